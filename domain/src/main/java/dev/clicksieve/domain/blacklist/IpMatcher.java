@@ -1,0 +1,103 @@
+package dev.clicksieve.domain.blacklist;
+
+import dev.clicksieve.domain.text.Dictionary;
+import dev.clicksieve.domain.text.Shown;
+import inet.ipaddr.IPAddress;
+import inet.ipaddr.IPAddressString;
+import inet.ipaddr.IPAddressStringParameters;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Blocks addresses in an entry's range, with one look-up for each length of prefix that the list has. */
+final class IpMatcher implements Matcher, Entries {
+    private static final int LONGEST_TEXT = 64;
+    private static final int IPV4_IN_IPV6 = 96;
+    private static final IPAddressStringParameters PLAIN_NOTATION = new IPAddressStringParameters.Builder()
+            .allowEmpty(false)
+            .allowAll(false)
+            .allowSingleSegment(false)
+            .allowPrefixOnly(false)
+            .allow_inet_aton(false)
+            .allowWildcardedSeparator(false)
+            .setRangeOptions(IPAddressStringParameters.RangeParameters.NO_RANGE)
+            .toParams();
+
+    /** Each is a network as 16 bytes, then its prefix length. IPv4 is held in its IPv6 form. */
+    private final Dictionary networks = new Dictionary();
+
+    private final List<String> entries = new ArrayList<>();
+    private final BitSet prefixLengths = new BitSet();
+
+    static boolean isRange(String text) {
+        IPAddress address = parse(text);
+        return address != null && address.isPrefixed();
+    }
+
+    @Override
+    public Optional<String> add(String entry) {
+        IPAddress address = parse(entry);
+        if (address == null || (entry.contains("/") && !address.isPrefixed())) {
+            return Optional.of(Shown.quoted(entry) + " is not an IP address or a CIDR range");
+        }
+        int stated = address.isPrefixed() ? address.getNetworkPrefixLength() : address.getBitCount();
+        int length = address.isIPv4() ? IPV4_IN_IPV6 + stated : stated;
+        byte[] network = keyOf(address);
+        narrow(network, length);
+        if (networks.add(network, 0, network.length) == entries.size()) {
+            entries.add(entry);
+        }
+        prefixLengths.set(length);
+        return Optional.empty();
+    }
+
+    @Override
+    public Matcher matcher() {
+        return this;
+    }
+
+    @Override
+    public Optional<String> entryFor(String value) {
+        IPAddress address = value.indexOf('/') < 0 ? parse(value) : null;
+        if (address == null) {
+            return Optional.empty();
+        }
+        byte[] network = keyOf(address);
+        int shortest = address.isIPv4() ? IPV4_IN_IPV6 : 0;
+        for (int length = prefixLengths.length() - 1;
+                length >= shortest;
+                length = prefixLengths.previousSetBit(length - 1)) {
+            narrow(network, length);
+            int found = networks.find(network, 0, network.length);
+            if (found != Dictionary.MISSING) {
+                return Optional.of(entries.get(found));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static @Nullable IPAddress parse(String text) {
+        boolean mayBeOne = text.length() <= LONGEST_TEXT && (text.indexOf('.') > 0 || text.indexOf(':') >= 0);
+        return mayBeOne ? new IPAddressString(text, PLAIN_NOTATION).getAddress() : null;
+    }
+
+    private static byte[] keyOf(IPAddress address) {
+        byte[] bytes = address.getBytes();
+        byte[] key = new byte[17];
+        key[10] = (byte) 0xFF;
+        key[11] = (byte) 0xFF;
+        System.arraycopy(bytes, 0, key, 16 - bytes.length, bytes.length);
+        return key;
+    }
+
+    private static void narrow(byte[] key, int length) {
+        if (length < 128) {
+            key[length / 8] &= (byte) (0xFF00 >> (length % 8));
+            Arrays.fill(key, length / 8 + 1, 16, (byte) 0);
+        }
+        key[16] = (byte) length;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.clicksieve.domain.blacklist;
+
+import dev.clicksieve.domain.text.Bytes;
+import java.util.Optional;
+
+/** How a blacklist's entries are compared with values. */
+public enum Match {
+    /** The same value. */
+    EXACT,
+    /** Any value that holds the entry, whatever the case. */
+    CONTAINS,
+    /** A host or URL at that domain or below it. */
+    DOMAIN,
+    /** An IPv4 or IPv6 address, or a CIDR range. */
+    IP,
+    /** Any value in which the pattern is found, in linear time. */
+    REGEX;
+
+    /** The entry that a line of a list file holds, if any. */
+    public Optional<String> entryIn(String line) {
+        String text = line.strip();
+        if (this == IP || this == DOMAIN) {
+            int comment = 0;
+            while (comment < text.length() && text.charAt(comment) != '#' && text.charAt(comment) != ';') {
+                comment++;
+            }
+            text = text.substring(0, comment).strip();
+        }
+        boolean isComment = text.startsWith("#") && (text.length() == 1 || Character.isWhitespace(text.charAt(1)));
+        return text.isEmpty() || isComment
+                ? Optional.empty()
+                : Optional.of(tidy(this == IP || this == DOMAIN ? text : line));
+    }
+
+    /** Entries are trimmed, except patterns. */
+    public String tidy(String entry) {
+        return this == REGEX ? entry : Bytes.trim(entry);
+    }
+
+    Entries entries(boolean ignoreCase) {
+        return switch (this) {
+            case EXACT -> new ExactMatcher(ignoreCase);
+            case CONTAINS -> new ContainsMatcher.Builder();
+            case DOMAIN -> new DomainMatcher();
+            case IP -> new IpMatcher();
+            case REGEX -> new RegexMatcher.Builder(ignoreCase);
+        };
+    }
+}

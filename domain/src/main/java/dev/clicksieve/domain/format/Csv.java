@@ -1,0 +1,80 @@
+package dev.clicksieve.domain.format;
+
+import io.vavr.control.Either;
+import java.nio.charset.Charset;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Comma-separated values, or values separated by any other one character. */
+public final class Csv implements Format {
+    private final List<String> fields;
+    private final @Nullable Character separator;
+    private final String encoding;
+
+    Csv(List<String> fields, @Nullable Character separator, Charset encoding) {
+        this.fields = List.copyOf(fields);
+        this.separator = separator;
+        this.encoding = encoding.name();
+    }
+
+    /** Without this, a file may use a comma, semicolon, tab or bar, and a stream uses a comma. */
+    public Csv separator(char value) {
+        return new Csv(fields, value, Charset.forName(encoding));
+    }
+
+    public Csv encoding(Charset value) {
+        return new Csv(fields, separator, Formats.lineBased(value));
+    }
+
+    @Override
+    public Optional<Layout> layout() {
+        return fields.isEmpty()
+                ? Optional.empty()
+                : Optional.of(positional(separators().charAt(0)));
+    }
+
+    @Override
+    public Either<String, Layout> layoutOf(byte[] head, Set<String> needed) {
+        Charset charset = Charset.forName(encoding);
+        if (fields.isEmpty()) {
+            return CsvHeader.find(head, charset, separators(), needed).map(this::below);
+        }
+        List<CsvHeader> rows = CsvHeader.rows(head, charset, separators());
+        return Either.right(CsvHeader.find(head, charset, separators(), new LinkedHashSet<>(fields))
+                .map(this::below)
+                .getOrElse(() -> positional(rows.stream()
+                        .filter(row -> row.names().size() > 1 && row.names().size() <= fields.size())
+                        .max(Comparator.comparingInt(row -> row.names().size()))
+                        .map(CsvHeader::separator)
+                        .orElse(separators().charAt(0)))));
+    }
+
+    private String separators() {
+        return CsvHeader.separators(Objects.toString(separator, ""));
+    }
+
+    private Layout positional(char found) {
+        return new Columns(fields, found, encoding, 0);
+    }
+
+    private Layout below(CsvHeader header) {
+        return new Columns(header.names(), header.separator(), encoding, header.end());
+    }
+
+    private record Columns(List<String> fields, char separator, String charset, long firstRecord) implements Layout {
+        @Override
+        public Charset encoding() {
+            return Charset.forName(charset);
+        }
+
+        @Override
+        public Parser parser(List<String> wanted) {
+            return new CsvParser(fields, separator, Formats.positions(fields, wanted));
+        }
+    }
+}

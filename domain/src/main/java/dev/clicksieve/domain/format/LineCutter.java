@@ -1,0 +1,146 @@
+package dev.clicksieve.domain.format;
+
+import dev.clicksieve.domain.ledger.Flaw;
+import dev.clicksieve.domain.ledger.Reason;
+import dev.clicksieve.domain.text.Bytes;
+import java.util.function.Consumer;
+
+/** Cuts one slice's bytes into blocks of lines, small enough to stay in the processor's cache through all stages. */
+public final class LineCutter implements LineSink {
+    private static final int BLOCK_BYTES = 64 * 1024;
+    private static final int EXCERPT_BYTES = 256;
+    private static final long LINE_FEEDS = Bytes.repeated('\n');
+    private static final Flaw TOO_LONG = new Flaw(Reason.TOO_LONG, "the line is longer than 1 MiB");
+    private static final Flaw UNFINISHED = new Flaw(Reason.CUT_SHORT, "the sender left in the middle of the line");
+
+    private final Lines lines;
+    private final Consumer<Lines> next;
+    private final long firstRecord;
+    private final LineDecoder decoder;
+
+    /** How many raw bytes wait at the start of the block's text, and the offset of the first of them. */
+    private int filled;
+
+    private long offset;
+    private int wanted = BLOCK_BYTES;
+    private boolean insideLongLine;
+    private long number;
+
+    public LineCutter(Layout layout, long offset, Lines lines, Consumer<Lines> next) {
+        this.lines = lines;
+        this.next = next;
+        this.offset = offset;
+        this.firstRecord = layout.firstRecord();
+        this.decoder = new LineDecoder(layout.encoding());
+    }
+
+    @Override
+    public void write(byte[] bytes, int from, int to) {
+        int at = from;
+        while (at < to) {
+            if (insideLongLine) {
+                int end = Bytes.find(bytes, at, to, '\n');
+                insideLongLine = end == to;
+                int skipped = Math.min(to, end + 1) - at;
+                offset += skipped;
+                at += skipped;
+                continue;
+            }
+            int length = Math.min(to - at, wanted - filled);
+            lines.reserve(filled + length);
+            System.arraycopy(bytes, at, lines.text, filled, length);
+            filled += length;
+            at += length;
+            if (filled == wanted) {
+                cutBlock(false);
+            }
+        }
+    }
+
+    @Override
+    public void message(byte[] bytes, long messageOffset) {
+        for (int from = 0; from < bytes.length; ) {
+            int end = Bytes.find(bytes, from, bytes.length, '\n');
+            int to = Math.min(end, from + MAX_LINE_BYTES + 2);
+            int start = lines.append(bytes, from, to);
+            add(start, start + to - from, messageOffset, false);
+            if (lines.used >= BLOCK_BYTES) {
+                pass();
+                lines.used = 0;
+            }
+            from = end + 1;
+        }
+    }
+
+    /** Ends the slice, and returns how many lines it had, blank ones included. */
+    public long finish() {
+        cutBlock(true);
+        return number;
+    }
+
+    private void cutBlock(boolean last) {
+        lines.used = Math.max(lines.used, filled);
+        int rest = cutWholeLines();
+        boolean tooLong = filled - rest > MAX_LINE_BYTES + 1;
+        if (rest < filled && (last || tooLong)) {
+            add(rest, filled, offset + rest, false);
+            insideLongLine = tooLong;
+            rest = filled;
+        }
+        pass();
+        System.arraycopy(lines.text, rest, lines.text, 0, filled - rest);
+        offset += rest;
+        filled -= rest;
+        lines.used = 0;
+        wanted = Math.max(BLOCK_BYTES, filled * 2);
+    }
+
+    /** Returns where the unfinished rest starts. */
+    private int cutWholeLines() {
+        byte[] text = lines.text;
+        int start = 0;
+        long seen = 0;
+        for (int at = 0; at < filled; ) {
+            long word = Bytes.word(text, at);
+            long found = Bytes.matches(word, LINE_FEEDS);
+            seen |= word;
+            at += Bytes.first(found);
+            if (found != 0 && at < filled) {
+                add(start, at, offset + start, Bytes.isAscii(seen));
+                start = ++at;
+                seen = 0;
+            }
+        }
+        return start;
+    }
+
+    private void add(int from, int lineEnd, long lineOffset, boolean ascii) {
+        number++;
+        byte[] text = lines.text;
+        int to = lineEnd > from && text[lineEnd - 1] == '\r' ? lineEnd - 1 : lineEnd;
+        if (lineOffset < firstRecord) {
+            return;
+        }
+        if (to - from > MAX_LINE_BYTES) {
+            lines.add(from, from + EXCERPT_BYTES, lineOffset, number, TOO_LONG);
+        } else if (Bytes.trimStart(text, from, to) == to) {
+            return;
+        } else if (text[to - 1] == CUT_SHORT) {
+            lines.add(from, to - 1, lineOffset, number, UNFINISHED);
+        } else if (ascii) {
+            lines.add(from, to, lineOffset, number, null);
+        } else {
+            decoder.add(lines, from, to, lineOffset, number);
+        }
+        if (lines.size() == Lines.CAPACITY) {
+            pass();
+        }
+    }
+
+    private void pass() {
+        if (lines.size() > 0) {
+            next.accept(lines);
+            lines.clear();
+        }
+    }
+}

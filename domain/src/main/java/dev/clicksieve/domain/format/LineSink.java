@@ -1,0 +1,16 @@
+package dev.clicksieve.domain.format;
+
+/** Takes the bytes of a log, in order. It finds the line ends itself, and rejects a line that is too long. */
+public interface LineSink {
+    /** The longest line that is read, without its line end. */
+    int MAX_LINE_BYTES = 1024 * 1024;
+
+    /** A source ends a line with this byte (ASCII "cancel") if its sender left it unfinished, to have it rejected. */
+    byte CUT_SHORT = 0x18;
+
+    /** The next bytes of a stream, cut anywhere. The array is not kept. */
+    void write(byte[] bytes, int from, int to);
+
+    /** A whole message, whose end is also a line end. Its lines are reported as being at {@code offset}. */
+    void message(byte[] bytes, long offset);
+}

@@ -1,0 +1,86 @@
+package dev.clicksieve.domain.format;
+
+import dev.clicksieve.domain.ledger.Flaw;
+import dev.clicksieve.domain.text.Bytes;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A block of lines that are not blank, as UTF-8 and without their line ends. It is reused for the next block. */
+public final class Lines {
+    /** The most lines in a block. */
+    public static final int CAPACITY = 2048;
+
+    byte[] text = new byte[0];
+
+    /** How much of {@link #text} is taken. */
+    int used;
+
+    private final int[] starts = new int[CAPACITY];
+    private final int[] ends = new int[CAPACITY];
+    private final long[] offsets = new long[CAPACITY];
+    private final long[] numbers = new long[CAPACITY];
+    private final @Nullable Flaw[] flaws = new Flaw[CAPACITY];
+    private int size;
+
+    public int size() {
+        return size;
+    }
+
+    /** The array that holds the lines. {@link #append} may replace it with a longer one. */
+    public byte[] text() {
+        return text;
+    }
+
+    public int start(int row) {
+        return starts[row];
+    }
+
+    public int end(int row) {
+        return ends[row];
+    }
+
+    public long offset(int row) {
+        return offsets[row];
+    }
+
+    /** Counted from 1 at the start of the slice, blank lines included. */
+    public long number(int row) {
+        return numbers[row];
+    }
+
+    /** Why the line cannot be read in any format, if so. */
+    public @Nullable Flaw flaw(int row) {
+        return flaws[row];
+    }
+
+    public String string(int row) {
+        return Bytes.string(text, starts[row], ends[row]);
+    }
+
+    /** Stores decoded text behind the lines, and returns where it starts. */
+    public int append(byte[] decoded, int from, int to) {
+        int start = used;
+        reserve(start + to - from);
+        System.arraycopy(decoded, from, text, start, to - from);
+        used += to - from;
+        return start;
+    }
+
+    void reserve(int bytes) {
+        if (bytes + Long.BYTES > text.length) {
+            text = Arrays.copyOf(text, Math.max(bytes + Long.BYTES, text.length * 2));
+        }
+    }
+
+    void add(int from, int to, long offset, long number, @Nullable Flaw flaw) {
+        starts[size] = from;
+        ends[size] = to;
+        offsets[size] = offset;
+        numbers[size] = number;
+        flaws[size++] = flaw;
+    }
+
+    void clear() {
+        size = 0;
+    }
+}

@@ -1,0 +1,104 @@
+package dev.clicksieve.domain.ledger;
+
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * What became of the lines read: {@code read = counted + skipped + blocked + rejected}.
+ *
+ * @param blocked by blacklist or limit
+ * @param rejected by {@link Reason#label() reason}
+ * @param observed by list: clicks that it would have blocked, and that went on
+ * @param expired by count: counted clicks that were too old for its {@code keep}
+ */
+public record Ledger(
+        long read,
+        long counted,
+        long skipped,
+        Map<String, Long> blocked,
+        Map<String, Long> rejected,
+        Map<String, Long> observed,
+        Map<String, Long> expired)
+        implements Serializable {
+    public static final Ledger EMPTY = new Ledger(0, 0, 0, Map.of(), Map.of(), Map.of(), Map.of());
+
+    public Ledger {
+        blocked = sorted(blocked);
+        rejected = sorted(rejected);
+        observed = sorted(observed);
+        expired = sorted(expired);
+    }
+
+    public static Ledger ofExpired(Map<String, Long> expired) {
+        return new Ledger(0, 0, 0, Map.of(), Map.of(), Map.of(), expired);
+    }
+
+    public Ledger plus(Ledger other) {
+        return new Ledger(
+                read + other.read,
+                counted + other.counted,
+                skipped + other.skipped,
+                sum(blocked, other.blocked),
+                sum(rejected, other.rejected),
+                sum(observed, other.observed),
+                sum(expired, other.expired));
+    }
+
+    /** What was added to an earlier ledger to make this one. */
+    public Ledger since(Ledger earlier) {
+        return plus(new Ledger(
+                -earlier.read,
+                -earlier.counted,
+                -earlier.skipped,
+                negated(earlier.blocked),
+                negated(earlier.rejected),
+                negated(earlier.observed),
+                negated(earlier.expired)));
+    }
+
+    public long allBlocked() {
+        return total(blocked);
+    }
+
+    public long allRejected() {
+        return total(rejected);
+    }
+
+    public boolean balances() {
+        return read == counted + skipped + allBlocked() + allRejected();
+    }
+
+    /** Whether nine lines in ten or more were rejected, which points at the format rather than at the lines. */
+    public boolean isMostlyRejected() {
+        return read > 0 && allRejected() * 10 >= read * 9;
+    }
+
+    public Optional<String> commonestReason() {
+        return rejected.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
+    }
+
+    private static Map<String, Long> negated(Map<String, Long> byName) {
+        Map<String, Long> negated = new TreeMap<>(byName);
+        negated.replaceAll((name, lines) -> -lines);
+        return negated;
+    }
+
+    private static long total(Map<String, Long> byName) {
+        return byName.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    private static Map<String, Long> sum(Map<String, Long> some, Map<String, Long> others) {
+        Map<String, Long> sum = new TreeMap<>(some);
+        others.forEach((name, lines) -> sum.merge(name, lines, Long::sum));
+        return sum;
+    }
+
+    private static Map<String, Long> sorted(Map<String, Long> byName) {
+        Map<String, Long> sorted = new TreeMap<>(byName);
+        sorted.values().removeIf(lines -> lines == 0);
+        return Collections.unmodifiableMap(sorted);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.clicksieve.domain.ledger;
+
+import java.util.Locale;
+
+/** Why a line could not be read. */
+public enum Reason {
+    TOO_LONG,
+    CUT_SHORT,
+    BAD_ENCODING,
+    TOO_FEW_FIELDS,
+    TOO_MANY_FIELDS,
+    BAD_QUOTE,
+    BAD_JSON,
+    TOO_DEEP,
+    MALFORMED,
+    BAD_TIME,
+    FUTURE_TIME,
+    BAD_NUMBER;
+
+    private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
+
+    /** The name that the ledger uses, such as {@code bad-time}. */
+    public String label() {
+        return label;
+    }
+}

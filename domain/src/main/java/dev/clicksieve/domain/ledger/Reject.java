@@ -1,0 +1,23 @@
+package dev.clicksieve.domain.ledger;
+
+import java.io.Serializable;
+
+/**
+ * A rejected line, kept to be shown.
+ *
+ * @param number of the line, from 1: within its slice until the batch is committed, then within its origin; 0 if the
+ *     origin's lines have no numbers
+ */
+public record Reject(Place place, long number, String reason, String detail, String line) implements Serializable {
+    /** How many of the latest are kept. */
+    public static final int KEPT = 100;
+
+    public Reject numbered(long newNumber) {
+        return new Reject(place, newNumber, reason, detail, line);
+    }
+
+    /** Such as {@code clicks.csv:17}. */
+    public String where() {
+        return number > 0 ? place.origin() + ":" + number : place.origin() + " at offset " + place.offset();
+    }
+}

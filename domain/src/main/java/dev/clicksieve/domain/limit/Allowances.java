@@ -1,0 +1,148 @@
+package dev.clicksieve.domain.limit;
+
+import dev.clicksieve.domain.count.Cells;
+import dev.clicksieve.domain.text.Dictionary;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/**
+ * One limit's state for the keys and ban values that one batch touches. The caller fills it in from the store, the
+ * {@link Referee} changes it, and the caller writes back what changed.
+ */
+public final class Allowances {
+    private final Limit limit;
+    private final Map<Long, Window> windows = new TreeMap<>();
+    private final Dictionary suspects = new Dictionary();
+    private final BitSet newBans = new BitSet();
+    private long[] bannedUntil = new long[0];
+
+    /** The keys of one window, numbered from 0. */
+    public static final class Window {
+        private final Dictionary keys = new Dictionary();
+        private final BitSet changed = new BitSet();
+        private long[] used = new long[0];
+
+        public int size() {
+            return keys.size();
+        }
+
+        public byte[] key(int number) {
+            return keys.bytes(number);
+        }
+
+        /** How many of the key's clicks have passed; negated once one has gone over. */
+        public long used(int number) {
+            return used[number];
+        }
+
+        public void restore(int number, long stored) {
+            used[number] = stored;
+        }
+
+        public IntStream changed() {
+            return changed.stream();
+        }
+    }
+
+    /** One part's own numbers for slots and suspects, translated to the batch's. */
+    final class Part {
+        private final Claims.OnLimit claims;
+        private final Window[] windowOfSlot;
+        private final int[] keyOfSlot;
+        private final int[] suspectOf;
+
+        private Part(Claims.OnLimit claims) {
+            this.claims = claims;
+            windowOfSlot = new Window[claims.slots.size()];
+            keyOfSlot = new int[claims.slots.size()];
+            ByteBuffer slots = ByteBuffer.wrap(claims.slots.text());
+            for (int slot = 0; slot < keyOfSlot.length; slot++) {
+                int at = claims.slots.start(slot);
+                windowOfSlot[slot] = windows.computeIfAbsent(slots.getLong(at), unused -> new Window());
+                keyOfSlot[slot] = windowOfSlot[slot].keys.add(claims.keys, slots.getInt(at + Long.BYTES));
+            }
+            suspectOf = new int[claims.suspects.size()];
+            Arrays.setAll(suspectOf, theirs -> suspects.add(claims.suspects, theirs));
+        }
+
+        boolean isBanned(int claim, long time) {
+            int suspect = claims.suspectOfClaim[claim];
+            return suspect != Claims.NONE && time < bannedUntil[suspectOf[suspect]];
+        }
+
+        /** Uses up one of the key's allowance, if any is left. */
+        boolean admits(int claim, long time) {
+            int slot = claims.slotOfClaim[claim];
+            if (slot == Claims.NONE) {
+                return true;
+            }
+            Window window = windowOfSlot[slot];
+            int key = keyOfSlot[slot];
+            long used = window.used[key];
+            boolean passes = Math.abs(used) < limit.max();
+            if (passes || used > 0) {
+                window.used[key] = passes ? Math.abs(used) + 1 : -used;
+                window.changed.set(key);
+            }
+            if (!passes && used > 0 && limit.bans()) {
+                int suspect = suspectOf[claims.suspectOfClaim[claim]];
+                bannedUntil[suspect] = time + limit.banFor().toMillis();
+                newBans.set(suspect);
+            }
+            return passes;
+        }
+    }
+
+    private final List<Part> parts;
+
+    Allowances(Limit limit, List<Claims.OnLimit> claimsByPart) {
+        this.limit = limit;
+        this.parts = claimsByPart.stream().map(Part::new).toList();
+        windows.values().forEach(window -> window.used = new long[window.size()]);
+        bannedUntil = new long[suspects.size()];
+        Arrays.fill(bannedUntil, Long.MIN_VALUE);
+    }
+
+    public Limit limit() {
+        return limit;
+    }
+
+    /** By start. */
+    public Map<Long, Window> windows() {
+        return windows;
+    }
+
+    /** The values of the ban's field that the batch holds, numbered from 0. */
+    public Dictionary suspects() {
+        return suspects;
+    }
+
+    /** In epoch milliseconds of click time. */
+    public long bannedUntil(int suspect) {
+        return bannedUntil[suspect];
+    }
+
+    public void restoreBan(int suspect, long until) {
+        bannedUntil[suspect] = until;
+    }
+
+    public IntStream newBans() {
+        return newBans.stream();
+    }
+
+    /** The size of the commit that it may make, in cells. */
+    public long weight() {
+        return windows.values().stream()
+                .mapToLong(window -> window.size() + window.keys.textBytes() / Cells.BYTES_PER_CELL)
+                .sum();
+    }
+
+    Part part(int number) {
+        return parts.get(number);
+    }
+}

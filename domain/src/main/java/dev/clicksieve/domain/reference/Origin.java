@@ -1,0 +1,19 @@
+package dev.clicksieve.domain.reference;
+
+import java.io.Serializable;
+import java.util.List;
+
+/** Where a blacklist or table gets its content. */
+public sealed interface Origin extends Serializable {
+    /** Entries written in the pipeline itself. */
+    record Values(List<String> entries) implements Origin {}
+
+    /** A file, which is read again when it changes. The separator is for tables, and empty to have it recognised. */
+    record File(String location, String encoding, String separator) implements Origin {}
+
+    /** The store, where commands edit it. The encoding and separator are those of files that are loaded into it. */
+    record Stored(String encoding, String separator) implements Origin {}
+
+    /** Code of the user's own. */
+    record Given(Reference reference) implements Origin {}
+}

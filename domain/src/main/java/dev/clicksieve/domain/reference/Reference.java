@@ -1,0 +1,6 @@
+package dev.clicksieve.domain.reference;
+
+import java.io.Serializable;
+
+/** One version of a blacklist's or table's content. It travels to executors, where many threads read it at once. */
+public interface Reference extends Serializable {}

@@ -1,0 +1,19 @@
+package dev.clicksieve.domain.sieve;
+
+import dev.clicksieve.domain.click.Clicks;
+import dev.clicksieve.domain.click.Column;
+import dev.clicksieve.domain.click.Stage;
+import dev.clicksieve.domain.text.Bytes;
+import dev.clicksieve.domain.text.Dictionary;
+import java.io.Serializable;
+import java.util.List;
+
+/** Skips the lines whose field has none of these values. */
+public record Only(String field, List<String> values) implements Serializable {
+    public Stage stage(Clicks clicks) {
+        Column column = clicks.column(field);
+        Dictionary wanted = new Dictionary();
+        values.forEach(value -> wanted.add(Bytes.trim(value)));
+        return () -> clicks.skip(row -> !wanted.contains(column.text(), column.start(row), column.end(row)), field);
+    }
+}

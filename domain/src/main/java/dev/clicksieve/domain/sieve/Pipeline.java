@@ -1,0 +1,149 @@
+package dev.clicksieve.domain.sieve;
+
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.format.Format;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.time.Timing;
+import io.vavr.collection.Seq;
+import io.vavr.control.Validation;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The rules that lines go through, as data. It says nothing of where lines come from or counts go. Start with {@link #named}. */
+public record Pipeline(
+        String name,
+        Format format,
+        Timing timing,
+        List<Only> only,
+        List<Blacklist> blacklists,
+        List<Limit> limits,
+        List<Table> tables,
+        List<Count> counts)
+        implements Serializable {
+
+    public static Builder named(String name, Format format) {
+        return new Builder(name, format);
+    }
+
+    public ZoneId zone() {
+        return timing.zone();
+    }
+
+    public Optional<Count> count(String countName) {
+        return counts.stream().filter(count -> count.name().equals(countName)).findFirst();
+    }
+
+    /** The table that adds this field, if any does. */
+    public Optional<Table> tableOf(String field) {
+        return tables.stream()
+                .filter(table -> table.columnOf(field).isPresent())
+                .findFirst();
+    }
+
+    /** The fields of the lines themselves that any stage reads. */
+    public Set<String> ownFields() {
+        Set<String> fields = new LinkedHashSet<>();
+        Stream.of(timing.field()).filter(field -> !field.isEmpty()).forEach(fields::add);
+        only.forEach(filter -> fields.add(filter.field()));
+        blacklists.forEach(list -> fields.add(list.field()));
+        limits.forEach(limit -> fields.addAll(limit.by()));
+        lateFields().filter(field -> tableOf(field).isEmpty()).forEach(fields::add);
+        return fields;
+    }
+
+    /** The columns of a table that any stage reads. */
+    public Set<String> usedColumns(Table table) {
+        return lateFields()
+                .flatMap(field -> table.columnOf(field).stream())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** The fields that are read by stages that may see tables' fields. */
+    private Stream<String> lateFields() {
+        return Stream.concat(
+                tables.stream().map(Table::field), counts.stream().flatMap(count -> count.fields().stream()));
+    }
+
+    /** Gathers a pipeline's rules. Within each kind they apply in the order in which they are added. */
+    public static final class Builder {
+        private final String name;
+        private final Format format;
+        private final List<Only> only = new ArrayList<>();
+        private final List<Blacklist> blacklists = new ArrayList<>();
+        private final List<Limit> limits = new ArrayList<>();
+        private final List<Table> tables = new ArrayList<>();
+        private final List<Count> counts = new ArrayList<>();
+        private Timing timing;
+
+        private Builder(String name, Format format) {
+            this.name = name;
+            this.format = format;
+            this.timing = new Timing(format.timeField().orElse(""), "", ZoneOffset.UTC);
+        }
+
+        /** Takes each click's time from a field, in any spelling that has only one meaning. */
+        public Builder time(String field, ZoneId zone) {
+            return time(new Timing(field, "", zone));
+        }
+
+        public Builder time(Timing value) {
+            timing = value;
+            return this;
+        }
+
+        public Builder only(String field, String... values) {
+            only.add(new Only(field, List.of(values)));
+            return this;
+        }
+
+        public Builder blacklist(Blacklist list) {
+            blacklists.add(list);
+            return this;
+        }
+
+        public Builder limit(Limit limit) {
+            limits.add(limit);
+            return this;
+        }
+
+        public Builder table(Table table) {
+            tables.add(table);
+            return this;
+        }
+
+        public Builder count(Count count) {
+            counts.add(count);
+            return this;
+        }
+
+        /** The pipeline, or everything that is wrong with it. */
+        public Validation<Seq<Problem>, Pipeline> validate() {
+            return Checks.of(new Pipeline(
+                    name,
+                    format,
+                    timing,
+                    List.copyOf(only),
+                    List.copyOf(blacklists),
+                    List.copyOf(limits),
+                    List.copyOf(tables),
+                    List.copyOf(counts)));
+        }
+
+        /** The pipeline, or an {@link IllegalArgumentException} that lists everything that is wrong with it. */
+        public Pipeline build() {
+            return validate()
+                    .toEither()
+                    .getOrElseThrow(problems -> new IllegalArgumentException(problems.mkString("; ")));
+        }
+    }
+}

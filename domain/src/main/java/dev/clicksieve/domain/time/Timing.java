@@ -1,0 +1,56 @@
+package dev.clicksieve.domain.time;
+
+import dev.clicksieve.domain.click.Clicks;
+import dev.clicksieve.domain.click.Column;
+import dev.clicksieve.domain.click.Stage;
+import dev.clicksieve.domain.ledger.Flaw;
+import dev.clicksieve.domain.ledger.Reason;
+import dev.clicksieve.domain.text.Shown;
+import java.io.Serializable;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+
+/**
+ * Where a click's time comes from.
+ *
+ * @param field empty for the time at which its batch was planned
+ * @param pattern empty for any spelling that has only one meaning
+ * @param zone applies to times without an offset, and aligns windows
+ */
+public record Timing(String field, String pattern, ZoneId zone) implements Serializable {
+    private static final Duration FURTHEST_AHEAD = Duration.ofDays(1);
+
+    /** Year 1: anything earlier is a mistake, and might not fit a calendar. */
+    private static final long EARLIEST = -62_135_596_800_000L;
+
+    public TimeReader reader() {
+        return pattern.isEmpty() ? TimeReader.ofAnySpelling(zone) : TimeReader.ofPattern(pattern, zone);
+    }
+
+    /** Gives each click its time, and rejects those that have none or lie more than a day ahead. */
+    public Stage stage(Clicks clicks, Instant now) {
+        if (field.isEmpty()) {
+            return () -> {};
+        }
+        Column column = clicks.column(field);
+        TimeReader reader = reader();
+        long latest = now.plus(FURTHEST_AHEAD).toEpochMilli();
+        return () -> clicks.reject(row -> {
+            long millis = reader.read(column.text(), column.start(row), column.end(row));
+            clicks.setTime(row, millis);
+            return millis >= EARLIEST && millis <= latest ? null : flaw(column.string(row), millis > latest);
+        });
+    }
+
+    private Flaw flaw(String value, boolean ahead) {
+        String subject = field + " " + Shown.quoted(value);
+        if (ahead) {
+            return new Flaw(Reason.FUTURE_TIME, subject + " is more than a day ahead of the clock");
+        }
+        String cause = pattern.isEmpty()
+                ? " is not a time with one clear meaning; set time.pattern"
+                : " does not fit " + pattern;
+        return new Flaw(Reason.BAD_TIME, subject + cause);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.clicksieve.domain.time;
+
+import java.io.Serializable;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.zone.ZoneOffsetTransition;
+
+/**
+ * Windows of one length that start on round times of a zone's clocks, each named by its start in epoch seconds. On a day
+ * when the clocks change, a window is shorter or longer to stay aligned. Whole weeks start on Monday.
+ */
+public record Windows(Duration length, ZoneId zone) implements Serializable {
+    private static final long DAY = 86_400;
+    private static final long FIRST_MONDAY = 4;
+
+    /** The start of the window that holds this second. */
+    public long startOf(long second) {
+        long size = length.toSeconds();
+        if (size % DAY == 0) {
+            long days = size / DAY;
+            long day = LocalDate.ofInstant(Instant.ofEpochSecond(second), zone).toEpochDay();
+            long first = day - Math.floorMod(day - (days % 7 == 0 ? FIRST_MONDAY : 0), days);
+            return LocalDate.ofEpochDay(first).atStartOfDay(zone).toEpochSecond();
+        }
+        long offset = zone.getRules().getOffset(Instant.ofEpochSecond(second)).getTotalSeconds();
+        long start = second - Math.floorMod(second + offset, size);
+        ZoneOffsetTransition change = zone.getRules().previousTransition(Instant.ofEpochSecond(second + 1));
+        if (change == null || change.toEpochSecond() <= start) {
+            return start;
+        }
+        long at = change.toEpochSecond();
+        long lastBefore = at - 1 + change.getOffsetBefore().getTotalSeconds();
+        boolean skippedAStart = Math.floorDiv(lastBefore, size) < Math.floorDiv(at + offset, size);
+        return skippedAStart ? at : startOf(at - 1);
+    }
+
+    /** The start of the window after the one that starts here. */
+    public long after(long start) {
+        long probe = start + length.toSeconds();
+        while (startOf(probe) <= start) {
+            probe += Math.min(length.toSeconds(), 3600);
+        }
+        long next = startOf(probe);
+        while (startOf(next - 1) > start) {
+            next = startOf(next - 1);
+        }
+        return next;
+    }
+
+    /** For one thread that asks about many clicks. */
+    public Finder finder() {
+        return new Finder(this);
+    }
+
+    /** Remembers its last answer, as most clicks fall in the same window as the one before. */
+    public static final class Finder {
+        private final Windows windows;
+        private long start;
+        private long fromMillis;
+        private long untilMillis;
+
+        private Finder(Windows windows) {
+            this.windows = windows;
+        }
+
+        public long startOf(long millis) {
+            if (millis < fromMillis || millis >= untilMillis) {
+                long second = Math.floorDiv(millis, 1000);
+                start = windows.startOf(second);
+                fromMillis = start * 1000;
+                untilMillis = (second + 1) * 1000;
+            }
+            return start;
+        }
+    }
+}
