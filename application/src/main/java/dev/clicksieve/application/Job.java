@@ -1,0 +1,70 @@
+package dev.clicksieve.application;
+
+import dev.clicksieve.application.port.Notices;
+import dev.clicksieve.application.port.Output;
+import dev.clicksieve.application.port.ReferenceFiles;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.sieve.Pipeline;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * A pipeline, and the world that it runs in. Start with {@link #of}.
+ *
+ * @param console is given each batch's counted clicks, a line each, after its commit
+ * @param maxRate in lines a second; 0 for no cap
+ */
+public record Job(
+        Pipeline pipeline,
+        Store.Provider store,
+        ReferenceFiles files,
+        Optional<Output> output,
+        Optional<Consumer<List<String>>> console,
+        long maxRate,
+        InstantSource clock,
+        Notices notices) {
+
+    /** Runs on the system's clock, writes no lines out, and tells its notices to the JDK's logger. */
+    public static Job of(Pipeline pipeline, Store.Provider store) {
+        Notices logged = sentence -> System.getLogger("dev.clicksieve").log(System.Logger.Level.WARNING, sentence);
+        return new Job(
+                pipeline,
+                store,
+                ReferenceFiles.NONE,
+                Optional.empty(),
+                Optional.empty(),
+                0,
+                InstantSource.system(),
+                logged);
+    }
+
+    public Job withStore(Store.Provider value) {
+        return new Job(pipeline, value, files, output, console, maxRate, clock, notices);
+    }
+
+    public Job withFiles(ReferenceFiles value) {
+        return new Job(pipeline, store, value, output, console, maxRate, clock, notices);
+    }
+
+    public Job withOutput(Output value) {
+        return new Job(pipeline, store, files, Optional.of(value), console, maxRate, clock, notices);
+    }
+
+    public Job withConsole(Consumer<List<String>> value) {
+        return new Job(pipeline, store, files, output, Optional.of(value), maxRate, clock, notices);
+    }
+
+    public Job withMaxRate(long value) {
+        return new Job(pipeline, store, files, output, console, value, clock, notices);
+    }
+
+    public Job withClock(InstantSource value) {
+        return new Job(pipeline, store, files, output, console, maxRate, value, notices);
+    }
+
+    public Job withNotices(Notices value) {
+        return new Job(pipeline, store, files, output, console, maxRate, clock, value);
+    }
+}

@@ -1,0 +1,96 @@
+package dev.clicksieve.application.books;
+
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Output;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.text.Json;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Says whose turn it is to commit. Every commit replaces it, and holds only if its {@code commit} is unchanged.
+ *
+ * @param owner the run that may commit
+ * @param since orders owners: a later run has a larger one
+ * @param output the last commit that carried lines
+ * @param outputMillis when that was, or 0
+ */
+public record Head(String owner, long since, String commit, Output.Commit output, long outputMillis) {
+    /** The version of everything that {@link Hashes} names. */
+    public static final int FORMAT = 1;
+
+    private static final String COMMIT = "commit";
+
+    /** Empty before the first run. */
+    public static Optional<Head> read(Store store) {
+        Map<String, String> head = store.entries(Hashes.HEAD);
+        if (head.isEmpty()) {
+            return Optional.empty();
+        }
+        requireKnownFormat(head);
+        return Optional.of(new Head(
+                Values.member(head, "owner"),
+                Values.numberIn(head, "since"),
+                Values.member(head, COMMIT),
+                new Output.Commit(
+                        Values.member(head, "history"),
+                        Values.numberIn(head, "batch"),
+                        Values.member(head, "batch-id")),
+                Values.numberIn(head, "batch-time")));
+    }
+
+    /** Refuses a hash whose {@code format} field is of a later release. */
+    public static void requireKnownFormat(Map<String, String> hash) {
+        if (Values.numberIn(hash, "format") > FORMAT) {
+            throw new Refusal("the store has format " + hash.get("format") + " and this Clicksieve reads format "
+                    + FORMAT + "; use a newer release");
+        }
+    }
+
+    static Changes guardAgainstAny() {
+        return Changes.guardedBy(Hashes.HEAD, COMMIT, "");
+    }
+
+    /** Changes that hold only if nothing has been committed since this head. */
+    public Changes guard() {
+        return Changes.guardedBy(Hashes.HEAD, COMMIT, commit);
+    }
+
+    /** Changes that hold only while this head's run owns the pipeline. */
+    public Changes guardOwner() {
+        return Changes.guardedBy(Hashes.HEAD, "owner", owner);
+    }
+
+    /** The head after a commit without lines. */
+    public Head next() {
+        return new Head(owner, since, Values.randomId(), output, outputMillis);
+    }
+
+    Head next(Output.Commit batch, Instant now) {
+        return new Head(owner, since, Values.randomId(), batch, now.toEpochMilli());
+    }
+
+    public Changes writeTo(Changes changes) {
+        Json.object(
+                        "format",
+                        FORMAT,
+                        "owner",
+                        owner,
+                        "since",
+                        since,
+                        COMMIT,
+                        commit,
+                        "history",
+                        output.history(),
+                        "batch",
+                        output.number(),
+                        "batch-id",
+                        output.id(),
+                        "batch-time",
+                        outputMillis)
+                .forEach((field, value) -> changes.put(Hashes.HEAD, field, value));
+        return changes;
+    }
+}

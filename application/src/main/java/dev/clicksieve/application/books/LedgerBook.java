@@ -1,0 +1,107 @@
+package dev.clicksieve.application.books;
+
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.ledger.Place;
+import dev.clicksieve.domain.ledger.Reject;
+import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.domain.text.Shown;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** The ledger in the store, and the latest rejected lines beside it. */
+public final class LedgerBook {
+    private LedgerBook() {}
+
+    public static Ledger read(Store store) {
+        Map<String, String> stored = store.entries(Hashes.LEDGER);
+        return new Ledger(
+                Values.numberIn(stored, "read"),
+                Values.numberIn(stored, "counted"),
+                Values.numberIn(stored, "skipped"),
+                section(stored, "blocked:"),
+                section(stored, "rejected:"),
+                section(stored, "observed:"),
+                section(stored, "expired:"));
+    }
+
+    /** Oldest first. */
+    public static List<Reject> rejects(Store store) {
+        return Values.read(store, Hashes.REJECTS, "latest")
+                .lines()
+                .map(Json::readObject)
+                .map(reject -> new Reject(
+                        new Place(Values.member(reject, "origin"), Values.numberIn(reject, "offset")),
+                        Values.numberIn(reject, "line"),
+                        Values.member(reject, "reason"),
+                        Values.member(reject, "detail"),
+                        Values.member(reject, "text")))
+                .toList();
+    }
+
+    /** What to say when a ledger {@link Ledger#isMostlyRejected}. */
+    public static String alarm(Ledger ledger, List<Reject> latest) {
+        String reason = ledger.commonestReason().orElse("");
+        return "WARNING: " + Shown.number(ledger.allRejected()) + " of " + Shown.number(ledger.read())
+                + " lines were rejected, most as " + reason
+                + latest.stream()
+                        .filter(reject -> reject.reason().equals(reason))
+                        .findFirst()
+                        .map(reject -> ", for example " + reject.where() + " (" + reject.detail() + "): "
+                                + Shown.excerpt(reject.line(), 120))
+                        .orElse("");
+    }
+
+    static void write(Changes changes, Ledger ledger) {
+        changes.put(Hashes.LEDGER, "read", ledger.read())
+                .put(Hashes.LEDGER, "counted", ledger.counted())
+                .put(Hashes.LEDGER, "skipped", ledger.skipped());
+        Map.of(
+                        "blocked:",
+                        ledger.blocked(),
+                        "rejected:",
+                        ledger.rejected(),
+                        "observed:",
+                        ledger.observed(),
+                        "expired:",
+                        ledger.expired())
+                .forEach((prefix, section) ->
+                        section.forEach((name, lines) -> changes.put(Hashes.LEDGER, prefix + name, lines)));
+    }
+
+    static void addRejects(Changes changes, Store store, List<Reject> newer) {
+        if (newer.isEmpty()) {
+            return;
+        }
+        List<Reject> all = new ArrayList<>(newer.size() < Reject.KEPT ? rejects(store) : List.of());
+        all.addAll(newer);
+        changes.put(
+                Hashes.REJECTS,
+                "latest",
+                all.stream()
+                        .skip(Math.max(0, all.size() - Reject.KEPT))
+                        .map(reject -> Json.write(json(reject)))
+                        .collect(Collectors.joining("\n")));
+    }
+
+    public static Map<String, Object> json(Reject reject) {
+        return Json.object(
+                "origin", reject.place().origin(),
+                "line", Optional.of(reject.number()).filter(number -> number > 0),
+                "offset", reject.place().offset(),
+                "reason", reject.reason(),
+                "detail", reject.detail(),
+                "text", reject.line());
+    }
+
+    private static Map<String, Long> section(Map<String, String> stored, String prefix) {
+        return stored.entrySet().stream()
+                .filter(entry -> entry.getKey().startsWith(prefix))
+                .collect(Collectors.toMap(
+                        entry -> entry.getKey().substring(prefix.length()), entry -> Long.valueOf(entry.getValue())));
+    }
+}

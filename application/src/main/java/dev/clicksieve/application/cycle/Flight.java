@@ -1,0 +1,104 @@
+package dev.clicksieve.application.cycle;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.books.Bookkeeper;
+import dev.clicksieve.application.books.Head;
+import dev.clicksieve.application.books.LimitBook;
+import dev.clicksieve.application.books.Posting;
+import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.limit.Allowances;
+import dev.clicksieve.domain.limit.Claims;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.Referee;
+import dev.clicksieve.domain.limit.Verdicts;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A batch between its plan and its commit, as the driver sees it. */
+public final class Flight {
+    private final Job job;
+    private final Store store;
+    private final Bookkeeper books;
+    private final Task task;
+    private final Map<String, Long> cellsByName = new HashMap<>();
+    private List<Allowances> allowances = List.of();
+
+    public Flight(Job job, Store store, Bookkeeper books, long maxCells) {
+        this.job = job;
+        this.store = store;
+        this.books = books;
+        this.task = new Task(
+                job.pipeline(),
+                books.nextBatch(),
+                job.clock().instant(),
+                maxCells,
+                job.output().orElse(null),
+                job.console().isPresent());
+    }
+
+    public Task task() {
+        return task;
+    }
+
+    /** Rules on the parts' claims against the limits' state in the store. */
+    public List<Verdicts> rule(List<Claims> claimsByPart) {
+        List<Limit> limits = job.pipeline().limits();
+        for (Claims claims : claimsByPart) {
+            for (int limit = 0; limit < limits.size(); limit++) {
+                cellsByName.merge("limit " + limits.get(limit).name(), claims.weight(limit), Long::sum);
+            }
+        }
+        requireRoom(claimsByPart.stream().anyMatch(Claims::isIncomplete));
+        Referee referee = new Referee(limits, claimsByPart);
+        allowances = referee.allowances();
+        allowances.forEach(state -> LimitBook.restore(state, store));
+        return referee.rule();
+    }
+
+    /**
+     * Commits the outcome together with the source's marks, and then lets its lines out.
+     *
+     * @param slices those that the outcome was read from, if the driver has them, to number the rejected lines
+     * @return false, having changed nothing, if the head has moved
+     */
+    public boolean commit(Outcome outcome, List<Slice> slices, Map<String, String> marks) {
+        outcome.tally().weights().forEach((count, cells) -> cellsByName.put("count " + count, cells));
+        requireRoom(outcome.tally().isIncomplete());
+        Numbering numbering = Numbering.of(slices, outcome.reads(), store);
+        job.output().ifPresent(output -> output.seal(task.batch(), outcome.receipts()));
+        Posting posting = new Posting(
+                task.batch(),
+                outcome.tally(),
+                allowances,
+                numbering.rejects(),
+                marks,
+                numbering.lines(),
+                task.planned());
+        if (!books.commit(posting, job.clock().instant())) {
+            return false;
+        }
+        job.output().ifPresent(output -> output.publish(task.batch()));
+        job.console().ifPresent(console -> console.accept(outcome.printed()));
+        return true;
+    }
+
+    /** Brings the output, if there is one, in line with the store. */
+    public static void recover(Job job, Store store, Head head) {
+        job.output()
+                .ifPresent(output ->
+                        output.recover(head.output(), () -> Head.read(store).equals(Optional.of(head))));
+    }
+
+    Map<String, Long> cellsByName() {
+        return cellsByName;
+    }
+
+    private void requireRoom(boolean gaveUp) {
+        if (gaveUp || cellsByName.values().stream().mapToLong(Long::longValue).sum() > task.maxCells()) {
+            throw new Crowded(cellsByName);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package dev.clicksieve.application.cycle;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.books.Bookkeeper;
+import dev.clicksieve.application.books.LedgerBook;
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.reference.Standing;
+import dev.clicksieve.domain.ledger.Ledger;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/** Watches a run's batches go by, speaks up about what looks wrong, and keeps the run's {@link Pulse} in the store. */
+final class Monitor {
+    private static final int BATCHES_KEPT = 60;
+    private static final Duration RATE_SPAN = Duration.ofSeconds(5);
+
+    /** How many lines in a row are looked at before they are called mostly rejected. */
+    private static final int FAIR_SAMPLE = 20;
+
+    private final Job job;
+    private final Store store;
+    private final Bookkeeper books;
+    private final Deque<Pulse.Timeline> batches = new ArrayDeque<>();
+    private Instant lastCommit;
+    private long backlogBytes;
+    private String sourceTrouble = "";
+    private Ledger sample = Ledger.EMPTY;
+    private boolean hasWarned;
+
+    Monitor(Job job, Store store, Bookkeeper books) {
+        this.job = job;
+        this.store = store;
+        this.books = books;
+        this.lastCommit = job.clock().instant();
+    }
+
+    synchronized void planned(Source.Plan plan, long bytes) {
+        backlogBytes = plan.backlogBytes() + bytes;
+        plan.trouble().filter(trouble -> !trouble.equals(sourceTrouble)).ifPresent(job.notices()::tell);
+        sourceTrouble = plan.trouble().orElse("");
+    }
+
+    synchronized void committed(Ledger ledger, long bytes, Instant planned, Instant sieved) {
+        Instant now = job.clock().instant();
+        if (batches.size() == BATCHES_KEPT) {
+            batches.removeFirst();
+        }
+        batches.add(new Pulse.Timeline(
+                now, ledger.read(), bytes, millis(lastCommit, planned), millis(planned, sieved), millis(sieved, now)));
+        lastCommit = now;
+        backlogBytes -= bytes;
+        sample = sample.plus(ledger);
+        if (sample.read() >= FAIR_SAMPLE) {
+            if (sample.isMostlyRejected() && !hasWarned) {
+                job.notices().tell(LedgerBook.alarm(sample, LedgerBook.rejects(store)));
+            }
+            hasWarned = sample.isMostlyRejected();
+            sample = Ledger.EMPTY;
+        }
+    }
+
+    Pulse beat(List<Standing> references, String trouble, String crowdedBy, boolean hasStopped) {
+        Pulse pulse = pulse(references, trouble, crowdedBy, hasStopped);
+        try {
+            store.apply(pulse.writeTo(books.head().guardOwner()));
+        } catch (Outage | Refusal ignored) {
+            // The next plan meets the same failure, and reports it.
+        }
+        return pulse;
+    }
+
+    private synchronized Pulse pulse(List<Standing> references, String trouble, String crowdedBy, boolean hasStopped) {
+        Instant now = job.clock().instant();
+        List<Pulse.Timeline> recent = batches.stream()
+                .filter(batch -> batch.committed().isAfter(now.minus(RATE_SPAN)))
+                .toList();
+        long span = recent.stream()
+                .mapToLong(batch -> batch.waiting() + batch.sieving() + batch.committing())
+                .sum();
+        // Time since the last commit counts only when no batch is under way to account for it.
+        long millis = Math.max(
+                1,
+                Math.min(
+                        span + (backlogBytes == 0 ? millis(lastCommit, now) : 0),
+                        Math.max(RATE_SPAN.toMillis(), backlogBytes == 0 ? 0 : span)));
+        return new Pulse(
+                now,
+                hasStopped,
+                backlogBytes,
+                recent.stream().mapToLong(Pulse.Timeline::lines).sum() * 1000 / millis,
+                recent.stream().mapToLong(Pulse.Timeline::bytes).sum() * 1000 / millis,
+                sourceTrouble,
+                trouble,
+                crowdedBy,
+                references,
+                List.copyOf(batches));
+    }
+
+    private static long millis(Instant from, Instant to) {
+        return Math.max(0, Duration.between(from, to).toMillis());
+    }
+}

@@ -1,0 +1,27 @@
+package dev.clicksieve.application.cycle;
+
+import dev.clicksieve.application.port.Slice;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The slices that one task reads. Parts are numbered in log order, from 0. */
+public record Part(int number, List<Slice> slices) implements Serializable {
+    /** Shares slices out, in order, into about so many parts of equal size. */
+    static List<Part> share(List<Slice> slices, int wanted) {
+        long total = slices.stream().mapToLong(Slice::bytes).sum();
+        List<Part> parts = new ArrayList<>();
+        long before = 0;
+        long share = -1;
+        for (Slice slice : slices) {
+            long middle = (before + slice.bytes() / 2) * wanted / (total + 1);
+            if (middle != share) {
+                parts.add(new Part(parts.size(), new ArrayList<>()));
+                share = middle;
+            }
+            parts.get(parts.size() - 1).slices().add(slice);
+            before += slice.bytes();
+        }
+        return parts;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.clicksieve.application.cycle;
+
+import dev.clicksieve.application.books.Hashes;
+import dev.clicksieve.application.books.Values;
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.reference.Standing;
+import dev.clicksieve.domain.text.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A run's own word on how it is doing.
+ *
+ * @param linesPerSecond over the last few seconds, as is {@code bytesPerSecond}
+ * @param sourceTrouble why lines are not arriving, or empty
+ * @param trouble why batches are failing, or empty
+ * @param crowdedBy the count or limit whose many cells are holding batches small, or empty
+ * @param batches the latest, oldest first
+ */
+public record Pulse(
+        Instant at,
+        boolean hasStopped,
+        long backlogBytes,
+        long linesPerSecond,
+        long bytesPerSecond,
+        String sourceTrouble,
+        String trouble,
+        String crowdedBy,
+        List<Standing> references,
+        List<Timeline> batches) {
+
+    /** Where one batch's time went, in milliseconds: waiting since the commit before it, sieving, and committing. */
+    public record Timeline(Instant committed, long lines, long bytes, long waiting, long sieving, long committing) {}
+
+    /** How long the backlog will take at the present speed, if that is known. */
+    public Optional<Duration> timeLeft() {
+        return bytesPerSecond > 0
+                ? Optional.of(Duration.ofMillis(backlogBytes * 1000 / bytesPerSecond))
+                : Optional.empty();
+    }
+
+    public static Optional<Pulse> read(Store store) {
+        Map<String, String> run = store.entries(Hashes.RUN);
+        if (run.isEmpty()) {
+            return Optional.empty();
+        }
+        Map<String, String> state = Json.readObject(Values.member(run, "state"));
+        return Optional.of(new Pulse(
+                Instant.parse(Values.member(state, "at")),
+                Boolean.parseBoolean(state.get("stopped")),
+                Values.numberIn(state, "backlog"),
+                Values.numberIn(state, "lines"),
+                Values.numberIn(state, "bytes"),
+                Values.member(state, "source"),
+                Values.member(state, "trouble"),
+                Values.member(state, "crowded"),
+                rows(run, "references")
+                        .map(row -> new Standing(
+                                row.get(0), Long.parseLong(row.get(1)), Instant.parse(row.get(2)), row.get(3)))
+                        .toList(),
+                rows(run, "batches")
+                        .map(row -> row.stream().mapToLong(Long::parseLong).toArray())
+                        .map(row -> new Timeline(Instant.ofEpochMilli(row[0]), row[1], row[2], row[3], row[4], row[5]))
+                        .toList()));
+    }
+
+    Changes writeTo(Changes changes) {
+        Map<String, Object> state = Json.object(
+                "at", at,
+                "stopped", hasStopped,
+                "backlog", backlogBytes,
+                "lines", linesPerSecond,
+                "bytes", bytesPerSecond,
+                "source", sourceTrouble,
+                "trouble", trouble,
+                "crowded", crowdedBy);
+        return changes.put(Hashes.RUN, "state", Json.write(state))
+                .put(
+                        Hashes.RUN,
+                        "references",
+                        rows(references.stream().map(it -> List.of(it.key(), it.size(), it.changed(), it.trouble()))))
+                .put(
+                        Hashes.RUN,
+                        "batches",
+                        rows(batches.stream()
+                                .map(it -> List.of(
+                                        it.committed().toEpochMilli(),
+                                        it.lines(),
+                                        it.bytes(),
+                                        it.waiting(),
+                                        it.sieving(),
+                                        it.committing()))));
+    }
+
+    /** A JSON array a line, with a line end that keeps the value from being empty. */
+    private static String rows(Stream<List<?>> rows) {
+        return rows.map(Json::write).collect(Collectors.joining("\n", "", "\n"));
+    }
+
+    private static Stream<List<String>> rows(Map<String, String> run, String field) {
+        return Values.member(run, field).lines().filter(line -> !line.isEmpty()).map(Json::readArray);
+    }
+}

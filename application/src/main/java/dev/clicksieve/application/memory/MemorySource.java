@@ -1,0 +1,55 @@
+package dev.clicksieve.application.memory;
+
+import dev.clicksieve.application.port.CarriedSlice;
+import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.domain.text.Bytes;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A log that a test appends lines to. */
+public final class MemorySource implements Source {
+    private static final String MARK = "memory";
+
+    private final Layout layout;
+    private final ByteArrayOutputStream log = new ByteArrayOutputStream();
+    private int offset;
+
+    public MemorySource(Layout layout) {
+        this.layout = layout;
+    }
+
+    public synchronized void append(String line) {
+        log.writeBytes((line + "\n").getBytes(layout.encoding()));
+    }
+
+    @Override
+    public synchronized void resume(Map<String, String> position) {
+        offset = Integer.parseInt(position.getOrDefault(MARK, "0"));
+    }
+
+    @Override
+    public synchronized Plan plan(Budget budget) {
+        byte[] bytes = offset < log.size() ? log.toByteArray() : new byte[0];
+        List<Slice> slices = new ArrayList<>();
+        for (long end = Math.min(bytes.length, offset + budget.bytes()); offset < end; ) {
+            int to = Bytes.find(bytes, (int) Math.min(end, offset + budget.sliceBytes()) - 1, bytes.length, '\n') + 1;
+            slices.add(new CarriedSlice(MARK, MARK, offset, layout, Arrays.copyOfRange(bytes, offset, to)));
+            offset = to;
+        }
+        return new Plan(
+                slices,
+                slices.isEmpty() ? Map.of() : Map.of(MARK, String.valueOf(offset)),
+                log.size() - offset,
+                false,
+                Optional.empty());
+    }
+
+    @Override
+    public void close() {}
+}

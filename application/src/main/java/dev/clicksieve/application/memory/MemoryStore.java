@@ -1,0 +1,87 @@
+package dev.clicksieve.application.memory;
+
+import dev.clicksieve.application.books.Values;
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Store;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/** A store that lasts as long as the object does. It is its own provider, so it cannot serve executors in other JVMs. */
+public final class MemoryStore implements Store, Store.Provider {
+    private final transient Map<String, Map<ByteBuffer, byte[]>> hashes = new HashMap<>();
+
+    @Override
+    public Store open() {
+        return this;
+    }
+
+    @Override
+    public synchronized List<List<byte[]>> get(List<Fields> wanted) {
+        return wanted.stream()
+                .map(fields -> fields.names().stream()
+                        .map(name -> hash(fields.hash()).getOrDefault(ByteBuffer.wrap(name), ABSENT))
+                        .toList())
+                .toList();
+    }
+
+    @Override
+    public Map<String, String> entries(String hash) {
+        Map<String, String> entries = new HashMap<>();
+        scan(hash, (field, value) -> entries.put(Values.text(field), Values.text(value)));
+        return entries;
+    }
+
+    @Override
+    @SuppressWarnings("ByteBufferBackingArray") // Each key wraps a whole array.
+    public synchronized void scan(String hash, BiConsumer<byte[], byte[]> visitor) {
+        hash(hash).forEach((field, value) -> visitor.accept(field.array(), value));
+    }
+
+    @Override
+    public synchronized boolean has(String hash) {
+        return hashes.containsKey(hash);
+    }
+
+    @Override
+    public synchronized Set<String> hashes() {
+        return Set.copyOf(hashes.keySet());
+    }
+
+    @Override
+    public synchronized boolean apply(Changes changes) {
+        if (changes.guard()
+                .filter(guard -> !Values.read(this, guard.hash(), guard.field()).equals(guard.value()))
+                .isPresent()) {
+            return false;
+        }
+        changes.drops().forEach(hashes::remove);
+        changes.removals()
+                .forEach((hash, fields) -> hashes.computeIfPresent(hash, (unused, entries) -> {
+                    fields.forEach(field -> entries.remove(ByteBuffer.wrap(field)));
+                    return entries.isEmpty() ? null : entries;
+                }));
+        changes.puts().forEach((hash, pairs) -> {
+            Map<ByteBuffer, byte[]> entries = hashes.computeIfAbsent(hash, unused -> new HashMap<>());
+            for (int i = 0; i < pairs.size(); i += 2) {
+                entries.put(ByteBuffer.wrap(pairs.get(i)), pairs.get(i + 1));
+            }
+        });
+        return true;
+    }
+
+    @Override
+    public void close() {}
+
+    @Override
+    public String toString() {
+        return "the store in memory";
+    }
+
+    private Map<ByteBuffer, byte[]> hash(String name) {
+        return hashes.getOrDefault(name, Map.of());
+    }
+}

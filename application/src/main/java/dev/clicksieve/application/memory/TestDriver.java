@@ -1,0 +1,143 @@
+package dev.clicksieve.application.memory;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.cycle.Cycle;
+import dev.clicksieve.application.cycle.LocalEngine;
+import dev.clicksieve.application.port.Output;
+import dev.clicksieve.application.query.Results;
+import dev.clicksieve.application.query.Row;
+import dev.clicksieve.application.reference.Depot;
+import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.click.Stage;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.reference.Reference;
+import dev.clicksieve.domain.sieve.Pipeline;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Runs a pipeline in the calling thread, in memory, on a clock that the test moves. The stages, the batch cycle and the
+ * commit are those of a real run.
+ *
+ * <pre>{@code
+ * try (TestDriver driver = TestDriver.of(pipeline, Instant.parse("2024-01-31T12:00:00Z"))) {
+ *     driver.send("1 hadoop", "2 spark");
+ *     assertEquals(1, driver.ledger().counted());
+ * }
+ * }</pre>
+ */
+public final class TestDriver implements AutoCloseable {
+    private final AtomicReference<Instant> now;
+    private final MemorySource source;
+    private final Recording output = new Recording();
+    private final Cycle<Reference> cycle;
+    private final Results results;
+
+    private TestDriver(Job job, Instant start) {
+        now = new AtomicReference<>(start);
+        Job driven = job.withClock(() -> requireNonNull(now.get()))
+                .withOutput(output)
+                .withMaxRate(0);
+        source = new MemorySource(job.pipeline()
+                .format()
+                .layout()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "the format must name its fields, as there is no header to read")));
+        cycle = new Cycle<>(driven, source, Depot.IN_MEMORY, () -> 1);
+        results = new Results(driven);
+    }
+
+    public static TestDriver of(Pipeline pipeline, Instant start) {
+        return of(Job.of(pipeline, new MemoryStore()), start);
+    }
+
+    /** With the job's own store and files. */
+    public static TestDriver of(Job job, Instant start) {
+        return new TestDriver(job, start);
+    }
+
+    /** Runs and commits these lines, and returns those of them that were counted, blocked or rejected, in log order. */
+    public List<Fate> send(String... lines) {
+        Arrays.stream(lines).forEach(source::append);
+        return run();
+    }
+
+    /** Moves the clock, and does what falls due: reloads, expiries and deletions. */
+    public void advance(Duration span) {
+        now.updateAndGet(time -> time.plus(span));
+        run();
+    }
+
+    public Ledger ledger() {
+        return cycle.ledger();
+    }
+
+    public List<Row> rows(String count) {
+        return results.rows(count);
+    }
+
+    /** For every other question. */
+    public Results results() {
+        return results;
+    }
+
+    @Override
+    public void close() {
+        cycle.close();
+        results.close();
+    }
+
+    private List<Fate> run() {
+        LocalEngine.runDry(cycle);
+        List<Fate> fates = output.published.stream()
+                .sorted(Comparator.comparingLong(fate -> fate.place().offset()))
+                .toList();
+        output.published.clear();
+        return fates;
+    }
+
+    private static final class Recording implements Output {
+        private final List<Fate> staged = new ArrayList<>();
+        private final List<Fate> published = new ArrayList<>();
+
+        @Override
+        public Stage stage(Commit commit, int part) {
+            return new Stage() {
+                @Override
+                public void write(Fate fate) {
+                    staged.add(fate);
+                }
+
+                @Override
+                public String finish() {
+                    return "";
+                }
+
+                @Override
+                public void close() {}
+            };
+        }
+
+        @Override
+        public void seal(Commit commit, List<String> receipts) {}
+
+        @Override
+        public void publish(Commit commit) {
+            published.addAll(staged);
+            staged.clear();
+        }
+
+        @Override
+        public void recover(Commit last, BooleanSupplier stillLast) {
+            staged.clear();
+        }
+    }
+}

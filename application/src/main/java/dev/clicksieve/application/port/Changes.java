@@ -1,0 +1,83 @@
+package dev.clicksieve.application.port;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one transaction writes. A store drops hashes first, then removes fields, then puts values. */
+public final class Changes {
+    private final @Nullable Guard guard;
+    private final Set<String> drops = new LinkedHashSet<>();
+    private final Map<String, List<byte[]>> removals = new LinkedHashMap<>();
+    private final Map<String, List<byte[]>> puts = new LinkedHashMap<>();
+
+    /** Holds while the field has this value; an empty value means that the field is absent. */
+    public record Guard(String hash, String field, String value) {}
+
+    private Changes(@Nullable Guard guard) {
+        this.guard = guard;
+    }
+
+    public static Changes unguarded() {
+        return new Changes(null);
+    }
+
+    public static Changes guardedBy(String hash, String field, String value) {
+        return new Changes(new Guard(hash, field, value));
+    }
+
+    public Changes drop(String hash) {
+        drops.add(hash);
+        return this;
+    }
+
+    public Changes remove(String hash, byte[] field) {
+        removals.computeIfAbsent(hash, unused -> new ArrayList<>()).add(field);
+        return this;
+    }
+
+    public Changes remove(String hash, String field) {
+        return remove(hash, field.getBytes(UTF_8));
+    }
+
+    public Changes put(String hash, byte[] field, byte[] value) {
+        List<byte[]> pairs = puts.computeIfAbsent(hash, unused -> new ArrayList<>());
+        pairs.add(field);
+        pairs.add(value);
+        return this;
+    }
+
+    /** Puts the value's text. */
+    public Changes put(String hash, String field, Object value) {
+        return put(hash, field.getBytes(UTF_8), value.toString().getBytes(UTF_8));
+    }
+
+    public Optional<Guard> guard() {
+        return Optional.ofNullable(guard);
+    }
+
+    public Set<String> drops() {
+        return drops;
+    }
+
+    /** The fields to remove, by hash. */
+    public Map<String, List<byte[]>> removals() {
+        return removals;
+    }
+
+    /** Field, value, field, value and so on, by hash. Of two values for one field the later holds. */
+    public Map<String, List<byte[]>> puts() {
+        return puts;
+    }
+
+    public boolean isEmpty() {
+        return drops.isEmpty() && removals.isEmpty() && puts.isEmpty();
+    }
+}

@@ -1,0 +1,15 @@
+package dev.clicksieve.application.port;
+
+/**
+ * Something that may pass, such as a store that does not answer. It stops a start; in a running job it drops the
+ * batch, which is planned again for as long as it takes. The message is one sentence for the user, with no password.
+ */
+public class Outage extends RuntimeException {
+    public Outage(String message) {
+        super(message);
+    }
+
+    public Outage(String message, Throwable cause) {
+        super(message, cause);
+    }
+}

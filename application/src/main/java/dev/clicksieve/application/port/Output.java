@@ -1,0 +1,51 @@
+package dev.clicksieve.application.port;
+
+import dev.clicksieve.domain.click.Fate;
+import java.io.Serializable;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Where the lines themselves go. Executors stage them out of readers' sight, and the driver publishes them once their
+ * commit is in the store. A reader sees each committed line once, and nothing of any other attempt.
+ */
+public interface Output extends Serializable {
+    /** On an executor. The same part may be staged several times, even at once, by retried or speculative tasks. */
+    Stage stage(Commit commit, int part);
+
+    /** On the driver, before the commit: keeps what these receipts name, and discards other attempts. */
+    void seal(Commit commit, List<String> receipts);
+
+    /** On the driver, after the commit. Does no harm if repeated. */
+    void publish(Commit commit);
+
+    /**
+     * On the driver, at start and after any doubt: publishes {@code last} if that was cut short, discards everything
+     * else that is staged, and withdraws what was published after {@code last}, which the store has lost. Throws a
+     * {@link Refusal} if it finds the output of another history.
+     *
+     * @param stillLast to be asked after looking and before deleting; false means that a newer run has taken over
+     */
+    void recover(Commit last, BooleanSupplier stillLast);
+
+    /**
+     * Names a commit that carried lines.
+     *
+     * @param history random, and the same from a pipeline's first start until it is reset
+     * @param number counts up from 1; 0 means that there has been none
+     * @param id random, as numbers repeat after a store has lost data
+     */
+    record Commit(String history, long number, String id) implements Serializable {}
+
+    /** One attempt at one part. */
+    interface Stage extends AutoCloseable {
+        /** Is given counted, blocked and rejected lines, in order. */
+        void write(Fate fate);
+
+        /** Makes what was written durable, and names it for {@link #seal}. */
+        String finish();
+
+        @Override
+        void close();
+    }
+}

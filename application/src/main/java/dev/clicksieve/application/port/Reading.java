@@ -1,0 +1,27 @@
+package dev.clicksieve.application.port;
+
+import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.domain.sieve.Pipeline;
+
+/**
+ * How a run reads its source.
+ *
+ * @param drains whether the run ends once everything that the source holds is committed
+ * @param skipsGaps whether to go on past lines that the source no longer has, rather than refuse
+ */
+public record Reading(Pipeline pipeline, boolean drains, boolean skipsGaps, Notices notices) {
+    /** The layout of a source that has no headers. */
+    public Layout layout() {
+        return pipeline.format()
+                .layout()
+                .orElseThrow(() -> new Refusal("the format must name its fields, as this source has no header"));
+    }
+
+    /** Lets a source go on past a gap, saying so, or refuses. */
+    public void meetGap(String description) {
+        if (!skipsGaps) {
+            throw new Refusal(description + "; to go on without them, run once with --skip-gap");
+        }
+        notices.tell(description + "; going on without them");
+    }
+}

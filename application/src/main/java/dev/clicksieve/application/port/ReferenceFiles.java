@@ -1,0 +1,12 @@
+package dev.clicksieve.application.port;
+
+/** Finds the list and table files that a pipeline names. Does no I/O. */
+@FunctionalInterface
+public interface ReferenceFiles {
+    /** For pipelines that name no file. */
+    ReferenceFiles NONE = location -> {
+        throw new Refusal(location + " cannot be read, as the job was given no way to open files");
+    };
+
+    ReferenceFile at(String location);
+}

@@ -1,0 +1,51 @@
+package dev.clicksieve.application.port;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A log that can be read again from any committed position. It lives on the driver, and is called by one thread at a
+ * time: {@link #resume}, then {@link #plan} and {@link #committed} in turn. After a dropped batch, or any exception,
+ * {@code resume} comes again, possibly with an older position than before.
+ *
+ * <p>A position is a set of named marks that only the source understands. It is committed with the counts. Marks that
+ * a source does not know belong to another kind of source, and are left alone.
+ */
+public interface Source extends AutoCloseable {
+    /** Makes the next plan start at this position. An empty one means the beginning. */
+    void resume(Map<String, String> position);
+
+    /** What follows the previous plan. Does not wait for data, and is cheap when there is none: it is called often. */
+    Plan plan(Budget budget);
+
+    /** The last plan is in the store. The store may still lose it, so keep what it covered for as long as is cheap. */
+    default void committed() {}
+
+    @Override
+    void close();
+
+    /**
+     * How much to plan.
+     *
+     * @param bytes about how many in all; at least one line is planned if there is one
+     * @param sliceBytes about how large a slice should be at most, so that tasks share the work evenly
+     */
+    record Budget(long bytes, long sliceBytes) {}
+
+    /**
+     * The next stretch of the log.
+     *
+     * @param slices in log order; may be empty even though marks change
+     * @param marks only those that change; an empty value removes the mark
+     * @param backlogBytes about how much waits behind this plan
+     * @param ended whether a source that was opened to be drained has nothing behind this plan; false for others
+     * @param trouble why lines are not arriving, such as a sender that cannot be reached or a full spool
+     */
+    record Plan(
+            List<Slice> slices,
+            Map<String, String> marks,
+            long backlogBytes,
+            boolean ended,
+            Optional<String> trouble) {}
+}

@@ -1,0 +1,61 @@
+package dev.clicksieve.application.port;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/**
+ * One pipeline's named hashes of bytes, changed atomically. A store does no arithmetic and gives no name a meaning.
+ *
+ * <p>A hash exists while it has a field. Fields may be empty, values never are. Any thread may call any method. A
+ * failure is an {@link Outage} or a {@link Refusal}; after an outage the same object must work again once the store is
+ * back. Reading creates nothing.
+ */
+public interface Store extends AutoCloseable {
+    /** Stands for a field that has no value. Tell it by its length. */
+    @SuppressWarnings("MutablePublicArray") // It has no elements to change.
+    byte[] ABSENT = new byte[0];
+
+    /** The values of these fields, in the same shape and order, in few round trips however many there are. */
+    List<List<byte[]>> get(List<Fields> wanted);
+
+    /** Every field of a small hash, as of one moment, decoded as UTF-8. */
+    Map<String, String> entries(String hash);
+
+    /**
+     * Visits a hash of any size without holding it in memory or stalling the store. A field that exists throughout is
+     * visited at least once. The visitor does not call the store.
+     */
+    void scan(String hash, BiConsumer<byte[], byte[]> visitor);
+
+    boolean has(String hash);
+
+    /** The names of all hashes. May be slow: it is for the first start and for {@code reset}. */
+    Set<String> hashes();
+
+    /**
+     * Applies all of the changes, durably, or none. Never sends them twice: after an {@link Outage} the caller reads
+     * the store to learn whether they took effect.
+     *
+     * @return false, having changed nothing, if the guard does not hold
+     */
+    boolean apply(Changes changes);
+
+    /** Throws a {@link Refusal} if the store is set up in a way that would lose counts. Called when a run starts. */
+    default void verify() {}
+
+    @Override
+    void close();
+
+    /** Some fields of one hash. */
+    record Fields(String hash, List<byte[]> names) {}
+
+    /** How to reach a store. It travels to executors, and its {@code toString} names the store without a password. */
+    @FunctionalInterface
+    interface Provider extends Serializable {
+        /** Does no I/O: the connection is made on first use. */
+        Store open();
+    }
+}

@@ -1,0 +1,156 @@
+package dev.clicksieve.application.query;
+
+import dev.clicksieve.application.books.CountBook;
+import dev.clicksieve.application.books.Hashes;
+import dev.clicksieve.application.books.Values;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Sketch;
+import dev.clicksieve.domain.time.Windows;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Reads one count. A range of windows costs the same however much history lies outside it. */
+final class CountReader {
+    private static final int KEYS_PER_READ = 2000;
+
+    /** For a longer range it is cheaper to go through the windows that exist. */
+    private static final int MOST_WINDOWS_ASKED = 100_000;
+
+    private final Count count;
+    private final Windows windows;
+    private final Store store;
+
+    CountReader(Count count, ZoneId zone, Store store) {
+        this.count = count;
+        this.windows = new Windows(count.window(), zone);
+        this.store = store;
+    }
+
+    /** By window, then by the value of {@code per}, then with the most clicks first. */
+    List<Row> rows(Selection selection, int enough) {
+        List<Long> starts = count.isWindowed() ? starts(selection) : List.of(Count.ALL_TIME);
+        if (selection.isTotal() || !count.isWindowed()) {
+            return rows(starts, Optional.empty(), selection);
+        }
+        List<Row> rows = new ArrayList<>();
+        for (int i = 0; i < starts.size() && rows.size() < enough; i++) {
+            OffsetDateTime window = OffsetDateTime.ofInstant(Instant.ofEpochSecond(starts.get(i)), windows.zone());
+            rows.addAll(rows(starts.subList(i, i + 1), Optional.of(window), selection));
+        }
+        return rows;
+    }
+
+    /** The count's latest windows, however long ago they were, in one pass over them. */
+    Summary summary(int windowCount, int top) {
+        List<Long> starts = new ArrayList<>(count.isWindowed() ? List.of() : List.of(Count.ALL_TIME));
+        CountBook.newestWindow(store, count)
+                .ifPresent(newest -> LongStream.iterate(newest, start -> windows.startOf(start - 1))
+                        .limit(windowCount)
+                        .forEach(start -> starts.add(0, start)));
+        Ranking ranking = new Ranking(count);
+        List<Long> totals =
+                starts.stream().map(start -> ranking.addWindow(store, start)).toList();
+        List<Ranking.Ranked> ranked = ranking.top(top, "");
+        List<byte[]> fields = ranked.stream().map(row -> Values.of(row.field())).toList();
+        List<List<byte[]>> byWindow = store.get(starts.stream()
+                .map(start -> new Store.Fields(Hashes.clicks(count, start), fields))
+                .toList());
+        List<List<Long>> series = IntStream.range(0, fields.size())
+                .mapToObj(row -> byWindow.stream()
+                        .map(values -> Values.number(values.get(row)))
+                        .toList())
+                .toList();
+        return new Summary(
+                ranking.size(),
+                measured(ranked, starts, Optional.empty()),
+                count.isWindowed() ? starts : List.of(),
+                totals,
+                series);
+    }
+
+    private List<Long> starts(Selection selection) {
+        long first = selection
+                .from()
+                .map(from -> windows.startOf(from.getEpochSecond()))
+                .orElse(Long.MIN_VALUE);
+        long last = selection
+                .to()
+                .map(to -> to.minusMillis(1).getEpochSecond())
+                .orElseGet(() -> CountBook.newestWindow(store, count).orElse(0));
+        Set<Long> starts = new TreeSet<>();
+        if (selection.from().isPresent() && (last - first) / count.window().toSeconds() < MOST_WINDOWS_ASKED) {
+            List<byte[]> asked = LongStream.iterate(first, start -> start <= last, windows::after)
+                    .mapToObj(Values::of)
+                    .toList();
+            List<byte[]> found = store.get(List.of(new Store.Fields(Hashes.windows(count), asked)))
+                    .get(0);
+            IntStream.range(0, asked.size())
+                    .filter(i -> found.get(i).length > 0)
+                    .forEach(i -> starts.add(Values.number(asked.get(i))));
+        } else {
+            store.scan(Hashes.windows(count), (start, unused) -> starts.add(Values.number(start)));
+            starts.removeIf(start -> start < first || start > last);
+        }
+        return List.copyOf(starts);
+    }
+
+    private List<Row> rows(List<Long> starts, Optional<OffsetDateTime> window, Selection selection) {
+        Ranking ranking = new Ranking(count);
+        starts.forEach(start -> ranking.addWindow(store, start));
+        List<Ranking.Ranked> ranked = ranking.top(selection.top(), selection.per());
+        List<Row> rows = new ArrayList<>();
+        for (int from = 0; from < ranked.size(); from += KEYS_PER_READ) {
+            rows.addAll(measured(ranked.subList(from, Math.min(ranked.size(), from + KEYS_PER_READ)), starts, window));
+        }
+        return rows;
+    }
+
+    /** Sums and sketches are fetched only for the rows that are shown. */
+    private List<Row> measured(List<Ranking.Ranked> ranked, List<Long> starts, Optional<OffsetDateTime> window) {
+        List<byte[]> fields = ranked.stream().map(row -> Values.of(row.field())).toList();
+        BigDecimal[] sums = new BigDecimal[fields.size()];
+        Sketch[] sketches = new Sketch[fields.size()];
+        Arrays.fill(sums, BigDecimal.ZERO);
+        Arrays.setAll(sketches, unused -> new Sketch());
+        for (long start : count.hasSum() || count.hasDistinct() ? starts : List.<Long>of()) {
+            List<List<byte[]>> stored = store.get(List.of(
+                    new Store.Fields(Hashes.sums(count, start), count.hasSum() ? fields : List.of()),
+                    new Store.Fields(Hashes.sketches(count, start), count.hasDistinct() ? fields : List.of())));
+            for (int i = 0; i < stored.get(0).size(); i++) {
+                sums[i] = sums[i].add(Values.decimal(stored.get(0).get(i)));
+            }
+            for (int i = 0; i < stored.get(1).size(); i++) {
+                sketches[i].add(Sketch.fromBytes(stored.get(1).get(i)));
+            }
+        }
+        return IntStream.range(0, ranked.size())
+                .mapToObj(i -> new Row(
+                        window,
+                        named(count, Values.key(count, ranked.get(i).field())),
+                        ranked.get(i).clicks(),
+                        count.hasSum() ? Optional.of(sums[i]) : Optional.empty(),
+                        count.hasDistinct() ? Optional.of(sketches[i].estimate()) : Optional.empty()))
+                .toList();
+    }
+
+    static Map<String, String> named(Count count, List<String> values) {
+        Map<String, String> key = new LinkedHashMap<>();
+        for (int i = 0; i < values.size(); i++) {
+            key.put(count.by().get(i), values.get(i));
+        }
+        return key;
+    }
+}

@@ -1,0 +1,115 @@
+package dev.clicksieve.application.query;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.books.LimitBook;
+import dev.clicksieve.application.port.CarriedSlice;
+import dev.clicksieve.application.port.Notices;
+import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.reference.Depot;
+import dev.clicksieve.application.reference.FileVersion;
+import dev.clicksieve.application.reference.References;
+import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.click.Key;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.domain.limit.Referee;
+import dev.clicksieve.domain.limit.Verdicts;
+import dev.clicksieve.domain.reference.Reference;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.sieve.Sieve;
+import dev.clicksieve.domain.sieve.Tally;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What would become of one line if it came next.
+ *
+ * @param fates any lists that only observe, then the one fate; none if the line is not a record
+ * @param raises what it would add, by count
+ */
+public record Explanation(List<Fate> fates, Map<String, Row> raises) {
+    /** For one line, searching a file is quicker than loading it, and needs no memory however large it is. */
+    private static final Depot<Reference> SEARCHING = new Depot<>() {
+        @Override
+        public Reference keep(Reference content) {
+            return content;
+        }
+
+        @Override
+        public Kept<Reference> load(FileVersion version, Notices notices) {
+            Map<Set<String>, List<FileVersion.Entry>> found = new HashMap<>();
+            return version.isJoinable()
+                    ? new Kept<>(version.asking(keys -> found.computeIfAbsent(keys, version::search)), 0)
+                    : Depot.super.load(version, notices);
+        }
+    };
+
+    /** Runs the line through the real stages, against the lists, tables and limits as they are now. Writes nothing. */
+    public static Explanation of(Job job, Layout layout, String line) {
+        Pipeline pipeline = job.pipeline();
+        try (Store store = job.store().open();
+                References<Reference> references = new References<>(job, store, SEARCHING)) {
+            return of(
+                    new Sieve(pipeline, references.refresh(), job.clock().instant(), Long.MAX_VALUE),
+                    store,
+                    layout,
+                    line);
+        }
+    }
+
+    private static Explanation of(Sieve sieve, Store store, Layout layout, String line) {
+        Pipeline pipeline = sieve.pipeline();
+        byte[] bytes = line.getBytes(layout.encoding());
+        List<Slice> slices = List.of(new CarriedSlice("line", "", layout.firstRecord(), layout, bytes));
+        Verdicts verdicts = Verdicts.NONE;
+        if (!pipeline.limits().isEmpty()) {
+            Referee referee = new Referee(pipeline.limits(), List.of(sieve.claims(slices)));
+            referee.allowances().forEach(allowances -> LimitBook.restore(allowances, store));
+            verdicts = referee.rule().get(0);
+        }
+        List<Fate> fates = new ArrayList<>();
+        Tally tally = sieve.tally(slices, verdicts, Optional.of(fates::add)).tally();
+        Map<String, Row> raises = new LinkedHashMap<>();
+        for (Count count : pipeline.counts()) {
+            tally.counts()
+                    .getOrDefault(count.name(), Map.of())
+                    .forEach((start, cells) -> raises.put(
+                            count.name(),
+                            new Row(
+                                    count.isWindowed()
+                                            ? Optional.of(OffsetDateTime.ofInstant(
+                                                    Instant.ofEpochSecond(start), pipeline.zone()))
+                                            : Optional.empty(),
+                                    CountReader.named(
+                                            count,
+                                            Key.split(cells.key(0), count.by().size())),
+                                    1,
+                                    count.hasSum() ? Optional.of(cells.sum(0)) : Optional.empty(),
+                                    Optional.empty())));
+        }
+        return new Explanation(fates, raises);
+    }
+
+    /** Each stage's verdict in plain words, down to the one that stops the line. */
+    public List<Step> steps(Pipeline pipeline) {
+        if (fates.isEmpty()) {
+            return List.of(new Step("parse", "not a record: blank, a header, or a row of empty cells"));
+        }
+        Fate last = fates.get(fates.size() - 1);
+        if (last instanceof Fate.Rejected rejected) {
+            return List.of(new Step("result", "rejected as " + rejected.reason().label() + ": " + rejected.detail()));
+        }
+        return new Steps(pipeline, this).all();
+    }
+
+    /** One stage's verdict. */
+    public record Step(String stage, String verdict) {}
+}

@@ -1,0 +1,146 @@
+package dev.clicksieve.application.query;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.books.Ban;
+import dev.clicksieve.application.books.Hashes;
+import dev.clicksieve.application.books.Head;
+import dev.clicksieve.application.books.LedgerBook;
+import dev.clicksieve.application.books.LimitBook;
+import dev.clicksieve.application.books.Meanings;
+import dev.clicksieve.application.cycle.Pulse;
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.reference.Standing;
+import dev.clicksieve.application.reference.StoredList;
+import dev.clicksieve.application.reference.StoredTable;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.ledger.Reject;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.reference.Origin;
+import dev.clicksieve.domain.sieve.Pipeline;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What a pipeline has in its store. Works during a run, from any process, and before the first. */
+public final class Results implements AutoCloseable {
+    /** A reading that takes less than this is repeated if a commit fell into it, so that its rows are of one moment. */
+    private static final Duration QUICK = Duration.ofMillis(100);
+
+    private final Job job;
+    private final Pipeline pipeline;
+    private final Store store;
+
+    public Results(Job job) {
+        this.job = job;
+        this.pipeline = job.pipeline();
+        this.store = job.store().open();
+    }
+
+    public List<Row> rows(String countName) {
+        return rows(countName, Selection.ALL);
+    }
+
+    public List<Row> rows(String countName, Selection selection) {
+        return rows(countName, selection, Integer.MAX_VALUE);
+    }
+
+    /** Reads no further window once it has so many rows. */
+    public List<Row> rows(String countName, Selection selection, int enough) {
+        CountReader reader = new CountReader(count(countName), pipeline.zone(), store);
+        Optional<Head> head = Head.read(store);
+        Meanings.check(pipeline, store);
+        for (long start = System.nanoTime(); ; ) {
+            List<Row> rows = reader.rows(selection, enough);
+            Optional<Head> before = head;
+            head = Head.read(store);
+            if (head.equals(before) || System.nanoTime() - start > QUICK.toNanos()) {
+                return rows;
+            }
+        }
+    }
+
+    /** The top rows of a count, over its latest windows if it has any. */
+    public Summary summary(String countName, int windows, int top) {
+        var unused = Head.read(store);
+        Meanings.check(pipeline, store);
+        return new CountReader(count(countName), pipeline.zone(), store).summary(windows, top);
+    }
+
+    public Status status() {
+        Optional<Instant> lastCommit = Head.read(store)
+                .map(Head::outputMillis)
+                .filter(millis -> millis > 0)
+                .map(Instant::ofEpochMilli);
+        Optional<Pulse> pulse = Pulse.read(store);
+        Instant now = job.clock().instant();
+        Map<String, Standing> references = new LinkedHashMap<>();
+        pulse.ifPresent(run -> run.references().forEach(standing -> references.put(standing.key(), standing)));
+        storedStandings(now).forEach(standing -> references.put(standing.key(), standing));
+        return new Status(now, LedgerBook.read(store), lastCommit, pulse, List.copyOf(references.values()));
+    }
+
+    /** The latest rejected lines, oldest first. */
+    public List<Reject> rejects() {
+        var unused = Head.read(store);
+        return LedgerBook.rejects(store);
+    }
+
+    /** The bans of a limit that are remembered, those that end last first. */
+    public List<Ban> bans(Limit limit) {
+        var unused = Head.read(store);
+        return LimitBook.bans(limit, store);
+    }
+
+    /** Refuses a store that a run would refuse. */
+    public void verify() {
+        store.verify();
+        var unused = Head.read(store);
+        Meanings.check(pipeline, store);
+    }
+
+    /** When a run last gave its pulse, if it may still be going. */
+    public Optional<Instant> lastHeardFrom() {
+        Instant longAgo = job.clock().instant().minus(Status.SILENCE);
+        return Pulse.read(store)
+                .filter(pulse -> !pulse.hasStopped())
+                .map(Pulse::at)
+                .filter(longAgo::isBefore);
+    }
+
+    /** Deletes the counts, ledger, limits and position. Lists and tables that are kept in the store stay. */
+    public void reset() {
+        var unused = Head.read(store);
+        Changes changes = Changes.unguarded();
+        store.hashes().stream().filter(Hashes::isResult).forEach(changes::drop);
+        if (!changes.isEmpty()) {
+            store.apply(changes);
+        }
+    }
+
+    @Override
+    public void close() {
+        store.close();
+    }
+
+    private Count count(String name) {
+        return pipeline.count(name)
+                .orElseThrow(
+                        () -> new IllegalArgumentException("pipeline " + pipeline.name() + " has no count " + name));
+    }
+
+    private Stream<Standing> storedStandings(Instant now) {
+        return Stream.concat(
+                pipeline.blacklists().stream()
+                        .filter(list -> list.origin() instanceof Origin.Stored)
+                        .flatMap(list -> new StoredList(list, store).standing(now).stream()),
+                pipeline.tables().stream()
+                        .filter(table -> table.origin() instanceof Origin.Stored)
+                        .flatMap(table -> new StoredTable(table, Set.of(), store).standing().stream()));
+    }
+}

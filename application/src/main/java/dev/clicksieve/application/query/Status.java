@@ -1,0 +1,124 @@
+package dev.clicksieve.application.query;
+
+import dev.clicksieve.application.cycle.Pulse;
+import dev.clicksieve.application.reference.Standing;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.time.Spans;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * How a pipeline is doing, as far as its store can tell.
+ *
+ * @param lastCommit of any lines
+ * @param pulse the latest run's last word
+ */
+public record Status(
+        Instant now, Ledger ledger, Optional<Instant> lastCommit, Optional<Pulse> pulse, List<Standing> references) {
+    /** A run gives its pulse every second. One that has not for this long is taken to be gone. */
+    static final Duration SILENCE = Duration.ofSeconds(5);
+
+    /** A backlog that takes less than this is just the next batch. */
+    private static final Duration BEHIND = Duration.ofSeconds(2);
+
+    /** The state of a pipeline whose store answers. */
+    public enum State {
+        NEVER_RUN,
+        STOPPED,
+        RETRYING,
+        SOURCE_DOWN,
+        CATCHING_UP,
+        LIVE,
+        IDLE;
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    public State state() {
+        if (pulse.isEmpty()) {
+            return ledger.read() == 0 ? State.NEVER_RUN : State.STOPPED;
+        }
+        Pulse run = pulse.get();
+        if (run.hasStopped() || run.at().isBefore(now.minus(SILENCE))) {
+            return State.STOPPED;
+        } else if (!run.trouble().isEmpty()) {
+            return State.RETRYING;
+        } else if (run.backlogBytes() > 0
+                && run.timeLeft().filter(left -> left.compareTo(BEHIND) > 0).isPresent()) {
+            return State.CATCHING_UP;
+        } else if (!run.sourceTrouble().isEmpty()) {
+            return State.SOURCE_DOWN;
+        }
+        boolean isRecent =
+                lastCommit.filter(at -> at.isAfter(now.minus(SILENCE))).isPresent();
+        return isRecent || run.backlogBytes() > 0 ? State.LIVE : State.IDLE;
+    }
+
+    /** The particulars of the state, in plain words. */
+    public String detail() {
+        return pulse.map(run -> switch (state()) {
+                    case NEVER_RUN -> "";
+                    case STOPPED -> (run.hasStopped() ? "ended " : "last heard from ") + ago(run.at());
+                    case RETRYING -> run.trouble();
+                    case SOURCE_DOWN -> run.sourceTrouble();
+                    case CATCHING_UP ->
+                        Shown.bytes(run.backlogBytes()) + " behind, about "
+                                + Spans.roughly(run.timeLeft().orElseThrow()) + " left";
+                    case LIVE -> Shown.number(run.linesPerSecond()) + " lines a second";
+                    case IDLE ->
+                        lastCommit.map(at -> "the last line came " + ago(at)).orElse("no line has come yet");
+                })
+                .orElse("");
+    }
+
+    public String ago(Instant then) {
+        return Spans.roughly(Duration.between(then, now)) + " ago";
+    }
+
+    /** As {@code status --format json} prints it. */
+    public Map<String, Object> json() {
+        Map<String, Object> json = Json.object(
+                "read", ledger.read(),
+                "counted", ledger.counted(),
+                "skipped", ledger.skipped(),
+                "blocked", ledger.blocked(),
+                "rejected", ledger.rejected(),
+                "observed", ledger.observed(),
+                "expired", ledger.expired(),
+                "state", state().label(),
+                "detail", detail(),
+                "last_commit", lastCommit,
+                "backlog_bytes", pulse.map(Pulse::backlogBytes),
+                "crowded_by", pulse.map(Pulse::crowdedBy).filter(name -> !name.isEmpty()));
+        json.put("lists", references("list"));
+        json.put("tables", references("table"));
+        return json;
+    }
+
+    private Map<String, Object> references(String kind) {
+        Map<String, Object> byName = new LinkedHashMap<>();
+        references.stream()
+                .filter(standing -> standing.kind().equals(kind))
+                .forEach(standing -> byName.put(
+                        standing.name(),
+                        Json.object(
+                                "size", standing.size(),
+                                "changed", standing.changed(),
+                                "age_seconds",
+                                        Math.max(
+                                                0,
+                                                Duration.between(standing.changed(), now)
+                                                        .toSeconds()),
+                                "trouble", Optional.of(standing.trouble()).filter(trouble -> !trouble.isEmpty()))));
+        return byName;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.clicksieve.application.reference;
+
+import dev.clicksieve.application.port.ReferenceFile;
+import dev.clicksieve.application.port.Refusal;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Watches a file, and reads it again once it has changed and come to rest. */
+final class FileSupply<H> implements Supply<H> {
+    /** How long a file must have been left alone. */
+    private static final Duration REST = Duration.ofMillis(750);
+
+    /** How long a program that holds the file open is waited for, as some never close it. */
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+    private final ReferenceFile file;
+    private final Function<ReferenceFile.Stamp, Depot.Kept<H>> load;
+    private ReferenceFile.@Nullable Stamp seen;
+    private Instant seenSince = Instant.MIN;
+    private ReferenceFile.@Nullable Stamp read;
+    private @Nullable Refusal fault;
+
+    FileSupply(ReferenceFile file, Function<ReferenceFile.Stamp, Depot.Kept<H>> load) {
+        this.file = file;
+        this.load = load;
+    }
+
+    @Override
+    public Optional<Delivery<H>> poll(Instant now) {
+        ReferenceFile.Stamp stamp = FileVersion.stampOf(file);
+        if (!stamp.equals(seen)) {
+            seen = stamp;
+            seenSince = now;
+        }
+        boolean isResting = now.isAfter(seenSince.plus(REST))
+                || now.isAfter(stamp.modified().plus(REST));
+        if (stamp.equals(read) || (read != null && !isResting)) {
+            if (fault != null) {
+                throw fault;
+            }
+            return Optional.empty();
+        }
+        if (now.isBefore(stamp.modified().plus(PATIENCE)) && file.isBeingWritten()) {
+            throw new Refusal(file + " is still being written");
+        }
+        try {
+            Depot.Kept<H> kept = load.apply(stamp);
+            read = stamp;
+            fault = null;
+            return Optional.of(new Delivery<>(kept, stamp.modified()));
+        } catch (Refusal e) {
+            // Malformed content stays so until the next change. A failure to read may pass without one.
+            read = e.getCause() instanceof IOException ? read : stamp;
+            fault = e;
+            throw e;
+        }
+    }
+}

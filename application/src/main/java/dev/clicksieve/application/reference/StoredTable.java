@@ -1,0 +1,154 @@
+package dev.clicksieve.application.reference;
+
+import dev.clicksieve.application.books.Hashes;
+import dev.clicksieve.application.books.Values;
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.ReferenceFile;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.reference.Origin;
+import dev.clicksieve.domain.sieve.Sieve;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.text.Shown;
+import java.time.InstantSource;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** A table that is kept in the store. Each load fills a hash of its own, and one transaction puts it in force. */
+public final class StoredTable {
+    private static final int ROWS_PER_WRITE = 10_000;
+    private static final String VERSION = "version";
+
+    private final Table table;
+    private final Set<String> needed;
+    private final Store store;
+
+    /** The needed columns are those that the pipeline uses. */
+    public StoredTable(Table table, Set<String> needed, Store store) {
+        this.table = table;
+        this.needed = needed;
+        this.store = store;
+    }
+
+    /** Replaces the table with a CSV file's rows, and returns how many there are. A failed load changes nothing. */
+    public long load(ReferenceFile file, InstantSource clock) {
+        Origin.Stored stored = (Origin.Stored) table.origin();
+        Origin.File origin = new Origin.File(file.toString(), stored.encoding(), stored.separator());
+        TableVersion source = new TableVersion(table, needed, file, origin, FileVersion.stampOf(file));
+        String version = begin();
+        try (FileVersion.Cursor rows = source.open()) {
+            long size = 0;
+            while (rows.hasNext()) {
+                size += write(source, rows, version);
+            }
+            Changes swap = whileLoading(version).drop(Hashes.loading(table));
+            edition().ifPresent(old -> swap.drop(Hashes.rows(table, old.version())));
+            apply(new Edition(version, clock.instant(), size, table.key(), source.columns())
+                    .writeTo(swap, Sieve.keyOf(table)));
+            return size;
+        } catch (Refusal e) {
+            store.apply(whileLoading(version).drop(Hashes.loading(table)).drop(Hashes.rows(table, version)));
+            throw e;
+        }
+    }
+
+    public Optional<Standing> standing() {
+        return edition().map(edition -> new Standing(Sieve.keyOf(table), edition.size(), edition.changed(), ""));
+    }
+
+    <H> Supply<H> supply(Store.Provider provider, Depot<H> depot) {
+        AtomicReference<String> delivered = new AtomicReference<>("");
+        return now -> {
+            String command = "; load it with: clicksieve table load FILE " + table.name() + " CSV";
+            Edition edition =
+                    edition().orElseThrow(() -> new Outage("table " + table.name() + " is not in the store" + command));
+            if (edition.version().equals(delivered.get())) {
+                return Optional.empty();
+            }
+            if (!edition.key().equalsIgnoreCase(table.key())) {
+                throw new Refusal(
+                        "table " + table.name() + " was loaded with the key " + Shown.quoted(edition.key()) + command);
+            }
+            requireColumns(table, edition.columns(), needed);
+            H handle = depot.keep(new StoredRows(provider, Hashes.rows(table, edition.version()), edition.columns()));
+            delivered.set(edition.version());
+            return Optional.of(new Supply.Delivery<>(new Depot.Kept<>(handle, edition.size()), edition.changed()));
+        };
+    }
+
+    static void requireColumns(Table table, List<String> columns, Set<String> needed) {
+        for (String column : needed) {
+            if (Case.indexOf(columns, column) < 0) {
+                throw new Refusal("table " + table.name() + " has no column " + Shown.quoted(column) + "; it has "
+                        + String.join(", ", columns));
+            }
+        }
+    }
+
+    /** Takes the turn from any earlier load that is still going or was killed, and deletes its rows. */
+    private String begin() {
+        var unused = edition();
+        String earlier = Values.read(store, Hashes.loading(table), VERSION);
+        String version = Values.randomId();
+        apply(whileLoading(earlier)
+                .drop(Hashes.rows(table, earlier))
+                .put(Hashes.loading(table), VERSION, version)
+                .put(Hashes.rows(table, version), StoredRows.PRESENT, Values.of(1)));
+        return version;
+    }
+
+    /** Writes some rows, and returns how many of their keys are new. */
+    private int write(TableVersion source, Iterator<FileVersion.Entry> rows, String version) {
+        Map<String, FileVersion.Entry> chunk = new LinkedHashMap<>();
+        for (long characters = 0; rows.hasNext() && chunk.size() < ROWS_PER_WRITE && characters < 8_000_000; ) {
+            FileVersion.Entry row = rows.next();
+            requireSame(source, row, chunk.computeIfAbsent(row.key(), unused -> row));
+            characters += row.values().stream().mapToInt(String::length).sum();
+        }
+        String hash = Hashes.rows(table, version);
+        Iterator<byte[]> earlier = store.get(List.of(new Store.Fields(
+                        hash, chunk.keySet().stream().map(Values::of).toList())))
+                .get(0)
+                .iterator();
+        Changes changes = whileLoading(version);
+        int added = 0;
+        for (FileVersion.Entry row : chunk.values()) {
+            byte[] stored = earlier.next();
+            if (stored.length > 0) {
+                requireSame(source, row, FileVersion.Entry.decode(row.key(), Values.text(stored)));
+            } else {
+                changes.put(hash, row.key(), row.encode());
+                added++;
+            }
+        }
+        apply(changes);
+        return added;
+    }
+
+    private static void requireSame(TableVersion source, FileVersion.Entry row, FileVersion.Entry first) {
+        if (!first.values().equals(row.values())) {
+            throw source.conflict(row.key(), first.line(), row.line());
+        }
+    }
+
+    private Changes whileLoading(String version) {
+        return Changes.guardedBy(Hashes.loading(table), VERSION, version);
+    }
+
+    private void apply(Changes changes) {
+        if (!store.apply(changes)) {
+            throw new Refusal("a newer load of table " + table.name() + " has started, so this one stops");
+        }
+    }
+
+    private Optional<Edition> edition() {
+        return Edition.read(store, Sieve.keyOf(table));
+    }
+}
