@@ -1,0 +1,135 @@
+package dev.clicksieve.adapters.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.clicksieve.application.port.Store;
+import java.io.IOException;
+import java.io.Serializable;
+import java.net.URLDecoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Where a pipeline's Redis is: {@code redis[s]://[user:password@]host[:port][,host…][/database][?option=value&…]}. The
+ * options are {@code sentinel} (the name of the primary, making the hosts Sentinels), {@code sentinel-password}, and
+ * {@code ca} (a PEM file to trust). A Cluster needs no option.
+ */
+public final class RedisAddress implements Store.Provider {
+    private static final Pattern URL =
+            Pattern.compile("(?i)redis(s?)://(?:(.*)@)?([^/?@]+)(?:/(\\d{0,5}))?(?:\\?([^@]*))?");
+    private static final Pattern HOST = Pattern.compile("(?:\\[([0-9a-fA-F:.]+)]|([\\w.-]+))(?::(\\d{1,5}))?");
+    private static final Set<String> OPTIONS = Set.of("sentinel", "sentinel-password", "ca");
+
+    record Host(String name, int port) implements Serializable {
+        @Override
+        public String toString() {
+            return (name.contains(":") ? "[" + name + "]" : name) + ":" + port;
+        }
+    }
+
+    final String prefix;
+    final boolean tls;
+    final List<Host> hosts = new ArrayList<>();
+    final int database;
+    final String user;
+    final String password;
+    final String sentinel;
+    final String sentinelPassword;
+    final String trustedPem;
+
+    /**
+     * Reads an address, and the file that its {@code ca} option names, relative to a folder.
+     *
+     * @throws IllegalArgumentException with the cause, which never quotes the address
+     */
+    public RedisAddress(String url, String pipeline, Path folder) {
+        var parts = URL.matcher(url.strip());
+        if (!parts.matches()) {
+            throw new IllegalArgumentException(
+                    "must look like redis://127.0.0.1:6379 or rediss://user:password@host:6379/0");
+        }
+        Map<String, String> options = options(Objects.toString(parts.group(5), ""));
+        String credentials = Objects.toString(parts.group(2), "");
+        int colon = credentials.indexOf(':');
+        prefix = "clicksieve:{" + pipeline + "}:";
+        tls = !parts.group(1).isEmpty();
+        user = decode(credentials.substring(0, Math.max(0, colon)));
+        password = decode(credentials.substring(colon + 1));
+        database = Integer.parseInt("0" + Objects.toString(parts.group(4), ""));
+        sentinel = options.getOrDefault("sentinel", "");
+        sentinelPassword = options.getOrDefault("sentinel-password", "");
+        trustedPem = options.containsKey("ca") ? read(folder.resolve(options.get("ca"))) : "";
+        if (!tls && !trustedPem.isEmpty()) {
+            throw new IllegalArgumentException("has the option ca, which needs rediss://");
+        }
+        for (String host : parts.group(3).split(",", -1)) {
+            hosts.add(host(host, sentinel.isEmpty() ? 6379 : 26379));
+        }
+    }
+
+    public RedisAddress(String url, String pipeline) {
+        this(url, pipeline, Path.of(""));
+    }
+
+    @Override
+    public Store open() {
+        return new RedisStore(this);
+    }
+
+    @Override
+    public String toString() {
+        String where = hosts.stream().map(Host::toString).collect(Collectors.joining(","));
+        return sentinel.isEmpty() ? "Redis at " + where : "Redis " + sentinel + " behind the Sentinels at " + where;
+    }
+
+    /** For whatever a server or a library says, as it may quote a command. */
+    String withoutPasswords(String text) {
+        return Stream.of(password, sentinelPassword)
+                .filter(secret -> !secret.isEmpty())
+                .reduce(text, (words, secret) -> words.replace(secret, "***"));
+    }
+
+    private static Host host(String text, int usualPort) {
+        var host = HOST.matcher(text);
+        if (!host.matches() || (host.group(3) != null && Integer.parseInt(host.group(3)) > 65_535)) {
+            throw new IllegalArgumentException("has a host that is not host or host:port");
+        }
+        return new Host(
+                Objects.toString(host.group(1), host.group(2)),
+                host.group(3) == null ? usualPort : Integer.parseInt(host.group(3)));
+    }
+
+    private static Map<String, String> options(String query) {
+        Map<String, String> options = new HashMap<>();
+        for (String option : query.isEmpty() ? new String[0] : query.split("&", -1)) {
+            String[] pair = option.split("=", 2);
+            if (pair.length < 2 || !OPTIONS.contains(pair[0])) {
+                throw new IllegalArgumentException("has an option other than sentinel=, sentinel-password= and ca=");
+            }
+            options.put(pair[0], decode(pair[1]));
+        }
+        return options;
+    }
+
+    /** A plus, and a percent sign that starts no escape, stand for themselves, as they do in many passwords. */
+    private static String decode(String text) {
+        return URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+    }
+
+    private static String read(Path pem) {
+        try {
+            return Files.readString(pem);
+        } catch (IOException e) {
+            throw new IllegalArgumentException("names the ca file " + pem + ", which cannot be read", e);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.clicksieve.adapters.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.clicksieve.application.port.Refusal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.Protocol.Command;
+import redis.clients.jedis.exceptions.JedisDataException;
+
+/** Commands on a pipeline's hashes, sent one after another without waiting for each reply. */
+final class RedisCommands {
+    /** Even, so that a field and its value stay together. */
+    private static final int ARGUMENTS_PER_COMMAND = 4000;
+
+    private final Connection connection;
+    private final RedisAddress address;
+
+    /** The hash of each command whose reply is still to be read. */
+    private final List<String> awaited = new ArrayList<>();
+
+    RedisCommands(Connection connection, RedisAddress address) {
+        this.connection = connection;
+        this.address = address;
+    }
+
+    RedisCommands send(Command command) {
+        connection.sendCommand(command);
+        awaited.add("");
+        return this;
+    }
+
+    RedisCommands send(Command command, String hash, String... arguments) {
+        send(
+                command,
+                hash,
+                Arrays.stream(arguments)
+                        .map(argument -> argument.getBytes(UTF_8))
+                        .toList());
+        return this;
+    }
+
+    private void send(Command command, String hash, List<byte[]> arguments) {
+        byte[][] all = new byte[1 + arguments.size()][];
+        all[0] = (address.prefix + hash).getBytes(UTF_8);
+        for (int i = 0; i < arguments.size(); i++) {
+            all[1 + i] = arguments.get(i);
+        }
+        connection.sendCommand(command, all);
+        awaited.add(hash);
+    }
+
+    void sendInPieces(Command command, String hash, List<byte[]> arguments) {
+        for (int from = 0; from < arguments.size(); from += ARGUMENTS_PER_COMMAND) {
+            send(command, hash, arguments.subList(from, Math.min(arguments.size(), from + ARGUMENTS_PER_COMMAND)));
+        }
+    }
+
+    /** Waits for all the replies, and throws the first that is an error. */
+    List<Object> replies() {
+        List<Object> replies = connection.getMany(awaited.size());
+        for (int i = 0; i < replies.size(); i++) {
+            if (replies.get(i) instanceof JedisDataException error) {
+                throw String.valueOf(error.getMessage()).startsWith("WRONGTYPE") ? notAHash(awaited.get(i)) : error;
+            }
+        }
+        awaited.clear();
+        return replies;
+    }
+
+    Refusal notAHash(String hash) {
+        return new Refusal("the key " + address.prefix + hash + " in " + address
+                + " is not a hash; nothing was written, so restore it or start over with reset");
+    }
+}

@@ -1,0 +1,84 @@
+package dev.clicksieve.adapters.redis;
+
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Refusal;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.exceptions.JedisDataException;
+import redis.clients.jedis.exceptions.JedisException;
+
+/** One connection, made when it is needed and given up after any failure, which it puts into the user's words. */
+final class RedisLink implements AutoCloseable {
+    private static final long ASK_SENTINEL_NANOS = Duration.ofSeconds(1).toNanos();
+
+    private final RedisAddress address;
+    private final RedisDialer dialer;
+    private @Nullable Connection connection;
+    private long askedAt;
+
+    RedisLink(RedisAddress address) {
+        this.address = address;
+        this.dialer = new RedisDialer(address);
+    }
+
+    synchronized <T> T talk(Function<Connection, T> conversation) {
+        try {
+            return conversation.apply(connected());
+        } catch (RuntimeException e) {
+            close();
+            throw e instanceof JedisException failure ? explained(failure) : e;
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        try {
+            if (connection != null) {
+                connection.close();
+            }
+        } catch (JedisException ignored) {
+            // The socket is closed all the same.
+        }
+        connection = null;
+    }
+
+    private Connection connected() {
+        if (connection != null && System.nanoTime() - askedAt > ASK_SENTINEL_NANOS) {
+            askedAt = System.nanoTime();
+            if (dialer.isDeposed(connection)) {
+                throw new Outage(address + " has a new primary");
+            }
+        }
+        if (connection == null) {
+            connection = dialer.dial();
+        }
+        return connection;
+    }
+
+    /** The cause is left out, as its text may hold a password. */
+    private RuntimeException explained(JedisException failure) {
+        Throwable root = failure;
+        while (root.getCause() != null || root.getSuppressed().length > 0) {
+            root = root.getCause() != null ? root.getCause() : root.getSuppressed()[0];
+        }
+        String said = address.withoutPasswords(Objects.toString(root.getMessage(), "no answer"))
+                .replaceFirst("\\.$", "");
+        if (!(failure instanceof JedisDataException)) {
+            return new Outage("cannot reach " + address + ": " + said);
+        }
+        return switch (said.split(" ", 2)[0]) {
+            case "WRONGPASS" -> new Refusal(address + " refused the user name or password");
+            case "NOAUTH" -> new Refusal(address + " needs a password; give it as redis://:PASSWORD@host");
+            case "OOM" -> new Outage(address + " is out of memory");
+            case "NOPERM", "WRONGTYPE" -> new Refusal(address + " says: " + said);
+            case "ERR" ->
+                said.contains("max number of clients")
+                        ? new Outage(address + " says: " + said)
+                        : new Refusal(address + " says: " + said);
+            default -> new Outage(address + " says: " + said);
+        };
+    }
+}

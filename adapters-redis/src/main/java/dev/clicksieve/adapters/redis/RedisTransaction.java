@@ -1,0 +1,75 @@
+package dev.clicksieve.adapters.redis;
+
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Refusal;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import redis.clients.jedis.Protocol.Command;
+import redis.clients.jedis.exceptions.JedisDataException;
+
+/**
+ * WATCH, check, MULTI, write, EXEC. A command that fails inside MULTI does not undo the others, so whatever could fail
+ * there is ruled out first.
+ */
+final class RedisTransaction {
+    /** Redis takes time in the square of the keys that one client watches. Keys beyond these are checked, not watched. */
+    private static final int MOST_WATCHED = 500;
+
+    private final RedisCommands commands;
+    private final Changes changes;
+    private final List<String> written;
+
+    RedisTransaction(RedisCommands commands, Changes changes) {
+        this.commands = commands;
+        this.changes = changes;
+        this.written = Stream.concat(changes.puts().keySet().stream(), changes.removals().keySet().stream())
+                .filter(hash -> !changes.drops().contains(hash))
+                .distinct()
+                .toList();
+    }
+
+    /** A transaction that Redis calls off has changed nothing, so it is safe to check the guard and send it again. */
+    boolean run() {
+        while (watchAndCheck()) {
+            if (write()) {
+                return true;
+            }
+        }
+        commands.send(Command.UNWATCH).replies();
+        return false;
+    }
+
+    private boolean watchAndCheck() {
+        changes.guard().ifPresent(guard -> commands.send(Command.WATCH, guard.hash()));
+        written.stream().limit(MOST_WATCHED).forEach(hash -> commands.send(Command.WATCH, hash));
+        changes.guard().ifPresent(guard -> commands.send(Command.HGET, guard.hash(), guard.field()));
+        written.forEach(hash -> commands.send(Command.TYPE, hash));
+        List<Object> replies = commands.replies();
+        int types = replies.size() - written.size();
+        for (int i = 0; i < written.size(); i++) {
+            if (!Set.of("hash", "none").contains(RedisStore.text(replies.get(types + i)))) {
+                throw commands.notAHash(written.get(i));
+            }
+        }
+        return changes.guard()
+                .map(guard -> guard.value()
+                        .equals(replies.get(types - 1) == null ? "" : RedisStore.text(replies.get(types - 1))))
+                .orElse(true);
+    }
+
+    private boolean write() {
+        // If MULTI itself were refused, writes sent behind it would each take effect alone.
+        commands.send(Command.MULTI).replies();
+        changes.drops().forEach(hash -> commands.send(Command.UNLINK, hash));
+        changes.removals().forEach((hash, fields) -> commands.sendInPieces(Command.HDEL, hash, fields));
+        changes.puts().forEach((hash, pairs) -> commands.sendInPieces(Command.HSET, hash, pairs));
+        List<Object> replies = commands.send(Command.EXEC).replies();
+        List<?> results = (List<?>) replies.get(replies.size() - 1);
+        if (results != null && results.stream().anyMatch(JedisDataException.class::isInstance)) {
+            throw new Refusal(
+                    "another program changed one of the pipeline's keys during a commit, which Redis applied only in part; start over with reset");
+        }
+        return results != null;
+    }
+}

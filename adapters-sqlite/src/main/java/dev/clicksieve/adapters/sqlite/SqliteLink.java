@@ -1,0 +1,113 @@
+package dev.clicksieve.adapters.sqlite;
+
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Refusal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+
+/** One connection to the file, made when it is needed. Each piece of work is one transaction. */
+final class SqliteLink implements AutoCloseable {
+    /** The version of the table's shape. */
+    private static final int FORMAT = 1;
+
+    private static final int BUSY_MILLIS = 30_000;
+    private static final int CACHE_KIB = 64 * 1024;
+
+    private final Path file;
+    private @Nullable Connection connection;
+
+    interface Work<T> {
+        T on(Connection connection) throws SQLException;
+    }
+
+    SqliteLink(Path file) {
+        this.file = file;
+    }
+
+    /** Gives the fallback, and makes no file, if nothing has been written yet. */
+    synchronized <T> T read(Supplier<T> fallback, Work<T> work) {
+        return connection == null && !Files.exists(file) ? fallback.get() : transact("BEGIN", work);
+    }
+
+    synchronized <T> T write(Work<T> work) {
+        return transact("BEGIN IMMEDIATE", work);
+    }
+
+    @Override
+    public synchronized void close() {
+        try {
+            if (connection != null) {
+                connection.close();
+            }
+        } catch (SQLException ignored) {
+            // What was committed is safe, and what was not is rolled back.
+        }
+        connection = null;
+    }
+
+    private <T> T transact(String begin, Work<T> work) {
+        boolean done = false;
+        try (Statement statement = connected().createStatement()) {
+            statement.execute(begin);
+            T result = work.on(connected());
+            statement.execute("COMMIT");
+            done = true;
+            return result;
+        } catch (SQLException e) {
+            boolean mayPass = Stream.of(
+                            SQLiteErrorCode.SQLITE_BUSY, SQLiteErrorCode.SQLITE_FULL, SQLiteErrorCode.SQLITE_IOERR)
+                    .anyMatch(code -> code.code == (e.getErrorCode() & 0xFF));
+            String words = "cannot use " + file + ": " + e.getMessage();
+            throw mayPass ? new Outage(words, e) : new Refusal(words, e);
+        } catch (IOException e) {
+            throw new Refusal("cannot make the folder " + file.getParent(), e);
+        } finally {
+            if (!done) {
+                close();
+            }
+        }
+    }
+
+    private Connection connected() throws SQLException, IOException {
+        if (connection == null) {
+            Files.createDirectories(file.toAbsolutePath().getParent());
+            SQLiteConfig config = new SQLiteConfig();
+            config.setBusyTimeout(BUSY_MILLIS);
+            config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+            config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+            config.setCacheSize(-CACHE_KIB);
+            config.setGetGeneratedKeys(false);
+            connection = config.createConnection("jdbc:sqlite:" + file.toUri());
+            prepare(connection);
+        }
+        return connection;
+    }
+
+    private void prepare(Connection opened) throws SQLException {
+        try (Statement statement = opened.createStatement()) {
+            int format;
+            try (ResultSet version = statement.executeQuery("PRAGMA user_version")) {
+                format = version.getInt(1);
+            }
+            if (format > FORMAT) {
+                throw new Refusal(file + " has format " + format + " and this Clicksieve reads format " + FORMAT
+                        + "; use a newer release");
+            }
+            if (format == 0) {
+                statement.execute(
+                        "CREATE TABLE IF NOT EXISTS cells (hash TEXT, field BLOB, value BLOB NOT NULL, PRIMARY KEY (hash, field)) WITHOUT ROWID");
+                statement.execute("PRAGMA user_version = " + FORMAT);
+            }
+        }
+    }
+}

@@ -1,0 +1,149 @@
+package dev.clicksieve.adapters.sqlite;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Store;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/** All hashes are rows of one table. Readers in other processes see the last commit, and never hold up the next. */
+final class SqliteStore implements Store {
+    private final SqliteLink link;
+
+    SqliteStore(SqliteLink link) {
+        this.link = link;
+    }
+
+    @Override
+    public List<List<byte[]>> get(List<Fields> wanted) {
+        return link.read(
+                () -> wanted.stream()
+                        .map(fields -> Collections.nCopies(fields.names().size(), ABSENT))
+                        .toList(),
+                connection -> {
+                    List<List<byte[]>> found = new ArrayList<>();
+                    for (Fields fields : wanted) {
+                        found.add(values(connection, fields));
+                    }
+                    return found;
+                });
+    }
+
+    @Override
+    public Map<String, String> entries(String hash) {
+        Map<String, String> entries = new HashMap<>();
+        scan(hash, (field, value) -> entries.put(new String(field, UTF_8), new String(value, UTF_8)));
+        return entries;
+    }
+
+    @Override
+    public void scan(String hash, BiConsumer<byte[], byte[]> visitor) {
+        link.read(() -> true, connection -> {
+            try (PreparedStatement select =
+                    connection.prepareStatement("SELECT field, value FROM cells WHERE hash = ?")) {
+                select.setString(1, hash);
+                for (ResultSet rows = select.executeQuery(); rows.next(); ) {
+                    visitor.accept(rows.getBytes(1), rows.getBytes(2));
+                }
+            }
+            return true;
+        });
+    }
+
+    @Override
+    public boolean has(String hash) {
+        return link.read(() -> false, connection -> {
+            try (PreparedStatement select = connection.prepareStatement("SELECT 1 FROM cells WHERE hash = ? LIMIT 1")) {
+                select.setString(1, hash);
+                return select.executeQuery().next();
+            }
+        });
+    }
+
+    @Override
+    public Set<String> hashes() {
+        return link.read(Set::of, connection -> {
+            Set<String> hashes = new HashSet<>();
+            try (PreparedStatement select = connection.prepareStatement("SELECT DISTINCT hash FROM cells")) {
+                for (ResultSet rows = select.executeQuery(); rows.next(); ) {
+                    hashes.add(rows.getString(1));
+                }
+            }
+            return hashes;
+        });
+    }
+
+    @Override
+    public boolean apply(Changes changes) {
+        return link.write(connection -> {
+            if (changes.guard().isPresent()
+                    && !holds(connection, changes.guard().get())) {
+                return false;
+            }
+            try (PreparedStatement drop = connection.prepareStatement("DELETE FROM cells WHERE hash = ?")) {
+                for (String hash : changes.drops()) {
+                    drop.setString(1, hash);
+                    drop.executeUpdate();
+                }
+            }
+            update(connection, "DELETE FROM cells WHERE hash = ? AND field = ?", 1, changes.removals());
+            update(connection, "INSERT OR REPLACE INTO cells VALUES (?, ?, ?)", 2, changes.puts());
+            return true;
+        });
+    }
+
+    @Override
+    public void close() {
+        link.close();
+    }
+
+    private static boolean holds(Connection connection, Changes.Guard guard) throws SQLException {
+        byte[] value = values(
+                        connection,
+                        new Fields(guard.hash(), List.of(guard.field().getBytes(UTF_8))))
+                .get(0);
+        return new String(value, UTF_8).equals(guard.value());
+    }
+
+    private static List<byte[]> values(Connection connection, Fields fields) throws SQLException {
+        List<byte[]> values = new ArrayList<>(fields.names().size());
+        try (PreparedStatement select =
+                connection.prepareStatement("SELECT value FROM cells WHERE hash = ? AND field = ?")) {
+            select.setString(1, fields.hash());
+            for (byte[] name : fields.names()) {
+                select.setBytes(2, name);
+                try (ResultSet row = select.executeQuery()) {
+                    values.add(row.next() ? row.getBytes(1) : ABSENT);
+                }
+            }
+        }
+        return values;
+    }
+
+    /** Runs a statement that takes a hash and then so many of that hash's arguments, until they are used up. */
+    private static void update(Connection connection, String sql, int arity, Map<String, List<byte[]>> argumentsByHash)
+            throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (Map.Entry<String, List<byte[]>> hash : argumentsByHash.entrySet()) {
+                statement.setString(1, hash.getKey());
+                for (int i = 0; i < hash.getValue().size(); i++) {
+                    statement.setBytes(2 + i % arity, hash.getValue().get(i));
+                    if (i % arity == arity - 1) {
+                        statement.executeUpdate();
+                    }
+                }
+            }
+        }
+    }
+}
