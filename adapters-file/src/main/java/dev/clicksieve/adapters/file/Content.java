@@ -1,0 +1,67 @@
+package dev.clicksieve.adapters.file;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+
+/** An open file, read at any offset. It stays the same file if its name is given to another. */
+interface Content extends Closeable {
+    String CUT_SHORT = "the compressed data is cut short";
+
+    /** Reads some bytes, and returns how many; -1 at the end. */
+    int read(long offset, byte[] into, int from, int length) throws IOException;
+
+    /** So many bytes, or fewer if the content ends. */
+    default byte[] read(long offset, int length) throws IOException {
+        byte[] bytes = new byte[length];
+        int done = 0;
+        while (done < length) {
+            int count = read(offset + done, bytes, done, length - done);
+            if (count < 0) {
+                return Arrays.copyOf(bytes, done);
+            }
+            done += count;
+        }
+        return bytes;
+    }
+
+    /** Whether the content has been found to end where it should not, as a compressed file does until it is written. */
+    default boolean isCutShort() {
+        return false;
+    }
+
+    /** The bytes from an offset on. Closing the stream closes this. */
+    default InputStream stream(long start) {
+        return new InputStream() {
+            private long offset = start;
+
+            @Override
+            public int read() throws IOException {
+                byte[] one = new byte[1];
+                return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+            }
+
+            @Override
+            public int read(byte[] into, int from, int length) throws IOException {
+                int count = length == 0 ? 0 : Content.this.read(offset, into, from, length);
+                if (count < 0 && isCutShort()) {
+                    throw new IOException(CUT_SHORT);
+                }
+                offset += Math.max(0, count);
+                return count;
+            }
+
+            /** Never says that nothing is left: a gzip reader would take that for the end of a file with more members. */
+            @Override
+            public int available() {
+                return 1;
+            }
+
+            @Override
+            public void close() throws IOException {
+                Content.this.close();
+            }
+        };
+    }
+}

@@ -1,0 +1,66 @@
+package dev.clicksieve.adapters.file;
+
+import dev.clicksieve.application.port.Output;
+import dev.clicksieve.application.port.Reading;
+import dev.clicksieve.application.port.ReferenceFile;
+import dev.clicksieve.application.port.ReferenceFiles;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.domain.sieve.Pipeline;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Finds files by the names that a pipeline gives them: a path, relative to a folder, or a Hadoop file system URI.
+ *
+ * @param hadoop settings for URIs, on top of Hadoop's own files
+ */
+public record FileLocations(Path folder, Map<String, String> hadoop) implements ReferenceFiles {
+    public FileLocations {
+        folder = folder.toAbsolutePath().normalize();
+    }
+
+    /** Relative to the working folder. */
+    public static FileLocations here() {
+        return new FileLocations(Path.of(""), Map.of());
+    }
+
+    public static boolean isUri(String location) {
+        return location.matches("(?s)[a-zA-Z][a-zA-Z0-9+.-]+:/.*");
+    }
+
+    @Override
+    public ReferenceFile at(String location) {
+        return new VolumeFile(volumeOf(location), resolve(location), location);
+    }
+
+    /** The log files that a file's name, a folder's name or a glob stands for. Refuses one whose folder does not exist. */
+    public Source source(String location, Reading reading) {
+        return new FileSource(logs(location), reading);
+    }
+
+    /** The layout of the first of those files that has any lines. */
+    public Optional<Layout> layoutOf(String location, Pipeline pipeline) {
+        return FileSource.firstLayout(logs(location), pipeline);
+    }
+
+    /** A folder for the lines themselves, as JSON. */
+    public Output output(String location) {
+        return new FileOutput(volumeOf(location), resolve(location));
+    }
+
+    private LogNames logs(String location) {
+        return new LogNames(volumeOf(location), resolve(location), folder.toString());
+    }
+
+    private Volume volumeOf(String location) {
+        return isUri(location) ? new HadoopVolume(hadoop) : new LocalVolume();
+    }
+
+    private String resolve(String location) {
+        return isUri(location)
+                ? location.replaceFirst("(?<=[^/:])/+$", "")
+                : folder.resolve(location).normalize().toString();
+    }
+}

@@ -1,0 +1,65 @@
+package dev.clicksieve.adapters.file;
+
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.domain.format.LineSink;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A range of a plain file, which the executor reads itself.
+ *
+ * @param prints of the range's two ends, to notice a file that was rotated after the plan
+ */
+record FileSlice(
+        Volume volume,
+        String path,
+        String origin,
+        String id,
+        long offset,
+        long bytes,
+        Layout layout,
+        List<Fingerprint> prints)
+        implements Slice {
+    private static final int BUFFER_BYTES = 64 * 1024;
+
+    @Override
+    public Optional<String> mark() {
+        return Optional.of(id);
+    }
+
+    @Override
+    public void copyTo(LineSink sink) {
+        try (Content content = volume.open(path)) {
+            byte[] buffer = new byte[(int) Math.min(bytes, BUFFER_BYTES)];
+            for (long done = 0; done < bytes; ) {
+                int count = content.read(offset + done, buffer, 0, (int) Math.min(buffer.length, bytes - done));
+                if (count < 0) {
+                    throw rotated();
+                }
+                sink.write(buffer, 0, count);
+                done += count;
+            }
+            for (Fingerprint print : prints) {
+                if (!print.isIn(content)) {
+                    throw rotated();
+                }
+            }
+        } catch (NoSuchFileException | FileNotFoundException e) {
+            // Not an outage: after a rotation the next plan does better, and on the wrong machine no plan ever will.
+            throw new UncheckedIOException(new IOException(
+                    origin + " is not there for an executor; on a cluster, all machines must see it at that path"));
+        } catch (IOException e) {
+            throw new Outage("cannot read " + origin + ": " + Volume.causeOf(e), e);
+        }
+    }
+
+    private Outage rotated() {
+        return new Outage(origin + " was rotated while a batch was reading it");
+    }
+}

@@ -1,0 +1,90 @@
+package dev.clicksieve.adapters.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Output;
+import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.text.Json;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/** One task attempt's files, named {@code kind.part.attempt}. Each is made only if it gets a line. */
+final class FileStage implements Output.Stage {
+    private final Volume volume;
+    private final String folder;
+    private final String suffix;
+    private final Map<String, OutputStream> files = new LinkedHashMap<>();
+
+    FileStage(Volume volume, String folder, int part) {
+        this.volume = volume;
+        this.folder = folder;
+        this.suffix = "." + part + "." + UUID.randomUUID();
+    }
+
+    @Override
+    public void write(Fate fate) {
+        if (fate instanceof Fate.Counted counted) {
+            write("clicks", counted.click().fields());
+        } else if (fate instanceof Fate.Blocked blocked) {
+            write("blocked", dropped(fate, blocked.click().line(), "rule", blocked.rule(), "entry", blocked.entry()));
+        } else if (fate instanceof Fate.Rejected rejected) {
+            write(
+                    "rejected",
+                    dropped(fate, rejected.line(), "reason", rejected.reason().label(), "detail", rejected.detail()));
+        }
+    }
+
+    private void write(String kind, Map<String, ?> object) {
+        try {
+            OutputStream file = files.get(kind);
+            if (file == null) {
+                file = new BufferedOutputStream(volume.create(folder + "/" + kind + suffix), 64 * 1024);
+                files.put(kind, file);
+            }
+            file.write(Json.write(object).getBytes(UTF_8));
+            file.write('\n');
+        } catch (IOException e) {
+            throw unwritable(e);
+        }
+    }
+
+    @Override
+    public String finish() {
+        String receipt = files.keySet().stream().map(kind -> kind + suffix).collect(Collectors.joining("\n"));
+        close();
+        return receipt;
+    }
+
+    @Override
+    public void close() {
+        IOException failure = null;
+        for (OutputStream file : files.values()) {
+            try {
+                file.close();
+            } catch (IOException e) {
+                failure = e;
+            }
+        }
+        files.clear();
+        if (failure != null) {
+            throw unwritable(failure);
+        }
+    }
+
+    private static Map<String, Object> dropped(Fate fate, String line, Object... cause) {
+        Map<String, Object> object = Json.object(cause);
+        object.putAll(Json.object(
+                "origin", fate.place().origin(), "offset", fate.place().offset(), "text", line));
+        return object;
+    }
+
+    private Outage unwritable(IOException cause) {
+        return new Outage("cannot write below " + Volume.parentOf(folder) + ": " + Volume.causeOf(cause), cause);
+    }
+}

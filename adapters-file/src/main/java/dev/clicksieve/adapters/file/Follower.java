@@ -1,0 +1,258 @@
+package dev.clicksieve.adapters.file;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.application.port.Reading;
+import dev.clicksieve.application.port.Refusal;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Keeps the {@link Logs} in step with the files, as they appear, grow, and are renamed, copied, truncated or packed. */
+final class Follower {
+    /** Looking at all the files takes at most one part in this many of the time. In between, only the busiest are. */
+    private static final int SCAN_SHARE = 50;
+
+    private static final int BUSIEST = 32;
+    private static final Duration SETTLING = Duration.ofSeconds(2);
+    private static final Duration SOUGHT_FOR = Duration.ofSeconds(10);
+    private static final Duration REMEMBERED_FOR = Duration.ofDays(30);
+
+    private final LogNames names;
+    private final Reading reading;
+    private final Logs logs;
+    private final Identifier identifier;
+
+    /** Files that hold no log, as they were when that was found. They are looked at again when they change. */
+    private final Map<String, Volume.Entry> passedOver = new HashMap<>();
+
+    private final Map<String, String> unreadable = new TreeMap<>();
+    private List<Log> busiest = List.of();
+    private long nextScan = System.nanoTime();
+    private boolean matchesAny;
+    private boolean isFirstScan = true;
+
+    private interface Look {
+        void run() throws IOException;
+    }
+
+    Follower(LogNames names, Reading reading, Logs logs) {
+        this.names = names;
+        this.reading = reading;
+        this.logs = logs;
+        this.identifier = new Identifier(names, reading, logs);
+    }
+
+    /** Returns true if it has looked at all the files, and nothing changed under it. */
+    boolean refresh(boolean thoroughly) throws IOException {
+        boolean mustScan = thoroughly || System.nanoTime() - nextScan >= 0;
+        for (Log log : mustScan ? List.<Log>of() : busiest) {
+            Optional<Volume.Entry> file = names.volume.stat(log.mark.path());
+            if (!log.mark.isLost() && !file.equals(Optional.ofNullable(log.file))) {
+                mustScan |= file.isEmpty()
+                        || !file.get().inode().equals(log.mark.inode())
+                        || !hasOnlyGrown(log, file.get());
+            }
+        }
+        return mustScan && scan();
+    }
+
+    void scanSoon() {
+        nextScan = System.nanoTime();
+    }
+
+    boolean matchesAny() {
+        return matchesAny;
+    }
+
+    void cannotRead(String path, IOException cause) {
+        unreadable.put(path, "cannot read " + names.shown(path) + ": " + Volume.causeOf(cause));
+    }
+
+    Optional<String> trouble() {
+        return unreadable.values().stream().findFirst();
+    }
+
+    private boolean hasOnlyGrown(Log log, Volume.Entry file) {
+        try {
+            return identifier.stillHolds(log, file);
+        } catch (IOException | Refusal leftToTheScan) {
+            return false;
+        }
+    }
+
+    private boolean scan() throws IOException {
+        long start = System.nanoTime();
+        Instant now = Instant.now();
+        Map<String, Volume.Entry> files = new HashMap<>();
+        names.list().forEach(file -> files.put(file.path(), file));
+        matchesAny = !files.isEmpty();
+        passedOver.keySet().retainAll(files.keySet());
+        unreadable
+                .keySet()
+                .removeIf(path -> !files.containsKey(path) && logs.at(path).isEmpty());
+        long listed = System.nanoTime();
+        try {
+            for (Log log : logs.all()) {
+                check(log, files, now);
+            }
+            seekLostLogs(files, now);
+            admitNewFiles(files, now);
+        } catch (Identifier.Rotating | NoSuchFileException e) {
+            return false;
+        }
+        busiest = logs.all().stream()
+                .filter(log -> !log.mark.isLost() && log.file != null)
+                .sorted(Comparator.comparingLong(
+                        log -> -requireNonNull(log.file).modified()))
+                .limit(BUSIEST)
+                .toList();
+        isFirstScan = false;
+        nextScan = System.nanoTime() + (listed - start) * SCAN_SHARE;
+        return true;
+    }
+
+    private void check(Log log, Map<String, Volume.Entry> files, Instant now) throws IOException {
+        if (log.mark.isLost()) {
+            if (Instant.ofEpochSecond(log.mark.lostAt())
+                    .plus(log.mark.offset() == 0 ? SOUGHT_FOR : REMEMBERED_FOR)
+                    .isBefore(now)) {
+                logs.remove(log);
+            }
+            return;
+        }
+        Volume.Entry file =
+                log.mark.isAside() ? names.volume.stat(log.mark.path()).orElse(null) : files.get(log.mark.path());
+        if (file == null) {
+            lose(log, now);
+        } else if (!file.equals(log.file) && !file.equals(passedOver.get(file.path()))) {
+            look(file, now, () -> {
+                if (identifier.stillHolds(log, file)) {
+                    return;
+                }
+                boolean isSameFile = file.inode().equals(log.mark.inode());
+                if (log.isCopy() && isSameFile && file.size() > log.mark.offset()) {
+                    logs.remove(log);
+                    return;
+                }
+                lose(log, now);
+                // Whatever is written to a file that we saw being emptied is new, even if it looks like the old.
+                if (isSameFile
+                        && !log.isCopy()
+                        && !log.isPacked()
+                        && !log.mark.isAside()
+                        && !identifier.isRewritten(log, file)) {
+                    identifier.stillHolds(logs.add(FileMark.atStartOf(file)), file);
+                }
+            });
+        }
+    }
+
+    /** A copy that holds more than was read of its original is no mere copy any more, and is identified afresh. */
+    private void lose(Log log, Instant now) {
+        logs.change(log, () -> log.mark = log.mark.lost(now));
+        if (!log.isCopy()) {
+            logs.copiesOf(log).stream()
+                    .filter(copy -> copy.mark.offset() >= log.mark.offset())
+                    .forEach(logs::remove);
+        }
+        passedOver.clear();
+    }
+
+    /** Rotation often gives a log a name that the pipeline's does not match, before its last lines have been read. */
+    private void seekLostLogs(Map<String, Volume.Entry> matching, Instant now) throws IOException {
+        Map<String, List<Log>> byFolder = logs.lost().stream()
+                .filter(log -> !log.isCopy()
+                        && (isFirstScan
+                                || Instant.ofEpochSecond(log.mark.lostAt())
+                                        .plus(SOUGHT_FOR)
+                                        .isAfter(now)))
+                .collect(Collectors.groupingBy(log -> Volume.parentOf(log.mark.path())));
+        for (Map.Entry<String, List<Log>> folder : byFolder.entrySet()) {
+            Set<String> inodes =
+                    folder.getValue().stream().map(log -> log.mark.inode()).collect(Collectors.toSet());
+            Set<String> stems = folder.getValue().stream()
+                    .map(log -> stemOf(log.mark.path()))
+                    .collect(Collectors.toSet());
+            for (Volume.Entry file : inOrderOfTrust(names.volume.list(folder.getKey()))) {
+                boolean isKin = inodes.contains(file.inode()) || stems.contains(stemOf(file.path()));
+                if (isKin
+                        && !file.isFolder()
+                        && !matching.containsKey(file.path())
+                        && logs.at(file.path()).isEmpty()) {
+                    try {
+                        identifier.adopts(file, true);
+                    } catch (IOException | Refusal notOurs) {
+                        // A file that the pipeline does not name is no cause for trouble.
+                    }
+                }
+            }
+        }
+    }
+
+    private void admitNewFiles(Map<String, Volume.Entry> files, Instant now) throws IOException {
+        List<Volume.Entry> fresh = inOrderOfTrust(files.values().stream()
+                .filter(file -> logs.at(file.path()).isEmpty() && !file.equals(passedOver.get(file.path())))
+                .toList());
+        for (Volume.Entry file : logs.lost().isEmpty() ? List.<Volume.Entry>of() : fresh) {
+            look(file, now, () -> identifier.adopts(file, false));
+        }
+        for (Volume.Entry file : fresh) {
+            if (logs.at(file.path()).isEmpty() && !file.equals(passedOver.get(file.path()))) {
+                look(file, now, () -> {
+                    if (identifier.admits(file, isSettled(file, now))
+                            && logs.at(file.path()).isEmpty()) {
+                        passedOver.put(file.path(), file);
+                    }
+                });
+            }
+        }
+    }
+
+    /** What is wrong with a file that has only just been written to may be that it is not finished. */
+    private void look(Volume.Entry file, Instant now, Look look) throws IOException {
+        try {
+            unreadable.remove(file.path());
+            look.run();
+        } catch (Identifier.Rotating | NoSuchFileException e) {
+            throw e;
+        } catch (Refusal e) {
+            if (isSettled(file, now)) {
+                throw e;
+            }
+        } catch (IOException e) {
+            if (isSettled(file, now)) {
+                cannotRead(file.path(), e);
+            }
+        }
+    }
+
+    private boolean isSettled(Volume.Entry file, Instant now) {
+        return reading.drains()
+                || Duration.between(file.modifiedAt(), now).abs().compareTo(SETTLING) > 0;
+    }
+
+    /** An original is to be met before its copies: plain before packed, long before short, old before new. */
+    private static List<Volume.Entry> inOrderOfTrust(List<Volume.Entry> files) {
+        return files.stream()
+                .sorted(Comparator.comparing((Volume.Entry file) -> GzipContent.isGzip(file.path()))
+                        .thenComparingLong(file -> -file.size())
+                        .thenComparingInt(file -> file.path().length())
+                        .thenComparing(Volume.Entry::path))
+                .toList();
+    }
+
+    /** What {@code app.log}, {@code app.log.1} and {@code app-20240131.log.gz} have in common. */
+    private static String stemOf(String path) {
+        return path.substring(path.lastIndexOf('/') + 1).split("[.-]", 2)[0];
+    }
+}

@@ -1,0 +1,148 @@
+package dev.clicksieve.adapters.file;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/** The disk of whichever machine it is used on. */
+record LocalVolume() implements Volume {
+    @Override
+    public Optional<Entry> stat(String path) throws IOException {
+        try {
+            BasicFileAttributes file = Files.readAttributes(Path.of(path), BasicFileAttributes.class);
+            if (file.isOther()) {
+                return Optional.empty();
+            }
+            long modified = file.lastModifiedTime().to(TimeUnit.NANOSECONDS);
+            return Optional.of(
+                    new Entry(path, file.isDirectory(), Objects.toString(file.fileKey(), path), file.size(), modified));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public List<Entry> list(String folder) throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        for (Path child : children(Path.of(folder))) {
+            stat(child.toString()).ifPresent(entries::add);
+        }
+        return entries;
+    }
+
+    @Override
+    public Content open(String path) throws IOException {
+        FileChannel file = FileChannel.open(Path.of(path));
+        return new Content() {
+            @Override
+            public int read(long offset, byte[] into, int from, int length) throws IOException {
+                return file.read(ByteBuffer.wrap(into, from, length), offset);
+            }
+
+            @Override
+            public void close() throws IOException {
+                file.close();
+            }
+        };
+    }
+
+    @Override
+    public OutputStream create(String path) throws IOException {
+        Files.createDirectories(Path.of(path).getParent());
+        return new FileOutputStream(path) {
+            @Override
+            public void close() throws IOException {
+                try {
+                    if (getFD().valid()) {
+                        getFD().sync();
+                    }
+                } finally {
+                    super.close();
+                }
+            }
+        };
+    }
+
+    @Override
+    public void move(String from, String to) throws IOException {
+        Files.createDirectories(Path.of(to).getParent());
+        Files.move(Path.of(from), Path.of(to), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    @Override
+    public void delete(String path) throws IOException {
+        if (Files.isDirectory(Path.of(path), LinkOption.NOFOLLOW_LINKS)) {
+            for (Path child : children(Path.of(path))) {
+                delete(child.toString());
+            }
+        }
+        Files.deleteIfExists(Path.of(path));
+    }
+
+    @Override
+    public void sync(String folder) throws IOException {
+        try (FileChannel entries = FileChannel.open(Path.of(folder))) {
+            entries.force(true);
+        }
+    }
+
+    /** Linux shows the open files of the processes that we may look at, and marks those open for writing. */
+    @Override
+    public boolean isBeingWritten(String path) {
+        try {
+            Path file = Path.of(path).toRealPath();
+            return children(Path.of("/proc")).stream()
+                    .filter(process ->
+                            Character.isDigit(process.getFileName().toString().charAt(0)))
+                    .anyMatch(process -> writes(process, file));
+        } catch (IOException cannotTell) {
+            return false;
+        }
+    }
+
+    private static boolean writes(Path process, Path file) {
+        try {
+            return children(process.resolve("fd")).stream().anyMatch(descriptor -> isWriter(descriptor, file));
+        } catch (IOException goneOrNotOurs) {
+            return false;
+        }
+    }
+
+    private static boolean isWriter(Path descriptor, Path file) {
+        try {
+            return Files.readSymbolicLink(descriptor).equals(file)
+                    && Files.getPosixFilePermissions(descriptor, LinkOption.NOFOLLOW_LINKS)
+                            .contains(PosixFilePermission.OWNER_WRITE);
+        } catch (IOException closedMeanwhile) {
+            return false;
+        }
+    }
+
+    private static List<Path> children(Path folder) throws IOException {
+        List<Path> children = new ArrayList<>();
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+            entries.forEach(children::add);
+            return children;
+        } catch (NoSuchFileException e) {
+            return List.of();
+        } catch (DirectoryIteratorException e) {
+            throw e.getCause();
+        }
+    }
+}

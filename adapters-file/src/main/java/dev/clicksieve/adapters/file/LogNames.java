@@ -1,0 +1,94 @@
+package dev.clicksieve.adapters.file;
+
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.domain.text.Shown;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The files that one file's name, a folder's name or a glob stands for. Hidden files count only if they are named. */
+final class LogNames {
+    final Volume volume;
+    private final String location;
+    private final String home;
+    private final String base;
+    private final List<String> globs = new ArrayList<>();
+
+    /** Names below {@code home} are shown without it. */
+    LogNames(Volume volume, String location, String home) {
+        this.volume = volume;
+        this.location = location;
+        this.home = home + "/";
+        try {
+            String path = location;
+            while (volume.stat(path).isEmpty() && hasGlob(path) && path.lastIndexOf('/') > 0) {
+                globs.add(0, path.substring(path.lastIndexOf('/') + 1));
+                path = Volume.parentOf(path);
+            }
+            base = path;
+            Volume.Entry found = volume.stat(base)
+                    .orElseThrow(() -> new Refusal("cannot read " + shown(location) + ": no such file or folder"));
+            if (globs.isEmpty() && found.isFolder()) {
+                globs.add("*");
+            }
+            globs.forEach(LogNames::matcher);
+        } catch (IOException e) {
+            throw new Refusal("cannot read " + shown(location) + ": " + Volume.causeOf(e), e);
+        }
+    }
+
+    List<Volume.Entry> list() throws IOException {
+        if (globs.isEmpty()) {
+            return volume.stat(base).stream().toList();
+        }
+        List<Volume.Entry> found = new ArrayList<>();
+        collect(base, 0, found);
+        return found;
+    }
+
+    String shown(String path) {
+        return path.startsWith(home) ? path.substring(home.length()) : path;
+    }
+
+    @Override
+    public String toString() {
+        return shown(location);
+    }
+
+    private void collect(String folder, int depth, List<Volume.Entry> found) throws IOException {
+        String glob = globs.get(depth);
+        boolean isLast = depth == globs.size() - 1;
+        boolean anyDepth = glob.startsWith("**");
+        if (anyDepth && !isLast) {
+            collect(folder, depth + 1, found);
+        }
+        PathMatcher matcher = matcher(glob);
+        for (Volume.Entry entry : volume.list(folder)) {
+            boolean isHidden =
+                    ".".equals(entry.name().substring(0, 1)) || entry.name().startsWith("_");
+            if (isHidden && glob.charAt(0) != entry.name().charAt(0)) {
+                continue;
+            }
+            if (entry.isFolder() && (anyDepth || (!isLast && matcher.matches(Path.of(entry.name()))))) {
+                collect(entry.path(), anyDepth ? depth : depth + 1, found);
+            } else if (!entry.isFolder() && isLast && matcher.matches(Path.of(entry.name()))) {
+                found.add(entry);
+            }
+        }
+    }
+
+    private static PathMatcher matcher(String glob) {
+        try {
+            return FileSystems.getDefault().getPathMatcher("glob:" + glob);
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(Shown.quoted(glob) + " is not a glob", e);
+        }
+    }
+
+    private static boolean hasGlob(String path) {
+        return path.chars().anyMatch(c -> "*?[{".indexOf(c) >= 0);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.clicksieve.adapters.kafka;
+
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.domain.format.LineSink;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+
+/** The messages of one partition from {@code offset} up to {@code until}. Transactions and compaction leave holes in it. */
+record KafkaSlice(KafkaTopic topic, int partition, long offset, long until, Layout layout) implements Slice {
+    /** Kafka does not say how large a range of offsets is. Batches are sized by feedback, so a guess serves. */
+    static final long BYTES_PER_MESSAGE = 100;
+
+    private static final Duration POLL = Duration.ofMillis(200);
+
+    /** Connecting costs more than a small batch does, so each JVM keeps a consumer for each task that it runs at once. */
+    private static final Map<KafkaTopic, Deque<KafkaConsumer<byte[], byte[]>>> IDLE = new ConcurrentHashMap<>();
+
+    static void closeIdleConsumers(KafkaTopic topic) {
+        Optional.ofNullable(IDLE.remove(topic)).ifPresent(idle -> idle.forEach(KafkaConsumer::close));
+    }
+
+    @Override
+    public String origin() {
+        return topic.name() + "/" + partition;
+    }
+
+    @Override
+    public Optional<String> mark() {
+        return Optional.empty();
+    }
+
+    @Override
+    public long bytes() {
+        return (until - offset) * BYTES_PER_MESSAGE;
+    }
+
+    @Override
+    public void copyTo(LineSink sink) {
+        Deque<KafkaConsumer<byte[], byte[]>> idle =
+                IDLE.computeIfAbsent(topic, unused -> new ConcurrentLinkedDeque<>());
+        KafkaConsumer<byte[], byte[]> consumer =
+                Optional.ofNullable(idle.poll()).orElseGet(topic::connect);
+        try {
+            copy(consumer, sink);
+            idle.push(consumer);
+        } catch (RuntimeException e) {
+            consumer.close();
+            throw e instanceof KafkaException failure ? topic.explained(failure) : e;
+        }
+    }
+
+    private void copy(KafkaConsumer<byte[], byte[]> consumer, LineSink sink) {
+        TopicPartition assigned = new TopicPartition(topic.name(), partition);
+        consumer.assign(List.of(assigned));
+        consumer.seek(assigned, offset);
+        long movedAt = System.nanoTime();
+        for (long position = offset; position < until; ) {
+            for (ConsumerRecord<byte[], byte[]> message : consumer.poll(POLL).records(assigned)) {
+                if (message.offset() < until && message.value() != null) {
+                    sink.message(message.value(), message.offset());
+                }
+            }
+            long reached = consumer.position(assigned, KafkaTopic.PATIENCE);
+            movedAt = reached > position ? System.nanoTime() : movedAt;
+            position = reached;
+            if (System.nanoTime() - movedAt > KafkaTopic.PATIENCE.toNanos()) {
+                throw new Outage("cannot read " + topic + ": partition " + partition + " does not answer");
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.clicksieve.adapters.kafka;
+
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Refusal;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/**
+ * A topic, and how to reach it.
+ *
+ * @param properties for the consumer, such as those of SASL and TLS
+ */
+public record KafkaTopic(String servers, String name, Map<String, String> properties) implements Serializable {
+    /** Exact counts depend on these, so {@code properties} cannot change them. */
+    public static final Map<String, String> FIXED = Map.of(
+            ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false",
+            ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none",
+            ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed",
+            ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false");
+
+    static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    private static final Map<String, String> DEFAULTS = Map.of(
+            ConsumerConfig.METADATA_MAX_AGE_CONFIG, "2000",
+            ConsumerConfig.MAX_POLL_RECORDS_CONFIG, "10000",
+            ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, String.valueOf(4 << 20),
+            ConsumerConfig.RECEIVE_BUFFER_CONFIG, "-1",
+            ConsumerConfig.ENABLE_METRICS_PUSH_CONFIG, "false",
+            // A fetch that waits past the end of one slice would hold up the next.
+            ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "10");
+
+    @Override
+    public String toString() {
+        return "Kafka topic " + name + " at " + servers;
+    }
+
+    KafkaConsumer<byte[], byte[]> connect() {
+        Map<String, Object> config = new HashMap<>(DEFAULTS);
+        config.putAll(properties);
+        config.putAll(FIXED);
+        config.put(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, servers);
+        config.remove(ConsumerConfig.GROUP_ID_CONFIG);
+        try {
+            return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        } catch (KafkaException e) {
+            throw new Refusal("cannot use " + this + ": " + said(e));
+        }
+    }
+
+    /** The cause is left out, as its text may hold a password. */
+    RuntimeException explained(KafkaException failure) {
+        return failure instanceof AuthenticationException || failure instanceof AuthorizationException
+                ? new Refusal(this + " refused us: " + said(failure))
+                : new Outage("cannot read " + this + ": " + said(failure));
+    }
+
+    /** The client quotes pieces of a setting that it cannot parse, so each word of a secret one is taken out. */
+    private String said(Throwable failure) {
+        Throwable root = failure;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        return properties.entrySet().stream()
+                .filter(property -> property.getKey().matches(".*(password|jaas|secret|\\.key)(\\..*)?"))
+                .flatMap(property -> Arrays.stream(property.getValue().split("[\\s\"'=;]+")))
+                .filter(word -> !word.matches("|required|username|password|org\\.apache\\..*"))
+                .reduce(
+                        Objects.toString(root.getMessage(), root.toString()),
+                        (text, word) -> text.replace(word, "***"));
+    }
+}

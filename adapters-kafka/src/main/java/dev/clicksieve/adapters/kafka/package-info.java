@@ -1,0 +1,5 @@
+/** Lines from a Kafka topic. Offsets live in the pipeline's store, and no consumer group is used. */
+@NullMarked
+package dev.clicksieve.adapters.kafka;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,72 @@
+package dev.clicksieve.adapters.socket;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One sender that we connect to, again and again, and that may start later than we do. */
+final class Caller implements Senders {
+    private static final int CONNECT_MILLIS = 2000;
+    private static final int PAUSE_MILLIS = 250;
+
+    private final InetSocketAddress address;
+    private final boolean onlyOnce;
+    private volatile String trouble = "";
+    private volatile boolean done;
+    private @Nullable Thread thread;
+
+    Caller(InetSocketAddress address, boolean onlyOnce) {
+        this.address = address;
+        this.onlyOnce = onlyOnce;
+    }
+
+    @Override
+    public void start(Supplier<Receiver> receivers) {
+        thread = Senders.startThread("caller", () -> {
+            while (!done) {
+                if (call(receivers.get()) && onlyOnce) {
+                    done = true;
+                } else {
+                    Thread.sleep(PAUSE_MILLIS);
+                }
+            }
+        });
+    }
+
+    @Override
+    public boolean areGone() {
+        return done;
+    }
+
+    @Override
+    public Optional<String> trouble() {
+        return Optional.of(trouble).filter(words -> !words.isEmpty());
+    }
+
+    @Override
+    public void stop() throws InterruptedException {
+        done = true;
+        if (thread != null) {
+            thread.join();
+        }
+    }
+
+    private boolean call(Receiver receiver) throws InterruptedException {
+        try (Socket socket = new Socket()) {
+            socket.connect(new InetSocketAddress(address.getHostString(), address.getPort()), CONNECT_MILLIS);
+            // Where nobody listens on a local port, TCP now and then connects a socket to itself.
+            if (socket.getLocalSocketAddress().equals(socket.getRemoteSocketAddress())) {
+                return false;
+            }
+            trouble = "";
+            return receiver.receive(socket);
+        } catch (IOException e) {
+            trouble = "cannot connect to " + SocketSource.name(address) + " (" + e.getMessage()
+                    + "); waiting for the sender";
+            return false;
+        }
+    }
+}

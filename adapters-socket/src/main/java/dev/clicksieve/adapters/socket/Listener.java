@@ -1,0 +1,97 @@
+package dev.clicksieve.adapters.socket;
+
+import dev.clicksieve.application.port.Refusal;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Senders that connect to us, each served by a thread. */
+final class Listener implements Senders {
+    private static final int POLL_MILLIS = 100;
+
+    private final ServerSocket server = new ServerSocket();
+    private final int cap;
+    private final Semaphore free;
+    private volatile String trouble = "";
+    private volatile boolean noneWaiting;
+    private volatile boolean stopping;
+    private @Nullable Thread acceptor;
+
+    /** Binds at once, so that senders can connect while the engine starts. */
+    Listener(InetSocketAddress address, int cap) throws IOException {
+        this.cap = cap;
+        this.free = new Semaphore(cap);
+        try {
+            server.setReuseAddress(true);
+            server.setSoTimeout(POLL_MILLIS);
+            server.bind(new InetSocketAddress(address.getHostString(), address.getPort()), cap);
+        } catch (IOException e) {
+            server.close();
+            throw new Refusal("cannot listen on " + SocketSource.name(address) + ": " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public void start(Supplier<Receiver> receivers) {
+        acceptor = Senders.startThread("listener", () -> {
+            for (int lastOnes = cap; lastOnes > 0 && !(stopping && noneWaiting); lastOnes -= stopping ? 1 : 0) {
+                accept(receivers);
+            }
+        });
+    }
+
+    @Override
+    public boolean areGone() {
+        return noneWaiting && free.availablePermits() == cap;
+    }
+
+    @Override
+    public Optional<String> trouble() {
+        return Optional.of(trouble).filter(words -> !words.isEmpty());
+    }
+
+    @Override
+    public void stop() throws IOException, InterruptedException {
+        noneWaiting = false;
+        stopping = true;
+        if (acceptor != null) {
+            acceptor.join();
+        }
+        server.close();
+        free.acquire(cap);
+    }
+
+    private void accept(Supplier<Receiver> receivers) throws InterruptedException {
+        try {
+            Socket socket = server.accept();
+            noneWaiting = false;
+            if (free.tryAcquire()) {
+                Senders.startThread("receiver", () -> serve(socket, receivers.get()));
+            } else {
+                trouble = cap + " senders are connected, which is the most; others are being turned away";
+                socket.setSoLinger(true, 0);
+                socket.close();
+            }
+        } catch (SocketTimeoutException quiet) {
+            noneWaiting = true;
+            trouble = free.availablePermits() > 0 ? "" : trouble;
+        } catch (IOException e) {
+            trouble = "cannot accept a sender: " + e.getMessage();
+            Thread.sleep(POLL_MILLIS);
+        }
+    }
+
+    private void serve(Socket socket, Receiver receiver) throws InterruptedException {
+        try {
+            receiver.receive(socket);
+        } finally {
+            free.release();
+        }
+    }
+}

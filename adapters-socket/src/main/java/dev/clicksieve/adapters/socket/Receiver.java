@@ -1,0 +1,106 @@
+package dev.clicksieve.adapters.socket;
+
+import dev.clicksieve.domain.format.LineSink;
+import dev.clicksieve.domain.text.Bytes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.function.BooleanSupplier;
+
+/** Moves one connection's lines into the spool, whole, so that they are never spliced with another sender's. */
+final class Receiver {
+    private static final int POLL_MILLIS = 200;
+    private static final long LAST_READS_NANOS = Duration.ofSeconds(1).toNanos();
+
+    /** Enough of a line for it to be known as too long. The rest of such a line is thrown away. */
+    private static final int LONGEST = LineSink.MAX_LINE_BYTES + 2;
+
+    private final Spool spool;
+    private final boolean trustsLastLine;
+    private final BooleanSupplier closing;
+    private byte[] buffer = new byte[64 * 1024];
+    private int held;
+    private boolean insideLongLine;
+
+    /** A last line without a line end may be a sender's death. It is rejected unless it is trusted. */
+    Receiver(Spool spool, boolean trustsLastLine, BooleanSupplier closing) {
+        this.spool = spool;
+        this.trustsLastLine = trustsLastLine;
+        this.closing = closing;
+    }
+
+    /** Returns when the connection is over: true if the sender closed it in good order. */
+    boolean receive(Socket socket) throws InterruptedException {
+        boolean closedBySender;
+        try (socket) {
+            socket.setSoTimeout(POLL_MILLIS);
+            socket.setKeepAlive(true);
+            closedBySender = pump(socket.getInputStream());
+        } catch (IOException reset) {
+            closedBySender = false;
+        }
+        if (held > 0) {
+            byte[] line = Arrays.copyOf(buffer, held + 2);
+            int length = held;
+            if (!(closedBySender && trustsLastLine)) {
+                line[length++] = LineSink.CUT_SHORT;
+            }
+            line[length++] = '\n';
+            spool.append(line, length);
+        }
+        return closedBySender;
+    }
+
+    /** When the run ends, it still takes what has already arrived, and the rest of a line that has begun. */
+    private boolean pump(InputStream in) throws IOException, InterruptedException {
+        long lastOpen = System.nanoTime();
+        while (!closing.getAsBoolean()
+                || ((in.available() > 0 || held > 0) && System.nanoTime() - lastOpen < LAST_READS_NANOS)) {
+            lastOpen = closing.getAsBoolean() ? lastOpen : System.nanoTime();
+            try {
+                int count = in.read(buffer, held, buffer.length - held);
+                if (count < 0) {
+                    return true;
+                }
+                take(count);
+            } catch (SocketTimeoutException quiet) {
+                // Time to look whether the run is ending.
+            }
+        }
+        return false;
+    }
+
+    private void take(int count) throws InterruptedException {
+        int filled = held + count;
+        if (insideLongLine) {
+            int lineEnd = Bytes.find(buffer, 0, filled, '\n');
+            insideLongLine = lineEnd == filled;
+            filled = keepFrom(Math.min(filled, lineEnd + 1), filled);
+        }
+        int whole = filled;
+        while (whole > held && buffer[whole - 1] != '\n') {
+            whole--;
+        }
+        if (whole > held) {
+            spool.append(buffer, whole);
+            filled = keepFrom(whole, filled);
+        }
+        held = filled;
+        if (held > LONGEST) {
+            buffer[LONGEST] = '\n';
+            spool.append(buffer, LONGEST + 1);
+            insideLongLine = true;
+            held = 0;
+        } else if (held == buffer.length) {
+            buffer = Arrays.copyOf(buffer, Math.min(LONGEST + 1, held * 4));
+        }
+    }
+
+    private int keepFrom(int from, int to) {
+        System.arraycopy(buffer, from, buffer, 0, to - from);
+        return to - from;
+    }
+}

@@ -1,0 +1,38 @@
+package dev.clicksieve.adapters.socket;
+
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The far ends of a socket source, however they are met. */
+interface Senders {
+    /** Starts to take lines in, on threads of its own. */
+    void start(Supplier<Receiver> receivers);
+
+    /** Whether a run that drains has nothing more to wait for. */
+    boolean areGone();
+
+    Optional<String> trouble();
+
+    /** Waits until the receivers, which have been told to close, have put away what they hold. */
+    void stop() throws IOException, InterruptedException;
+
+    static Thread startThread(String name, Work work) {
+        Thread thread = new Thread(
+                () -> {
+                    try {
+                        work.run();
+                    } catch (InterruptedException e) {
+                        Thread.currentThread().interrupt();
+                    }
+                },
+                "clicksieve-" + name);
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+
+    interface Work {
+        void run() throws InterruptedException;
+    }
+}

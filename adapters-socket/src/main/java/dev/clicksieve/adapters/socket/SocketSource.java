@@ -1,0 +1,149 @@
+package dev.clicksieve.adapters.socket;
+
+import dev.clicksieve.application.port.CarriedSlice;
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Reading;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.domain.text.Shown;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Lines from TCP senders. Only bytes that are synced to the spool are planned, and slices carry them to the executors. */
+public final class SocketSource implements Source {
+    /** A batch's bytes are all in the driver's heap. */
+    private static final long MOST_BATCH_BYTES = 48L << 20;
+
+    private static final long MOST_SLICE_BYTES = 256L << 10;
+
+    /**
+     * What a socket source holds at most.
+     *
+     * @param waitingBytes in the spool and not yet committed; beyond this, senders have to wait
+     * @param keptBytes committed, and kept for a store that loses its last commits
+     */
+    public record Caps(int senders, long waitingBytes, long keptBytes) {
+        public static final Caps USUAL = new Caps(256, 4L << 30, 1L << 30);
+    }
+
+    private final String origin;
+    private final Reading reading;
+    private final Layout layout;
+    private final Spool spool;
+    private final String mark;
+    private final Senders senders;
+    private volatile boolean closing;
+    private boolean started;
+    private long offset;
+
+    private SocketSource(InetSocketAddress address, boolean listens, Path folder, Reading reading, Caps caps) {
+        this.origin = name(address);
+        this.reading = reading;
+        this.layout = reading.layout();
+        try {
+            SpoolFolder held = new SpoolFolder(folder);
+            try {
+                mark = "spool:" + held.id();
+                spool = new Spool(held, caps);
+                senders = listens ? new Listener(address, caps.senders()) : new Caller(address, reading.drains());
+            } catch (IOException | RuntimeException e) {
+                held.close();
+                throw e;
+            }
+        } catch (IOException e) {
+            throw new Refusal("cannot use the spool " + folder + ": " + e, e);
+        }
+    }
+
+    /** Senders connect to us. Drained, it ends when none is connected. */
+    public static SocketSource listening(InetSocketAddress address, Path spool, Reading reading, Caps caps) {
+        return new SocketSource(address, true, spool, reading, caps);
+    }
+
+    /** We connect to a sender. Drained, it ends when the sender has closed. */
+    public static SocketSource connecting(InetSocketAddress address, Path spool, Reading reading, Caps caps) {
+        return new SocketSource(address, false, spool, reading, caps);
+    }
+
+    static String name(InetSocketAddress address) {
+        return address.getHostString() + ":" + address.getPort();
+    }
+
+    @Override
+    public void resume(Map<String, String> position) {
+        long stored = Long.parseLong(position.getOrDefault(mark, "0"));
+        if (stored < spool.start()) {
+            String gap = "the store lacks " + Shown.number(spool.start() - stored)
+                    + " bytes of lines that the spool no longer has";
+            if (started || position.containsKey(mark)) {
+                reading.meetGap(gap);
+            } else {
+                reading.notices().tell("the counts start at the oldest line that the spool still has");
+            }
+        }
+        offset = Math.max(stored, spool.start());
+        committed();
+        if (!started) {
+            started = true;
+            senders.start(() -> new Receiver(spool, reading.drains(), () -> closing));
+        }
+    }
+
+    @Override
+    public Plan plan(Budget budget) {
+        boolean nothingMoreComes = reading.drains() && senders.areGone();
+        try {
+            long end = spool.sync();
+            List<Slice> slices = new ArrayList<>();
+            for (long left = Math.min(budget.bytes(), MOST_BATCH_BYTES); left > 0 && spool.pastHole(offset) < end; ) {
+                offset = spool.pastHole(offset);
+                byte[] lines = spool.read(offset, Math.min(left, Math.min(budget.sliceBytes(), MOST_SLICE_BYTES)), end);
+                slices.add(new CarriedSlice(origin, mark, offset, layout, lines));
+                offset += lines.length;
+                left -= lines.length;
+            }
+            long backlog = end - spool.pastHole(offset);
+            Map<String, String> marks = slices.isEmpty() ? Map.of() : Map.of(mark, String.valueOf(offset));
+            return new Plan(
+                    slices,
+                    marks,
+                    backlog,
+                    nothingMoreComes && backlog == 0,
+                    spool.trouble().or(senders::trouble));
+        } catch (IOException e) {
+            throw unusable(e);
+        }
+    }
+
+    @Override
+    public void committed() {
+        try {
+            spool.committed(offset);
+        } catch (IOException e) {
+            throw unusable(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        closing = true;
+        spool.startClosing();
+        try (spool) {
+            senders.stop();
+        } catch (IOException e) {
+            throw unusable(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static Outage unusable(IOException cause) {
+        return new Outage("cannot use the spool: " + cause.getMessage(), cause);
+    }
+}

@@ -1,0 +1,190 @@
+package dev.clicksieve.adapters.socket;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.domain.format.LineSink;
+import dev.clicksieve.domain.text.Bytes;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+
+/** An append-only log of whole lines. Receivers append from many threads; one planner syncs and reads. */
+final class Spool implements Closeable {
+    private static final long SEGMENT_BYTES = 64L << 20;
+    private static final long RETRY_MILLIS = 200;
+
+    private final SpoolFolder folder;
+    private final SocketSource.Caps caps;
+    private final NavigableMap<Long, Long> lengths;
+    private FileChannel tail;
+    private long committed;
+    private long synced = -1;
+    private boolean closing;
+    private String trouble = "";
+
+    Spool(SpoolFolder folder, SocketSource.Caps caps) throws IOException {
+        this.folder = folder;
+        this.caps = caps;
+        lengths = folder.segments();
+        if (lengths.isEmpty()) {
+            lengths.put(0L, 0L);
+        }
+        tail = folder.open(lengths.lastKey());
+        ByteBuffer last = ByteBuffer.allocate(1);
+        if (tail.size() > 0 && tail.read(last, tail.size() - 1) == 1 && last.get(0) != '\n') {
+            write(ByteBuffer.wrap(new byte[] {LineSink.CUT_SHORT, '\n'}));
+        }
+    }
+
+    synchronized long start() {
+        return lengths.firstKey();
+    }
+
+    /** Why nothing more is being taken in, if so. */
+    synchronized Optional<String> trouble() {
+        return Optional.of(trouble).filter(words -> !words.isEmpty());
+    }
+
+    /** Waits for as long as the spool or the disk is full, which stops the caller reading from its sender. */
+    synchronized void append(byte[] lines, int length) throws InterruptedException {
+        while (true) {
+            try {
+                if (end() - committed < caps.waitingBytes() || closing) {
+                    write(ByteBuffer.wrap(lines, 0, length));
+                    trouble = "";
+                    return;
+                }
+                trouble = folder + " is full, so senders have to wait";
+            } catch (IOException e) {
+                trouble = "cannot write to " + folder + " (" + e.getMessage() + "), so senders have to wait";
+                trim(0);
+                if (closing) {
+                    return;
+                }
+            }
+            wait(RETRY_MILLIS);
+        }
+    }
+
+    /** Makes all that was appended durable, and returns where it ends. Appending goes on meanwhile. */
+    long sync() throws IOException {
+        long end;
+        long start;
+        synchronized (this) {
+            end = end();
+            start = lengths.lastKey();
+        }
+        if (end > synced) {
+            try (FileChannel segment = FileChannel.open(folder.segment(start))) {
+                segment.force(false);
+            }
+            synced = end;
+        }
+        return end;
+    }
+
+    /** The first offset, from this one on, that holds a byte. Offsets have holes only where a disk lost data. */
+    synchronized long pastHole(long offset) {
+        long start = requireNonNull(lengths.floorKey(offset));
+        Long next = lengths.higherKey(offset);
+        return offset >= start + requireNonNull(lengths.get(start)) && next != null ? pastHole(next) : offset;
+    }
+
+    /** Whole lines of one segment, from this offset on: about so many bytes of them, and none past the end. */
+    byte[] read(long offset, long bytes, long end) throws IOException {
+        Map.Entry<Long, Long> segment;
+        synchronized (this) {
+            segment = requireNonNull(lengths.floorEntry(offset));
+        }
+        long available = Math.min(end, segment.getKey() + segment.getValue()) - offset;
+        try (FileChannel file = FileChannel.open(folder.segment(segment.getKey()))) {
+            long from = offset - segment.getKey();
+            long length = Math.min(bytes, available) - 1;
+            for (boolean found = false; !found && length < available; ) {
+                byte[] ahead = read(file, from + length, (int) Math.min(4096, available - length));
+                int lineEnd = Bytes.find(ahead, 0, ahead.length, '\n');
+                found = lineEnd < ahead.length;
+                length += found ? lineEnd + 1 : ahead.length;
+            }
+            return read(file, from, (int) length);
+        }
+    }
+
+    /** The store holds everything before this offset. It may be lower than before, or past what the disk kept. */
+    synchronized void committed(long offset) throws IOException {
+        if (offset > end()) {
+            roll(offset);
+        }
+        committed = offset;
+        trim(caps.keptBytes());
+        notifyAll();
+    }
+
+    /** Lets receivers put away what they hold, even past the cap. */
+    synchronized void startClosing() {
+        closing = true;
+        notifyAll();
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        try (folder;
+                FileChannel last = tail) {
+            last.force(false);
+        }
+    }
+
+    private static byte[] read(FileChannel file, long from, int length) throws IOException {
+        byte[] bytes = new byte[length];
+        for (int done = 0; done < length; ) {
+            int count = file.read(ByteBuffer.wrap(bytes, done, Math.min(length - done, 256 << 10)), from + done);
+            if (count < 0) {
+                throw new IOException("a segment is shorter than it was");
+            }
+            done += count;
+        }
+        return bytes;
+    }
+
+    private long end() {
+        return lengths.lastKey() + lengths.lastEntry().getValue();
+    }
+
+    private void write(ByteBuffer lines) throws IOException {
+        if (lengths.lastEntry().getValue() >= Math.min(SEGMENT_BYTES, caps.waitingBytes())) {
+            roll(end());
+        }
+        long length = lengths.lastEntry().getValue();
+        try {
+            while (lines.hasRemaining()) {
+                tail.write(lines, length + lines.position());
+            }
+        } catch (IOException e) {
+            tail.truncate(length);
+            throw e;
+        }
+        lengths.put(lengths.lastKey(), length + lines.limit());
+    }
+
+    private void roll(long start) throws IOException {
+        tail.force(false);
+        FileChannel full = tail;
+        tail = folder.open(start);
+        lengths.put(start, 0L);
+        full.close();
+    }
+
+    /** Deletes the oldest segments, as long as so many committed bytes remain for a store that loses its last commits. */
+    private void trim(long keptBytes) {
+        while (lengths.size() > 1
+                && requireNonNull(lengths.higherKey(start())) <= committed - keptBytes
+                && (folder.segment(start()).toFile().delete() || Files.notExists(folder.segment(start())))) {
+            lengths.pollFirstEntry();
+        }
+    }
+}

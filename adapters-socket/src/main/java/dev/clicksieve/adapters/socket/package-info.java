@@ -1,0 +1,5 @@
+/** Lines from TCP. TCP has no acknowledgement, so they go to a spool on disk first, and the promise starts there. */
+@NullMarked
+package dev.clicksieve.adapters.socket;
+
+import org.jspecify.annotations.NullMarked;
