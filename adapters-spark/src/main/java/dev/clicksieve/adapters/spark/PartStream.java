@@ -1,0 +1,71 @@
+package dev.clicksieve.adapters.spark;
+
+import dev.clicksieve.application.cycle.Batch;
+import dev.clicksieve.application.cycle.Cycle;
+import dev.clicksieve.application.cycle.Part;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.streaming.Time;
+import org.apache.spark.streaming.api.java.JavaStreamingContext;
+import org.apache.spark.streaming.dstream.InputDStream;
+import org.apache.spark.streaming.scheduler.StreamInputInfo;
+import scala.Option;
+import scala.reflect.ClassTag;
+import scala.reflect.ClassTag$;
+
+/**
+ * The input stream: at each tick, the parts of the next batch. It needs no receiver and no checkpoint. While a batch is
+ * in flight, ticks yield empty RDDs.
+ */
+@SuppressWarnings("deprecation") // DStreams
+final class PartStream extends InputDStream<Parcel<Part>> {
+    static final ClassTag<Parcel<Part>> TAG = ClassTag$.MODULE$.apply(Parcel.class);
+
+    private final transient JavaSparkContext spark;
+    private final transient Cycle<Held> cycle;
+    private final transient Map<Time, Batch<Held>> planned = new ConcurrentHashMap<>();
+    private final AtomicLong unreportedLines = new AtomicLong();
+
+    PartStream(JavaStreamingContext streaming, Cycle<Held> cycle) {
+        super(streaming.ssc(), TAG);
+        this.spark = streaming.sparkContext();
+        this.cycle = cycle;
+    }
+
+    @Override
+    public Option<RDD<Parcel<Part>>> compute(Time time) {
+        // How many lines a batch has is known only once it has been read, so Spark's UI is told at the next tick.
+        StreamInputInfo input =
+                new StreamInputInfo(id(), unreportedLines.getAndSet(0), StreamInputInfo.$lessinit$greater$default$3());
+        ssc().scheduler().inputInfoTracker().reportInfo(time, input);
+        Optional<Batch<Held>> batch = cycle.plan();
+        batch.ifPresent(next -> planned.put(time, next));
+        return Option.apply(batch.map(next -> Sieving.oneEach(spark, next.parts()))
+                .orElseGet(spark::emptyRDD)
+                .rdd());
+    }
+
+    Optional<Batch<Held>> batchAt(Time time) {
+        return Optional.ofNullable(planned.get(time));
+    }
+
+    void finished(Time time, long lines) {
+        planned.remove(time);
+        unreportedLines.addAndGet(lines);
+    }
+
+    @Override
+    public String name() {
+        return "Clicksieve source";
+    }
+
+    @Override
+    public void start() {}
+
+    @Override
+    public void stop() {}
+}

@@ -1,0 +1,108 @@
+package dev.clicksieve.adapters.spark;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.cycle.Cycle;
+import dev.clicksieve.application.cycle.Outcome;
+import dev.clicksieve.application.cycle.Part;
+import dev.clicksieve.application.cycle.Pulse;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.domain.ledger.Ledger;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.streaming.Durations;
+import org.apache.spark.streaming.Time;
+import org.apache.spark.streaming.api.java.JavaDStream;
+import org.apache.spark.streaming.api.java.JavaStreamingContext;
+
+/**
+ * A job running on Spark Streaming: an input stream that plans, a {@code transform} that sieves, and a {@code
+ * foreachRDD} that commits. It uses a streaming context of its own on your Spark context, which it leaves running.
+ */
+@SuppressWarnings("deprecation") // DStreams
+public final class SparkRun implements AutoCloseable {
+    private static final Duration PULSE = Duration.ofMillis(500);
+
+    private final Cycle<Held> cycle;
+    private final JavaStreamingContext streaming;
+    private final PartStream parts;
+
+    private SparkRun(JavaSparkContext spark, Cycle<Held> cycle, Duration interval) {
+        this.cycle = cycle;
+        this.streaming = new JavaStreamingContext(spark, Durations.milliseconds(interval.toMillis()));
+        this.parts = new PartStream(streaming, cycle);
+        new JavaDStream<>(parts, PartStream.TAG).transform(this::sieve).foreachRDD(this::commit);
+    }
+
+    /** Loads the lists and tables, takes the pipeline over, and starts. The caller closes the source, after the run. */
+    public static SparkRun start(JavaSparkContext spark, Job job, Source source, Strategy strategy, Duration interval) {
+        Travel.require(job);
+        Cycle<Held> cycle = new Cycle<>(job, source, new SparkDepot(spark, strategy), spark::defaultParallelism);
+        try {
+            SparkRun run = new SparkRun(spark, cycle, interval);
+            run.streaming.start();
+            return run;
+        } catch (RuntimeException e) {
+            cycle.close();
+            throw e;
+        }
+    }
+
+    /**
+     * Waits until the run is stopped or its source is drained, telling the store and the watcher how it is doing.
+     *
+     * @throws Refusal if the run could not go on
+     */
+    public void await(Consumer<Pulse> watcher) {
+        do {
+            watcher.accept(cycle.pulse());
+            if (streaming.sparkContext().sc().isStopped() || streaming.ssc().awaitTerminationOrTimeout(1)) {
+                throw new Refusal("Spark has stopped; nothing is lost, and the next run goes on from the last commit");
+            }
+        } while (!cycle.hasEnded(PULSE));
+    }
+
+    /** Ends the run after the batch in flight. Any thread may call it. */
+    public void stop() {
+        cycle.stop();
+    }
+
+    /** The whole ledger, as of the last commit. */
+    public Ledger ledger() {
+        return cycle.ledger();
+    }
+
+    @Override
+    public void close() {
+        try (cycle) {
+            cycle.stop();
+            streaming.stop(false, false);
+        }
+    }
+
+    /** Failures go to the cycle, which plans again. Left to Spark, they would end the stream. */
+    private JavaRDD<Parcel<Outcome>> sieve(JavaRDD<Parcel<Part>> rdd, Time time) {
+        try {
+            return parts.batchAt(time)
+                    .map(batch -> Sieving.outcomes(rdd, batch.task(), batch.references(), cycle::rule))
+                    .orElseGet(streaming.sparkContext()::emptyRDD);
+        } catch (Exception e) {
+            parts.finished(time, 0);
+            cycle.drop(e);
+            return streaming.sparkContext().emptyRDD();
+        }
+    }
+
+    private void commit(JavaRDD<Parcel<Outcome>> outcomes, Time time) {
+        parts.batchAt(time).ifPresent(batch -> {
+            try {
+                parts.finished(time, cycle.commit(Sieving.merged(outcomes, batch.task())));
+            } catch (Exception e) {
+                parts.finished(time, 0);
+                cycle.drop(e);
+            }
+        });
+    }
+}
