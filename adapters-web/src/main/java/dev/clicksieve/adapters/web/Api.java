@@ -1,0 +1,214 @@
+package dev.clicksieve.adapters.web;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.port.Failures;
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.query.Explanation;
+import dev.clicksieve.application.query.Question;
+import dev.clicksieve.application.query.Results;
+import dev.clicksieve.application.query.Row;
+import dev.clicksieve.application.query.Selection;
+import dev.clicksieve.application.query.Status;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.domain.ledger.Reject;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.domain.text.Shown;
+import io.vavr.control.Either;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+
+/** Answers from shared readings. The state has a thread and a connection of its own, so no large count can freeze it. */
+final class Api implements AutoCloseable {
+    static final int MOST_ROWS = 10_000;
+
+    private static final int WINDOWS_SHOWN = 60;
+    private static final int ROWS_SHOWN = 8;
+    private static final int MOST_QUESTIONS = 16;
+    private static final Duration PAGE_PATIENCE = Duration.ofMillis(700);
+    private static final Duration QUESTION_PATIENCE = Duration.ofSeconds(8);
+
+    /** A state that could not be read for this long is not shown as the present one. */
+    private static final Duration STALE = Duration.ofSeconds(3);
+
+    private record Vitals(Status status, List<Reject> rejects) {}
+
+    private record Asked(Count count, Question question) {}
+
+    private final Job job;
+    private final Pipeline pipeline;
+    private final Supplier<Layout> layout;
+    private final Results quick;
+    private final Results slow;
+    private final ExecutorService quickThread = Executors.newSingleThreadExecutor(Dashboard::daemon);
+    private final ExecutorService slowThread = Executors.newSingleThreadExecutor(Dashboard::daemon);
+    private final Shared<Vitals> vitals;
+    private final Shared<Map<String, Object>> bans;
+    private final Map<Count, Shared<Map<String, Object>>> counts = new LinkedHashMap<>();
+    private final Cache<Asked, Shared<Reply>> questions =
+            Caffeine.newBuilder().expireAfterAccess(Duration.ofSeconds(10)).build();
+    private final Semaphore explaining = new Semaphore(1);
+
+    Api(Job job, Supplier<Layout> layout) {
+        this.job = job.withNotices(sentence -> {});
+        this.pipeline = job.pipeline();
+        this.layout = layout;
+        this.quick = new Results(job);
+        this.slow = new Results(job);
+        this.vitals = new Shared<>(() -> new Vitals(quick.status(), quick.rejects()), quickThread);
+        this.bans = new Shared<>(() -> Views.bans(pipeline, slow), slowThread);
+        for (Count count : pipeline.counts()) {
+            counts.put(
+                    count,
+                    new Shared<>(
+                            () -> Views.count(count, slow.summary(count.name(), WINDOWS_SHOWN, ROWS_SHOWN)),
+                            slowThread));
+        }
+    }
+
+    Reply overview() {
+        Instant deadline = Instant.now().plus(PAGE_PATIENCE);
+        Either<String, Vitals> present = vitals();
+        Map<String, Object> page =
+                Json.object("pipeline", pipeline.name(), "zone", pipeline.zone().normalized());
+        page.putAll(headline(present));
+        present.forEach(known -> {
+            counts.values().forEach(Shared::refresh);
+            bans.refresh();
+            page.put("status", known.status().json());
+            page.put("batches", Views.batches(known.status()));
+            page.put("rejects", Views.rejects(known.rejects()));
+            page.put(
+                    "counts",
+                    counts.keySet().stream()
+                            .map(count -> count(count, deadline))
+                            .toList());
+            page.put(
+                    "bans",
+                    bans.by(deadline)
+                            .map(taken -> taken.result().getOrElse(Map.of()))
+                            .orElse(Map.of()));
+        });
+        return Reply.json(200, page);
+    }
+
+    Reply health() {
+        Either<String, Vitals> present = vitals();
+        Set<Status.State> well = EnumSet.of(Status.State.LIVE, Status.State.IDLE, Status.State.CATCHING_UP);
+        return Reply.json(
+                present.exists(known -> well.contains(known.status().state())) ? 200 : 503, headline(present));
+    }
+
+    Reply metrics() {
+        return Metrics.of(pipeline.name(), vitals().map(Vitals::status).toJavaOptional());
+    }
+
+    Reply rows(String name, Question question) {
+        Count count = pipeline.count(name).orElse(null);
+        if (count == null) {
+            return Reply.error(404, "there is no such count");
+        }
+        Either<String, Selection> valid = question.about(count, pipeline.zone(), Instant.now());
+        if (valid.isLeft()) {
+            return Reply.error(400, valid.getLeft());
+        }
+        Asked asked = new Asked(count, question);
+        questions.cleanUp();
+        if (questions.getIfPresent(asked) == null && questions.estimatedSize() >= MOST_QUESTIONS) {
+            return Reply.error(429, "more than " + MOST_QUESTIONS + " different questions in 10 seconds");
+        }
+        return questions
+                .get(asked, unused -> new Shared<>(() -> answer(asked), slowThread))
+                .refresh()
+                .by(Instant.now().plus(QUESTION_PATIENCE))
+                .map(taken -> taken.result().getOrElseGet(cause -> Reply.error(503, cause)))
+                .orElseGet(() -> Reply.error(503, "the count is still being read; ask again"));
+    }
+
+    Reply explain(String line) {
+        if (line.lines().count() > 1) {
+            return Reply.error(400, "give one line");
+        } else if (!explaining.tryAcquire()) {
+            return Reply.error(429, "another line is being explained; try again");
+        }
+        try {
+            return Reply.json(
+                    200,
+                    Map.of(
+                            "steps",
+                            Explanation.of(job, layout.get(), line).steps(pipeline).stream()
+                                    .map(step -> Json.object("stage", step.stage(), "verdict", step.verdict()))
+                                    .toList()));
+        } catch (Refusal | Outage e) {
+            return Reply.error(503, Failures.wordsFor(e));
+        } finally {
+            explaining.release();
+        }
+    }
+
+    @Override
+    public void close() {
+        quickThread.execute(quick::close);
+        slowThread.execute(slow::close);
+        quickThread.shutdown();
+        slowThread.shutdown();
+    }
+
+    private Either<String, Vitals> vitals() {
+        return vitals.refresh()
+                .by(Instant.now().plus(STALE))
+                .filter(taken -> taken.at().isAfter(Instant.now().minus(STALE)))
+                .map(Shared.Taken::result)
+                .orElseGet(() -> Either.left(job.store() + " does not answer"));
+    }
+
+    private static Map<String, Object> headline(Either<String, Vitals> present) {
+        return present.fold(
+                cause -> Json.object("state", "store-down", "detail", cause),
+                known -> Json.object(
+                        "state",
+                        known.status().state().label(),
+                        "detail",
+                        known.status().detail()));
+    }
+
+    private Map<String, Object> count(Count count, Instant deadline) {
+        Map<String, Object> view = Views.shape(count);
+        requireNonNull(counts.get(count)).by(deadline).ifPresent(taken -> {
+            view.put("age_seconds", Duration.between(taken.at(), Instant.now()).toSeconds());
+            view.putAll(taken.result().getOrElseGet(cause -> Map.of("error", cause)));
+        });
+        return view;
+    }
+
+    private Reply answer(Asked asked) {
+        Selection selection = asked.question()
+                .about(asked.count(), pipeline.zone(), Instant.now())
+                .get();
+        List<Row> rows = slow.rows(
+                asked.count().name(),
+                selection.top(Math.min(selection.top(), MOST_ROWS + 1), selection.per()),
+                MOST_ROWS + 1);
+        return rows.size() > MOST_ROWS
+                ? Reply.error(
+                        422,
+                        "there are more than " + Shown.number(MOST_ROWS)
+                                + " rows; narrow them with top, last, from or to")
+                : Reply.json(200, Views.rows(rows));
+    }
+}

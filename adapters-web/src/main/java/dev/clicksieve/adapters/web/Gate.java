@@ -1,0 +1,53 @@
+package dev.clicksieve.adapters.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import java.net.URLEncoder;
+import java.security.MessageDigest;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * Who may ask. With a token, whoever gives it. Without one the server is on loopback, and takes only requests that name
+ * it so: a page elsewhere could otherwise point a name of its own at this machine and read the answers.
+ */
+record Gate(String token) {
+    private static final String COOKIE = "clicksieve=";
+
+    Optional<Reply> refusal(HttpExchange exchange, Map<String, String> query) {
+        if (token.isEmpty()) {
+            String host = header(exchange, "Host").toLowerCase(Locale.ROOT);
+            boolean isLoopback = host.matches("(localhost|127(\\.\\d{1,3}){3}|\\[::1])(:\\d+)?");
+            return isLoopback
+                    ? Optional.empty()
+                    : Optional.of(Reply.error(403, "ask for this page as localhost or 127.0.0.1"));
+        }
+        String cookie = COOKIE + URLEncoder.encode(token, UTF_8);
+        if (same(query.getOrDefault("token", ""), token)) {
+            exchange.getResponseHeaders().set("Set-Cookie", cookie + "; HttpOnly; SameSite=Strict");
+            return Optional.empty();
+        }
+        boolean isKnown = same(header(exchange, "Authorization"), "Bearer " + token)
+                || Arrays.stream(header(exchange, "Cookie").split(";")).anyMatch(given -> same(given.strip(), cookie));
+        return isKnown
+                ? Optional.empty()
+                : Optional.of(Reply.error(401, "give the token, as ?token= or as a bearer token"));
+    }
+
+    @Override
+    public String toString() {
+        return "Gate";
+    }
+
+    private static String header(HttpExchange exchange, String name) {
+        return Objects.toString(exchange.getRequestHeaders().getFirst(name), "");
+    }
+
+    private static boolean same(String given, String expected) {
+        return MessageDigest.isEqual(given.getBytes(UTF_8), expected.getBytes(UTF_8));
+    }
+}

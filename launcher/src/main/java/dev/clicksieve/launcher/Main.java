@@ -1,0 +1,99 @@
+package dev.clicksieve.launcher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.application.port.Failures;
+import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.launcher.command.BlacklistCommand;
+import dev.clicksieve.launcher.command.CheckCommand;
+import dev.clicksieve.launcher.command.DashboardCommand;
+import dev.clicksieve.launcher.command.DemoCommand;
+import dev.clicksieve.launcher.command.ExplainCommand;
+import dev.clicksieve.launcher.command.RejectsCommand;
+import dev.clicksieve.launcher.command.ResetCommand;
+import dev.clicksieve.launcher.command.RunCommand;
+import dev.clicksieve.launcher.command.ShowCommand;
+import dev.clicksieve.launcher.command.StatusCommand;
+import dev.clicksieve.launcher.command.TableCommand;
+import dev.clicksieve.launcher.settings.Mistakes;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** Exit status: 0 done, 1 failed while running, 2 wrong usage or pipeline file. */
+@Command(
+        name = "clicksieve",
+        description = "Reads click logs, drops what is forbidden, and keeps exact live counts.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            DemoCommand.class,
+            RunCommand.class,
+            CheckCommand.class,
+            ExplainCommand.class,
+            ShowCommand.class,
+            StatusCommand.class,
+            DashboardCommand.class,
+            RejectsCommand.class,
+            BlacklistCommand.class,
+            TableCommand.class,
+            ResetCommand.class
+        })
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        if (!List.of(arguments).contains("--verbose")) {
+            // Libraries' logs are off, and no time goes into setting them up.
+            System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
+            System.setProperty("slf4j.internal.verbosity", "ERROR");
+        }
+        System.exit(execute(
+                new PrintWriter(new BufferedWriter(new OutputStreamWriter(System.out, UTF_8))),
+                new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true),
+                arguments));
+    }
+
+    /** Runs one command in this JVM, and returns its exit status. */
+    public static int execute(PrintWriter out, PrintWriter err, String... arguments) {
+        try {
+            return new CommandLine(new Main())
+                    .setOut(out)
+                    .setErr(err)
+                    .setExpandAtFiles(false)
+                    .setCaseInsensitiveEnumValuesAllowed(true)
+                    .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, err))
+                    .execute(arguments);
+        } finally {
+            out.flush();
+            err.flush();
+        }
+    }
+
+    private static int report(Exception failure, PrintWriter err) {
+        if (failure instanceof Mistakes mistakes) {
+            mistakes.sentences().forEach(sentence -> err.println(Shown.printable(sentence)));
+            return CommandLine.ExitCode.USAGE;
+        }
+        err.println("clicksieve: " + Shown.printable(Failures.wordsFor(Failures.telling(failure))));
+        return CommandLine.ExitCode.SOFTWARE;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() throws IOException {
+            try (InputStream version = requireNonNull(Main.class.getResourceAsStream("version.txt"))) {
+                return new String[] {"clicksieve " + new String(version.readAllBytes(), UTF_8).strip()};
+            }
+        }
+    }
+}

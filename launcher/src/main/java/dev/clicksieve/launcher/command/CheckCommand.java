@@ -1,0 +1,68 @@
+package dev.clicksieve.launcher.command;
+
+import dev.clicksieve.adapters.file.FileLocations;
+import dev.clicksieve.application.memory.DryRun;
+import dev.clicksieve.application.port.Reading;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.query.Results;
+import dev.clicksieve.application.query.Row;
+import dev.clicksieve.application.query.Status;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.launcher.print.JsonPrinter;
+import dev.clicksieve.launcher.print.StatusPrinter;
+import dev.clicksieve.launcher.settings.PipelineFile;
+import dev.clicksieve.launcher.settings.SourceSetting;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code check FILE [SAMPLE]}. */
+@Command(name = "check", description = "Validates a pipeline, and tries it on a sample in memory. Changes nothing.")
+public final class CheckCommand extends PipelineCommand {
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "SAMPLE",
+            description = "A log file, folder or glob to try it on.")
+    private String sample = "";
+
+    @Option(names = "--format", paramLabel = "text|json", description = "Default: text.")
+    private Style style = Style.TEXT;
+
+    @Override
+    void run(PipelineFile file) {
+        Pipeline pipeline = file.pipeline();
+        if (sample.isEmpty() && file.source() instanceof SourceSetting.OfFiles logs) {
+            var unused = file.files().layoutOf(logs.location(), pipeline);
+        }
+        try (Source source = sample.isEmpty()
+                        ? DryRun.NO_LINES
+                        : FileLocations.here().source(sample, new Reading(pipeline, true, false, this::tell));
+                Results results = DryRun.of(file.job(this::tell), source)) {
+            Status status = results.status();
+            if (style == Style.JSON) {
+                Map<String, Object> counts = new LinkedHashMap<>();
+                pipeline.counts()
+                        .forEach(count -> counts.put(
+                                count.name(),
+                                results.rows(count.name()).stream()
+                                        .map(Row::json)
+                                        .toList()));
+                JsonPrinter.print(Json.object("status", status.json(), "counts", counts), out());
+            } else {
+                if (sample.isEmpty()) {
+                    out().println(path + " is valid.");
+                } else {
+                    StatusPrinter.report(pipeline, results, out());
+                }
+                StatusPrinter.references(status, out());
+            }
+            out().flush();
+            results.rejects().stream().limit(5).forEach(reject -> tell(RejectsCommand.describe(reject)));
+            requireReadable(status.ledger(), results);
+        }
+    }
+}

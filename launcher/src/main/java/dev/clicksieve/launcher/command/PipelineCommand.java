@@ -1,0 +1,79 @@
+package dev.clicksieve.launcher.command;
+
+import dev.clicksieve.application.books.LedgerBook;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.query.Results;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.time.Spans;
+import dev.clicksieve.launcher.settings.Mistakes;
+import dev.clicksieve.launcher.settings.PipelineFile;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** A command whose first argument is a pipeline file. */
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+abstract class PipelineCommand implements Runnable {
+    @Spec
+    private CommandSpec spec;
+
+    @Parameters(index = "0", paramLabel = "FILE", description = "The pipeline file.")
+    Path path;
+
+    /** For commands that print either for people or for programs. */
+    enum Style {
+        TEXT,
+        TABLE,
+        JSON
+    }
+
+    abstract void run(PipelineFile file);
+
+    @Override
+    public final void run() {
+        run(PipelineFile.read(path, System.getenv()));
+    }
+
+    PrintWriter out() {
+        return spec.commandLine().getOut();
+    }
+
+    PrintWriter err() {
+        return spec.commandLine().getErr();
+    }
+
+    void tell(String sentence) {
+        err().println(Shown.printable(sentence));
+    }
+
+    /** The one of these that has a name, or a mistake that lists the names there are. */
+    static <T> T named(String kind, String name, List<T> choices, Function<T, String> nameOf) {
+        String names = choices.stream().map(nameOf).collect(Collectors.joining(", "));
+        return choices.stream()
+                .filter(choice -> nameOf.apply(choice).equals(name))
+                .findFirst()
+                .orElseThrow(() -> new Mistakes("the pipeline has no " + kind + " named " + Shown.quoted(name)
+                        + (names.isEmpty() ? "" : "; it has " + names)));
+    }
+
+    static Duration span(String option, String text) {
+        return Spans.parse(text).orElseThrow(() -> new Mistakes(option + " takes a span such as 30s, 1h or 7d"));
+    }
+
+    /** Warns if nearly all of these lines were rejected, and fails if all were. */
+    void requireReadable(Ledger lines, Results results) {
+        if (lines.isMostlyRejected()) {
+            tell(LedgerBook.alarm(lines, results.rejects()));
+        }
+        if (lines.read() > 0 && lines.allRejected() == lines.read()) {
+            throw new Refusal("no line could be read; check the pipeline's format and time");
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.clicksieve.launcher.command;
+
+import dev.clicksieve.application.query.Results;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.launcher.print.Progress;
+import dev.clicksieve.launcher.run.Runner;
+import dev.clicksieve.launcher.run.Signals;
+import dev.clicksieve.launcher.settings.PipelineFile;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code run FILE}. */
+@Command(name = "run", description = "Runs a pipeline until it is stopped.")
+public final class RunCommand extends PipelineCommand {
+    @Option(names = "--drain", description = "End once everything that the source holds is committed.")
+    private boolean drain;
+
+    @Option(
+            names = "--skip-gap",
+            description = "Go on past lines that the source has deleted before they were counted.")
+    private boolean skipGap;
+
+    @Option(names = "--verbose", description = "Show the logs of Spark and the other libraries.")
+    private boolean verbose;
+
+    @Override
+    void run(PipelineFile file) {
+        Progress progress = new Progress(out(), err());
+        Runner runner = new Runner(file, progress, new Runner.Options(drain, skipGap, verbose));
+        Signals.onStop(runner::stop);
+        try (Results results = new Results(file.job(progress))) {
+            Ledger before = results.status().ledger();
+            Ledger after = runner.run(ledger -> {});
+            Ledger added = after.since(before);
+            progress.tell(Progress.summary(added)
+                    + (before.read() > 0 ? " (" + Shown.number(after.read()) + " read in all runs)" : ""));
+            if (drain) {
+                requireReadable(added, results);
+            }
+        }
+    }
+}

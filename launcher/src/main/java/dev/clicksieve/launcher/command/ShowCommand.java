@@ -1,0 +1,69 @@
+package dev.clicksieve.launcher.command;
+
+import dev.clicksieve.application.query.Question;
+import dev.clicksieve.application.query.Results;
+import dev.clicksieve.application.query.Row;
+import dev.clicksieve.application.query.Selection;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.launcher.print.JsonPrinter;
+import dev.clicksieve.launcher.print.RowPrinter;
+import dev.clicksieve.launcher.settings.Mistakes;
+import dev.clicksieve.launcher.settings.PipelineFile;
+import java.time.Instant;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code show FILE COUNT}. */
+@Command(name = "show", description = "Prints the rows of a count.", sortOptions = false)
+public final class ShowCommand extends PipelineCommand {
+    enum Shape {
+        TABLE,
+        CSV,
+        JSON
+    }
+
+    @Parameters(index = "1", paramLabel = "COUNT", description = "The count's name.")
+    private String name = "";
+
+    @Option(names = "--format", paramLabel = "table|csv|json", description = "Default: table.")
+    private Shape shape = Shape.TABLE;
+
+    @Option(names = "--top", paramLabel = "N", description = "Only the N rows with the most clicks, in each window.")
+    private String top = "";
+
+    @Option(names = "--per", paramLabel = "FIELD", description = "The top rows for each value of this field.")
+    private String per = "";
+
+    @Option(names = "--last", paramLabel = "SPAN", description = "Only the windows of the last 1h, 30m and so on.")
+    private String last = "";
+
+    @Option(
+            names = "--from",
+            paramLabel = "TIME",
+            description = "Only windows from this time on, in the pipeline's zone.")
+    private String from = "";
+
+    @Option(names = "--to", paramLabel = "TIME", description = "Only windows before this time.")
+    private String to = "";
+
+    @Option(names = "--total", description = "Add the chosen windows up.")
+    private boolean total;
+
+    @Override
+    void run(PipelineFile file) {
+        Count count = named("count", name, file.pipeline().counts(), Count::name);
+        Selection selection = new Question(top, per, last, from, to, total)
+                .about(count, file.pipeline().zone(), Instant.now())
+                .getOrElseThrow(mistake -> new Mistakes(mistake));
+        try (Results results = new Results(file.job(this::tell))) {
+            List<Row> rows = results.rows(name, selection);
+            switch (shape) {
+                case TABLE -> new RowPrinter(count, total).table(rows, out());
+                case CSV -> new RowPrinter(count, total).csv(rows, out());
+                case JSON -> JsonPrinter.print(rows.stream().map(Row::json).toList(), out());
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.clicksieve.launcher.command;
+
+import dev.clicksieve.adapters.file.FileLocations;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.reference.StoredTable;
+import dev.clicksieve.domain.reference.Origin;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.launcher.settings.Mistakes;
+import dev.clicksieve.launcher.settings.PipelineFile;
+import java.time.InstantSource;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** {@code table load FILE NAME CSV}. */
+@Command(
+        name = "table",
+        description = "Manages a table that is kept in the store.",
+        subcommands = TableCommand.Load.class)
+public final class TableCommand {
+    @Command(name = "load", description = "Replaces the table with the rows of a CSV file, all at once.")
+    static final class Load extends PipelineCommand {
+        @Parameters(index = "1", paramLabel = "NAME", description = "The table's name.")
+        private String name = "";
+
+        @Parameters(index = "2", paramLabel = "CSV", description = "The file, with a header.")
+        private String csv = "";
+
+        @Override
+        void run(PipelineFile file) {
+            Table table = named("table", name, file.pipeline().tables(), Table::name);
+            if (table.origin() instanceof Origin.File origin) {
+                throw new Mistakes("table " + name + " is not kept in the store; its rows are in " + origin.location());
+            }
+            try (Store store = file.store().open()) {
+                store.verify();
+                long rows = new StoredTable(table, file.pipeline().usedColumns(table), store)
+                        .load(FileLocations.here().at(csv), InstantSource.system());
+                tell("Loaded " + Shown.number(rows) + " rows into " + name + ".");
+            }
+        }
+    }
+}

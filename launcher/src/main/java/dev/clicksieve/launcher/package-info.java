@@ -1,0 +1,5 @@
+/** The command line: picks the command, and turns failures into a sentence and an exit status. */
+@NullMarked
+package dev.clicksieve.launcher;
+
+import org.jspecify.annotations.NullMarked;

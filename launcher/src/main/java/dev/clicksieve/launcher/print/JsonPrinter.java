@@ -1,0 +1,15 @@
+package dev.clicksieve.launcher.print;
+
+import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.domain.text.Shown;
+import java.io.PrintWriter;
+
+/** Prints JSON for programs. */
+public final class JsonPrinter {
+    private JsonPrinter() {}
+
+    /** The characters that JSON lets through and a terminal would obey are escaped too. */
+    public static void print(Object tree, PrintWriter out) {
+        out.println(Shown.printable(Json.write(tree)));
+    }
+}

@@ -1,0 +1,94 @@
+package dev.clicksieve.launcher.print;
+
+import dev.clicksieve.application.cycle.Pulse;
+import dev.clicksieve.application.port.Notices;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.time.Spans;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * One calm line on a run's progress, with notices above it. A terminal has the line rewritten in place; a log gets a new
+ * one now and then, if it has changed.
+ */
+public final class Progress implements Notices {
+    private static final Duration LOG_EVERY = Duration.ofSeconds(10);
+    private static final int BAR_CELLS = 20;
+    private static final String CLEAR_LINE = "\r\u001B[K";
+    private static final String NO_WRAP = "\u001B[?7l";
+    private static final String WRAP = "\u001B[?7h";
+
+    private final PrintWriter out;
+    private final PrintWriter err;
+
+    private boolean isShowing;
+    private long loggedRead = -1;
+    private Instant loggedAt = Instant.now();
+    private long bytesDone;
+    private Instant countedTo = Instant.MIN;
+
+    public Progress(PrintWriter out, PrintWriter err) {
+        this.out = out;
+        this.err = err;
+    }
+
+    /** Whether standard error is a terminal. Java 17 cannot tell, so the start script says. */
+    public static boolean isTerminal() {
+        return Boolean.getBoolean("clicksieve.terminal");
+    }
+
+    @Override
+    public synchronized void tell(String sentence) {
+        clear();
+        err.println(Shown.printable(sentence));
+    }
+
+    /** Prints the clicks that a batch has counted. */
+    public synchronized void clicks(List<String> lines) {
+        clear();
+        lines.forEach(line -> out.println(Shown.printable(line)));
+        out.flush();
+    }
+
+    public synchronized void show(Ledger ledger, Pulse pulse, boolean drains) {
+        for (Pulse.Timeline batch : pulse.batches()) {
+            bytesDone += batch.committed().isAfter(countedTo) ? batch.bytes() : 0;
+        }
+        countedTo = pulse.at();
+        String line = (drains ? bar(pulse) : "") + summary(ledger) + " | " + Shown.number(pulse.linesPerSecond())
+                + " lines/s";
+        if (isTerminal()) {
+            err.print(CLEAR_LINE + NO_WRAP + line + WRAP);
+            err.flush();
+            isShowing = true;
+        } else if (ledger.read() != loggedRead && pulse.at().isAfter(loggedAt.plus(LOG_EVERY))) {
+            err.println(line);
+            loggedRead = ledger.read();
+            loggedAt = pulse.at();
+        }
+    }
+
+    public synchronized void clear() {
+        if (isShowing) {
+            err.print(CLEAR_LINE);
+            err.flush();
+            isShowing = false;
+        }
+    }
+
+    public static String summary(Ledger ledger) {
+        return Shown.number(ledger.read()) + " read: " + Shown.number(ledger.counted()) + " counted, "
+                + Shown.number(ledger.skipped()) + " skipped, " + Shown.number(ledger.allBlocked()) + " blocked, "
+                + Shown.number(ledger.allRejected()) + " rejected";
+    }
+
+    private String bar(Pulse pulse) {
+        int percent = (int) (100 * bytesDone / Math.max(1, bytesDone + pulse.backlogBytes()));
+        int filled = percent * BAR_CELLS / 100;
+        return "[" + "#".repeat(filled) + "-".repeat(BAR_CELLS - filled) + "] " + percent + "% "
+                + pulse.timeLeft().map(left -> Spans.roughly(left) + " left ").orElse("") + "| ";
+    }
+}

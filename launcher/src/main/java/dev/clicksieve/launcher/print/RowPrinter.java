@@ -1,0 +1,64 @@
+package dev.clicksieve.launcher.print;
+
+import dev.clicksieve.application.query.Row;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.text.Shown;
+import java.io.PrintWriter;
+import java.math.BigDecimal;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/** Prints a count's rows. */
+public final class RowPrinter {
+    private final Count count;
+    private final boolean hasWindows;
+
+    public RowPrinter(Count count, boolean isTotal) {
+        this.count = count;
+        this.hasWindows = count.isWindowed() && !isTotal;
+    }
+
+    public void table(List<Row> rows, PrintWriter out) {
+        int keyColumns = count.by().size() + (hasWindows ? 1 : 0);
+        Grid grid = new Grid(column -> column >= keyColumns)
+                .add(header("sum of " + count.sum(), "distinct " + count.distinct() + " (estimate)"));
+        rows.forEach(row -> grid.add(cells(row, value -> value, Shown::number)));
+        grid.print(out);
+    }
+
+    public void csv(List<Row> rows, PrintWriter out) {
+        out.println(header("sum", "distinct").stream().map(RowPrinter::csvText).collect(Collectors.joining(",")));
+        rows.forEach(row -> out.println(String.join(",", cells(row, RowPrinter::csvText, Long::toString))));
+    }
+
+    private List<String> header(String sum, String distinct) {
+        List<String> header = new ArrayList<>(hasWindows ? List.of("window") : List.of());
+        header.addAll(count.by());
+        header.add("clicks");
+        header.addAll(count.hasSum() ? List.of(sum) : List.of());
+        header.addAll(count.hasDistinct() ? List.of(distinct) : List.of());
+        return header;
+    }
+
+    private static List<String> cells(Row row, UnaryOperator<String> text, LongFunction<String> number) {
+        List<String> cells = new ArrayList<>();
+        row.window().map(DateTimeFormatter.ISO_OFFSET_DATE_TIME::format).ifPresent(cells::add);
+        row.key().values().stream().map(text).forEach(cells::add);
+        cells.add(number.apply(row.clicks()));
+        row.sum().map(BigDecimal::toPlainString).ifPresent(cells::add);
+        row.distinct().map(number::apply).ifPresent(cells::add);
+        return cells;
+    }
+
+    /** A leading apostrophe keeps a spreadsheet from running a value as a formula. */
+    private static String csvText(String value) {
+        String shown = Shown.printable(value);
+        String safe =
+                shown.matches("(?s)\\s*[=+@\\t-].*") && !shown.matches("-(\\d+(\\.\\d+)?)?") ? "'" + shown : shown;
+        return safe.matches("[^\",;\\t]*") ? safe : '"' + safe.replace("\"", "\"\"") + '"';
+    }
+}

@@ -1,0 +1,86 @@
+package dev.clicksieve.launcher.run;
+
+import dev.clicksieve.adapters.file.FileLocations;
+import dev.clicksieve.adapters.spark.SparkRun;
+import dev.clicksieve.adapters.web.Dashboard;
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.port.Reading;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.query.Results;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.launcher.print.Progress;
+import dev.clicksieve.launcher.settings.PipelineFile;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a pipeline file, from opening its source to its last commit. */
+public final class Runner {
+    private final PipelineFile file;
+    private final Progress progress;
+    private final Options options;
+    private volatile boolean stopAsked;
+    private volatile @Nullable SparkRun run;
+
+    /** How to run. See {@link Reading}. */
+    public record Options(boolean drains, boolean skipsGaps, boolean verbose) {}
+
+    public Runner(PipelineFile file, Progress progress, Options options) {
+        this.file = file;
+        this.progress = progress;
+        this.options = options;
+    }
+
+    /** Ends the run after the batch in flight. Any thread may call it, at any time. */
+    public void stop() {
+        stopAsked = true;
+        Optional.ofNullable(run).ifPresent(SparkRun::stop);
+    }
+
+    /** Runs to the end, showing the watcher the ledger as it grows, and returns the last. */
+    public Ledger run(Consumer<Ledger> watcher) {
+        SparkSettings settings = new SparkSettings(file.pipeline().name(), options.verbose());
+        settings.requireFit(file);
+        FileLocations files = new FileLocations(file.files().folder(), settings.hadoop());
+        Job job = job(files);
+        // Whatever is quick to check is checked before Spark takes its time to start.
+        try (Results results = new Results(job)) {
+            results.verify();
+        }
+        Reading reading = new Reading(file.pipeline(), options.drains(), options.skipsGaps(), progress);
+        try (Source source = file.source().open(files, file.state(), reading);
+                Dashboard dashboard =
+                        file.dashboard().map(page -> serve(job, page)).orElse(null);
+                JavaSparkContext spark = settings.start();
+                SparkRun started = SparkRun.start(spark, job, source, file.strategy(), file.interval())) {
+            run = started;
+            progress.tell("Running " + file.pipeline().name() + " into " + file.store() + "."
+                    + (spark.sc().uiWebUrl().isDefined()
+                            ? " Spark's UI: " + spark.sc().uiWebUrl().get()
+                            : ""));
+            started.await(pulse -> {
+                progress.show(started.ledger(), pulse, options.drains());
+                watcher.accept(started.ledger());
+                if (stopAsked) {
+                    started.stop();
+                }
+            });
+            return started.ledger();
+        } finally {
+            progress.clear();
+        }
+    }
+
+    private Job job(FileLocations files) {
+        Job job = file.job(progress).withFiles(files).withMaxRate(file.maxRate());
+        Job printing = file.printsClicks() ? job.withConsole(progress::clicks) : job;
+        return file.outputFolder().isEmpty() ? printing : printing.withOutput(files.output(file.outputFolder()));
+    }
+
+    private Dashboard serve(Job job, PipelineFile.Page page) {
+        Dashboard dashboard = new Dashboard(job, page.address(), page.token(), file::layout);
+        progress.tell("Dashboard: " + dashboard.url());
+        return dashboard;
+    }
+}

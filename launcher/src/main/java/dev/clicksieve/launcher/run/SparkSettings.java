@@ -1,0 +1,88 @@
+package dev.clicksieve.launcher.run;
+
+import dev.clicksieve.adapters.sqlite.SqliteFile;
+import dev.clicksieve.domain.reference.Origin;
+import dev.clicksieve.launcher.settings.Mistakes;
+import dev.clicksieve.launcher.settings.PipelineFile;
+import dev.clicksieve.launcher.settings.SourceSetting;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.config.Configurator;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
+import scala.Tuple2;
+
+/** Spark as a run wants it, under whatever {@code spark-submit} or {@code -Dspark.…} has set. */
+final class SparkSettings {
+    private static final String HADOOP = "spark.hadoop.";
+    private static final String LOOPBACK = "127.0.0.1";
+
+    private final SparkConf conf;
+
+    SparkSettings(String name, boolean verbose) {
+        if (!verbose && Boolean.getBoolean("SPARK_SUBMIT")) {
+            Configurator.setAllLevels("", Level.OFF);
+        }
+        boolean isLocal = System.getProperty("spark.master", "local").matches("local(\\[.*])?");
+        conf = (isLocal ? new LoopbackConf(true) : new SparkConf())
+                .setAppName("clicksieve " + name)
+                .setIfMissing("spark.master", "local[*]")
+                .setIfMissing("spark.ui.showConsoleProgress", "false")
+                // The stream's RDDs are never cached, so there is nothing to ask executors to drop ten times a second.
+                .setIfMissing("spark.streaming.unpersist", "false")
+                .setIfMissing("spark.ui.retainedJobs", "200")
+                .setIfMissing("spark.ui.retainedStages", "200")
+                .setIfMissing("spark.sql.ui.retainedExecutions", "50")
+                // Each batch leaves small broadcasts and shuffles, which Spark only clears away after a collection.
+                .setIfMissing("spark.cleaner.periodicGC.interval", "5min");
+        if (isLocal) {
+            conf.setIfMissing("spark.driver.host", LOOPBACK).setIfMissing("spark.driver.bindAddress", LOOPBACK);
+        }
+    }
+
+    Map<String, String> hadoop() {
+        return Arrays.stream(conf.getAllWithPrefix(HADOOP)).collect(Collectors.toMap(Tuple2::_1, Tuple2::_2));
+    }
+
+    /** Refuses what cannot work where the driver and the executors are not one process. */
+    void requireFit(PipelineFile file) {
+        boolean usesSqlite = file.store() instanceof SqliteFile;
+        boolean hasStoredTable =
+                file.pipeline().tables().stream().anyMatch(table -> table.origin() instanceof Origin.Stored);
+        if (!(conf instanceof LoopbackConf) && usesSqlite && hasStoredTable) {
+            throw new Mistakes(
+                    "on a cluster, executors cannot look a table up in the driver's SQLite file; set store to a Redis");
+        }
+        boolean driverMoves = conf.get("spark.submit.deployMode", "client").equals("cluster");
+        if (driverMoves && (usesSqlite || file.source() instanceof SourceSetting.OfSocket)) {
+            throw new Mistakes("in cluster deploy mode the driver may restart on another machine, without its "
+                    + (usesSqlite ? "SQLite file; set store to a Redis" : "spool; read from files or Kafka")
+                    + ", or use client mode");
+        }
+    }
+
+    JavaSparkContext start() {
+        return new JavaSparkContext(conf);
+    }
+
+    /** Spark's UI listens on every address unless this variable is set, and has no setting for it. */
+    private static final class LoopbackConf extends SparkConf {
+        LoopbackConf(boolean loadsDefaults) {
+            super(loadsDefaults);
+        }
+
+        @Override
+        public String getenv(String name) {
+            return name.equals("SPARK_LOCAL_IP") ? System.getenv().getOrDefault(name, LOOPBACK) : super.getenv(name);
+        }
+
+        @Override
+        public SparkConf clone() {
+            SparkConf copy = new LoopbackConf(false);
+            Arrays.stream(getAll()).forEach(setting -> copy.set(setting._1(), setting._2()));
+            return copy;
+        }
+    }
+}

@@ -1,0 +1,197 @@
+package dev.clicksieve.launcher.settings;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.adapters.file.FileLocations;
+import dev.clicksieve.adapters.kafka.KafkaTopic;
+import dev.clicksieve.adapters.redis.RedisAddress;
+import dev.clicksieve.adapters.spark.Strategy;
+import dev.clicksieve.adapters.sqlite.SqliteFile;
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.port.Notices;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.sieve.Problem;
+import io.vavr.collection.Seq;
+import io.vavr.control.Validation;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What a pipeline file says.
+ *
+ * @param files finds the files that it names, relative to its own folder
+ * @param outputFolder empty for none
+ * @param maxRate 0 for no cap
+ */
+public record PipelineFile(
+        Pipeline pipeline,
+        FileLocations files,
+        SourceSetting source,
+        Store.Provider store,
+        Path state,
+        boolean printsClicks,
+        String outputFolder,
+        Strategy strategy,
+        Duration interval,
+        long maxRate,
+        Optional<Page> dashboard) {
+    private static final Duration USUAL_INTERVAL = Duration.ofMillis(100);
+
+    /** Each batch leaves files of its own, so there should not be ten a second. */
+    private static final Duration INTERVAL_WITH_FILES = Duration.ofSeconds(1);
+
+    /** Where the dashboard is served. The token is empty if there is none. */
+    public record Page(InetSocketAddress address, String token) {
+        @Override
+        public String toString() {
+            return address.toString();
+        }
+    }
+
+    /** Reads and checks a file, and throws its {@link Mistakes} if it has any. Opens nothing that it names. */
+    public static PipelineFile read(Path file, Map<String, String> environment) {
+        Document document = new Document(file, environment);
+        Setting root = document.root()
+                .allowing(
+                        "name",
+                        "source",
+                        "format",
+                        "time",
+                        "only",
+                        "blacklists",
+                        "limits",
+                        "tables",
+                        "counts",
+                        "output",
+                        "store",
+                        "state",
+                        "strategy",
+                        "batch",
+                        "dashboard");
+        if (!root.isMapping()) {
+            document.requireNoMistakes();
+        }
+        Validation<Seq<Problem>, Pipeline> pipeline = RuleSettings.read(root).validate();
+        List<String> mistaken = document.mistakenPaths();
+        pipeline.swap().forEach(problems -> problems.forEach(problem -> document.complain(problem, mistaken)));
+
+        FileLocations files =
+                new FileLocations(requireNonNull(file.toAbsolutePath().getParent()), Map.of());
+        String name = root.get("name").text();
+        Path state = files.folder().resolve(root.get("state").text(".clicksieve/" + name));
+        SourceSetting source = source(root);
+        Store.Provider store = store(root.get("store"), name, files.folder(), state);
+        Setting output = root.get("output").allowing("console", "files");
+        boolean printsClicks = output.get("console").flag();
+        String outputFolder = output.get("files").text();
+        Strategy strategy = Strategy.valueOf(
+                root.get("strategy").oneOf("broadcast", "join", "sql").toUpperCase(Locale.ROOT));
+        Setting batch = root.get("batch").allowing("interval", "max-rate");
+        Duration interval = batch.get("interval").span(outputFolder.isEmpty() ? USUAL_INTERVAL : INTERVAL_WITH_FILES);
+        long maxRate = batch.get("max-rate").number(0);
+        Optional<Page> dashboard = page(root.get("dashboard"));
+        document.requireNoMistakes();
+        return new PipelineFile(
+                pipeline.get(),
+                files,
+                source,
+                store,
+                state,
+                printsClicks,
+                outputFolder,
+                strategy,
+                interval,
+                maxRate,
+                dashboard);
+    }
+
+    /** For every command but a run: it has no output. */
+    public Job job(Notices notices) {
+        return Job.of(pipeline, store).withFiles(files).withNotices(notices);
+    }
+
+    /** How a line of this pipeline's source is laid out. For CSV files, the first file's header says. */
+    public Layout layout() {
+        Optional<Layout> stated = pipeline.format().layout();
+        return stated.or(() -> source instanceof SourceSetting.OfFiles logs
+                        ? files.layoutOf(logs.location(), pipeline)
+                        : Optional.empty())
+                .orElseThrow(() -> new Refusal("no file of the source has a header yet to name the fields"));
+    }
+
+    private static SourceSetting source(Setting root) {
+        Setting source = root.get("source").required().allowing("files", "listen", "connect", "kafka");
+        List<String> kinds = Stream.of("files", "listen", "connect", "kafka")
+                .filter(kind -> source.get(kind).isPresent())
+                .toList();
+        if (kinds.size() != 1) {
+            if (source.isMapping()) {
+                source.complain("must have exactly one of files, listen, connect and kafka");
+            }
+            return new SourceSetting.OfFiles("");
+        }
+        String kind = kinds.get(0);
+        Setting format = root.get("format");
+        boolean isCsv =
+                (format.isMapping() ? format.get("type") : format).text().equalsIgnoreCase("csv");
+        if (isCsv && !kind.equals("files") && format.get("fields").texts().isEmpty()) {
+            format.get("fields").complain("is required, as only files have a header");
+        }
+        return switch (kind) {
+            case "files" -> new SourceSetting.OfFiles(source.get(kind).text());
+            case "kafka" ->
+                new SourceSetting.OfKafka(topic(source.get(kind).allowing("servers", "topic", "properties")));
+            default -> new SourceSetting.OfSocket(source.get(kind).address(), kind.equals("listen"));
+        };
+    }
+
+    private static KafkaTopic topic(Setting kafka) {
+        Map<String, String> properties = new HashMap<>();
+        kafka.get("properties").members().forEach((name, value) -> {
+            properties.put(name, value.text());
+            if (!KafkaTopic.FIXED.getOrDefault(name, value.text()).equals(value.text())) {
+                value.complain("must stay " + KafkaTopic.FIXED.get(name) + ", as exact counts depend on it");
+            }
+        });
+        return new KafkaTopic(
+                String.join(",", kafka.get("servers").required().texts()),
+                kafka.get("topic").required().text(),
+                properties);
+    }
+
+    private static Store.Provider store(Setting store, String name, Path folder, Path state) {
+        try {
+            if (store.isPresent()) {
+                return new RedisAddress(store.text(), name, folder);
+            }
+        } catch (IllegalArgumentException e) {
+            store.complain(String.valueOf(e.getMessage()));
+        }
+        return new SqliteFile(state.resolve(name + ".sqlite").normalize().toString());
+    }
+
+    private static Optional<Page> page(Setting dashboard) {
+        if (!dashboard.isPresent()) {
+            return Optional.empty();
+        }
+        Setting listen = dashboard.isMapping()
+                ? dashboard.allowing("listen", "token").get("listen").required()
+                : dashboard;
+        Page page = new Page(listen.address(), dashboard.get("token").text());
+        if (page.token().isEmpty() && !page.address().getHostString().matches("(?i)localhost|127(\\.\\d+){3}|::1")) {
+            dashboard.complain(
+                    "can be reached from other machines, so it needs a token: {listen: ADDRESS, token: \"${TOKEN}\"}");
+        }
+        return Optional.of(page);
+    }
+}

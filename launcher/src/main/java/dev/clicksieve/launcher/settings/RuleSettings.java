@@ -1,0 +1,149 @@
+package dev.clicksieve.launcher.settings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.blacklist.Match;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.format.Format;
+import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.reference.Origin;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.time.Timing;
+import io.vavr.control.Try;
+import java.nio.charset.Charset;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Locale;
+
+/** Reads the part of a pipeline file that says what happens to a line. */
+final class RuleSettings {
+    private static final Duration ANY_SPAN = Duration.ofDays(1);
+
+    private RuleSettings() {}
+
+    static Pipeline.Builder read(Setting root) {
+        Format format = format(root.get("format").required());
+        Pipeline.Builder pipeline = Pipeline.named(root.get("name").required().text(), format);
+        Setting time = root.get("time").allowing("field", "zone", "pattern");
+        ZoneId zone = time.get("zone")
+                .as(
+                        id -> Try.of(() -> ZoneId.of(id)).toJavaOptional(),
+                        "a zone such as UTC or Asia/Shanghai",
+                        ZoneOffset.UTC);
+        pipeline.time(new Timing(
+                time.get("field").text(format.timeField().orElse("")),
+                time.get("pattern").text(),
+                zone));
+        root.get("only").members().forEach((field, values) -> pipeline.only(field, array(values)));
+        root.get("blacklists").members().forEach((name, list) -> pipeline.blacklist(blacklist(name, list)));
+        root.get("limits").members().forEach((name, limit) -> pipeline.limit(limit(name, limit)));
+        root.get("tables").members().forEach((name, table) -> pipeline.table(table(name, table)));
+        root.get("counts").members().forEach((name, count) -> pipeline.count(count(name, count)));
+        return pipeline;
+    }
+
+    /** {@code format: json} is short for {@code format: {type: json}}. */
+    private static Format format(Setting format) {
+        Setting type = format.isMapping()
+                ? format.allowing("type", "fields", "separator", "encoding")
+                        .get("type")
+                        .required()
+                : format;
+        String kind = type.oneOf("json", "csv", "words", "access-log");
+        String[] fields = array(format.get("fields"));
+        String separator = format.get("separator").separator();
+        Charset encoding = format.get("encoding").encoding();
+        if (!Formats.isLineBased(encoding)) {
+            format.get("encoding").complain("a log cannot be read as " + encoding + "; convert it to UTF-8");
+            encoding = UTF_8;
+        }
+        if (!separator.isEmpty() && !kind.equals("csv")) {
+            format.get("separator").complain("is only for csv");
+        }
+        if (kind.equals(fields.length == 0 ? "words" : "access-log")) {
+            format.get("fields")
+                    .complain(
+                            fields.length == 0
+                                    ? "is required for words"
+                                    : "cannot be given: those of access-log are fixed");
+        }
+        return switch (kind) {
+            case "words" -> Formats.words(fields).encoding(encoding);
+            case "access-log" -> Formats.accessLog().encoding(encoding);
+            case "csv" ->
+                (separator.isEmpty() ? Formats.csv(fields) : Formats.csv(fields).separator(separator.charAt(0)))
+                        .encoding(encoding);
+            default -> Formats.json(fields).encoding(encoding);
+        };
+    }
+
+    private static Blacklist blacklist(String name, Setting list) {
+        list.allowing("field", "match", "values", "file", "except", "ignore-case", "mode", "encoding");
+        Setting values = list.get("values");
+        if (values.isPresent() && list.get("file").isPresent()) {
+            values.complain("cannot be given together with file");
+        }
+        String match = list.get("match").oneOf("exact", "contains", "domain", "ip", "regex");
+        return new Blacklist(
+                name,
+                list.get("field").required().text(),
+                values.isPresent() ? new Origin.Values(values.texts()) : origin(list),
+                Match.valueOf(match.toUpperCase(Locale.ROOT)),
+                list.get("ignore-case").flag(),
+                list.get("except").texts(),
+                list.get("mode").oneOf("block", "observe").equals("observe"));
+    }
+
+    private static Limit limit(String name, Setting limit) {
+        limit.allowing("by", "max", "per", "ban");
+        Limit plain = Limit.of(
+                name,
+                limit.get("max").required().number(1),
+                limit.get("per").required().span(ANY_SPAN),
+                array(limit.get("by").required()));
+        Setting ban = limit.get("ban").allowing("field", "for");
+        return ban.isMapping()
+                ? plain.banning(
+                        ban.get("field").required().text(),
+                        ban.get("for").required().span(ANY_SPAN))
+                : plain;
+    }
+
+    private static Table table(String name, Setting table) {
+        table.allowing("field", "file", "key", "separator", "encoding");
+        String field = table.get("field").required().text();
+        return new Table(name, field, table.get("key").text(field), origin(table));
+    }
+
+    private static Count count(String name, Setting count) {
+        count.allowing("by", "window", "keep", "sum", "distinct");
+        Duration window = count.get("window").isPresent() ? count.get("window").span(ANY_SPAN) : Duration.ZERO;
+        return new Count(
+                name,
+                count.get("by").texts(),
+                window,
+                count.get("keep").span(Duration.ZERO),
+                count.get("sum").text(),
+                count.get("distinct").text());
+    }
+
+    private static Origin origin(Setting reference) {
+        String encoding = reference.get("encoding").encoding().name();
+        String separator = reference.get("separator").separator();
+        Setting file = reference.get("file");
+        if (reference.isMapping() && !file.isPresent() && reference.members().containsKey("file")) {
+            file.complain("is empty");
+        }
+        return file.isPresent()
+                ? new Origin.File(file.text(), encoding, separator)
+                : new Origin.Stored(encoding, separator);
+    }
+
+    private static String[] array(Setting list) {
+        return list.texts().toArray(String[]::new);
+    }
+}

@@ -1,0 +1,214 @@
+package dev.clicksieve.launcher.settings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.time.Spans;
+import io.vavr.control.Try;
+import java.net.InetSocketAddress;
+import java.nio.charset.Charset;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+
+/**
+ * One place in a pipeline file, which may be absent. Reading it as the wrong kind notes a mistake and gives a harmless
+ * value, so that one pass finds every mistake. Every scalar is text: {@code 007} and {@code no} stay as they are typed.
+ */
+final class Setting {
+    private static final Pattern VARIABLE = Pattern.compile("\\$(\\$?)\\{(\\w+)}");
+    private static final Pattern ADDRESS = Pattern.compile("(?:(?:\\[(.+)]|([^:\\s]*)):)?(\\d{1,5})");
+
+    private final Document document;
+    private final String path;
+    private final int line;
+    private final @Nullable Node node;
+
+    Setting(Document document, String path, int line, @Nullable Node node) {
+        this.document = document;
+        this.path = path;
+        this.line = line;
+        this.node = node instanceof ScalarNode scalar
+                        && scalar.isPlain()
+                        && scalar.getValue().isEmpty()
+                ? null
+                : node;
+        document.saw(path, line);
+    }
+
+    boolean isPresent() {
+        return node != null;
+    }
+
+    boolean isMapping() {
+        return node instanceof MappingNode;
+    }
+
+    void complain(String message) {
+        document.complain(line, path, message);
+    }
+
+    Setting required() {
+        if (node == null) {
+            complain("is required");
+        }
+        return this;
+    }
+
+    /** A mapping's members, in order, whatever their names. */
+    Map<String, Setting> members() {
+        Map<String, Setting> members = new LinkedHashMap<>();
+        if (node instanceof MappingNode mapping) {
+            for (NodeTuple member : mapping.getValue()) {
+                String name = member.getKeyNode() instanceof ScalarNode key ? key.getValue() : "?";
+                Setting child = child(
+                        name,
+                        member.getKeyNode()
+                                .getStartMark()
+                                .map(mark -> mark.getLine() + 1)
+                                .orElse(line),
+                        member.getValueNode());
+                if (members.putIfAbsent(name, child) != null) {
+                    child.complain("is given twice");
+                }
+            }
+        } else if (node != null) {
+            complain("must be keys with values, such as {key: value}");
+        }
+        return members;
+    }
+
+    /** Notes each key that is not one of these. What follows a colon in a key may be a password, and is not repeated. */
+    Setting allowing(String... keys) {
+        members().forEach((name, member) -> {
+            if (!List.of(keys).contains(name)) {
+                child(name.replaceFirst("(?s)[:=].*", ""), member.line, null)
+                        .complain("is not a known key; there are " + String.join(", ", keys));
+            }
+        });
+        return this;
+    }
+
+    Setting get(String key) {
+        Setting member = isMapping() ? members().get(key) : null;
+        return member != null ? member : child(key, line, null);
+    }
+
+    String text() {
+        return text("");
+    }
+
+    String text(String otherwise) {
+        if (node instanceof ScalarNode scalar) {
+            return VARIABLE.matcher(scalar.getValue())
+                    .replaceAll(found -> Matcher.quoteReplacement(
+                            found.group(1).isEmpty()
+                                    ? variable(found.group(2))
+                                    : found.group().substring(1)));
+        } else if (node != null) {
+            complain("must be a single value");
+        }
+        return otherwise;
+    }
+
+    /** A list, or one value standing for a list of one. */
+    List<String> texts() {
+        if (node instanceof SequenceNode sequence) {
+            return sequence.getValue().stream()
+                    .map(item -> new Setting(document, path, line, item).text())
+                    .toList();
+        }
+        return node == null ? List.of() : List.of(text());
+    }
+
+    <T> T as(Function<String, Optional<T>> parse, String expected, T otherwise) {
+        int known = document.mistakenPaths().size();
+        String text = text();
+        Optional<T> value = node == null ? Optional.of(otherwise) : parse.apply(text);
+        if (value.isEmpty() && known == document.mistakenPaths().size()) {
+            complain(Shown.quoted(text.replaceFirst("(?s).*@", "…@")) + " is not " + expected);
+        }
+        return value.orElse(otherwise);
+    }
+
+    String oneOf(String... choices) {
+        return as(
+                text -> Optional.of(Case.fold(text)).filter(List.of(choices)::contains),
+                "one of " + String.join(", ", choices),
+                choices[0]);
+    }
+
+    boolean flag() {
+        return oneOf("false", "true").equals("true");
+    }
+
+    long number(long otherwise) {
+        return as(
+                text -> Optional.of(text.replace("_", ""))
+                        .filter(digits -> digits.matches("0*[1-9]\\d{0,14}"))
+                        .map(Long::valueOf),
+                "a whole number from 1",
+                otherwise);
+    }
+
+    Duration span(Duration otherwise) {
+        return as(Spans::parse, "a span such as 500ms, 30s, 5m, 1h or 7d", otherwise);
+    }
+
+    Charset encoding() {
+        return as(
+                text -> Try.of(() -> Charset.forName(text)).toJavaOptional(),
+                "an encoding such as UTF-8 or GBK",
+                UTF_8);
+    }
+
+    /** Empty text if it is absent. */
+    String separator() {
+        return as(
+                text -> Optional.of(Set.of("\\t", "tab").contains(text) ? "\t" : text)
+                        .filter(one -> one.length() == 1 && !"\"\r\n".contains(one)),
+                "one character, other than a quote or a line end",
+                "");
+    }
+
+    /** A port alone means loopback. */
+    InetSocketAddress address() {
+        return as(
+                text -> {
+                    Matcher parts = ADDRESS.matcher(text);
+                    if (!parts.matches() || Integer.parseInt(parts.group(3)) > 65_535) {
+                        return Optional.empty();
+                    }
+                    String host = Objects.toString(parts.group(1), Objects.toString(parts.group(2), ""));
+                    return Optional.of(InetSocketAddress.createUnresolved(
+                            host.isEmpty() ? "127.0.0.1" : host, Integer.parseInt(parts.group(3))));
+                },
+                "an address such as 127.0.0.1:9999",
+                InetSocketAddress.createUnresolved("127.0.0.1", 0));
+    }
+
+    private String variable(String name) {
+        if (!document.environment.containsKey(name)) {
+            complain("the environment has no variable " + name);
+        }
+        return document.environment.getOrDefault(name, "");
+    }
+
+    private Setting child(String name, int childLine, @Nullable Node value) {
+        return new Setting(document, path.isEmpty() ? name : path + "." + name, childLine, value);
+    }
+}

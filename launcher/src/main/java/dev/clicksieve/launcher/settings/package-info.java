@@ -1,0 +1,5 @@
+/** The pipeline file: from YAML to a pipeline and the adapters that it names. */
+@NullMarked
+package dev.clicksieve.launcher.settings;
+
+import org.jspecify.annotations.NullMarked;
