@@ -16,17 +16,17 @@ import java.util.Optional;
  *
  * @param hadoop settings for URIs, on top of Hadoop's own files
  */
-public record FileLocations(Path folder, Map<String, String> hadoop) implements ReferenceFiles {
-    public FileLocations {
-        folder = folder.toAbsolutePath().normalize();
+public record FileLocations(String folder, Map<String, String> hadoop) implements ReferenceFiles {
+    public static FileLocations in(Path folder) {
+        return new FileLocations(folder.toAbsolutePath().normalize().toString(), Map.of());
     }
 
     /** Relative to the working folder. */
     public static FileLocations here() {
-        return new FileLocations(Path.of(""), Map.of());
+        return in(Path.of(""));
     }
 
-    public static boolean isUri(String location) {
+    private static boolean isUri(String location) {
         return location.matches("(?s)[a-zA-Z][a-zA-Z0-9+.-]+:/.*");
     }
 
@@ -51,7 +51,7 @@ public record FileLocations(Path folder, Map<String, String> hadoop) implements 
     }
 
     private LogNames logs(String location) {
-        return new LogNames(volumeOf(location), resolve(location), folder.toString());
+        return new LogNames(volumeOf(location), resolve(location), folder);
     }
 
     private Volume volumeOf(String location) {
@@ -61,6 +61,6 @@ public record FileLocations(Path folder, Map<String, String> hadoop) implements 
     private String resolve(String location) {
         return isUri(location)
                 ? location.replaceFirst("(?<=[^/:])/+$", "")
-                : folder.resolve(location).normalize().toString();
+                : Path.of(folder).resolve(location).normalize().toString();
     }
 }

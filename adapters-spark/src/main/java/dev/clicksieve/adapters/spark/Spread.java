@@ -11,12 +11,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import org.apache.spark.HashPartitioner;
-import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.storage.StorageLevel;
-import org.apache.spark.util.TaskCompletionListener;
 import scala.Tuple2;
 
 /**
@@ -85,8 +83,7 @@ abstract class Spread implements Held {
 
     /** Each value starts with its key, as JSON on a line of its own, for a conflict to name. */
     private static Iterator<Tuple2<String, String>> read(FileVersion version) {
-        FileVersion.Cursor cursor = version.open();
-        TaskContext.get().addTaskCompletionListener((TaskCompletionListener) context -> cursor.close());
+        FileVersion.Cursor cursor = PerPartition.closedWithTask(version.open());
         return io.vavr.collection.Iterator.ofAll(cursor)
                 .map(entry -> new Tuple2<>(entry.key(), Json.write(List.of(entry.key())) + "\n" + entry.encode()));
     }

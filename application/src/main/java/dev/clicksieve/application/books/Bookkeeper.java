@@ -65,8 +65,8 @@ public final class Bookkeeper {
         pipeline.counts().forEach(count -> counts.put(count.name(), new CountBook(count, pipeline.zone(), store)));
         Ledger found = LedgerBook.read(store);
         if (found.read() < ledger.read()) {
-            notices.tell("the store has lost the last " + Shown.number(ledger.read() - found.read())
-                    + " lines; reading them again");
+            notices.tell("the store has gone back by " + Shown.number(ledger.read() - found.read())
+                    + " lines, so the source must give them again");
         }
         ledger = found;
         inStep = true;

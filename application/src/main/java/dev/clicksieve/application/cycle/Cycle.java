@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.books.Bookkeeper;
+import dev.clicksieve.application.books.Head;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
@@ -77,7 +78,10 @@ public final class Cycle<H> implements AutoCloseable {
         try {
             if (books.sync() || mustResume) {
                 mustResume = true;
-                Flight.recover(job, store, books.head());
+                Head head = books.head();
+                job.output()
+                        .ifPresent(output -> output.recover(
+                                head.output(), () -> Head.read(store).equals(Optional.of(head))));
                 source.resume(books.position());
                 mustResume = false;
             }

@@ -2,7 +2,6 @@ package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.books.Bookkeeper;
-import dev.clicksieve.application.books.Head;
 import dev.clicksieve.application.books.LimitBook;
 import dev.clicksieve.application.books.Posting;
 import dev.clicksieve.application.port.Slice;
@@ -15,7 +14,6 @@ import dev.clicksieve.domain.limit.Verdicts;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** A batch between its plan and its commit, as the driver sees it. */
 public final class Flight {
@@ -26,7 +24,7 @@ public final class Flight {
     private final Map<String, Long> cellsByName = new HashMap<>();
     private List<Allowances> allowances = List.of();
 
-    public Flight(Job job, Store store, Bookkeeper books, long maxCells) {
+    Flight(Job job, Store store, Bookkeeper books, long maxCells) {
         this.job = job;
         this.store = store;
         this.books = books;
@@ -64,7 +62,7 @@ public final class Flight {
      * @param slices those that the outcome was read from, if the driver has them, to number the rejected lines
      * @return false, having changed nothing, if the head has moved
      */
-    public boolean commit(Outcome outcome, List<Slice> slices, Map<String, String> marks) {
+    boolean commit(Outcome outcome, List<Slice> slices, Map<String, String> marks) {
         outcome.tally().weights().forEach((count, cells) -> cellsByName.put("count " + count, cells));
         requireRoom(outcome.tally().isIncomplete());
         Numbering numbering = Numbering.of(slices, outcome.reads(), store);
@@ -83,13 +81,6 @@ public final class Flight {
         job.output().ifPresent(output -> output.publish(task.batch()));
         job.console().ifPresent(console -> console.accept(outcome.printed()));
         return true;
-    }
-
-    /** Brings the output, if there is one, in line with the store. */
-    public static void recover(Job job, Store store, Head head) {
-        job.output()
-                .ifPresent(output ->
-                        output.recover(head.output(), () -> Head.read(store).equals(Optional.of(head))));
     }
 
     Map<String, Long> cellsByName() {

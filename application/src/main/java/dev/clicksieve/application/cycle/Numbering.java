@@ -31,6 +31,9 @@ record Numbering(Map<String, Long> lines, List<Reject> rejects) {
             lines.put(marks.get(i), Values.number(stored.get(i)));
         }
         List<Reject> rejects = new ArrayList<>();
+        // Batches that somebody else has cut have no slices on the driver, and their lines no numbers.
+        reads.subList(slices.size(), reads.size())
+                .forEach(read -> read.rejects().forEach(reject -> rejects.add(reject.numbered(0))));
         for (int i = 0; i < slices.size(); i++) {
             Slice slice = slices.get(i);
             Parsing.Read read = reads.get(i);

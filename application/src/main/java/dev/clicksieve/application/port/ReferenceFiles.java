@@ -1,8 +1,10 @@
 package dev.clicksieve.application.port;
 
+import java.io.Serializable;
+
 /** Finds the list and table files that a pipeline names. Does no I/O. */
 @FunctionalInterface
-public interface ReferenceFiles {
+public interface ReferenceFiles extends Serializable {
     /** For pipelines that name no file. */
     ReferenceFiles NONE = location -> {
         throw new Refusal(location + " cannot be read, as the job was given no way to open files");

@@ -10,7 +10,6 @@ import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.text.Bytes;
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -127,6 +126,6 @@ final class Account {
     private Click click(int row, Map<String, Column> added) {
         Map<String, String> fields = ownFields.apply(row);
         added.forEach((field, column) -> fields.put(field, column.string(row)));
-        return new Click(Collections.unmodifiableMap(fields), Instant.ofEpochMilli(times[row]), lines.string(row));
+        return new Click(fields, Instant.ofEpochMilli(times[row]), lines.string(row));
     }
 }

@@ -39,6 +39,10 @@ public record Pipeline(
         return timing.zone();
     }
 
+    public Pipeline withCounts(List<Count> others) {
+        return new Pipeline(name, format, timing, only, blacklists, limits, tables, others);
+    }
+
     public Optional<Count> count(String countName) {
         return counts.stream().filter(count -> count.name().equals(countName)).findFirst();
     }

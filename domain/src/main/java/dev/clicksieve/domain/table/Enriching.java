@@ -27,7 +27,7 @@ final class Enriching implements Stage {
         this.clicks = clicks;
         this.key = clicks.column(table.field());
         this.content = content;
-        List<String> columns = content instanceof Lookup lookup ? lookup.columns() : ((Rows) content).columns();
+        List<String> columns = Table.columnsOf(content);
         for (String used : usedColumns) {
             targets.add(new Target(Case.indexOf(columns, used), clicks.column(table.name() + "." + used)));
         }

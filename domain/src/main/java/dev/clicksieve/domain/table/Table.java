@@ -5,6 +5,7 @@ import dev.clicksieve.domain.click.Stage;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.reference.Reference;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -38,6 +39,11 @@ public record Table(String name, String field, String key, Origin origin) implem
 
     public Table from(Origin value) {
         return new Table(name, field, key, value);
+    }
+
+    /** The columns of {@link Rows} or of a {@link Lookup}. */
+    public static List<String> columnsOf(Reference content) {
+        return content instanceof Lookup lookup ? lookup.columns() : ((Rows) content).columns();
     }
 
     /** The column that a field's name stands for, if it is a field of this table. */

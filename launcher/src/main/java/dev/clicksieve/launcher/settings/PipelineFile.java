@@ -85,12 +85,11 @@ public record PipelineFile(
         List<String> mistaken = document.mistakenPaths();
         pipeline.swap().forEach(problems -> problems.forEach(problem -> document.complain(problem, mistaken)));
 
-        FileLocations files =
-                new FileLocations(requireNonNull(file.toAbsolutePath().getParent()), Map.of());
+        Path folder = requireNonNull(file.toAbsolutePath().getParent()).normalize();
         String name = root.get("name").text();
-        Path state = files.folder().resolve(root.get("state").text(".clicksieve/" + name));
+        Path state = folder.resolve(root.get("state").text(".clicksieve/" + name));
         SourceSetting source = source(root);
-        Store.Provider store = store(root.get("store"), name, files.folder(), state);
+        Store.Provider store = store(root.get("store"), name, folder, state);
         Setting output = root.get("output").allowing("console", "files");
         boolean printsClicks = output.get("console").flag();
         String outputFolder = output.get("files").text();
@@ -103,7 +102,7 @@ public record PipelineFile(
         document.requireNoMistakes();
         return new PipelineFile(
                 pipeline.get(),
-                files,
+                FileLocations.in(folder),
                 source,
                 store,
                 state,

@@ -1,0 +1,155 @@
+package dev.clicksieve.adapters.spark;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.application.memory.MemoryStore;
+import dev.clicksieve.application.port.ReferenceFiles;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.reference.References;
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.click.Click;
+import dev.clicksieve.domain.reference.Origin;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.sieve.Sieve;
+import dev.clicksieve.domain.table.Table;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.spark.SparkContext;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.streaming.api.java.JavaDStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns your own lines into clean, enriched clicks: parse, {@code only}, blacklists and tables. Lists and tables are
+ * reloaded when they change and broadcast for you, also after recovery from a checkpoint, and each batch sees one whole
+ * version. It keeps no state and no ledger; {@link SparkSink} does.
+ */
+public final class SparkSieve implements Serializable, AutoCloseable {
+    /** The timestamp column that a {@code Dataset} of clicks has beside the fields. */
+    public static final String TIME_COLUMN = "click_time";
+
+    private final Wiring wiring;
+    private transient @Nullable Store store;
+    private transient @Nullable References<Held.Shared> references;
+
+    private SparkSieve(Wiring wiring) {
+        this.wiring = wiring;
+    }
+
+    /** For a pipeline whose lists and tables are values, files or your own code. */
+    public static SparkSieve of(Pipeline pipeline, ReferenceFiles files) {
+        Stream.concat(
+                        pipeline.blacklists().stream().map(Blacklist::origin),
+                        pipeline.tables().stream().map(Table::origin))
+                .filter(Origin.Stored.class::isInstance)
+                .findAny()
+                .ifPresent(stored -> {
+                    throw new Refusal("a list or table is kept in the store, so the sieve must be given one");
+                });
+        return of(pipeline, files, MemoryStore::new);
+    }
+
+    /** For a pipeline that also has lists or tables in a store, which is only read. */
+    public static SparkSieve of(Pipeline pipeline, ReferenceFiles files, Store.Provider store) {
+        if (!pipeline.limits().isEmpty()) {
+            throw new Refusal("limits keep state, which only a SparkSink commits; give it a pipeline with the limits");
+        }
+        return new SparkSieve(new Wiring(pipeline.withCounts(List.of()), store, files));
+    }
+
+    /** A {@code transform} of your stream. */
+    public JavaDStream<Click> clicks(JavaDStream<String> lines) {
+        var unused = screening(lines.context().sparkContext());
+        return lines.transform((JavaRDD<String> batch) -> clicks(batch));
+    }
+
+    public JavaRDD<Click> clicks(JavaRDD<String> lines) {
+        Screening screening = screening(lines.context());
+        return lines.mapPartitions(screening::clicks);
+    }
+
+    /**
+     * For a batch or a streaming {@code Dataset}. Its lines are the column {@code value}; if it has none, each row is read
+     * as a JSON object. The result has a text column for each field, and {@link #TIME_COLUMN}.
+     */
+    public Dataset<Row> clicks(Dataset<Row> rows) {
+        SparkContext spark = rows.sparkSession().sparkContext();
+        List<String> fields = fields(screening(spark));
+        StructType schema = new StructType();
+        for (String field : fields) {
+            schema = schema.add(field, DataTypes.StringType, false);
+        }
+        Supplier<Screening> current = new Current(() -> screening(spark));
+        MapPartitionsFunction<String, Row> sieve = lines -> io.vavr.collection.Iterator.ofAll(
+                        current.get().clicks(lines))
+                .map(click -> RowFactory.create(Stream.concat(fields.stream().map(click::get), Stream.of(click.time()))
+                        .toArray()));
+        return Strings.of(rows)
+                .mapPartitions(sieve, Encoders.row(schema.add(TIME_COLUMN, DataTypes.TimestampType, false)));
+    }
+
+    /** Lets go of the store. Spark frees the broadcasts once no RDD refers to them. */
+    @Override
+    public synchronized void close() {
+        if (store != null) {
+            store.close();
+        }
+    }
+
+    /** Old broadcasts are not destroyed: a window of yours may still have to compute an old batch again. */
+    private synchronized Screening screening(SparkContext spark) {
+        if (references == null) {
+            store = wiring.store().open();
+            JavaSparkContext context = JavaSparkContext.fromSparkContext(spark);
+            references = new References<>(
+                    wiring.job(), store, content -> new Held.Shared(context.broadcast(new Parcel<>(content))));
+        }
+        return new Screening(wiring.pipeline(), references.refresh(), Instant.now());
+    }
+
+    private List<String> fields(Screening screening) {
+        Pipeline pipeline = wiring.pipeline();
+        List<String> named = Strings.layoutOf(pipeline).fields();
+        if (named.isEmpty()) {
+            throw new Refusal(
+                    "a Dataset needs its columns in advance, so name them: Formats.json(\"user\", \"channel\")");
+        }
+        List<String> fields = new ArrayList<>(named);
+        for (Table table : pipeline.tables()) {
+            Table.columnsOf(requireNonNull(screening.references().get(Sieve.keyOf(table)))
+                            .content())
+                    .forEach(column -> fields.add(table.name() + "." + column));
+        }
+        return fields;
+    }
+
+    /**
+     * A streaming query's function is fixed when it starts, but is serialized anew for each batch. So this sends, in its
+     * own place, whatever is current at that moment.
+     */
+    private record Current(Supplier<Screening> onDriver) implements Supplier<Screening>, Serializable {
+        @Override
+        public Screening get() {
+            return onDriver.get();
+        }
+
+        Object writeReplace() {
+            return new Sent(get());
+        }
+    }
+
+    private record Sent(Screening get) implements Supplier<Screening>, Serializable {}
+}

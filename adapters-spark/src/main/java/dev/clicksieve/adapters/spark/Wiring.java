@@ -1,0 +1,19 @@
+package dev.clicksieve.adapters.spark;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.port.ReferenceFiles;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.sieve.Pipeline;
+import java.io.Serializable;
+
+/** What it takes to make a {@link Job} again, in a driver that has come back from a checkpoint. */
+record Wiring(Pipeline pipeline, Store.Provider store, ReferenceFiles files) implements Serializable {
+    Wiring {
+        Travel.require(Job.of(pipeline, store));
+        var unused = Strings.layoutOf(pipeline);
+    }
+
+    Job job() {
+        return Job.of(pipeline, store).withFiles(files);
+    }
+}

@@ -1,0 +1,96 @@
+package dev.clicksieve.application.cycle;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.books.Bookkeeper;
+import dev.clicksieve.application.books.Hashes;
+import dev.clicksieve.application.books.Values;
+import dev.clicksieve.application.port.Failures;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.reference.Depot;
+import dev.clicksieve.application.reference.References;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiFunction;
+import java.util.function.LongPredicate;
+
+/**
+ * Commits batches that somebody else has cut and named, each once. It cannot make them smaller or read them again, so a
+ * commit has no cap on its cells, and what a store loses stays lost.
+ *
+ * @param <H> the engine's handle on a version of a list or table
+ */
+public final class Intake<H> implements AutoCloseable {
+    private static final Duration PAUSE = Duration.ofMillis(50);
+
+    private final Job job;
+    private final Store store;
+    private final References<H> references;
+    private final Bookkeeper books;
+    private final Setbacks setbacks;
+    private Optional<Refusal> failure = Optional.empty();
+
+    /** Reads the lists and tables, and then takes the pipeline over. */
+    public Intake(Job job, Depot<H> depot) {
+        this.job = job;
+        this.store = job.store().open();
+        try {
+            this.references = new References<>(job, store, depot);
+            this.books = new Bookkeeper(
+                    job.pipeline(), store, job.notices(), job.clock().instant());
+        } catch (RuntimeException e) {
+            store.close();
+            throw e;
+        }
+        this.setbacks = new Setbacks(job.notices());
+    }
+
+    /**
+     * Commits a batch, unless it has been already. Waits out any outage. Once it has thrown, it throws for every later
+     * batch too: committing one would make the batch that failed look done.
+     *
+     * @param series names a sequence of batches, whose numbers only grow
+     * @param isDone says, from the last number that was committed in the series, whether this batch has been
+     */
+    public synchronized void apply(
+            String series, long number, LongPredicate isDone, BiFunction<Flight, Map<String, H>, Outcome> sieve) {
+        while (failure.isEmpty() && !Thread.currentThread().isInterrupted()) {
+            try {
+                if (!setbacks.isWaiting(job.clock().instant()) && attempt(series, number, isDone, sieve)) {
+                    setbacks.overcome();
+                    return;
+                }
+            } catch (Exception e) {
+                failure = Failures.telling(e) instanceof InterruptedException
+                        ? Optional.of(new Refusal("the batch was interrupted", e))
+                        : setbacks.note(e, job.clock().instant());
+            }
+            LockSupport.parkNanos(PAUSE.toNanos());
+        }
+        failure = failure.or(() -> Optional.of(new Refusal("the batch was interrupted")));
+        throw failure.orElseThrow();
+    }
+
+    @Override
+    public void close() {
+        try (store) {
+            references.close();
+        }
+    }
+
+    private boolean attempt(
+            String series, long number, LongPredicate isDone, BiFunction<Flight, Map<String, H>, Outcome> sieve) {
+        books.sync();
+        String last = Values.read(store, Hashes.POSITION, series);
+        if (!last.isEmpty() && isDone.test(Long.parseLong(last))) {
+            return true;
+        }
+        Map<String, H> current = references.refresh();
+        Flight flight = new Flight(job, store, books, Long.MAX_VALUE);
+        return flight.commit(sieve.apply(flight, current), List.of(), Map.of(series, String.valueOf(number)))
+                && books.tidy(Map.of(), true, job.clock().instant());
+    }
+}
