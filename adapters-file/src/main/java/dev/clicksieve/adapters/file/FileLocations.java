@@ -4,6 +4,7 @@ import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.ReferenceFile;
 import dev.clicksieve.application.port.ReferenceFiles;
+import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -55,6 +56,10 @@ public record FileLocations(String folder, Map<String, String> hadoop) implement
     }
 
     private Volume volumeOf(String location) {
+        if (location.matches("(?s)[^/]+://[^/:@]*:.*@.*")) {
+            throw new Refusal(
+                    "a file's URI is shown in logs and in status, so it cannot hold a password; give that in Hadoop's settings");
+        }
         return isUri(location) ? new HadoopVolume(hadoop) : new LocalVolume();
     }
 

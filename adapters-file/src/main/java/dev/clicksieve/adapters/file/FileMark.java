@@ -10,7 +10,7 @@ import java.util.List;
 /**
  * How far one log has been read. A log is known by its content, as rotation changes its name, its inode, or both.
  *
- * @param prints of what was read, in order: its beginning, places ever closer to the offset, and its end
+ * @param prints of what was read, in order: its beginning, places ever closer to the offset, and its end; before anything is read, of the beginning that was seen
  * @param copyOf the mark whose lines this file merely repeats, or empty
  * @param packedSize the size of a compressed file that has been read to its end, or 0
  * @param isAside whether rotation has given it a name that the pipeline's does not match
@@ -53,16 +53,17 @@ record FileMark(
         return Json.write(cells);
     }
 
-    /** Reads the content forwards only. */
+    /** A packed file gets only the two ends, as each step back in it means inflating it again. */
     FileMark readTo(long end, Content content) throws IOException {
-        List<Fingerprint> found = new ArrayList<>();
+        List<Fingerprint> found =
+                new ArrayList<>(List.of(Fingerprint.before(Math.min(end, Fingerprint.BYTES), content)));
         for (long step = FURTHEST_STEP; step >= NEAREST_STEP; step /= 8) {
-            if (end - step > 0) {
+            if (end - step > 0 && !GzipContent.isGzip(path)) {
                 long from = Math.max(end - step - Math.min(step, Fingerprint.BYTES), 0);
                 found.add(Fingerprint.of(from, content.read(from, (int) (end - step - from))));
             }
         }
-        found.add(0, Fingerprint.before(Math.min(end, Fingerprint.BYTES), content));
+
         found.add(Fingerprint.before(end, content));
         return readTo(end, found);
     }
@@ -101,15 +102,24 @@ record FileMark(
 
     /** Whether a file that begins so may hold what was read. */
     boolean mayBeginWith(byte[] head) {
-        return offset > 0
+        return !prints.isEmpty()
                 && prints.get(0).equals(Fingerprint.of(0, Arrays.copyOf(head, (int)
                         prints.get(0).to())));
     }
 
     /** Whether the content holds what was read, judging by its beginning and its end. */
     boolean isIn(Content content) throws IOException {
-        return offset == 0
+        return prints.isEmpty()
                 || (prints.get(0).isIn(content) && prints.get(prints.size() - 1).isIn(content));
+    }
+
+    /** The same, but it spares inflating a packed file that has the size at which this one was finished. */
+    boolean isIn(Content content, Volume.Entry file) throws IOException {
+        return isFinishedAs(file) ? prints.get(0).isIn(content) : isIn(content);
+    }
+
+    boolean isFinishedAs(Volume.Entry file) {
+        return GzipContent.isGzip(file.path()) && packedSize > 0 && file.size() == packedSize;
     }
 
     /** Whether content that ends before the offset agrees with what was read, as far as it goes and well past any header. */

@@ -67,8 +67,11 @@ final class FileSource implements Source {
         try {
             sawAll = follower.refresh(reading.drains() && logs.unread().isEmpty());
         } catch (IOException e) {
-            return new Plan(
-                    List.of(), Map.of(), 0, false, Optional.of("cannot list " + names + ": " + Volume.causeOf(e)));
+            String trouble = "cannot list " + names + ": " + Volume.causeOf(e);
+            if (reading.drains()) {
+                throw new Refusal(trouble, e);
+            }
+            return new Plan(List.of(), Map.of(), 0, false, Optional.of(trouble));
         }
         List<Slice> slices = new ArrayList<>();
         boolean isSteady = cut(budget, slices);
@@ -115,10 +118,10 @@ final class FileSource implements Source {
                 follower.scanSoon();
                 return false;
             } catch (IOException e) {
-                follower.cannotRead(log.mark.path(), e);
+                follower.cannotRead(requireNonNull(log.file), e);
                 logs.change(log, () -> {
                     log.hasMore = false;
-                    log.file = log.isPacked() ? log.file : null;
+                    log.file = null;
                 });
                 close();
             }

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Keeps the {@link Logs} in step with the files, as they appear, grow, and are renamed, copied, truncated or packed. */
@@ -25,6 +26,7 @@ final class Follower {
     private static final int BUSIEST = 32;
     private static final Duration SETTLING = Duration.ofSeconds(2);
     private static final Duration SOUGHT_FOR = Duration.ofSeconds(10);
+    private static final Duration RETRY_EVERY = Duration.ofSeconds(10);
     private static final Duration REMEMBERED_FOR = Duration.ofDays(30);
 
     private final LogNames names;
@@ -38,6 +40,7 @@ final class Follower {
     private final Map<String, String> unreadable = new TreeMap<>();
     private List<Log> busiest = List.of();
     private long nextScan = System.nanoTime();
+    private Instant retryAt = Instant.MIN;
     private boolean matchesAny;
     private boolean isFirstScan = true;
 
@@ -74,8 +77,10 @@ final class Follower {
         return matchesAny;
     }
 
-    void cannotRead(String path, IOException cause) {
-        unreadable.put(path, "cannot read " + names.shown(path) + ": " + Volume.causeOf(cause));
+    /** The file is left alone until it changes, or for some seconds. */
+    void cannotRead(Volume.Entry file, IOException cause) {
+        unreadable.put(file.path(), "cannot read " + names.shown(file.path()) + ": " + Volume.causeOf(cause));
+        passedOver.put(file.path(), file);
     }
 
     Optional<String> trouble() {
@@ -94,19 +99,37 @@ final class Follower {
         long start = System.nanoTime();
         Instant now = Instant.now();
         Map<String, Volume.Entry> files = new HashMap<>();
-        names.list().forEach(file -> files.put(file.path(), file));
+        // A link is one more name for a file, and the name that already has a log is the one to keep.
+        names.list().stream()
+                .collect(Collectors.toMap(
+                        Volume.Entry::inode,
+                        file -> file,
+                        (one, other) -> logs.at(one.path())
+                                        .filter(log -> log.mark.inode().equals(one.inode()))
+                                        .isPresent()
+                                ? one
+                                : other))
+                .values()
+                .forEach(file -> files.put(file.path(), file));
+        if (now.isAfter(retryAt)) {
+            passedOver.keySet().removeAll(unreadable.keySet());
+            retryAt = now.plus(RETRY_EVERY);
+        }
         matchesAny = !files.isEmpty();
-        passedOver.keySet().retainAll(files.keySet());
-        unreadable
-                .keySet()
-                .removeIf(path -> !files.containsKey(path) && logs.at(path).isEmpty());
+        Predicate<String> isGone =
+                path -> !files.containsKey(path) && logs.at(path).isEmpty();
+        passedOver.keySet().removeIf(isGone);
+        unreadable.keySet().removeIf(isGone);
         long listed = System.nanoTime();
         try {
             for (Log log : logs.all()) {
-                check(log, files, now);
+                if (logs.has(log)) {
+                    check(log, files, now);
+                }
             }
             seekLostLogs(files, now);
             admitNewFiles(files, now);
+            mournUnreadLines(now);
         } catch (Identifier.Rotating | NoSuchFileException e) {
             return false;
         }
@@ -124,7 +147,7 @@ final class Follower {
     private void check(Log log, Map<String, Volume.Entry> files, Instant now) throws IOException {
         if (log.mark.isLost()) {
             if (Instant.ofEpochSecond(log.mark.lostAt())
-                    .plus(log.mark.offset() == 0 ? SOUGHT_FOR : REMEMBERED_FOR)
+                    .plus(log.mark.prints().isEmpty() ? SOUGHT_FOR : REMEMBERED_FOR)
                     .isBefore(now)) {
                 logs.remove(log);
             }
@@ -136,24 +159,39 @@ final class Follower {
             lose(log, now);
         } else if (!file.equals(log.file) && !file.equals(passedOver.get(file.path()))) {
             look(file, now, () -> {
-                if (identifier.stillHolds(log, file)) {
-                    return;
-                }
-                boolean isSameFile = file.inode().equals(log.mark.inode());
-                if (log.isCopy() && isSameFile && file.size() > log.mark.offset()) {
-                    logs.remove(log);
-                    return;
-                }
-                lose(log, now);
-                // Whatever is written to a file that we saw being emptied is new, even if it looks like the old.
-                if (isSameFile
-                        && !log.isCopy()
-                        && !log.isPacked()
-                        && !log.mark.isAside()
-                        && !identifier.isRewritten(log, file)) {
-                    identifier.stillHolds(logs.add(FileMark.atStartOf(file)), file);
+                if (!identifier.stillHolds(log, file)) {
+                    part(log, file, now);
                 }
             });
+        }
+    }
+
+    /** The file at a log's path no longer holds that log. */
+    private void part(Log log, Volume.Entry file, Instant now) throws IOException {
+        boolean isSameFile = file.inode().equals(log.mark.inode());
+        boolean isLiveLog = isSameFile && !log.isCopy() && !log.isPacked() && !log.mark.isAside();
+        if (log.isCopy() && isSameFile && (log.isPacked() || file.size() > log.mark.offset())) {
+            logs.remove(log);
+        } else if (!isLiveLog) {
+            lose(log, now);
+        } else if (!identifier.isShortened(log, file, isSettled(file, now))) {
+            // Whatever is written to a file that we saw being emptied is new, even if it looks like the old.
+            lose(log, now);
+            reading.notices()
+                    .tell(names.shown(file.path()) + " was truncated or rewritten, and is read from its start");
+            identifier.stillHolds(logs.add(FileMark.atStartOf(file)), file);
+        }
+    }
+
+    private void mournUnreadLines(Instant now) {
+        for (Log log : logs.lost()) {
+            boolean isGivenUp = reading.drains()
+                    || Instant.ofEpochSecond(log.mark.lostAt()).plus(SOUGHT_FOR).isBefore(now);
+            if (log.hasMore && isGivenUp) {
+                reading.notices()
+                        .tell("WARNING: " + names.shown(log.mark.path()) + " went away before all its lines were read");
+                logs.change(log, () -> log.hasMore = false);
+            }
         }
     }
 
@@ -231,7 +269,7 @@ final class Follower {
             }
         } catch (IOException e) {
             if (isSettled(file, now)) {
-                cannotRead(file.path(), e);
+                cannotRead(file, e);
             }
         }
     }

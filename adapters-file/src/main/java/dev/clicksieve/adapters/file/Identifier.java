@@ -2,6 +2,7 @@ package dev.clicksieve.adapters.file;
 
 import dev.clicksieve.application.port.Reading;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -31,15 +32,12 @@ final class Identifier {
 
     /** Takes in a change to the file at a log's path. Returns false, changing nothing, if it no longer holds that log. */
     boolean stillHolds(Log log, Volume.Entry file) throws IOException {
-        boolean isSameFile = file.inode().equals(log.mark.inode());
-        boolean isFinished = log.isPacked() && file.size() == log.mark.packedSize();
-        if (log.isCopy() && !isFinished && file.size() != log.mark.offset()) {
+        if (log.isCopy() && !log.mark.isFinishedAs(file) && (log.isPacked() || file.size() != log.mark.offset())) {
             return false;
         }
         try (Content content = names.volume.read(file.path())) {
-            boolean holds = log.mark.offset() == 0
-                    ? isSameFile
-                    : isFinished ? log.mark.prints().get(0).isIn(content) : log.mark.isIn(content);
+            boolean holds =
+                    (log.mark.offset() > 0 || file.inode().equals(log.mark.inode())) && log.mark.isIn(content, file);
             if (holds) {
                 hold(log, file, log.mark.isAside(), opening(file, content));
             }
@@ -47,12 +45,26 @@ final class Identifier {
         }
     }
 
-    /** Whether a file that has shrunk still begins as it did, as it does while an editor is saving it. */
-    boolean isRewritten(Log log, Volume.Entry file) throws IOException {
+    /**
+     * Whether a log's file has only lost its end, as it has while an editor is saving it. If it stays so, the mark moves back.
+     */
+    boolean isShortened(Log log, Volume.Entry file, boolean isSettled) throws IOException {
         try (Content content = names.volume.read(file.path())) {
-            return log.mark.offset() > Fingerprint.BYTES
-                    && log.mark.prints().get(0).isIn(content)
-                    && log.mark.isBegunBy(content, file.size(), 0);
+            Optional<Opening> opening = opening(file, content);
+            long firstRecord =
+                    opening.map(found -> found.layout().firstRecord()).orElse(file.size());
+            if (file.size() - firstRecord < EVIDENCE_BYTES || !log.mark.isBegunBy(content, file.size(), firstRecord)) {
+                return false;
+            }
+            FileMark mark = isSettled ? log.mark.readTo(file.size(), content) : log.mark;
+            logs.change(log, () -> {
+                log.mark = mark;
+                log.hasMore = false;
+            });
+            if (isSettled) {
+                tell(file, "has lost its end, which stays counted; going on from where it ends now");
+            }
+            return true;
         }
     }
 
@@ -62,12 +74,14 @@ final class Identifier {
             byte[] head = content.read(0, Fingerprint.BYTES);
             List<Log> alike = logs.lost().stream()
                     .filter(log -> log.mark.mayBeginWith(head)
-                            || (log.mark.offset() == 0 && log.mark.inode().equals(file.inode())))
+                            || (log.mark.prints().isEmpty() && log.mark.inode().equals(file.inode())))
                     .sorted(Comparator.comparing((Log log) -> !log.mark.inode().equals(file.inode()))
                             .thenComparing(log -> -log.mark.offset()))
                     .toList();
             for (Log log : alike) {
-                if (log.mark.isIn(content) && (!log.isCopy() || content.read(log.mark.offset(), 1).length == 0)) {
+                boolean mayHoldMore = !log.isCopy() || log.mark.isFinishedAs(file);
+                if (log.mark.isIn(content, file) && (mayHoldMore || content.read(log.mark.offset(), 1).length == 0)) {
+                    requireWhole(content);
                     if (!file.inode().equals(log.mark.inode())) {
                         tell(
                                 file,
@@ -78,7 +92,7 @@ final class Identifier {
                     return true;
                 }
             }
-            return !GzipContent.isGzip(file.path()) && adoptsTruncated(file, isAside, content);
+            return adoptsTruncated(file, isAside, content, head);
         }
     }
 
@@ -96,17 +110,15 @@ final class Identifier {
                 if (overlap.isAllOfNew() && (overlap.isAllOfOld() || isTelling)) {
                     requireWhole(content);
                     tell(file, "is a copy of " + names.shown(other.mark.path()) + ", so it is not counted again");
-                    mark = readTo(mark, overlap.shared(), content)
-                            .repeating(other.id)
-                            .finishedAt(file.size());
+                    mark = mark.readTo(overlap.shared(), content).repeating(other.original());
                     break;
                 } else if (overlap.isAllOfNew() && !isSettled) {
                     return false;
-                } else if (overlap.isAllOfOld() && isTelling) {
+                } else if (overlap.isAllOfOld() && isTelling && !other.isCopy()) {
                     tell(
                             file,
                             "begins with all of " + names.shown(other.mark.path()) + ", so only the rest is counted");
-                    mark = readTo(mark, overlap.shared(), content);
+                    mark = mark.readTo(overlap.shared(), content);
                     break;
                 }
             }
@@ -116,24 +128,31 @@ final class Identifier {
     }
 
     /** A copy that was made just before its original was truncated lacks the last lines that were read. */
-    private boolean adoptsTruncated(Volume.Entry file, boolean isAside, Content content) throws IOException {
+    private boolean adoptsTruncated(Volume.Entry file, boolean isAside, Content content, byte[] head)
+            throws IOException {
         for (Log log : logs.lost()) {
             boolean wasTruncated = logs.at(log.mark.path())
                     .filter(next -> next.mark.inode().equals(log.mark.inode()))
                     .isPresent();
-            if (wasTruncated && !log.isCopy() && log.mark.isBegunBy(content, file.size(), 0)) {
+            if (wasTruncated && !log.isCopy() && (head.length < Fingerprint.BYTES || log.mark.mayBeginWith(head))) {
+                long size = GzipContent.isGzip(file.path())
+                        ? content.stream(0).transferTo(OutputStream.nullOutputStream())
+                        : file.size();
                 Optional<Opening> opening = opening(file, content);
                 if (opening.isPresent()
                         && log.mark.isBegunBy(
-                                content, file.size(), opening.get().layout().firstRecord())) {
+                                content, size, opening.get().layout().firstRecord())) {
                     tell(
                             file,
                             "is a copy of what was read from " + names.shown(log.mark.path())
                                     + ", so it is not counted again");
-                    FileMark copy = FileMark.atStartOf(file)
-                            .readTo(file.size(), content)
-                            .repeating(log.id);
-                    hold(logs.add(copy), file, isAside, opening);
+                    hold(
+                            logs.add(FileMark.atStartOf(file)
+                                    .readTo(size, content)
+                                    .repeating(log.id)),
+                            file,
+                            isAside,
+                            opening);
                     return true;
                 }
             }
@@ -149,6 +168,12 @@ final class Identifier {
                     ? log.searchedTo
                     : 0;
             log.mark = log.mark.heldBy(file, isAside);
+            if (log.isCopy()) {
+                log.mark = log.mark.finishedAt(file.size());
+            } else if (log.mark.offset() == 0) {
+                log.mark =
+                        log.mark.readTo(0, opening.map(Opening::print).stream().toList());
+            }
             log.file = file;
             log.layout = opening.map(Opening::layout).orElse(null);
             log.records = opening.map(Opening::records).orElse("");
@@ -182,16 +207,6 @@ final class Identifier {
                 }
             }
         }
-    }
-
-    private static FileMark readTo(FileMark mark, long end, Content content) throws IOException {
-        return GzipContent.isGzip(mark.path())
-                ? mark.readTo(
-                        end,
-                        List.of(
-                                Fingerprint.before(Math.min(end, Fingerprint.BYTES), content),
-                                Fingerprint.before(end, content)))
-                : mark.readTo(end, content);
     }
 
     private static boolean requireWhole(Content content) throws IOException {

@@ -32,6 +32,11 @@ final class Log {
         return !mark.copyOf().isEmpty();
     }
 
+    /** The log whose lines these are. */
+    String original() {
+        return isCopy() ? mark.copyOf() : id;
+    }
+
     boolean isPacked() {
         return GzipContent.isGzip(mark.path());
     }

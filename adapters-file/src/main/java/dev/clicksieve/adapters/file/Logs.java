@@ -53,6 +53,10 @@ final class Logs {
                 .toList();
     }
 
+    boolean has(Log log) {
+        return byId.containsKey(log.id);
+    }
+
     Optional<Log> at(String path) {
         return Optional.ofNullable(byPath.get(path));
     }
@@ -63,10 +67,11 @@ final class Logs {
                 .toList();
     }
 
-    /** The logs whose files' first records may be these, or begin with these. */
+    /** The logs whose files' first records may be these, or begin with these. Originals come before copies. */
     List<Log> beginningWith(String records) {
         return byRecords.subMap(records, records + Character.MAX_VALUE).values().stream()
                 .flatMap(Set::stream)
+                .sorted(Comparator.comparing(Log::isCopy))
                 .toList();
     }
 
@@ -111,7 +116,7 @@ final class Logs {
         if (log.hasMore) {
             unread.add(log);
         }
-        if (!log.isCopy() && !log.records.isEmpty()) {
+        if (!log.records.isEmpty()) {
             byRecords
                     .computeIfAbsent(log.records, unused -> new LinkedHashSet<>())
                     .add(log);

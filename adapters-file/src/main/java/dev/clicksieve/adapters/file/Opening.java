@@ -18,7 +18,7 @@ import java.util.Optional;
  *
  * @param records the first bytes after any header, one character each; a file and its copy agree in them
  */
-record Opening(Layout layout, String records) {
+record Opening(Layout layout, Fingerprint print, String records) {
     static final int RECORD_BYTES = 256;
 
     /**
@@ -48,6 +48,11 @@ record Opening(Layout layout, String records) {
                 .getOrElseThrow(cause -> new Refusal(name + " " + cause));
         int first = (int) layout.firstRecord();
         String records = new String(head, first, Math.min(RECORD_BYTES, head.length - first), ISO_8859_1);
-        return records.isEmpty() ? Optional.empty() : Optional.of(new Opening(layout, records));
+        return records.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Opening(
+                        layout,
+                        Fingerprint.of(0, Arrays.copyOf(head, Math.min(head.length, Fingerprint.BYTES))),
+                        records));
     }
 }

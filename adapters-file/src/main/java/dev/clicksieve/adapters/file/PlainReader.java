@@ -5,12 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.text.Bytes;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Cuts the unread part of a plain file into slices at line ends, reading only around the cuts. */
 final class PlainReader {
     private static final int STEP = 4096;
+    private static final Duration REST = Duration.ofMillis(500);
 
     private final LogNames names;
     private final Logs logs;
@@ -28,7 +32,8 @@ final class PlainReader {
         long size = requireNonNull(log.file).size();
         try (Content content = names.volume.open(mark.path())) {
             Fingerprint first = Fingerprint.before(Math.min(size, Fingerprint.BYTES), content);
-            long whole = takesLastLine
+            boolean takesAll = takesLastLine && isAtRest(requireNonNull(log.file));
+            long whole = takesAll
                     ? size
                     : lastLineEnd(content, Math.max(mark.offset(), log.searchedTo), size, mark.offset());
             List<Slice> slices = new ArrayList<>();
@@ -57,11 +62,17 @@ final class PlainReader {
             }
             logs.change(log, () -> {
                 log.mark = moved;
-                log.hasMore = moved.offset() < whole;
+                log.hasMore = moved.offset() < (takesLastLine ? size : whole);
                 log.searchedTo = log.hasMore ? 0 : size;
             });
             return slices;
         }
+    }
+
+    /** A last line without a line end may be one that its writer is in the middle of. */
+    private boolean isAtRest(Volume.Entry file) throws IOException {
+        return Duration.between(file.modifiedAt(), Instant.now()).abs().compareTo(REST) > 0
+                && names.volume.stat(file.path()).equals(Optional.of(file));
     }
 
     /** The offset after the last line end in {@code [from, to)}, if there is one. */

@@ -59,6 +59,9 @@ public final class RedisAddress implements Store.Provider {
         }
         Map<String, String> options = options(Objects.toString(parts.group(5), ""));
         String credentials = Objects.toString(parts.group(2), "");
+        if (credentials.matches("(?s).*[?&](sentinel|sentinel-password|ca)=.*")) {
+            throw new IllegalArgumentException("has an @ in an option; write it as %40");
+        }
         int colon = credentials.indexOf(':');
         prefix = "clicksieve:{" + pipeline + "}:";
         tls = !parts.group(1).isEmpty();

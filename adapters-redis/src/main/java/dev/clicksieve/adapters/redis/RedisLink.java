@@ -4,6 +4,9 @@ import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Connection;
@@ -13,6 +16,11 @@ import redis.clients.jedis.exceptions.JedisException;
 /** One connection, made when it is needed and given up after any failure, which it puts into the user's words. */
 final class RedisLink implements AutoCloseable {
     private static final long ASK_SENTINEL_NANOS = Duration.ofSeconds(1).toNanos();
+
+    /** A socket's timeout covers only reads, and a large write to a frozen server would block for ever. */
+    private static final ScheduledThreadPoolExecutor WATCHDOG = watchdog();
+
+    private static final Duration LONGEST_TALK = Duration.ofSeconds(30);
 
     private final RedisAddress address;
     private final RedisDialer dialer;
@@ -26,7 +34,19 @@ final class RedisLink implements AutoCloseable {
 
     synchronized <T> T talk(Function<Connection, T> conversation) {
         try {
-            return conversation.apply(connected());
+            Connection current = connected();
+            Future<?> deadline = WATCHDOG.schedule(
+                    () -> {
+                        current.forceDisconnect();
+                        return true;
+                    },
+                    LONGEST_TALK.toSeconds(),
+                    TimeUnit.SECONDS);
+            try {
+                return conversation.apply(current);
+            } finally {
+                deadline.cancel(false);
+            }
         } catch (RuntimeException e) {
             close();
             throw e instanceof JedisException failure ? explained(failure) : e;
@@ -43,6 +63,16 @@ final class RedisLink implements AutoCloseable {
             // The socket is closed all the same.
         }
         connection = null;
+    }
+
+    private static ScheduledThreadPoolExecutor watchdog() {
+        ScheduledThreadPoolExecutor watchdog = new ScheduledThreadPoolExecutor(1, work -> {
+            Thread thread = new Thread(work, "clicksieve-redis-watchdog");
+            thread.setDaemon(true);
+            return thread;
+        });
+        watchdog.setRemoveOnCancelPolicy(true);
+        return watchdog;
     }
 
     private Connection connected() {

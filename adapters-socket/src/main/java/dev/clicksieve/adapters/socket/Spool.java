@@ -55,6 +55,9 @@ final class Spool implements Closeable {
         while (true) {
             try {
                 if (end() - committed < caps.waitingBytes() || closing) {
+                    if (lengths.lastEntry().getValue() >= Math.min(SEGMENT_BYTES, caps.waitingBytes())) {
+                        roll(end());
+                    }
                     write(ByteBuffer.wrap(lines, 0, length));
                     trouble = "";
                     return;
@@ -156,9 +159,6 @@ final class Spool implements Closeable {
     }
 
     private void write(ByteBuffer lines) throws IOException {
-        if (lengths.lastEntry().getValue() >= Math.min(SEGMENT_BYTES, caps.waitingBytes())) {
-            roll(end());
-        }
         long length = lengths.lastEntry().getValue();
         try {
             while (lines.hasRemaining()) {

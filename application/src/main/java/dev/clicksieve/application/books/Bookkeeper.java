@@ -5,9 +5,9 @@ import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.count.Cells;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.sieve.Tally;
 import dev.clicksieve.domain.text.Shown;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,6 +33,7 @@ public final class Bookkeeper {
     /** Whether what is held in memory is what the store held at {@link #head}. */
     private boolean inStep;
 
+    private boolean awaitsReply;
     private Instant nextForgetting = Instant.MIN;
 
     /** Takes the pipeline over from any earlier run. */
@@ -57,6 +58,12 @@ public final class Bookkeeper {
         if (!stored.get().owner().equals(head.owner())) {
             throw new Refusal("a newer run has taken over pipeline " + pipeline.name() + ", so this one stops");
         }
+        if (awaitsReply && stored.get().equals(head)) {
+            // The commit whose reply never came may yet arrive. Moving the head on makes sure that it then fails.
+            store.apply(head.next().writeTo(head.guard()));
+            return sync();
+        }
+        awaitsReply = false;
         if (inStep && stored.get().equals(head)) {
             return false;
         }
@@ -96,8 +103,7 @@ public final class Bookkeeper {
     public boolean commit(Posting posting, Instant now) {
         inStep = false;
         Changes changes = head.guard();
-        Ledger next =
-                ledger.plus(posting.tally().ledger()).plus(addCounts(posting.tally(), posting.planned(), changes));
+        Ledger next = ledger.plus(posting.tally().ledger()).plus(addCounts(posting, changes));
         LedgerBook.write(changes, next);
         LedgerBook.addRejects(changes, store, posting.rejects());
         posting.allowances().forEach(allowances -> LimitBook.write(allowances, now, changes));
@@ -124,7 +130,7 @@ public final class Bookkeeper {
             return true;
         }
         inStep = false;
-        counts.values().forEach(count -> count.add(Map.of(), now, changes));
+        counts.values().forEach(count -> count.deleteOldWindows(now, changes));
         return apply(changes, head.next());
     }
 
@@ -148,10 +154,14 @@ public final class Bookkeeper {
         store.apply(changes);
     }
 
-    private Ledger addCounts(Tally tally, Instant now, Changes changes) {
+    private Ledger addCounts(Posting posting, Changes changes) {
         Map<String, Long> expired = new HashMap<>();
-        counts.forEach((name, count) ->
-                expired.put(name, count.add(tally.counts().getOrDefault(name, Map.of()), now, changes)));
+        counts.forEach((name, count) -> {
+            count.deleteOldWindows(posting.planned(), changes);
+            Map<Long, Cells> gathered = posting.tally().counts().getOrDefault(name, Map.of());
+            expired.put(
+                    name, count.add(gathered, changes, cells -> posting.weigh().accept(name, cells)));
+        });
         return Ledger.ofExpired(expired);
     }
 
@@ -166,7 +176,9 @@ public final class Bookkeeper {
     }
 
     private boolean apply(Changes changes, Head next) {
+        awaitsReply = true;
         inStep = store.apply(next.writeTo(changes));
+        awaitsReply = false;
         if (inStep) {
             head = next;
         }

@@ -8,16 +8,12 @@ import dev.clicksieve.domain.count.Sketch;
 import dev.clicksieve.domain.time.Windows;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.BiFunction;
-import java.util.stream.IntStream;
+import java.util.function.LongConsumer;
 
 /** One count in the store. It adds a batch's cells to the stored ones, and writes the sums as absolute values. */
 public final class CountBook {
@@ -54,9 +50,8 @@ public final class CountBook {
         return !kept.isEmpty() && kept.first() < horizonAt(now);
     }
 
-    /** Deletes the windows that have grown too old, adds the others, and returns how many clicks were too old. */
-    long add(Map<Long, Cells> gathered, Instant now, Changes changes) {
-        deleteOldWindows(now, changes);
+    /** Returns how many clicks were too old. The weight of each stored sketch that is met is told as it is read. */
+    long add(Map<Long, Cells> gathered, Changes changes, LongConsumer weigh) {
         long expired = 0;
         Map<Long, Cells> current = new TreeMap<>();
         for (Map.Entry<Long, Cells> window : gathered.entrySet()) {
@@ -67,13 +62,7 @@ public final class CountBook {
                 index(window.getKey(), changes);
             }
         }
-        Map<Long, List<byte[]>> fields = new TreeMap<>();
-        current.forEach((start, cells) -> fields.put(
-                start,
-                IntStream.range(0, cells.size())
-                        .mapToObj(cell -> Values.field(count, cells.key(cell)))
-                        .toList()));
-        Update update = new Update(current, fields, changes);
+        CellUpdate update = new CellUpdate(count, current, store, changes);
         update.each(Hashes::clicks, (cells, cell, stored) -> Values.of(Values.number(stored) + cells.clicks(cell)));
         if (count.hasSum()) {
             update.each(
@@ -83,6 +72,7 @@ public final class CountBook {
         }
         if (count.hasDistinct()) {
             update.each(Hashes::sketches, (cells, cell, stored) -> {
+                weigh.accept(stored.length / Cells.BYTES_PER_CELL);
                 Sketch sketch = Sketch.fromBytes(stored);
                 sketch.add(cells.sketch(cell));
                 return sketch.toBytes();
@@ -97,7 +87,7 @@ public final class CountBook {
                 : Math.max(horizon, windows.startOf(now.minus(count.keep()).getEpochSecond()));
     }
 
-    private void deleteOldWindows(Instant now, Changes changes) {
+    void deleteOldWindows(Instant now, Changes changes) {
         if (horizonAt(now) > horizon) {
             horizon = horizonAt(now);
             changes.put(Hashes.EXTENTS, "horizon:" + count.name(), horizon);
@@ -118,43 +108,6 @@ public final class CountBook {
         if (start > newest) {
             newest = start;
             changes.put(Hashes.EXTENTS, "newest:" + count.name(), start);
-        }
-    }
-
-    private interface Addition {
-        byte[] plus(Cells cells, int cell, byte[] stored);
-    }
-
-    /** Read, add, write: for one measure of every window at once. */
-    private final class Update {
-        private final Map<Long, Cells> current;
-        private final Map<Long, List<byte[]>> fields;
-        private final Changes changes;
-
-        Update(Map<Long, Cells> current, Map<Long, List<byte[]>> fields, Changes changes) {
-            this.current = current;
-            this.fields = fields;
-            this.changes = changes;
-        }
-
-        void each(BiFunction<Count, Long, String> hashOf, Addition addition) {
-            List<Store.Fields> wanted = new ArrayList<>();
-            fields.forEach((start, names) -> wanted.add(new Store.Fields(hashOf.apply(count, start), names)));
-            List<List<byte[]>> stored = store.get(wanted);
-            int window = 0;
-            for (Cells cells : current.values()) {
-                for (int cell = 0; cell < cells.size(); cell++) {
-                    byte[] before = stored.get(window).get(cell);
-                    byte[] after = addition.plus(cells, cell, before);
-                    if (!Arrays.equals(before, after)) {
-                        changes.put(
-                                wanted.get(window).hash(),
-                                wanted.get(window).names().get(cell),
-                                after);
-                    }
-                }
-                window++;
-            }
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.clicksieve.domain.sieve.Tally;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ObjLongConsumer;
 
 /**
  * Everything that one batch adds to the store.
@@ -15,6 +16,7 @@ import java.util.Map;
  * @param marks the source's marks that change; an empty value removes one
  * @param lineNumbers how many lines have now been read under each mark
  * @param planned when the batch was planned
+ * @param weigh is told of the cells that a count's stored sketches add to the commit, and may throw to call it off
  */
 public record Posting(
         Output.Commit batch,
@@ -23,4 +25,5 @@ public record Posting(
         List<Reject> rejects,
         Map<String, String> marks,
         Map<String, Long> lineNumbers,
-        Instant planned) {}
+        Instant planned,
+        ObjLongConsumer<String> weigh) {}

@@ -74,12 +74,16 @@ public final class Flight {
                 numbering.rejects(),
                 marks,
                 numbering.lines(),
-                task.planned());
+                task.planned(),
+                (count, cells) -> {
+                    cellsByName.merge("count " + count, cells, Long::sum);
+                    requireRoom(false);
+                });
         if (!books.commit(posting, job.clock().instant())) {
             return false;
         }
-        job.output().ifPresent(output -> output.publish(task.batch()));
         job.console().ifPresent(console -> console.accept(outcome.printed()));
+        job.output().ifPresent(output -> output.publish(task.batch()));
         return true;
     }
 

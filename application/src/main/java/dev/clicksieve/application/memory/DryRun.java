@@ -46,7 +46,7 @@ public final class DryRun {
         try (Cycle<Reference> cycle = new Cycle<>(dry, sample, Depot.IN_MEMORY, () -> 1)) {
             do {
                 LocalEngine.runDry(cycle);
-            } while (!cycle.hasEnded(Duration.ZERO));
+            } while (!cycle.hasEnded(Duration.ofMillis(10)));
         }
         return new Results(dry.withStore(scratch));
     }

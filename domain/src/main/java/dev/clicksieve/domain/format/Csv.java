@@ -1,13 +1,14 @@
 package dev.clicksieve.domain.format;
 
+import dev.clicksieve.domain.text.Shown;
 import io.vavr.control.Either;
 import java.nio.charset.Charset;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Comma-separated values, or values separated by any other one character. */
@@ -44,14 +45,29 @@ public final class Csv implements Format {
         if (fields.isEmpty()) {
             return CsvHeader.find(head, charset, separators(), needed).map(this::below);
         }
-        List<CsvHeader> rows = CsvHeader.rows(head, charset, separators());
-        return Either.right(CsvHeader.find(head, charset, separators(), new LinkedHashSet<>(fields))
+        Set<String> all = new LinkedHashSet<>(fields);
+        return CsvHeader.find(head, charset, separators(), all)
                 .map(this::below)
-                .getOrElse(() -> positional(rows.stream()
-                        .filter(row -> row.names().size() > 1 && row.names().size() <= fields.size())
-                        .max(Comparator.comparingInt(row -> row.names().size()))
-                        .map(CsvHeader::separator)
-                        .orElse(separators().charAt(0)))));
+                .orElse(() -> CsvHeader.rows(head, charset, separators()).stream()
+                        .filter(row ->
+                                row.cells() >= fields.size() && row.names().size() <= fields.size())
+                        .findFirst()
+                        .map(first -> byPosition(first, first.named(all)))
+                        .orElseGet(() -> Either.right(positional(separators().charAt(0)))));
+    }
+
+    /** A first row that names most of the fields is a header, some of whose columns the pipeline has given other names. */
+    private Either<String, Layout> byPosition(CsvHeader first, long named) {
+        if (named < 2 || named * 2 < fields.size()) {
+            return Either.right(positional(first.separator()));
+        }
+        long inPlace = IntStream.range(0, first.names().size())
+                .filter(i -> first.names().get(i).equalsIgnoreCase(fields.get(i)))
+                .count();
+        return inPlace == named
+                ? Either.right(new Columns(fields, first.separator(), encoding, first.end()))
+                : Either.left("has the header " + Shown.excerpt(String.join(", ", first.names()), 400)
+                        + ", which does not agree with the format's fields");
     }
 
     private String separators() {

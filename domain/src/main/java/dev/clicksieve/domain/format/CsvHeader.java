@@ -16,10 +16,11 @@ import java.util.Set;
  * The header of a CSV file, found below any title and under whichever separator the file uses.
  *
  * @param names without empty cells at the end
+ * @param cells with them
  * @param end the offset of the line after the header
  * @param lines how many lines there are up to that offset
  */
-public record CsvHeader(List<String> names, char separator, int end, int lines) {
+public record CsvHeader(List<String> names, int cells, char separator, int end, int lines) {
     /** How far down a header is looked for. */
     public static final int MAX_LINES = 30;
 
@@ -58,7 +59,7 @@ public record CsvHeader(List<String> names, char separator, int end, int lines) 
                 CsvCells cells = new CsvCells(separator);
                 if (cells.split(text, 0, text.length) == null && cells.filled(text) > 0) {
                     List<String> names = List.copyOf(cells.values(text).subList(0, cells.filled(text)));
-                    rows.add(new CsvHeader(names, separator, end, line));
+                    rows.add(new CsvHeader(names, cells.size(), separator, end, line));
                 }
             }
             start = end;
@@ -66,7 +67,7 @@ public record CsvHeader(List<String> names, char separator, int end, int lines) 
         return rows;
     }
 
-    private long named(Set<String> needed) {
+    long named(Set<String> needed) {
         return needed.stream().filter(name -> Case.indexOf(names, name) >= 0).count();
     }
 
@@ -82,14 +83,10 @@ public record CsvHeader(List<String> names, char separator, int end, int lines) 
             }
         }
         return rows.stream()
-                .filter(row -> row.lines < lines && row.separator == separator && isAsFullAsHeader(row))
+                .filter(row -> row.lines < lines && row.separator == separator && row.names.size() * 2 > names.size())
                 .findFirst()
                 .<Either<String, CsvHeader>>map(row -> Either.left("has its header in line " + lines + ", but line "
                         + row.lines + " above it looks like data; remove one or the other"))
                 .orElseGet(() -> Either.right(this));
-    }
-
-    private boolean isAsFullAsHeader(CsvHeader row) {
-        return names.size() > 2 && row.names.size() == names.size() && !row.names.contains("");
     }
 }

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.text.Bytes;
 import dev.clicksieve.domain.text.Shown;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +23,9 @@ import tools.jackson.core.json.JsonFactory;
 /** Reads one JSON object a line. Numbers keep their spelling, and an array or object as a value is its JSON text. */
 final class JsonLineParser implements Layout.Parser {
     private static final int MAX_DEPTH = 64;
+    /** An object under a longer path is shown as text, as each of its members would repeat the path. */
+    private static final int LONGEST_PREFIX = 200;
+
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -32,12 +37,12 @@ final class JsonLineParser implements Layout.Parser {
 
     /** What is wanted of an object's member: its value for a column, or members of its own, or both. */
     private static final class Member {
-        int column = -1;
+        final List<Integer> columns = new ArrayList<>();
         final Map<String, Member> members = new HashMap<>();
 
         /** Each dot may be a step into an object or part of a key. */
         void want(String path, int wantedFor) {
-            members.computeIfAbsent(path, unused -> new Member()).column = wantedFor;
+            members.computeIfAbsent(path, unused -> new Member()).columns.add(wantedFor);
             for (int dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', dot + 1)) {
                 members.computeIfAbsent(path.substring(0, dot), unused -> new Member())
                         .want(path.substring(dot + 1), wantedFor);
@@ -84,15 +89,13 @@ final class JsonLineParser implements Layout.Parser {
                 } else {
                     in.skipChildren();
                 }
-                if (member.column >= 0) {
-                    out.set(
-                            member.column,
-                            start,
-                            lineStart + (int) in.currentTokenLocation().getByteOffset() + 1);
-                }
-            } else if (member.column >= 0) {
+                int end = lineStart + (int) in.currentTokenLocation().getByteOffset() + 1;
+                member.columns.forEach(column -> out.set(column, start, end));
+            } else {
                 byte[] value = scalar(in).getBytes(UTF_8);
-                out.copy(member.column, value, 0, value.length);
+                for (int column : member.columns) {
+                    out.copy(column, value, 0, value.length);
+                }
             }
         }
     }
@@ -104,9 +107,9 @@ final class JsonLineParser implements Layout.Parser {
     private static void flatten(JsonParser in, byte[] text, String prefix, Map<String, String> fields) {
         for (String name = in.nextName(); name != null; name = in.nextName()) {
             JsonToken token = in.nextToken();
-            if (token == JsonToken.START_OBJECT) {
+            if (token == JsonToken.START_OBJECT && prefix.length() + name.length() < LONGEST_PREFIX) {
                 flatten(in, text, prefix + name + ".", fields);
-            } else if (token == JsonToken.START_ARRAY) {
+            } else if (token.isStructStart()) {
                 int start = (int) in.currentTokenLocation().getByteOffset();
                 int last = (int) in.skipChildren().currentTokenLocation().getByteOffset();
                 fields.put(prefix + name, Bytes.string(text, start, last + 1));
@@ -119,7 +122,12 @@ final class JsonLineParser implements Layout.Parser {
     static final class Grammar implements Fixed.Grammar {
         @Override
         public Layout.Parser parser(List<String> fields, List<String> wanted) {
-            return new JsonLineParser(wanted);
+            return new JsonLineParser(
+                    fields.isEmpty()
+                            ? wanted
+                            : Arrays.stream(Formats.positions(fields, wanted))
+                                    .mapToObj(fields::get)
+                                    .toList());
         }
 
         @Override

@@ -1,0 +1,60 @@
+package dev.clicksieve.acceptance.rig;
+
+import io.vavr.control.Try;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.Base64;
+import java.util.List;
+
+/**
+ * A certificate for 127.0.0.1 that signs itself, as PEM files.
+ *
+ * @param withKey holds its private key too
+ */
+public record Certificate(Path alone, Path withKey) {
+    private static final String UNLOCK = "changeit";
+
+    public static Certificate selfSigned(Path folder) {
+        Path store = folder.resolve("keys.p12");
+        String keytool =
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+        new Child(
+                        folder,
+                        List.of(
+                                keytool,
+                                "-genkeypair",
+                                "-alias",
+                                "server",
+                                "-keyalg",
+                                "RSA",
+                                "-dname",
+                                "CN=test",
+                                "-ext",
+                                "san=ip:127.0.0.1",
+                                "-keystore",
+                                store.toAbsolutePath().toString(),
+                                "-storepass",
+                                UNLOCK))
+                .succeeds();
+        return Try.of(() -> {
+                    KeyStore keys = KeyStore.getInstance(store.toFile(), UNLOCK.toCharArray());
+                    String certificate =
+                            pem("CERTIFICATE", keys.getCertificate("server").getEncoded());
+                    String key = pem(
+                            "PRIVATE KEY",
+                            keys.getKey("server", UNLOCK.toCharArray()).getEncoded());
+                    return new Certificate(
+                            Files.writeString(folder.resolve("certificate.pem"), certificate)
+                                    .toAbsolutePath(),
+                            Files.writeString(folder.resolve("server.pem"), key + certificate)
+                                    .toAbsolutePath());
+                })
+                .get();
+    }
+
+    private static String pem(String kind, byte[] der) {
+        return "-----BEGIN " + kind + "-----\n"
+                + Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(der) + "\n-----END " + kind + "-----\n";
+    }
+}

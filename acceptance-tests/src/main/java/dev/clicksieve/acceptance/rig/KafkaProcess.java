@@ -1,0 +1,113 @@
+package dev.clicksieve.acceptance.rig;
+
+import io.vavr.control.Try;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** A one-node KRaft broker on loopback, run from this JVM's class path. A second port asks for SASL over TLS. */
+public final class KafkaProcess implements AutoCloseable {
+    public static final String USER = "reader";
+    public static final String PASSWORD = "kafka-secret-42";
+
+    private final int port = Rig.freePort();
+    private final int securePort = Rig.freePort();
+    private final Certificate certificate;
+    private final Child broker;
+    private final Admin admin;
+
+    public KafkaProcess(Path folder) {
+        certificate = Certificate.selfSigned(folder);
+        String configuration = """
+                process.roles=broker,controller
+                node.id=1
+                controller.quorum.voters=1@127.0.0.1:%3$d
+                controller.listener.names=CONTROLLER
+                listeners=PLAINTEXT://127.0.0.1:%1$d,SASL_SSL://127.0.0.1:%2$d,CONTROLLER://127.0.0.1:%3$d
+                listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,CONTROLLER:PLAINTEXT
+                sasl.enabled.mechanisms=PLAIN
+                listener.name.sasl_ssl.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_%4$s="%5$s";
+                ssl.keystore.type=PEM
+                ssl.keystore.location=%6$s
+                log.dirs=kafka-data
+                log.cleaner.backoff.ms=200
+                log.cleaner.dedupe.buffer.size=8000000
+                offsets.topic.replication.factor=1
+                transaction.state.log.replication.factor=1
+                transaction.state.log.min.isr=1
+                transaction.state.log.num.partitions=1
+                """.formatted(port, securePort, Rig.freePort(), USER, PASSWORD, certificate.withKey());
+        Try.of(() -> Files.writeString(folder.resolve("kafka.properties"), configuration))
+                .get();
+        String classPath = Arrays.stream(System.getProperty("java.class.path").split(":"))
+                .map(entry -> Path.of(entry).toAbsolutePath().toString())
+                .collect(Collectors.joining(":"));
+        new Child(
+                        folder,
+                        Rig.java(
+                                classPath,
+                                "kafka.tools.StorageTool",
+                                "format",
+                                "-t",
+                                Uuid.randomUuid().toString(),
+                                "-c",
+                                "kafka.properties"))
+                .succeeds();
+        broker = new Child(folder, Rig.java(classPath, "-Xmx768m", "kafka.Kafka", "kafka.properties"));
+        admin = Admin.create(Map.of("bootstrap.servers", servers()));
+        Rig.until(
+                "the broker answers",
+                () -> !admin.describeCluster().nodes().get().isEmpty());
+    }
+
+    public String servers() {
+        return Rig.LOOPBACK + ":" + port;
+    }
+
+    public String secureServers() {
+        return Rig.LOOPBACK + ":" + securePort;
+    }
+
+    public Certificate certificate() {
+        return certificate;
+    }
+
+    public Admin admin() {
+        return admin;
+    }
+
+    /** Makes a topic that never drops a message for its age, and returns its name. */
+    public String newTopic(int partitions, Map<String, String> settings) {
+        NewTopic topic = new NewTopic("clicks-" + UUID.randomUUID(), partitions, (short) 1).configs(settings);
+        Try.of(() -> admin.createTopics(List.of(topic)).all().get()).get();
+        try (KafkaProducer<String, String> probe = producer(Map.of())) {
+            Rig.until(
+                    "the topic has leaders",
+                    () -> probe.partitionsFor(topic.name()).size() == partitions);
+        }
+        return topic.name();
+    }
+
+    public KafkaProducer<String, String> producer(Map<String, Object> settings) {
+        Map<String, Object> all = new HashMap<>(Map.of("bootstrap.servers", servers(), "batch.size", 256 * 1024));
+        all.putAll(settings);
+        return new KafkaProducer<>(all, new StringSerializer(), new StringSerializer());
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+        broker.close();
+    }
+}

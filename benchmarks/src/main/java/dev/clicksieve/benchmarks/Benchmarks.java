@@ -1,0 +1,141 @@
+package dev.clicksieve.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.acceptance.rig.KafkaProcess;
+import dev.clicksieve.acceptance.rig.RedisProcess;
+import dev.clicksieve.domain.text.Shown;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.VerboseMode;
+import picocli.CommandLine;
+
+/** Runs the chosen groups, and prints their figures as Markdown. */
+@CommandLine.Command(name = "benchmarks/run", mixinStandardHelpOptions = true)
+public final class Benchmarks implements Callable<Integer> {
+    private static final Path FOLDER = Path.of("benchmarks/target/work").toAbsolutePath();
+
+    @CommandLine.Option(names = "--lines")
+    private long lines = 20_000_000;
+
+    @CommandLine.Option(names = "--rounds")
+    private int rounds = 3;
+
+    @CommandLine.Parameters(arity = "0..*", paramLabel = "GROUP")
+    private List<String> groups = List.of("files", "variants", "socket", "json", "kafka", "sizes", "live", "per-line");
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Benchmarks()).execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws IOException, RunnerException {
+        for (String group : groups) {
+            Files.createDirectories(FOLDER);
+            try (RedisProcess redis = new RedisProcess(FOLDER)) {
+                run(group, redis);
+            } finally {
+                try (Stream<Path> paths = Files.walk(FOLDER)) {
+                    paths.sorted(Comparator.reverseOrder())
+                            .forEach(path -> path.toFile().delete());
+                }
+            }
+        }
+        return 0;
+    }
+
+    private void run(String group, RedisProcess redis) throws IOException, RunnerException {
+        switch (group) {
+            case "files" ->
+                race("From CSV files", Workload.Dialect.PLAIN, lines, redis, "csv")
+                        .run("Clicksieve", "broadcast")
+                        .run("Clicksieve in a 512 MiB heap", "broadcast", "-Xmx512m")
+                        .run("DStream, broadcast set and reduceByKey (the usual recipe)", "recipe")
+                        .run("Flink, pre-aggregated by hand", "flink-combining")
+                        .run("Flink, windows", "flink-windows")
+                        .run("Structured Streaming", "structured")
+                        .run("DStream, SQL join", "sql-join")
+                        .run("DStream, leftOuterJoin", "rdd-join")
+                        .run("Clicksieve, strategy: sql", "sql")
+                        .run("Clicksieve, strategy: join", "join")
+                        .run("A hard-wired byte scanner that checks nothing (the ceiling)", "scanner");
+            case "variants" -> variants(redis);
+            case "socket" ->
+                race("From a socket", Workload.Dialect.PLAIN, lines, redis, "socket")
+                        .run("Clicksieve, spool and sync included", "broadcast")
+                        .run("The usual recipe over socketTextStream", "recipe");
+            case "json" ->
+                race("From JSON files", Workload.Dialect.JSON, lines / 2, redis, "json")
+                        .run("Clicksieve", "broadcast")
+                        .run("Structured Streaming", "structured");
+            case "kafka" -> kafka(redis);
+            case "sizes" -> new Sizes(FOLDER, redis, lines).measure();
+            case "live" -> new Live(FOLDER, redis).measure();
+            case "per-line" -> perLine();
+            default -> throw new IllegalArgumentException("there is no group " + group);
+        }
+    }
+
+    private Race race(String title, Workload.Dialect dialect, long count, RedisProcess redis, String input)
+            throws IOException {
+        Race.header(title + ", " + Shown.number(count) + " lines");
+        return new Race(FOLDER, new Workload(dialect).writeTo(FOLDER, count), redis, input, rounds);
+    }
+
+    private void variants(RedisProcess redis) throws IOException {
+        Race.header("Clicksieve on other data, " + Shown.number(lines) + " lines");
+        for (Workload.Dialect dialect : EnumSet.range(Workload.Dialect.LONG_KEYS, Workload.Dialect.BAD_LINES)) {
+            new Race(FOLDER, new Workload(dialect).writeTo(FOLDER, lines), redis, "csv", rounds)
+                    .run(dialect.toString(), "broadcast");
+        }
+    }
+
+    private void kafka(RedisProcess redis) throws IOException {
+        try (KafkaProcess kafka = new KafkaProcess(FOLDER)) {
+            String topic = kafka.newTopic(4, Map.of());
+            Workload workload = new Workload(Workload.Dialect.PLAIN).writeTo(FOLDER, 0);
+            try (KafkaProducer<String, String> producer = kafka.producer(Map.of("linger.ms", 50))) {
+                LongStream.range(0, lines / 2).forEach(line -> {
+                    var unused = producer.send(new ProducerRecord<>(topic, workload.next()));
+                });
+            }
+            Race.header("From Kafka, " + Shown.number(lines / 2) + " messages in 4 partitions");
+            new Race(FOLDER, workload, redis, "kafka/" + kafka.servers() + "/" + topic, rounds)
+                    .run("Clicksieve", "broadcast")
+                    .run("Structured Streaming", "structured");
+        }
+    }
+
+    private static void perLine() throws RunnerException {
+        System.out.println("\nOne line on one thread (JMH)\n\n| | ns | bytes allocated |\n|---|--:|--:|");
+        for (RunResult result : new Runner(new OptionsBuilder()
+                        .include(PerLine.class.getName())
+                        .addProfiler("gc")
+                        .verbosity(VerboseMode.SILENT)
+                        .build())
+                .run()) {
+            System.out.printf(
+                    Locale.ROOT,
+                    "| %s | %.0f | %.1f |%n",
+                    result.getParams().getParam("dialect"),
+                    result.getPrimaryResult().getScore(),
+                    requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"))
+                            .getScore());
+        }
+    }
+}

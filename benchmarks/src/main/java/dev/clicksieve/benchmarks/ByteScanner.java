@@ -1,0 +1,86 @@
+package dev.clicksieve.benchmarks;
+
+import dev.clicksieve.domain.text.Bytes;
+import dev.clicksieve.domain.text.Dictionary;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+
+/** The ceiling: one Spark job that is hard-wired to this data's columns and widths, and checks nothing. */
+final class ByteScanner {
+    private static final int USER_AT = 14;
+    private static final int EVENT_AT = 23;
+    private static final int CHANNEL_AT = 29;
+
+    private ByteScanner() {}
+
+    static Duration run(Track track) throws IOException {
+        try (JavaSparkContext spark =
+                new JavaSparkContext(DStreamJobs.conf(DStreamJobs.cores()).remove("spark.serializer"))) {
+            Dictionary blacklist = new Dictionary();
+            track.blacklist().forEach(blacklist::add);
+            Dictionary products = new Dictionary();
+            Dictionary categories = new Dictionary();
+            int[] categoryOf = new int[Workload.PRODUCTS];
+            track.categories()
+                    .forEach((product, category) -> categoryOf[products.add(product)] = categories.add(category));
+            Broadcast<List<Dictionary>> shared = spark.broadcast(List.of(blacklist, products, categories));
+            Instant start = Instant.now();
+            spark.parallelize(track.logs(), DStreamJobs.cores())
+                    .foreach(log -> track.increment(
+                            scan(log, shared.value(), categoryOf).entrySet().iterator()));
+            return Duration.between(start, Instant.now());
+        }
+    }
+
+    private static Map<String, Long> scan(String log, List<Dictionary> tables, int[] categoryOf) throws IOException {
+        Dictionary channels = new Dictionary();
+        long[] byChannel = new long[64];
+        Map<Long, long[]> byMinute = new HashMap<>();
+        byte[] block = new byte[64 * 1024];
+        int[] clicks = new int[4096];
+        try (InputStream in = Files.newInputStream(Path.of(log))) {
+            for (int filled = in.readNBytes(block, 0, block.length); filled > 0; ) {
+                int size = 0;
+                int at = 0;
+                for (int end; (end = Bytes.find(block, at + CHANNEL_AT, filled, '\n')) < filled; at = end + 1) {
+                    clicks[size] = at;
+                    size += block[at + EVENT_AT] == 'c' ? 1 : 0;
+                }
+                int kept = 0;
+                for (int i = 0; i < size; i++) {
+                    clicks[kept] = clicks[i];
+                    kept += tables.get(0).contains(block, clicks[i] + USER_AT, clicks[i] + EVENT_AT - 1) ? 0 : 1;
+                }
+                for (int i = 0; i < kept; i++) {
+                    int comma = Bytes.find(block, clicks[i] + CHANNEL_AT, filled, ',');
+                    byChannel[channels.add(block, clicks[i] + CHANNEL_AT, comma)]++;
+                    long seconds = 0;
+                    for (int digit = 0; digit < 10; digit++) {
+                        seconds = seconds * 10 + block[clicks[i] + digit] - '0';
+                    }
+                    byMinute.computeIfAbsent(seconds / 60 * 60, unused -> new long[200])[
+                            categoryOf[tables.get(1).find(block, comma + 1, comma + 8)]]++;
+                }
+                System.arraycopy(block, at, block, 0, filled - at);
+                filled = filled - at + in.readNBytes(block, filled - at, block.length - (filled - at));
+            }
+        }
+        Map<String, Long> cells = new HashMap<>();
+        IntStream.range(0, channels.size()).forEach(id -> cells.put("channels|" + channels.string(id), byChannel[id]));
+        byMinute.forEach((minute, counts) -> IntStream.range(0, counts.length)
+                .filter(id -> counts[id] > 0)
+                .forEach(id ->
+                        cells.put("categories:" + minute + "|" + tables.get(2).string(id), counts[id])));
+        return cells;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.clicksieve.benchmarks;
+
+import dev.clicksieve.acceptance.rig.Rig;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.functions.RichFlatMapFunction;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.api.java.tuple.Tuple3;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.file.src.FileSource;
+import org.apache.flink.connector.file.src.reader.TextLineInputFormat;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.Collector;
+
+/** The job on Flink, with object reuse, heap state, tables held in each task, and no checkpoints to slow it. */
+final class FlinkJobs {
+    private static final AtomicLong READY = new AtomicLong();
+    private static final AtomicLong DONE = new AtomicLong();
+
+    private FlinkJobs() {}
+
+    /** By keyed event-time windows, or by adding up in each task by hand, which spares the shuffle. */
+    static Duration run(Track track, boolean combinesByHand) throws Exception {
+        Configuration configuration = Configuration.fromMap(Map.of(
+                "pipeline.object-reuse",
+                "true",
+                "rest.bind-address",
+                Rig.LOOPBACK,
+                "jobmanager.bind-host",
+                Rig.LOOPBACK));
+        StreamExecutionEnvironment flink = StreamExecutionEnvironment.createLocalEnvironment(
+                Runtime.getRuntime().availableProcessors(), configuration);
+        FileSource<String> files = FileSource.forRecordStreamFormat(
+                        new TextLineInputFormat(),
+                        new org.apache.flink.core.fs.Path(Path.of("logs").toUri()))
+                .build();
+        DataStream<Tuple3<String, Long, Long>> cells = flink.fromSource(files, WatermarkStrategy.noWatermarks(), "logs")
+                .flatMap(new Cells(track));
+        if (!combinesByHand) {
+            // The files are read in any order, so windows close only at the end of the input.
+            cells = cells.assignTimestampsAndWatermarks(WatermarkStrategy.<Tuple3<String, Long, Long>>noWatermarks()
+                            .withTimestampAssigner((cell, unused) -> cell.f1 * 1000))
+                    .keyBy(cell -> cell.f0, Types.STRING)
+                    .window(TumblingEventTimeWindows.of(Duration.ofMinutes(1)))
+                    .reduce((cell, other) -> Tuple3.of(cell.f0, cell.f1, cell.f2 + other.f2));
+        }
+        cells.transform("redis", Types.STRING, new Increments(track));
+        flink.execute();
+        return Duration.ofMillis(DONE.get() - READY.get());
+    }
+
+    /** A cell is a channel or a category, its minute (0 for a channel), and its clicks. */
+    private static final class Cells extends RichFlatMapFunction<String, Tuple3<String, Long, Long>> {
+        private final Track track;
+        private Set<String> blacklist = Set.of();
+        private Map<String, String> categories = Map.of();
+
+        Cells(Track track) {
+            this.track = track;
+        }
+
+        @Override
+        public void open(OpenContext context) throws IOException {
+            blacklist = track.blacklist();
+            categories = track.categories();
+            READY.set(System.currentTimeMillis());
+        }
+
+        @Override
+        public void flatMap(String line, Collector<Tuple3<String, Long, Long>> out) {
+            String[] fields = line.split(",", -1);
+            if (fields[2].equals("click") && !blacklist.contains(fields[1])) {
+                out.collect(Tuple3.of(fields[3], 0L, 1L));
+                out.collect(Tuple3.of(
+                        categories.getOrDefault(fields[4], "unknown"), Long.parseLong(fields[0]) / 60_000 * 60, 1L));
+            }
+        }
+    }
+
+    /** Adds cells up, and writes them every two million and at the end. */
+    private static final class Increments extends AbstractStreamOperator<String>
+            implements OneInputStreamOperator<Tuple3<String, Long, Long>, String> {
+        private final Track track;
+        private final Map<Tuple2<String, Long>, long[]> sums = new HashMap<>();
+        private long taken;
+
+        Increments(Track track) {
+            this.track = track;
+        }
+
+        @Override
+        public void processElement(StreamRecord<Tuple3<String, Long, Long>> element) {
+            Tuple3<String, Long, Long> cell = element.getValue();
+            sums.computeIfAbsent(Tuple2.of(cell.f0, cell.f1), unused -> new long[1])[0] += cell.f2;
+            if (++taken % 2_000_000 == 0) {
+                finish();
+            }
+        }
+
+        @Override
+        public void finish() {
+            track.increment(sums.entrySet().stream()
+                    .map(sum -> Map.entry(
+                            (sum.getKey().f1 == 0 ? "channels" : "categories:" + sum.getKey().f1) + "|"
+                                    + sum.getKey().f0,
+                            sum.getValue()[0]))
+                    .iterator());
+            sums.clear();
+            DONE.set(System.currentTimeMillis());
+        }
+    }
+}

@@ -1,0 +1,160 @@
+package dev.clicksieve.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.clicksieve.acceptance.rig.Child;
+import dev.clicksieve.acceptance.rig.RedisProcess;
+import dev.clicksieve.acceptance.rig.Rig;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import redis.clients.jedis.RedisClient;
+
+/** The real command on a live socket: its start, its delay, a surge, its idle cost, and what a kill loses. */
+final class Live {
+    private static final int TICKS_PER_SECOND = 200;
+    private static final int USUAL_RATE = 100_000;
+
+    private final Path folder;
+    private final RedisProcess redis;
+    private final int port = Rig.freePort();
+
+    /** A second's lines at the usual rate, sent again and again, so that making them takes no time from the job. */
+    private final byte[][] ticks = new byte[TICKS_PER_SECOND][];
+
+    private final AtomicLong sent = new AtomicLong();
+
+    Live(Path folder, RedisProcess redis) throws IOException {
+        this.folder = folder;
+        this.redis = redis;
+        Workload workload = new Workload(Workload.Dialect.PLAIN).writeTo(folder, 0);
+        Arrays.setAll(
+                ticks,
+                unused -> Stream.generate(workload::next)
+                        .limit(USUAL_RATE / TICKS_PER_SECOND)
+                        .collect(Collectors.joining("\n", "", "\n"))
+                        .getBytes(UTF_8));
+        Files.writeString(
+                folder.resolve("live.yaml"), ProductRun.pipeline("{listen: " + port + "}", "csv", redis.port()));
+    }
+
+    static Child clicksieve(Path folder, String heap, String... arguments) {
+        List<String> command =
+                new ArrayList<>(List.of(Path.of("clicksieve").toAbsolutePath().toString()));
+        command.addAll(List.of(arguments));
+        return new Child(folder, command, Map.of("JAVA_OPTS", heap));
+    }
+
+    void measure() throws IOException {
+        System.out.println("\nLive, from a socket\n");
+        Instant start = Instant.now();
+        try (Child run = clicksieve(folder, "", "run", "live.yaml");
+                Socket socket = Rig.connect(port)) {
+            send(socket, 0, 1);
+            Rig.until("the first result", () -> committed() > 0);
+            System.out.println(
+                    "- first result: " + Duration.between(start, Instant.now()).toMillis() + " ms after the command");
+            start = Instant.now();
+            clicksieve(folder, "", "status", "live.yaml").succeeds();
+            System.out.println(
+                    "- status: " + Duration.between(start, Instant.now()).toMillis() + " ms");
+            System.out.println("- 100,000 lines/s for 30 s, from cold: " + delays(socket, 1, 30));
+            System.out.println("- then 900,000 lines/s for 30 s: " + delays(socket, 9, 30));
+            Rig.pause(Duration.ofSeconds(10));
+            Duration before = run.handle().info().totalCpuDuration().orElseThrow();
+            Rig.pause(Duration.ofSeconds(20));
+            System.out.println("- idle: "
+                    + run.handle()
+                                    .info()
+                                    .totalCpuDuration()
+                                    .orElseThrow()
+                                    .minus(before)
+                                    .toMillis()
+                            / 200.0 + "% of a core");
+        }
+        List<Long> lost = new ArrayList<>();
+        for (int kill = 0; kill < 10; kill++) {
+            lost.add(lostByAKill(kill));
+        }
+        System.out.println("- lines sent but not yet in the spool, at each of ten kills at 100,000 lines/s: " + lost);
+    }
+
+    private long lostByAKill(int kill) throws IOException {
+        long before = sent.get() - committed();
+        try (Child run = clicksieve(folder, "", "run", "live.yaml").says("Running");
+                Socket socket = Rig.connect(port)) {
+            CompletableFuture<Void> killed = CompletableFuture.runAsync(
+                    run::close, CompletableFuture.delayedExecutor(2000 + 37L * kill, TimeUnit.MILLISECONDS));
+            try {
+                paced(socket, 1, 10, new ArrayDeque<>());
+            } catch (UncheckedIOException senderHasNoticed) {
+                killed.join();
+            }
+        }
+        clicksieve(folder, "", "run", "live.yaml", "--drain").succeeds();
+        return sent.get() - committed() - before;
+    }
+
+    /** From when each tick was due to be sent until its lines could be read in Redis. */
+    private String delays(Socket socket, int times, int seconds) {
+        Queue<long[]> awaited = new ConcurrentLinkedQueue<>();
+        CompletableFuture<Void> sending = CompletableFuture.runAsync(() -> paced(socket, times, seconds, awaited));
+        List<Long> millis = new ArrayList<>();
+        try (RedisClient client = RedisClient.create(Rig.LOOPBACK, redis.port())) {
+            while (!sending.isDone() || !awaited.isEmpty()) {
+                long read = Long.parseLong(client.hget("clicksieve:{bench}:ledger", "read"));
+                while (!awaited.isEmpty() && awaited.element()[0] <= read) {
+                    millis.add((System.nanoTime() - awaited.remove()[1]) / 1_000_000);
+                }
+                Rig.pause(Duration.ofMillis(5));
+            }
+        }
+        sending.join();
+        Collections.sort(millis);
+        return "median " + millis.get(millis.size() / 2) + " ms, 99% within " + millis.get(millis.size() * 99 / 100)
+                + " ms, longest " + millis.get(millis.size() - 1) + " ms, " + (sent.get() - committed())
+                + " lines lost";
+    }
+
+    private void paced(Socket socket, int times, int seconds, Queue<long[]> awaited) {
+        long start = System.nanoTime();
+        for (int tick = 0; tick < seconds * TICKS_PER_SECOND; tick++) {
+            long due = start + tick * (1_000_000_000L / TICKS_PER_SECOND);
+            Rig.pause(Duration.ofNanos(due - System.nanoTime()));
+            send(socket, tick, times);
+            awaited.add(new long[] {sent.get(), due});
+        }
+    }
+
+    private void send(Socket socket, int tick, int times) {
+        try {
+            for (int i = 0; i < times; i++) {
+                socket.getOutputStream().write(ticks[(tick * times + i) % ticks.length]);
+                sent.addAndGet(USUAL_RATE / TICKS_PER_SECOND);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private long committed() {
+        return Long.parseLong("0" + redis.ask("HGET", "clicksieve:{bench}:ledger", "read"));
+    }
+}

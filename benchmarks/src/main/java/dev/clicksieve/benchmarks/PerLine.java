@@ -1,0 +1,93 @@
+package dev.clicksieve.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.clicksieve.application.port.CarriedSlice;
+import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.blacklist.Matcher;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.format.Format;
+import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.limit.Verdicts;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.sieve.Sieve;
+import dev.clicksieve.domain.table.Rows;
+import dev.clicksieve.domain.table.Table;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
+
+/** The whole way of a line through the domain, on one thread, without Spark or a store. */
+@State(Scope.Benchmark)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.NANOSECONDS)
+@Fork(value = 1, jvmArgsAppend = "-XX:+UseParallelGC")
+@Warmup(iterations = 3, time = 1)
+@Measurement(iterations = 5, time = 1)
+@SuppressWarnings("NullAway.Init") // JMH sets up.
+public class PerLine {
+    private static final int LINES = 500_000;
+
+    @Param
+    public Workload.Dialect dialect;
+
+    private Sieve sieve;
+    private List<Slice> slices;
+
+    @Setup
+    public void setUp() {
+        Workload workload = new Workload(dialect);
+        String[] fields = Workload.FIELDS.toArray(String[]::new);
+        Format format = dialect == Workload.Dialect.JSON ? Formats.json() : Formats.csv(fields);
+        Blacklist users = Blacklist.of("users", "user");
+        Table products = Table.of("product", "product");
+        Pipeline pipeline = Pipeline.named("bench", format)
+                .time("time", ZoneOffset.UTC)
+                .only("event", "click")
+                .blacklist(users)
+                .table(products)
+                .count(Count.of("channels", "channel"))
+                .count(Count.of("categories", "product.category").per(Duration.ofMinutes(1)))
+                .build();
+        Rows rows = new Rows(List.of("category"));
+        IntStream.range(0, Workload.PRODUCTS)
+                .forEach(i -> rows.add(workload.product(i), List.of(workload.category(i))));
+        Matcher blacklist = users.matcherOf(workload.blacklist().toList());
+        sieve = new Sieve(
+                pipeline,
+                Map.of(Sieve.keyOf(users), blacklist, Sieve.keyOf(products), rows),
+                Instant.now(),
+                Long.MAX_VALUE);
+        byte[] log = Stream.generate(workload::next)
+                .limit(LINES)
+                .collect(Collectors.joining("\n"))
+                .getBytes(UTF_8);
+        slices = List.of(new CarriedSlice("log", "", 0, format.layout().orElseThrow(), log));
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(LINES)
+    public Sieve.Sieved line() {
+        return sieve.tally(slices, Verdicts.NONE, Optional.empty());
+    }
+}

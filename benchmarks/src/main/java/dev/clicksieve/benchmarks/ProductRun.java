@@ -1,0 +1,64 @@
+package dev.clicksieve.benchmarks;
+
+import dev.clicksieve.acceptance.rig.RedisProcess;
+import dev.clicksieve.acceptance.rig.Rig;
+import dev.clicksieve.launcher.Main;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Clicksieve as it ships: an ordinary pipeline file, and {@code run --drain}. */
+final class ProductRun {
+    private ProductRun() {}
+
+    static String pipeline(String source, String format, int redisPort) {
+        return """
+                name: bench
+                source: %s
+                format: {type: %s, fields: [time, user, event, channel, product, keyword]}
+                time: {field: time}
+                only: {event: [click]}
+                blacklists:
+                  users: {field: user, file: blacklist.txt}
+                tables:
+                  product: {field: product, file: products.csv, key: product}
+                counts:
+                  channels: {by: [channel]}
+                  categories: {by: [product.category], window: 1m}
+                store: redis://127.0.0.1:%d
+                state: state/%s
+                """.formatted(source, format, redisPort, UUID.randomUUID());
+    }
+
+    static Duration run(Track track, String strategy) throws IOException {
+        String[] input = track.input().split("/", -1);
+        String source = switch (input[0]) {
+            case "socket" -> "{connect: " + track.serveLogs() + "}";
+            case "kafka" -> "{kafka: {servers: '" + input[1] + "', topic: " + input[2] + "}}";
+            default -> "{files: logs}";
+        };
+        Path file = Files.writeString(
+                Path.of("pipeline.yaml"),
+                pipeline(source, input[0].equals("json") ? "json" : "csv", track.redisPort()) + "strategy: "
+                        + strategy);
+        AtomicLong started = new AtomicLong();
+        StringWriter said = new StringWriter() {
+            @Override
+            public void write(String text, int from, int length) {
+                super.write(text, from, length);
+                started.compareAndSet(0, text.startsWith("Running") ? System.currentTimeMillis() : 0);
+            }
+        };
+        if (Main.execute(new PrintWriter(said), new PrintWriter(said), "run", file.toString(), "--drain") != 0) {
+            throw new IllegalStateException(said.toString());
+        }
+        String lastCommit =
+                RedisProcess.ask(Rig.LOOPBACK, track.redisPort(), "HGET", "clicksieve:{bench}:head", "batch-time");
+        return Duration.ofMillis(Long.parseLong(lastCommit) - started.get());
+    }
+}

@@ -1,0 +1,128 @@
+package dev.clicksieve.benchmarks;
+
+import dev.clicksieve.acceptance.rig.Child;
+import dev.clicksieve.acceptance.rig.RedisProcess;
+import dev.clicksieve.acceptance.rig.Rig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** The real command, from cold, on large inputs, lists, tables and limits. */
+final class Sizes {
+    private final Path folder;
+    private final RedisProcess redis;
+    private final long lines;
+    private final String usual;
+
+    Sizes(Path folder, RedisProcess redis, long lines) {
+        this.folder = folder;
+        this.redis = redis;
+        this.lines = lines;
+        this.usual = ProductRun.pipeline("{files: logs}", "csv", redis.port());
+    }
+
+    void measure() throws IOException {
+        System.out.println(
+                "\nSizes, whole command from cold\n\n| | heap | lines | ready after | then lines/s | whole s | peak MiB |\n|---|--:|--:|--:|--:|--:|--:|");
+        Workload workload = new Workload(Workload.Dialect.PLAIN);
+        for (long count : List.of(lines * 10, lines)) {
+            workload = new Workload(Workload.Dialect.PLAIN).writeTo(folder, count);
+            drain("the workload", "512m", usual);
+            Race.requireExact("the workload", workload, redis);
+            redis.ask("FLUSHALL");
+        }
+
+        Workload.write(
+                folder.resolve("large.txt"),
+                Stream.concat(
+                        workload.blacklist(),
+                        IntStream.range(Workload.USERS / 10, 10_000_000).mapToObj(i -> "x" + i)));
+        drain("a list of 10M entries", "2g", usual.replace("blacklist.txt", "large.txt"));
+        Race.requireExact("a large list", workload, redis);
+        redis.ask("FLUSHALL");
+        storedTable(new Workload(Workload.Dialect.PLAIN).writeTo(folder, lines / 4));
+        deduplication();
+    }
+
+    /** The table is keyed on the user, so that its million keys do not fit the cache. */
+    private void storedTable(Workload workload) throws IOException {
+        Workload.write(
+                folder.resolve("members.csv"),
+                Stream.concat(
+                        Stream.of("id,tier"),
+                        IntStream.range(0, 5_000_000).mapToObj(i -> workload.user(i) + ",tier" + i % 5)));
+        String pipeline = usual.replace("tables:\n", "tables:\n  member: {field: user, key: id}\n");
+        Files.writeString(folder.resolve("sizes.yaml"), pipeline);
+        Instant start = Instant.now();
+        Live.clicksieve(folder, "-Xmx256m", "table", "load", "sizes.yaml", "member", "members.csv")
+                .succeeds();
+        drain(
+                "a table of 5M rows in Redis (loaded in "
+                        + Duration.between(start, Instant.now()).toSeconds() + " s with a 256m heap)",
+                "1g",
+                pipeline);
+        Race.requireExact("a stored table", workload, redis);
+        redis.ask("FLUSHALL");
+    }
+
+    /** Every tenth click repeats the one before it. */
+    private void deduplication() throws IOException {
+        long clicks = lines / 2;
+        Workload.write(
+                folder.resolve("repeats.csv"),
+                LongStream.range(0, clicks)
+                        .map(i -> i % 10 == 9 ? i - 1 : i)
+                        .mapToObj(i -> (1_700_000_000_000L + i / 10) + ",u" + (1_000_000 + i * 7919 % 1_000_000)));
+        drain("de-duplication", "2g", """
+                name: bench
+                source: {files: repeats.csv}
+                format: {type: csv, fields: [time, user]}
+                time: {field: time}
+                limits: {repeats: {by: [user, time], max: 1, per: 1h}}
+                store: %s
+                """.formatted(redis.url()));
+        long blocked = Long.parseLong(redis.ask("HGET", "clicksieve:{bench}:ledger", "blocked:repeats"));
+        if (blocked != clicks / 10) {
+            throw new IllegalStateException("de-duplication blocked " + blocked);
+        }
+        long bytes = Long.parseLong(redis.ask("INFO", "memory").replaceFirst("(?s).*?used_memory:(\\d+).*", "$1"));
+        System.out.println("\nRedis holds " + bytes / (clicks - blocked) + " bytes for each de-duplicated key.");
+    }
+
+    private void drain(String label, String heap, String pipeline) throws IOException {
+        Files.writeString(folder.resolve("sizes.yaml"), pipeline);
+        long start = System.currentTimeMillis();
+        try (Child run = Live.clicksieve(folder, "-Xmx" + heap, "run", "sizes.yaml", "--drain")
+                .says("Running")) {
+            long ready = System.currentTimeMillis();
+            long peak = 0;
+            while (run.handle().isAlive()) {
+                peak = Math.max(
+                        peak,
+                        io.vavr.control.Try.of(() -> Child.peakMib(run.handle()))
+                                .getOrElse(0L));
+                Rig.pause(Duration.ofMillis(100));
+            }
+            run.succeeds();
+            long read = Long.parseLong(redis.ask("HGET", "clicksieve:{bench}:ledger", "read"));
+            long done = Long.parseLong(redis.ask("HGET", "clicksieve:{bench}:head", "batch-time"));
+            System.out.printf(
+                    Locale.ROOT,
+                    "| %s | %s | %,d | %.1f s | %,d | %.1f | %d |%n",
+                    label,
+                    heap,
+                    read,
+                    (ready - start) / 1000.0,
+                    read / (done - ready) * 1000,
+                    (System.currentTimeMillis() - start) / 1000.0,
+                    peak);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package dev.clicksieve.benchmarks;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Lines of {@code time,user,event,channel,product,keyword}: a million users of whom a tenth are blacklisted, 70% clicks,
+ * 50 skewed channels, 100,000 products in 200 categories, ten lines a millisecond. The job keeps the clicks, drops the
+ * blacklisted, and counts by channel and by category per minute.
+ */
+public final class Workload {
+    public static final List<String> FIELDS = List.of("time", "user", "event", "channel", "product", "keyword");
+    public static final String KEYS = "clicksieve:{bench}:count:";
+
+    static final int USERS = 1_000_000;
+    static final int PRODUCTS = 100_000;
+
+    private static final long FIRST_MILLIS = 1_700_000_000_000L;
+    private static final int FILES = 20;
+
+    /** How the same clicks are written. */
+    public enum Dialect {
+        PLAIN,
+        LONG_KEYS,
+        CHINESE,
+        QUOTED,
+        BAD_LINES,
+        JSON
+    }
+
+    private final Dialect dialect;
+    private final SplittableRandom random = new SplittableRandom(7);
+    private final Map<String, Map<String, Long>> expected = new HashMap<>();
+    private long lines;
+
+    Workload(Dialect dialect) {
+        this.dialect = dialect;
+    }
+
+    /** The right clicks for the lines so far, by Redis key and field. */
+    Map<String, Map<String, Long>> expected() {
+        return expected;
+    }
+
+    long lines() {
+        return lines;
+    }
+
+    /** Writes {@code logs/}, {@code blacklist.txt} and {@code products.csv}. */
+    Workload writeTo(Path folder, long count) throws IOException {
+        Files.createDirectories(folder.resolve("logs"));
+        write(folder.resolve("blacklist.txt"), blacklist());
+        write(
+                folder.resolve("products.csv"),
+                Stream.concat(
+                        Stream.of("product,category"),
+                        IntStream.range(0, PRODUCTS).mapToObj(i -> product(i) + "," + category(i))));
+        for (int file = 0; file < FILES && count > 0; file++) {
+            write(
+                    folder.resolve("logs/" + (100 + file) + ".log"),
+                    Stream.generate(this::next).limit(count / FILES));
+        }
+        return this;
+    }
+
+    String next() {
+        long time = FIRST_MILLIS + lines++ / 10;
+        int user = random.nextInt(USERS);
+        int product = random.nextInt(PRODUCTS);
+        boolean isClick = random.nextInt(10) < 7;
+        String channel = (dialect == Dialect.CHINESE ? "渠道" : "ch") + (int) (50 * Math.pow(random.nextDouble(), 3));
+        String keyword = (dialect == Dialect.CHINESE ? "关键词" : "keyword") + random.nextInt(100_000);
+        String line = format(List.of(
+                String.valueOf(time), user(user), isClick ? "click" : "view", channel, product(product), keyword));
+        if (dialect == Dialect.BAD_LINES && random.nextInt(20) == 0) {
+            return random.nextBoolean() ? line.substring(0, line.lastIndexOf(',')) : "soon" + line;
+        }
+        if (isClick && user % 10 != 0) {
+            expected.computeIfAbsent(KEYS + "channels", unused -> new HashMap<>())
+                    .merge(channel, 1L, Long::sum);
+            expected.computeIfAbsent(KEYS + "categories:" + time / 60_000 * 60, unused -> new HashMap<>())
+                    .merge(category(product), 1L, Long::sum);
+        }
+        return line;
+    }
+
+    Stream<String> blacklist() {
+        return IntStream.range(0, USERS / 10).mapToObj(i -> user(i * 10));
+    }
+
+    String user(int number) {
+        return id('u', 10_000_000 + number);
+    }
+
+    static void write(Path file, Stream<String> lines) throws IOException {
+        try (PrintWriter out = new PrintWriter(Files.newBufferedWriter(file))) {
+            lines.forEachOrdered(out::println);
+        }
+    }
+
+    String product(int number) {
+        return id('p', 1_000_000 + number);
+    }
+
+    String category(int product) {
+        return (dialect == Dialect.CHINESE ? "类目" : "category") + product % 200;
+    }
+
+    private String id(char kind, int number) {
+        return dialect == Dialect.LONG_KEYS
+                ? new UUID(number * 0x9E3779B97F4A7C15L, number).toString()
+                : kind + String.valueOf(number).substring(1);
+    }
+
+    private String format(List<String> values) {
+        return switch (dialect) {
+            case QUOTED -> "\"" + String.join("\",\"", values) + ", and more\"";
+            case JSON ->
+                IntStream.range(1, values.size())
+                        .mapToObj(i -> ",\"" + FIELDS.get(i) + "\":\"" + values.get(i) + "\"")
+                        .collect(Collectors.joining("", "{\"time\":" + values.get(0), "}"));
+            default -> String.join(",", values);
+        };
+    }
+}
