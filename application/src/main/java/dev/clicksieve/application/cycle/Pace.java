@@ -11,7 +11,7 @@ import java.util.function.IntSupplier;
 
 /** Sizes each batch from how the last ones went: as large as keeps it near a second, within the caps on cells and rate. */
 final class Pace {
-    private static final long FIRST_BYTES = 1L << 20;
+    private static final long FIRST_BYTES = 4L << 20;
     private static final long MOST_BYTES = 1L << 31;
     private static final long MOST_PRINTED_BYTES = 4L << 20;
     private static final long SMALLEST_SLICE = 256L << 10;
@@ -20,7 +20,7 @@ final class Pace {
     /** A batch this small is committed however many cells it has, so that a run always gets on. */
     private static final long FEWEST_BYTES = 4096;
 
-    private static final double GROWTH = 4;
+    private static final double GROWTH = 16;
     private static final double AIMED_CELLS = Outcome.MAX_CELLS * 0.8;
     private static final long AIMED_MILLIS = 1000;
 
@@ -84,7 +84,7 @@ final class Pace {
         if (wasFull || Math.min(byTime, byCells) < 1) {
             bytes = (long) Math.max(FEWEST_BYTES, Math.min(Math.min(fitting, batchBytes * GROWTH), (double) mostBytes));
         }
-        crowdedBy = byCells < 1.25 && byCells < byTime ? heaviest(cellsByName) : byCells > GROWTH ? "" : crowdedBy;
+        crowdedBy = byCells < 1.25 && byCells < byTime ? heaviest(cellsByName) : byCells > 4 ? "" : crowdedBy;
     }
 
     void overflowed(long batchBytes, Map<String, Long> cellsByName) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 
 /**
  * Blocks the clicks whose field matches an entry. Start with {@link #of}.
@@ -105,9 +106,15 @@ public record Blacklist(
     public Stage stage(Clicks clicks, Matcher matcher) {
         Column column = clicks.column(field);
         Matcher excepted = exceptions.isEmpty() ? null : matcherOf(exceptions);
-        IntPredicate forbidden = row -> matcher.matches(column.text(), column.start(row), column.end(row))
-                && (excepted == null || !excepted.matches(column.text(), column.start(row), column.end(row)));
+        Supplier<IntPredicate> listed = matcher instanceof ExactMatcher exact && !ignoresCase
+                ? exact.inBulk(clicks, column)
+                : () -> row -> matcher.matches(column.text(), column.start(row), column.end(row));
+        Supplier<IntPredicate> forbidden = excepted == null
+                ? listed
+                : () -> listed.get().and(row -> !excepted.matches(column.text(), column.start(row), column.end(row)));
         IntFunction<String> entry = row -> matcher.entryFor(column.string(row)).orElse("");
-        return observes ? () -> clicks.observe(forbidden, name, entry) : () -> clicks.block(forbidden, name, entry);
+        return observes
+                ? () -> clicks.observe(forbidden.get(), name, entry)
+                : () -> clicks.block(forbidden.get(), name, entry);
     }
 }

@@ -1,7 +1,9 @@
 package dev.clicksieve.domain.click;
 
 import dev.clicksieve.domain.format.Lines;
+import dev.clicksieve.domain.text.BulkFinder;
 import dev.clicksieve.domain.text.Bytes;
+import dev.clicksieve.domain.text.Dictionary;
 
 /** One field's values for a block of clicks, as ranges of one array of UTF-8. */
 public final class Column {
@@ -23,6 +25,11 @@ public final class Column {
 
     public String string(int row) {
         return Bytes.string(text, starts[row], ends[row]);
+    }
+
+    /** Looks up the value of each click that is still in the block, all at once. */
+    public void lookUp(Clicks clicks, Dictionary dictionary, BulkFinder finder) {
+        finder.find(dictionary, text, starts, ends, clicks.rows, clicks.size);
     }
 
     /** Whether the value is empty, or the dash that logs write for "none". */

@@ -88,22 +88,32 @@ public final class CsvCells {
 
     /** The common case. Gives up at the first quote. */
     private boolean splitPlain(byte[] text, int from, int to) {
-        size = 0;
-        int start = from;
+        if (to + Long.BYTES > text.length) {
+            return false;
+        }
+        int[] cellStarts = starts;
+        int[] cellEnds = ends;
+        int count = 0;
+        long quotes = 0;
+        cellStarts[0] = from;
         for (int at = from; at < to; at += Long.BYTES) {
-            long word = Bytes.word(text, at);
-            long inLine = to - at >= Long.BYTES ? -1L : (1L << (8 * (to - at))) - 1;
-            if ((Bytes.matches(word, QUOTES) & inLine) != 0) {
-                return false;
+            long word = Bytes.wholeWord(text, at);
+            if (to - at < Long.BYTES) {
+                word &= ~(-1L << (8 * (to - at)));
             }
-            for (long found = Bytes.matches(word, separators) & inLine; found != 0; found &= found - 1) {
+            quotes |= Bytes.matches(word, QUOTES);
+            for (long found = Bytes.matches(word, separators); found != 0; found &= found - 1) {
+                if (count + 1 == cellStarts.length) {
+                    return false;
+                }
                 int end = at + Bytes.first(found);
-                add(start, end);
-                start = end + 1;
+                cellEnds[count++] = end;
+                cellStarts[count] = end + 1;
             }
         }
-        add(start, to);
-        return true;
+        cellEnds[count] = to;
+        size = count + 1;
+        return quotes == 0;
     }
 
     private @Nullable Flaw splitQuoted(byte[] text, int from, int to) {

@@ -63,7 +63,7 @@ public final class LineCutter implements LineSink {
             int end = Bytes.find(bytes, from, bytes.length, '\n');
             int to = Math.min(end, from + MAX_LINE_BYTES + 2);
             int start = lines.append(bytes, from, to);
-            add(start, start + to - from, messageOffset, false);
+            add(start, start + to - from, messageOffset, Bytes.isAscii(bytes, from, to));
             if (lines.used >= BLOCK_BYTES) {
                 pass();
                 lines.used = 0;
@@ -80,6 +80,7 @@ public final class LineCutter implements LineSink {
 
     private void cutBlock(boolean last) {
         lines.used = Math.max(lines.used, filled);
+
         int rest = cutWholeLines();
         boolean tooLong = filled - rest > MAX_LINE_BYTES + 1;
         if (rest < filled && (last || tooLong)) {
@@ -98,17 +99,19 @@ public final class LineCutter implements LineSink {
     /** Returns where the unfinished rest starts. */
     private int cutWholeLines() {
         byte[] text = lines.text;
+        int limit = filled;
         int start = 0;
         long seen = 0;
-        for (int at = 0; at < filled; ) {
-            long word = Bytes.word(text, at);
-            long found = Bytes.matches(word, LINE_FEEDS);
+        for (int at = 0; at < limit; at += Long.BYTES) {
+            long word = Bytes.wholeWord(text, at);
             seen |= word;
-            at += Bytes.first(found);
-            if (found != 0 && at < filled) {
-                add(start, at, offset + start, Bytes.isAscii(seen));
-                start = ++at;
-                seen = 0;
+            for (long found = Bytes.matches(word, LINE_FEEDS); found != 0; found &= found - 1) {
+                int end = at + Bytes.first(found);
+                if (end < limit) {
+                    add(start, end, offset + start, Bytes.isAscii(seen));
+                    start = end + 1;
+                    seen = word;
+                }
             }
         }
         return start;

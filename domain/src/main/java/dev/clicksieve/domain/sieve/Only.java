@@ -3,6 +3,8 @@ package dev.clicksieve.domain.sieve;
 import dev.clicksieve.domain.click.Clicks;
 import dev.clicksieve.domain.click.Column;
 import dev.clicksieve.domain.click.Stage;
+import dev.clicksieve.domain.format.Lines;
+import dev.clicksieve.domain.text.BulkFinder;
 import dev.clicksieve.domain.text.Bytes;
 import dev.clicksieve.domain.text.Dictionary;
 import java.io.Serializable;
@@ -14,6 +16,10 @@ public record Only(String field, List<String> values) implements Serializable {
         Column column = clicks.column(field);
         Dictionary wanted = new Dictionary();
         values.forEach(value -> wanted.add(Bytes.trim(value)));
-        return () -> clicks.skip(row -> !wanted.contains(column.text(), column.start(row), column.end(row)), field);
+        BulkFinder finder = new BulkFinder(Lines.CAPACITY);
+        return () -> {
+            column.lookUp(clicks, wanted, finder);
+            clicks.skip(row -> finder.idOf(row) < 0, field);
+        };
     }
 }

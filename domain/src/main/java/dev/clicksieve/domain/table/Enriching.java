@@ -5,6 +5,7 @@ import dev.clicksieve.domain.click.Column;
 import dev.clicksieve.domain.click.Stage;
 import dev.clicksieve.domain.format.Lines;
 import dev.clicksieve.domain.reference.Reference;
+import dev.clicksieve.domain.text.BulkFinder;
 import dev.clicksieve.domain.text.Case;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -20,7 +21,7 @@ final class Enriching implements Stage {
     private final Column key;
     private final Reference content;
     private final List<Target> targets = new ArrayList<>();
-    private final int[] places = new int[Lines.CAPACITY];
+    private final BulkFinder finder = new BulkFinder(Lines.CAPACITY);
     private Lookup.@Nullable Session session;
 
     Enriching(Table table, Clicks clicks, Reference content, Set<String> usedColumns) {
@@ -42,9 +43,9 @@ final class Enriching implements Stage {
             return;
         }
         Rows rows = content instanceof Lookup lookup ? ask(lookup) : (Rows) content;
-        rows.find(clicks, key, places);
+        rows.find(clicks, key, finder);
         for (Target target : targets) {
-            rows.fill(clicks, places, target.column(), target.field());
+            rows.fill(clicks, finder, target.column(), target.field());
         }
     }
 

@@ -3,6 +3,7 @@ package dev.clicksieve.domain.table;
 import dev.clicksieve.domain.click.Clicks;
 import dev.clicksieve.domain.click.Column;
 import dev.clicksieve.domain.reference.Reference;
+import dev.clicksieve.domain.text.BulkFinder;
 import dev.clicksieve.domain.text.Dictionary;
 import java.util.Arrays;
 import java.util.List;
@@ -54,21 +55,24 @@ public final class Rows implements Reference {
                 .toList();
     }
 
-    /** Finds each click's row, as a place for {@link #fill}. */
-    void find(Clicks clicks, Column key, int[] places) {
-        for (int nth = 0; nth < clicks.size(); nth++) {
-            int row = clicks.row(nth);
-            places[nth] = keys.find(key.text(), key.start(row), key.end(row)) + 1;
-        }
+    void find(Clicks clicks, Column key, BulkFinder finder) {
+        key.lookUp(clicks, keys, finder);
     }
 
-    void fill(Clicks clicks, int[] places, int column, Column target) {
+    /** Gives each click one column of the row that was found for it. */
+    void fill(Clicks clicks, BulkFinder found, int column, Column target) {
         Dictionary dictionary = values[column];
         int[] valueAt = cells[column];
         target.lieIn(dictionary.text());
         for (int nth = 0; nth < clicks.size(); nth++) {
-            int value = valueAt[places[nth]];
-            target.set(clicks.row(nth), dictionary.start(value), dictionary.end(value));
+            int row = clicks.row(nth);
+            target.set(row, valueAt[found.idOf(row) + 1], 0);
+        }
+        // A loop of its own, so that the reads above, which wait for memory, overlap.
+        for (int nth = 0; nth < clicks.size(); nth++) {
+            int row = clicks.row(nth);
+            int value = target.start(row);
+            target.set(row, dictionary.start(value), dictionary.end(value));
         }
     }
 }

@@ -25,6 +25,17 @@ public final class Bytes {
         return word;
     }
 
+    /** The same, a little quicker, where the array is known to have those bytes. */
+    public static long wholeWord(byte[] text, int at) {
+        return (long) WORDS.get(text, at);
+    }
+
+    /** The bytes {@code [from, to)}, of which there are at most eight, and zeros above them. */
+    public static long word(byte[] text, int from, int to) {
+        int halfBits = 4 * (to - from); // A shift by all 64 would be none.
+        return word(text, from) & ~(-1L << halfBits << halfBits);
+    }
+
     /** A word with this value in every byte, for {@link #matches}. */
     public static long repeated(int value) {
         return (value & 0xFF) * 0x0101010101010101L;
@@ -43,6 +54,25 @@ public final class Bytes {
 
     public static boolean isAscii(long word) {
         return (word & ~LOW_BITS) == 0;
+    }
+
+    public static boolean isAscii(byte[] text, int from, int to) {
+        long seen = 0;
+        for (int at = from; at < to; at += Long.BYTES) {
+            seen |= word(text, at, Math.min(to, at + Long.BYTES));
+        }
+        return isAscii(seen);
+    }
+
+    /** The number that a word of eight digits spells, or -1 if it holds anything else. */
+    public static long digits(long word) {
+        long values = word - repeated('0');
+        if (!isAscii(values | (word + repeated(0x7F - '9')) | word)) {
+            return -1;
+        }
+        long pairs = (values * 10 + (values >>> 8)) & 0x00FF00FF00FF00FFL;
+        long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
+        return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
     }
 
     /** Where the value first occurs in {@code text[from, to)}, or else {@code to}. */

@@ -13,17 +13,24 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class Dictionary implements Serializable {
     public static final int MISSING = -1;
 
+    /** A string up to this long is all in its two head words, so comparing it takes no loop and one cache line. */
+    private static final int SHORT = 15;
+
     private static final long MIX = 0x9E3779B97F4A7C15L;
-    private static final int LONGEST_EXACT = 7;
+
+    /** Tables up to this size are kept nearly empty: they cost little, and a collision costs a mispredicted branch. */
+    private static final int SMALL = 2048;
 
     /** Random, so that no log can be written to make its values collide. Nothing that callers see depends on it. */
     private final long seed = ThreadLocalRandom.current().nextLong();
 
-    /** Per slot: zero if free, a short string itself with its length, or a longer one's hash with the sign bit set. */
-    private long[] codes = new long[8];
+    /** Zero if free; else an entry's number plus one in the bits that index a slot, and its hash in the bits above. */
+    int[] slots = new int[8];
 
-    private int[] ids = new int[8];
-    private int[] starts = new int[8];
+    /** Two for each entry: see {@link #low} and {@link #high}. */
+    long[] heads = new long[8];
+
+    private int[] starts = new int[5];
     private byte[] text = new byte[32];
     private int size;
 
@@ -32,19 +39,31 @@ public final class Dictionary implements Serializable {
     }
 
     public boolean contains(byte[] key, int from, int to) {
-        return codes[slotOf(code(key, from, to), key, from, to)] != 0;
+        return find(key, from, to) != MISSING;
     }
 
     /** The string's number, or {@link #MISSING}. */
     public int find(byte[] key, int from, int to) {
-        return ids[slotOf(code(key, from, to), key, from, to)] - 1;
+        long low = low(key, from, to);
+        long high = high(key, from, to);
+        int hash = hash(low, high, key, from, to);
+        int mask = slots.length - 1;
+        for (int slot = hash & mask; slots[slot] != 0; slot = (slot + 1) & mask) {
+            int id = (slots[slot] & mask) - 1;
+            if (((slots[slot] ^ hash) & ~mask) == 0
+                    && heads[2 * id] == low
+                    && heads[2 * id + 1] == high
+                    && hasTail(id, key, from, to)) {
+                return id;
+            }
+        }
+        return MISSING;
     }
 
     /** The string's number, which is {@code size() - 1} afterwards if it is new. */
     public int add(byte[] key, int from, int to) {
-        long code = code(key, from, to);
-        int slot = slotOf(code, key, from, to);
-        return codes[slot] != 0 ? ids[slot] - 1 : insert(slot, code, key, from, to);
+        int id = find(key, from, to);
+        return id != MISSING ? id : insert(key, from, to);
     }
 
     public int add(String key) {
@@ -82,74 +101,66 @@ public final class Dictionary implements Serializable {
         return Bytes.string(text, start(id), end(id));
     }
 
-    private long code(byte[] key, int from, int to) {
+    /** The first eight bytes. */
+    static long low(byte[] key, int from, int to) {
+        return Bytes.word(key, from, Math.min(to, from + Long.BYTES));
+    }
+
+    /** The next seven, and the length as far as it matters to a short string. */
+    static long high(byte[] key, int from, int to) {
         int length = to - from;
-        if (length <= LONGEST_EXACT) {
-            return (Bytes.word(key, from) & ((1L << (8 * length)) - 1)) | ((length + 1L) << 56);
+        return Bytes.word(key, Math.min(to, from + Long.BYTES), Math.min(to, from + SHORT))
+                | ((long) Math.min(length, SHORT + 1) << 56);
+    }
+
+    int hash(long low, long high, byte[] key, int from, int to) {
+        long hash = mix(low ^ seed) + high;
+        for (int at = from + SHORT; at < to; at += Long.BYTES) {
+            hash = mix(hash) + Bytes.word(key, at, Math.min(to, at + Long.BYTES));
         }
-        long hash = seed + length;
-        for (int at = from; at < to - Long.BYTES; at += Long.BYTES) {
-            hash = mix(hash ^ Bytes.word(key, at));
-        }
-        return mix(hash ^ Bytes.word(key, to - Long.BYTES)) | Long.MIN_VALUE;
+        return (int) mix(hash);
+    }
+
+    /** Whether an entry whose head words agree with a string's agrees in the rest too. */
+    boolean hasTail(int id, byte[] key, int from, int to) {
+        return to - from <= SHORT || Arrays.equals(text, starts[id], starts[id + 1], key, from, to);
     }
 
     private static long mix(long value) {
         return Math.multiplyHigh(value, MIX) ^ (value * MIX);
     }
 
-    private int home(long code) {
-        return (int) mix(code ^ seed) & (codes.length - 1);
-    }
-
-    /** The slot that holds the key, or the free one where it belongs. */
-    private int slotOf(long code, byte[] key, int from, int to) {
-        int slot = home(code);
-        for (long found = codes[slot]; found != 0; found = codes[slot]) {
-            if (found == code && (code > 0 || holds(ids[slot] - 1, key, from, to))) {
-                break;
-            }
-            slot = (slot + 1) & (codes.length - 1);
-        }
-        return slot;
-    }
-
-    private boolean holds(int id, byte[] key, int from, int to) {
-        return Arrays.equals(text, starts[id], starts[id + 1], key, from, to);
-    }
-
-    private int insert(int slot, long code, byte[] key, int from, int to) {
+    private int insert(byte[] key, int from, int to) {
         int end = Math.addExact(starts[size], to - from);
-        if (end + Long.BYTES > text.length) {
-            text = Arrays.copyOf(text, (int) Math.min(Integer.MAX_VALUE - 8, end * 3L / 2 + Long.BYTES));
+        if (end + 2 * Long.BYTES > text.length) {
+            text = Arrays.copyOf(text, (int) Math.min(Integer.MAX_VALUE - 8, end * 3L / 2 + 2 * Long.BYTES));
         }
-        if (size + 2 > starts.length) {
-            starts = Arrays.copyOf(starts, starts.length * 3 / 2);
+        if (size + 1 == starts.length) {
+            starts = Arrays.copyOf(starts, size * 3 / 2 + 1);
+            heads = Arrays.copyOf(heads, size * 3 / 2 * 2);
         }
         System.arraycopy(key, from, text, starts[size], to - from);
+        heads[2 * size] = low(key, from, to);
+        heads[2 * size + 1] = high(key, from, to);
         starts[++size] = end;
-        codes[slot] = code;
-        ids[slot] = size;
-        if (size > codes.length / 8 * 5) {
-            spread();
+        int first = size - 1;
+        if (size > slots.length / (slots.length < SMALL ? 8 : 2)) {
+            slots = new int[slots.length * 2];
+            first = 0;
+        }
+        for (int id = first; id < size; id++) {
+            place(id);
         }
         return size - 1;
     }
 
-    private void spread() {
-        long[] oldCodes = codes;
-        int[] oldIds = ids;
-        codes = new long[oldCodes.length * 2];
-        ids = new int[codes.length];
-        for (int old = 0; old < oldCodes.length; old++) {
-            if (oldCodes[old] != 0) {
-                int slot = home(oldCodes[old]);
-                while (codes[slot] != 0) {
-                    slot = (slot + 1) & (codes.length - 1);
-                }
-                codes[slot] = oldCodes[old];
-                ids[slot] = oldIds[old];
-            }
+    private void place(int id) {
+        int hash = hash(heads[2 * id], heads[2 * id + 1], text, starts[id], starts[id + 1]);
+        int mask = slots.length - 1;
+        int slot = hash & mask;
+        while (slots[slot] != 0) {
+            slot = (slot + 1) & mask;
         }
+        slots[slot] = (hash & ~mask) | (id + 1);
     }
 }

@@ -32,15 +32,25 @@ final class Spellings implements TimeReader {
 
     @Override
     public long read(byte[] bytes, int from, int to) {
+        if (to - from == 13) {
+            // Epoch milliseconds, as two words that overlap by three digits.
+            long high = Bytes.digits(Bytes.word(bytes, from));
+            long low = Bytes.digits(Bytes.word(bytes, to - Long.BYTES));
+            if ((high | low) >= 0) {
+                return high / 1000 * 100_000_000 + low;
+            }
+        }
+        return anySpelling(bytes, from, to);
+    }
+
+    private long anySpelling(byte[] bytes, int from, int to) {
         int digitsEnd = from;
         long number = 0;
         for (; digitsEnd < to && isDigit(bytes[digitsEnd]); digitsEnd++) {
             number = number * 10 + bytes[digitsEnd] - '0';
         }
         int digits = digitsEnd - from;
-        if (digits == 13 && digitsEnd == to) {
-            return number;
-        }
+
         return switch (digits) {
             case 9, 10 -> epoch(bytes, from, to, 1000);
             case 12 -> bytes[from] < '3' ? UNREADABLE : epoch(bytes, from, to, 1); // Not 202401311504.

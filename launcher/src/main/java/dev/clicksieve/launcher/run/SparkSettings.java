@@ -30,7 +30,7 @@ final class SparkSettings {
                 .setAppName("clicksieve " + name)
                 .setIfMissing("spark.master", "local[*]")
                 .setIfMissing("spark.ui.showConsoleProgress", "false")
-                // The stream's RDDs are never cached, so there is nothing to ask executors to drop ten times a second.
+                // The stream's RDDs are never cached, so there is nothing to ask executors to drop at each tick.
                 .setIfMissing("spark.streaming.unpersist", "false")
                 .setIfMissing("spark.ui.retainedJobs", "200")
                 .setIfMissing("spark.ui.retainedStages", "200")

@@ -45,9 +45,9 @@ public record PipelineFile(
         Duration interval,
         long maxRate,
         Optional<Page> dashboard) {
-    private static final Duration USUAL_INTERVAL = Duration.ofMillis(100);
+    private static final Duration USUAL_INTERVAL = Duration.ofMillis(50);
 
-    /** Each batch leaves files of its own, so there should not be ten a second. */
+    /** Each batch leaves files of its own, so there should not be many a second. */
     private static final Duration INTERVAL_WITH_FILES = Duration.ofSeconds(1);
 
     /** Where the dashboard is served. The token is empty if there is none. */
