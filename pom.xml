@@ -35,6 +35,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
+    <clicksieve.timeout>5m</clicksieve.timeout>
     <hadoop.version>3.5.0</hadoop.version>
     <kafka.version>4.4.0</kafka.version>
     <spark.version>4.1.4</spark.version>
@@ -111,6 +112,11 @@
         <groupId>org.apache.spark</groupId>
         <artifactId>spark-sql_2.13</artifactId>
         <version>${spark.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
       </dependency>
       <!-- The Hadoop that Spark 4.1 names does not start on Java 25. -->
       <dependency>
@@ -212,9 +218,10 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Xmx2g ${spark.opens}</argLine>
+            <argLine>-Xmx2g -Dslf4j.provider=org.slf4j.helpers.NOP_FallbackServiceProvider -Dslf4j.internal.verbosity=ERROR ${spark.opens}</argLine>
             <properties>
               <configurationParameters>
+                junit.jupiter.execution.timeout.default = ${clicksieve.timeout}
                 jqwik.database =
                 jqwik.reporting.onlyfailures = true
               </configurationParameters>
@@ -230,6 +237,10 @@
         <version>3.11.0</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/*/java/**/*.java</include>
+              <include>examples/*/src/*/java/**/*.java</include>
+            </includes>
             <palantirJavaFormat>
               <version>2.103.0</version>
             </palantirJavaFormat>

@@ -44,4 +44,29 @@
       <version>5.6.2</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- mvn -pl domain test-compile pitest:mutationCoverage -->
+      <plugin>
+        <groupId>org.pitest</groupId>
+        <artifactId>pitest-maven</artifactId>
+        <version>1.30.2</version>
+        <dependencies>
+          <dependency>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-junit5-plugin</artifactId>
+            <version>1.2.3</version>
+          </dependency>
+        </dependencies>
+        <configuration>
+          <mutationThreshold>85</mutationThreshold>
+          <threads>2</threads>
+          <timeoutConstant>1500</timeoutConstant>
+          <outputFormats>HTML,CSV</outputFormats>
+          <jvmArgs>-Xmx512m,-Djqwik.database=</jvmArgs>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

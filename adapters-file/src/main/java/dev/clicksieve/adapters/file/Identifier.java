@@ -74,7 +74,7 @@ final class Identifier {
             byte[] head = content.read(0, Fingerprint.BYTES);
             List<Log> alike = logs.lost().stream()
                     .filter(log -> log.mark.mayBeginWith(head)
-                            || (log.mark.prints().isEmpty() && log.mark.inode().equals(file.inode())))
+                            || (isAside && wasEmpty(log, file)))
                     .sorted(Comparator.comparing((Log log) -> !log.mark.inode().equals(file.inode()))
                             .thenComparing(log -> -log.mark.offset()))
                     .toList();
@@ -160,7 +160,12 @@ final class Identifier {
         return false;
     }
 
-    private void hold(Log log, Volume.Entry file, boolean isAside, Optional<Opening> opening) {
+    /** A log in which nothing was ever seen is known only by its inode, which the system gives out again. */
+private static boolean wasEmpty(Log log, Volume.Entry file) {
+ return log.mark.prints().isEmpty() && log.mark.inode().equals(file.inode()) && file.path().startsWith(log.mark.path()) && !GzipContent.isGzip(file.path());
+}
+
+private void hold(Log log, Volume.Entry file, boolean isAside, Optional<Opening> opening) {
         logs.change(log, () -> {
             log.searchedTo = log.file != null
                             && file.size() >= log.file.size()

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.streaming.Time;
@@ -28,12 +29,14 @@ final class PartStream extends InputDStream<Parcel<Part>> {
     private final transient JavaSparkContext spark;
     private final transient Cycle<Held> cycle;
     private final transient Map<Time, Batch<Held>> planned = new ConcurrentHashMap<>();
+    private final transient JavaRDD<Parcel<Part>> nothing;
     private final AtomicLong unreportedLines = new AtomicLong();
 
     PartStream(JavaStreamingContext streaming, Cycle<Held> cycle) {
         super(streaming.ssc(), TAG);
         this.spark = streaming.sparkContext();
         this.cycle = cycle;
+        this.nothing = spark.emptyRDD();
     }
 
     @Override
@@ -45,7 +48,7 @@ final class PartStream extends InputDStream<Parcel<Part>> {
         Optional<Batch<Held>> batch = cycle.plan();
         batch.ifPresent(next -> planned.put(time, next));
         return Option.apply(batch.map(next -> Sieving.oneEach(spark, next.parts()))
-                .orElseGet(spark::emptyRDD)
+                .orElse(nothing)
                 .rdd());
     }
 

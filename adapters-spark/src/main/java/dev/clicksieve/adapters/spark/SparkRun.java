@@ -29,8 +29,12 @@ public final class SparkRun implements AutoCloseable {
     private final JavaStreamingContext streaming;
     private final PartStream parts;
 
+    /** Made once, as making an RDD at each tick would be much of what an idle run costs. */
+    private final JavaRDD<Parcel<Outcome>> nothing;
+
     private SparkRun(JavaSparkContext spark, Cycle<Held> cycle, Duration interval) {
         this.cycle = cycle;
+        this.nothing = spark.emptyRDD();
         this.streaming = new JavaStreamingContext(spark, Durations.milliseconds(interval.toMillis()));
         this.parts = new PartStream(streaming, cycle);
         new JavaDStream<>(parts, PartStream.TAG).transform(this::sieve).foreachRDD(this::commit);
@@ -87,11 +91,11 @@ public final class SparkRun implements AutoCloseable {
         try {
             return parts.batchAt(time)
                     .map(batch -> Sieving.outcomes(rdd, batch.task(), batch.references(), cycle::rule))
-                    .orElseGet(streaming.sparkContext()::emptyRDD);
+                    .orElse(nothing);
         } catch (Exception e) {
             parts.finished(time, 0);
             cycle.drop(e);
-            return streaming.sparkContext().emptyRDD();
+            return nothing;
         }
     }
 

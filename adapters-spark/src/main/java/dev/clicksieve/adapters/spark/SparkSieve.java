@@ -27,6 +27,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.streaming.api.java.JavaDStream;
@@ -93,12 +94,15 @@ public final class SparkSieve implements Serializable, AutoCloseable {
             schema = schema.add(field, DataTypes.StringType, false);
         }
         Supplier<Screening> current = new Current(() -> screening(spark));
-        MapPartitionsFunction<String, Row> sieve = lines -> io.vavr.collection.Iterator.ofAll(
-                        current.get().clicks(lines))
-                .map(click -> RowFactory.create(Stream.concat(fields.stream().map(click::get), Stream.of(click.time()))
-                        .toArray()));
+        MapPartitionsFunction<String, Row> sieve =
+                lines -> io.vavr.collection.Iterator.ofAll(current.get().clicks(lines))
+                        .map(click -> RowFactory.create(Stream.concat(
+                                        fields.stream().map(click::get),
+                                        Stream.of(click.time().toEpochMilli()))
+                                .toArray()));
         return Strings.of(rows)
-                .mapPartitions(sieve, Encoders.row(schema.add(TIME_COLUMN, DataTypes.TimestampType, false)));
+                .mapPartitions(sieve, Encoders.row(schema.add(TIME_COLUMN, DataTypes.LongType, false)))
+                .withColumn(TIME_COLUMN, functions.expr("timestamp_millis(" + TIME_COLUMN + ")"));
     }
 
     /** Lets go of the store. Spark frees the broadcasts once no RDD refers to them. */

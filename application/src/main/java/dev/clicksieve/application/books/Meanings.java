@@ -59,6 +59,7 @@ public final class Meanings {
         if (!window.isZero()) {
             meaning.put("window", Spans.format(window));
             meaning.put("zone", pipeline.zone().normalized());
+            meaning.put("written-in", pipeline.timing().writtenIn().normalized());
             meaning.put("time", field(pipeline, pipeline.timing().field()));
         }
         return meaning;

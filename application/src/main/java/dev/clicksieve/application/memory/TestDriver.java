@@ -97,6 +97,7 @@ public final class TestDriver implements AutoCloseable {
 
     private List<Fate> run() {
         LocalEngine.runDry(cycle);
+        var unused = cycle.pulse();
         List<Fate> fates = output.published.stream()
                 .sorted(Comparator.comparingLong(fate -> fate.place().offset()))
                 .toList();

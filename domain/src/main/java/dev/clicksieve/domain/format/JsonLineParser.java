@@ -52,7 +52,10 @@ final class JsonLineParser implements Layout.Parser {
 
     private final Member root = new Member();
 
+    private final FlatJson flat;
+
     private JsonLineParser(List<String> wanted) {
+        flat = new FlatJson(wanted);
         for (int column = 0; column < wanted.size(); column++) {
             root.want(wanted.get(column), column);
         }
@@ -60,6 +63,12 @@ final class JsonLineParser implements Layout.Parser {
 
     @Override
     public void parse(byte[] text, int from, int to, Layout.Values out) {
+        if (!flat.parse(text, from, to, out)) {
+            parseInFull(text, from, to, out);
+        }
+    }
+
+    private void parseInFull(byte[] text, int from, int to, Layout.Values out) {
         try (JsonParser in = FACTORY.createParser(ObjectReadContext.empty(), text, from, to - from)) {
             if (in.nextToken() != JsonToken.START_OBJECT) {
                 out.reject(Reason.BAD_JSON, "is not a JSON object");

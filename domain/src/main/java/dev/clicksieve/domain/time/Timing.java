@@ -16,16 +16,22 @@ import java.time.ZoneId;
  *
  * @param field empty for the time at which its batch was planned
  * @param pattern empty for any spelling that has only one meaning
- * @param zone applies to times without an offset, and aligns windows
+ * @param zone aligns windows
+ * @param writtenIn applies to times without an offset
  */
-public record Timing(String field, String pattern, ZoneId zone) implements Serializable {
+public record Timing(String field, String pattern, ZoneId zone, ZoneId writtenIn) implements Serializable {
+    /** For a log that is written in the zone that its windows follow. */
+    public Timing(String field, String pattern, ZoneId zone) {
+        this(field, pattern, zone, zone);
+    }
+
     private static final Duration FURTHEST_AHEAD = Duration.ofDays(1);
 
     /** Year 1: anything earlier is a mistake, and might not fit a calendar. */
     private static final long EARLIEST = -62_135_596_800_000L;
 
     public TimeReader reader() {
-        return pattern.isEmpty() ? TimeReader.ofAnySpelling(zone) : TimeReader.ofPattern(pattern, zone);
+        return pattern.isEmpty() ? TimeReader.ofAnySpelling(writtenIn) : TimeReader.ofPattern(pattern, writtenIn);
     }
 
     /** Gives each click its time, and rejects those that have none or lie more than a day ahead. */

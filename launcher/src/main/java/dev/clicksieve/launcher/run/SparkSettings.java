@@ -23,7 +23,9 @@ final class SparkSettings {
 
     SparkSettings(String name, boolean verbose) {
         if (!verbose && Boolean.getBoolean("SPARK_SUBMIT")) {
-            Configurator.setAllLevels("", Level.OFF);
+            // Spark sets its logging up afresh on first use, which has to be over before it is turned off.
+var unused = new SparkConf(false).log();
+Configurator.setAllLevels("", Level.OFF);
         }
         boolean isLocal = System.getProperty("spark.master", "local").matches("local(\\[.*])?");
         conf = (isLocal ? new LoopbackConf(true) : new SparkConf())

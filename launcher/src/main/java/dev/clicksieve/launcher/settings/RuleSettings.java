@@ -28,16 +28,9 @@ final class RuleSettings {
     static Pipeline.Builder read(Setting root) {
         Format format = format(root.get("format").required());
         Pipeline.Builder pipeline = Pipeline.named(root.get("name").required().text(), format);
-        Setting time = root.get("time").allowing("field", "zone", "pattern");
-        ZoneId zone = time.get("zone")
-                .as(
-                        id -> Try.of(() -> ZoneId.of(id)).toJavaOptional(),
-                        "a zone such as UTC or Asia/Shanghai",
-                        ZoneOffset.UTC);
-        pipeline.time(new Timing(
-                time.get("field").text(format.timeField().orElse("")),
-                time.get("pattern").text(),
-                zone));
+        Setting time = root.get("time").allowing("field", "zone", "pattern", "written-in");
+ZoneId zone = time.get("zone").zone(ZoneOffset.UTC);
+pipeline.time(new Timing(time.get("field").text(format.timeField().orElse("")), time.get("pattern").text(), zone, time.get("written-in").zone(zone)));
         root.get("only").members().forEach((field, values) -> pipeline.only(field, array(values)));
         root.get("blacklists").members().forEach((name, list) -> pipeline.blacklist(blacklist(name, list)));
         root.get("limits").members().forEach((name, limit) -> pipeline.limit(limit(name, limit)));

@@ -1,5 +1,6 @@
 package dev.clicksieve.launcher.settings;
 
+import java.time.ZoneId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.domain.text.Case;
@@ -169,7 +170,9 @@ final class Setting {
         return as(Spans::parse, "a span such as 500ms, 30s, 5m, 1h or 7d", otherwise);
     }
 
-    Charset encoding() {
+    ZoneId zone(ZoneId otherwise) { return as(id -> Try.of(() -> ZoneId.of(id)).toJavaOptional(), "a zone such as UTC or Asia/Shanghai", otherwise); }
+
+Charset encoding() {
         return as(
                 text -> Try.of(() -> Charset.forName(text)).toJavaOptional(),
                 "an encoding such as UTF-8 or GBK",

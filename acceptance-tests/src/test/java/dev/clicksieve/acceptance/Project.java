@@ -1,0 +1,105 @@
+package dev.clicksieve.acceptance;
+
+import java.util.Arrays;
+import dev.clicksieve.acceptance.rig.Child;
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.util.HashMap;
+import dev.clicksieve.domain.ledger.Ledger;
+import java.util.List;
+import dev.clicksieve.launcher.Main;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.clicksieve.launcher.settings.PipelineFile;
+import java.io.PrintWriter;
+import dev.clicksieve.application.query.Results;
+import dev.clicksieve.acceptance.rig.Rig;
+import java.util.stream.Stream;
+import java.io.StringWriter;
+import static org.assertj.core.api.Assertions.assertThat;
+import io.vavr.control.Try;
+import java.nio.file.StandardOpenOption;
+/** A user's folder, and the command run in it. */
+final class Project {
+    static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+    static final Path TARGET = ROOT.resolve("launcher/target");
+
+    final Path folder;
+
+    record Said(int status, String out, String err) {
+        Said succeeded() {
+            assertThat(status).as(err).isZero();
+            return this;
+        }
+
+        /** With runs of spaces taken as one. */
+        List<String> lines() {
+            return succeeded().out().lines().map(line -> line.strip().replaceAll(" +", " ")).toList();
+        }
+    }
+
+    Project(Path folder) {
+        this.folder = folder;
+    }
+
+    Project write(String name, String text) {
+        Try.run(() -> Files.writeString(Files.createDirectories(folder.resolve(name).getParent()).resolve(folder.resolve(name)), text)).get();
+        return this;
+    }
+
+    Project append(String name, String text) {
+        Try.run(() -> Files.writeString(folder.resolve(name), text, StandardOpenOption.CREATE, StandardOpenOption.APPEND)).get();
+        return this;
+    }
+
+    Project pipeline(String yaml) {
+        return write("p.yaml", yaml);
+    }
+
+    String path(String name) {
+        return folder.resolve(name).toString();
+    }
+
+    /** Runs a command such as {@code show} or {@code blacklist add} on the pipeline file, in this JVM. */
+    Said call(String command, String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        String[] all = Stream.of(command.split(" ", -1), new String[] {path("p.yaml")}, arguments).flatMap(Arrays::stream).toArray(String[]::new);
+        return new Said(Main.execute(new PrintWriter(out), new PrintWriter(err), all), out.toString(), err.toString());
+    }
+
+    Project drain() {
+        call("run", "--drain").succeeded();
+        return this;
+    }
+
+    /** Starts the real command, as a process. */
+    Child start(String... arguments) {
+        return start(Map.of(), arguments);
+    }
+
+    Child start(Map<String, String> environment, String... arguments) {
+        Map<String, String> all = new HashMap<>(Map.of("CLICKSIEVE_LIB", TARGET.resolve("lib").toString(), "JAVA_HOME", System.getProperty("java.home"), "JAVA_OPTS", "-Xmx512m"));
+        all.putAll(environment);
+        return new Child(folder, Stream.concat(Stream.of(ROOT + "/launcher/src/main/dist/clicksieve"), Stream.of(arguments)).toList(), all);
+    }
+
+    <T> T results(Function<Results, T> question) {
+        try (Results results = new Results(PipelineFile.read(folder.resolve("p.yaml"), Map.of()).job(sentence -> {}))) {
+            return question.apply(results);
+        }
+    }
+
+    Ledger ledger() {
+        return results(results -> results.status().ledger());
+    }
+
+    void untilRead(long lines) {
+        Rig.until(lines + " lines are read", () -> ledger().read() >= lines);
+    }
+
+    /** The rows of a count as CSV, without the header. */
+    List<String> rows(String count, String... options) {
+        return call("show", Stream.concat(Stream.of(count, "--format", "csv"), Stream.of(options)).toArray(String[]::new)).succeeded().out().lines().skip(1).toList();
+    }
+}

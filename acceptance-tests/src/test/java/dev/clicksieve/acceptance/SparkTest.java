@@ -1,0 +1,303 @@
+package dev.clicksieve.acceptance;
+
+import java.time.temporal.ChronoUnit;
+import org.junit.jupiter.api.AfterAll;
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.BeforeAll;
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.click.Click;
+import java.util.stream.Collectors;
+import java.util.function.Consumer;
+import java.util.concurrent.CopyOnWriteArrayList;
+import dev.clicksieve.domain.count.Count;
+import java.time.Duration;
+import dev.clicksieve.adapters.file.FileLocations;
+import java.nio.file.Files;
+import dev.clicksieve.domain.format.Formats;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import dev.clicksieve.application.Job;
+import dev.clicksieve.domain.limit.Limit;
+import java.util.List;
+import dev.clicksieve.domain.table.Lookup;
+import java.util.Map;
+import dev.clicksieve.domain.blacklist.Matcher;
+import dev.clicksieve.application.memory.MemorySource;
+import dev.clicksieve.application.memory.MemoryStore;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.clicksieve.adapters.spark.PerPartition;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.launcher.settings.PipelineFile;
+import dev.clicksieve.adapters.redis.RedisAddress;
+import dev.clicksieve.application.port.ReferenceFiles;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.query.Results;
+import dev.clicksieve.acceptance.rig.Rig;
+import java.util.Set;
+import dev.clicksieve.adapters.spark.SparkRun;
+import dev.clicksieve.adapters.spark.SparkSieve;
+import dev.clicksieve.adapters.spark.SparkSink;
+import dev.clicksieve.application.reference.StoredTable;
+import dev.clicksieve.adapters.spark.Strategy;
+import java.util.stream.Stream;
+import dev.clicksieve.domain.table.Table;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import io.vavr.control.Try;
+import java.lang.management.ManagementFactory;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.StreamingQuery;
+/** The Spark adapter, through the library's API, on a real local Spark with Kryo. */
+class SparkTest {
+    private static final AtomicInteger CALLS = new AtomicInteger();
+    private static SparkSession session;
+    private static JavaSparkContext spark;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void startSpark() {
+        session = SparkSession.builder()
+                .master("local[2,2]")
+                .config(Map.<String, Object>of("spark.ui.enabled", false, "spark.driver.host", Rig.LOOPBACK, "spark.serializer", "org.apache.spark.serializer.KryoSerializer",
+                        "spark.ui.retainedJobs", 20, "spark.ui.retainedStages", 20, "spark.streaming.ui.retainedBatches", 20))
+                .getOrCreate();
+        spark = JavaSparkContext.fromSparkContext(session.sparkContext());
+    }
+
+    @AfterAll
+    static void stopSpark() {
+        session.stop();
+    }
+
+    private Job modelJob(Project project) {
+        return PipelineFile.read(project.folder.resolve("p.yaml"), Map.of()).job(sentence -> {});
+    }
+
+    private static void runUntil(Job job, MemorySource source, Consumer<SparkRun> test) {
+        try (SparkRun run = SparkRun.start(spark, job, source, Strategy.BROADCAST, Duration.ofMillis(5))) {
+            test.accept(run);
+            run.stop();
+            run.await(pulse -> {});
+        }
+    }
+
+    private static MemorySource sourceFor(Pipeline pipeline) {
+        return new MemorySource(pipeline.format().layout().orElseThrow());
+    }
+
+    @Test
+    void failingTasksChangeNoCountAndLeaveNoOutput() {
+        Project project = Model.project(folder, "source: {listen: 0}");
+        Pipeline plain = modelJob(project).pipeline();
+        Lookup failing = Lookup.of(List.of(), () -> keys -> {
+            if (CALLS.incrementAndGet() % 11 < 3 && CALLS.get() < 60) {
+                throw new IllegalStateException("a task fails");
+            }
+            return Map.of();
+        });
+        List<Table> tables = Stream.concat(plain.tables().stream(), Stream.of(Table.of("flaky", "id").lookup(failing))).toList();
+        Pipeline flaky = new Pipeline(plain.name(), plain.format(), plain.timing(), plain.only(), plain.blacklists(), plain.limits(), tables, plain.counts());
+        List<String> lines = Model.lines(2, 40_000);
+        MemorySource source = sourceFor(flaky);
+        List<String> notices = new CopyOnWriteArrayList<>();
+        CALLS.set(0);
+
+        runUntil(Job.of(flaky, modelJob(project).store()).withFiles(FileLocations.in(folder)).withOutput(FileLocations.in(folder).output("out")).withNotices(notices::add), source, run -> {
+            for (int sent = 0; sent < lines.size(); sent += 4000) {
+                lines.subList(sent, sent + 4000).forEach(source::append);
+                project.untilRead(sent + 4000);
+            }
+        });
+
+        assertThat(notices).anyMatch(notice -> notice.contains("a task fails"));
+        new Model(lines).requireEqual(project);
+        assertThat(session.read().json(project.path("out/clicks")).where("`ad.category` IS NOT NULL").count()).isEqualTo(project.ledger().counted());
+    }
+
+    @Test
+    void underLoadEachBatchIsJudgedByOneWholeVersionOfEachFile() throws IOException {
+        Pipeline pipeline = Pipeline.named("edits", Formats.words("user"))
+                .blacklist(Blacklist.of("list", "user").file("list.txt"))
+                .table(Table.of("t", "user").file("table.csv"))
+                .build();
+        edit(0);
+        MemorySource source = sourceFor(pipeline);
+        List<List<String>> batches = new CopyOnWriteArrayList<>();
+        runUntil(Job.of(pipeline, new MemoryStore()).withFiles(FileLocations.in(folder)).withConsole(batches::add).withNotices(sentence -> {}), source, run -> {
+            for (int version = 1; version <= 3; version++) {
+                int awaited = version;
+                Try.run(() -> edit(awaited)).get();
+                Rig.until("the new versions are in force", () -> {
+                    synchronized (source) {
+                        IntStream.range(0, 2000).forEach(user -> source.append("u" + user));
+                    }
+                    return batches.get(batches.size() - 1).get(0).matches("u\\d*" + (1 - awaited % 2) + " .*=v" + awaited);
+                });
+            }
+        });
+
+        assertThat(batches).allSatisfy(batch -> {
+            assertThat(batch.size() % 1000).isZero();
+            assertThat(batch.stream().map(line -> Integer.parseInt(line.replaceAll("u| .*", "")) % 2 + line.replaceAll(".*=", "")).distinct()).hasSize(1);
+        });
+    }
+
+    /** The list is swapped by a link, and the table is edited in place, keeping its size and its time. */
+    private void edit(int version) throws IOException {
+        Path list = Files.write(folder.resolve("list" + version), IntStream.range(0, 1000).mapToObj(i -> "u" + (2 * i + version % 2)).toList());
+        Files.move(Files.createSymbolicLink(folder.resolve("link"), list), folder.resolve("list.txt"), StandardCopyOption.ATOMIC_MOVE);
+        Path table = Files.write(folder.resolve("table.csv"), Stream.concat(Stream.of("user,version"), IntStream.range(0, 2000).mapToObj(i -> "u" + i + ",v" + version)).toList());
+        Files.setLastModifiedTime(table, FileTime.from(Instant.now().plusSeconds(3600).truncatedTo(ChronoUnit.HOURS)));
+    }
+
+    /** {@code -Dclicksieve.batches} says into how many batches the day is cut. The list is reloaded for each. */
+    @Test
+    void aDayOfBatchesAndReloadsLeavesHeapThreadsAndConnectionsFlat() {
+        int batches = Integer.getInteger("clicksieve.batches", 300);
+        SharedRedis redis = SharedRedis.fresh();
+        Project project = new Project(folder).write("table.csv", "user,tier\n");
+        Table table = Table.of("t", "user");
+        Pipeline pipeline = Pipeline.named("day", Formats.words("user"))
+                .blacklist(Blacklist.of("list", "user").file("list.txt"))
+                .limit(Limit.of("once", 1, Duration.ofMinutes(1), "user"))
+                .table(table)
+                .count(Count.of("trend", "t.tier").per(Duration.ofMinutes(1)).keeping(Duration.ofHours(1)))
+                .build();
+        AtomicReference<Instant> now = new AtomicReference<>(Instant.now().plusSeconds(3600));
+        Job job = Job.of(pipeline, new RedisAddress(redis.url(), "day")).withFiles(FileLocations.in(folder)).withClock(now::get).withNotices(sentence -> {});
+        new StoredTable(table, Set.of(), job.store().open()).load(job.files().at("table.csv"), job.clock());
+        String entries = IntStream.range(0, 10_000).mapToObj(i -> "bot" + i + "\n").collect(Collectors.joining());
+        project.write("list.txt", entries);
+        MemorySource source = sourceFor(pipeline);
+        List<List<Long>> usage = new ArrayList<>();
+
+        runUntil(job, source, run -> {
+            for (int batch = 1; batch <= batches; batch++) {
+                Try.run(() -> Files.move(Path.of(project.write("next", entries).path("next")), folder.resolve("list.txt"), StandardCopyOption.ATOMIC_MOVE)).get();
+                now.updateAndGet(time -> time.plus(Duration.ofDays(1).dividedBy(batches)));
+                source.append("u" + batch);
+                long sent = batch;
+                Rig.until("the batch is committed", () -> run.ledger().counted() == sent);
+                if (batch == batches / 3 || batch == batches) {
+                    usage.add(usage(redis));
+                }
+            }
+        });
+
+        System.out.println("MiB of heap, threads, connections and keys, after a third and after all of " + batches + " batches: " + usage);
+        List<Long> slack = List.of(20L, 15L, 2L, 30L);
+        IntStream.range(0, slack.size()).forEach(i -> assertThat(usage.get(1).get(i)).as("%s", usage).isLessThanOrEqualTo(usage.get(0).get(i) + slack.get(i)));
+    }
+
+    private static List<Long> usage(SharedRedis redis) {
+        for (int i = 0; i < 3; i++) {
+            System.gc(); // Spark clears away its own broadcasts only after a collection.
+            Rig.pause(Duration.ofMillis(700));
+        }
+        return List.of(
+                ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20,
+                // Spark's cached pools grow with a burst, and shrink a minute later.
+                Thread.getAllStackTraces().keySet().stream().filter(thread -> !thread.getName().startsWith("block-manager")).count(),
+                redis.ask("CLIENT", "LIST").lines().count(),
+                Long.parseLong(redis.ask("DBSIZE")));
+    }
+
+    @Test
+    void aSinkTakesANamedBatchOnceThroughEveryStage() {
+        Project project = Model.project(folder, "source: {listen: 0}");
+        Job job = modelJob(project);
+        List<String> lines = Model.lines(3, 5000);
+        try (SparkSink sink = SparkSink.of(job.pipeline(), job.files(), job.store())) {
+            for (int repeat = 0; repeat < 2; repeat++) {
+                sink.countOnce(spark.parallelize(lines.subList(0, 2000), 3), "first");
+                sink.countOnce(spark.emptyRDD(), "empty");
+                sink.countOnce(session.createDataset(lines.subList(2000, 5000), Encoders.STRING()).toDF(), "second");
+            }
+        }
+        new Model(lines).requireEqual(project);
+    }
+
+    @Test
+    void aDeletedCheckpointMakesNoNewBatchLookLikeARepeat() throws Exception {
+        Pipeline pipeline = Pipeline.named("query", Formats.words("word")).build();
+        MemoryStore store = new MemoryStore();
+        for (String start : List.of("one", "two")) {
+            SparkSink sink = SparkSink.of(pipeline, ReferenceFiles.NONE, store);
+            StreamingQuery query = session.readStream().text(new Project(folder).write(start + "/log", "a\nb\n").path(start)).writeStream()
+                    .option("checkpointLocation", folder.resolve("checkpoint-" + start).toString())
+                    .foreachBatch(sink::countBatch)
+                    .start();
+            query.processAllAvailable();
+            query.stop();
+        }
+        assertThat(new Results(Job.of(pipeline, store)).status().ledger().counted()).isEqualTo(4);
+    }
+
+    @Test
+    void aStreamingDatasetIsSievedByTheListAsItIsAtEachBatch() throws Exception {
+        Project project = new Project(folder).write("bots.txt", "a\n").write("t.csv", "user,tier\nb,gold\n").write("in/1", "a\nb\n");
+        Pipeline pipeline = Pipeline.named("rows", Formats.csv("user")).blacklist(Blacklist.of("bots", "user").file("bots.txt")).table(Table.of("t", "user").file("t.csv")).build();
+        try (SparkSieve sieve = SparkSieve.of(pipeline, FileLocations.in(folder))) {
+            Dataset<org.apache.spark.sql.Row> clicks = sieve.clicks(session.readStream().text(project.path("in")));
+            StreamingQuery query = clicks.writeStream().format("memory").queryName("clean").start();
+            query.processAllAvailable();
+            Files.setLastModifiedTime(Path.of(project.write("bots.txt", "b\n").path("bots.txt")), FileTime.from(Instant.EPOCH));
+            Files.copy(folder.resolve("in/1"), folder.resolve("2"));
+            Files.move(folder.resolve("2"), folder.resolve("in/2"));
+            query.processAllAvailable();
+            query.stop();
+
+            assertThat(clicks.columns()).containsExactly("user", "t.user", "t.tier", SparkSieve.TIME_COLUMN);
+            assertThat(session.sql("SELECT concat(user, ' ', `t.tier`) FROM clean").as(Encoders.STRING()).collectAsList()).containsExactly("b gold", "a unknown");
+        }
+    }
+
+    @Test
+    void clicksGoOnThroughAnyOperatorAndACostlyThingIsMadeOncePerPartition() {
+        CALLS.set(0);
+        Lookup counting = Lookup.of(List.of(), () -> {
+            CALLS.addAndGet(100);
+            return keys -> Map.of();
+        });
+        Pipeline pipeline = Pipeline.named("rdd", Formats.words("n")).only("n", "0", "1", "2").table(Table.of("t", "n").lookup(counting)).build();
+        try (SparkSieve sieve = SparkSieve.of(pipeline, ReferenceFiles.NONE)) {
+            List<String> found = sieve.clicks(spark.parallelize(IntStream.range(0, 40_000).mapToObj(i -> String.valueOf(i % 5)).toList(), 2))
+                    .distinct()
+                    .sortBy(click -> click.get("n"), false, 1)
+                    .mapPartitions(PerPartition.<AutoCloseable, Click, String>map(() -> CALLS::incrementAndGet, (costly, click) -> click.get("n")))
+                    .collect();
+
+            assertThat(found).containsExactly("2", "1", "0");
+            assertThat(CALLS).hasValue(201);
+        }
+    }
+
+    private static final class HoldsAThread implements Matcher {
+        private final Thread worker = new Thread();
+
+        @Override
+        public Optional<String> entryFor(String value) {
+            return Optional.of(worker.getName());
+        }
+    }
+
+    @Test
+    void aPlugInThatCannotBeSerializedFailsAtStartAndItsFieldIsNamed() {
+        Pipeline pipeline = Pipeline.named("plug", Formats.words("n")).blacklist(Blacklist.of("own", "n").rule(new HoldsAThread())).build();
+        assertThatThrownBy(() -> SparkSieve.of(pipeline, ReferenceFiles.NONE)).isInstanceOf(Refusal.class).hasMessageContainingAll("blacklist own", "HoldsAThread.worker", "java.lang.Thread");
+    }
+}

@@ -1,0 +1,235 @@
+package dev.clicksieve.application;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.clicksieve.application.memory.MemoryStore;
+import dev.clicksieve.application.memory.TestDriver;
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.ReferenceFile;
+import dev.clicksieve.application.reference.Standing;
+import dev.clicksieve.application.reference.StoredList;
+import dev.clicksieve.application.reference.StoredTable;
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.blacklist.Match;
+import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.reference.Origin;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.table.Table;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ReferencesTest {
+    private static final Instant START = Instant.parse("2024-01-31T12:00:00Z");
+    private static final Duration A_MOMENT = Duration.ofSeconds(1);
+
+    private final FakeFile file = new FakeFile();
+    private final MemoryStore store = new MemoryStore();
+    private final List<String> notices = new ArrayList<>();
+
+    private static final class FakeFile implements ReferenceFile {
+        byte[] content;
+        int version;
+        boolean isOpen;
+
+        FakeFile write(String text) {
+            content = text.getBytes(UTF_8);
+            version++;
+            return this;
+        }
+
+        @Override
+        public Stamp stamp() throws IOException {
+            if (content == null) {
+                throw new IOException("no such file");
+            }
+            return new Stamp("v" + version, START, content.length);
+        }
+
+        @Override
+        public boolean isBeingWritten() {
+            return isOpen;
+        }
+
+        @Override
+        public InputStream open() {
+            return new ByteArrayInputStream(content);
+        }
+
+        @Override
+        public String toString() {
+            return "file";
+        }
+    }
+
+    private TestDriver driver(UnaryOperator<Pipeline.Builder> rules) {
+        Pipeline pipeline =
+                rules.apply(Pipeline.named("test", Formats.words("id"))).build();
+        return TestDriver.of(Job.of(pipeline, store).withFiles(location -> file).withNotices(notices::add), START);
+    }
+
+    private TestDriver withTable(Table table) {
+        return driver(pipeline -> pipeline.table(table).count(Count.of("names", "t.name")));
+    }
+
+    private static List<String> passing(TestDriver driver, String... lines) {
+        return driver.send(lines).stream()
+                .flatMap(fate -> fate instanceof Fate.Counted counted
+                        ? Stream.of(counted.click().line())
+                        : Stream.empty())
+                .toList();
+    }
+
+    private static String nameOf(TestDriver driver, String id) {
+        return ((Fate.Counted) driver.send(id).get(0)).click().get("t.name");
+    }
+
+    @Test
+    void anEditTakesHoldAndABadOneLeavesTheLastGoodVersion() {
+        file.write("\uFEFF1.1.1.1 # one\r\n\r2.2.2.2");
+        TestDriver driver = driver(pipeline ->
+                pipeline.blacklist(Blacklist.of("ips", "id").matching(Match.IP).file("file")));
+        assertThat(passing(driver, "1.1.1.1", "2.2.2.2", "3.3.3.3")).containsExactly("3.3.3.3");
+
+        file.write("3.3.3.3");
+        assertThat(passing(driver, "3.3.3.3"))
+                .as("until the file has come to rest")
+                .hasSize(1);
+        driver.advance(A_MOMENT);
+        assertThat(passing(driver, "1.1.1.1", "3.3.3.3")).containsExactly("1.1.1.1");
+
+        file.write("1.1.1.1\nnonsense");
+        driver.advance(A_MOMENT);
+        file.content = null;
+        driver.advance(A_MOMENT);
+        file.write("1.1.1.1").isOpen = true;
+        driver.advance(A_MOMENT);
+        assertThat(passing(driver, "1.1.1.1", "3.3.3.3")).containsExactly("1.1.1.1");
+        assertThat(driver.results().status().references())
+                .containsExactly(new Standing("list:ips", 1, START, "file is still being written"));
+        assertThat(notices)
+                .map(notice -> notice.split(";", 2)[0])
+                .containsExactly(
+                        "list ips has changed",
+                        "file:2: 'nonsense' is not an IP address or a CIDR range",
+                        "cannot read file: no such file",
+                        "file is still being written");
+
+        file.isOpen = false;
+        assertThat(passing(driver, "1.1.1.1", "3.3.3.3")).containsExactly("3.3.3.3");
+    }
+
+    @Test
+    void aListThatCannotBeReadStopsAStart() {
+        UnaryOperator<Pipeline.Builder> rules =
+                pipeline -> pipeline.blacklist(Blacklist.of("list", "id").file("file"));
+        assertThatThrownBy(() -> driver(rules)).hasMessage("cannot read file: no such file");
+        file.content = new byte[] {'a', '\n', (byte) 0xB9, (byte) 0xE3};
+        assertThatThrownBy(() -> driver(rules)).hasMessage("file:2: the line is not UTF-8; set the file's encoding");
+        assertThat(passing(
+                        driver(pipeline -> pipeline.blacklist(
+                                Blacklist.of("list", "id").from(new Origin.File("file", "GBK", "")))),
+                        "广",
+                        "b"))
+                .containsExactly("b");
+    }
+
+    @Test
+    void aRangeInAnExactListIsPointedOutOnce() {
+        file.write("a\n10.0.0.0/8\n11.0.0.0/8");
+        driver(pipeline -> pipeline.blacklist(Blacklist.of("list", "id").file("file")))
+                .close();
+        assertThat(notices).singleElement().asString().startsWith("file:2: '10.0.0.0/8' looks like a CIDR range");
+    }
+
+    @Test
+    void storedEntriesTakeHoldAtTheNextBatchAndExpire() {
+        Blacklist list = Blacklist.of("staff", "id").ignoringCase();
+        StoredList stored = new StoredList(list, store);
+        TestDriver driver = driver(pipeline -> pipeline.blacklist(list));
+
+        stored.add(List.of("Ann"), Optional.of(Duration.ofHours(1)), "testing", START);
+        stored.add(List.of("bob", "cy"), Optional.empty(), "", START);
+        assertThat(stored.remove(List.of("CY", "nobody"), START)).containsExactly("CY");
+        assertThat(passing(driver, "ann", "bob", "cy")).containsExactly("cy");
+
+        driver.advance(Duration.ofHours(1));
+        assertThat(passing(driver, "ann", "bob")).containsExactly("ann");
+        driver.results().reset();
+        assertThat(stored.entries(START).get(0))
+                .isEqualTo(new StoredList.Listed("ann", START, Optional.of(START.plusSeconds(3600)), "testing"));
+    }
+
+    @Test
+    void aTableIsReadAsSpreadsheetsSaveIt() {
+        file.write("Products\r\n\r\n ID ;Name;\r\n1;\"two\r\n\"\"lines\"\"\";\r\n;;\r\n2;b\r\n2;b");
+        TestDriver driver = withTable(Table.of("t", "id").file("file"));
+        assertThat(Stream.of("1", "2", "3").map(id -> nameOf(driver, id)))
+                .containsExactly("two\r\n\"lines\"", "b", "unknown");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '>', quoteCharacter = '`', textBlock = """
+            id,name/1,a/2,b/1,c > file: key '1' has different rows in lines 2 and 4
+            id,name/1 > file:2: the row has 1 cells and the header 2
+            id,name/1,"a/2,b > file:2: a quote is not closed
+            id,title/1,a > file has no column 'name'; line 1 has id, title
+            """)
+    void aFaultyTableIsRefusedWhereverItIsKept(String lines, String message) {
+        file.write(lines.replace('/', '\n'));
+        assertThatThrownBy(() -> withTable(Table.of("t", "id").file("file"))).hasMessage(message);
+        assertThatThrownBy(() -> new StoredTable(Table.of("t", "id"), Set.of("name"), store).load(file, () -> START))
+                .hasMessage(message);
+        assertThat(store.hashes()).isEmpty();
+    }
+
+    @Test
+    void aStoredTableIsSwappedWholeAndAFailedLoadChangesNothing() {
+        Table table = Table.of("t", "id");
+        StoredTable stored = new StoredTable(table, Set.of("name"), store);
+        assertThatThrownBy(() -> withTable(table)).hasMessageContaining("table load");
+        String many =
+                IntStream.range(0, 25_000).mapToObj(i -> i + ",old\n").collect(Collectors.joining("", "id,name\n", ""));
+        assertThat(stored.load(file.write(many), () -> START)).isEqualTo(25_000);
+        TestDriver driver = withTable(table);
+
+        assertThatThrownBy(() -> stored.load(file.write(many + "7,new"), () -> START))
+                .hasMessageEndingWith("lines 9 and 25002");
+        assertThat(List.of(nameOf(driver, "7"), nameOf(driver, "x"))).containsExactly("old", "unknown");
+
+        stored.load(file.write("id,name\nx,new"), () -> START);
+        assertThat(List.of(nameOf(driver, "7"), nameOf(driver, "x"))).containsExactly("unknown", "new");
+        assertThat(store.hashes()).filteredOn(hash -> hash.startsWith("table:")).hasSize(1);
+    }
+
+    @Test
+    void rowsThatHaveGoneFailTheBatchRatherThanTurnUnknown() {
+        Table table = Table.of("t", "id");
+        new StoredTable(table, Set.of(), store).load(file.write("id,name\n1,a"), () -> START);
+        TestDriver driver = withTable(table);
+        store.hashes().stream()
+                .filter(hash -> hash.startsWith("table:"))
+                .forEach(hash -> store.apply(Changes.unguarded().drop(hash)));
+
+        assertThatThrownBy(() -> driver.send("1")).isInstanceOf(Outage.class);
+        assertThat(driver.ledger().read()).isZero();
+    }
+}

@@ -1,0 +1,137 @@
+package dev.clicksieve.domain.count;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.clicksieve.domain.Sifted;
+import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.sieve.Tally;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CountTest {
+    private static Sketch sketchOf(IntStream values) {
+        Sketch sketch = new Sketch();
+        values.mapToObj(value -> ("-user" + value).getBytes(UTF_8))
+                .forEach(bytes -> sketch.add(bytes, 1, bytes.length));
+        return sketch;
+    }
+
+    private static Optional<BigDecimal> amount(String text) {
+        return Optional.ofNullable(Amounts.parse(("_" + text).getBytes(UTF_8), 1, text.length() + 1));
+    }
+
+    @Test
+    void lateClicksLandInTheirOwnWindowWithExactSums() {
+        Sifted sifted = Sifted.of(
+                Pipeline.named("test", Formats.csv("time", "user", "price"))
+                        .time("time", ZoneId.of("Asia/Shanghai"))
+                        .count(Count.of("days")
+                                .per(Duration.ofDays(1))
+                                .summing("price")
+                                .withDistinct("user")),
+                "2024-01-02 00:00,a,0.1",
+                "2024-01-01 23:59,a,-",
+                "2024-01-02 08:00,b,0.20",
+                "2024-01-02 09:00,a,",
+                "2024-01-02 09:00,-,1e1",
+                "2024-01-02 09:00,c,n/a");
+
+        assertThat(sifted.cells("days"))
+                .containsExactly("2023-12-31T16:00:00Z [] 1 0 ~1", "2024-01-01T16:00:00Z [] 4 10.30 ~2");
+        assertThat(sifted.details()).containsExactly("price 'n/a' is not a number like 1234.50");
+    }
+
+    @Test
+    void keysOfSeveralFieldsNeverRunTogether() {
+        String wide = "w".repeat(63);
+        assertThat(Sifted.of(
+                                Pipeline.named("test", Formats.csv("a", "b")).count(Count.of("c", "a", "b")),
+                                "x,yz",
+                                "xy,z",
+                                "xyz,",
+                                wide + ",",
+                                "x,yz")
+                        .cells("c"))
+                .containsExactlyInAnyOrder("[x, yz] 2", "[xy, z] 1", "[xyz, ] 1", "[" + wide + ", ] 1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"0", "-12.50", "+.5", "9.", "999999999999999999", "9999999999999999999.9", "1.5E+3", "1e-99"})
+    void anAmountIsTheDecimalThatIsWritten(String text) {
+        assertThat(amount(text)).contains(new BigDecimal(text));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "+",
+                ".",
+                "1.2.3",
+                "1,5",
+                "NaN",
+                "$1",
+                "1e",
+                "1e+",
+                "1e100",
+                "1e1x",
+                "1f1",
+                "1/",
+                "1:",
+                "10000000000000000000000000000000000000000000000000000000000000000"
+            })
+    void anythingElseIsNoAmount(String text) {
+        assertThat(amount(text)).isEmpty();
+    }
+
+    @Test
+    void aSketchIsExactWhileSmallAndCloseAfterThat() {
+        Sketch small = sketchOf(IntStream.range(0, 5000).map(i -> i % 2048));
+        assertThat(List.of(small.estimate(), (long) small.toBytes().length)).containsExactly(2048L, 8192L);
+        assertThat(sketchOf(IntStream.range(0, 2049)).bytes()).isEqualTo(16_384);
+        assertThat(sketchOf(IntStream.range(0, 300_000)).estimate()).isBetween(297_000L, 303_000L);
+    }
+
+    @Property(seed = "8", tries = 30)
+    void sketchesOfAnyCutMergeToTheSameBytes(@ForAll long seed) {
+        Random random = new Random(seed);
+        int size = random.nextInt(6000);
+        int cut = random.nextInt(size + 1);
+        Sketch merged =
+                Sketch.fromBytes(sketchOf(IntStream.range(cut / 2, size)).toBytes());
+        merged.add(sketchOf(IntStream.range(0, cut)));
+        assertThat(merged.toBytes())
+                .isEqualTo(sketchOf(IntStream.range(0, size)).toBytes());
+    }
+
+    @Test
+    void aCommitsWeightCountsWindowsMeasuresAndBytes() {
+        Pipeline.Builder pipeline = Pipeline.named("test", Formats.csv("key", "user"))
+                .count(Count.of("c", "key").summing("user").withDistinct("user"));
+        Function<Integer, Tally> tallyFrom = first -> Sifted.of(
+                        pipeline,
+                        IntStream.range(first, first + 640)
+                                .mapToObj(i -> "k".repeat(512) + "," + i)
+                                .toArray(String[]::new))
+                .sieved()
+                .tally();
+
+        assertThat(tallyFrom.apply(0).weights()).containsEntry("c", 8L + 3 + 2 + 10);
+        Tally merged = tallyFrom.apply(0).merge(tallyFrom.apply(640));
+        assertThat(merged.weights()).containsEntry("c", 8L + 3 + 2 + 20);
+        assertThat(merged.counts().get("c").get(Count.ALL_TIME).allClicks()).isEqualTo(1280);
+    }
+}

@@ -1,0 +1,129 @@
+package dev.clicksieve.testkit;
+
+import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.format.LineCutter;
+import dev.clicksieve.domain.format.Lines;
+import dev.clicksieve.domain.sieve.Pipeline;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.awaitility.Awaitility;
+
+/** Drives a {@link Source} as the batch cycle does, and keeps the position and the lines that it has committed. */
+public final class SourceReader implements AutoCloseable {
+    /** Takes each line whole. */
+    public static final Pipeline PIPELINE =
+            Pipeline.named("contract", Formats.words("line")).build();
+
+    private final Map<String, String> position = new HashMap<>();
+    private final List<String> lines = new ArrayList<>();
+    private Source source;
+    private Source.Plan last = new Source.Plan(List.of(), Map.of(), 0, false, Optional.empty());
+
+    public SourceReader(Source source) {
+        this.source = source;
+        source.resume(Map.of());
+    }
+
+    /** Closes the source, and goes on from the position with another. */
+    public SourceReader restart(Supplier<Source> opener) {
+        source.close();
+        source = opener.get();
+        source.resume(Map.copyOf(position));
+        return this;
+    }
+
+    /** Plans, reads and commits one batch. */
+    public Source.Plan step(long bytes) {
+        last = source.plan(new Source.Budget(bytes, 1 + bytes / 3));
+        lines.addAll(linesOf(last));
+        last.marks().forEach((mark, value) -> position.compute(mark, (unused, old) -> value.isEmpty() ? null : value));
+        source.committed();
+        return last;
+    }
+
+    /** Plans a batch and drops it. */
+    public void drop(long bytes) {
+        source.plan(new Source.Budget(bytes, bytes));
+        source.resume(Map.copyOf(position));
+    }
+
+    /** Steps until the condition holds of the last plan, and returns all the lines so far. */
+    public List<String> until(Predicate<Source.Plan> done) {
+        Awaitility.await()
+                .pollInSameThread()
+                .pollInterval(Duration.ofMillis(2))
+                .atMost(Duration.ofMinutes(1))
+                .until(() -> done.test(step(1 << 20)));
+        return lines();
+    }
+
+    public List<String> untilThereAre(int count) {
+        return until(plan -> lines.size() >= count);
+    }
+
+    /** A line that could not be read stands as its reason in angle brackets. */
+    public List<String> lines() {
+        return List.copyOf(lines);
+    }
+
+    public Map<String, String> position() {
+        return Map.copyOf(position);
+    }
+
+    /** As after a store has lost its last commits. */
+    public void rollBack(Map<String, String> earlier, int linesThen) {
+        position.clear();
+        position.putAll(earlier);
+        lines.subList(linesThen, lines.size()).clear();
+        source.resume(earlier);
+    }
+
+    @Override
+    public void close() {
+        source.close();
+    }
+
+    /** Each slice is sent through serialization first, as it is on its way to an executor. */
+    public static List<String> linesOf(Source.Plan plan) {
+        List<String> found = new ArrayList<>();
+        for (Slice planned : plan.slices()) {
+            Slice slice = sent(planned);
+            LineCutter cutter = new LineCutter(
+                    slice.layout(),
+                    slice.offset(),
+                    new Lines(),
+                    block -> IntStream.range(0, block.size())
+                            .forEach(row -> found.add(Optional.ofNullable(block.flaw(row))
+                                    .map(flaw -> "<" + flaw.reason().label() + ">")
+                                    .orElseGet(() -> block.string(row)))));
+            slice.copyTo(cutter);
+            cutter.finish();
+        }
+        return found;
+    }
+
+    private static Slice sent(Slice slice) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+            out.writeObject(slice);
+            out.flush();
+            return (Slice) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+        } catch (IOException | ClassNotFoundException e) {
+            throw new AssertionError("a slice must be serializable", e);
+        }
+    }
+}

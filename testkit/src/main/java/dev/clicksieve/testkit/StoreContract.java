@@ -1,0 +1,181 @@
+package dev.clicksieve.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.memory.TestDriver;
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.query.Results;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.sieve.Pipeline;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** What every {@link Store} must do. */
+public abstract class StoreContract {
+    private final List<Store> opened = new ArrayList<>();
+
+    /** Reaches a store that is empty at the start of each test, and the same one on every call within a test. */
+    protected abstract Store.Provider provider();
+
+    @AfterEach
+    void closeStores() {
+        opened.forEach(Store::close);
+    }
+
+    @Test
+    void readsAsEmptyBeforeTheFirstWrite() {
+        Store store = open();
+        assertThat(store.entries("a")).isEmpty();
+        assertThat(store.has("a")).isFalse();
+        assertThat(values(store, "a", "x", "y")).containsExactly("", "");
+        assertThat(store.get(List.of())).isEmpty();
+        assertThat(store.hashes()).isEmpty();
+    }
+
+    @Test
+    void keepsAnyBytesAndShowsThemToOtherConnections() {
+        byte[] odd = {0, -1, '\r', '\n'};
+        open().apply(Changes.unguarded()
+                .put("a", "", "empty")
+                .put("a", "中 *'", "old")
+                .put("a", "中 *'", "新")
+                .put("b:1", odd, odd));
+
+        Store other = open();
+        assertThat(other.entries("a")).isEqualTo(Map.of("", "empty", "中 *'", "新"));
+        assertThat(other.get(List.of(new Store.Fields("a", List.of()), new Store.Fields("b:1", List.of(odd))))
+                        .get(1))
+                .containsExactly(odd);
+        assertThat(values(other, "a", "none", "")).containsExactly("", "empty");
+        assertThat(other.hashes()).containsExactlyInAnyOrder("a", "b:1");
+    }
+
+    @Test
+    void dropsThenRemovesThenPuts() {
+        Store store = open();
+        store.apply(Changes.unguarded()
+                .put("a", "x", 1)
+                .put("b", "x", 1)
+                .put("b", "y", 1)
+                .put("c", "x", 1));
+        store.apply(Changes.unguarded()
+                .put("a", "y", 2)
+                .drop("a")
+                .put("b", "x", 2)
+                .remove("b", "x")
+                .remove("b", "y")
+                .remove("c", "x")
+                .drop("none"));
+
+        assertThat(store.entries("a")).isEqualTo(Map.of("y", "2"));
+        assertThat(store.entries("b")).isEqualTo(Map.of("x", "2"));
+        assertThat(store.has("c")).isFalse();
+    }
+
+    @Test
+    void changesNothingUnlessTheGuardHolds() {
+        Store store = open();
+        assertThat(store.apply(Changes.guardedBy("head", "id", "").put("head", "id", "one")))
+                .isTrue();
+        assertThat(store.apply(Changes.guardedBy("head", "id", "").put("a", "x", 1)))
+                .isFalse();
+        assertThat(store.apply(
+                        Changes.guardedBy("head", "id", "two").drop("head").put("a", "x", 1)))
+                .isFalse();
+        assertThat(store.hashes()).containsExactly("head");
+        assertThat(store.apply(Changes.guardedBy("head", "id", "one").put("a", "x", 1)))
+                .isTrue();
+    }
+
+    @Test
+    void racingWritersNeverLoseAnUpdate() {
+        List<CompletableFuture<Void>> writers = Stream.of(open(), open(), open())
+                .map(store -> CompletableFuture.runAsync(
+                        () -> {
+                            for (int done = 0; done < 40; ) {
+                                String seen = values(store, "head", "n").get(0);
+                                done += store.apply(Changes.guardedBy("head", "n", seen)
+                                                .put("head", "n", Integer.parseInt("0" + seen) + 1))
+                                        ? 1
+                                        : 0;
+                            }
+                        },
+                        work -> new Thread(work).start()))
+                .toList();
+        writers.forEach(CompletableFuture::join);
+
+        assertThat(values(open(), "head", "n")).containsExactly("120");
+    }
+
+    @Test
+    void readsAndScansALargeHashWhole() {
+        String[] fields = IntStream.range(0, 12_345).mapToObj(String::valueOf).toArray(String[]::new);
+        Changes changes = Changes.unguarded();
+        Arrays.stream(fields).forEach(field -> changes.put("large", field, field));
+        Store store = open();
+        store.apply(changes);
+
+        Set<String> scanned = new HashSet<>();
+        store.scan("large", (field, value) -> scanned.add(new String(value, UTF_8)));
+        assertThat(scanned).isEqualTo(Set.of(fields));
+        assertThat(values(store, "large", fields)).isEqualTo(List.of(fields));
+    }
+
+    @Test
+    void carriesAWholePipelineAcrossRuns() {
+        Pipeline pipeline = Pipeline.named("contract", Formats.csv("user", "price"))
+                .limit(Limit.of("twice", 2, Duration.ofDays(1), "user"))
+                .count(Count.of("all").summing("price").withDistinct("user"))
+                .build();
+        String[] lines =
+                IntStream.range(0, 9000).mapToObj(i -> "u" + i % 3000 + ",0.01").toArray(String[]::new);
+        for (int end : List.of(2000, 9000)) {
+            try (TestDriver driver = TestDriver.of(Job.of(pipeline, provider()), Instant.EPOCH)) {
+                driver.send(Arrays.copyOf(lines, end));
+            }
+        }
+
+        try (TestDriver inMemory = TestDriver.of(pipeline, Instant.EPOCH);
+                Results stored = new Results(Job.of(pipeline, provider()))) {
+            inMemory.send(lines);
+            assertThat(stored.rows("all")).isEqualTo(inMemory.rows("all"));
+            assertThat(stored.rows("all").get(0).sum()).contains(new BigDecimal("60.00"));
+            assertThat(stored.status().ledger().blocked()).containsEntry("twice", 3000L);
+        }
+    }
+
+    private Store open() {
+        opened.add(provider().open());
+        return opened.get(opened.size() - 1);
+    }
+
+    private static List<String> values(Store store, String hash, String... fields) {
+        return store
+                .get(List.of(new Store.Fields(
+                        hash,
+                        Arrays.stream(fields)
+                                .map(field -> field.getBytes(UTF_8))
+                                .toList())))
+                .get(0)
+                .stream()
+                .map(value -> new String(value, UTF_8))
+                .toList();
+    }
+}

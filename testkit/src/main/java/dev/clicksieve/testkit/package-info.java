@@ -1,0 +1,5 @@
+/** One suite for each port. Extend it in a JUnit 5 test, and your adapter is held to what the built-in ones are. */
+@NullMarked
+package dev.clicksieve.testkit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,21 @@
+package dev.clicksieve.testkit;
+
+import dev.clicksieve.application.memory.MemorySource;
+import dev.clicksieve.application.port.Reading;
+import dev.clicksieve.application.port.Source;
+import java.util.List;
+
+class MemorySourceTest extends SourceContract {
+    private final MemorySource source =
+            new MemorySource(SourceReader.PIPELINE.format().layout().orElseThrow());
+
+    @Override
+    protected Source open(Reading reading) {
+        return source;
+    }
+
+    @Override
+    protected void append(List<String> lines) {
+        lines.forEach(source::append);
+    }
+}
