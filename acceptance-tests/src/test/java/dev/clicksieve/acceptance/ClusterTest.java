@@ -1,22 +1,24 @@
 package dev.clicksieve.acceptance;
 
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.clicksieve.acceptance.rig.Child;
-import java.nio.file.Files;
+import dev.clicksieve.acceptance.rig.Rig;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.clicksieve.acceptance.rig.Rig;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.io.File;
 import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /**
  * The submit jar on a standalone cluster of a master and two executor JVMs, one of which is killed. It runs on the
  * bundled Spark, and on each one that {@code CLICKSIEVE_SPARK_HOMES} names.
@@ -39,20 +41,48 @@ class ClusterTest {
 
     @ParameterizedTest
     @MethodSource("setups")
-    void countsStayExactThroughSpeculationAndTheDeathOfAnExecutor(String spark, String serializer, String strategy) throws IOException {
+    void countsStayExactThroughSpeculationAndTheDeathOfAnExecutor(String spark, String serializer, String strategy)
+            throws IOException {
         Assumptions.assumeFalse(spark.isEmpty(), "CLICKSIEVE_SPARK_HOMES names no other Spark to try");
         use(spark);
         List<String> lines = Model.lines(5, 60_000);
-        Project project = Model.project(folder, "source: {files: '%slogs'}\noutput: {files: '%1$sout'}\nstrategy: %s\nstore: %s".formatted(folder.toUri(), strategy, SharedRedis.fresh().url()))
+        Project project = Model.project(
+                        folder,
+                        "source: {files: '%slogs'}\noutput: {files: '%1$sout'}\nstrategy: %s\nstore: %s"
+                                .formatted(
+                                        folder.toUri(),
+                                        strategy,
+                                        SharedRedis.fresh().url()))
                 .write("logs/a", String.join("\n", lines.subList(0, 20_000)) + "\n");
         String port = String.valueOf(Rig.freePort());
         String master = "spark://127.0.0.1:" + port;
         try (Child leader = daemon("master.Master", "--host", Rig.LOOPBACK, "--port", port, "--webui-port", "0");
-                Child worker = daemon("worker.Worker", "--host", Rig.LOOPBACK, "--webui-port", "0", "--cores", "2", "--memory", "2g", "--work-dir", project.path("work"), master);
-                Child run = submit(master, "spark.serializer=org.apache.spark.serializer." + serializer + "Serializer", "spark.executor.cores=1", "spark.executor.memory=600m",
-                        "spark.speculation=true", "spark.speculation.quantile=0.1", "spark.speculation.multiplier=0", "spark.speculation.minTaskRuntime=1ms").says("Running")) {
+                Child worker = daemon(
+                        "worker.Worker",
+                        "--host",
+                        Rig.LOOPBACK,
+                        "--webui-port",
+                        "0",
+                        "--cores",
+                        "2",
+                        "--memory",
+                        "2g",
+                        "--work-dir",
+                        project.path("work"),
+                        master);
+                Child run = submit(
+                                master,
+                                "spark.serializer=org.apache.spark.serializer." + serializer + "Serializer",
+                                "spark.executor.cores=1",
+                                "spark.executor.memory=600m",
+                                "spark.speculation=true",
+                                "spark.speculation.quantile=0.1",
+                                "spark.speculation.multiplier=0",
+                                "spark.speculation.minTaskRuntime=1ms")
+                        .says("Running")) {
             project.untilRead(20_000);
-            Rig.until("there are two executors", () -> worker.handle().children().count() == 2);
+            Rig.until(
+                    "there are two executors", () -> worker.handle().children().count() == 2);
             project.append("logs/a", String.join("\n", lines.subList(20_000, lines.size())) + "\n");
             Rig.until("a task is writing", () -> {
                 try (Stream<Path> staged = Files.list(folder.resolve("out/_staging"))) {
@@ -70,7 +100,10 @@ class ClusterTest {
     void whatCannotWorkOnAClusterIsRefusedWithTheReason() throws IOException {
         use(BUNDLED);
         new Project(folder).pipeline("{name: a, source: {listen: 0}, format: json, tables: {t: {field: x}}}");
-        assertThat(submit("spark://127.0.0.1:" + Rig.freePort()).says("executors cannot look a table up in the driver's SQLite file").exitStatus()).isEqualTo(2);
+        assertThat(submit("spark://127.0.0.1:" + Rig.freePort())
+                        .says("executors cannot look a table up in the driver's SQLite file")
+                        .exitStatus())
+                .isEqualTo(2);
     }
 
     /** The bundled Spark is the launcher's libraries, less those that only the submit jar may bring. */
@@ -79,26 +112,45 @@ class ClusterTest {
         if (spark.equals(BUNDLED)) {
             Files.createDirectories(home.resolve("jars"));
             try (Stream<Path> jars = Files.list(Project.TARGET.resolve("lib"))) {
-                for (Path jar : jars.filter(file -> !file.getFileName().toString().matches("(launcher|dev.clicksieve|io.vavr|redis|tools.jackson|classes).*")).toList()) {
+                for (Path jar : jars.filter(file -> !file.getFileName()
+                                .toString()
+                                .matches("(launcher|dev.clicksieve|io.vavr|redis|tools.jackson|classes).*"))
+                        .toList()) {
                     Files.createSymbolicLink(home.resolve("jars").resolve(jar.getFileName()), jar);
                 }
             }
         }
         try (Stream<Path> jars = Files.list(home.resolve("jars"))) {
             String scala = jars.anyMatch(jar -> jar.toString().contains("spark-core_2.12")) ? "2.12" : "2.13";
-            environment = Map.of("SPARK_HOME", home.toString(), "SPARK_SCALA_VERSION", scala, "SPARK_LOCAL_IP", Rig.LOOPBACK);
+            environment =
+                    Map.of("SPARK_HOME", home.toString(), "SPARK_SCALA_VERSION", scala, "SPARK_LOCAL_IP", Rig.LOOPBACK);
         }
     }
 
     private Child daemon(String type, String... arguments) {
-        List<String> command = Rig.java(home + "/jars/*", "-Xmx256m", "-XX:TieredStopAtLevel=1", "-Dspark.master.rest.enabled=false", "org.apache.spark.deploy." + type);
+        List<String> command = Rig.java(
+                home + "/jars/*",
+                "-Xmx256m",
+                "-XX:TieredStopAtLevel=1",
+                "-Dspark.master.rest.enabled=false",
+                "org.apache.spark.deploy." + type);
         command.addAll(List.of(arguments));
-        return new Child(folder, command, environment).says(type.endsWith("Master") ? "I have been elected leader" : "Successfully registered");
+        return new Child(folder, command, environment)
+                .says(type.endsWith("Master") ? "I have been elected leader" : "Successfully registered");
     }
 
     private Child submit(String master, String... settings) {
-        List<String> command = Rig.java(home + "/jars/*", "-Xmx700m", "-XX:TieredStopAtLevel=1", "org.apache.spark.deploy.SparkSubmit", "--master", master,
-                "--conf", "spark.ui.enabled=false", "--conf", "spark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1");
+        List<String> command = Rig.java(
+                home + "/jars/*",
+                "-Xmx700m",
+                "-XX:TieredStopAtLevel=1",
+                "org.apache.spark.deploy.SparkSubmit",
+                "--master",
+                master,
+                "--conf",
+                "spark.ui.enabled=false",
+                "--conf",
+                "spark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1");
         Arrays.stream(settings).forEach(setting -> command.addAll(List.of("--conf", setting)));
         command.addAll(List.of(Project.TARGET.resolve("clicksieve-submit.jar").toString(), "run", "p.yaml"));
         return new Child(folder, command, environment);

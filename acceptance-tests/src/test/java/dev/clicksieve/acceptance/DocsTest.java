@@ -1,32 +1,41 @@
 package dev.clicksieve.acceptance;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.clicksieve.acceptance.rig.Child;
-import java.nio.file.Files;
+import dev.clicksieve.launcher.settings.PipelineFile;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.clicksieve.launcher.settings.PipelineFile;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** What the docs and the examples tell a user to do works. */
 class DocsTest {
     @TempDir
     Path folder;
 
     private static List<String> blocks(Path page, String language) throws IOException {
-        return Pattern.compile("(?s)```" + language + "\n(.*?)```").matcher(Files.readString(page)).results().map(block -> block.group(1)).toList();
+        return Pattern.compile("(?s)```" + language + "\n(.*?)```")
+                .matcher(Files.readString(page))
+                .results()
+                .map(block -> block.group(1))
+                .toList();
     }
 
     static List<Path> pages() throws IOException {
         try (Stream<Path> docs = Files.list(Project.ROOT.resolve("docs"))) {
-            return Stream.concat(Stream.of("README.md", "README.zh-CN.md").map(Project.ROOT::resolve), docs.filter(page -> page.toString().endsWith(".md"))).toList();
+            return Stream.concat(
+                            Stream.of("README.md", "README.zh-CN.md").map(Project.ROOT::resolve),
+                            docs.filter(page -> page.toString().endsWith(".md")))
+                    .toList();
         }
     }
 
@@ -35,7 +44,11 @@ class DocsTest {
         List<String> names = new ArrayList<>();
         for (Path page : pages()) {
             for (String yaml : blocks(page, "yaml")) {
-                names.add(PipelineFile.read(Files.writeString(folder.resolve("p.yaml"), yaml), Map.of("REDIS_PASSWORD", "x", "KAFKA_PASSWORD", "x")).pipeline().name());
+                names.add(PipelineFile.read(
+                                Files.writeString(folder.resolve("p.yaml"), yaml),
+                                Map.of("REDIS_PASSWORD", "x", "KAFKA_PASSWORD", "x"))
+                        .pipeline()
+                        .name());
             }
         }
         assertThat(names).hasSizeGreaterThan(3);
@@ -44,24 +57,45 @@ class DocsTest {
     @ParameterizedTest
     @MethodSource("pages")
     void everyLinkLeadsToAFile(Path page) throws IOException {
-        assertThat(Pattern.compile("]\\((?!http)([^)#]+)").matcher(Files.readString(page)).results().map(link -> page.resolveSibling(link.group(1))).filter(Files::notExists)).isEmpty();
+        assertThat(Pattern.compile("]\\((?!http)([^)#]+)")
+                        .matcher(Files.readString(page))
+                        .results()
+                        .map(link -> page.resolveSibling(link.group(1)))
+                        .filter(Files::notExists))
+                .isEmpty();
     }
 
     @Test
     void theReadmesCommandsRunFromThePackage() throws IOException {
         try (Stream<Path> built = Files.list(Project.TARGET)) {
-            String archive = built.map(Path::toString).filter(name -> name.endsWith(".tar.gz")).findFirst().orElseThrow();
+            String archive = built.map(Path::toString)
+                    .filter(name -> name.endsWith(".tar.gz"))
+                    .findFirst()
+                    .orElseThrow();
             new Child(folder, List.of("tar", "xzf", archive, "--strip-components=1")).succeeds();
         }
         Files.createSymbolicLink(folder.resolve("clicksieve"), folder.resolve("bin/clicksieve"));
         StringBuilder printed = new StringBuilder();
-        for (String command : blocks(Project.ROOT.resolve("README.md"), "sh").stream().flatMap(String::lines).filter(line -> line.startsWith("./clicksieve")).toList()) {
-            printed.append(new Child(folder, List.of("sh", "-c", command.replace(" demo", " demo --for 5s"))).succeeds().out());
+        for (String command : blocks(Project.ROOT.resolve("README.md"), "sh").stream()
+                .flatMap(String::lines)
+                .filter(line -> line.startsWith("./clicksieve"))
+                .toList()) {
+            printed.append(new Child(folder, List.of("sh", "-c", command.replace(" demo", " demo --for 5s")))
+                    .succeeds()
+                    .out());
         }
 
         assertThat(printed).contains("blocked by click-spam", "u666");
         assertThat(printed).contains(blocks(Project.ROOT.resolve("README.md"), "text"));
-        assertThat(new Child(folder, List.of("./clicksieve", "check", "examples/access-log/pipeline.yaml", "examples/access-log/access.log")).succeeds().out())
+        assertThat(new Child(
+                                folder,
+                                List.of(
+                                        "./clicksieve",
+                                        "check",
+                                        "examples/access-log/pipeline.yaml",
+                                        "examples/access-log/access.log"))
+                        .succeeds()
+                        .out())
                 .contains("blocked by crawlers", "blocked by office", "observed by referrer-spam");
     }
 }

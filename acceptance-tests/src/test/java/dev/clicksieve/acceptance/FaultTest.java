@@ -1,37 +1,39 @@
 package dev.clicksieve.acceptance;
 
-import java.net.InetAddress;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
-import org.junit.jupiter.api.BeforeEach;
-import dev.clicksieve.acceptance.rig.Child;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.EnumSet;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.clicksieve.acceptance.rig.KafkaProcess;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.Random;
-import dev.clicksieve.acceptance.rig.RedisProcess;
-import dev.clicksieve.acceptance.rig.Rig;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.clicksieve.acceptance.rig.Child;
+import dev.clicksieve.acceptance.rig.KafkaProcess;
+import dev.clicksieve.acceptance.rig.RedisProcess;
+import dev.clicksieve.acceptance.rig.Rig;
 import io.vavr.control.Try;
+import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /**
  * The real process under a steady stream, with limits and file output on, through faults in a seeded order. At the end,
  * the counts, the ledger and the output equal the model's. {@code -Dclicksieve.faults} says how many faults there are.
@@ -82,7 +84,8 @@ class FaultTest {
 
     @Test
     void fromKafka() {
-        try (KafkaProcess kafka = new KafkaProcess(folder); KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
+        try (KafkaProcess kafka = new KafkaProcess(folder);
+                KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
             String topic = kafka.newTopic(3, Map.of());
             endure("{kafka: {servers: '" + kafka.servers() + "', topic: " + topic + "}}", lines -> {
                 for (String line : lines) {
@@ -112,7 +115,8 @@ class FaultTest {
         try (Stream<Path> files = Files.list(folder.resolve(".clicksieve/model/spool"))) {
             List<String> spooled = files.filter(file -> file.toString().endsWith(".log"))
                     .sorted()
-                    .flatMap(file -> new String(Try.of(() -> Files.readAllBytes(file)).get(), UTF_8).lines())
+                    .flatMap(file ->
+                            new String(Try.of(() -> Files.readAllBytes(file)).get(), UTF_8).lines())
                     .toList();
             assertThat(spooled.size()).isGreaterThan(sent.size() / 4);
             new Model(spooled).requireEqual(project);
@@ -120,16 +124,21 @@ class FaultTest {
     }
 
     private void endure(String source, io.vavr.CheckedConsumer<List<String>> send) {
-        project = Model.project(folder, "source: " + source + "\noutput: {files: out}\nbatch: {interval: 100ms}\nstore: " + wire.url());
+        project = Model.project(
+                folder, "source: " + source + "\noutput: {files: out}\nbatch: {interval: 100ms}\nstore: " + wire.url());
         run = project.start("run", "p.yaml");
         AtomicBoolean over = new AtomicBoolean();
-        CompletableFuture<Void> traffic = CompletableFuture.runAsync(() -> {
-            for (Random lines = new Random(SEED); !over.get(); Rig.pause(Duration.ofMillis(25))) {
-                List<String> next = LongStream.range(sent.size(), sent.size() + 50L).mapToObj(id -> Model.line(id, lines)).toList();
-                sent.addAll(next);
-                send.unchecked().accept(next);
-            }
-        }, work -> new Thread(work).start());
+        CompletableFuture<Void> traffic = CompletableFuture.runAsync(
+                () -> {
+                    for (Random lines = new Random(SEED); !over.get(); Rig.pause(Duration.ofMillis(25))) {
+                        List<String> next = LongStream.range(sent.size(), sent.size() + 50L)
+                                .mapToObj(id -> Model.line(id, lines))
+                                .toList();
+                        sent.addAll(next);
+                        send.unchecked().accept(next);
+                    }
+                },
+                work -> new Thread(work).start());
         try {
             List<Runnable> faults = new ArrayList<>();
             while (faults.size() < FAULTS) {
@@ -152,7 +161,12 @@ class FaultTest {
     }
 
     private List<Runnable> everyFault() {
-        List<Runnable> faults = new ArrayList<>(List.of(this::killAtRandom, this::killAtRandom, this::loseLastCommits, this::runOutOfMemory, this::startASecondRun));
+        List<Runnable> faults = new ArrayList<>(List.of(
+                this::killAtRandom,
+                this::killAtRandom,
+                this::loseLastCommits,
+                this::runOutOfMemory,
+                this::startASecondRun));
         for (Tripwire.Step step : EnumSet.range(Tripwire.Step.READING_LIMITS, Tripwire.Step.AFTER_EXEC)) {
             faults.add(() -> wire.breakAt(step, this::killAndRestart));
         }
@@ -163,9 +177,11 @@ class FaultTest {
     }
 
     private void untilItCommits() {
-        Supplier<String> batch = () -> redis.ask("HGET", "clicksieve:{model}:head", "batch-id").replace("none", "");
+        Supplier<String> batch =
+                () -> redis.ask("HGET", "clicksieve:{model}:head", "batch-id").replace("none", "");
         String before = batch.get();
-        Rig.until("the run commits", () -> !run.handle().isAlive() || !batch.get().equals(before));
+        Rig.until(
+                "the run commits", () -> !run.handle().isAlive() || !batch.get().equals(before));
         assertThat(run.handle().isAlive()).as(run.err()).isTrue();
     }
 
@@ -200,6 +216,8 @@ class FaultTest {
         Child first = run;
         Child second = project.start("run", "p.yaml");
         run = allowsTwoRuns ? second : first;
-        assertThat((allowsTwoRuns ? first.says("a newer run has taken over") : second.says("in use by another run")).exitStatus()).isEqualTo(1);
+        assertThat((allowsTwoRuns ? first.says("a newer run has taken over") : second.says("in use by another run"))
+                        .exitStatus())
+                .isEqualTo(1);
     }
 }

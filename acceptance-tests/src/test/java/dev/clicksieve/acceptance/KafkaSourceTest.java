@@ -1,29 +1,31 @@
 package dev.clicksieve.acceptance;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.function.Function;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.clicksieve.acceptance.rig.KafkaProcess;
+import dev.clicksieve.acceptance.rig.Rig;
 import dev.clicksieve.adapters.kafka.KafkaSource;
 import dev.clicksieve.adapters.kafka.KafkaTopic;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Refusal;
-import dev.clicksieve.acceptance.rig.Rig;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.testkit.SourceContract;
 import dev.clicksieve.testkit.SourceReader;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class KafkaSourceTest extends SourceContract {
     private static KafkaProcess kafka;
 
@@ -63,7 +65,10 @@ class KafkaSourceTest extends SourceContract {
         try (SourceReader reader = new SourceReader(following())) {
             append(List.of("first"));
             reader.untilThereAre(1);
-            kafka.admin().createPartitions(Map.of(topic, NewPartitions.increaseTo(2))).all().get();
+            kafka.admin()
+                    .createPartitions(Map.of(topic, NewPartitions.increaseTo(2)))
+                    .all()
+                    .get();
             try (KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
                 send(producer, 1, List.of("second", "third"));
             }
@@ -73,7 +78,8 @@ class KafkaSourceTest extends SourceContract {
 
     @Test
     void onlyCommittedTransactionsAreRead() {
-        try (KafkaProducer<String, String> producer = kafka.producer(Map.of("transactional.id", topic)); SourceReader reader = new SourceReader(draining())) {
+        try (KafkaProducer<String, String> producer = kafka.producer(Map.of("transactional.id", topic));
+                SourceReader reader = new SourceReader(draining())) {
             producer.initTransactions();
             for (String fate : List.of("committed", "aborted", "committed again", "aborted", "open")) {
                 producer.beginTransaction();
@@ -92,7 +98,8 @@ class KafkaSourceTest extends SourceContract {
 
     @Test
     void theHolesOfACompactedTopicAreNoGap() {
-        topic = kafka.newTopic(1, Map.of("cleanup.policy", "compact", "segment.ms", "50", "min.cleanable.dirty.ratio", "0"));
+        topic = kafka.newTopic(
+                1, Map.of("cleanup.policy", "compact", "segment.ms", "50", "min.cleanable.dirty.ratio", "0"));
         append(List.of("a old", "b only", "a new"));
         Rig.until("the old message is compacted away", () -> {
             append(List.of("roll on"));
@@ -109,9 +116,14 @@ class KafkaSourceTest extends SourceContract {
             append(numbered(0, 2));
             reader.untilThereAre(2);
             append(numbered(2, 10));
-            kafka.admin().deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(7))).all().get();
+            kafka.admin()
+                    .deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(7)))
+                    .all()
+                    .get();
 
-            assertThatThrownBy(() -> reader.step(999)).isInstanceOf(Refusal.class).hasMessageContainingAll("deleted 5 messages", "offsets 2 to 6", "--skip-gap");
+            assertThatThrownBy(() -> reader.step(999))
+                    .isInstanceOf(Refusal.class)
+                    .hasMessageContainingAll("deleted 5 messages", "offsets 2 to 6", "--skip-gap");
             reader.restart(() -> open(new Reading(SourceReader.PIPELINE, true, true, notices::add)));
             assertThat(reader.until(Source.Plan::ended).subList(2, 5)).isEqualTo(numbered(7, 10));
         }
@@ -133,12 +145,21 @@ class KafkaSourceTest extends SourceContract {
                       ssl.truststore.location: %s
                       sasl.mechanism: PLAIN
                       sasl.jaas.config: org.apache.kafka.common.security.plain.PlainLoginModule required username="reader" %s;
-                """.formatted(kafka.secureServers(), topic, kafka.certificate().alone(), login));
+                """.formatted(
+                        kafka.secureServers(), topic, kafka.certificate().alone(), login));
 
         for (String wrong : List.of("password=\"wrong-secret\"", "password=my wrong-secret")) {
-            assertThat(withLogin.apply(wrong).call("run").err()).hasLineCount(1).contains(topic).doesNotContain("wrong-secret");
+            assertThat(withLogin.apply(wrong).call("run").err())
+                    .hasLineCount(1)
+                    .contains(topic)
+                    .doesNotContain("wrong-secret");
         }
-        assertThat(withLogin.apply("password=\"" + KafkaProcess.PASSWORD + "\"").drain().ledger().counted()).isEqualTo(2);
+        assertThat(withLogin
+                        .apply("password=\"" + KafkaProcess.PASSWORD + "\"")
+                        .drain()
+                        .ledger()
+                        .counted())
+                .isEqualTo(2);
         topic = "missing";
         assertThatThrownBy(this::following).hasMessageContaining("missing").hasMessageEndingWith("does not exist");
     }

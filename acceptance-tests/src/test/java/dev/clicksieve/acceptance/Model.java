@@ -1,24 +1,28 @@
 package dev.clicksieve.acceptance;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import dev.clicksieve.domain.text.Json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.clicksieve.application.query.Results;
+import dev.clicksieve.application.query.Row;
 import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.text.Json;
+import io.vavr.control.Try;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Random;
-import dev.clicksieve.application.query.Results;
-import dev.clicksieve.application.query.Row;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.vavr.control.Try;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** An ad-click job with every stage, and its right answers: worked out one line at a time, with none of the product's code. */
 final class Model {
     private static final String RULES = """
@@ -62,10 +66,14 @@ final class Model {
     /** Times run on, with some clicks late. */
     static String line(long id, Random random) {
         int draw = random.nextInt(100);
-        String user = draw < 8 ? "Bot" + draw % 4 : draw < 11 ? "" : "用户" + random.nextInt(random.nextBoolean() ? 3 : 200);
-        String time = random.nextInt(60) == 0 ? "soon" : String.valueOf(1_700_000_000 + id / 8 - (random.nextInt(10) == 0 ? random.nextInt(200) : 0));
+        String user =
+                draw < 8 ? "Bot" + draw % 4 : draw < 11 ? "" : "用户" + random.nextInt(random.nextBoolean() ? 3 : 200);
+        String time = random.nextInt(60) == 0
+                ? "soon"
+                : String.valueOf(1_700_000_000 + id / 8 - (random.nextInt(10) == 0 ? random.nextInt(200) : 0));
         String price = random.nextInt(60) == 0 ? "free" : "0." + (10 + random.nextInt(90));
-        return id + "," + time + "," + (random.nextInt(5) == 0 ? "view" : "click") + "," + user + ",a" + random.nextInt(5) + (random.nextInt(60) == 0 ? "" : "," + price);
+        return id + "," + time + "," + (random.nextInt(5) == 0 ? "view" : "click") + "," + user + ",a"
+                + random.nextInt(5) + (random.nextInt(60) == 0 ? "" : "," + price);
     }
 
     static List<String> lines(long seed, int count) {
@@ -75,17 +83,29 @@ final class Model {
 
     void requireEqual(Results results) {
         Ledger found = results.status().ledger();
-        Map<String, Long> flat = new TreeMap<>(Map.of("read", found.read(), "counted", found.counted(), "skipped", found.skipped()));
+        Map<String, Long> flat =
+                new TreeMap<>(Map.of("read", found.read(), "counted", found.counted(), "skipped", found.skipped()));
         Stream.of(found.blocked(), found.rejected(), found.observed()).forEach(flat::putAll);
         flat.values().removeIf(lines -> lines == 0);
         assertThat(flat).isEqualTo(ledger);
-        assertThat(results.rows("users").stream().collect(Collectors.toMap(row -> row.key().get("user"), Row::clicks))).isEqualTo(users);
+        assertThat(results.rows("users").stream()
+                        .collect(Collectors.toMap(row -> row.key().get("user"), Row::clicks)))
+                .isEqualTo(users);
         Map<String, String> expected = new TreeMap<>();
-        trend.forEach((cell, clicks) -> expected.put(cell, clicks.size() + " " + clicks.stream().map(click -> new BigDecimal(click[5])).reduce(BigDecimal::add).orElseThrow()
-                + " " + clicks.stream().map(click -> click[4]).distinct().count()));
-        assertThat(results.rows("trend").stream().collect(Collectors.toMap(
-                        row -> row.window().orElseThrow().toEpochSecond() + " " + row.key().values(),
-                        row -> row.clicks() + " " + row.sum().orElseThrow() + " " + row.distinct().orElseThrow())))
+        trend.forEach((cell, clicks) -> expected.put(
+                cell,
+                clicks.size() + " "
+                        + clicks.stream()
+                                .map(click -> new BigDecimal(click[5]))
+                                .reduce(BigDecimal::add)
+                                .orElseThrow() + " "
+                        + clicks.stream().map(click -> click[4]).distinct().count()));
+        assertThat(results.rows("trend").stream()
+                        .collect(Collectors.toMap(
+                                row -> row.window().orElseThrow().toEpochSecond() + " "
+                                        + row.key().values(),
+                                row -> row.clicks() + " " + row.sum().orElseThrow() + " "
+                                        + row.distinct().orElseThrow())))
                 .isEqualTo(expected);
     }
 
@@ -96,17 +116,27 @@ final class Model {
             return true;
         });
         if (Files.exists(project.folder.resolve("out"))) {
-            List<String> ids = linesIn(project, "clicks").stream().map(line -> Json.readObject(line).get("id")).sorted().toList();
-            assertThat(ids.equals(countedIds.stream().sorted().toList())).as("out/clicks has %d of %d", ids.size(), countedIds.size()).isTrue();
-            assertThat(linesIn(project, "blocked").size()).isEqualTo(project.ledger().allBlocked());
-            assertThat(linesIn(project, "rejected").size()).isEqualTo(project.ledger().allRejected());
+            List<String> ids = linesIn(project, "clicks").stream()
+                    .map(line -> Json.readObject(line).get("id"))
+                    .sorted()
+                    .toList();
+            assertThat(ids.equals(countedIds.stream().sorted().toList()))
+                    .as("out/clicks has %d of %d", ids.size(), countedIds.size())
+                    .isTrue();
+            assertThat(linesIn(project, "blocked").size())
+                    .isEqualTo(project.ledger().allBlocked());
+            assertThat(linesIn(project, "rejected").size())
+                    .isEqualTo(project.ledger().allRejected());
         }
     }
 
     private static List<String> linesIn(Project project, String kind) {
-        return Try.withResources(() -> Files.list(project.folder.resolve("out").resolve(kind)))
-                .of(files -> files.flatMap(file -> Try.of(() -> Files.readAllLines(file)).get().stream()).toList())
-                .get();
+        try (Stream<Path> files = Files.list(project.folder.resolve("out").resolve(kind))) {
+            return files.flatMap(file -> Try.of(() -> Files.readAllLines(file)).get().stream())
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private String fateOf(String line) {
@@ -147,9 +177,12 @@ final class Model {
     }
 
     private String count(String[] click) {
-        String key = click[4].equals("a4") ? "[unknown, unknown]" : click[4].matches("a[02]") ? "[c0, red]" : "[c1, unknown]";
+        String key = click[4].equals("a4")
+                ? "[unknown, unknown]"
+                : click[4].matches("a[02]") ? "[c0, red]" : "[c1, unknown]";
         users.merge(click[3], 1L, Long::sum);
-        trend.computeIfAbsent(Long.parseLong(click[1]) / 60 * 60 + " " + key, unused -> new ArrayList<>()).add(click);
+        trend.computeIfAbsent(Long.parseLong(click[1]) / 60 * 60 + " " + key, unused -> new ArrayList<>())
+                .add(click);
         countedIds.add(click[0]);
         return "counted";
     }

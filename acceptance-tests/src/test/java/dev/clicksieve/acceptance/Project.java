@@ -1,24 +1,26 @@
 package dev.clicksieve.acceptance;
 
-import java.util.Arrays;
-import dev.clicksieve.acceptance.rig.Child;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.util.HashMap;
-import dev.clicksieve.domain.ledger.Ledger;
-import java.util.List;
-import dev.clicksieve.launcher.Main;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.clicksieve.launcher.settings.PipelineFile;
-import java.io.PrintWriter;
-import dev.clicksieve.application.query.Results;
-import dev.clicksieve.acceptance.rig.Rig;
-import java.util.stream.Stream;
-import java.io.StringWriter;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.clicksieve.acceptance.rig.Child;
+import dev.clicksieve.acceptance.rig.Rig;
+import dev.clicksieve.application.query.Results;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.launcher.Main;
+import dev.clicksieve.launcher.settings.PipelineFile;
 import io.vavr.control.Try;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 /** A user's folder, and the command run in it. */
 final class Project {
     static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
@@ -34,7 +36,11 @@ final class Project {
 
         /** With runs of spaces taken as one. */
         List<String> lines() {
-            return succeeded().out().lines().map(line -> line.strip().replaceAll(" +", " ")).toList();
+            return succeeded()
+                    .out()
+                    .lines()
+                    .map(line -> line.strip().replaceAll(" +", " "))
+                    .toList();
         }
     }
 
@@ -43,12 +49,18 @@ final class Project {
     }
 
     Project write(String name, String text) {
-        Try.run(() -> Files.writeString(Files.createDirectories(folder.resolve(name).getParent()).resolve(folder.resolve(name)), text)).get();
+        Try.run(() -> Files.writeString(
+                        Files.createDirectories(folder.resolve(name).getParent())
+                                .resolve(folder.resolve(name)),
+                        text))
+                .get();
         return this;
     }
 
     Project append(String name, String text) {
-        Try.run(() -> Files.writeString(folder.resolve(name), text, StandardOpenOption.CREATE, StandardOpenOption.APPEND)).get();
+        Try.run(() -> Files.writeString(
+                        folder.resolve(name), text, StandardOpenOption.CREATE, StandardOpenOption.APPEND))
+                .get();
         return this;
     }
 
@@ -64,7 +76,9 @@ final class Project {
     Said call(String command, String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        String[] all = Stream.of(command.split(" ", -1), new String[] {path("p.yaml")}, arguments).flatMap(Arrays::stream).toArray(String[]::new);
+        String[] all = Stream.of(command.split(" ", -1), new String[] {path("p.yaml")}, arguments)
+                .flatMap(Arrays::stream)
+                .toArray(String[]::new);
         return new Said(Main.execute(new PrintWriter(out), new PrintWriter(err), all), out.toString(), err.toString());
     }
 
@@ -79,13 +93,24 @@ final class Project {
     }
 
     Child start(Map<String, String> environment, String... arguments) {
-        Map<String, String> all = new HashMap<>(Map.of("CLICKSIEVE_LIB", TARGET.resolve("lib").toString(), "JAVA_HOME", System.getProperty("java.home"), "JAVA_OPTS", "-Xmx512m"));
+        Map<String, String> all = new HashMap<>(Map.of(
+                "CLICKSIEVE_LIB",
+                TARGET.resolve("lib").toString(),
+                "JAVA_HOME",
+                System.getProperty("java.home"),
+                "JAVA_OPTS",
+                "-Xmx512m"));
         all.putAll(environment);
-        return new Child(folder, Stream.concat(Stream.of(ROOT + "/launcher/src/main/dist/clicksieve"), Stream.of(arguments)).toList(), all);
+        return new Child(
+                folder,
+                Stream.concat(Stream.of(ROOT + "/launcher/src/main/dist/clicksieve"), Stream.of(arguments))
+                        .toList(),
+                all);
     }
 
     <T> T results(Function<Results, T> question) {
-        try (Results results = new Results(PipelineFile.read(folder.resolve("p.yaml"), Map.of()).job(sentence -> {}))) {
+        try (Results results = new Results(
+                PipelineFile.read(folder.resolve("p.yaml"), Map.of()).job(sentence -> {}))) {
             return question.apply(results);
         }
     }
@@ -100,6 +125,14 @@ final class Project {
 
     /** The rows of a count as CSV, without the header. */
     List<String> rows(String count, String... options) {
-        return call("show", Stream.concat(Stream.of(count, "--format", "csv"), Stream.of(options)).toArray(String[]::new)).succeeded().out().lines().skip(1).toList();
+        return call(
+                        "show",
+                        Stream.concat(Stream.of(count, "--format", "csv"), Stream.of(options))
+                                .toArray(String[]::new))
+                .succeeded()
+                .out()
+                .lines()
+                .skip(1)
+                .toList();
     }
 }

@@ -1,45 +1,48 @@
 package dev.clicksieve.acceptance;
 
-import java.util.ArrayList;
-import dev.clicksieve.domain.click.Click;
-import dev.clicksieve.domain.count.Count;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.clicksieve.application.memory.DryRun;
-import dev.clicksieve.domain.click.Fate;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.clicksieve.adapters.file.FileLocations;
-import java.nio.file.Files;
-import dev.clicksieve.domain.format.Formats;
-import java.io.IOException;
-import java.time.Instant;
 import dev.clicksieve.application.Job;
-import dev.clicksieve.domain.text.Json;
-import dev.clicksieve.domain.ledger.Ledger;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import dev.clicksieve.application.memory.DryRun;
 import dev.clicksieve.application.memory.MemoryStore;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.launcher.settings.PipelineFile;
+import dev.clicksieve.application.memory.TestDriver;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.reference.Standing;
+import dev.clicksieve.domain.click.Click;
+import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
-import org.junit.jupiter.api.io.TempDir;
+import dev.clicksieve.domain.text.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
-import dev.clicksieve.application.memory.TestDriver;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.time.ZoneId;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
+
 /** Public data, whose right answers were worked out independently. */
-@EnabledIfEnvironmentVariable(named = "CLICKSIEVE_REAL_DATA", matches = ".+", disabledReason = "CLICKSIEVE_REAL_DATA names no folder of public data")
+@EnabledIfEnvironmentVariable(
+        named = "CLICKSIEVE_REAL_DATA",
+        matches = ".+",
+        disabledReason = "CLICKSIEVE_REAL_DATA names no folder of public data")
 class RealDataTest {
     private static final String DATA = System.getenv("CLICKSIEVE_REAL_DATA");
 
@@ -47,7 +50,9 @@ class RealDataTest {
     Path folder;
 
     private Project project(String log, String rest) {
-        return new Project(folder).pipeline("name: real\nsource: {files: '" + (log.contains("/") ? DATA + "/" : "") + log + "'}\n" + rest.replace("DATA", DATA));
+        return new Project(folder)
+                .pipeline("name: real\nsource: {files: '" + (log.contains("/") ? DATA + "/" : "") + log + "'}\n"
+                        + rest.replace("DATA", DATA));
     }
 
     private static String store(boolean onRedis) {
@@ -58,11 +63,20 @@ class RealDataTest {
     @ValueSource(booleans = {false, true})
     void talkingDataWithTwoAppsBlockedAndThenAgain(boolean onRedis) throws IOException {
         Files.copy(Path.of(DATA, "talkingdata/train_sample.csv"), folder.resolve("clicks.csv"));
-        Project project = project("clicks.csv", "format: csv\nblacklists: {apps: {field: app, values: [3, 12]}}\ncounts: {channels: {by: [channel]}}\n" + store(onRedis)).drain().drain();
+        Project project = project(
+                        "clicks.csv",
+                        "format: csv\nblacklists: {apps: {field: app, values: [3, 12]}}\ncounts: {channels: {by: [channel]}}\n"
+                                + store(onRedis))
+                .drain()
+                .drain();
 
-        assertThat(project.ledger()).isEqualTo(new Ledger(100_000, 68_523, 0, Map.of("apps", 31_477L), Map.of(), Map.of(), Map.of()));
+        assertThat(project.ledger())
+                .isEqualTo(new Ledger(100_000, 68_523, 0, Map.of("apps", 31_477L), Map.of(), Map.of(), Map.of()));
         assertThat(project.rows("channels")).hasSize(144).startsWith("107,4543", "477,3960", "134,3224");
-        assertThat(project.append("clicks.csv", "1,1,1,1,107,2017-11-07 09:30:38,,0\n").drain().rows("channels")).startsWith("107,4544", "477,3960");
+        assertThat(project.append("clicks.csv", "1,1,1,1,107,2017-11-07 09:30:38,,0\n")
+                        .drain()
+                        .rows("channels"))
+                .startsWith("107,4544", "477,3960");
     }
 
     @Test
@@ -73,9 +87,16 @@ class RealDataTest {
                 counts: {days: {window: 1d}, ips: {distinct: ..ip}}
                 """).drain();
 
-        
-        assertThat(project.rows("days")).containsExactly("2017-11-07T00:00:00+08:00,32273", "2017-11-08T00:00:00+08:00,33832", "2017-11-09T00:00:00+08:00,33895");
-        assertThat(project.results(results -> results.rows("ips")).get(0).distinct().orElseThrow()).isBetween(34_508L, 35_206L);
+        assertThat(project.rows("days"))
+                .containsExactly(
+                        "2017-11-07T00:00:00+08:00,32273",
+                        "2017-11-08T00:00:00+08:00,33832",
+                        "2017-11-09T00:00:00+08:00,33895");
+        assertThat(project.results(results -> results.rows("ips"))
+                        .get(0)
+                        .distinct()
+                        .orElseThrow())
+                .isBetween(34_508L, 35_206L);
     }
 
     @ParameterizedTest
@@ -88,7 +109,9 @@ class RealDataTest {
                 counts: {features: {by: [item.item_feature_3]}}
                 """ + store(onRedis)).drain();
 
-        assertThat(project.<List<Row>>results(results -> results.rows("features"))).map(Row::clicks).containsExactly(17L, 15L, 11L, 3L);
+        assertThat(project.<List<Row>>results(results -> results.rows("features")))
+                .map(Row::clicks)
+                .containsExactly(17L, 15L, 11L, 3L);
         assertThat(project.ledger().skipped()).isEqualTo(9954);
     }
 
@@ -104,11 +127,21 @@ class RealDataTest {
                 counts: {statuses: {by: [status]}, all: {sum: bytes}}
                 """).drain();
 
-        assertThat(project.ledger()).isEqualTo(new Ledger(10_000, 9999, 0, Map.of(), Map.of("malformed", 1L), Map.of("crawlers", 1946L, "firehol", 54L, "spamhaus", 18L), Map.of()));
+        assertThat(project.ledger())
+                .isEqualTo(new Ledger(
+                        10_000,
+                        9999,
+                        0,
+                        Map.of(),
+                        Map.of("malformed", 1L),
+                        Map.of("crawlers", 1946L, "firehol", 54L, "spamhaus", 18L),
+                        Map.of()));
         assertThat(project.call("rejects").out()).contains("access.log:8899: malformed: is cut short");
         assertThat(project.rows("statuses")).startsWith("200,9125");
         assertThat(project.rows("all")).containsExactly("9999,2747282505");
-        assertThat(project.results(Results::status).references()).map(Standing::size).containsExactly(1498L, 6630L, 1469L, 2347L);
+        assertThat(project.results(Results::status).references())
+                .map(Standing::size)
+                .containsExactly(1498L, 6630L, 1469L, 2347L);
     }
 
     @Test
@@ -119,49 +152,104 @@ class RealDataTest {
                         limits: {spam: {by: [user, ad], max: 100, per: 1d}}
                         """).drain().ledger())
                 .isEqualTo(new Ledger(143, 122, 0, Map.of("spam", 21L), Map.of(), Map.of(), Map.of()));
-        assertThat(project("ads/agent.log", "format: {type: words, fields: [time, province, city, user, ad]}\ncounts: {ads: {by: [province, ad]}}")
+        assertThat(project(
+                                "ads/agent.log",
+                                "format: {type: words, fields: [time, province, city, user, ad]}\ncounts: {ads: {by: [province, ad]}}")
                         .drain()
                         .rows("ads", "--top", "3", "--per", "province"))
                 .startsWith("0,2,29", "0,24,25", "0,26,24");
     }
 
     @ParameterizedTest
-    @CsvSource({"comma_in_quotes,0", "empty,0", "empty_crlf,0", "escaped_quotes,0", "json,0", "newlines,2", "newlines_crlf,2", "quotes_and_newlines,3", "simple,0", "simple_crlf,0", "utf8,0"})
+    @CsvSource({
+        "comma_in_quotes,0",
+        "empty,0",
+        "empty_crlf,0",
+        "escaped_quotes,0",
+        "json,0",
+        "newlines,2",
+        "newlines_crlf,2",
+        "quotes_and_newlines,3",
+        "simple,0",
+        "simple_crlf,0",
+        "utf8,0"
+    })
     void csvSpectrumAsTablesAndAsLogs(String name, long brokenLines) throws IOException {
-        List<Map<String, String>> rows = objectsIn(Files.readString(Path.of(DATA, "formats/csv-spectrum/json", name + ".json")));
+        List<Map<String, String>> rows =
+                objectsIn(Files.readString(Path.of(DATA, "formats/csv-spectrum/json", name + ".json")));
         String csv = DATA + "/formats/csv-spectrum/csvs/" + name + ".csv";
         String[] columns = rows.get(0).keySet().toArray(String[]::new);
-        Pipeline joining = Pipeline.named("t", Formats.json()).table(Table.of("t", "key").keyedBy(columns[0]).file(csv)).build();
-        try (TestDriver driver = TestDriver.of(Job.of(joining, new MemoryStore()).withFiles(FileLocations.here()), Instant.EPOCH)) {
+        Pipeline joining = Pipeline.named("t", Formats.json())
+                .table(Table.of("t", "key").keyedBy(columns[0]).file(csv))
+                .build();
+        try (TestDriver driver =
+                TestDriver.of(Job.of(joining, new MemoryStore()).withFiles(FileLocations.here()), Instant.EPOCH)) {
             for (Map<String, String> row : rows) {
-                Click click = ((Fate.Counted) driver.send(Json.write(Map.of("key", row.get(columns[0])))).get(0)).click();
-                row.forEach((column, value) -> assertThat(click.get("t." + column)).isEqualTo(value));
+                Click click = ((Fate.Counted) driver.send(Json.write(Map.of("key", row.get(columns[0]))))
+                                .get(0))
+                        .click();
+                row.forEach(
+                        (column, value) -> assertThat(click.get("t." + column)).isEqualTo(value));
             }
         }
 
-        Job counting = Job.of(Pipeline.named("l", Formats.csv()).count(Count.of("c", columns)).build(), new MemoryStore());
-        try (Results log = DryRun.of(counting, FileLocations.here().source(csv, new Reading(counting.pipeline(), true, false, counting.notices())))) {
-            assertThat(log.rows("c")).map(Row::key).containsExactlyInAnyOrderElementsOf(rows.stream().filter(row -> !row.toString().contains("\n")).toList());
-            assertThat(log.status().ledger().rejected()).isEqualTo(brokenLines == 0 ? Map.of() : Map.of("bad-quote", brokenLines));
+        Job counting = Job.of(
+                Pipeline.named("l", Formats.csv()).count(Count.of("c", columns)).build(), new MemoryStore());
+        try (Results log = DryRun.of(
+                counting,
+                FileLocations.here().source(csv, new Reading(counting.pipeline(), true, false, counting.notices())))) {
+            assertThat(log.rows("c"))
+                    .map(Row::key)
+                    .containsExactlyInAnyOrderElementsOf(rows.stream()
+                            .filter(row -> !row.toString().contains("\n"))
+                            .toList());
+            assertThat(log.status().ledger().rejected())
+                    .isEqualTo(brokenLines == 0 ? Map.of() : Map.of("bad-quote", brokenLines));
         }
     }
 
     @Test
     void theAccessLogCases() throws IOException {
-        Map<String, String> ours = Map.of("host", "ip", "client", "ip", "remote_addr", "ip", "remote_user", "user", "size", "bytes",
-                "body_bytes_size", "bytes", "referer", "referrer", "http_referer", "referrer", "http_user_agent", "agent");
+        Map<String, String> ours = Map.of(
+                "host",
+                "ip",
+                "client",
+                "ip",
+                "remote_addr",
+                "ip",
+                "remote_user",
+                "user",
+                "size",
+                "bytes",
+                "body_bytes_size",
+                "bytes",
+                "referer",
+                "referrer",
+                "http_referer",
+                "referrer",
+                "http_user_agent",
+                "agent");
         List<String> cases = Files.readAllLines(Path.of(DATA, "formats/access-log-cases.jsonl"));
         assertThat(cases).hasSizeGreaterThan(20);
-        try (TestDriver driver = TestDriver.of(Pipeline.named("t", Formats.accessLog()).build(), Instant.now())) {
+        try (TestDriver driver =
+                TestDriver.of(Pipeline.named("t", Formats.accessLog()).build(), Instant.now())) {
             for (String json : cases) {
                 Map<String, String> expected = objectsIn(json).get(0);
                 Fate fate = driver.send(expected.get("line")).get(0);
-                assertThat(fate).as(json).isInstanceOf(expected.containsKey("timestamp") ? Fate.Counted.class : Fate.Rejected.class);
+                assertThat(fate)
+                        .as(json)
+                        .isInstanceOf(expected.containsKey("timestamp") ? Fate.Counted.class : Fate.Rejected.class);
                 if (fate instanceof Fate.Counted counted) {
                     Map<String, String> found = counted.click().fields();
                     found.put("timestamp", counted.click().time().toString());
-                    found.put("request", String.join(" ", found.get("method"), found.get("path"), found.get("protocol")).strip());
-                    expected.forEach((field, value) -> assertThat(found.getOrDefault(ours.getOrDefault(field, field), value)).as(json).isEqualTo(value));
+                    found.put(
+                            "request",
+                            String.join(" ", found.get("method"), found.get("path"), found.get("protocol"))
+                                    .strip());
+                    expected.forEach(
+                            (field, value) -> assertThat(found.getOrDefault(ours.getOrDefault(field, field), value))
+                                    .as(json)
+                                    .isEqualTo(value));
                 }
             }
         }

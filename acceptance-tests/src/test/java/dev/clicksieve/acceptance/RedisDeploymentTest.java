@@ -1,16 +1,18 @@
 package dev.clicksieve.acceptance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.clicksieve.acceptance.rig.Certificate;
 import dev.clicksieve.acceptance.rig.Child;
-import java.time.Duration;
-import java.util.List;
-import java.nio.file.Path;
 import dev.clicksieve.acceptance.rig.RedisProcess;
 import dev.clicksieve.acceptance.rig.Rig;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Redis as it is deployed, and as it fails. */
 class RedisDeploymentTest {
     private static final List<String> LINES = Model.lines(1, 3000);
@@ -19,7 +21,9 @@ class RedisDeploymentTest {
     Path folder;
 
     private Project project(String store) {
-        return Model.project(folder, "source: {files: log}\noutput: {files: out}\nbatch: {interval: 50ms}\nstore: " + store).append("log", "");
+        return Model.project(
+                        folder, "source: {files: log}\noutput: {files: out}\nbatch: {interval: 50ms}\nstore: " + store)
+                .append("log", "");
     }
 
     private static void log(Project project, int from, int to) {
@@ -30,12 +34,21 @@ class RedisDeploymentTest {
     void aUserWithAPasswordOnADatabaseOverTls() throws Exception {
         Certificate certificate = Certificate.selfSigned(folder);
         int tls = Rig.freePort();
-        try (RedisProcess redis = SharedRedis.ofOnesOwn(folder, "tls-port " + tls, "tls-cert-file " + certificate.alone(), "tls-key-file " + certificate.withKey(),
-                "tls-auth-clients no", "user app on >s3cr@t/+% ~clicksieve:* +@all -@dangerous")) {
+        try (RedisProcess redis = SharedRedis.ofOnesOwn(
+                folder,
+                "tls-port " + tls,
+                "tls-cert-file " + certificate.alone(),
+                "tls-key-file " + certificate.withKey(),
+                "tls-auth-clients no",
+                "user app on >s3cr@t/+% ~clicksieve:* +@all -@dangerous")) {
             String at = "@127.0.0.1:" + tls + "/3";
-            assertThat(project("rediss://app:wrong-s3cr" + at + "?ca=certificate.pem").call("status").err())
+            assertThat(project("rediss://app:wrong-s3cr" + at + "?ca=certificate.pem")
+                            .call("status")
+                            .err())
                     .isEqualTo("clicksieve: Redis at 127.0.0.1:" + tls + " refused the user name or password\n");
-            assertThat(project("rediss://app:s3cr@t/+%" + at).call("status").err()).contains("certification path").doesNotContain("s3cr");
+            assertThat(project("rediss://app:s3cr@t/+%" + at).call("status").err())
+                    .contains("certification path")
+                    .doesNotContain("s3cr");
 
             Project project = project("rediss://app:s3cr@t/+%" + at + "?ca=certificate.pem");
             log(project, 0, 3000);
@@ -43,8 +56,17 @@ class RedisDeploymentTest {
                 project.untilRead(3000);
                 String ui = run.err().replaceFirst("(?s).*Spark's UI: (\\S+).*", "$1");
                 assertThat(ui).startsWith("http://127.0.0.1:");
-                Rig.until("Spark's UI shows the lines", () -> Web.get(ui + "/streaming/").body().replaceAll("<[^>]+>|\\s", "").contains("3000records"));
-                assertThat(Web.get(ui + "/environment/").body() + run.err() + project.call("status").out()).contains("spark.master").doesNotContain("s3cr");
+                Rig.until(
+                        "Spark's UI shows the lines",
+                        () -> Web.get(ui + "/streaming/")
+                                .body()
+                                .replaceAll("<[^>]+>|\\s", "")
+                                .contains("3000records"));
+                assertThat(Web.get(ui + "/environment/").body()
+                                + run.err()
+                                + project.call("status").out())
+                        .contains("spark.master")
+                        .doesNotContain("s3cr");
                 run.signal("TERM").succeeds();
             }
             new Model(LINES).requireEqual(project);
@@ -55,7 +77,9 @@ class RedisDeploymentTest {
     @Test
     void aClosedPortAndAnEvictingServerAreRefusedInOneSentence() {
         int port = Rig.freePort();
-        assertThat(project("redis://127.0.0.1:" + port).call("run")).isEqualTo(new Project.Said(1, "", "clicksieve: cannot reach Redis at 127.0.0.1:" + port + ": Connection refused\n"));
+        assertThat(project("redis://127.0.0.1:" + port).call("run"))
+                .isEqualTo(new Project.Said(
+                        1, "", "clicksieve: cannot reach Redis at 127.0.0.1:" + port + ": Connection refused\n"));
         try (RedisProcess redis = SharedRedis.ofOnesOwn(folder, "maxmemory-policy allkeys-lru")) {
             assertThat(project(redis.url()).call("run").err()).hasLineCount(1).contains("noeviction");
         }
@@ -66,11 +90,14 @@ class RedisDeploymentTest {
         try (RedisProcess primary = SharedRedis.ofOnesOwn(folder, "repl-diskless-sync-delay 0");
                 RedisProcess replica = SharedRedis.ofOnesOwn(folder, "replicaof 127.0.0.1 " + primary.port());
                 RedisProcess sentinel = replicated(primary, replica)) {
-            Project project = project("redis://127.0.0.1:" + Rig.freePort() + ",127.0.0.1:" + sentinel.port() + "?sentinel=main");
+            Project project =
+                    project("redis://127.0.0.1:" + Rig.freePort() + ",127.0.0.1:" + sentinel.port() + "?sentinel=main");
             try (Child run = project.start("run", "p.yaml")) {
                 log(project, 0, 1000);
                 project.untilRead(1000);
-                Rig.until("the Sentinel knows the replica", () -> sentinel.ask("SENTINEL", "REPLICAS", "main").contains("master-link-status\nok"));
+                Rig.until(
+                        "the Sentinel knows the replica",
+                        () -> sentinel.ask("SENTINEL", "REPLICAS", "main").contains("master-link-status\nok"));
                 primary.ask("ACL", "SETUSER", "default", "-psync", "-sync");
                 primary.ask("CLIENT", "KILL", "TYPE", "replica");
                 log(project, 1000, 2000);
@@ -85,18 +112,26 @@ class RedisDeploymentTest {
     }
 
     private RedisProcess replicated(RedisProcess primary, RedisProcess replica) {
-        Rig.until("the replica follows", () -> replica.ask("INFO", "replication").contains("master_link_status:up"));
-        return SharedRedis.ofOnesOwn(folder, "sentinel monitor main 127.0.0.1 " + primary.port() + " 1", "sentinel down-after-milliseconds main 1000");
+        Rig.until(
+                "the replica follows", () -> replica.ask("INFO", "replication").contains("master_link_status:up"));
+        return SharedRedis.ofOnesOwn(
+                folder,
+                "sentinel monitor main 127.0.0.1 " + primary.port() + " 1",
+                "sentinel down-after-milliseconds main 1000");
     }
 
     @Test
     void anyNodeOfAClusterLeadsToThePipelinesSlot() {
         String bus = String.valueOf(Rig.freePort());
-        try (RedisProcess empty = SharedRedis.ofOnesOwn(folder, "cluster-enabled yes", "cluster-port " + Rig.freePort());
+        try (RedisProcess empty =
+                        SharedRedis.ofOnesOwn(folder, "cluster-enabled yes", "cluster-port " + Rig.freePort());
                 RedisProcess owner = SharedRedis.ofOnesOwn(folder, "cluster-enabled yes", "cluster-port " + bus)) {
             owner.ask("CLUSTER", "ADDSLOTSRANGE", "0", "16383");
             empty.ask("CLUSTER", "MEET", "127.0.0.1", String.valueOf(owner.port()), bus);
-            Rig.until("the cluster is up", () -> Stream.of(empty, owner).allMatch(node -> node.ask("CLUSTER", "INFO").contains("cluster_state:ok")));
+            Rig.until(
+                    "the cluster is up",
+                    () -> Stream.of(empty, owner)
+                            .allMatch(node -> node.ask("CLUSTER", "INFO").contains("cluster_state:ok")));
             Project project = project(empty.url());
             log(project, 0, 3000);
 

@@ -1,64 +1,65 @@
 package dev.clicksieve.acceptance;
 
-import java.time.temporal.ChronoUnit;
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import org.junit.jupiter.api.BeforeAll;
-import dev.clicksieve.domain.blacklist.Blacklist;
-import dev.clicksieve.domain.click.Click;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.clicksieve.domain.count.Count;
-import java.time.Duration;
-import dev.clicksieve.adapters.file.FileLocations;
-import java.nio.file.Files;
-import dev.clicksieve.domain.format.Formats;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import dev.clicksieve.application.Job;
-import dev.clicksieve.domain.limit.Limit;
-import java.util.List;
-import dev.clicksieve.domain.table.Lookup;
-import java.util.Map;
-import dev.clicksieve.domain.blacklist.Matcher;
-import dev.clicksieve.application.memory.MemorySource;
-import dev.clicksieve.application.memory.MemoryStore;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.clicksieve.adapters.spark.PerPartition;
-import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.launcher.settings.PipelineFile;
-import dev.clicksieve.adapters.redis.RedisAddress;
-import dev.clicksieve.application.port.ReferenceFiles;
-import dev.clicksieve.application.port.Refusal;
-import dev.clicksieve.application.query.Results;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.clicksieve.acceptance.rig.Rig;
-import java.util.Set;
+import dev.clicksieve.adapters.file.FileLocations;
+import dev.clicksieve.adapters.redis.RedisAddress;
+import dev.clicksieve.adapters.spark.PerPartition;
 import dev.clicksieve.adapters.spark.SparkRun;
 import dev.clicksieve.adapters.spark.SparkSieve;
 import dev.clicksieve.adapters.spark.SparkSink;
-import dev.clicksieve.application.reference.StoredTable;
 import dev.clicksieve.adapters.spark.Strategy;
-import java.util.stream.Stream;
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.memory.MemorySource;
+import dev.clicksieve.application.memory.MemoryStore;
+import dev.clicksieve.application.port.ReferenceFiles;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.query.Results;
+import dev.clicksieve.application.reference.StoredTable;
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.blacklist.Matcher;
+import dev.clicksieve.domain.click.Click;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.table.Lookup;
 import dev.clicksieve.domain.table.Table;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import dev.clicksieve.launcher.settings.PipelineFile;
 import io.vavr.control.Try;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
-import org.apache.spark.SparkEnv;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.streaming.StreamingQuery;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** The Spark adapter, through the library's API, on a real local Spark with Kryo. */
 class SparkTest {
     private static final AtomicInteger CALLS = new AtomicInteger();
@@ -72,8 +73,19 @@ class SparkTest {
     static void startSpark() {
         session = SparkSession.builder()
                 .master("local[2,2]")
-                .config(Map.<String, Object>of("spark.ui.enabled", false, "spark.driver.host", Rig.LOOPBACK, "spark.serializer", "org.apache.spark.serializer.KryoSerializer",
-                        "spark.ui.retainedJobs", 20, "spark.ui.retainedStages", 20, "spark.streaming.ui.retainedBatches", 20))
+                .config(Map.<String, Object>of(
+                        "spark.ui.enabled",
+                        false,
+                        "spark.driver.host",
+                        Rig.LOOPBACK,
+                        "spark.serializer",
+                        "org.apache.spark.serializer.KryoSerializer",
+                        "spark.ui.retainedJobs",
+                        20,
+                        "spark.ui.retainedStages",
+                        20,
+                        "spark.streaming.ui.retainedBatches",
+                        20))
                 .getOrCreate();
         spark = JavaSparkContext.fromSparkContext(session.sparkContext());
     }
@@ -96,7 +108,7 @@ class SparkTest {
     }
 
     private static MemorySource sourceFor(Pipeline pipeline) {
-        return new MemorySource(pipeline.format().layout().orElseThrow());
+        return new MemorySource(pipeline.headlessLayout());
     }
 
     @Test
@@ -109,23 +121,44 @@ class SparkTest {
             }
             return Map.of();
         });
-        List<Table> tables = Stream.concat(plain.tables().stream(), Stream.of(Table.of("flaky", "id").lookup(failing))).toList();
-        Pipeline flaky = new Pipeline(plain.name(), plain.format(), plain.timing(), plain.only(), plain.blacklists(), plain.limits(), tables, plain.counts());
+        List<Table> tables = Stream.concat(
+                        plain.tables().stream(),
+                        Stream.of(Table.of("flaky", "id").lookup(failing)))
+                .toList();
+        Pipeline flaky = new Pipeline(
+                plain.name(),
+                plain.format(),
+                plain.timing(),
+                plain.only(),
+                plain.blacklists(),
+                plain.limits(),
+                tables,
+                plain.counts());
         List<String> lines = Model.lines(2, 40_000);
         MemorySource source = sourceFor(flaky);
         List<String> notices = new CopyOnWriteArrayList<>();
         CALLS.set(0);
 
-        runUntil(Job.of(flaky, modelJob(project).store()).withFiles(FileLocations.in(folder)).withOutput(FileLocations.in(folder).output("out")).withNotices(notices::add), source, run -> {
-            for (int sent = 0; sent < lines.size(); sent += 4000) {
-                lines.subList(sent, sent + 4000).forEach(source::append);
-                project.untilRead(sent + 4000);
-            }
-        });
+        runUntil(
+                Job.of(flaky, modelJob(project).store())
+                        .withFiles(FileLocations.in(folder))
+                        .withOutput(FileLocations.in(folder).output("out"))
+                        .withNotices(notices::add),
+                source,
+                run -> {
+                    for (int sent = 0; sent < lines.size(); sent += 4000) {
+                        lines.subList(sent, sent + 4000).forEach(source::append);
+                        project.untilRead(sent + 4000);
+                    }
+                });
 
         assertThat(notices).anyMatch(notice -> notice.contains("a task fails"));
         new Model(lines).requireEqual(project);
-        assertThat(session.read().json(project.path("out/clicks")).where("`ad.category` IS NOT NULL").count()).isEqualTo(project.ledger().counted());
+        assertThat(session.read()
+                        .json(project.path("out/clicks"))
+                        .where("`ad.category` IS NOT NULL")
+                        .count())
+                .isEqualTo(project.ledger().counted());
     }
 
     @Test
@@ -137,31 +170,56 @@ class SparkTest {
         edit(0);
         MemorySource source = sourceFor(pipeline);
         List<List<String>> batches = new CopyOnWriteArrayList<>();
-        runUntil(Job.of(pipeline, new MemoryStore()).withFiles(FileLocations.in(folder)).withConsole(batches::add).withNotices(sentence -> {}), source, run -> {
-            for (int version = 1; version <= 3; version++) {
-                int awaited = version;
-                Try.run(() -> edit(awaited)).get();
-                Rig.until("the new versions are in force", () -> {
-                    synchronized (source) {
-                        IntStream.range(0, 2000).forEach(user -> source.append("u" + user));
+        runUntil(
+                Job.of(pipeline, new MemoryStore())
+                        .withFiles(FileLocations.in(folder))
+                        .withConsole(batches::add)
+                        .withNotices(sentence -> {}),
+                source,
+                run -> {
+                    for (int version = 1; version <= 3; version++) {
+                        int awaited = version;
+                        Try.run(() -> edit(awaited)).get();
+                        Rig.until("the new versions are in force", () -> {
+                            synchronized (source) {
+                                IntStream.range(0, 2000).forEach(user -> source.append("u" + user));
+                            }
+                            return batches.get(batches.size() - 1)
+                                    .get(0)
+                                    .matches("u\\d*" + (1 - awaited % 2) + " .*=v" + awaited);
+                        });
                     }
-                    return batches.get(batches.size() - 1).get(0).matches("u\\d*" + (1 - awaited % 2) + " .*=v" + awaited);
                 });
-            }
-        });
 
         assertThat(batches).allSatisfy(batch -> {
             assertThat(batch.size() % 1000).isZero();
-            assertThat(batch.stream().map(line -> Integer.parseInt(line.replaceAll("u| .*", "")) % 2 + line.replaceAll(".*=", "")).distinct()).hasSize(1);
+            assertThat(batch.stream()
+                            .map(line ->
+                                    Integer.parseInt(line.replaceAll("u| .*", "")) % 2 + line.replaceAll(".*=", ""))
+                            .distinct())
+                    .hasSize(1);
         });
     }
 
     /** The list is swapped by a link, and the table is edited in place, keeping its size and its time. */
     private void edit(int version) throws IOException {
-        Path list = Files.write(folder.resolve("list" + version), IntStream.range(0, 1000).mapToObj(i -> "u" + (2 * i + version % 2)).toList());
-        Files.move(Files.createSymbolicLink(folder.resolve("link"), list), folder.resolve("list.txt"), StandardCopyOption.ATOMIC_MOVE);
-        Path table = Files.write(folder.resolve("table.csv"), Stream.concat(Stream.of("user,version"), IntStream.range(0, 2000).mapToObj(i -> "u" + i + ",v" + version)).toList());
-        Files.setLastModifiedTime(table, FileTime.from(Instant.now().plusSeconds(3600).truncatedTo(ChronoUnit.HOURS)));
+        Path list = Files.write(
+                folder.resolve("list" + version),
+                IntStream.range(0, 1000)
+                        .mapToObj(i -> "u" + (2 * i + version % 2))
+                        .toList());
+        Files.move(
+                Files.createSymbolicLink(folder.resolve("link"), list),
+                folder.resolve("list.txt"),
+                StandardCopyOption.ATOMIC_MOVE);
+        Path table = Files.write(
+                folder.resolve("table.csv"),
+                Stream.concat(
+                                Stream.of("user,version"),
+                                IntStream.range(0, 2000).mapToObj(i -> "u" + i + ",v" + version))
+                        .toList());
+        Files.setLastModifiedTime(
+                table, FileTime.from(Instant.now().plusSeconds(3600).truncatedTo(ChronoUnit.HOURS)));
     }
 
     /** {@code -Dclicksieve.batches} says into how many batches the day is cut. The list is reloaded for each. */
@@ -178,16 +236,24 @@ class SparkTest {
                 .count(Count.of("trend", "t.tier").per(Duration.ofMinutes(1)).keeping(Duration.ofHours(1)))
                 .build();
         AtomicReference<Instant> now = new AtomicReference<>(Instant.now().plusSeconds(3600));
-        Job job = Job.of(pipeline, new RedisAddress(redis.url(), "day")).withFiles(FileLocations.in(folder)).withClock(now::get).withNotices(sentence -> {});
+        Job job = Job.of(pipeline, new RedisAddress(redis.url(), "day"))
+                .withFiles(FileLocations.in(folder))
+                .withClock(now::get)
+                .withNotices(sentence -> {});
         new StoredTable(table, Set.of(), job.store().open()).load(job.files().at("table.csv"), job.clock());
-        String entries = IntStream.range(0, 10_000).mapToObj(i -> "bot" + i + "\n").collect(Collectors.joining());
+        String entries =
+                IntStream.range(0, 10_000).mapToObj(i -> "bot" + i + "\n").collect(Collectors.joining());
         project.write("list.txt", entries);
         MemorySource source = sourceFor(pipeline);
         List<List<Long>> usage = new ArrayList<>();
 
         runUntil(job, source, run -> {
             for (int batch = 1; batch <= batches; batch++) {
-                Try.run(() -> Files.move(Path.of(project.write("next", entries).path("next")), folder.resolve("list.txt"), StandardCopyOption.ATOMIC_MOVE)).get();
+                Try.run(() -> Files.move(
+                                Path.of(project.write("next", entries).path("next")),
+                                folder.resolve("list.txt"),
+                                StandardCopyOption.ATOMIC_MOVE))
+                        .get();
                 now.updateAndGet(time -> time.plus(Duration.ofDays(1).dividedBy(batches)));
                 source.append("u" + batch);
                 long sent = batch;
@@ -198,9 +264,13 @@ class SparkTest {
             }
         });
 
-        System.out.println("MiB of heap, threads, connections and keys, after a third and after all of " + batches + " batches: " + usage);
+        System.out.println("MiB of heap, threads, connections and keys, after a third and after all of " + batches
+                + " batches: " + usage);
         List<Long> slack = List.of(20L, 15L, 2L, 30L);
-        IntStream.range(0, slack.size()).forEach(i -> assertThat(usage.get(1).get(i)).as("%s", usage).isLessThanOrEqualTo(usage.get(0).get(i) + slack.get(i)));
+        IntStream.range(0, slack.size())
+                .forEach(i -> assertThat(usage.get(1).get(i))
+                        .as("%s", usage)
+                        .isLessThanOrEqualTo(usage.get(0).get(i) + slack.get(i)));
     }
 
     private static List<Long> usage(SharedRedis redis) {
@@ -211,7 +281,9 @@ class SparkTest {
         return List.of(
                 ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20,
                 // Spark's cached pools grow with a burst, and shrink a minute later.
-                Thread.getAllStackTraces().keySet().stream().filter(thread -> !thread.getName().startsWith("block-manager")).count(),
+                Thread.getAllStackTraces().keySet().stream()
+                        .filter(thread -> !thread.getName().startsWith("block-manager"))
+                        .count(),
                 redis.ask("CLIENT", "LIST").lines().count(),
                 Long.parseLong(redis.ask("DBSIZE")));
     }
@@ -225,7 +297,10 @@ class SparkTest {
             for (int repeat = 0; repeat < 2; repeat++) {
                 sink.countOnce(spark.parallelize(lines.subList(0, 2000), 3), "first");
                 sink.countOnce(spark.emptyRDD(), "empty");
-                sink.countOnce(session.createDataset(lines.subList(2000, 5000), Encoders.STRING()).toDF(), "second");
+                sink.countOnce(
+                        session.createDataset(lines.subList(2000, 5000), Encoders.STRING())
+                                .toDF(),
+                        "second");
             }
         }
         new Model(lines).requireEqual(project);
@@ -237,32 +312,49 @@ class SparkTest {
         MemoryStore store = new MemoryStore();
         for (String start : List.of("one", "two")) {
             SparkSink sink = SparkSink.of(pipeline, ReferenceFiles.NONE, store);
-            StreamingQuery query = session.readStream().text(new Project(folder).write(start + "/log", "a\nb\n").path(start)).writeStream()
-                    .option("checkpointLocation", folder.resolve("checkpoint-" + start).toString())
+            StreamingQuery query = session.readStream()
+                    .text(new Project(folder).write(start + "/log", "a\nb\n").path(start))
+                    .writeStream()
+                    .option(
+                            "checkpointLocation",
+                            folder.resolve("checkpoint-" + start).toString())
                     .foreachBatch(sink::countBatch)
                     .start();
             query.processAllAvailable();
             query.stop();
         }
-        assertThat(new Results(Job.of(pipeline, store)).status().ledger().counted()).isEqualTo(4);
+        assertThat(new Results(Job.of(pipeline, store)).status().ledger().counted())
+                .isEqualTo(4);
     }
 
     @Test
     void aStreamingDatasetIsSievedByTheListAsItIsAtEachBatch() throws Exception {
-        Project project = new Project(folder).write("bots.txt", "a\n").write("t.csv", "user,tier\nb,gold\n").write("in/1", "a\nb\n");
-        Pipeline pipeline = Pipeline.named("rows", Formats.csv("user")).blacklist(Blacklist.of("bots", "user").file("bots.txt")).table(Table.of("t", "user").file("t.csv")).build();
+        Project project = new Project(folder)
+                .write("bots.txt", "a\n")
+                .write("t.csv", "user,tier\nb,gold\n")
+                .write("in/1", "a\nb\n");
+        Pipeline pipeline = Pipeline.named("rows", Formats.csv("user"))
+                .blacklist(Blacklist.of("bots", "user").file("bots.txt"))
+                .table(Table.of("t", "user").file("t.csv"))
+                .build();
         try (SparkSieve sieve = SparkSieve.of(pipeline, FileLocations.in(folder))) {
-            Dataset<org.apache.spark.sql.Row> clicks = sieve.clicks(session.readStream().text(project.path("in")));
-            StreamingQuery query = clicks.writeStream().format("memory").queryName("clean").start();
+            Dataset<org.apache.spark.sql.Row> clicks =
+                    sieve.clicks(session.readStream().text(project.path("in")));
+            StreamingQuery query =
+                    clicks.writeStream().format("memory").queryName("clean").start();
             query.processAllAvailable();
-            Files.setLastModifiedTime(Path.of(project.write("bots.txt", "b\n").path("bots.txt")), FileTime.from(Instant.EPOCH));
+            Files.setLastModifiedTime(
+                    Path.of(project.write("bots.txt", "b\n").path("bots.txt")), FileTime.from(Instant.EPOCH));
             Files.copy(folder.resolve("in/1"), folder.resolve("2"));
             Files.move(folder.resolve("2"), folder.resolve("in/2"));
             query.processAllAvailable();
             query.stop();
 
             assertThat(clicks.columns()).containsExactly("user", "t.user", "t.tier", SparkSieve.TIME_COLUMN);
-            assertThat(session.sql("SELECT concat(user, ' ', `t.tier`) FROM clean").as(Encoders.STRING()).collectAsList()).containsExactly("b gold", "a unknown");
+            assertThat(session.sql("SELECT concat(user, ' ', `t.tier`) FROM clean")
+                            .as(Encoders.STRING())
+                            .collectAsList())
+                    .containsExactly("b gold", "a unknown");
         }
     }
 
@@ -273,12 +365,20 @@ class SparkTest {
             CALLS.addAndGet(100);
             return keys -> Map.of();
         });
-        Pipeline pipeline = Pipeline.named("rdd", Formats.words("n")).only("n", "0", "1", "2").table(Table.of("t", "n").lookup(counting)).build();
+        Pipeline pipeline = Pipeline.named("rdd", Formats.words("n"))
+                .only("n", "0", "1", "2")
+                .table(Table.of("t", "n").lookup(counting))
+                .build();
         try (SparkSieve sieve = SparkSieve.of(pipeline, ReferenceFiles.NONE)) {
-            List<String> found = sieve.clicks(spark.parallelize(IntStream.range(0, 40_000).mapToObj(i -> String.valueOf(i % 5)).toList(), 2))
+            List<String> found = sieve.clicks(spark.parallelize(
+                            IntStream.range(0, 40_000)
+                                    .mapToObj(i -> String.valueOf(i % 5))
+                                    .toList(),
+                            2))
                     .distinct()
                     .sortBy(click -> click.get("n"), false, 1)
-                    .mapPartitions(PerPartition.<AutoCloseable, Click, String>map(() -> CALLS::incrementAndGet, (costly, click) -> click.get("n")))
+                    .mapPartitions(PerPartition.<AutoCloseable, Click, String>map(
+                            () -> CALLS::incrementAndGet, (costly, click) -> click.get("n")))
                     .collect();
 
             assertThat(found).containsExactly("2", "1", "0");
@@ -297,7 +397,11 @@ class SparkTest {
 
     @Test
     void aPlugInThatCannotBeSerializedFailsAtStartAndItsFieldIsNamed() {
-        Pipeline pipeline = Pipeline.named("plug", Formats.words("n")).blacklist(Blacklist.of("own", "n").rule(new HoldsAThread())).build();
-        assertThatThrownBy(() -> SparkSieve.of(pipeline, ReferenceFiles.NONE)).isInstanceOf(Refusal.class).hasMessageContainingAll("blacklist own", "HoldsAThread.worker", "java.lang.Thread");
+        Pipeline pipeline = Pipeline.named("plug", Formats.words("n"))
+                .blacklist(Blacklist.of("own", "n").rule(new HoldsAThread()))
+                .build();
+        assertThatThrownBy(() -> SparkSieve.of(pipeline, ReferenceFiles.NONE))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContainingAll("blacklist own", "HoldsAThread.worker", "java.lang.Thread");
     }
 }

@@ -1,17 +1,19 @@
 package dev.clicksieve.acceptance;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.clicksieve.acceptance.rig.Rig;
-import java.util.concurrent.TimeUnit;
 import io.vavr.control.Try;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+
 /** A proxy in front of a test's own Redis, which can break a batch at a chosen step of its commit. */
 final class Tripwire implements AutoCloseable {
     /** Each is told by what the client sends. */
@@ -67,7 +69,8 @@ final class Tripwire implements AutoCloseable {
     }
 
     private void relay(Socket client, int redisPort) throws IOException {
-        try (client; Socket redis = new Socket(InetAddress.getLoopbackAddress(), redisPort)) {
+        try (client;
+                Socket redis = new Socket(InetAddress.getLoopbackAddress(), redisPort)) {
             client.setTcpNoDelay(true);
             redis.setTcpNoDelay(true);
             AtomicBoolean muted = new AtomicBoolean();

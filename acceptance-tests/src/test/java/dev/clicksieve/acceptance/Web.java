@@ -1,14 +1,16 @@
 package dev.clicksieve.acceptance;
 
-import java.util.function.UnaryOperator;
 import io.vavr.control.Try;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.function.UnaryOperator;
+
 /** Requests to the servers that a test has started. */
 final class Web {
-    private static final HttpClient CLIENT = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient CLIENT =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private Web() {}
 
@@ -21,6 +23,9 @@ final class Web {
     }
 
     static HttpResponse<String> send(String url, UnaryOperator<HttpRequest.Builder> details) {
-        return Try.of(() -> CLIENT.send(details.apply(HttpRequest.newBuilder(URI.create(url))).build(), HttpResponse.BodyHandlers.ofString())).get();
+        return Try.of(() -> CLIENT.send(
+                        details.apply(HttpRequest.newBuilder(URI.create(url))).build(),
+                        HttpResponse.BodyHandlers.ofString()))
+                .get();
     }
 }

@@ -109,7 +109,9 @@ class CycleTest {
                         .get(0)
                         .distinct())
                 .contains(1L);
-        assertThat(driver.results().summary("c", 3, 1).totals()).containsExactly(1L, 0L, 1L);
+        assertThat(driver.results().summary("c", 3, 1).totals())
+                .as("up to the present")
+                .containsExactly(3L, 1L, 0L);
         assertThat(Stream.of(
                         new Question("0", "", "", "", "", false),
                         new Question("", "user", "", "", "", false),
@@ -129,8 +131,7 @@ class CycleTest {
         assertThat(brief(driver.rows("trend"))).containsExactly("12:00 [] 1");
 
         TestDriver withTheClockSetBack = driver(pipeline);
-        withTheClockSetBack.send(
-                "2024-01-31 10:59,a,1", "2024-01-31 11:00,a,1", "2024-01-31 12:00,a,1", "2024-01-31 11:30,a,1");
+        withTheClockSetBack.send("2024-01-31 11:30,a,1");
 
         assertThat(withTheClockSetBack.ledger().expired()).isEqualTo(Map.of("trend", 2L));
         assertThat(withTheClockSetBack.ledger().counted()).isEqualTo(4);
@@ -146,7 +147,7 @@ class CycleTest {
         assertThat(driver.results().bans(SPAM))
                 .containsExactly(new Ban("a", Instant.parse("2024-01-31T12:50:00Z"), START));
         Job job = job(clicks().limit(SPAM));
-        assertThat(Explanation.of(job, job.pipeline().format().layout().orElseThrow(), "2024-01-31 12:10,a,x")
+        assertThat(Explanation.of(job, job.pipeline().headlessLayout(), "2024-01-31 12:10,a,x")
                         .steps(job.pipeline()))
                 .endsWith(
                         new Explanation.Step("limit spam", "user a is banned"),
@@ -241,7 +242,7 @@ class CycleTest {
     void theCapOnTheRateHolds() {
         AtomicReference<Instant> now = new AtomicReference<>(START);
         Job job = job(clicks()).withClock(now::get).withMaxRate(1000);
-        MemorySource source = new MemorySource(job.pipeline().format().layout().orElseThrow());
+        MemorySource source = new MemorySource(job.pipeline().headlessLayout());
         IntStream.range(0, 20_000).forEach(i -> source.append("2024-01-31,a,x"));
         try (Cycle<Reference> cycle = new Cycle<>(job, source, Depot.IN_MEMORY, () -> 1)) {
             for (int tick = 0; tick < 200; tick++) {

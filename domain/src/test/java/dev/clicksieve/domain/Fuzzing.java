@@ -53,8 +53,7 @@ public final class Fuzzing {
                 .time("time", ZoneId.of("America/Havana"))
                 .count(Count.of("c").per(Duration.ofMinutes(90)).summing("price"))
                 .build();
-        Sifted sifted = Sifted.of(
-                pipeline, new Sifted.Log(bytes, pipeline.format().layout().orElseThrow(), 0, 99));
+        Sifted sifted = Sifted.of(pipeline, new Sifted.Log(bytes, pipeline.headlessLayout(), 0, 99));
         assertThat(sifted.clicks()).allMatch(click -> click.time().isBefore(Sifted.NOW.plusSeconds(86_401)));
     }
 

@@ -57,10 +57,12 @@ public final class Main {
             System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
             System.setProperty("slf4j.internal.verbosity", "ERROR");
         }
-        System.exit(execute(
+        int status = execute(
                 new PrintWriter(new BufferedWriter(new OutputStreamWriter(System.out, UTF_8))),
                 new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true),
-                arguments));
+                arguments);
+        // A full disk or a closed pipe has cut the results short.
+        System.exit(status == 0 && System.out.checkError() ? CommandLine.ExitCode.SOFTWARE : status);
     }
 
     /** Runs one command in this JVM, and returns its exit status. */

@@ -42,7 +42,7 @@ public abstract class SourceContract {
 
             reader.untilThereAre(2000);
             reader.rollBack(Map.of(), 0);
-            for (long bytes = 1; reader.lines().size() < 2000; bytes = 1 + random.nextInt(3000)) {
+            for (long bytes = 1; reader.lines().size() < 2000; bytes = 1L + random.nextInt(3000)) {
                 int before = reader.lines().size();
                 Source.Plan plan = reader.step(bytes);
                 assertThat(reader.lines().size() - before).isBetween(1, 1 + (int) bytes / 10);

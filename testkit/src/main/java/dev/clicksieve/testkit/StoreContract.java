@@ -146,9 +146,9 @@ public abstract class StoreContract {
                 .build();
         String[] lines =
                 IntStream.range(0, 9000).mapToObj(i -> "u" + i % 3000 + ",0.01").toArray(String[]::new);
-        for (int end : List.of(2000, 9000)) {
+        for (int from : List.of(0, 4500)) {
             try (TestDriver driver = TestDriver.of(Job.of(pipeline, provider()), Instant.EPOCH)) {
-                driver.send(Arrays.copyOf(lines, end));
+                driver.send(Arrays.copyOfRange(lines, from, from + 4500));
             }
         }
 

@@ -6,8 +6,7 @@ import dev.clicksieve.application.port.Source;
 import java.util.List;
 
 class MemorySourceTest extends SourceContract {
-    private final MemorySource source =
-            new MemorySource(SourceReader.PIPELINE.format().layout().orElseThrow());
+    private final MemorySource source = new MemorySource(SourceReader.PIPELINE.headlessLayout());
 
     @Override
     protected Source open(Reading reading) {

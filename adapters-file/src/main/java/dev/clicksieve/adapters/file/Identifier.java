@@ -73,8 +73,7 @@ final class Identifier {
         try (Content content = names.volume.read(file.path())) {
             byte[] head = content.read(0, Fingerprint.BYTES);
             List<Log> alike = logs.lost().stream()
-                    .filter(log -> log.mark.mayBeginWith(head)
-                            || (isAside && wasEmpty(log, file)))
+                    .filter(log -> log.mark.mayBeginWith(head) || (isAside && wasEmpty(log, file)))
                     .sorted(Comparator.comparing((Log log) -> !log.mark.inode().equals(file.inode()))
                             .thenComparing(log -> -log.mark.offset()))
                     .toList();
@@ -161,11 +160,14 @@ final class Identifier {
     }
 
     /** A log in which nothing was ever seen is known only by its inode, which the system gives out again. */
-private static boolean wasEmpty(Log log, Volume.Entry file) {
- return log.mark.prints().isEmpty() && log.mark.inode().equals(file.inode()) && file.path().startsWith(log.mark.path()) && !GzipContent.isGzip(file.path());
-}
+    private static boolean wasEmpty(Log log, Volume.Entry file) {
+        return log.mark.prints().isEmpty()
+                && log.mark.inode().equals(file.inode())
+                && file.path().startsWith(log.mark.path())
+                && !GzipContent.isGzip(file.path());
+    }
 
-private void hold(Log log, Volume.Entry file, boolean isAside, Optional<Opening> opening) {
+    private void hold(Log log, Volume.Entry file, boolean isAside, Optional<Opening> opening) {
         logs.change(log, () -> {
             log.searchedTo = log.file != null
                             && file.size() >= log.file.size()

@@ -1,23 +1,25 @@
 package dev.clicksieve.adapters.file;
 
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.clicksieve.application.port.Outage;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.testkit.SourceContract;
 import dev.clicksieve.testkit.SourceReader;
-import org.junit.jupiter.api.io.TempDir;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 class FileSourceTest extends SourceContract {
     @TempDir
     Path folder;
@@ -78,7 +80,8 @@ class FileSourceTest extends SourceContract {
 
     @Test
     void whatIsMissingOrUnreadableIsNamed() throws IOException {
-        assertThatThrownBy(() -> FileLocations.in(folder).at("ftp://user:secret@127.0.0.1/list")).hasMessageNotContaining("secret");
+        assertThatThrownBy(() -> FileLocations.in(folder).at("ftp://user:secret@127.0.0.1/list"))
+                .hasMessageNotContaining("secret");
         location = "none/a.log";
         assertThatThrownBy(this::draining).hasMessage("cannot read none/a.log: no such file or folder");
         location = "*.csv";
@@ -95,7 +98,8 @@ class FileSourceTest extends SourceContract {
         logs.truncate("old.log.gz", 100_000);
         append(List.of("fine"));
         try (SourceReader reader = new SourceReader(draining())) {
-            assertThatThrownBy(() -> drain(reader)).hasMessage("cannot read old.log.gz: the compressed data is cut short");
+            assertThatThrownBy(() -> drain(reader))
+                    .hasMessage("cannot read old.log.gz: the compressed data is cut short");
             reader.rollBack(reader.position(), reader.lines().size());
             assertThatThrownBy(() -> drain(reader)).hasMessageContaining("cut short");
             assertThat(reader.lines()).contains("fine").doesNotHaveDuplicates();

@@ -1,16 +1,17 @@
 package dev.clicksieve.adapters.file;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
 import java.util.zip.GZIPOutputStream;
+
 /** What loggers and logrotate do to a folder. Files are dated back, in order, so that none has to be waited for. */
 final class LogFolder {
     private final Path folder;

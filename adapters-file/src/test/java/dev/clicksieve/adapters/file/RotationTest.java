@@ -1,23 +1,25 @@
 package dev.clicksieve.adapters.file;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.clicksieve.application.port.Reading;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.testkit.SourceReader;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import java.util.Random;
-import dev.clicksieve.application.port.Reading;
 import java.util.Set;
-import dev.clicksieve.application.port.Source;
-import dev.clicksieve.testkit.SourceReader;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** Logs are written, rotated and packed at random, while batches are read, dropped, lost and restarted at random. */
 class RotationTest {
     @TempDir
@@ -37,7 +39,8 @@ class RotationTest {
         Random random = new Random(seed);
         LogFolder logs = new LogFolder(folder);
         logs.append("app.log", "");
-        Supplier<Source> source = () -> FileLocations.in(folder).source("app.log*", new Reading(SourceReader.PIPELINE, true, false, story::add));
+        Supplier<Source> source = () -> FileLocations.in(folder)
+                .source("app.log*", new Reading(SourceReader.PIPELINE, true, false, story::add));
         try (SourceReader reader = new SourceReader(source.get())) {
             Map<String, String> saved = Map.of();
             int linesWhenSaved = 0;
@@ -60,13 +63,18 @@ class RotationTest {
                 }
             }
             List<String> read = reader.until(Source.Plan::ended);
-            assertThat(List.of(read.size(), Set.copyOf(read).size())).as(String.join("\n", story)).containsOnly(written.size());
+            assertThat(List.of(read.size(), Set.copyOf(read).size()))
+                    .as(String.join("\n", story))
+                    .containsOnly(written.size());
         }
     }
 
-    private void change(LogFolder logs, int draw, String rotated, Random random, SourceReader reader) throws IOException {
+    private void change(LogFolder logs, int draw, String rotated, Random random, SourceReader reader)
+            throws IOException {
         if (draw < 7) {
-            List<String> lines = IntStream.range(0, 1 + random.nextInt(random.nextBoolean() ? 4 : 400)).mapToObj(i -> "click " + (written.size() + i)).toList();
+            List<String> lines = IntStream.range(0, 1 + random.nextInt(random.nextBoolean() ? 4 : 400))
+                    .mapToObj(i -> "click " + (written.size() + i))
+                    .toList();
             written.addAll(lines);
             logs.append("app.log", lines);
         } else if (draw == 7) {

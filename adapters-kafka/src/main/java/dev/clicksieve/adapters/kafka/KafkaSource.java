@@ -30,7 +30,7 @@ public final class KafkaSource implements Source {
     public KafkaSource(KafkaTopic topic, Reading reading) {
         this.topic = topic;
         this.reading = reading;
-        this.layout = reading.layout();
+        this.layout = reading.pipeline().headlessLayout();
         this.consumer = topic.connect();
         try {
             var unused = partitions();

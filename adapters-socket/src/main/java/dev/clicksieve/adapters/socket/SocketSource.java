@@ -45,7 +45,7 @@ public final class SocketSource implements Source {
     private SocketSource(InetSocketAddress address, boolean listens, Path folder, Reading reading, Caps caps) {
         this.origin = name(address);
         this.reading = reading;
-        this.layout = reading.layout();
+        this.layout = reading.pipeline().headlessLayout();
         try {
             SpoolFolder held = new SpoolFolder(folder);
             try {

@@ -1,29 +1,31 @@
 package dev.clicksieve.adapters.socket;
 
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CompletableFuture;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.testkit.SourceContract;
 import dev.clicksieve.testkit.SourceReader;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class SocketSourceTest extends SourceContract {
     private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
@@ -43,7 +45,9 @@ class SocketSourceTest extends SourceContract {
 
     @Override
     protected Source open(Reading reading) {
-        return listens ? SocketSource.listening(address, folder, reading, caps) : SocketSource.connecting(address, folder, reading, caps);
+        return listens
+                ? SocketSource.listening(address, folder, reading, caps)
+                : SocketSource.connecting(address, folder, reading, caps);
     }
 
     @Override
@@ -63,11 +67,14 @@ class SocketSourceTest extends SourceContract {
 
     @Test
     void theLinesOfManySendersAreNeverSpliced() throws IOException {
-        try (SourceReader reader = new SourceReader(following()); Socket one = connect(); Socket other = connect()) {
+        try (SourceReader reader = new SourceReader(following());
+                Socket one = connect();
+                Socket other = connect()) {
             byte[] first = (String.join("\n", numbered(0, 500)) + "\n").getBytes(UTF_8);
             byte[] second = (String.join("\n", numbered(500, 1000)) + "\n").getBytes(UTF_8);
             for (int at = 0; at < second.length; at += 7) {
-                one.getOutputStream().write(first, Math.min(at, first.length), Math.max(0, Math.min(7, first.length - at)));
+                one.getOutputStream()
+                        .write(first, Math.min(at, first.length), Math.max(0, Math.min(7, first.length - at)));
                 other.getOutputStream().write(second, at, Math.min(7, second.length - at));
             }
             assertThat(reader.untilThereAre(1000)).containsExactlyInAnyOrderElementsOf(numbered(0, 1000));
@@ -82,7 +89,8 @@ class SocketSourceTest extends SourceContract {
             send(Arrays.copyOf("中".getBytes(UTF_8), 2));
             reader.untilThereAre(3);
             send(("x".repeat(5_000_000) + "\nnext\n").getBytes(UTF_8));
-            assertThat(reader.untilThereAre(5)).containsExactly("whole", "<cut-short>", "<cut-short>", "<too-long>", "next");
+            assertThat(reader.untilThereAre(5))
+                    .containsExactly("whole", "<cut-short>", "<cut-short>", "<too-long>", "next");
         }
     }
 
@@ -105,7 +113,8 @@ class SocketSourceTest extends SourceContract {
     @Test
     void drainingEndsWhenTheSenderClosesAndCountsItsLastLine() throws IOException {
         listens = false;
-        try (ServerSocket sender = new ServerSocket(address.getPort(), 1, LOOPBACK); SourceReader reader = new SourceReader(draining())) {
+        try (ServerSocket sender = new ServerSocket(address.getPort(), 1, LOOPBACK);
+                SourceReader reader = new SourceReader(draining())) {
             try (Socket caller = sender.accept()) {
                 caller.getOutputStream().write("one\nlast".getBytes(UTF_8));
                 reader.untilThereAre(1);
@@ -148,22 +157,27 @@ class SocketSourceTest extends SourceContract {
         caps = new SocketSource.Caps(9, 10_000, 0);
         Source source = following();
         try (SourceReader reader = new SourceReader(source)) {
-            CompletableFuture<Void> sending = CompletableFuture.runAsync(() -> io.vavr.control.Try.run(() -> append(numbered(0, 40_000))).get());
-            await().until(() -> source.plan(new Source.Budget(1, 1)).trouble().orElse("").contains("is full"));
+            CompletableFuture<Void> sending = CompletableFuture.runAsync(() ->
+                    io.vavr.control.Try.run(() -> append(numbered(0, 40_000))).get());
+            await().until(() ->
+                    source.plan(new Source.Budget(1, 1)).trouble().orElse("").contains("is full"));
             reader.rollBack(Map.of(), 0);
             reader.untilThereAre(1);
             Map<String, String> early = reader.position();
             assertThat(reader.untilThereAre(40_000)).isEqualTo(numbered(0, 40_000));
             sending.join();
 
-            assertThatThrownBy(() -> source.resume(early)).isInstanceOf(Refusal.class).hasMessageContainingAll("no longer has", "--skip-gap");
+            assertThatThrownBy(() -> source.resume(early))
+                    .isInstanceOf(Refusal.class)
+                    .hasMessageContainingAll("no longer has", "--skip-gap");
         }
     }
 
     @Test
     void sendersPastTheCapAreTurnedAway() throws IOException {
         caps = new SocketSource.Caps(1, 1 << 20, 0);
-        try (SourceReader reader = new SourceReader(following()); Socket first = connect()) {
+        try (SourceReader reader = new SourceReader(following());
+                Socket first = connect()) {
             first.getOutputStream().write("in\n".getBytes(UTF_8));
             reader.untilThereAre(1);
             assertThatThrownBy(() -> connect().getInputStream().read()).isInstanceOf(IOException.class);
@@ -174,9 +188,14 @@ class SocketSourceTest extends SourceContract {
     @Test
     void aSpoolOrPortInUseAndANewerFormatAreRefused() throws IOException {
         try (Source first = following()) {
-            assertThatThrownBy(this::following).isInstanceOf(Refusal.class).hasMessageContaining("in use by another run");
+            assertThatThrownBy(this::following)
+                    .isInstanceOf(Refusal.class)
+                    .hasMessageContaining("in use by another run");
             folder = folder.resolve("other");
-            assertThatThrownBy(this::following).isInstanceOf(Refusal.class).hasMessageContaining("cannot listen on").hasMessageContaining(":" + address.getPort());
+            assertThatThrownBy(this::following)
+                    .isInstanceOf(Refusal.class)
+                    .hasMessageContaining("cannot listen on")
+                    .hasMessageContaining(":" + address.getPort());
         }
         Files.writeString(folder.resolve("spool"), "2 future\n");
         assertThatThrownBy(this::following).isInstanceOf(Refusal.class).hasMessageContaining("has format '2'");

@@ -28,7 +28,7 @@ record Screening(Pipeline pipeline, Map<String, Held.Shared> references, Instant
         references.forEach((name, held) ->
                 contents.put(name, held.content() instanceof Lookup lookup ? openedOnce(lookup) : held.content()));
         Sieve sieve = new Sieve(pipeline, contents, now, Long.MAX_VALUE);
-        Strings next = new Strings(TaskContext.getPartitionId(), lines, LINES_AT_ONCE, Strings.layoutOf(pipeline));
+        Strings next = new Strings(TaskContext.getPartitionId(), lines, LINES_AT_ONCE, pipeline.headlessLayout());
         return io.vavr.collection.Iterator.continually(lines::hasNext)
                 .takeWhile(more -> more)
                 .flatMap(more -> {

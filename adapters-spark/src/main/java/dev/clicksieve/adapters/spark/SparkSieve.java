@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SparkSieve implements Serializable, AutoCloseable {
     /** The timestamp column that a {@code Dataset} of clicks has beside the fields. */
-    public static final String TIME_COLUMN = "click_time";
+    public static final String TIME_COLUMN = "_time";
 
     private final Wiring wiring;
     private transient @Nullable Store store;
@@ -126,12 +126,13 @@ public final class SparkSieve implements Serializable, AutoCloseable {
 
     private List<String> fields(Screening screening) {
         Pipeline pipeline = wiring.pipeline();
-        List<String> named = Strings.layoutOf(pipeline).fields();
+        List<String> named = pipeline.headlessLayout().fields();
         if (named.isEmpty()) {
             throw new Refusal(
                     "a Dataset needs its columns in advance, so name them: Formats.json(\"user\", \"channel\")");
         }
         List<String> fields = new ArrayList<>(named);
+        fields.removeIf(String::isEmpty);
         for (Table table : pipeline.tables()) {
             Table.columnsOf(requireNonNull(screening.references().get(Sieve.keyOf(table)))
                             .content())

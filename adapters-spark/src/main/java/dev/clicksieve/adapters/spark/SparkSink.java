@@ -37,6 +37,7 @@ public final class SparkSink implements Serializable, AutoCloseable {
 
     private transient @Nullable Intake<Held> intake;
     private transient @Nullable RuntimeException failure;
+    private transient @Nullable SparkSink clickSink;
 
     private SparkSink(Wiring wiring) {
         this.wiring = wiring;
@@ -71,7 +72,8 @@ public final class SparkSink implements Serializable, AutoCloseable {
                 List.of(),
                 whole.counts());
         Set<String> fields = rest.ownFields();
-        of(rest, wiring.files(), wiring.store()).count(clicks.map(click -> {
+        clickSink = of(rest, wiring.files(), wiring.store());
+        clickSink.count(clicks.map(click -> {
             Map<String, Object> object = new HashMap<>();
             fields.forEach(field -> object.put(field, click.get(field)));
             object.put(CLICK_TIME, click.time().toEpochMilli());
@@ -109,6 +111,9 @@ public final class SparkSink implements Serializable, AutoCloseable {
 
     @Override
     public synchronized void close() {
+        if (clickSink != null) {
+            clickSink.close();
+        }
         if (intake != null) {
             intake.close();
             intake = null;
@@ -117,7 +122,7 @@ public final class SparkSink implements Serializable, AutoCloseable {
 
     private void apply(JavaRDD<String> batch, String series, long number, LongPredicate isDone) {
         JavaSparkContext spark = JavaSparkContext.fromSparkContext(batch.context());
-        Layout layout = Strings.layoutOf(wiring.pipeline());
+        Layout layout = wiring.pipeline().headlessLayout();
         JavaRDD<String> lines =
                 batch.getNumPartitions() == 0 ? spark.parallelize(List.of(), 1) : batch.map(line -> line);
         if (!wiring.pipeline().limits().isEmpty()) {

@@ -1,10 +1,8 @@
 package dev.clicksieve.adapters.spark;
 
-import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.format.LineSink;
-import dev.clicksieve.domain.sieve.Pipeline;
 import java.nio.charset.Charset;
 import java.util.Iterator;
 import java.util.List;
@@ -17,12 +15,6 @@ import org.apache.spark.sql.functions;
 
 /** The lines of one partition of somebody else's RDD, as a slice. It is read once, where it is made, and never sent. */
 record Strings(int partition, Iterator<String> lines, int most, Layout layout) implements Slice {
-    static Layout layoutOf(Pipeline pipeline) {
-        return pipeline.format()
-                .layout()
-                .orElseThrow(() -> new Refusal("the format must name its fields, as an RDD has no header"));
-    }
-
     /** The column {@code value}, as Spark's text, socket and Kafka sources have it; or, for JSON, each whole row. */
     static Dataset<String> of(Dataset<Row> rows) {
         boolean hasLines = List.of(rows.columns()).contains("value");

@@ -10,7 +10,7 @@ import java.io.Serializable;
 record Wiring(Pipeline pipeline, Store.Provider store, ReferenceFiles files) implements Serializable {
     Wiring {
         Travel.require(Job.of(pipeline, store));
-        var unused = Strings.layoutOf(pipeline);
+        var unused = pipeline.headlessLayout();
     }
 
     Job job() {

@@ -35,7 +35,10 @@ import java.util.function.Supplier;
 
 /** Answers from shared readings. The state has a thread and a connection of its own, so no large count can freeze it. */
 final class Api implements AutoCloseable {
-    static final int MOST_ROWS = 10_000;
+    private static final int MOST_ROWS = 10_000;
+
+    /** A count keeps the store busy for at most about one part in this many of the time. The state is always read. */
+    private static final int REST = 10;
 
     private static final int WINDOWS_SHOWN = 60;
     private static final int ROWS_SHOWN = 8;
@@ -57,10 +60,10 @@ final class Api implements AutoCloseable {
     private final Results slow;
     private final ExecutorService quickThread = Executors.newSingleThreadExecutor(Dashboard::daemon);
     private final ExecutorService slowThread = Executors.newSingleThreadExecutor(Dashboard::daemon);
-    private final Shared<Vitals> vitals;
-    private final Shared<Map<String, Object>> bans;
-    private final Map<Count, Shared<Map<String, Object>>> counts = new LinkedHashMap<>();
-    private final Cache<Asked, Shared<Reply>> questions =
+    private final Sampled<Vitals> vitals;
+    private final Sampled<Map<String, Object>> bans;
+    private final Map<Count, Sampled<Map<String, Object>>> counts = new LinkedHashMap<>();
+    private final Cache<Asked, Sampled<Reply>> questions =
             Caffeine.newBuilder().expireAfterAccess(Duration.ofSeconds(10)).build();
     private final Semaphore explaining = new Semaphore(1);
 
@@ -70,14 +73,15 @@ final class Api implements AutoCloseable {
         this.layout = layout;
         this.quick = new Results(job);
         this.slow = new Results(job);
-        this.vitals = new Shared<>(() -> new Vitals(quick.status(), quick.rejects()), quickThread);
-        this.bans = new Shared<>(() -> Views.bans(pipeline, slow), slowThread);
+        this.vitals = new Sampled<>(() -> new Vitals(quick.status(), quick.rejects()), quickThread, 0);
+        this.bans = new Sampled<>(() -> Views.bans(pipeline, slow), slowThread, REST);
         for (Count count : pipeline.counts()) {
             counts.put(
                     count,
-                    new Shared<>(
+                    new Sampled<>(
                             () -> Views.count(count, slow.summary(count.name(), WINDOWS_SHOWN, ROWS_SHOWN)),
-                            slowThread));
+                            slowThread,
+                            REST));
         }
     }
 
@@ -88,7 +92,7 @@ final class Api implements AutoCloseable {
                 Json.object("pipeline", pipeline.name(), "zone", pipeline.zone().normalized());
         page.putAll(headline(present));
         present.forEach(known -> {
-            counts.values().forEach(Shared::refresh);
+            counts.values().forEach(Sampled::refresh);
             bans.refresh();
             page.put("status", known.status().json());
             page.put("batches", Views.batches(known.status()));
@@ -133,7 +137,7 @@ final class Api implements AutoCloseable {
             return Reply.error(429, "more than " + MOST_QUESTIONS + " different questions in 10 seconds");
         }
         return questions
-                .get(asked, unused -> new Shared<>(() -> answer(asked), slowThread))
+                .get(asked, unused -> new Sampled<>(() -> answer(asked), slowThread, REST))
                 .refresh()
                 .by(Instant.now().plus(QUESTION_PATIENCE))
                 .map(taken -> taken.result().getOrElseGet(cause -> Reply.error(503, cause)))
@@ -173,7 +177,7 @@ final class Api implements AutoCloseable {
         return vitals.refresh()
                 .by(Instant.now().plus(STALE))
                 .filter(taken -> taken.at().isAfter(Instant.now().minus(STALE)))
-                .map(Shared.Taken::result)
+                .map(Sampled.Taken::result)
                 .orElseGet(() -> Either.left(job.store() + " does not answer"));
     }
 

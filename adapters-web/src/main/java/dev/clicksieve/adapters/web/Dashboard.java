@@ -160,11 +160,12 @@ public final class Dashboard implements AutoCloseable {
         }
     }
 
+    /** A plus stands for itself, as it does in tokens and in the offsets of times. */
     private static Map<String, String> query(String raw) {
         Map<String, String> query = new HashMap<>();
         for (String parameter : raw.split("&", -1)) {
             String[] pair = parameter.split("=", 2);
-            query.put(pair[0], pair.length > 1 ? URLDecoder.decode(pair[1], UTF_8) : "");
+            query.put(pair[0], pair.length > 1 ? URLDecoder.decode(pair[1].replace("+", "%2B"), UTF_8) : "");
         }
         return query;
     }

@@ -16,7 +16,6 @@ import java.util.Optional;
  * it so: a page elsewhere could otherwise point a name of its own at this machine and read the answers.
  */
 record Gate(String token) {
-    private static final String COOKIE = "clicksieve=";
 
     Optional<Reply> refusal(HttpExchange exchange, Map<String, String> query) {
         if (token.isEmpty()) {
@@ -26,7 +25,8 @@ record Gate(String token) {
                     ? Optional.empty()
                     : Optional.of(Reply.error(403, "ask for this page as localhost or 127.0.0.1"));
         }
-        String cookie = COOKIE + URLEncoder.encode(token, UTF_8);
+        // Cookies take no notice of ports, and one host may have several dashboards.
+        String cookie = "clicksieve-" + exchange.getLocalAddress().getPort() + "=" + URLEncoder.encode(token, UTF_8);
         if (same(query.getOrDefault("token", ""), token)) {
             exchange.getResponseHeaders().set("Set-Cookie", cookie + "; HttpOnly; SameSite=Strict");
             return Optional.empty();

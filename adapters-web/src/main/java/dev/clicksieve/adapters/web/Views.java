@@ -1,7 +1,6 @@
 package dev.clicksieve.adapters.web;
 
 import dev.clicksieve.application.books.Ban;
-import dev.clicksieve.application.books.LedgerBook;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.query.Status;
@@ -67,7 +66,7 @@ final class Views {
     static List<Map<String, Object>> rejects(List<Reject> rejects) {
         List<Reject> latest = new ArrayList<>(rejects);
         Collections.reverse(latest);
-        return latest.stream().limit(LISTED).map(LedgerBook::json).toList();
+        return latest.stream().limit(LISTED).map(Reject::json).toList();
     }
 
     /** The bans that are in force for a click with the clock's time, or that were imposed on old clicks. */

@@ -101,6 +101,10 @@ public final class Bookkeeper {
 
     /** Returns false, having changed nothing, if the head has moved. */
     public boolean commit(Posting posting, Instant now) {
+        if (!posting.tally().ledger().balances()) {
+            throw new IllegalStateException("a batch's lines are not all accounted for: "
+                    + posting.tally().ledger());
+        }
         inStep = false;
         Changes changes = head.guard();
         Ledger next = ledger.plus(posting.tally().ledger()).plus(addCounts(posting, changes));

@@ -5,7 +5,6 @@ import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.count.Cells;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Sketch;
-import dev.clicksieve.domain.time.Windows;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Map;
@@ -18,7 +17,7 @@ import java.util.function.LongConsumer;
 /** One count in the store. It adds a batch's cells to the stored ones, and writes the sums as absolute values. */
 public final class CountBook {
     private final Count count;
-    private final Windows windows;
+    private final ZoneId zone;
     private final Store store;
 
     /** For a count with {@code keep}, the windows that exist. */
@@ -31,7 +30,7 @@ public final class CountBook {
 
     CountBook(Count count, ZoneId zone, Store store) {
         this.count = count;
-        this.windows = new Windows(count.window(), zone);
+        this.zone = zone;
         this.store = store;
         newest = newestWindow(store, count).orElse(Long.MIN_VALUE);
         String storedHorizon = count.isWindowed() ? Values.read(store, Hashes.EXTENTS, "horizon:" + count.name()) : "";
@@ -82,9 +81,7 @@ public final class CountBook {
     }
 
     private long horizonAt(Instant now) {
-        return count.keep().isZero()
-                ? horizon
-                : Math.max(horizon, windows.startOf(now.minus(count.keep()).getEpochSecond()));
+        return Math.max(horizon, count.oldestKept(zone, now));
     }
 
     void deleteOldWindows(Instant now, Changes changes) {

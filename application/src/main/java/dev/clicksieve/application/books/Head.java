@@ -41,6 +41,11 @@ public record Head(String owner, long since, String commit, Output.Commit output
                 Values.numberIn(head, "batch-time")));
     }
 
+    /** Refuses a store that a later release has written. */
+    public static void requireKnownFormat(Store store) {
+        requireKnownFormat(store.entries(Hashes.HEAD));
+    }
+
     /** Refuses a hash whose {@code format} field is of a later release. */
     public static void requireKnownFormat(Map<String, String> hash) {
         if (Values.numberIn(hash, "format") > FORMAT) {

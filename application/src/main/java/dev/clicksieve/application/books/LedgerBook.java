@@ -6,11 +6,9 @@ import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Place;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.text.Json;
-import dev.clicksieve.domain.text.Shown;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The ledger in the store, and the latest rejected lines beside it. */
@@ -43,19 +41,6 @@ public final class LedgerBook {
                 .toList();
     }
 
-    /** What to say when a ledger {@link Ledger#isMostlyRejected}. */
-    public static String alarm(Ledger ledger, List<Reject> latest) {
-        String reason = ledger.commonestReason().orElse("");
-        return "WARNING: " + Shown.number(ledger.allRejected()) + " of " + Shown.number(ledger.read())
-                + " lines were rejected, most as " + reason
-                + latest.stream()
-                        .filter(reject -> reject.reason().equals(reason))
-                        .findFirst()
-                        .map(reject -> ", for example " + reject.where() + " (" + reject.detail() + "): "
-                                + Shown.excerpt(reject.line(), 120))
-                        .orElse("");
-    }
-
     static void write(Changes changes, Ledger ledger) {
         changes.put(Hashes.LEDGER, "read", ledger.read())
                 .put(Hashes.LEDGER, "counted", ledger.counted())
@@ -84,18 +69,8 @@ public final class LedgerBook {
                 "latest",
                 all.stream()
                         .skip(Math.max(0, all.size() - Reject.KEPT))
-                        .map(reject -> Json.write(json(reject)))
+                        .map(reject -> Json.write(reject.json()))
                         .collect(Collectors.joining("\n")));
-    }
-
-    public static Map<String, Object> json(Reject reject) {
-        return Json.object(
-                "origin", reject.place().origin(),
-                "line", Optional.of(reject.number()).filter(number -> number > 0),
-                "offset", reject.place().offset(),
-                "reason", reject.reason(),
-                "detail", reject.detail(),
-                "text", reject.line());
     }
 
     private static Map<String, Long> section(Map<String, String> stored, String prefix) {

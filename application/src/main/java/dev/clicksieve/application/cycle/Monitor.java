@@ -58,7 +58,7 @@ final class Monitor {
         sample = sample.plus(ledger);
         if (sample.read() >= FAIR_SAMPLE) {
             if (sample.isMostlyRejected() && !hasWarned) {
-                job.notices().tell(LedgerBook.alarm(sample, LedgerBook.rejects(store)));
+                job.notices().tell(sample.alarm(LedgerBook.rejects(store)));
             }
             hasWarned = sample.isMostlyRejected();
             sample = Ledger.EMPTY;

@@ -11,10 +11,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 
 /** A log that a test appends lines to. */
 public final class MemorySource implements Source {
-    private static final String MARK = "memory";
+    /** Each log in memory is a new one, whatever the store remembers of others. */
+    private final String mark = "memory:" + UUID.randomUUID();
 
     private final Layout layout;
     private final ByteArrayOutputStream log = new ByteArrayOutputStream();
@@ -30,7 +32,7 @@ public final class MemorySource implements Source {
 
     @Override
     public synchronized void resume(Map<String, String> position) {
-        offset = Integer.parseInt(position.getOrDefault(MARK, "0"));
+        offset = Integer.parseInt(position.getOrDefault(mark, "0"));
     }
 
     @Override
@@ -39,12 +41,12 @@ public final class MemorySource implements Source {
         List<Slice> slices = new ArrayList<>();
         for (long end = Math.min(bytes.length, offset + budget.bytes()); offset < end; ) {
             int to = Bytes.find(bytes, (int) Math.min(end, offset + budget.sliceBytes()) - 1, bytes.length, '\n') + 1;
-            slices.add(new CarriedSlice(MARK, MARK, offset, layout, Arrays.copyOfRange(bytes, offset, to)));
+            slices.add(new CarriedSlice("memory", mark, offset, layout, Arrays.copyOfRange(bytes, offset, to)));
             offset = to;
         }
         return new Plan(
                 slices,
-                slices.isEmpty() ? Map.of() : Map.of(MARK, String.valueOf(offset)),
+                slices.isEmpty() ? Map.of() : Map.of(mark, String.valueOf(offset)),
                 log.size() - offset,
                 false,
                 Optional.empty());

@@ -46,11 +46,7 @@ public final class TestDriver implements AutoCloseable {
         Job driven = job.withClock(() -> requireNonNull(now.get()))
                 .withOutput(output)
                 .withMaxRate(0);
-        source = new MemorySource(job.pipeline()
-                .format()
-                .layout()
-                .orElseThrow(() -> new IllegalArgumentException(
-                        "the format must name its fields, as there is no header to read")));
+        source = new MemorySource(job.pipeline().headlessLayout());
         cycle = new Cycle<>(driven, source, Depot.IN_MEMORY, () -> 1);
         results = new Results(driven);
     }
@@ -72,6 +68,7 @@ public final class TestDriver implements AutoCloseable {
 
     /** Moves the clock, and does what falls due: reloads, expiries and deletions. */
     public void advance(Duration span) {
+        run();
         now.updateAndGet(time -> time.plus(span));
         run();
     }

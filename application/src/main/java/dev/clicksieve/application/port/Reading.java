@@ -1,6 +1,5 @@
 package dev.clicksieve.application.port;
 
-import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.sieve.Pipeline;
 
 /**
@@ -10,13 +9,6 @@ import dev.clicksieve.domain.sieve.Pipeline;
  * @param skipsGaps whether to go on past lines that the source no longer has, rather than refuse
  */
 public record Reading(Pipeline pipeline, boolean drains, boolean skipsGaps, Notices notices) {
-    /** The layout of a source that has no headers. */
-    public Layout layout() {
-        return pipeline.format()
-                .layout()
-                .orElseThrow(() -> new Refusal("the format must name its fields, as this source has no header"));
-    }
-
     /** Lets a source go on past a gap, saying so, or refuses. */
     public void meetGap(String description) {
         if (!skipsGaps) {

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -53,13 +54,28 @@ final class CountReader {
         return rows;
     }
 
-    /** The count's latest windows, however long ago they were, in one pass over them. */
-    Summary summary(int windowCount, int top) {
-        List<Long> starts = new ArrayList<>(count.isWindowed() ? List.of() : List.of(Count.ALL_TIME));
-        CountBook.newestWindow(store, count)
-                .ifPresent(newest -> LongStream.iterate(newest, start -> windows.startOf(start - 1))
-                        .limit(windowCount)
-                        .forEach(start -> starts.add(0, start)));
+    /** The count's latest windows, however long ago they were. A stray click ahead of the clock does not hide the present. */
+    Summary summary(int windowCount, int top, Instant now) {
+        OptionalLong newest = CountBook.newestWindow(store, count);
+        if (newest.isEmpty()) {
+            return summary(count.isWindowed() ? List.of() : List.of(Count.ALL_TIME), top);
+        }
+        long present = windows.startOf(now.getEpochSecond());
+        Summary upToNow = summary(endingAt(Math.min(present, newest.getAsLong()), windowCount), top);
+        return upToNow.keys() == 0 && newest.getAsLong() > present
+                ? summary(endingAt(newest.getAsLong(), windowCount), top)
+                : upToNow;
+    }
+
+    private List<Long> endingAt(long last, int windowCount) {
+        return LongStream.iterate(last, start -> windows.startOf(start - 1))
+                .limit(windowCount)
+                .sorted()
+                .boxed()
+                .toList();
+    }
+
+    private Summary summary(List<Long> starts, int top) {
         Ranking ranking = new Ranking(count);
         List<Long> totals =
                 starts.stream().map(start -> ranking.addWindow(store, start)).toList();

@@ -11,6 +11,7 @@ import dev.clicksieve.application.reference.FileVersion;
 import dev.clicksieve.application.reference.References;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.click.Key;
+import dev.clicksieve.domain.count.Cells;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.limit.Referee;
@@ -79,21 +80,20 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises) {
         Tally tally = sieve.tally(slices, verdicts, Optional.of(fates::add)).tally();
         Map<String, Row> raises = new LinkedHashMap<>();
         for (Count count : pipeline.counts()) {
-            tally.counts()
-                    .getOrDefault(count.name(), Map.of())
-                    .forEach((start, cells) -> raises.put(
-                            count.name(),
-                            new Row(
-                                    count.isWindowed()
-                                            ? Optional.of(OffsetDateTime.ofInstant(
-                                                    Instant.ofEpochSecond(start), pipeline.zone()))
-                                            : Optional.empty(),
-                                    CountReader.named(
-                                            count,
-                                            Key.split(cells.key(0), count.by().size())),
-                                    1,
-                                    count.hasSum() ? Optional.of(cells.sum(0)) : Optional.empty(),
-                                    Optional.empty())));
+            Map<Long, Cells> windows = new HashMap<>(tally.counts().getOrDefault(count.name(), Map.of()));
+            windows.keySet().removeIf(start -> start < count.oldestKept(pipeline.zone(), sieve.now()));
+            windows.forEach((start, cells) -> raises.put(
+                    count.name(),
+                    new Row(
+                            count.isWindowed()
+                                    ? Optional.of(
+                                            OffsetDateTime.ofInstant(Instant.ofEpochSecond(start), pipeline.zone()))
+                                    : Optional.empty(),
+                            CountReader.named(
+                                    count, Key.split(cells.key(0), count.by().size())),
+                            1,
+                            count.hasSum() ? Optional.of(cells.sum(0)) : Optional.empty(),
+                            Optional.empty())));
         }
         return new Explanation(fates, raises);
     }

@@ -18,6 +18,7 @@ import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.sieve.Sieve;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -52,9 +53,8 @@ public final class Results implements AutoCloseable {
 
     /** Reads no further window once it has so many rows. */
     public List<Row> rows(String countName, Selection selection, int enough) {
-        CountReader reader = new CountReader(count(countName), pipeline.zone(), store);
+        CountReader reader = readerOf(countName);
         Optional<Head> head = Head.read(store);
-        Meanings.check(pipeline, store);
         for (long start = System.nanoTime(); ; ) {
             List<Row> rows = reader.rows(selection, enough);
             Optional<Head> before = head;
@@ -67,9 +67,7 @@ public final class Results implements AutoCloseable {
 
     /** The top rows of a count, over its latest windows if it has any. */
     public Summary summary(String countName, int windows, int top) {
-        var unused = Head.read(store);
-        Meanings.check(pipeline, store);
-        return new CountReader(count(countName), pipeline.zone(), store).summary(windows, top);
+        return readerOf(countName).summary(windows, top, job.clock().instant());
     }
 
     public Status status() {
@@ -81,26 +79,32 @@ public final class Results implements AutoCloseable {
         Instant now = job.clock().instant();
         Map<String, Standing> references = new LinkedHashMap<>();
         pulse.ifPresent(run -> run.references().forEach(standing -> references.put(standing.key(), standing)));
+        references
+                .keySet()
+                .retainAll(Stream.concat(
+                                pipeline.blacklists().stream().map(Sieve::keyOf),
+                                pipeline.tables().stream().map(Sieve::keyOf))
+                        .toList());
         storedStandings(now).forEach(standing -> references.put(standing.key(), standing));
         return new Status(now, LedgerBook.read(store), lastCommit, pulse, List.copyOf(references.values()));
     }
 
     /** The latest rejected lines, oldest first. */
     public List<Reject> rejects() {
-        var unused = Head.read(store);
+        Head.requireKnownFormat(store);
         return LedgerBook.rejects(store);
     }
 
     /** The bans of a limit that are remembered, those that end last first. */
     public List<Ban> bans(Limit limit) {
-        var unused = Head.read(store);
+        Head.requireKnownFormat(store);
         return LimitBook.bans(limit, store);
     }
 
     /** Refuses a store that a run would refuse. */
     public void verify() {
         store.verify();
-        var unused = Head.read(store);
+        Head.requireKnownFormat(store);
         Meanings.check(pipeline, store);
     }
 
@@ -115,7 +119,7 @@ public final class Results implements AutoCloseable {
 
     /** Deletes the counts, ledger, limits and position. Lists and tables that are kept in the store stay. */
     public void reset() {
-        var unused = Head.read(store);
+        Head.requireKnownFormat(store);
         Changes changes = Changes.unguarded();
         store.hashes().stream().filter(Hashes::isResult).forEach(changes::drop);
         if (!changes.isEmpty()) {
@@ -128,10 +132,13 @@ public final class Results implements AutoCloseable {
         store.close();
     }
 
-    private Count count(String name) {
-        return pipeline.count(name)
+    private CountReader readerOf(String name) {
+        Count count = pipeline.count(name)
                 .orElseThrow(
                         () -> new IllegalArgumentException("pipeline " + pipeline.name() + " has no count " + name));
+        Head.requireKnownFormat(store);
+        Meanings.check(pipeline.withLimits(List.of()).withCounts(List.of(count)), store);
+        return new CountReader(count, pipeline.zone(), store);
     }
 
     private Stream<Standing> storedStandings(Instant now) {

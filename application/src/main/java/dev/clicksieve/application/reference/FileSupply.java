@@ -5,6 +5,8 @@ import dev.clicksieve.application.port.Refusal;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ final class FileSupply<H> implements Supply<H> {
     private ReferenceFile.@Nullable Stamp seen;
     private Instant seenSince = Instant.MIN;
     private ReferenceFile.@Nullable Stamp read;
+    private @Nullable Instant waitingSince;
     private @Nullable Refusal fault;
 
     FileSupply(ReferenceFile file, Function<ReferenceFile.Stamp, Depot.Kept<H>> load) {
@@ -44,9 +47,12 @@ final class FileSupply<H> implements Supply<H> {
             }
             return Optional.empty();
         }
-        if (now.isBefore(stamp.modified().plus(PATIENCE)) && file.isBeingWritten()) {
+        waitingSince = waitingSince == null ? now : waitingSince;
+        Instant patientFrom = Collections.min(List.of(stamp.modified(), waitingSince));
+        if (now.isBefore(patientFrom.plus(PATIENCE)) && file.isBeingWritten()) {
             throw new Refusal(file + " is still being written");
         }
+        waitingSince = null;
         try {
             Depot.Kept<H> kept = load.apply(stamp);
             read = stamp;

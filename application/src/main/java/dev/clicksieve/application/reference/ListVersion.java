@@ -35,7 +35,7 @@ final class ListVersion extends FileVersion {
         for (String line = lines.next(); line != null; line = lines.next()) {
             Optional<String> entry = list.match().entryIn(line);
             if (entry.isPresent()) {
-                return new Entry(isJoinable() ? list.keyOf(entry.get()) : entry.get(), List.of(), lines.number());
+                return new Entry(isJoinable() ? list.comparedAs(entry.get()) : entry.get(), List.of(), lines.number());
             }
         }
         return null;
@@ -60,7 +60,7 @@ final class ListVersion extends FileVersion {
 
     @Override
     public Reference asking(Function<Set<String>, List<Entry>> entriesOf) {
-        return (Matcher) value -> entriesOf.apply(Set.of(list.keyOf(value))).stream()
+        return (Matcher) value -> entriesOf.apply(Set.of(list.comparedAs(value))).stream()
                 .map(Entry::key)
                 .findFirst();
     }

@@ -1,14 +1,16 @@
 package dev.clicksieve.application.reference;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.clicksieve.application.books.Hashes;
 import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.blacklist.Blacklist;
-import dev.clicksieve.domain.blacklist.Match;
 import dev.clicksieve.domain.blacklist.Matcher;
 import dev.clicksieve.domain.sieve.Sieve;
+import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,7 +19,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -54,10 +55,14 @@ public final class StoredList {
     /** Returns the values that were entries. */
     public List<String> remove(List<String> values, Instant now) {
         Changes changes = edit(now);
-        Set<String> listed = entries(now).stream().map(Listed::value).collect(Collectors.toSet());
-        List<String> found =
-                values.stream().filter(value -> listed.contains(fieldOf(value))).toList();
-        found.forEach(value -> changes.remove(Hashes.entries(list), fieldOf(value)));
+        Map<String, List<Listed>> listed =
+                entries(now).stream().collect(Collectors.groupingBy(entry -> fieldOf(entry.value())));
+        List<String> found = values.stream()
+                .filter(value -> listed.containsKey(fieldOf(value)))
+                .toList();
+        found.stream()
+                .flatMap(value -> requireNonNull(listed.get(fieldOf(value))).stream())
+                .forEach(entry -> changes.remove(Hashes.entries(list), entry.value()));
         if (!found.isEmpty()) {
             store.apply(changes);
         }
@@ -145,7 +150,11 @@ public final class StoredList {
 
     private String fieldOf(String value) {
         String entry = list.match().tidy(value);
-        return list.match() == Match.EXACT ? list.keyOf(entry) : entry;
+        return switch (list.match()) {
+            case EXACT -> list.comparedAs(entry);
+            case CONTAINS, DOMAIN, IP -> Case.fold(entry);
+            case REGEX -> entry;
+        };
     }
 
     private static boolean hasExpired(Listed entry, Instant now) {

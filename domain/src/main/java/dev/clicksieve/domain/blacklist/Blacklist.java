@@ -91,7 +91,7 @@ public record Blacklist(
     }
 
     /** What an entry or value of an exact list is compared as. */
-    public String keyOf(String value) {
+    public String comparedAs(String value) {
         return ignoresCase ? Case.fold(value) : value;
     }
 

@@ -1,7 +1,10 @@
 package dev.clicksieve.domain.count;
 
+import dev.clicksieve.domain.time.Windows;
 import java.io.Serializable;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -40,6 +43,13 @@ public record Count(String name, List<String> by, Duration window, Duration keep
 
     public boolean isWindowed() {
         return !window.isZero();
+    }
+
+    /** The start of the oldest window that is still kept. */
+    public long oldestKept(ZoneId zone, Instant now) {
+        return keep.isZero()
+                ? Long.MIN_VALUE
+                : new Windows(window, zone).startOf(now.minus(keep).getEpochSecond());
     }
 
     public boolean hasSum() {

@@ -1,9 +1,10 @@
 package dev.clicksieve.domain.ledger;
 
+import dev.clicksieve.domain.text.Shown;
 import java.io.Serializable;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -76,8 +77,20 @@ public record Ledger(
         return read > 0 && allRejected() * 10 >= read * 9;
     }
 
-    public Optional<String> commonestReason() {
-        return rejected.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
+    /** What to say then: the commonest reason, with an example from the latest rejects. */
+    public String alarm(List<Reject> latest) {
+        String reason = rejected.entrySet().stream()
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .orElse("");
+        return "WARNING: " + Shown.number(allRejected()) + " of " + Shown.number(read)
+                + " lines were rejected, most as " + reason
+                + latest.stream()
+                        .filter(reject -> reject.reason().equals(reason))
+                        .findFirst()
+                        .map(reject -> ", for example " + reject.where() + " (" + reject.detail() + "): "
+                                + Shown.excerpt(reject.line(), 120))
+                        .orElse("");
     }
 
     private static Map<String, Long> negated(Map<String, Long> byName) {

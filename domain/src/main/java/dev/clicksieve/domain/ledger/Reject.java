@@ -1,6 +1,9 @@
 package dev.clicksieve.domain.ledger;
 
+import dev.clicksieve.domain.text.Json;
 import java.io.Serializable;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * A rejected line, kept to be shown.
@@ -19,5 +22,22 @@ public record Reject(Place place, long number, String reason, String detail, Str
     /** Such as {@code clicks.csv:17}. */
     public String where() {
         return number > 0 ? place.origin() + ":" + number : place.origin() + " at offset " + place.offset();
+    }
+
+    /** As it is stored, and as commands and the dashboard give it. */
+    public Map<String, Object> json() {
+        return Json.object(
+                "origin",
+                place.origin(),
+                "line",
+                Optional.of(number).filter(known -> known > 0),
+                "offset",
+                place.offset(),
+                "reason",
+                reason,
+                "detail",
+                detail,
+                "text",
+                line);
     }
 }

@@ -3,6 +3,7 @@ package dev.clicksieve.domain.sieve;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Format;
+import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.time.Timing;
@@ -37,6 +38,17 @@ public record Pipeline(
 
     public ZoneId zone() {
         return timing.zone();
+    }
+
+    public Pipeline withLimits(List<Limit> others) {
+        return new Pipeline(name, format, timing, only, blacklists, others, tables, counts);
+    }
+
+    /** The layout of lines that come with no header, or an {@link IllegalArgumentException} if only one could name the fields. */
+    public Layout headlessLayout() {
+        return format.layout()
+                .orElseThrow(() ->
+                        new IllegalArgumentException("the format must name its fields, as only files have a header"));
     }
 
     public Pipeline withCounts(List<Count> others) {

@@ -16,7 +16,7 @@ import java.util.Locale;
 
 /** Reads times by a pattern that the user gave. */
 final class PatternReader implements TimeReader {
-    private static final ZonedDateTime SAMPLE = ZonedDateTime.of(2024, 1, 31, 15, 4, 5, 0, ZoneId.of("UTC"));
+    private static final ZonedDateTime SAMPLE = ZonedDateTime.of(2024, 11, 23, 15, 4, 5, 0, ZoneId.of("UTC"));
 
     private final DateTimeFormatter formatter;
     private final ZoneId zone;
@@ -29,7 +29,8 @@ final class PatternReader implements TimeReader {
                 .parseDefaulting(ChronoField.ERA, 1)
                 .toFormatter(Locale.ENGLISH)
                 .withResolverStyle(ResolverStyle.STRICT);
-        if (read(formatter.format(SAMPLE)).isEmpty()) {
+        boolean hasDayOfYear = pattern.replaceAll("'[^']*'", "").matches(".*(M.*D|D.*M).*");
+        if (hasDayOfYear || read(formatter.format(SAMPLE)).isEmpty()) {
             throw new IllegalArgumentException("it does not fix a time; use yyyy, MM, dd, and HH for the hour");
         }
     }

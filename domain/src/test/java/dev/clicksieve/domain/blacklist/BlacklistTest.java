@@ -145,8 +145,8 @@ class BlacklistTest {
                         list(Match.EXACT).doubtAbout("10.0.0.1")))
                 .allMatch(Optional::isEmpty);
         assertThat(List.of(
-                        list(Match.EXACT).keyOf("Ab"),
-                        list(Match.EXACT).ignoringCase().keyOf("Ab")))
+                        list(Match.EXACT).comparedAs("Ab"),
+                        list(Match.EXACT).ignoringCase().comparedAs("Ab")))
                 .containsExactly("Ab", "ab");
     }
 

@@ -9,7 +9,9 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Tally;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -52,6 +54,14 @@ class CountTest {
         assertThat(sifted.cells("days"))
                 .containsExactly("2023-12-31T16:00:00Z [] 1 0 ~1", "2024-01-01T16:00:00Z [] 4 10.30 ~2");
         assertThat(sifted.details()).containsExactly("price 'n/a' is not a number like 1234.50");
+    }
+
+    @Test
+    void aWindowIsKeptUntilSoLongAfterItsEnd() {
+        Count hourly = Count.of("c").per(Duration.ofHours(1));
+        assertThat(hourly.keeping(Duration.ofHours(2)).oldestKept(ZoneOffset.UTC, Instant.ofEpochSecond(4 * 3600 - 1)))
+                .isEqualTo(3600);
+        assertThat(hourly.oldestKept(ZoneOffset.UTC, Instant.EPOCH)).isEqualTo(Long.MIN_VALUE);
     }
 
     @Test

@@ -11,6 +11,7 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.format.Lines;
 import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.ledger.Place;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.Verdicts;
@@ -18,6 +19,7 @@ import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.table.Lookup;
 import dev.clicksieve.domain.table.Rows;
 import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.time.Timing;
 import java.time.Duration;
 import java.time.Instant;
@@ -205,7 +207,13 @@ class SieveTest {
         assertThat(some.plus(more).since(more)).isEqualTo(some);
         assertThat(Stream.of(some, some.plus(more), Ledger.EMPTY).map(Ledger::isMostlyRejected))
                 .containsExactly(true, false, false);
-        assertThat(some.commonestReason()).contains("bad-time");
+        List<Reject> latest = List.of(
+                new Reject(new Place("log", 0), 0, "malformed", "", ""),
+                new Reject(new Place("log", 9), 2, "bad-time", "why", "text"));
+        assertThat(some.alarm(latest))
+                .isEqualTo("WARNING: 18 of 20 lines were rejected, most as bad-time, for example log:2 (why): text");
+        assertThat(Json.write(latest.get(0).json()))
+                .isEqualTo("{\"origin\":\"log\",\"offset\":0,\"reason\":\"malformed\",\"detail\":\"\",\"text\":\"\"}");
         assertThat(new Ledger(1, 0, 0, Map.of(), Map.of(), Map.of(), Map.of()).balances())
                 .isFalse();
     }

@@ -117,6 +117,7 @@ class TimeTest {
         assertThat(TimeReader.ofPattern("epoch-seconds", SHANGHAI).read("5")).contains(Instant.ofEpochSecond(5));
         assertThat(Stream.of("5", ".5", "1234567890123456").map(TimeReader.ofPattern("epoch-millis", SHANGHAI)::read))
                 .containsExactly(Optional.of(Instant.ofEpochMilli(5)), Optional.empty(), Optional.empty());
+        assertThatThrownBy(() -> TimeReader.ofPattern("yyyy-MM-DD", SHANGHAI)).hasMessageContaining("use yyyy, MM, dd");
         assertThatThrownBy(() -> TimeReader.ofPattern("yyyy-MM-dd hh:mm", SHANGHAI))
                 .hasMessageContaining("HH for the hour");
     }

@@ -129,7 +129,7 @@ public final class BlacklistCommand {
                             shown(entry.added(), ZoneOffset.UTC),
                             entry.until()
                                     .map(until -> shown(until, ZoneOffset.UTC))
-                                    .orElse("removed"),
+                                    .orElse("for ever"),
                             entry.reason()));
             grid.print(out());
         }

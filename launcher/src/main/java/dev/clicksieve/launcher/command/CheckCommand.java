@@ -1,6 +1,5 @@
 package dev.clicksieve.launcher.command;
 
-import dev.clicksieve.adapters.file.FileLocations;
 import dev.clicksieve.application.memory.DryRun;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Source;
@@ -40,7 +39,7 @@ public final class CheckCommand extends PipelineCommand {
         }
         try (Source source = sample.isEmpty()
                         ? DryRun.NO_LINES
-                        : FileLocations.here().source(sample, new Reading(pipeline, true, false, this::tell));
+                        : file.filesHere().source(sample, new Reading(pipeline, true, false, this::tell));
                 Results results = DryRun.of(file.job(this::tell), source)) {
             Status status = results.status();
             if (style == Style.JSON) {

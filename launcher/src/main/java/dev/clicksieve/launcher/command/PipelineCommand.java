@@ -1,6 +1,5 @@
 package dev.clicksieve.launcher.command;
 
-import dev.clicksieve.application.books.LedgerBook;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.domain.ledger.Ledger;
@@ -70,7 +69,7 @@ abstract class PipelineCommand implements Runnable {
     /** Warns if nearly all of these lines were rejected, and fails if all were. */
     void requireReadable(Ledger lines, Results results) {
         if (lines.isMostlyRejected()) {
-            tell(LedgerBook.alarm(lines, results.rejects()));
+            tell(lines.alarm(results.rejects()));
         }
         if (lines.read() > 0 && lines.allRejected() == lines.read()) {
             throw new Refusal("no line could be read; check the pipeline's format and time");

@@ -1,6 +1,5 @@
 package dev.clicksieve.launcher.command;
 
-import dev.clicksieve.application.books.LedgerBook;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.text.Shown;
@@ -25,7 +24,7 @@ public final class RejectsCommand extends PipelineCommand {
         try (Results results = new Results(file.job(this::tell))) {
             List<Reject> rejects = results.rejects();
             if (style == Style.JSON) {
-                JsonPrinter.print(rejects.stream().map(LedgerBook::json).toList(), out());
+                JsonPrinter.print(rejects.stream().map(Reject::json).toList(), out());
             } else if (rejects.isEmpty()) {
                 tell("No line has been rejected.");
             } else {

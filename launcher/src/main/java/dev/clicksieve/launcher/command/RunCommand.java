@@ -13,6 +13,8 @@ import picocli.CommandLine.Option;
 /** {@code run FILE}. */
 @Command(name = "run", description = "Runs a pipeline until it is stopped.")
 public final class RunCommand extends PipelineCommand {
+    private static final int FAIR_SAMPLE = 20;
+
     @Option(names = "--drain", description = "End once everything that the source holds is committed.")
     private boolean drain;
 
@@ -35,7 +37,8 @@ public final class RunCommand extends PipelineCommand {
             Ledger added = after.since(before);
             progress.tell(Progress.summary(added)
                     + (before.read() > 0 ? " (" + Shown.number(after.read()) + " read in all runs)" : ""));
-            if (drain) {
+            // A few bad lines after many good ones say nothing against the pipeline.
+            if (drain && (added.read() >= FAIR_SAMPLE || after.isMostlyRejected())) {
                 requireReadable(added, results);
             }
         }

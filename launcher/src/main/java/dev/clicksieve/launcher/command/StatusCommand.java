@@ -1,6 +1,5 @@
 package dev.clicksieve.launcher.command;
 
-import dev.clicksieve.application.books.LedgerBook;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Status;
 import dev.clicksieve.launcher.print.JsonPrinter;
@@ -26,7 +25,7 @@ public final class StatusCommand extends PipelineCommand {
             }
             out().flush();
             if (status.ledger().isMostlyRejected()) {
-                tell(LedgerBook.alarm(status.ledger(), results.rejects()));
+                tell(status.ledger().alarm(results.rejects()));
             }
         }
     }

@@ -1,6 +1,5 @@
 package dev.clicksieve.launcher.command;
 
-import dev.clicksieve.adapters.file.FileLocations;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.StoredTable;
 import dev.clicksieve.domain.reference.Origin;
@@ -35,7 +34,7 @@ public final class TableCommand {
             try (Store store = file.store().open()) {
                 store.verify();
                 long rows = new StoredTable(table, file.pipeline().usedColumns(table), store)
-                        .load(FileLocations.here().at(csv), InstantSource.system());
+                        .load(file.filesHere().at(csv), InstantSource.system());
                 tell("Loaded " + Shown.number(rows) + " rows into " + name + ".");
             }
         }

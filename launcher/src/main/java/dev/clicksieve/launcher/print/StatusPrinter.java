@@ -35,7 +35,7 @@ public final class StatusPrinter {
         references(status, out);
     }
 
-    public static void ledger(Ledger ledger, PrintWriter out) {
+    private static void ledger(Ledger ledger, PrintWriter out) {
         Grid grid = new Grid(column -> column == 1).add("read", Shown.number(ledger.read()));
         grid.add("  counted", Shown.number(ledger.counted())).add("  skipped", Shown.number(ledger.skipped()));
         ledger.blocked().forEach((rule, lines) -> grid.add("  blocked by " + rule, Shown.number(lines)));

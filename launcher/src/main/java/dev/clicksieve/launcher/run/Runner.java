@@ -1,6 +1,5 @@
 package dev.clicksieve.launcher.run;
 
-import dev.clicksieve.adapters.file.FileLocations;
 import dev.clicksieve.adapters.spark.SparkRun;
 import dev.clicksieve.adapters.web.Dashboard;
 import dev.clicksieve.application.Job;
@@ -42,14 +41,13 @@ public final class Runner {
     public Ledger run(Consumer<Ledger> watcher) {
         SparkSettings settings = new SparkSettings(file.pipeline().name(), options.verbose());
         settings.requireFit(file);
-        FileLocations files = new FileLocations(file.files().folder(), settings.hadoop());
-        Job job = job(files);
+        Job job = job();
         // Whatever is quick to check is checked before Spark takes its time to start.
         try (Results results = new Results(job)) {
             results.verify();
         }
         Reading reading = new Reading(file.pipeline(), options.drains(), options.skipsGaps(), progress);
-        try (Source source = file.source().open(files, file.state(), reading);
+        try (Source source = file.source().open(file.files(), file.state(), reading);
                 Dashboard dashboard =
                         file.dashboard().map(page -> serve(job, page)).orElse(null);
                 JavaSparkContext spark = settings.start();
@@ -66,16 +64,21 @@ public final class Runner {
                     started.stop();
                 }
             });
+            if (stopAsked && options.drains()) {
+                progress.tell("Stopped before the source was drained. The next run goes on from here.");
+            }
             return started.ledger();
         } finally {
             progress.clear();
         }
     }
 
-    private Job job(FileLocations files) {
-        Job job = file.job(progress).withFiles(files).withMaxRate(file.maxRate());
+    private Job job() {
+        Job job = file.job(progress).withMaxRate(file.maxRate());
         Job printing = file.printsClicks() ? job.withConsole(progress::clicks) : job;
-        return file.outputFolder().isEmpty() ? printing : printing.withOutput(files.output(file.outputFolder()));
+        return file.outputFolder().isEmpty()
+                ? printing
+                : printing.withOutput(file.files().output(file.outputFolder()));
     }
 
     private Dashboard serve(Job job, PipelineFile.Page page) {

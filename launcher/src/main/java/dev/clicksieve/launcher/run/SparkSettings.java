@@ -6,17 +6,14 @@ import dev.clicksieve.launcher.settings.Mistakes;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import dev.clicksieve.launcher.settings.SourceSetting;
 import java.util.Arrays;
-import java.util.Map;
-import java.util.stream.Collectors;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.config.Configurator;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
-import scala.Tuple2;
 
 /** Spark as a run wants it, under whatever {@code spark-submit} or {@code -Dspark.…} has set. */
 final class SparkSettings {
-    private static final String HADOOP = "spark.hadoop.";
+
     private static final String LOOPBACK = "127.0.0.1";
 
     private final SparkConf conf;
@@ -24,8 +21,8 @@ final class SparkSettings {
     SparkSettings(String name, boolean verbose) {
         if (!verbose && Boolean.getBoolean("SPARK_SUBMIT")) {
             // Spark sets its logging up afresh on first use, which has to be over before it is turned off.
-var unused = new SparkConf(false).log();
-Configurator.setAllLevels("", Level.OFF);
+            var unused = new SparkConf(false).log();
+            Configurator.setAllLevels("", Level.OFF);
         }
         boolean isLocal = System.getProperty("spark.master", "local").matches("local(\\[.*])?");
         conf = (isLocal ? new LoopbackConf(true) : new SparkConf())
@@ -42,10 +39,6 @@ Configurator.setAllLevels("", Level.OFF);
         if (isLocal) {
             conf.setIfMissing("spark.driver.host", LOOPBACK).setIfMissing("spark.driver.bindAddress", LOOPBACK);
         }
-    }
-
-    Map<String, String> hadoop() {
-        return Arrays.stream(conf.getAllWithPrefix(HADOOP)).collect(Collectors.toMap(Tuple2::_1, Tuple2::_2));
     }
 
     /** Refuses what cannot work where the driver and the executors are not one process. */

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -89,7 +90,7 @@ public record PipelineFile(
         String name = root.get("name").text();
         Path state = folder.resolve(root.get("state").text(".clicksieve/" + name));
         SourceSetting source = source(root);
-        Store.Provider store = store(root.get("store"), name, folder, state);
+        Store.Provider store = store(root.get("store").notLeftEmpty(), name, folder, state);
         Setting output = root.get("output").allowing("console", "files");
         boolean printsClicks = output.get("console").flag();
         String outputFolder = output.get("files").text();
@@ -102,7 +103,7 @@ public record PipelineFile(
         document.requireNoMistakes();
         return new PipelineFile(
                 pipeline.get(),
-                FileLocations.in(folder),
+                new FileLocations(folder.toString(), hadoopSettings()),
                 source,
                 store,
                 state,
@@ -119,13 +120,31 @@ public record PipelineFile(
         return Job.of(pipeline, store).withFiles(files).withNotices(notices);
     }
 
-    /** How a line of this pipeline's source is laid out. For CSV files, the first file's header says. */
+    /** How a line of this pipeline's source is laid out. For CSV files, the first file says. */
     public Layout layout() {
         Optional<Layout> stated = pipeline.format().layout();
-        return stated.or(() -> source instanceof SourceSetting.OfFiles logs
-                        ? files.layoutOf(logs.location(), pipeline)
-                        : Optional.empty())
-                .orElseThrow(() -> new Refusal("no file of the source has a header yet to name the fields"));
+        try {
+            if (source instanceof SourceSetting.OfFiles logs) {
+                stated = files.layoutOf(logs.location(), pipeline).or(pipeline.format()::layout);
+            }
+        } catch (Refusal noFileToGoBy) {
+            return stated.orElseThrow(() -> noFileToGoBy);
+        }
+        return stated.orElseThrow(() -> new Refusal("no file of the source has a header yet to name the fields"));
+    }
+
+    /** {@code spark-submit} hands its settings over as system properties. */
+    private static Map<String, String> hadoopSettings() {
+        String prefix = "spark.hadoop.";
+        return System.getProperties().stringPropertyNames().stream()
+                .filter(name -> name.startsWith(prefix))
+                .collect(Collectors.toMap(
+                        name -> name.substring(prefix.length()), name -> System.getProperty(name, "")));
+    }
+
+    /** For files that are named on the command line. */
+    public FileLocations filesHere() {
+        return new FileLocations(FileLocations.here().folder(), files.hadoop());
     }
 
     private static SourceSetting source(Setting root) {

@@ -12,7 +12,6 @@ import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.time.Timing;
-import io.vavr.control.Try;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -29,8 +28,12 @@ final class RuleSettings {
         Format format = format(root.get("format").required());
         Pipeline.Builder pipeline = Pipeline.named(root.get("name").required().text(), format);
         Setting time = root.get("time").allowing("field", "zone", "pattern", "written-in");
-ZoneId zone = time.get("zone").zone(ZoneOffset.UTC);
-pipeline.time(new Timing(time.get("field").text(format.timeField().orElse("")), time.get("pattern").text(), zone, time.get("written-in").zone(zone)));
+        ZoneId zone = time.get("zone").zone(ZoneOffset.UTC);
+        pipeline.time(new Timing(
+                time.get("field").text(format.timeField().orElse("")),
+                time.get("pattern").text(),
+                zone,
+                time.get("written-in").zone(zone)));
         root.get("only").members().forEach((field, values) -> pipeline.only(field, array(values)));
         root.get("blacklists").members().forEach((name, list) -> pipeline.blacklist(blacklist(name, list)));
         root.get("limits").members().forEach((name, limit) -> pipeline.limit(limit(name, limit)));
@@ -76,7 +79,7 @@ pipeline.time(new Timing(time.get("field").text(format.timeField().orElse("")), 
 
     private static Blacklist blacklist(String name, Setting list) {
         list.allowing("field", "match", "values", "file", "except", "ignore-case", "mode", "encoding");
-        Setting values = list.get("values");
+        Setting values = list.get("values").notLeftEmpty();
         if (values.isPresent() && list.get("file").isPresent()) {
             values.complain("cannot be given together with file");
         }
@@ -127,10 +130,7 @@ pipeline.time(new Timing(time.get("field").text(format.timeField().orElse("")), 
     private static Origin origin(Setting reference) {
         String encoding = reference.get("encoding").encoding().name();
         String separator = reference.get("separator").separator();
-        Setting file = reference.get("file");
-        if (reference.isMapping() && !file.isPresent() && reference.members().containsKey("file")) {
-            file.complain("is empty");
-        }
+        Setting file = reference.get("file").notLeftEmpty();
         return file.isPresent()
                 ? new Origin.File(file.text(), encoding, separator)
                 : new Origin.Stored(encoding, separator);

@@ -1,6 +1,5 @@
 package dev.clicksieve.launcher.settings;
 
-import java.time.ZoneId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.domain.text.Case;
@@ -10,6 +9,7 @@ import io.vavr.control.Try;
 import java.net.InetSocketAddress;
 import java.nio.charset.Charset;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +38,7 @@ final class Setting {
     private final String path;
     private final int line;
     private final @Nullable Node node;
+    private final boolean isWritten;
 
     Setting(Document document, String path, int line, @Nullable Node node) {
         this.document = document;
@@ -48,6 +49,7 @@ final class Setting {
                         && scalar.getValue().isEmpty()
                 ? null
                 : node;
+        this.isWritten = node != null;
         document.saw(path, line);
     }
 
@@ -61,6 +63,14 @@ final class Setting {
 
     void complain(String message) {
         document.complain(line, path, message);
+    }
+
+    /** For a key whose absence means something else. */
+    Setting notLeftEmpty() {
+        if (isWritten && node == null) {
+            complain("is empty");
+        }
+        return this;
     }
 
     Setting required() {
@@ -170,9 +180,11 @@ final class Setting {
         return as(Spans::parse, "a span such as 500ms, 30s, 5m, 1h or 7d", otherwise);
     }
 
-    ZoneId zone(ZoneId otherwise) { return as(id -> Try.of(() -> ZoneId.of(id)).toJavaOptional(), "a zone such as UTC or Asia/Shanghai", otherwise); }
+    ZoneId zone(ZoneId otherwise) {
+        return as(id -> Try.of(() -> ZoneId.of(id)).toJavaOptional(), "a zone such as UTC or Asia/Shanghai", otherwise);
+    }
 
-Charset encoding() {
+    Charset encoding() {
         return as(
                 text -> Try.of(() -> Charset.forName(text)).toJavaOptional(),
                 "an encoding such as UTF-8 or GBK",

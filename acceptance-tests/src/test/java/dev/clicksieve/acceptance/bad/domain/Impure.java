@@ -5,4 +5,7 @@ import java.time.Instant;
 
 /** Knows files and the clock. */
 public record Impure(Path file) {
- Instant time() { return Instant.now(); } }
+    Instant time() {
+        return Instant.now();
+    }
+}

@@ -14,14 +14,12 @@ import java.util.function.Supplier;
  * One reading of the store that all viewers share. It is taken in the background, only while somebody asks, at most about
  * once a second, and more rarely the longer it takes.
  */
-final class Shared<T> {
+final class Sampled<T> {
     private static final long SHORTEST_REST_NANOS = Duration.ofMillis(800).toNanos();
-
-    /** A reading keeps the store busy for at most one part in this many of the time. */
-    private static final int REST_FACTOR = 10;
 
     private final Supplier<T> read;
     private final Executor executor;
+    private final int restFactor;
     private Optional<Taken<T>> last = Optional.empty();
     private CompletableFuture<Void> underWay = CompletableFuture.completedFuture(null);
     private long restsUntil = System.nanoTime();
@@ -29,13 +27,15 @@ final class Shared<T> {
     /** A value, or the words for why there is none. */
     record Taken<T>(Either<String, T> result, Instant at) {}
 
-    Shared(Supplier<T> read, Executor executor) {
+    /** After each reading it rests for so many times as long as the reading took. */
+    Sampled(Supplier<T> read, Executor executor, int restFactor) {
+        this.restFactor = restFactor;
         this.read = read;
         this.executor = executor;
     }
 
     /** Starts a reading if one is due. */
-    synchronized Shared<T> refresh() {
+    synchronized Sampled<T> refresh() {
         if (underWay.isDone() && System.nanoTime() - restsUntil >= 0) {
             underWay = CompletableFuture.runAsync(this::take, executor);
         }
@@ -66,7 +66,7 @@ final class Shared<T> {
         long now = System.nanoTime();
         synchronized (this) {
             last = Optional.of(new Taken<>(result, Instant.now()));
-            restsUntil = now + Math.max(SHORTEST_REST_NANOS, result.isRight() ? (now - start) * REST_FACTOR : 0);
+            restsUntil = now + Math.max(SHORTEST_REST_NANOS, result.isRight() ? (now - start) * restFactor : 0);
         }
     }
 }
