@@ -21,10 +21,6 @@
       <includes>
         <include>*.jar</include>
       </includes>
-      <excludes>
-        <exclude>launcher-*-sources.jar</exclude>
-        <exclude>launcher-*-javadoc.jar</exclude>
-      </excludes>
     </fileSet>
     <fileSet>
       <directory>..</directory>

@@ -47,7 +47,7 @@ class ArchitectureTest {
                                         "java.io",
                                         "java.nio",
                                         "java.nio.charset",
-                                        "java.net",
+                                        "java.net", "java.text",
                                         "org.jspecify..",
                                         "io.vavr..",
                                         "tools.jackson.core..",

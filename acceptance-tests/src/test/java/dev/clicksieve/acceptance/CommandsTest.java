@@ -131,7 +131,7 @@ class CommandsTest {
         assertThat(project.call("rejects").out()).startsWith("log.csv:6: bad-time: time 'soon' is not");
         assertThat(project.call("status").lines())
                 .contains("blocked by staff 1", "observed by trial 1")
-                .anyMatch(line -> line.startsWith("table member 1 rows changed"));
+                .anyMatch(line -> line.startsWith("table member 1 row changed"));
         assertThat(project.call("blacklist list", "staff").lines().get(1))
                 .startsWith("@bob")
                 .endsWith("on call");

@@ -20,6 +20,19 @@ function mount(holder, options) {
 
 const fromZero = (chart, min, max) => [0, (max || 1) * 1.08];
 
+// The window that is still filling is veiled, so that it does not look like a fall in traffic.
+function veilOpenWindow(chart) {
+  const [previous, newest] = chart.data[0].slice(-2);
+  if (newest == null || 2 * newest - previous < Date.now() / 1000) return;
+  const { ctx, bbox } = chart;
+  const left = chart.valToPos(previous, 'x', true) + 1;
+  ctx.save();
+  ctx.globalAlpha = 0.8;
+  ctx.fillStyle = colour('card')();
+  ctx.fillRect(left, bbox.top, bbox.left + bbox.width - left + 3, bbox.height + 2);
+  ctx.restore();
+}
+
 // Returns a function that draws a count's trend: all clicks as an area, and its top keys as lines.
 export function trendChart(holder, clock) {
   const label = (chart, ticks, index, space, step) => ticks.map((tick) => {
@@ -29,6 +42,7 @@ export function trendChart(holder, clock) {
   const line = (name, more) => ({ stroke: colour(name), width: 2, points: { show: false }, ...more });
   const chart = mount(holder, {
     tzDate: clock.date,
+    hooks: { draw: [veilOpenWindow] },
     scales: { y: { range: fromZero } },
     axes: [
       axis({ values: label, space: 95, size: 30, grid: { show: false } }),

@@ -33,18 +33,18 @@ export function ledger(status) {
 }
 
 export function references(status) {
-  const each = (byName, unit) => Object.entries(byName).flatMap(([name, it]) => [
-    pair(name, `${number(it.size)} ${unit} · changed ${age(it.age_seconds)} ago`),
+  const each = (byName, one, many) => Object.entries(byName).flatMap(([name, it]) => [
+    pair(name, `${number(it.size)} ${it.size === 1 ? one : many} · changed ${age(it.age_seconds)} ago`),
     it.trouble && el('p', 'trouble', `Last good version in force: ${it.trouble}`),
   ]);
-  const all = [...each(status.lists, 'entries'), ...each(status.tables, 'rows')];
+  const all = [...each(status.lists, 'entry', 'entries'), ...each(status.tables, 'row', 'rows')];
   return all.length ? all : empty('None is loaded.');
 }
 
 export function rejects(latest) {
   if (latest.length === 0) return empty('No line has been rejected.');
   return latest.slice(0, 5).map((reject) => el('div', 'reject',
-    pair(reject.reason, reject.line ? `${reject.origin}:${reject.line}` : `${reject.origin} @${reject.offset}`),
+    pair(reject.reason, reject.line ? `${reject.origin}, line ${number(reject.line)}` : `${reject.origin}, offset ${reject.offset}`),
     el('code', '', reject.text),
     el('small', '', reject.detail)));
 }
@@ -87,8 +87,9 @@ export function countCard(parent, shape, clock) {
 
     const tone = (row) => (!draw ? 'c0' : lineKeys.includes(keyOf(row)) ? `c${lineKeys.indexOf(keyOf(row))}` : 'plain');
     const extras = (row) => [row.sum != null && `${count.sum} ${row.sum}`, row.distinct != null && `≈ ${number(row.distinct)} distinct ${count.distinct}`];
+    const rank = (row) => bar(keyOf(row), row.clicks, row.clicks / (draw ? count.clicks : top[0].clicks), tone(row), extras(row).filter(Boolean).join(' · '));
     fill(ranked, top.length
-      ? top.map((row) => bar(keyOf(row), row.clicks, row.clicks / top[0].clicks, tone(row), extras(row).filter(Boolean).join(' · ')))
+      ? [...(draw && count.keys > 1 ? [bar('all clicks', count.clicks, 1, 'plain', '')] : []), ...top.map(rank)]
       : empty(count.error ?? (count.top ? 'No click has been counted yet.' : 'Reading…')));
   };
 }

@@ -34,7 +34,7 @@ public enum Match {
 
     /** Entries are trimmed, except patterns. */
     public String tidy(String entry) {
-        return this == REGEX ? entry : Bytes.trim(entry);
+        return this == REGEX ? entry : Bytes.asValue(entry);
     }
 
     Entries entries(boolean ignoreCase) {

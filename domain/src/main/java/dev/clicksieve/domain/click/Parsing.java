@@ -1,5 +1,7 @@
 package dev.clicksieve.domain.click;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.format.LineCutter;
 import dev.clicksieve.domain.format.LineSink;
@@ -79,6 +81,9 @@ public final class Parsing implements Layout.Values {
             }
             if (flaw == null) {
                 clicks.rows[size++] = row;
+                if (lines.isDecomposed(row)) {
+                    compose(lines);
+                }
             } else if (flaw != NOT_A_RECORD) {
                 clicks.account().reject(row, flaw);
                 records++;
@@ -89,6 +94,15 @@ public final class Parsing implements Layout.Values {
         }
         clicks.size = size;
         clicks.account().read(records + size);
+    }
+
+    private void compose(Lines lines) {
+        for (int column = 0; column < columns.length; column++) {
+            byte[] value = Bytes.asValue(
+                            Bytes.string(lines.text(), columns[column].start(row), columns[column].end(row)))
+                    .getBytes(UTF_8);
+            copy(column, value, 0, value.length);
+        }
     }
 
     private Map<String, String> ownFields(int ofRow) {

@@ -46,7 +46,7 @@ public final class CsvCells {
     public List<String> values(byte[] text) {
         List<String> values = new ArrayList<>(size);
         for (int cell = 0; cell < size; cell++) {
-            values.add(value(text, cell));
+            values.add(Bytes.asValue(value(text, cell)));
         }
         return values;
     }

@@ -123,7 +123,7 @@ final class JsonLineParser implements Layout.Parser {
                 int last = (int) in.skipChildren().currentTokenLocation().getByteOffset();
                 fields.put(prefix + name, Bytes.string(text, start, last + 1));
             } else {
-                fields.put(prefix + name, Bytes.trim(scalar(in)));
+                fields.put(prefix + name, Bytes.asValue(scalar(in)));
             }
         }
     }

@@ -38,12 +38,12 @@ final class LineDecoder {
         } else if (isUtf8) {
             int start = decoded.get(0) == BYTE_ORDER_MARK ? from + UTF_8_MARK_BYTES : from;
             if (Bytes.trimStart(lines.text, start, to) < to) {
-                lines.add(start, to, offset, number, null);
+                lines.addDecoded(start, to, offset, number, decoded.flip());
             }
         } else {
             byte[] utf8 = decoded.flip().toString().getBytes(UTF_8);
             int start = lines.append(utf8, 0, utf8.length);
-            lines.add(start, start + utf8.length, offset, number, null);
+            lines.addDecoded(start, start + utf8.length, offset, number, decoded);
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.clicksieve.domain.format;
 
 import dev.clicksieve.domain.ledger.Flaw;
 import dev.clicksieve.domain.text.Bytes;
+import java.text.Normalizer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ public final class Lines {
     private final long[] offsets = new long[CAPACITY];
     private final long[] numbers = new long[CAPACITY];
     private final @Nullable Flaw[] flaws = new Flaw[CAPACITY];
+    private final boolean[] decomposed = new boolean[CAPACITY];
     private int size;
 
     public int size() {
@@ -53,6 +55,11 @@ public final class Lines {
         return flaws[row];
     }
 
+    /** Whether the line has accents as separate characters, which its values must not. */
+    public boolean isDecomposed(int row) {
+        return decomposed[row];
+    }
+
     public String string(int row) {
         return Bytes.string(text, starts[row], ends[row]);
     }
@@ -77,7 +84,13 @@ public final class Lines {
         ends[size] = to;
         offsets[size] = offset;
         numbers[size] = number;
+        decomposed[size] = false;
         flaws[size++] = flaw;
+    }
+
+    void addDecoded(int from, int to, long offset, long number, CharSequence characters) {
+        add(from, to, offset, number, null);
+        decomposed[size - 1] = !Normalizer.isNormalized(characters, Normalizer.Form.NFC);
     }
 
     void clear() {

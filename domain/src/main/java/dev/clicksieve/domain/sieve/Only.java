@@ -15,7 +15,7 @@ public record Only(String field, List<String> values) implements Serializable {
     public Stage stage(Clicks clicks) {
         Column column = clicks.column(field);
         Dictionary wanted = new Dictionary();
-        values.forEach(value -> wanted.add(Bytes.trim(value)));
+        values.forEach(value -> wanted.add(Bytes.asValue(value)));
         BulkFinder finder = new BulkFinder(Lines.CAPACITY);
         return () -> {
             column.lookUp(clicks, wanted, finder);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.text.Normalizer;
 
 /** Looks at UTF-8 text eight bytes at a time. */
 public final class Bytes {
@@ -109,12 +110,11 @@ public final class Bytes {
         return at;
     }
 
-    /** Trims a string exactly as a field's value is trimmed. */
-    public static String trim(String value) {
-        byte[] text = value.getBytes(UTF_8);
+    /** A string as a field's value would be: trimmed, and with accents composed, as they may be typed either way. */
+    public static String asValue(String written) {
+        byte[] text = written.getBytes(UTF_8);
         int from = trimStart(text, 0, text.length);
-        int to = trimEnd(text, from, text.length);
-        return to - from == text.length ? value : string(text, from, to);
+        return Normalizer.normalize(string(text, from, trimEnd(text, from, text.length)), Normalizer.Form.NFC);
     }
 
     public static String string(byte[] text, int from, int to) {

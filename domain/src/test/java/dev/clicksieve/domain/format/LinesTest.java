@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.clicksieve.domain.Sifted;
+import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.ledger.Place;
@@ -80,6 +81,13 @@ class LinesTest {
         Sifted sifted =
                 read(new byte[] {'a', '\n', (byte) 0xE4, (byte) 0xB8, '\n', 'b', '\n', (byte) 0xC0, (byte) 0x80}, 9);
         assertThat(sifted.words()).containsExactly("a", "bad-encoding", "b", "bad-encoding");
+    }
+
+    @Test
+    void accentsAreTheSameHoweverTheyAreTyped() {
+        Pipeline.Builder pipeline = Pipeline.named("test", Formats.csv("a", "b"))
+                .blacklist(Blacklist.of("list", "b").values("a\u0301"));
+        assertThat(Sifted.of(pipeline, "e\u0301,x", "é,y", "x,á").words()).containsExactly("é|x", "é|y", "list: á");
     }
 
     @Test
