@@ -17,6 +17,8 @@ import java.util.stream.Collectors;
 
 /** Runs contestants one after another on one workload, each in a JVM of its own, and prints a table. */
 final class Race {
+    private static final int LONG_LAP_SECONDS = 15;
+
     private final Path folder;
     private final Workload workload;
     private final RedisProcess redis;
@@ -41,7 +43,7 @@ final class Race {
         return run(label, contestant, "-Xmx4g");
     }
 
-    /** The first lap warms the JVM up, and is shown apart. */
+    /** The first lap warms the JVM up, and is shown apart. One warm lap is enough of a contestant whose laps are long. */
     Race run(String label, String contestant, String heap) throws IOException {
         List<Double> rates = new ArrayList<>();
         String peak = "";
@@ -55,7 +57,9 @@ final class Race {
                 input,
                 String.valueOf(workload.lines()));
         try (Child lap = new Child(folder, command)) {
-            for (int round = 0; round <= rounds; round++) {
+            for (int round = 0;
+                    round <= rounds && (round < 2 || workload.lines() / 1e6 / rates.get(1) < LONG_LAP_SECONDS);
+                    round++) {
                 redis.ask("FLUSHALL");
                 lap.in().write('\n');
                 lap.in().flush();
@@ -74,7 +78,7 @@ final class Race {
             }
         }
         List<Double> warm = rates.stream().skip(1).sorted().toList();
-        double median = (warm.get(rounds / 2) + warm.get((rounds - 1) / 2)) / 2;
+        double median = (warm.get(warm.size() / 2) + warm.get((warm.size() - 1) / 2)) / 2;
         firstMedian = firstMedian == 0 ? median : firstMedian;
         System.out.printf(
                 Locale.ROOT,
@@ -82,7 +86,7 @@ final class Race {
                 label,
                 median,
                 warm.get(0),
-                warm.get(rounds - 1),
+                warm.get(warm.size() - 1),
                 rates.get(0),
                 firstMedian / median,
                 peak);

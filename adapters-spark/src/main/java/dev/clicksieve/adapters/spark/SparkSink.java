@@ -34,18 +34,20 @@ public final class SparkSink implements Serializable, AutoCloseable {
     private static final String CLICK_TIME = "@time";
 
     private final Wiring wiring;
+    private final Pipeline whole;
 
     private transient @Nullable Intake<Held> intake;
     private transient @Nullable RuntimeException failure;
     private transient @Nullable SparkSink clickSink;
 
-    private SparkSink(Wiring wiring) {
+    private SparkSink(Wiring wiring, Pipeline whole) {
+        this.whole = whole;
         this.wiring = wiring;
     }
 
     /** With its first batch it takes the pipeline over from any other run or sink. */
     public static SparkSink of(Pipeline pipeline, ReferenceFiles files, Store.Provider store) {
-        return new SparkSink(new Wiring(pipeline, store, files));
+        return new SparkSink(new Wiring(pipeline, store, files), pipeline);
     }
 
     /** Adds a {@code foreachRDD} that takes each line through every stage. */
@@ -61,7 +63,7 @@ public final class SparkSink implements Serializable, AutoCloseable {
      * pipeline's limits and counts apply, and its ledger starts at these clicks.
      */
     public void countClicks(JavaDStream<Click> clicks) {
-        Pipeline whole = wiring.pipeline();
+
         Pipeline rest = new Pipeline(
                 whole.name(),
                 Formats.json(),
@@ -72,7 +74,7 @@ public final class SparkSink implements Serializable, AutoCloseable {
                 List.of(),
                 whole.counts());
         Set<String> fields = rest.ownFields();
-        clickSink = of(rest, wiring.files(), wiring.store());
+        clickSink = new SparkSink(new Wiring(rest, wiring.store(), wiring.files()), whole);
         clickSink.count(clicks.map(click -> {
             Map<String, Object> object = new HashMap<>();
             fields.forEach(field -> object.put(field, click.get(field)));
@@ -152,7 +154,9 @@ public final class SparkSink implements Serializable, AutoCloseable {
             throw failure;
         }
         try {
-            intake = intake != null ? intake : new Intake<>(wiring.job(), new SparkDepot(spark, Strategy.BROADCAST));
+            intake = intake != null
+                    ? intake
+                    : new Intake<>(wiring.job(), whole, new SparkDepot(spark, Strategy.BROADCAST));
         } catch (RuntimeException e) {
             failure = e;
             throw e;

@@ -9,6 +9,7 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.Depot;
 import dev.clicksieve.application.reference.References;
+import dev.clicksieve.domain.sieve.Pipeline;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -33,14 +34,17 @@ public final class Intake<H> implements AutoCloseable {
     private final Setbacks setbacks;
     private Optional<Refusal> failure = Optional.empty();
 
-    /** Reads the lists and tables, and then takes the pipeline over. */
-    public Intake(Job job, Depot<H> depot) {
+    /**
+     * Reads the lists and tables, and then takes the pipeline over.
+     *
+     * @param whole says what the counts mean; the job's own pipeline may be only its last stages
+     */
+    public Intake(Job job, Pipeline whole, Depot<H> depot) {
         this.job = job;
         this.store = job.store().open();
         try {
             this.references = new References<>(job, store, depot);
-            this.books = new Bookkeeper(
-                    job.pipeline(), store, job.notices(), job.clock().instant());
+            this.books = new Bookkeeper(whole, store, job.notices(), job.clock().instant());
         } catch (RuntimeException e) {
             store.close();
             throw e;

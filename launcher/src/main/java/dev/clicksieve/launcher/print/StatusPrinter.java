@@ -51,7 +51,9 @@ public final class StatusPrinter {
             grid.add(
                     standing.kind() + " " + standing.name(),
                     Shown.number(standing.size()),
-                    standing.kind().equals("list") ? (standing.size() == 1 ? "entry" : "entries") : (standing.size() == 1 ? "row" : "rows"),
+                    standing.kind().equals("list")
+                            ? (standing.size() == 1 ? "entry" : "entries")
+                            : (standing.size() == 1 ? "row" : "rows"),
                     "changed " + status.ago(standing.changed()),
                     standing.trouble().isEmpty() ? "" : "STALE: " + standing.trouble());
         }
