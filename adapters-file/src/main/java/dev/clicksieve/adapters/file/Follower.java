@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -25,14 +24,13 @@ final class Follower {
 
     private static final int BUSIEST = 32;
     private static final Duration SETTLING = Duration.ofSeconds(2);
-    private static final Duration SOUGHT_FOR = Duration.ofSeconds(10);
     private static final Duration RETRY_EVERY = Duration.ofSeconds(10);
-    private static final Duration REMEMBERED_FOR = Duration.ofDays(30);
 
     private final LogNames names;
     private final Reading reading;
     private final Logs logs;
     private final Identifier identifier;
+    private final LostLogs lost;
 
     /** Files that hold no log, as they were when that was found. They are looked at again when they change. */
     private final Map<String, Volume.Entry> passedOver = new HashMap<>();
@@ -42,7 +40,6 @@ final class Follower {
     private long nextScan = System.nanoTime();
     private Instant retryAt = Instant.MIN;
     private boolean matchesAny;
-    private boolean isFirstScan = true;
 
     private interface Look {
         void run() throws IOException;
@@ -53,6 +50,7 @@ final class Follower {
         this.reading = reading;
         this.logs = logs;
         this.identifier = new Identifier(names, reading, logs);
+        this.lost = new LostLogs(names, reading, logs, identifier);
     }
 
     /** Returns true if it has looked at all the files, and nothing changed under it. */
@@ -123,13 +121,13 @@ final class Follower {
         long listed = System.nanoTime();
         try {
             for (Log log : logs.all()) {
-                if (logs.has(log)) {
+                if (logs.has(log) && !log.mark.isLost()) {
                     check(log, files, now);
                 }
             }
-            seekLostLogs(files, now);
+            lost.seek(files, now);
             admitNewFiles(files, now);
-            mournUnreadLines(now);
+            lost.giveUp(now);
         } catch (Identifier.Rotating | NoSuchFileException e) {
             return false;
         }
@@ -139,20 +137,11 @@ final class Follower {
                         log -> -requireNonNull(log.file).modified()))
                 .limit(BUSIEST)
                 .toList();
-        isFirstScan = false;
         nextScan = System.nanoTime() + (listed - start) * SCAN_SHARE;
         return true;
     }
 
     private void check(Log log, Map<String, Volume.Entry> files, Instant now) throws IOException {
-        if (log.mark.isLost()) {
-            if (Instant.ofEpochSecond(log.mark.lostAt())
-                    .plus(log.mark.prints().isEmpty() ? SOUGHT_FOR : REMEMBERED_FOR)
-                    .isBefore(now)) {
-                logs.remove(log);
-            }
-            return;
-        }
         Volume.Entry file =
                 log.mark.isAside() ? names.volume.stat(log.mark.path()).orElse(null) : files.get(log.mark.path());
         if (file == null) {
@@ -183,18 +172,6 @@ final class Follower {
         }
     }
 
-    private void mournUnreadLines(Instant now) {
-        for (Log log : logs.lost()) {
-            boolean isGivenUp = reading.drains()
-                    || Instant.ofEpochSecond(log.mark.lostAt()).plus(SOUGHT_FOR).isBefore(now);
-            if (log.hasMore && isGivenUp) {
-                reading.notices()
-                        .tell("WARNING: " + names.shown(log.mark.path()) + " went away before all its lines were read");
-                logs.change(log, () -> log.hasMore = false);
-            }
-        }
-    }
-
     /** A copy that holds more than was read of its original is no mere copy any more, and is identified afresh. */
     private void lose(Log log, Instant now) {
         logs.change(log, () -> log.mark = log.mark.lost(now));
@@ -206,39 +183,8 @@ final class Follower {
         passedOver.clear();
     }
 
-    /** Rotation often gives a log a name that the pipeline's does not match, before its last lines have been read. */
-    private void seekLostLogs(Map<String, Volume.Entry> matching, Instant now) throws IOException {
-        Map<String, List<Log>> byFolder = logs.lost().stream()
-                .filter(log -> !log.isCopy()
-                        && (isFirstScan
-                                || Instant.ofEpochSecond(log.mark.lostAt())
-                                        .plus(SOUGHT_FOR)
-                                        .isAfter(now)))
-                .collect(Collectors.groupingBy(log -> Volume.parentOf(log.mark.path())));
-        for (Map.Entry<String, List<Log>> folder : byFolder.entrySet()) {
-            Set<String> inodes =
-                    folder.getValue().stream().map(log -> log.mark.inode()).collect(Collectors.toSet());
-            Set<String> stems = folder.getValue().stream()
-                    .map(log -> stemOf(log.mark.path()))
-                    .collect(Collectors.toSet());
-            for (Volume.Entry file : inOrderOfTrust(names.volume.list(folder.getKey()))) {
-                boolean isKin = inodes.contains(file.inode()) || stems.contains(stemOf(file.path()));
-                if (isKin
-                        && !file.isFolder()
-                        && !matching.containsKey(file.path())
-                        && logs.at(file.path()).isEmpty()) {
-                    try {
-                        identifier.adopts(file, true);
-                    } catch (IOException | Refusal notOurs) {
-                        // A file that the pipeline does not name is no cause for trouble.
-                    }
-                }
-            }
-        }
-    }
-
     private void admitNewFiles(Map<String, Volume.Entry> files, Instant now) throws IOException {
-        List<Volume.Entry> fresh = inOrderOfTrust(files.values().stream()
+        List<Volume.Entry> fresh = Identifier.inOrderOfTrust(files.values().stream()
                 .filter(file -> logs.at(file.path()).isEmpty() && !file.equals(passedOver.get(file.path())))
                 .toList());
         for (Volume.Entry file : logs.lost().isEmpty() ? List.<Volume.Entry>of() : fresh) {
@@ -277,20 +223,5 @@ final class Follower {
     private boolean isSettled(Volume.Entry file, Instant now) {
         return reading.drains()
                 || Duration.between(file.modifiedAt(), now).abs().compareTo(SETTLING) > 0;
-    }
-
-    /** An original is to be met before its copies: plain before packed, long before short, old before new. */
-    private static List<Volume.Entry> inOrderOfTrust(List<Volume.Entry> files) {
-        return files.stream()
-                .sorted(Comparator.comparing((Volume.Entry file) -> GzipContent.isGzip(file.path()))
-                        .thenComparingLong(file -> -file.size())
-                        .thenComparingInt(file -> file.path().length())
-                        .thenComparing(Volume.Entry::path))
-                .toList();
-    }
-
-    /** What {@code app.log}, {@code app.log.1} and {@code app-20240131.log.gz} have in common. */
-    private static String stemOf(String path) {
-        return path.substring(path.lastIndexOf('/') + 1).split("[.-]", 2)[0];
     }
 }

@@ -126,6 +126,16 @@ final class Identifier {
         }
     }
 
+    /** An original is to be met before its copies: plain before packed, long before short, old before new. */
+    static List<Volume.Entry> inOrderOfTrust(List<Volume.Entry> files) {
+        return files.stream()
+                .sorted(Comparator.comparing((Volume.Entry file) -> GzipContent.isGzip(file.path()))
+                        .thenComparingLong(file -> -file.size())
+                        .thenComparingInt(file -> file.path().length())
+                        .thenComparing(Volume.Entry::path))
+                .toList();
+    }
+
     /** A copy that was made just before its original was truncated lacks the last lines that were read. */
     private boolean adoptsTruncated(Volume.Entry file, boolean isAside, Content content, byte[] head)
             throws IOException {

@@ -65,7 +65,7 @@ final class Spool implements Closeable {
                 trouble = folder + " is full, so senders have to wait";
             } catch (IOException e) {
                 trouble = "cannot write to " + folder + " (" + e.getMessage() + "), so senders have to wait";
-                trim(0);
+                freeAllThatIsCommitted();
                 if (closing) {
                     return;
                 }
@@ -177,6 +177,18 @@ final class Spool implements Closeable {
         tail = folder.open(start);
         lengths.put(start, 0L);
         full.close();
+    }
+
+    /** On a full disk, new lines matter more than old ones that are kept just in case. */
+    private void freeAllThatIsCommitted() {
+        try {
+            if (committed == end() && end() > lengths.lastKey()) {
+                roll(end());
+            }
+        } catch (IOException ignored) {
+            // Then only the earlier segments can go.
+        }
+        trim(0);
     }
 
     /** Deletes the oldest segments, as long as so many committed bytes remain for a store that loses its last commits. */
