@@ -28,9 +28,13 @@ final class Sizes {
         this.usual = ProductRun.pipeline("{files: logs}", "csv", redis.port());
     }
 
-    void measure() throws IOException {
+    private static void header() {
         System.out.println(
                 "\nSizes, whole command from cold\n\n| | heap | lines | ready after | then lines/s | whole s | peak MiB |\n|---|--:|--:|--:|--:|--:|--:|");
+    }
+
+    void measure() throws IOException {
+        header();
         Workload workload = new Workload(Workload.Dialect.PLAIN);
         for (long count : List.of(lines * 10, lines)) {
             workload = new Workload(Workload.Dialect.PLAIN).writeTo(folder, count);
@@ -48,7 +52,6 @@ final class Sizes {
         Race.requireExact("a large list", workload, redis);
         redis.ask("FLUSHALL");
         storedTable(new Workload(Workload.Dialect.PLAIN).writeTo(folder, lines / 4));
-        deduplication();
     }
 
     /** The table is keyed on the user, so that its million keys do not fit the cache. */
@@ -73,7 +76,8 @@ final class Sizes {
     }
 
     /** Every tenth click repeats the one before it. */
-    private void deduplication() throws IOException {
+    void deduplication() throws IOException {
+        header();
         long clicks = lines / 2;
         Workload.write(
                 folder.resolve("repeats.csv"),

@@ -49,6 +49,7 @@ public final class RedisProcess implements AutoCloseable {
 
     public static String ask(String host, int port, String... words) {
         try (Connection connection = new Connection(host, port)) {
+            connection.connect();
             connection.setSoTimeout(60_000);
             connection.sendCommand(() -> words[0].getBytes(UTF_8), Arrays.copyOfRange(words, 1, words.length));
             return text(connection.getOne());

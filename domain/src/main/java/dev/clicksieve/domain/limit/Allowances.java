@@ -1,6 +1,5 @@
 package dev.clicksieve.domain.limit;
 
-import dev.clicksieve.domain.count.Cells;
 import dev.clicksieve.domain.text.Dictionary;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -133,13 +132,6 @@ public final class Allowances {
 
     public IntStream newBans() {
         return newBans.stream();
-    }
-
-    /** The size of the commit that it may make, in cells. */
-    public long weight() {
-        return windows.values().stream()
-                .mapToLong(window -> window.size() + window.keys.textBytes() / Cells.BYTES_PER_CELL)
-                .sum();
     }
 
     Part part(int number) {

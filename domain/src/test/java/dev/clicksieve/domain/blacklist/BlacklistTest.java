@@ -70,6 +70,12 @@ class BlacklistTest {
     }
 
     @Test
+    void aContainsListNamesTheEntryAsItWasWritten() {
+        assertThat(list(Match.CONTAINS).matcherOf(List.of("Bot")).entryFor("ROBOT"))
+                .contains("Bot");
+    }
+
+    @Test
     void theNarrowestRangeIsTheOneNamed() {
         Matcher matcher = list(Match.IP).matcherOf(List.of("10.0.0.0/8", "10.9.9.9/8", "10.1.0.0/16"));
         assertThat(Stream.of("10.1.0.1", "10.2.0.1").flatMap(ip -> matcher.entryFor(ip).stream()))

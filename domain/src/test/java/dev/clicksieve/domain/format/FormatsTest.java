@@ -122,6 +122,7 @@ class FormatsTest {
             "GET /" 304 - "http://r/" "say \\"hi\\" \\\\" "extra" 0.5 > GET|/||304|-|http://r/|say "hi" \\
             "\\x16\\x03" 400 0 - - > |\\x16\\x03||400|0|-|-
             "" 400 0 "" "" > |||400|0||
+            "GET /\\\\" 200 1 > GET|/\\||200|1||
             "GET /a b/cdefg" 200 1 > GET|/a b/cdefg||200|1||
             """)
     void accessLogsAreCommonOrCombined(String rest, String expected) {

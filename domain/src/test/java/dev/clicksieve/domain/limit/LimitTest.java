@@ -39,6 +39,14 @@ class LimitTest {
     }
 
     @Test
+    void nobodyStartsOutBannedEvenBeforeTheEpoch() {
+        Pipeline.Builder pipeline = Pipeline.named("test", Formats.csv("time", "user", "ad"))
+                .time("time", ZoneOffset.UTC)
+                .limit(SPAM);
+        assertThat(Sifted.of(pipeline, "1969-12-31,a,x").ledger().counted()).isEqualTo(1);
+    }
+
+    @Test
     void clicksWithoutAKeyAreNeverOneUser() {
         assertThat(Sifted.of(pipeline(SPAM), "1,,x\n".repeat(3) + "1,-,x\n".repeat(3) + "1,a,\n".repeat(3))
                         .ledger()

@@ -150,6 +150,25 @@ class SieveTest {
     }
 
     @Test
+    void aCountIsFoundByItsNameAndAPatternNeedsAField() {
+        assertThat(ads().build().count("none")).isEmpty();
+        assertThatThrownBy(() -> ads().time(new Timing("", "epoch-millis", ZoneOffset.UTC))
+                        .build())
+                .hasMessage("time.pattern: needs time.field");
+    }
+
+    @Test
+    void thereCanBeNoMoreLimitsThanAVerdictCanName() {
+        Pipeline.Builder pipeline = ads();
+        IntStream.range(0, Limit.MOST)
+                .forEach(i -> pipeline.limit(Limit.of("limit" + i, 1, Duration.ofSeconds(1), "user")));
+        assertThat(pipeline.validate().isValid()).isTrue();
+        assertThatThrownBy(() -> pipeline.limit(Limit.of("more", 1, Duration.ofSeconds(1), "user"))
+                        .build())
+                .hasMessageContaining("at most 60");
+    }
+
+    @Test
     void aTableKeepsTheFirstRowOfEachKey() {
         Rows rows = new Rows(List.of("value"));
         IntStream.range(0, 100)
