@@ -98,7 +98,7 @@ class CommandsTest {
                 .succeeds();
 
         assertThat(project.ledger())
-                .isEqualTo(new Ledger(4, 2, 0, Map.of(), Map.of("too-long", 2L), Map.of(), Map.of()));
+                .isEqualTo(new Ledger(4, 2, 0, Map.of(), Map.of("too-long", 2L), Map.of(), Map.of(), Map.of()));
     }
 
     @Test

@@ -85,7 +85,8 @@ final class Model {
         Ledger found = results.status().ledger();
         Map<String, Long> flat =
                 new TreeMap<>(Map.of("read", found.read(), "counted", found.counted(), "skipped", found.skipped()));
-        Stream.of(found.blocked(), found.rejected(), found.observed()).forEach(flat::putAll);
+        Stream.of(found.blocked(), found.rejected(), found.observed(), found.unsummed())
+                .forEach(flat::putAll);
         flat.values().removeIf(lines -> lines == 0);
         assertThat(flat).isEqualTo(ledger);
         assertThat(results.rows("users").stream()
@@ -96,9 +97,10 @@ final class Model {
                 cell,
                 clicks.size() + " "
                         + clicks.stream()
-                                .map(click -> new BigDecimal(click[5]))
+                                .map(click -> new BigDecimal(click[5].replace("free", "0")))
                                 .reduce(BigDecimal::add)
-                                .orElseThrow() + " "
+                                .orElseThrow()
+                        + " "
                         + clicks.stream().map(click -> click[4]).distinct().count()));
         assertThat(results.rows("trend").stream()
                         .collect(Collectors.toMap(
@@ -155,8 +157,6 @@ final class Model {
         }
         if (click[3].matches("Bot[012]")) {
             return "bots";
-        } else if (click[5].equals("free")) {
-            return "bad-number";
         }
         return limited(click[3], click[4], Long.parseLong(click[1])).orElseGet(() -> count(click));
     }
@@ -181,6 +181,9 @@ final class Model {
                 ? "[unknown, unknown]"
                 : click[4].matches("a[02]") ? "[c0, red]" : "[c1, unknown]";
         users.merge(click[3], 1L, Long::sum);
+        if (click[5].equals("free")) {
+            ledger.merge("trend", 1L, Long::sum);
+        }
         trend.computeIfAbsent(Long.parseLong(click[1]) / 60 * 60 + " " + key, unused -> new ArrayList<>())
                 .add(click);
         countedIds.add(click[0]);

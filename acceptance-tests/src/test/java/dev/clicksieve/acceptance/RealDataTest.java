@@ -71,7 +71,8 @@ class RealDataTest {
                 .drain();
 
         assertThat(project.ledger())
-                .isEqualTo(new Ledger(100_000, 68_523, 0, Map.of("apps", 31_477L), Map.of(), Map.of(), Map.of()));
+                .isEqualTo(new Ledger(
+                        100_000, 68_523, 0, Map.of("apps", 31_477L), Map.of(), Map.of(), Map.of(), Map.of()));
         assertThat(project.rows("channels")).hasSize(144).startsWith("107,4543", "477,3960", "134,3224");
         assertThat(project.append("clicks.csv", "1,1,1,1,107,2017-11-07 09:30:38,,0\n")
                         .drain()
@@ -135,6 +136,7 @@ class RealDataTest {
                         Map.of(),
                         Map.of("malformed", 1L),
                         Map.of("crawlers", 1946L, "firehol", 54L, "spamhaus", 18L),
+                        Map.of(),
                         Map.of()));
         assertThat(project.call("rejects").out()).contains("access.log:8899: malformed: is cut short");
         assertThat(project.rows("statuses")).startsWith("200,9125");
@@ -151,7 +153,7 @@ class RealDataTest {
                         time: {field: time}
                         limits: {spam: {by: [user, ad], max: 100, per: 1d}}
                         """).drain().ledger())
-                .isEqualTo(new Ledger(143, 122, 0, Map.of("spam", 21L), Map.of(), Map.of(), Map.of()));
+                .isEqualTo(new Ledger(143, 122, 0, Map.of("spam", 21L), Map.of(), Map.of(), Map.of(), Map.of()));
         assertThat(project(
                                 "ads/agent.log",
                                 "format: {type: words, fields: [time, province, city, user, ad]}\ncounts: {ads: {by: [province, ad]}}")

@@ -35,6 +35,7 @@ final class Metrics {
         family("rejected_total", "Lines that could not be read.", "reason", ledger.rejected());
         family("observed_total", "Clicks that a list would have blocked.", "rule", ledger.observed());
         family("expired_total", "Clicks too old for a count.", "count", ledger.expired());
+        family("unsummed_total", "Clicks whose value a count's sum could not add.", "count", ledger.unsummed());
         family(
                 "state",
                 "1 for the state that the pipeline is in.",

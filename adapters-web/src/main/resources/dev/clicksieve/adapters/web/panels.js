@@ -21,7 +21,11 @@ export function ledger(status) {
   if (status.read === 0) return empty('Each line will be accounted for here.');
   const step = (label, lines, tone) => bar(label, lines, lines / status.read, tone, `${(100 * lines / status.read).toFixed(1)}%`);
   const each = (byName, words, tone) => Object.entries(byName).map(([name, lines]) => step(`${words} ${name}`, lines, tone));
-  const apart = [...each(status.observed, 'would be blocked by', 'observed'), ...each(status.expired, 'too old for', 'observed')];
+  const apart = [
+    ...each(status.observed, 'would be blocked by', 'observed'),
+    ...each(status.expired, 'too old for', 'observed'),
+    ...each(status.unsummed, 'unsummed in', 'observed'),
+  ];
   return [
     step('read', status.read, 'plain'),
     ...each(status.rejected, '− rejected as', 'rejected'),

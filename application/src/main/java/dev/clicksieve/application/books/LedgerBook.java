@@ -24,7 +24,8 @@ public final class LedgerBook {
                 section(stored, "blocked:"),
                 section(stored, "rejected:"),
                 section(stored, "observed:"),
-                section(stored, "expired:"));
+                section(stored, "expired:"),
+                section(stored, "unsummed:"));
     }
 
     /** Oldest first. */
@@ -53,7 +54,9 @@ public final class LedgerBook {
                         "observed:",
                         ledger.observed(),
                         "expired:",
-                        ledger.expired())
+                        ledger.expired(),
+                        "unsummed:",
+                        ledger.unsummed())
                 .forEach((prefix, section) ->
                         section.forEach((name, lines) -> changes.put(Hashes.LEDGER, prefix + name, lines)));
     }

@@ -87,18 +87,32 @@ public record Status(
     /** As {@code status --format json} prints it. */
     public Map<String, Object> json() {
         Map<String, Object> json = Json.object(
-                "read", ledger.read(),
-                "counted", ledger.counted(),
-                "skipped", ledger.skipped(),
-                "blocked", ledger.blocked(),
-                "rejected", ledger.rejected(),
-                "observed", ledger.observed(),
-                "expired", ledger.expired(),
-                "state", state().label(),
-                "detail", detail(),
-                "last_commit", lastCommit,
-                "backlog_bytes", pulse.map(Pulse::backlogBytes),
-                "crowded_by", pulse.map(Pulse::crowdedBy).filter(name -> !name.isEmpty()));
+                "read",
+                ledger.read(),
+                "counted",
+                ledger.counted(),
+                "skipped",
+                ledger.skipped(),
+                "blocked",
+                ledger.blocked(),
+                "rejected",
+                ledger.rejected(),
+                "observed",
+                ledger.observed(),
+                "expired",
+                ledger.expired(),
+                "unsummed",
+                ledger.unsummed(),
+                "state",
+                state().label(),
+                "detail",
+                detail(),
+                "last_commit",
+                lastCommit,
+                "backlog_bytes",
+                pulse.map(Pulse::backlogBytes),
+                "crowded_by",
+                pulse.map(Pulse::crowdedBy).filter(name -> !name.isEmpty()));
         json.put("lists", references("list"));
         json.put("tables", references("table"));
         return json;

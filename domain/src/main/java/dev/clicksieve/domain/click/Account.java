@@ -31,6 +31,7 @@ final class Account {
     private final Map<String, Long> blocked = new HashMap<>();
     private final Map<String, Long> rejected = new HashMap<>();
     private final Map<String, Long> observed = new HashMap<>();
+    private final Map<String, Long> unsummed = new HashMap<>();
     private final Deque<Reject> latestRejects = new ArrayDeque<>();
     private long read;
     private long counted;
@@ -78,6 +79,10 @@ final class Account {
         observed.merge(rule, clicks, Long::sum);
     }
 
+    void unsummed(String count) {
+        unsummed.merge(count, 1L, Long::sum);
+    }
+
     void reject(int row, Flaw flaw) {
         rejected.merge(flaw.reason().label(), 1L, Long::sum);
         int start = lines.start(row);
@@ -109,7 +114,7 @@ final class Account {
     }
 
     Ledger ledger() {
-        return new Ledger(read, counted, skipped, blocked, rejected, observed, Map.of());
+        return new Ledger(read, counted, skipped, blocked, rejected, observed, Map.of(), unsummed);
     }
 
     /** Of the current slice, in line order. */

@@ -106,6 +106,11 @@ public final class Clicks {
         size = kept;
     }
 
+    /** Notes a click whose value this count's sum could not add. The click stays in the block. */
+    public void unsummed(String count) {
+        account.unsummed(count);
+    }
+
     /** Enters all that are left as counted. */
     public void count() {
         for (int nth = 0; nth < size && account.isWatched(); nth++) {

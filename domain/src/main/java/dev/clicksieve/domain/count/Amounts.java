@@ -1,50 +1,21 @@
 package dev.clicksieve.domain.count;
 
-import dev.clicksieve.domain.click.Clicks;
 import dev.clicksieve.domain.click.Column;
-import dev.clicksieve.domain.click.Stage;
-import dev.clicksieve.domain.format.Lines;
-import dev.clicksieve.domain.ledger.Flaw;
-import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.text.Bytes;
-import dev.clicksieve.domain.text.Shown;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one field of each click as an exact decimal, and rejects the clicks in which it is not one. */
-public final class Amounts implements Stage {
+/** Reads the values that a count adds up, as exact decimals. */
+final class Amounts {
     private static final int LONGEST = 64;
     private static final int DIGITS_OF_A_LONG = 18;
     private static final int LARGEST_EXPONENT = 99;
 
-    private final Clicks clicks;
-    private final String field;
-    private final Column column;
-    private final BigDecimal[] amounts = new BigDecimal[Lines.CAPACITY];
+    private Amounts() {}
 
-    public Amounts(Clicks clicks, String field) {
-        this.clicks = clicks;
-        this.field = field;
-        this.column = clicks.column(field);
-    }
-
-    @Override
-    public void run() {
-        clicks.reject(row -> {
-            BigDecimal amount =
-                    column.isMissing(row) ? BigDecimal.ZERO : parse(column.text(), column.start(row), column.end(row));
-            if (amount == null) {
-                return new Flaw(
-                        Reason.BAD_NUMBER,
-                        field + " " + Shown.quoted(column.string(row)) + " is not a number like 1234.50");
-            }
-            amounts[row] = amount;
-            return null;
-        });
-    }
-
-    BigDecimal of(int row) {
-        return amounts[row];
+    /** Returns zero for a missing value, and null for a value that is not a number. */
+    static @Nullable BigDecimal of(Column column, int row) {
+        return column.isMissing(row) ? BigDecimal.ZERO : parse(column.text(), column.start(row), column.end(row));
     }
 
     /** Takes a sign, a decimal point, and an exponent small enough that no sum can grow without bounds. */

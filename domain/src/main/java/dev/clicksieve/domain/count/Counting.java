@@ -5,6 +5,7 @@ import dev.clicksieve.domain.click.Column;
 import dev.clicksieve.domain.click.Key;
 import dev.clicksieve.domain.click.Stage;
 import dev.clicksieve.domain.time.Windows;
+import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;
@@ -12,20 +13,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds each click to its cell of one count. */
 public final class Counting implements Stage {
+    private final String name;
     private final Clicks clicks;
     private final Key key;
     private final Windows.@Nullable Finder finder;
-    private final @Nullable Amounts amounts;
+    private final @Nullable Column summed;
     private final @Nullable Column distinct;
     private final Map<Long, Cells> windows = new HashMap<>();
     private long weight;
 
-    /** The amounts are those of the count's sum, if it has one, and have been read by an earlier stage. */
-    public Counting(Count count, ZoneId zone, Clicks clicks, @Nullable Amounts amounts) {
+    public Counting(Count count, ZoneId zone, Clicks clicks) {
+        this.name = count.name();
         this.clicks = clicks;
         this.key = new Key(clicks, count.by());
         this.finder = count.isWindowed() ? new Windows(count.window(), zone).finder() : null;
-        this.amounts = amounts;
+        this.summed = count.hasSum() ? clicks.column(count.sum()) : null;
         this.distinct = count.hasDistinct() ? clicks.column(count.distinct()) : null;
     }
 
@@ -64,8 +66,12 @@ public final class Counting implements Stage {
     private void add(Cells cells, int row) {
         int cell = key.addTo(cells.keys, row);
         cells.addClicks(cell, 1);
-        if (amounts != null) {
-            cells.addSum(cell, amounts.of(row));
+        if (summed != null) {
+            BigDecimal amount = Amounts.of(summed, row);
+            if (amount == null) {
+                clicks.unsummed(name);
+            }
+            cells.addSum(cell, amount == null ? BigDecimal.ZERO : amount);
         }
         if (distinct != null) {
             cells.addDistinct(cell, distinct, row);

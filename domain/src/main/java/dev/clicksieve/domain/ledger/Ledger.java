@@ -14,6 +14,7 @@ import java.util.TreeMap;
  * @param rejected by {@link Reason#label() reason}
  * @param observed by list: clicks that it would have blocked, and that went on
  * @param expired by count: counted clicks that were too old for its {@code keep}
+ * @param unsummed by count: counted clicks whose value its sum could not add
  */
 public record Ledger(
         long read,
@@ -22,19 +23,21 @@ public record Ledger(
         Map<String, Long> blocked,
         Map<String, Long> rejected,
         Map<String, Long> observed,
-        Map<String, Long> expired)
+        Map<String, Long> expired,
+        Map<String, Long> unsummed)
         implements Serializable {
-    public static final Ledger EMPTY = new Ledger(0, 0, 0, Map.of(), Map.of(), Map.of(), Map.of());
+    public static final Ledger EMPTY = new Ledger(0, 0, 0, Map.of(), Map.of(), Map.of(), Map.of(), Map.of());
 
     public Ledger {
         blocked = sorted(blocked);
         rejected = sorted(rejected);
         observed = sorted(observed);
         expired = sorted(expired);
+        unsummed = sorted(unsummed);
     }
 
     public static Ledger ofExpired(Map<String, Long> expired) {
-        return new Ledger(0, 0, 0, Map.of(), Map.of(), Map.of(), expired);
+        return new Ledger(0, 0, 0, Map.of(), Map.of(), Map.of(), expired, Map.of());
     }
 
     public Ledger plus(Ledger other) {
@@ -45,7 +48,8 @@ public record Ledger(
                 sum(blocked, other.blocked),
                 sum(rejected, other.rejected),
                 sum(observed, other.observed),
-                sum(expired, other.expired));
+                sum(expired, other.expired),
+                sum(unsummed, other.unsummed));
     }
 
     /** What was added to an earlier ledger to make this one. */
@@ -57,7 +61,8 @@ public record Ledger(
                 negated(earlier.blocked),
                 negated(earlier.rejected),
                 negated(earlier.observed),
-                negated(earlier.expired)));
+                negated(earlier.expired),
+                negated(earlier.unsummed)));
     }
 
     public long allBlocked() {

@@ -14,8 +14,7 @@ public enum Reason {
     TOO_DEEP,
     MALFORMED,
     BAD_TIME,
-    FUTURE_TIME,
-    BAD_NUMBER;
+    FUTURE_TIME;
 
     private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
 

@@ -8,7 +8,6 @@ import dev.clicksieve.domain.click.Clicks;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.click.Parsing;
 import dev.clicksieve.domain.click.Stage;
-import dev.clicksieve.domain.count.Amounts;
 import dev.clicksieve.domain.count.Cells;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Counting;
@@ -26,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 
 /**
  * The pipeline at work: parse, only, block, limit, enrich, count. Its results depend on its arguments alone. Each block
@@ -60,7 +58,7 @@ public record Sieve(Pipeline pipeline, Map<String, Reference> references, Instan
     public Claims claims(List<? extends Passage> passages) {
         Clicks clicks = new Clicks(now, Optional.empty());
         Claiming claiming = new Claiming(pipeline.limits(), pipeline.zone(), clicks);
-        List<Stage> stages = screening(clicks, new HashMap<>());
+        List<Stage> stages = screening(clicks);
         stages.add(claiming);
         read(passages, clicks, stages);
         return hasRoom(stages) ? claiming.claims() : claiming.claims().markedIncomplete();
@@ -69,18 +67,18 @@ public record Sieve(Pipeline pipeline, Map<String, Reference> references, Instan
     /** Takes the lines through every stage. The feed, if there is one, is told what becomes of each. */
     public Sieved tally(List<? extends Passage> passages, Verdicts verdicts, Optional<Consumer<Fate>> feed) {
         Clicks clicks = new Clicks(now, feed);
-        Map<String, Amounts> amounts = new HashMap<>();
+
         Map<String, Map<Long, Cells>> counts = new HashMap<>();
 
-        List<Stage> stages = screening(clicks, amounts);
+        List<Stage> stages = screening(clicks);
         Verdicts.Enforcing limits = verdicts.stage(pipeline.limits(), clicks);
         stages.add(limits);
         for (Table table : pipeline.tables()) {
             stages.add(table.stage(clicks, reference(keyOf(table)), pipeline.usedColumns(table)));
         }
-        stages.addAll(amounts(clicks, amounts, field -> pipeline.tableOf(field).isPresent()));
+
         for (Count count : pipeline.counts()) {
-            Counting counting = new Counting(count, pipeline.zone(), clicks, amounts.get(count.sum()));
+            Counting counting = new Counting(count, pipeline.zone(), clicks);
             counts.put(count.name(), counting.windows());
             stages.add(counting);
         }
@@ -93,24 +91,14 @@ public record Sieve(Pipeline pipeline, Map<String, Reference> references, Instan
         return new Sieved(new Tally(clicks.ledger(), counts, !hasRoom(stages)), reads);
     }
 
-    /** The stages before the limits. A click that cannot be counted is rejected here, and so uses up no allowance. */
-    private List<Stage> screening(Clicks clicks, Map<String, Amounts> amounts) {
+    /** The stages before the limits. */
+    private List<Stage> screening(Clicks clicks) {
         List<Stage> stages = new ArrayList<>();
         pipeline.only().forEach(only -> stages.add(only.stage(clicks)));
         stages.add(pipeline.timing().stage(clicks, now));
         pipeline.blacklists().forEach(list -> stages.add(list.stage(clicks, (Matcher) reference(keyOf(list)))));
-        stages.addAll(amounts(clicks, amounts, field -> pipeline.tableOf(field).isEmpty()));
-        return stages;
-    }
 
-    private List<Amounts> amounts(Clicks clicks, Map<String, Amounts> byField, Predicate<String> isKnownByNow) {
-        return pipeline.counts().stream()
-                .filter(Count::hasSum)
-                .map(Count::sum)
-                .filter(isKnownByNow)
-                .distinct()
-                .map(field -> byField.computeIfAbsent(field, unused -> new Amounts(clicks, field)))
-                .toList();
+        return stages;
     }
 
     private List<Parsing.Read> read(List<? extends Passage> passages, Clicks clicks, List<Stage> stages) {

@@ -128,6 +128,7 @@ class BlacklistTest {
                         Map.of("exact", 1L, "any-case", 1L, "patterns", 1L, "own", 1L),
                         Map.of(),
                         Map.of("trial", 2L),
+                        Map.of(),
                         Map.of()));
     }
 

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
@@ -52,8 +53,23 @@ class CountTest {
                 "2024-01-02 09:00,c,n/a");
 
         assertThat(sifted.cells("days"))
-                .containsExactly("2023-12-31T16:00:00Z [] 1 0 ~1", "2024-01-01T16:00:00Z [] 4 10.30 ~2");
-        assertThat(sifted.details()).containsExactly("price 'n/a' is not a number like 1234.50");
+                .containsExactly("2023-12-31T16:00:00Z [] 1 0 ~1", "2024-01-01T16:00:00Z [] 5 10.30 ~3");
+    }
+
+    @Test
+    void aValueThatOneCountCannotSumTakesNoClickOutOfAnyCount() {
+        Sifted sifted = Sifted.of(
+                Pipeline.named("test", Formats.csv("ad", "price"))
+                        .count(Count.of("spend").summing("price"))
+                        .count(Count.of("ads", "ad")),
+                "a,0.5",
+                "a,N/A",
+                "a,");
+
+        assertThat(sifted.cells("spend")).containsExactly("[] 3 0.5");
+        assertThat(sifted.cells("ads")).containsExactly("[a] 3");
+        assertThat(sifted.ledger().counted()).isEqualTo(3);
+        assertThat(sifted.ledger().unsummed()).isEqualTo(Map.of("spend", 1L));
     }
 
     @Test

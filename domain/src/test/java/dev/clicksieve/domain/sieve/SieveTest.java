@@ -81,11 +81,12 @@ class SieveTest {
                         "bots: u0",
                         "1|click|u1|a0|c0|0.5|Ann",
                         "1|click|u1|a1|c1|-|unknown",
-                        "bad-number",
+                        "1|click|u1|a2|unknown|unknown|unknown",
                         "too-few-fields");
         assertThat(sifted.cells("owners"))
-                .containsExactly("1970-01-01T00:00:00Z [Ann] 1 0.5 ~1", "1970-01-01T00:00:00Z [unknown] 1 0 ~1");
-        assertThat(sifted.sieved().reads().get(0).rejects()).map(Reject::number).containsExactly(2L, 6L, 7L);
+                .containsExactly("1970-01-01T00:00:00Z [Ann] 1 0.5 ~1", "1970-01-01T00:00:00Z [unknown] 2 0 ~1");
+        assertThat(sifted.ledger().unsummed()).isEqualTo(Map.of("owners", 1L));
+        assertThat(sifted.sieved().reads().get(0).rejects()).map(Reject::number).containsExactly(2L, 7L);
         assertThat(sifted.pipeline().ownFields()).containsExactly("time", "event", "user", "ad");
     }
 
@@ -218,8 +219,15 @@ class SieveTest {
     @Test
     void ledgersAddUpAndComeApartAgain() {
         Ledger some = new Ledger(
-                20, 1, 0, Map.of("list", 1L), Map.of("bad-time", 11L, "malformed", 7L), Map.of("trial", 1L), Map.of());
-        Ledger more = new Ledger(3, 1, 1, Map.of("list", 1L), Map.of(), Map.of(), Map.of())
+                20,
+                1,
+                0,
+                Map.of("list", 1L),
+                Map.of("bad-time", 11L, "malformed", 7L),
+                Map.of("trial", 1L),
+                Map.of(),
+                Map.of("spend", 1L));
+        Ledger more = new Ledger(3, 1, 1, Map.of("list", 1L), Map.of(), Map.of(), Map.of(), Map.of("spend", 1L))
                 .plus(Ledger.ofExpired(Map.of("trend", 1L)));
 
         assertThat(some.plus(more).since(some)).isEqualTo(more);
@@ -233,7 +241,7 @@ class SieveTest {
                 .isEqualTo("WARNING: 18 of 20 lines were rejected, most as bad-time, for example log:2 (why): text");
         assertThat(Json.write(latest.get(0).json()))
                 .isEqualTo("{\"origin\":\"log\",\"offset\":0,\"reason\":\"malformed\",\"detail\":\"\",\"text\":\"\"}");
-        assertThat(new Ledger(1, 0, 0, Map.of(), Map.of(), Map.of(), Map.of()).balances())
+        assertThat(new Ledger(1, 0, 0, Map.of(), Map.of(), Map.of(), Map.of(), Map.of()).balances())
                 .isFalse();
     }
 

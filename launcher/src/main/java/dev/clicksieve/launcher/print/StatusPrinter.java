@@ -42,6 +42,7 @@ public final class StatusPrinter {
         ledger.rejected().forEach((reason, lines) -> grid.add("  rejected as " + reason, Shown.number(lines)));
         ledger.observed().forEach((rule, lines) -> grid.add("observed by " + rule, Shown.number(lines)));
         ledger.expired().forEach((count, lines) -> grid.add("too old for " + count, Shown.number(lines)));
+        ledger.unsummed().forEach((count, lines) -> grid.add("unsummed in " + count, Shown.number(lines)));
         grid.print(out);
     }
 
