@@ -13,6 +13,9 @@ public final class LineCutter implements LineSink {
     private static final Flaw TOO_LONG = new Flaw(Reason.TOO_LONG, "the line is longer than 1 MiB");
     private static final Flaw UNFINISHED = new Flaw(Reason.CUT_SHORT, "the sender left in the middle of the line");
 
+    private static final Flaw HOLED = new Flaw(Reason.CUT_SHORT, "NUL bytes stand in the middle of the line");
+    private static final long ONES = Bytes.repeated(1);
+
     private final Lines lines;
     private final Consumer<Lines> next;
     private final long firstRecord;
@@ -59,16 +62,21 @@ public final class LineCutter implements LineSink {
 
     @Override
     public void message(byte[] bytes, long messageOffset) {
-        for (int from = 0; from < bytes.length; ) {
-            int end = Bytes.find(bytes, from, bytes.length, '\n');
+        for (int start = 0; start < bytes.length; ) {
+            int end = Bytes.find(bytes, start, bytes.length, '\n');
+            int from = pastNuls(bytes, start, end);
             int to = Math.min(end, from + MAX_LINE_BYTES + 2);
-            int start = lines.append(bytes, from, to);
-            add(start, start + to - from, messageOffset, Bytes.isAscii(bytes, from, to));
+            int stored = lines.append(bytes, from, to);
+            add(
+                    stored,
+                    stored + to - from,
+                    messageOffset,
+                    Bytes.isAscii(bytes, from, to) && Bytes.find(bytes, from, to, 0) == to);
             if (lines.used >= BLOCK_BYTES) {
                 pass();
                 lines.used = 0;
             }
-            from = end + 1;
+            start = end + 1;
         }
     }
 
@@ -82,6 +90,7 @@ public final class LineCutter implements LineSink {
         lines.used = Math.max(lines.used, filled);
 
         int rest = cutWholeLines();
+        rest = pastNuls(lines.text, rest, filled);
         boolean tooLong = filled - rest > MAX_LINE_BYTES + 1;
         if (rest < filled && (last || tooLong)) {
             add(rest, filled, offset + rest, false);
@@ -104,23 +113,31 @@ public final class LineCutter implements LineSink {
         long seen = 0;
         for (int at = 0; at < limit; at += Long.BYTES) {
             long word = Bytes.wholeWord(text, at);
-            seen |= word;
+            // Subtracting one sets the top bit of a NUL, so that lines with NULs leave the fast path as well.
+            long unusual = word | (word - ONES);
+            seen |= unusual;
             for (long found = Bytes.matches(word, LINE_FEEDS); found != 0; found &= found - 1) {
                 int end = at + Bytes.first(found);
                 if (end < limit) {
                     add(start, end, offset + start, Bytes.isAscii(seen));
                     start = end + 1;
-                    seen = word;
+                    seen = unusual;
                 }
             }
         }
         return start;
     }
 
-    private void add(int from, int lineEnd, long lineOffset, boolean ascii) {
+    /** Adds one line. NUL bytes at either end of it are padding that a file system left, and no part of the line. */
+    private void add(int lineStart, int lineEnd, long startOffset, boolean isPlainAscii) {
         number++;
         byte[] text = lines.text;
+        int from = isPlainAscii ? lineStart : pastNuls(text, lineStart, lineEnd);
         int to = lineEnd > from && text[lineEnd - 1] == '\r' ? lineEnd - 1 : lineEnd;
+        while (!isPlainAscii && to > from && text[to - 1] == 0) {
+            to--;
+        }
+        long lineOffset = startOffset + from - lineStart;
         if (lineOffset < firstRecord) {
             return;
         }
@@ -130,14 +147,24 @@ public final class LineCutter implements LineSink {
             return;
         } else if (text[to - 1] == CUT_SHORT) {
             lines.add(from, to - 1, lineOffset, number, UNFINISHED);
-        } else if (ascii) {
+        } else if (isPlainAscii) {
             lines.add(from, to, lineOffset, number, null);
+        } else if (Bytes.find(text, from, to, 0) < to) {
+            lines.add(from, to, lineOffset, number, HOLED);
         } else {
             decoder.add(lines, from, to, lineOffset, number);
         }
         if (lines.size() == Lines.CAPACITY) {
             pass();
         }
+    }
+
+    private static int pastNuls(byte[] text, int from, int to) {
+        int at = from;
+        while (at < to && text[at] == 0) {
+            at++;
+        }
+        return at;
     }
 
     private void pass() {

@@ -127,7 +127,7 @@ class LinesTest {
                                         ? lines.string(row)
                                         : lines.flaw(row).reason()))));
         cutter.message("a\nb中\n".getBytes(UTF_8), 7);
-        cutter.message(new byte[3_000_000], 8);
+        cutter.message("x".repeat(3_000_000).getBytes(UTF_8), 8);
         cutter.message(new byte[] {-1}, 9);
         IntStream.range(0, 5000)
                 .forEach(i -> cutter.message(("line " + i).repeat(5).getBytes(UTF_8), 10));
@@ -151,5 +151,20 @@ class LinesTest {
         assertThatThrownBy(() -> Formats.json().encoding(StandardCharsets.UTF_16LE))
                 .hasMessageContaining("convert it");
         assertThat(Formats.json().encoding(ISO_8859_1).encoding()).isEqualTo(ISO_8859_1);
+    }
+
+    @Test
+    void nulPaddingIsNoPartOfAnyValue() {
+        Sifted sifted = Sifted.of(
+                Formats.words("word"),
+                "\0".repeat(3_000_000) + "first",
+                "second\0\0",
+                "\0\0\0",
+                "\0中",
+                "to\0\0rn",
+                "last\n\0\0");
+
+        assertThat(sifted.words()).containsExactly("first", "second", "中", "cut-short", "last");
+        assertThat(sifted.fates().get(0).place().offset()).isEqualTo(3_000_000);
     }
 }
