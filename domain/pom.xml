@@ -43,6 +43,12 @@
       <artifactId>ipaddress</artifactId>
       <version>5.6.2</version>
     </dependency>
+    <!-- The version that the bundled Spark has. -->
+    <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+      <version>77.1</version>
+    </dependency>
   </dependencies>
 
   <build>

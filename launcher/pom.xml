@@ -167,6 +167,10 @@
                   <shadedPattern>dev.clicksieve.shaded.com.github.benmanes</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>com.ibm.icu</pattern>
+                  <shadedPattern>dev.clicksieve.shaded.com.ibm.icu</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.apache.commons.pool2</pattern>
                   <shadedPattern>dev.clicksieve.shaded.org.apache.commons.pool2</shadedPattern>
                 </relocation>

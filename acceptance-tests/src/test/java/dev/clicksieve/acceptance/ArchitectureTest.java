@@ -47,8 +47,8 @@ class ArchitectureTest {
                                         "java.io",
                                         "java.nio",
                                         "java.nio.charset",
-                                        "java.net",
                                         "java.text",
+                                        "com.ibm.icu.text",
                                         "org.jspecify..",
                                         "io.vavr..",
                                         "tools.jackson.core..",
@@ -64,9 +64,8 @@ class ArchitectureTest {
                                 .should()
                                 .accessTargetWhere(DescribedPredicate.<JavaAccess<?>>describe(
                                         "is impure",
-                                        access -> access.getTarget()
-                                                .getFullName()
-                                                .matches(IMPURE + "|java\\.net\\.(?!IDN).*")))),
+                                        access ->
+                                                access.getTarget().getFullName().matches(IMPURE)))),
                 Named.of(
                         "the application knows no adapter and no technology",
                         root -> classes()

@@ -2,16 +2,19 @@ package dev.clicksieve.domain.blacklist;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.ibm.icu.text.IDNA;
 import dev.clicksieve.domain.text.Bytes;
 import dev.clicksieve.domain.text.Dictionary;
 import dev.clicksieve.domain.text.Shown;
-import java.net.IDN;
 import java.util.Locale;
 import java.util.Optional;
 
 /** Blocks hosts and URLs at an entry's domain or below it. */
 final class DomainMatcher implements Matcher, Entries {
     private static final int LONGEST_DOMAIN = 255;
+
+    /** UTS 46 as browsers apply it, under which {@code faß.example} is not {@code fass.example}. */
+    private static final IDNA NAMES = IDNA.getUTS46Instance(IDNA.NONTRANSITIONAL_TO_ASCII);
 
     private final Dictionary domains = new Dictionary();
 
@@ -67,10 +70,6 @@ final class DomainMatcher implements Matcher, Entries {
         if (host.length() > LONGEST_DOMAIN || host.chars().allMatch(c -> c < 0x80)) {
             return host;
         }
-        try {
-            return IDN.toASCII(host, IDN.ALLOW_UNASSIGNED);
-        } catch (IllegalArgumentException notAName) {
-            return host;
-        }
+        return NAMES.nameToASCII(host, new StringBuilder(), new IDNA.Info()).toString();
     }
 }

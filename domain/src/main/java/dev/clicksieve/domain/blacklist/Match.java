@@ -2,6 +2,7 @@ package dev.clicksieve.domain.blacklist;
 
 import dev.clicksieve.domain.text.Bytes;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** How a blacklist's entries are compared with values. */
 public enum Match {
@@ -16,9 +17,15 @@ public enum Match {
     /** Any value in which the pattern is found, in linear time. */
     REGEX;
 
+    /** An ad blocker's rule such as {@code site.example##.banner}, which hides part of a page and blocks no site. */
+    private static final Pattern ELEMENT_RULE = Pattern.compile("[^\\s#;]+#@?[$?%]{0,2}##?[^\\s#]");
+
     /** The entry that a line of a list file holds, if any. */
     public Optional<String> entryIn(String line) {
         String text = line.strip();
+        if (this == DOMAIN && ELEMENT_RULE.matcher(text).lookingAt()) {
+            return Optional.empty();
+        }
         if (this == IP || this == DOMAIN) {
             int comment = 0;
             while (comment < text.length() && text.charAt(comment) != '#' && text.charAt(comment) != ';') {

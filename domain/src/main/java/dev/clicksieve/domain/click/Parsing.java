@@ -98,10 +98,7 @@ public final class Parsing implements Layout.Values {
 
     private void compose(Lines lines) {
         for (int column = 0; column < columns.length; column++) {
-            byte[] value = Bytes.asValue(
-                            Bytes.string(lines.text(), columns[column].start(row), columns[column].end(row)))
-                    .getBytes(UTF_8);
-            copy(column, value, 0, value.length);
+            copyComposed(column, lines.text(), columns[column].start(row), columns[column].end(row));
         }
     }
 
@@ -123,6 +120,20 @@ public final class Parsing implements Layout.Values {
 
     @Override
     public void copy(int column, byte[] value, int from, int to) {
+        if (Bytes.isAscii(value, from, to)) {
+            append(column, value, from, to);
+        } else {
+            copyComposed(column, value, from, to);
+        }
+    }
+
+    /** Decoding an escape such as JSON's can put a separate accent into a line that had none. */
+    private void copyComposed(int column, byte[] value, int from, int to) {
+        byte[] composed = Bytes.asValue(Bytes.string(value, from, to)).getBytes(UTF_8);
+        append(column, composed, 0, composed.length);
+    }
+
+    private void append(int column, byte[] value, int from, int to) {
         int start = clicks.lines.append(value, from, to);
         set(column, start, start + to - from);
     }

@@ -192,4 +192,28 @@ class BlacklistTest {
             }
         }
     }
+
+    @Test
+    void internationalDomainsAreMappedAsBrowsersMapThem() {
+        Matcher list = Blacklist.of("sites", "host").matching(Match.DOMAIN).matcherOf(List.of("faß.example"));
+
+        assertThat(list.entryFor("https://www.FAß.example/")).contains("xn--fa-hia.example");
+        assertThat(list.entryFor("xn--fa-hia.example")).isPresent();
+        assertThat(list.entryFor("fass.example")).isEmpty();
+    }
+
+    @Test
+    void anAdBlockersElementRuleIsNoEntry() {
+        assertThat(Stream.of(
+                                "a.example##.banner",
+                                "a.example,b.example###top",
+                                "a.example#@#.ad",
+                                "a.example#?#p:has(b)",
+                                "a.example#$#x")
+                        .flatMap(line -> Match.DOMAIN.entryIn(line).stream()))
+                .isEmpty();
+        assertThat(Stream.of("a.example ## note", "a.example## note", "a.example#note")
+                        .map(Match.DOMAIN::entryIn))
+                .containsOnly(Optional.of("a.example"));
+    }
 }

@@ -156,4 +156,10 @@ class FormatsTest {
                         "has no statu",
                         "is cut short");
     }
+
+    @Test
+    void anAccentThatJsonEscapesIsComposed() {
+        assertThat(Sifted.of(Formats.json("name"), "{\"name\": \"e\\u0301\"}").words())
+                .containsExactly("é");
+    }
 }
