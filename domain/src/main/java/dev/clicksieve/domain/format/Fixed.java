@@ -20,6 +20,10 @@ public final class Fixed implements Format, Layout {
             return Map.of();
         }
 
+        default boolean isOneRecord(byte[] message) {
+            return false;
+        }
+
         default Optional<String> timeField() {
             return Optional.empty();
         }
@@ -63,5 +67,10 @@ public final class Fixed implements Format, Layout {
     @Override
     public Map<String, String> ownFields(String line) {
         return grammar.ownFields(line);
+    }
+
+    @Override
+    public boolean isOneRecord(byte[] message) {
+        return grammar.isOneRecord(message);
     }
 }

@@ -1,5 +1,6 @@
 package dev.clicksieve.domain.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.domain.ledger.Reason;
@@ -137,6 +138,24 @@ final class JsonLineParser implements Layout.Parser {
                             : Arrays.stream(Formats.positions(fields, wanted))
                                     .mapToObj(fields::get)
                                     .toList());
+        }
+
+        /** The message is one record if the object that it starts with goes on past its first line. */
+        @Override
+        public boolean isOneRecord(byte[] message) {
+            int firstLineEnd = Bytes.find(message, Bytes.trimStart(message, 0, message.length), message.length, '\n');
+            // Only the structure matters here, and Latin-1 gives one character for each byte in any encoding.
+            try (JsonParser in = FACTORY.createParser(ObjectReadContext.empty(), new String(message, ISO_8859_1))) {
+                boolean isObject = in.nextToken() == JsonToken.START_OBJECT;
+                while (isObject && !in.streamReadContext().inRoot() && in.nextToken() != null) {
+                    if (in.currentTokenLocation().getCharOffset() > firstLineEnd) {
+                        return true;
+                    }
+                }
+                return false;
+            } catch (JacksonException brokenWithinItsFirstLine) {
+                return false;
+            }
         }
 
         @Override

@@ -26,6 +26,11 @@ public interface Layout extends Serializable {
         return Map.of();
     }
 
+    /** Whether a message that holds line breaks is one record, as an indented JSON object is, and not several. */
+    default boolean isOneRecord(byte[] message) {
+        return false;
+    }
+
     /** Splits the lines of one layout. */
     interface Parser {
         /** Splits {@code text[from, to)}, which is valid UTF-8, not blank and without its line end. */

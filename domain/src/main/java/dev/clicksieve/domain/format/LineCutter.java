@@ -1,5 +1,7 @@
 package dev.clicksieve.domain.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.clicksieve.domain.ledger.Flaw;
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.text.Bytes;
@@ -16,6 +18,7 @@ public final class LineCutter implements LineSink {
     private static final Flaw HOLED = new Flaw(Reason.CUT_SHORT, "NUL bytes stand in the middle of the line");
     private static final long ONES = Bytes.repeated(1);
 
+    private final Layout layout;
     private final Lines lines;
     private final Consumer<Lines> next;
     private final long firstRecord;
@@ -30,6 +33,7 @@ public final class LineCutter implements LineSink {
     private long number;
 
     public LineCutter(Layout layout, long offset, Lines lines, Consumer<Lines> next) {
+        this.layout = layout;
         this.lines = lines;
         this.next = next;
         this.offset = offset;
@@ -64,6 +68,10 @@ public final class LineCutter implements LineSink {
     public void message(byte[] bytes, long messageOffset) {
         for (int start = 0; start < bytes.length; ) {
             int end = Bytes.find(bytes, start, bytes.length, '\n');
+            if (start == 0 && end < bytes.length - 1 && layout.isOneRecord(bytes)) {
+                message(new String(bytes, ISO_8859_1).replaceAll("[\r\n]", " ").getBytes(ISO_8859_1), messageOffset);
+                return;
+            }
             int from = pastNuls(bytes, start, end);
             int to = Math.min(end, from + MAX_LINE_BYTES + 2);
             int stored = lines.append(bytes, from, to);

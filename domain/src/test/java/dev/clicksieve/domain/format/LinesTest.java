@@ -167,4 +167,21 @@ class LinesTest {
         assertThat(sifted.words()).containsExactly("first", "second", "中", "cut-short", "last");
         assertThat(sifted.fates().get(0).place().offset()).isEqualTo(3_000_000);
     }
+
+    @Test
+    void aJsonObjectOverSeveralLinesOfAMessageIsOneRecord() {
+        List<String> records = new ArrayList<>();
+        LineCutter cutter = new LineCutter(
+                Formats.json(),
+                0,
+                new Lines(),
+                block ->
+                        IntStream.range(0, block.size()).mapToObj(block::string).forEach(records::add));
+        Stream.of("{\r\n\"a\":\n{\"b\":1}\n}\n", "{\"c\":1}\n{\"d\":2}", "{\"cut\":1,\n{\"e\":3}")
+                .forEach(message -> cutter.message(message.getBytes(UTF_8), 0));
+        cutter.finish();
+
+        assertThat(records)
+                .containsExactly("{  \"a\": {\"b\":1} } ", "{\"c\":1}", "{\"d\":2}", "{\"cut\":1,", "{\"e\":3}");
+    }
 }
