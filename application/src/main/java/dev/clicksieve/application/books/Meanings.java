@@ -60,7 +60,11 @@ public final class Meanings {
             meaning.put("window", Spans.format(window));
             meaning.put("zone", pipeline.zone().normalized());
             meaning.put("written-in", pipeline.timing().writtenIn().normalized());
-            meaning.put("time", field(pipeline, pipeline.timing().field()));
+            meaning.put(
+                    "time",
+                    pipeline.timing().isInLine()
+                            ? field(pipeline, pipeline.timing().field())
+                            : "");
         }
         return meaning;
     }

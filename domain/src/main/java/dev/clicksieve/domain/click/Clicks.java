@@ -4,7 +4,6 @@ import dev.clicksieve.domain.format.Lines;
 import dev.clicksieve.domain.ledger.Flaw;
 import dev.clicksieve.domain.ledger.Ledger;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -25,11 +24,12 @@ public final class Clicks {
 
     private final Map<String, Column> columns = new LinkedHashMap<>();
     private final long[] times = new long[Lines.CAPACITY];
+    private final long now;
     private final Account account;
 
-    /** Until a stage reads another, the time of each click is {@code now}. The feed is told each line's fate. */
+    /** A line whose source knows no time of arrival gets {@code now}. The feed is told each line's fate. */
     public Clicks(Instant now, Optional<Consumer<Fate>> feed) {
-        Arrays.fill(times, now.toEpochMilli());
+        this.now = now.toEpochMilli();
         account = new Account(lines, times, feed.orElse(null));
     }
 
@@ -122,6 +122,13 @@ public final class Clicks {
 
     public Ledger ledger() {
         return account.ledger();
+    }
+
+    /** Gives each click its time of arrival, which stands until a stage reads another from a field. */
+    void timeByArrival() {
+        for (int row = 0; row < lines.size(); row++) {
+            times[row] = lines.arrival(row, now);
+        }
     }
 
     Account account() {

@@ -93,6 +93,7 @@ public final class Parsing implements Layout.Values {
             column.lieIn(lines.text());
         }
         clicks.size = size;
+        clicks.timeByArrival();
         clicks.account().read(records + size);
     }
 

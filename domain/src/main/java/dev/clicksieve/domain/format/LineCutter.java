@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.clicksieve.domain.ledger.Flaw;
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.text.Bytes;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.function.Consumer;
 
 /** Cuts one slice's bytes into blocks of lines, small enough to stay in the processor's cache through all stages. */
@@ -32,10 +34,16 @@ public final class LineCutter implements LineSink {
     private boolean insideLongLine;
     private long number;
 
+    /** The times of arrival of the bytes that wait to be cut into lines. */
+    private final Deque<Arrival> arrivals = new ArrayDeque<>();
+
+    private record Arrival(long offset, long millis) {}
+
     public LineCutter(Layout layout, long offset, Lines lines, Consumer<Lines> next) {
         this.layout = layout;
         this.lines = lines;
         this.next = next;
+        lines.arrival = Lines.NO_ARRIVAL;
         this.offset = offset;
         this.firstRecord = layout.firstRecord();
         this.decoder = new LineDecoder(layout.encoding());
@@ -66,6 +74,7 @@ public final class LineCutter implements LineSink {
 
     @Override
     public void message(byte[] bytes, long messageOffset) {
+        takeArrivalsUpTo(Long.MAX_VALUE);
         for (int start = 0; start < bytes.length; ) {
             int end = Bytes.find(bytes, start, bytes.length, '\n');
             if (start == 0 && end < bytes.length - 1 && layout.isOneRecord(bytes)) {
@@ -86,6 +95,11 @@ public final class LineCutter implements LineSink {
             }
             start = end + 1;
         }
+    }
+
+    @Override
+    public void arrivedAt(long millis) {
+        arrivals.add(new Arrival(offset + filled, millis));
     }
 
     /** Ends the slice, and returns how many lines it had, blank ones included. */
@@ -139,6 +153,7 @@ public final class LineCutter implements LineSink {
     /** Adds one line. NUL bytes at either end of it are padding that a file system left, and no part of the line. */
     private void add(int lineStart, int lineEnd, long startOffset, boolean isPlainAscii) {
         number++;
+        takeArrivalsUpTo(startOffset);
         byte[] text = lines.text;
         int from = isPlainAscii ? lineStart : pastNuls(text, lineStart, lineEnd);
         int to = lineEnd > from && text[lineEnd - 1] == '\r' ? lineEnd - 1 : lineEnd;
@@ -164,6 +179,12 @@ public final class LineCutter implements LineSink {
         }
         if (lines.size() == Lines.CAPACITY) {
             pass();
+        }
+    }
+
+    private void takeArrivalsUpTo(long lineOffset) {
+        while (!arrivals.isEmpty() && arrivals.element().offset() <= lineOffset) {
+            lines.arrival = arrivals.remove().millis();
         }
     }
 

@@ -13,4 +13,7 @@ public interface LineSink {
 
     /** A whole message, whose end is also a line end. Its lines are reported as being at {@code offset}. */
     void message(byte[] bytes, long offset);
+
+    /** Says when the lines that are given next arrived, in epoch milliseconds. A pipeline without a time field uses it. */
+    default void arrivedAt(long millis) {}
 }

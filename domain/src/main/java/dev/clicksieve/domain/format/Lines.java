@@ -11,7 +11,12 @@ public final class Lines {
     /** The most lines in a block. */
     public static final int CAPACITY = 2048;
 
+    static final long NO_ARRIVAL = Long.MIN_VALUE;
+
     byte[] text = new byte[0];
+
+    /** The time of arrival of the lines that are added next. */
+    long arrival = NO_ARRIVAL;
 
     /** How much of {@link #text} is taken. */
     int used;
@@ -20,6 +25,7 @@ public final class Lines {
     private final int[] ends = new int[CAPACITY];
     private final long[] offsets = new long[CAPACITY];
     private final long[] numbers = new long[CAPACITY];
+    private final long[] arrivals = new long[CAPACITY];
     private final @Nullable Flaw[] flaws = new Flaw[CAPACITY];
     private final boolean[] decomposed = new boolean[CAPACITY];
     private int size;
@@ -48,6 +54,11 @@ public final class Lines {
     /** Counted from 1 at the start of the slice, blank lines included. */
     public long number(int row) {
         return numbers[row];
+    }
+
+    /** When the line arrived, in epoch milliseconds, or the fallback if its source does not know. */
+    public long arrival(int row, long fallback) {
+        return arrivals[row] == NO_ARRIVAL ? fallback : arrivals[row];
     }
 
     /** Why the line cannot be read in any format, if so. */
@@ -84,6 +95,7 @@ public final class Lines {
         ends[size] = to;
         offsets[size] = offset;
         numbers[size] = number;
+        arrivals[size] = arrival;
         decomposed[size] = false;
         flaws[size++] = flaw;
     }

@@ -67,7 +67,7 @@ final class Checks {
     }
 
     private void timing(Timing timing) {
-        if (!timing.field().isEmpty()) {
+        if (timing.isInLine()) {
             field("time.field", timing.field(), List.of());
         }
         try {
@@ -76,7 +76,7 @@ final class Checks {
             problems.add(new Problem(
                     "time.pattern", Shown.quoted(timing.pattern()) + " is not a pattern: " + e.getMessage()));
         }
-        require(timing.pattern().isEmpty() || !timing.field().isEmpty(), "time.pattern", "needs time.field");
+        require(timing.pattern().isEmpty() || timing.isInLine(), "time.pattern", "needs time.field");
     }
 
     private void blacklist(String path, Blacklist list) {

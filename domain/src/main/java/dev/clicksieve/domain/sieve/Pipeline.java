@@ -40,6 +40,14 @@ public record Pipeline(
         return timing.zone();
     }
 
+    /**
+     * Whether a limit depends on the source to say when each line arrived. A file cannot say that, and after any delay
+     * its waiting lines would all fall into one window.
+     */
+    public boolean needsArrivalTimes() {
+        return !limits.isEmpty() && timing.field().isEmpty();
+    }
+
     public Pipeline withLimits(List<Limit> others) {
         return new Pipeline(name, format, timing, only, blacklists, others, tables, counts);
     }
@@ -69,7 +77,9 @@ public record Pipeline(
     /** The fields of the lines themselves that any stage reads. */
     public Set<String> ownFields() {
         Set<String> fields = new LinkedHashSet<>();
-        Stream.of(timing.field()).filter(field -> !field.isEmpty()).forEach(fields::add);
+        if (timing.isInLine()) {
+            fields.add(timing.field());
+        }
         only.forEach(filter -> fields.add(filter.field()));
         blacklists.forEach(list -> fields.add(list.field()));
         limits.forEach(limit -> fields.addAll(limit.by()));

@@ -14,7 +14,7 @@ import java.time.ZoneId;
 /**
  * Where a click's time comes from.
  *
- * @param field empty for the time at which its batch was planned
+ * @param field empty for the line's time of arrival, or {@link #READ}
  * @param pattern empty for any spelling that has only one meaning
  * @param zone aligns windows
  * @param writtenIn applies to times without an offset
@@ -25,10 +25,18 @@ public record Timing(String field, String pattern, ZoneId zone, ZoneId writtenIn
         this(field, pattern, zone, zone);
     }
 
+    /** Stands in place of a field for the time at which the line was read. */
+    public static final String READ = "_read";
+
     private static final Duration FURTHEST_AHEAD = Duration.ofDays(1);
 
     /** Year 1: anything earlier is a mistake, and might not fit a calendar. */
     private static final long EARLIEST = -62_135_596_800_000L;
+
+    /** Whether the time is written in the line itself. */
+    public boolean isInLine() {
+        return !field.isEmpty() && !field.equals(READ);
+    }
 
     public TimeReader reader() {
         return pattern.isEmpty() ? TimeReader.ofAnySpelling(writtenIn) : TimeReader.ofPattern(pattern, writtenIn);
@@ -36,12 +44,13 @@ public record Timing(String field, String pattern, ZoneId zone, ZoneId writtenIn
 
     /** Gives each click its time, and rejects those that have none or lie more than a day ahead. */
     public Stage stage(Clicks clicks, Instant now) {
-        if (field.isEmpty()) {
-            return () -> {};
+        long latest = now.plus(FURTHEST_AHEAD).toEpochMilli();
+        if (!isInLine()) {
+            Flaw ahead = new Flaw(Reason.FUTURE_TIME, "its time of arrival is more than a day ahead of the clock");
+            return () -> clicks.reject(row -> clicks.time(row) <= latest ? null : ahead);
         }
         Column column = clicks.column(field);
         TimeReader reader = reader();
-        long latest = now.plus(FURTHEST_AHEAD).toEpochMilli();
         return () -> clicks.reject(row -> {
             long millis = reader.read(column.text(), column.start(row), column.end(row));
             clicks.setTime(row, millis);
