@@ -46,7 +46,7 @@ final class Model {
 
     private final Map<String, Long> ledger = new TreeMap<>();
     private final Map<String, Integer> used = new HashMap<>();
-    private final Map<String, Long> bannedUntil = new HashMap<>();
+    private final Map<String, List<Long>> banStarts = new HashMap<>();
     private final Map<String, Long> users = new TreeMap<>();
     private final Map<String, List<String[]>> trend = new TreeMap<>();
     private final List<String> countedIds = new ArrayList<>();
@@ -164,14 +164,15 @@ final class Model {
     private Optional<String> limited(String user, String ad, long time) {
         if (user.isEmpty()) {
             return Optional.empty();
-        } else if (time < bannedUntil.getOrDefault(user, 0L)) {
+        } else if (banStarts.getOrDefault(user, List.of()).stream()
+                .anyMatch(start -> start <= time && time < start + 20)) {
             return Optional.of("spam");
         } else if (used.merge(user + " at " + time, 1, Integer::sum) > 1) {
             return Optional.of("repeats");
         }
         int clicks = used.merge(user + " on " + ad + " in " + time / 60, 1, Integer::sum);
         if (clicks == 4) {
-            bannedUntil.put(user, time + 20);
+            banStarts.computeIfAbsent(user, unused -> new ArrayList<>()).add(time);
         }
         return clicks > 3 ? Optional.of("spam") : Optional.empty();
     }

@@ -145,7 +145,8 @@ class CycleTest {
         TestDriver driver = driver(clicks().limit(SPAM));
         driver.send("2024-01-31 11:10,a,x", "2024-01-31 11:50,a,x");
         assertThat(driver.results().bans(SPAM))
-                .containsExactly(new Ban("a", Instant.parse("2024-01-31T12:50:00Z"), START));
+                .containsExactly(new Ban(
+                        "a", Instant.parse("2024-01-31T11:50:00Z"), Instant.parse("2024-01-31T12:50:00Z"), START));
         Job job = job(clicks().limit(SPAM));
         assertThat(Explanation.of(job, job.pipeline().headlessLayout(), "2024-01-31 12:10,a,x")
                         .steps(job.pipeline()))

@@ -1,25 +1,52 @@
 package dev.clicksieve.application.books;
 
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.text.Json;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * A value whose clicks a limit blocks.
+ * A value whose clicks a limit blocks for a span of click time. One value can have several bans.
  *
- * @param until in click time
+ * @param from the time of the click that caused it
+ * @param until in click time, exclusive
  * @param imposed on the clock
  */
-public record Ban(String value, Instant until, Instant imposed) {
-    static Ban read(byte[] value, byte[] stored) {
-        List<String> times = Json.readArray(Values.text(stored));
-        return new Ban(
-                Values.text(value),
-                Instant.ofEpochMilli(Long.parseLong(times.get(0))),
-                Instant.ofEpochMilli(Long.parseLong(times.get(1))));
+public record Ban(String value, Instant from, Instant until, Instant imposed) {
+    /** Reads the bans of one value: an array with three numbers for each, or in format 1 the end and the clock of one. */
+    static List<Ban> read(Limit limit, byte[] value, byte[] stored) {
+        List<Instant> times = stored.length == 0
+                ? List.of()
+                : Json.readArray(Values.text(stored)).stream()
+                        .map(millis -> Instant.ofEpochMilli(Long.parseLong(millis)))
+                        .toList();
+        if (times.size() == 2) {
+            // If ban.for was shortened since, the ban still began no later than it was imposed.
+            Instant from = Collections.min(List.of(times.get(0).minus(limit.banFor()), times.get(1)));
+            return List.of(new Ban(Values.text(value), from, times.get(0), times.get(1)));
+        }
+        return IntStream.range(0, times.size() / 3)
+                .mapToObj(
+                        i -> new Ban(Values.text(value), times.get(3 * i), times.get(3 * i + 1), times.get(3 * i + 2)))
+                .toList();
     }
 
-    String stored() {
-        return Json.write(List.of(until.toEpochMilli(), imposed.toEpochMilli()));
+    /** Replaces the stored bans of one value. */
+    static void write(Limit limit, String value, List<Ban> bans, Changes changes) {
+        if (bans.isEmpty()) {
+            changes.remove(Hashes.bans(limit), value);
+            return;
+        }
+        changes.put(
+                Hashes.bans(limit),
+                value,
+                Json.write(bans.stream()
+                        .flatMap(ban -> Stream.of(ban.from, ban.until, ban.imposed))
+                        .map(Instant::toEpochMilli)
+                        .toList()));
     }
 }

@@ -110,7 +110,7 @@ public final class Bookkeeper {
         Ledger next = ledger.plus(posting.tally().ledger()).plus(addCounts(posting, changes));
         LedgerBook.write(changes, next);
         LedgerBook.addRejects(changes, store, posting.rejects());
-        posting.allowances().forEach(allowances -> LimitBook.write(allowances, now, changes));
+        posting.allowances().forEach(allowances -> LimitBook.write(allowances, store, now, changes));
         posting.lineNumbers().forEach((mark, lines) -> changes.put(Hashes.LINE_NUMBERS, mark, lines));
         move(posting.marks(), changes);
         if (apply(changes, head.next(posting.batch(), now))) {

@@ -3,6 +3,7 @@ package dev.clicksieve.application.books;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.limit.Allowances;
+import dev.clicksieve.domain.limit.BanSpan;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.text.Dictionary;
 import java.time.Duration;
@@ -10,11 +11,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Limits' allowances and bans in the store. */
@@ -51,26 +52,34 @@ public final class LimitBook {
         List<byte[]> bans = stored.next();
         for (int suspect = 0; suspect < bans.size(); suspect++) {
             if (bans.get(suspect).length > 0) {
-                allowances.restoreBan(
-                        suspect,
-                        Ban.read(suspects.bytes(suspect), bans.get(suspect))
-                                .until()
-                                .toEpochMilli());
+                for (Ban ban : Ban.read(limit, suspects.bytes(suspect), bans.get(suspect))) {
+                    allowances.restoreBan(
+                            suspect,
+                            new BanSpan(ban.from().toEpochMilli(), ban.until().toEpochMilli()));
+                }
             }
         }
     }
 
-    static void write(Allowances allowances, Instant now, Changes changes) {
+    static void write(Allowances allowances, Store store, Instant now, Changes changes) {
         Limit limit = allowances.limit();
         allowances.windows().forEach((start, window) -> {
             String hash = Hashes.allowances(limit, start);
             window.changed().forEach(key -> changes.put(hash, window.key(key), Values.of(window.used(key))));
             changes.put(Hashes.windows(limit), Values.of(start), Values.of(now.toEpochMilli()));
         });
-        allowances.newBans().forEach(suspect -> {
-            Ban ban = new Ban(
-                    allowances.suspects().string(suspect), Instant.ofEpochMilli(allowances.bannedUntil(suspect)), now);
-            changes.put(Hashes.bans(limit), ban.value(), ban.stored());
+        List<byte[]> values = allowances.newBans().keySet().stream()
+                .map(allowances.suspects()::bytes)
+                .toList();
+        Iterator<byte[]> earlier = store.get(List.of(new Store.Fields(Hashes.bans(limit), values)))
+                .get(0)
+                .iterator();
+        allowances.newBans().forEach((suspect, spans) -> {
+            String value = allowances.suspects().string(suspect);
+            List<Ban> bans = new ArrayList<>(Ban.read(limit, Values.of(value), earlier.next()));
+            spans.forEach(span -> bans.add(
+                    new Ban(value, Instant.ofEpochMilli(span.from()), Instant.ofEpochMilli(span.until()), now)));
+            Ban.write(limit, value, bans, changes);
         });
     }
 
@@ -84,8 +93,9 @@ public final class LimitBook {
             }
         });
         store.scan(Hashes.bans(limit), (value, stored) -> {
-            Ban ban = Ban.read(value, stored);
-            if (ban.until().isBefore(longAgo) && ban.imposed().isBefore(longAgo)) {
+            if (Ban.read(limit, value, stored).stream()
+                    .allMatch(ban ->
+                            ban.until().isBefore(longAgo) && ban.imposed().isBefore(longAgo))) {
                 changes.remove(Hashes.bans(limit), value);
             }
         });
@@ -93,9 +103,9 @@ public final class LimitBook {
 
     /** The bans that are remembered, those that end last first. */
     public static List<Ban> bans(Limit limit, Store store) {
-        Map<String, Ban> bans = new HashMap<>();
-        store.scan(Hashes.bans(limit), (value, stored) -> bans.put(Values.text(value), Ban.read(value, stored)));
-        return bans.values().stream()
+        Set<Ban> bans = new HashSet<>();
+        store.scan(Hashes.bans(limit), (value, stored) -> bans.addAll(Ban.read(limit, value, stored)));
+        return bans.stream()
                 .sorted(Comparator.comparing(Ban::until).reversed().thenComparing(Ban::value))
                 .toList();
     }

@@ -1,9 +1,13 @@
 package dev.clicksieve.domain.limit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.clicksieve.domain.text.Dictionary;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -17,8 +21,11 @@ public final class Allowances {
     private final Limit limit;
     private final Map<Long, Window> windows = new TreeMap<>();
     private final Dictionary suspects = new Dictionary();
-    private final BitSet newBans = new BitSet();
-    private long[] bannedUntil = new long[0];
+    private final Map<Integer, List<BanSpan>> bans = new HashMap<>();
+    private final Map<Integer, List<BanSpan>> newBans = new TreeMap<>();
+
+    /** The suspects that have any ban, which spares most clicks a look-up. */
+    private final BitSet everBanned = new BitSet();
 
     /** The keys of one window, numbered from 0. */
     public static final class Window {
@@ -71,7 +78,9 @@ public final class Allowances {
 
         boolean isBanned(int claim, long time) {
             int suspect = claims.suspectOfClaim[claim];
-            return suspect != Claims.NONE && time < bannedUntil[suspectOf[suspect]];
+            return suspect != Claims.NONE
+                    && everBanned.get(suspectOf[suspect])
+                    && requireNonNull(bans.get(suspectOf[suspect])).stream().anyMatch(ban -> ban.covers(time));
         }
 
         /** Uses up one of the key's allowance, if any is left. */
@@ -90,8 +99,9 @@ public final class Allowances {
             }
             if (!passes && used > 0 && limit.bans()) {
                 int suspect = suspectOf[claims.suspectOfClaim[claim]];
-                bannedUntil[suspect] = time + limit.banFor().toMillis();
-                newBans.set(suspect);
+                BanSpan ban = new BanSpan(time, time + limit.banFor().toMillis());
+                restoreBan(suspect, ban);
+                newBans.computeIfAbsent(suspect, unused -> new ArrayList<>()).add(ban);
             }
             return passes;
         }
@@ -103,8 +113,6 @@ public final class Allowances {
         this.limit = limit;
         this.parts = claimsByPart.stream().map(Part::new).toList();
         windows.values().forEach(window -> window.used = new long[window.size()]);
-        bannedUntil = new long[suspects.size()];
-        Arrays.fill(bannedUntil, Long.MIN_VALUE);
     }
 
     public Limit limit() {
@@ -121,17 +129,14 @@ public final class Allowances {
         return suspects;
     }
 
-    /** In epoch milliseconds of click time. */
-    public long bannedUntil(int suspect) {
-        return bannedUntil[suspect];
+    public void restoreBan(int suspect, BanSpan ban) {
+        bans.computeIfAbsent(suspect, unused -> new ArrayList<>()).add(ban);
+        everBanned.set(suspect);
     }
 
-    public void restoreBan(int suspect, long until) {
-        bannedUntil[suspect] = until;
-    }
-
-    public IntStream newBans() {
-        return newBans.stream();
+    /** The bans that this batch has imposed, by suspect. */
+    public Map<Integer, List<BanSpan>> newBans() {
+        return newBans;
     }
 
     Part part(int number) {

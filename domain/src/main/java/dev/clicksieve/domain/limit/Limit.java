@@ -9,7 +9,7 @@ import java.util.List;
  * value of the key is not limited. Start with {@link #of}.
  *
  * @param banField one of {@code by}, whose value the first click over the limit bans; or empty
- * @param banFor how long after that click's time the ban ends
+ * @param banFor how long the ban lasts, from that click's time on
  */
 public record Limit(String name, List<String> by, long max, Duration per, String banField, Duration banFor)
         implements Serializable {

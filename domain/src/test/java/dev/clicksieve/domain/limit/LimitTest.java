@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -55,7 +56,7 @@ class LimitTest {
     }
 
     @Test
-    void aBanBlocksLaterClicksUntilItsEndAndUsesUpNoAllowance() {
+    void aBanBlocksClicksFromItsStartToItsEndAndUsesUpNoAllowance() {
         Limit repeats = Limit.of("repeats", 1, MINUTE, "time", "ad");
         assertThat(Sifted.of(
                                 pipeline(repeats, SPAM),
@@ -74,7 +75,7 @@ class LimitTest {
                         "spam: more than 2 in 1m",
                         "spam: user a is banned",
                         "102|b|y",
-                        "spam: user a is banned",
+                        "0|a|z",
                         "103|a|y",
                         "repeats: more than 1 in 1m");
     }
@@ -91,15 +92,13 @@ class LimitTest {
         Allowances.Window window = state.windows().get(0L);
         window.restore(0, 1);
         window.restore(1, -2);
-        state.restoreBan(2, 6000);
+        state.restoreBan(2, new BanSpan(0, 6000));
 
         assertThat(referee.rule()).hasSize(2);
 
         assertThat(window.changed().mapToObj(key -> Key.split(window.key(key), 2) + " " + window.used(key)))
                 .containsExactly("[near, x] -2");
-        assertThat(state.newBans()
-                        .mapToObj(suspect -> state.suspects().string(suspect) + " " + state.bannedUntil(suspect)))
-                .containsExactly("near 107000");
+        assertThat(state.newBans()).isEqualTo(Map.of(0, List.of(new BanSpan(7000, 107_000))));
         assertThat(state.limit()).isEqualTo(SPAM);
     }
 
@@ -126,5 +125,12 @@ class LimitTest {
                 .containsExactly(false, true);
         assertThat(claims(pipeline, "1," + "a".repeat(512) + ",x\n1,b,x").weight(0))
                 .isEqualTo(4);
+    }
+
+    @Test
+    void oneValueCanHaveSeveralBansImposedInAnyOrder() {
+        assertThat(Sifted.of(pipeline(SPAM), "600,a,x\n".repeat(3) + "0,a,x\n".repeat(3) + "50,a,y\n300,a,y\n650,a,y")
+                        .words())
+                .endsWith("spam: user a is banned", "300|a|y", "spam: user a is banned");
     }
 }

@@ -136,9 +136,13 @@ public final class BlacklistCommand {
 
         @Override
         void onBans(Limit limit, Store store, ZoneId zone) {
-            grid.add(limit.banField(), "banned at", "for clicks before");
+            grid.add(limit.banField(), "banned at", "for clicks from", "until");
             LimitBook.bans(limit, store)
-                    .forEach(ban -> grid.add(ban.value(), shown(ban.imposed(), zone), shown(ban.until(), zone)));
+                    .forEach(ban -> grid.add(
+                            ban.value(),
+                            shown(ban.imposed(), zone),
+                            shown(ban.from(), zone),
+                            shown(ban.until(), zone)));
             grid.print(out());
         }
 
