@@ -135,6 +135,7 @@ public abstract class StoreContract {
         Set<String> scanned = new HashSet<>();
         store.scan("large", (field, value) -> scanned.add(new String(value, UTF_8)));
         assertThat(scanned).isEqualTo(Set.of(fields));
+        assertThat(store.sizes(List.of("none", "large"))).containsExactly(0L, 12_345L);
         assertThat(values(store, "large", fields)).isEqualTo(List.of(fields));
     }
 

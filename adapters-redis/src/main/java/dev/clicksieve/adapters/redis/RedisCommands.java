@@ -6,6 +6,8 @@ import dev.clicksieve.application.port.Refusal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.Protocol.Command;
 import redis.clients.jedis.exceptions.JedisDataException;
@@ -53,20 +55,53 @@ final class RedisCommands {
     }
 
     void sendInPieces(Command command, String hash, List<byte[]> arguments) {
-        for (int from = 0; from < arguments.size(); from += ARGUMENTS_PER_COMMAND) {
-            send(command, hash, arguments.subList(from, Math.min(arguments.size(), from + ARGUMENTS_PER_COMMAND)));
+        pieces(arguments).forEach(piece -> send(command, hash, piece));
+    }
+
+    /** Cuts arguments up, so that no one command holds the server for long. */
+    static List<List<byte[]>> pieces(List<byte[]> arguments) {
+        return IntStream.iterate(0, from -> from < arguments.size(), from -> from + ARGUMENTS_PER_COMMAND)
+                .mapToObj(from -> arguments.subList(from, Math.min(arguments.size(), from + ARGUMENTS_PER_COMMAND)))
+                .toList();
+    }
+
+    /**
+     * Runs reading commands in one transaction, so that their replies are of one moment, and come from the primary
+     * even behind a proxy that sends other reads to a replica.
+     */
+    List<Object> readTogether(Consumer<RedisCommands> reads) {
+        try {
+            reads.accept(send(Command.MULTI));
+            List<String> hashes = List.copyOf(awaited.subList(1, awaited.size()));
+            List<Object> replies = send(Command.EXEC).replies();
+            return checked(new ArrayList<>((List<?>) replies.get(replies.size() - 1)), hashes);
+        } catch (JedisDataException e) {
+            if (!isOutOfMemory(e)) {
+                throw e;
+            }
+            // A full Redis queues no command at all, but still answers each by itself.
+            reads.accept(this);
+            return replies();
         }
+    }
+
+    static boolean isOutOfMemory(JedisDataException error) {
+        return String.valueOf(error.getMessage()).matches("(?s)(EXECABORT .*)?OOM .*");
     }
 
     /** Waits for all the replies, and throws the first that is an error. */
     List<Object> replies() {
-        List<Object> replies = connection.getMany(awaited.size());
+        List<String> hashes = List.copyOf(awaited);
+        awaited.clear();
+        return checked(connection.getMany(hashes.size()), hashes);
+    }
+
+    private List<Object> checked(List<Object> replies, List<String> hashes) {
         for (int i = 0; i < replies.size(); i++) {
             if (replies.get(i) instanceof JedisDataException error) {
-                throw String.valueOf(error.getMessage()).startsWith("WRONGTYPE") ? notAHash(awaited.get(i)) : error;
+                throw String.valueOf(error.getMessage()).startsWith("WRONGTYPE") ? notAHash(hashes.get(i)) : error;
             }
         }
-        awaited.clear();
         return replies;
     }
 

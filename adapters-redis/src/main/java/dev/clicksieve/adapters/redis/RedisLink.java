@@ -2,6 +2,7 @@ package dev.clicksieve.adapters.redis;
 
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.StoreFull;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Future;
@@ -99,10 +100,10 @@ final class RedisLink implements AutoCloseable {
         if (!(failure instanceof JedisDataException)) {
             return new Outage("cannot reach " + address + ": " + said);
         }
-        return switch (said.split(" ", 2)[0]) {
+        return switch (said.replaceFirst("^EXECABORT .*because of: ", "").split(" ", 2)[0]) {
             case "WRONGPASS" -> new Refusal(address + " refused the user name or password");
             case "NOAUTH" -> new Refusal(address + " needs a password; give it as redis://:PASSWORD@host");
-            case "OOM" -> new Outage(address + " is out of memory");
+            case "OOM" -> new StoreFull(address + " is out of memory");
             case "NOPERM", "WRONGTYPE" -> new Refusal(address + " says: " + said);
             case "ERR" ->
                 said.contains("max number of clients")

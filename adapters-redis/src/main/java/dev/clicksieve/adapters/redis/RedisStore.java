@@ -2,6 +2,7 @@ package dev.clicksieve.adapters.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
@@ -11,10 +12,14 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import redis.clients.jedis.Protocol.Command;
-import redis.clients.jedis.exceptions.JedisAccessControlException;
+import redis.clients.jedis.exceptions.JedisDataException;
 
 /** Each hash is a Redis hash, under the pipeline's prefix. The braces in the prefix keep them all in one Cluster slot. */
 final class RedisStore implements Store {
@@ -33,20 +38,18 @@ final class RedisStore implements Store {
         if (wanted.stream().allMatch(fields -> fields.names().isEmpty())) {
             return wanted.stream().map(fields -> List.<byte[]>of()).toList();
         }
-        return link.talk(connection -> {
-            RedisCommands commands = new RedisCommands(connection, address);
-            wanted.forEach(fields -> commands.sendInPieces(Command.HMGET, fields.hash(), fields.names()));
-            Iterator<Object> replies = commands.replies().iterator();
-            List<List<byte[]>> found = new ArrayList<>();
-            for (Fields fields : wanted) {
-                List<byte[]> values = new ArrayList<>(fields.names().size());
-                while (values.size() < fields.names().size()) {
-                    ((List<?>) replies.next()).forEach(value -> values.add(value == null ? ABSENT : (byte[]) value));
-                }
-                found.add(values);
+        Iterator<Object> replies = read(commands ->
+                        wanted.forEach(fields -> commands.sendInPieces(Command.HMGET, fields.hash(), fields.names())))
+                .iterator();
+        List<List<byte[]>> found = new ArrayList<>();
+        for (Fields fields : wanted) {
+            List<byte[]> values = new ArrayList<>(fields.names().size());
+            while (values.size() < fields.names().size()) {
+                ((List<?>) replies.next()).forEach(value -> values.add(value == null ? ABSENT : (byte[]) value));
             }
-            return found;
-        });
+            found.add(values);
+        }
+        return found;
     }
 
     @Override
@@ -72,6 +75,18 @@ final class RedisStore implements Store {
     }
 
     @Override
+    public List<Long> sizes(List<String> hashes) {
+        return read(commands -> hashes.forEach(hash -> commands.send(Command.HLEN, hash))).stream()
+                .map(Long.class::cast)
+                .toList();
+    }
+
+    @Override
+    public boolean canLoseHashes() {
+        return true;
+    }
+
+    @Override
     public Set<String> hashes() {
         Set<String> hashes = new HashSet<>();
         String cursor = "0";
@@ -89,23 +104,33 @@ final class RedisStore implements Store {
 
     @Override
     public boolean apply(Changes changes) {
-        return link.talk(connection -> new RedisTransaction(new RedisCommands(connection, address), changes).run());
+        return link.talk(connection -> {
+            try {
+                return new RedisTransaction(new RedisCommands(connection, address), changes).run();
+            } catch (JedisDataException e) {
+                if (changes.appliesWhenFull() && RedisCommands.isOutOfMemory(e)) {
+                    return new RedisScript(address, changes).run(connection);
+                }
+                throw e;
+            }
+        });
     }
 
     @Override
     public void verify() {
-        String memory = link.talk(connection -> {
-            try {
-                connection.sendCommand(Command.INFO, "memory");
-                return connection.getBulkReply();
-            } catch (JedisAccessControlException mayNotAsk) {
-                return "";
-            }
+        memory().flatMap(this::eviction).ifPresent(sentence -> {
+            throw new Refusal(sentence);
         });
-        if (memory.contains("maxmemory_policy:allkeys-")) {
-            throw new Refusal(address
-                    + " has an allkeys eviction policy, which can delete counts; set maxmemory-policy to noeviction");
-        }
+    }
+
+    @Override
+    public List<String> notices() {
+        return memory().map(memory -> Stream.concat(eviction(memory).stream(), fullness(memory).stream())
+                        .toList())
+                .orElse(
+                        List.of(
+                                address
+                                        + " does not let this user run INFO, so its eviction policy cannot be checked; add +info to the user's ACL"));
     }
 
     @Override
@@ -113,11 +138,47 @@ final class RedisStore implements Store {
         link.close();
     }
 
+    /** The server's memory figures by name, unless the user may not ask or the command has been renamed. */
+    private Optional<Map<String, String>> memory() {
+        return link.talk(connection -> {
+            try {
+                connection.sendCommand(Command.INFO, "memory");
+                return Optional.of(connection
+                        .getBulkReply()
+                        .lines()
+                        .map(line -> line.split(":", 2))
+                        .filter(pair -> pair.length == 2)
+                        .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1], (first, again) -> first)));
+            } catch (JedisDataException e) {
+                if (String.valueOf(e.getMessage()).matches("(?s)(NOPERM|ERR unknown command).*")) {
+                    return Optional.empty();
+                }
+                throw e;
+            }
+        });
+    }
+
+    private Optional<String> eviction(Map<String, String> memory) {
+        return Optional.of(
+                        address
+                                + " has an allkeys eviction policy, which can delete counts; set maxmemory-policy to noeviction")
+                .filter(unused -> memory.getOrDefault("maxmemory_policy", "").startsWith("allkeys-"));
+    }
+
+    private Optional<String> fullness(Map<String, String> memory) {
+        long most = Values.numberIn(memory, "maxmemory");
+        return Optional.of(
+                        address
+                                + " has used all of its maxmemory, so lines wait in the source; raise it, or shorten a count's keep")
+                .filter(unused -> most > 0 && Values.numberIn(memory, "used_memory") >= most);
+    }
+
     private Object ask(Command command, String hash, String... arguments) {
-        return link.talk(connection -> new RedisCommands(connection, address)
-                .send(command, hash, arguments)
-                .replies()
-                .get(0));
+        return read(commands -> commands.send(command, hash, arguments)).get(0);
+    }
+
+    private List<Object> read(Consumer<RedisCommands> reads) {
+        return link.talk(connection -> new RedisCommands(connection, address).readTogether(reads));
     }
 
     private static void pairs(Object reply, BiConsumer<byte[], byte[]> visitor) {

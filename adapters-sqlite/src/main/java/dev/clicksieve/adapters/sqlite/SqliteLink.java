@@ -2,6 +2,7 @@ package dev.clicksieve.adapters.sqlite;
 
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.StoreFull;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +11,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
@@ -64,11 +64,12 @@ final class SqliteLink implements AutoCloseable {
             done = true;
             return result;
         } catch (SQLException e) {
-            boolean mayPass = Stream.of(
-                            SQLiteErrorCode.SQLITE_BUSY, SQLiteErrorCode.SQLITE_FULL, SQLiteErrorCode.SQLITE_IOERR)
-                    .anyMatch(code -> code.code == (e.getErrorCode() & 0xFF));
             String words = "cannot use " + file + ": " + e.getMessage();
-            throw mayPass ? new Outage(words, e) : new Refusal(words, e);
+            throw switch (SQLiteErrorCode.getErrorCode(e.getErrorCode() & 0xFF)) {
+                case SQLITE_FULL -> new StoreFull(words);
+                case SQLITE_BUSY, SQLITE_IOERR -> new Outage(words, e);
+                default -> new Refusal(words, e);
+            };
         } catch (IOException e) {
             throw new Refusal("cannot make the folder " + file.getParent(), e);
         } finally {

@@ -72,6 +72,22 @@ final class SqliteStore implements Store {
     }
 
     @Override
+    public List<Long> sizes(List<String> hashes) {
+        return link.read(() -> Collections.nCopies(hashes.size(), 0L), connection -> {
+            List<Long> sizes = new ArrayList<>();
+            try (PreparedStatement select = connection.prepareStatement("SELECT count(*) FROM cells WHERE hash = ?")) {
+                for (String hash : hashes) {
+                    select.setString(1, hash);
+                    try (ResultSet row = select.executeQuery()) {
+                        sizes.add(row.getLong(1));
+                    }
+                }
+            }
+            return sizes;
+        });
+    }
+
+    @Override
     public Set<String> hashes() {
         return link.read(Set::of, connection -> {
             Set<String> hashes = new HashSet<>();

@@ -47,6 +47,16 @@ public final class MemoryStore implements Store, Store.Provider {
     }
 
     @Override
+    public synchronized List<Long> sizes(List<String> names) {
+        return names.stream().map(name -> (long) hash(name).size()).toList();
+    }
+
+    @Override
+    public boolean canLoseHashes() {
+        return true;
+    }
+
+    @Override
     public synchronized Set<String> hashes() {
         return Set.copyOf(hashes.keySet());
     }

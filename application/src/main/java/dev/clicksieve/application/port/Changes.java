@@ -18,6 +18,8 @@ public final class Changes {
     private final Map<String, List<byte[]>> removals = new LinkedHashMap<>();
     private final Map<String, List<byte[]>> puts = new LinkedHashMap<>();
 
+    private boolean appliesWhenFull;
+
     /** Holds while the field has this value; an empty value means that the field is absent. */
     public record Guard(String hash, String field, String value) {}
 
@@ -57,6 +59,16 @@ public final class Changes {
     /** Puts the value's text. */
     public Changes put(String hash, String field, Object value) {
         return put(hash, field.getBytes(UTF_8), value.toString().getBytes(UTF_8));
+    }
+
+    /** Asks a store that is full to apply these changes all the same, as they free room or write very little. */
+    public Changes evenIfFull() {
+        appliesWhenFull = true;
+        return this;
+    }
+
+    public boolean appliesWhenFull() {
+        return appliesWhenFull;
     }
 
     public Optional<Guard> guard() {

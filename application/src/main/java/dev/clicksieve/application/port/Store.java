@@ -1,6 +1,8 @@
 package dev.clicksieve.application.port;
 
 import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,7 +20,7 @@ public interface Store extends AutoCloseable {
     @SuppressWarnings("MutablePublicArray") // It has no elements to change.
     byte[] ABSENT = new byte[0];
 
-    /** The values of these fields, in the same shape and order, in few round trips however many there are. */
+    /** The values of these fields as of one moment, in the same shape and order, in few round trips however many there are. */
     List<List<byte[]>> get(List<Fields> wanted);
 
     /** Every field of a small hash, as of one moment, decoded as UTF-8. */
@@ -31,6 +33,25 @@ public interface Store extends AutoCloseable {
     void scan(String hash, BiConsumer<byte[], byte[]> visitor);
 
     boolean has(String hash);
+
+    /** How many fields each of these hashes has. It may take time in proportion to them, unless {@link #canLoseHashes}. */
+    default List<Long> sizes(List<String> hashes) {
+        return hashes.stream()
+                .map(hash -> {
+                    Set<ByteBuffer> fields = new HashSet<>();
+                    scan(hash, (field, value) -> fields.add(ByteBuffer.wrap(field)));
+                    return (long) fields.size();
+                })
+                .toList();
+    }
+
+    /**
+     * Whether eviction or another client may delete a single hash. A run then checks {@link #sizes} at every commit, so
+     * that must be cheap.
+     */
+    default boolean canLoseHashes() {
+        return false;
+    }
 
     /** The names of all hashes. May be slow: it is for the first start and for {@code reset}. */
     Set<String> hashes();
@@ -45,6 +66,11 @@ public interface Store extends AutoCloseable {
 
     /** Throws a {@link Refusal} if the store is set up in a way that would lose counts. Called when a run starts. */
     default void verify() {}
+
+    /** What an operator should know about the store's present state, a sentence each. Called for every status. */
+    default List<String> notices() {
+        return List.of();
+    }
 
     @Override
     void close();
