@@ -13,21 +13,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * Where a pipeline's Redis is: {@code redis[s]://[user:password@]host[:port][,host…][/database][?option=value&…]}. The
- * options are {@code sentinel} (the name of the primary, making the hosts Sentinels), {@code sentinel-password}, and
- * {@code ca} (a PEM file to trust). A Cluster needs no option.
+ * options are {@code sentinel} (the name of the primary, making the hosts Sentinels), {@code sentinel-password}, and for
+ * TLS {@code ca} (a PEM file to trust), {@code cert} and {@code key} (PEM files of a client certificate) and {@code
+ * server-name} (a further name that servers' certificates may have). A Cluster needs no option.
  */
 public final class RedisAddress implements Store.Provider {
     private static final Pattern URL =
             Pattern.compile("(?i)redis(s?)://(?:(.*)@)?([^/?@]+)(?:/(\\d{0,5}))?(?:\\?([^@]*))?");
     private static final Pattern HOST = Pattern.compile("(?:\\[([0-9a-fA-F:.]+)]|([\\w.-]+))(?::(\\d{1,5}))?");
-    private static final Set<String> OPTIONS = Set.of("sentinel", "sentinel-password", "ca");
+    private static final List<String> TLS_OPTIONS = List.of("ca", "cert", "key", "server-name");
+    private static final List<String> OPTIONS = Stream.concat(
+                    Stream.of("sentinel", "sentinel-password"), TLS_OPTIONS.stream())
+            .toList();
 
     record Host(String name, int port) implements Serializable {
         @Override
@@ -46,8 +49,13 @@ public final class RedisAddress implements Store.Provider {
     final String sentinelPassword;
     final String trustedPem;
 
+    /** The client's certificate and its private key, or empty text. */
+    final String clientPem;
+
+    final String serverName;
+
     /**
-     * Reads an address, and the file that its {@code ca} option names, relative to a folder.
+     * Reads an address, and the files that its options name, relative to a folder.
      *
      * @throws IllegalArgumentException with the cause, which never quotes the address
      */
@@ -59,7 +67,7 @@ public final class RedisAddress implements Store.Provider {
         }
         Map<String, String> options = options(Objects.toString(parts.group(5), ""));
         String credentials = Objects.toString(parts.group(2), "");
-        if (credentials.matches("(?s).*[?&](sentinel|sentinel-password|ca)=.*")) {
+        if (credentials.matches("(?s).*[?&](" + String.join("|", OPTIONS) + ")=.*")) {
             throw new IllegalArgumentException("has an @ in an option; write it as %40");
         }
         int colon = credentials.indexOf(':');
@@ -70,10 +78,12 @@ public final class RedisAddress implements Store.Provider {
         database = Integer.parseInt("0" + Objects.toString(parts.group(4), ""));
         sentinel = options.getOrDefault("sentinel", "");
         sentinelPassword = options.getOrDefault("sentinel-password", "");
-        trustedPem = options.containsKey("ca") ? read(folder.resolve(options.get("ca"))) : "";
-        if (!tls && !trustedPem.isEmpty()) {
-            throw new IllegalArgumentException("has the option ca, which needs rediss://");
+        if (!tls && TLS_OPTIONS.stream().anyMatch(options::containsKey)) {
+            throw new IllegalArgumentException("has an option for TLS, which needs rediss://");
         }
+        trustedPem = read(folder, options, "ca");
+        clientPem = read(folder, options, "cert") + read(folder, options, "key");
+        serverName = options.getOrDefault("server-name", "");
         for (String host : parts.group(3).split(",", -1)) {
             hosts.add(host(host, sentinel.isEmpty() ? 6379 : 26379));
         }
@@ -116,7 +126,7 @@ public final class RedisAddress implements Store.Provider {
         for (String option : query.isEmpty() ? new String[0] : query.split("&", -1)) {
             String[] pair = option.split("=", 2);
             if (pair.length < 2 || !OPTIONS.contains(pair[0])) {
-                throw new IllegalArgumentException("has an option other than sentinel=, sentinel-password= and ca=");
+                throw new IllegalArgumentException("has an option other than " + String.join(", ", OPTIONS));
             }
             options.put(pair[0], decode(pair[1]));
         }
@@ -128,11 +138,12 @@ public final class RedisAddress implements Store.Provider {
         return URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
     }
 
-    private static String read(Path pem) {
+    private static String read(Path folder, Map<String, String> options, String option) {
+        String name = options.get(option);
         try {
-            return Files.readString(pem);
+            return name == null ? "" : Files.readString(folder.resolve(name)) + "\n";
         } catch (IOException e) {
-            throw new IllegalArgumentException("names the ca file " + pem + ", which cannot be read", e);
+            throw new IllegalArgumentException("names the " + option + " file " + name + ", which cannot be read", e);
         }
     }
 }

@@ -1,26 +1,21 @@
 package dev.clicksieve.adapters.redis;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.clicksieve.application.port.Refusal;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
+import dev.clicksieve.application.port.Outage;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLParameters;
-import javax.net.ssl.TrustManagerFactory;
 import redis.clients.jedis.ClientSetInfoConfig;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Protocol.Command;
 import redis.clients.jedis.exceptions.JedisConnectionException;
+import redis.clients.jedis.exceptions.JedisException;
 import redis.clients.jedis.exceptions.JedisMovedDataException;
 
 /**
@@ -31,21 +26,33 @@ final class RedisDialer {
     private static final int CONNECT_MILLIS = 2000;
     private static final int REPLY_MILLIS = 10_000;
 
+    /** How long a host is waited for when another could be asked in its place. */
+    private static final int QUICK_REPLY_MILLIS = 1000;
+
+    /** The host that answered last, for each list of hosts, so that a frozen one is not waited for again and again. */
+    private static final Map<List<RedisAddress.Host>, RedisAddress.Host> ANSWERED = new ConcurrentHashMap<>();
+
     private final RedisAddress address;
+    private final RedisTls tls;
+    private final int searchMillis;
 
     RedisDialer(RedisAddress address) {
         this.address = address;
+        this.tls = new RedisTls(address);
+        this.searchMillis = address.hosts.size() > 1 ? QUICK_REPLY_MILLIS : REPLY_MILLIS;
     }
 
     Connection dial() {
-        return address.sentinel.isEmpty() ? firstThatAnswers(this::toSlot) : toSlot(primary());
+        Connection connection = address.sentinel.isEmpty() ? firstThatAnswers(this::toSlot) : toSlot(primary());
+        connection.setSoTimeout(REPLY_MILLIS);
+        return connection;
     }
 
     /** Whether the Sentinels now name another primary. A deposed one may go on taking writes that will be thrown away. */
     boolean isDeposed(Connection connection) {
         try {
             return !address.sentinel.isEmpty() && !primary().equals(connection.getHostAndPort());
-        } catch (JedisConnectionException noSentinel) {
+        } catch (JedisException | Outage noSentinelKnows) {
             return false;
         }
     }
@@ -56,7 +63,7 @@ final class RedisDialer {
                 sentinel.sendCommand(Command.SENTINEL, "get-master-addr-by-name", address.sentinel);
                 List<String> primary = sentinel.getMultiBulkReply();
                 if (primary == null) {
-                    throw new Refusal("the Sentinel at " + host + " knows no primary named " + address.sentinel);
+                    throw new Outage("the Sentinel at " + host + " knows no primary named " + address.sentinel);
                 }
                 return new HostAndPort(primary.get(0), Integer.parseInt(primary.get(1)));
             }
@@ -80,11 +87,17 @@ final class RedisDialer {
     }
 
     private <T> T firstThatAnswers(Function<HostAndPort, T> attempt) {
-        for (Iterator<RedisAddress.Host> hosts = address.hosts.iterator(); ; ) {
+        RedisAddress.Host last = ANSWERED.get(address.hosts);
+        Iterator<RedisAddress.Host> hosts = address.hosts.stream()
+                .sorted(Comparator.comparing(host -> !host.equals(last)))
+                .iterator();
+        while (true) {
             RedisAddress.Host host = hosts.next();
             try {
-                return attempt.apply(new HostAndPort(host.name(), host.port()));
-            } catch (JedisConnectionException e) {
+                T answer = attempt.apply(new HostAndPort(host.name(), host.port()));
+                ANSWERED.put(address.hosts, host);
+                return answer;
+            } catch (JedisException | Outage e) {
                 if (!hosts.hasNext()) {
                     throw e;
                 }
@@ -92,42 +105,33 @@ final class RedisDialer {
         }
     }
 
-    @SuppressWarnings("deprecation") // SslOptions takes only key store files, which executors would not have.
     private Connection connect(HostAndPort host, String user, String password, int database) {
         DefaultJedisClientConfig.Builder config = DefaultJedisClientConfig.builder()
                 .serverDefaultProtocol()
                 .clientSetInfoConfig(ClientSetInfoConfig.DISABLED)
                 .connectionTimeoutMillis(CONNECT_MILLIS)
-                .socketTimeoutMillis(REPLY_MILLIS)
+                .socketTimeoutMillis(searchMillis)
                 .user(user.isEmpty() ? null : user)
                 .password(password.isEmpty() ? null : password)
                 .database(database);
-        if (address.tls) {
-            SSLParameters checkingHostName = new SSLParameters();
-            checkingHostName.setEndpointIdentificationAlgorithm("HTTPS");
-            config.ssl(true).sslSocketFactory(tls().getSocketFactory()).sslParameters(checkingHostName);
-        }
-        return new Connection(host, config.build());
+        return address.tls ? connectSecurely(host, config) : new Connection(host, config.build());
     }
 
-    private SSLContext tls() {
-        try {
-            if (address.trustedPem.isEmpty()) {
-                return SSLContext.getDefault();
+    @SuppressWarnings("deprecation") // SslOptions takes only key store files, which executors would not have.
+    private Connection connectSecurely(HostAndPort host, DefaultJedisClientConfig.Builder config) {
+        config.ssl(true).sslSocketFactory(tls.context().getSocketFactory());
+        for (Iterator<SSLParameters> names = tls.parametersFor(host.getHost()).iterator(); ; ) {
+            try {
+                Connection connection =
+                        new Connection(host, config.sslParameters(names.next()).build());
+                // The handshake may be put off until the first command.
+                connection.ping();
+                return connection;
+            } catch (JedisConnectionException e) {
+                if (!names.hasNext() || !(e.getCause() instanceof SSLHandshakeException)) {
+                    throw e;
+                }
             }
-            KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
-            trusted.load(null, null);
-            for (Certificate certificate : CertificateFactory.getInstance("X.509")
-                    .generateCertificates(new ByteArrayInputStream(address.trustedPem.getBytes(UTF_8)))) {
-                trusted.setCertificateEntry("ca" + trusted.size(), certificate);
-            }
-            TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            trust.init(trusted);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, trust.getTrustManagers(), null);
-            return context;
-        } catch (GeneralSecurityException | IOException e) {
-            throw new Refusal("the ca file of " + address + " is not a PEM certificate", e);
         }
     }
 }

@@ -23,10 +23,14 @@ final class RedisLink implements AutoCloseable {
 
     private static final Duration LONGEST_TALK = Duration.ofSeconds(30);
 
+    /** A server's {@code timeout} closes a connection that has been idle for a second or more. */
+    private static final long IDLE_NANOS = Duration.ofMillis(500).toNanos();
+
     private final RedisAddress address;
     private final RedisDialer dialer;
     private @Nullable Connection connection;
     private long askedAt;
+    private long usedAt;
 
     RedisLink(RedisAddress address) {
         this.address = address;
@@ -47,6 +51,7 @@ final class RedisLink implements AutoCloseable {
                 return conversation.apply(current);
             } finally {
                 deadline.cancel(false);
+                usedAt = System.nanoTime();
             }
         } catch (RuntimeException e) {
             close();
@@ -77,6 +82,9 @@ final class RedisLink implements AutoCloseable {
     }
 
     private Connection connected() {
+        if (connection != null && System.nanoTime() - usedAt > IDLE_NANOS && !isOpen(connection)) {
+            close();
+        }
         if (connection != null && System.nanoTime() - askedAt > ASK_SENTINEL_NANOS) {
             askedAt = System.nanoTime();
             if (dialer.isDeposed(connection)) {
@@ -87,6 +95,14 @@ final class RedisLink implements AutoCloseable {
             connection = dialer.dial();
         }
         return connection;
+    }
+
+    private static boolean isOpen(Connection connection) {
+        try {
+            return connection.ping();
+        } catch (JedisException closedByTheServer) {
+            return false;
+        }
     }
 
     /** The cause is left out, as its text may hold a password. */
@@ -105,10 +121,6 @@ final class RedisLink implements AutoCloseable {
             case "NOAUTH" -> new Refusal(address + " needs a password; give it as redis://:PASSWORD@host");
             case "OOM" -> new StoreFull(address + " is out of memory");
             case "NOPERM", "WRONGTYPE" -> new Refusal(address + " says: " + said);
-            case "ERR" ->
-                said.contains("max number of clients")
-                        ? new Outage(address + " says: " + said)
-                        : new Refusal(address + " says: " + said);
             default -> new Outage(address + " says: " + said);
         };
     }
