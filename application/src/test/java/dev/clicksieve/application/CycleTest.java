@@ -267,4 +267,22 @@ class CycleTest {
         assertThat(driver.results().status().detail()).isEqualTo("the last line came 1m ago");
         assertThat(later.status().detail()).isEqualTo("last heard from 59m ago");
     }
+
+    @Test
+    void whatACountLeavesOutIsANoticeForAWeek() {
+        TestDriver driver =
+                driver(clicks().count(Count.of("spend").per(HOUR).keeping(HOUR).summing("ad")));
+        driver.send("2024-01-31 12:00,a,1");
+        assertThat(driver.results().status().notices()).isEmpty();
+
+        driver.send("2024-01-31 12:00,a,free", "2024-01-01,a,1");
+        driver.send("2024-01-31 12:00,a,free");
+
+        assertThat(driver.results().status().notices())
+                .satisfiesExactly(
+                        notice -> assertThat(notice).startsWith("count spend has left out 1 of its clicks"),
+                        notice -> assertThat(notice).startsWith("count spend could not add ad for 2 of its clicks"));
+        driver.advance(Duration.ofDays(7));
+        assertThat(driver.results().status().notices()).isEmpty();
+    }
 }

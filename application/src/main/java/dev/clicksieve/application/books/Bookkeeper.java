@@ -26,6 +26,7 @@ public final class Bookkeeper {
     private final Pipeline pipeline;
     private final Store store;
     private final Notices notices;
+    private final Warnings warnings;
     private final Map<String, CountBook> counts = new LinkedHashMap<>();
     private volatile Head head;
     private volatile Ledger ledger = Ledger.EMPTY;
@@ -41,6 +42,7 @@ public final class Bookkeeper {
         this.pipeline = pipeline;
         this.store = store;
         this.notices = notices;
+        this.warnings = new Warnings(notices);
         store.verify();
         long since =
                 Math.max(now.toEpochMilli(), Head.read(store).map(Head::since).orElse(0L) + 1);
@@ -84,6 +86,10 @@ public final class Bookkeeper {
         return head;
     }
 
+    public Warnings warnings() {
+        return warnings;
+    }
+
     public Ledger ledger() {
         return ledger;
     }
@@ -107,7 +113,10 @@ public final class Bookkeeper {
         }
         inStep = false;
         Changes changes = head.guard();
-        Ledger next = ledger.plus(posting.tally().ledger()).plus(addCounts(posting, changes));
+        Ledger added = posting.tally().ledger().plus(addCounts(posting, changes));
+        Ledger next = ledger.plus(added);
+        LedgerWarnings.raise(pipeline, added, next, warnings);
+        warnings.writeTo(changes, store, now);
         LedgerBook.write(changes, next);
         LedgerBook.addRejects(changes, store, posting.rejects());
         posting.allowances().forEach(allowances -> LimitBook.write(allowances, store, now, changes));
@@ -130,6 +139,7 @@ public final class Bookkeeper {
             pipeline.limits().forEach(limit -> LimitBook.forget(limit, store, now, changes));
             nextForgetting = now.plus(FORGET_EVERY);
         }
+        warnings.writeTo(changes, store, now);
         if (changes.isEmpty() && counts.values().stream().noneMatch(count -> count.hasWindowsToDelete(now))) {
             return true;
         }
@@ -185,6 +195,7 @@ public final class Bookkeeper {
         awaitsReply = false;
         if (inStep) {
             head = next;
+            warnings.stored();
         }
         return inStep;
     }

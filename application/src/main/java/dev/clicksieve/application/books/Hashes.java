@@ -16,6 +16,7 @@ public final class Hashes {
     public static final String MEANINGS = "meanings";
     public static final String EXTENTS = "extents";
     public static final String RUN = "run";
+    public static final String WARNINGS = "warnings";
     public static final String EDITIONS = "editions";
 
     private Hashes() {}

@@ -167,7 +167,9 @@ public final class Cycle<H> implements AutoCloseable {
 
     /** How the run is doing. This also tells the store, for other processes to see, so call it about once a second. */
     public Pulse pulse() {
-        return monitor.beat(references.standings(), setbacks.trouble(), pace.crowdedBy(), ended.getCount() == 0);
+        String trouble = failure.map(refusal -> "the run stopped: " + refusal.getMessage())
+                .orElseGet(setbacks::trouble);
+        return monitor.beat(references, trouble, pace.crowdedBy(), ended.getCount() == 0);
     }
 
     /** Why batches are failing, or empty text. */
@@ -192,7 +194,8 @@ public final class Cycle<H> implements AutoCloseable {
 
     private Optional<Batch<H>> launch(Source.Plan plan, Map<String, H> current) {
         long bytes = plan.slices().stream().mapToLong(Slice::bytes).sum();
-        monitor.planned(plan, bytes);
+        monitor.planned(plan, bytes, source.notices());
+        source.takeWarnings().forEach(books.warnings()::add);
         if (plan.slices().isEmpty()) {
             boolean caughtUp = plan.backlogBytes() == 0 && plan.trouble().isEmpty();
             settle(plan, books.tidy(plan.marks(), caughtUp, now()));

@@ -7,13 +7,15 @@ import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.Store;
-import dev.clicksieve.application.reference.Standing;
+import dev.clicksieve.application.reference.References;
 import dev.clicksieve.domain.ledger.Ledger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Watches a run's batches go by, speaks up about what looks wrong, and keeps the run's {@link Pulse} in the store. */
 final class Monitor {
@@ -31,7 +33,8 @@ final class Monitor {
     private long backlogBytes;
     private String sourceTrouble = "";
     private Ledger sample = Ledger.EMPTY;
-    private boolean hasWarned;
+    private List<String> sourceNotices = List.of();
+    private Optional<String> alarm = Optional.empty();
 
     Monitor(Job job, Store store, Bookkeeper books) {
         this.job = job;
@@ -40,7 +43,12 @@ final class Monitor {
         this.lastCommit = job.clock().instant();
     }
 
-    synchronized void planned(Source.Plan plan, long bytes) {
+    synchronized void planned(Source.Plan plan, long bytes, List<String> notices) {
+        notices.stream()
+                .filter(notice ->
+                        !sourceNotices.contains(notice) && !plan.trouble().equals(Optional.of(notice)))
+                .forEach(job.notices()::tell);
+        sourceNotices = notices;
         backlogBytes = plan.backlogBytes() + bytes;
         plan.trouble().filter(trouble -> !trouble.equals(sourceTrouble)).ifPresent(job.notices()::tell);
         sourceTrouble = plan.trouble().orElse("");
@@ -57,15 +65,17 @@ final class Monitor {
         backlogBytes -= bytes;
         sample = sample.plus(ledger);
         if (sample.read() >= FAIR_SAMPLE) {
-            if (sample.isMostlyRejected() && !hasWarned) {
-                job.notices().tell(sample.alarm(LedgerBook.rejects(store)));
+            if (!sample.isMostlyRejected()) {
+                alarm = Optional.empty();
+            } else if (alarm.isEmpty()) {
+                alarm = Optional.of(sample.alarm(LedgerBook.rejects(store)));
+                alarm.ifPresent(job.notices()::tell);
             }
-            hasWarned = sample.isMostlyRejected();
             sample = Ledger.EMPTY;
         }
     }
 
-    Pulse beat(List<Standing> references, String trouble, String crowdedBy, boolean hasStopped) {
+    Pulse beat(References<?> references, String trouble, String crowdedBy, boolean hasStopped) {
         Pulse pulse = pulse(references, trouble, crowdedBy, hasStopped);
         try {
             store.apply(pulse.writeTo(books.head().guardOwner()));
@@ -75,7 +85,7 @@ final class Monitor {
         return pulse;
     }
 
-    private synchronized Pulse pulse(List<Standing> references, String trouble, String crowdedBy, boolean hasStopped) {
+    private synchronized Pulse pulse(References<?> references, String trouble, String crowdedBy, boolean hasStopped) {
         Instant now = job.clock().instant();
         List<Pulse.Timeline> recent = batches.stream()
                 .filter(batch -> batch.committed().isAfter(now.minus(RATE_SPAN)))
@@ -98,8 +108,17 @@ final class Monitor {
                 sourceTrouble,
                 trouble,
                 crowdedBy,
-                references,
-                List.copyOf(batches));
+                references.standings(),
+                List.copyOf(batches),
+                Stream.of(
+                                List.of(trouble, sourceTrouble),
+                                sourceNotices,
+                                references.notices(),
+                                alarm.stream().toList())
+                        .flatMap(List::stream)
+                        .filter(notice -> !notice.isEmpty())
+                        .distinct()
+                        .toList());
     }
 
     private static long millis(Instant from, Instant to) {

@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  * @param trouble why batches are failing, or empty
  * @param crowdedBy the count or limit whose many cells are holding batches small, or empty
  * @param batches the latest, oldest first
+ * @param notices what the run is leaving out, waiting for or doubting, and why it stopped if it failed
  */
 public record Pulse(
         Instant at,
@@ -33,7 +34,8 @@ public record Pulse(
         String trouble,
         String crowdedBy,
         List<Standing> references,
-        List<Timeline> batches) {
+        List<Timeline> batches,
+        List<String> notices) {
 
     /** Where one batch's time went, in milliseconds: waiting since the commit before it, sieving, and committing. */
     public record Timeline(Instant committed, long lines, long bytes, long waiting, long sieving, long committing) {}
@@ -67,7 +69,8 @@ public record Pulse(
                 rows(run, "batches")
                         .map(row -> row.stream().mapToLong(Long::parseLong).toArray())
                         .map(row -> new Timeline(Instant.ofEpochMilli(row[0]), row[1], row[2], row[3], row[4], row[5]))
-                        .toList()));
+                        .toList(),
+                rows(run, "notices").map(row -> row.get(0)).toList()));
     }
 
     Changes writeTo(Changes changes) {
@@ -95,7 +98,9 @@ public record Pulse(
                                         it.bytes(),
                                         it.waiting(),
                                         it.sieving(),
-                                        it.committing()))));
+                                        it.committing()))))
+                .put(Hashes.RUN, "notices", rows(notices.stream().map(List::of)))
+                .evenIfFull();
     }
 
     /** A JSON array a line, with a line end that keeps the value from being empty. */
@@ -104,6 +109,9 @@ public record Pulse(
     }
 
     private static Stream<List<String>> rows(Map<String, String> run, String field) {
-        return Values.member(run, field).lines().filter(line -> !line.isEmpty()).map(Json::readArray);
+        return run.getOrDefault(field, "")
+                .lines()
+                .filter(line -> !line.isEmpty())
+                .map(Json::readArray);
     }
 }

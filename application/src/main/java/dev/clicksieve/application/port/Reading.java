@@ -11,9 +11,6 @@ import dev.clicksieve.domain.sieve.Pipeline;
 public record Reading(Pipeline pipeline, boolean drains, boolean skipsGaps, Notices notices) {
     /** Lets a source go on past a gap, saying so, or refuses. */
     public void meetGap(String description) {
-        if (!skipsGaps) {
-            throw new Refusal(description + "; to go on without them, run once with --skip-gap");
-        }
-        notices.tell(description + "; going on without them");
+        notices.tell(Gaps.skip(description, skipsGaps));
     }
 }

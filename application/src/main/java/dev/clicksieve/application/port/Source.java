@@ -22,6 +22,19 @@ public interface Source extends AutoCloseable {
     /** The last plan is in the store. The store may still lose it, so keep what it covered for as long as is cheap. */
     default void committed() {}
 
+    /**
+     * What the source is leaving out or waiting for as of the last plan. Each is one sentence that names the file or
+     * partition and says what to do. {@code status} shows them for as long as they are returned.
+     */
+    default List<String> notices() {
+        return List.of();
+    }
+
+    /** The same for what has happened since the last call, such as a skipped gap. {@code status} shows each for a week. */
+    default List<String> takeWarnings() {
+        return List.of();
+    }
+
     @Override
     void close();
 

@@ -7,6 +7,7 @@ import dev.clicksieve.application.books.Head;
 import dev.clicksieve.application.books.LedgerBook;
 import dev.clicksieve.application.books.LimitBook;
 import dev.clicksieve.application.books.Meanings;
+import dev.clicksieve.application.books.Warnings;
 import dev.clicksieve.application.cycle.Pulse;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
@@ -86,7 +87,12 @@ public final class Results implements AutoCloseable {
                                 pipeline.tables().stream().map(Sieve::keyOf))
                         .toList());
         storedStandings(now).forEach(standing -> references.put(standing.key(), standing));
-        return new Status(now, LedgerBook.read(store), lastCommit, pulse, List.copyOf(references.values()));
+        List<String> notices = Stream.of(
+                        store.notices(), pulse.map(Pulse::notices).orElse(List.of()), Warnings.read(store, now))
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+        return new Status(now, LedgerBook.read(store), lastCommit, pulse, List.copyOf(references.values()), notices);
     }
 
     /** The latest rejected lines, oldest first. */
@@ -120,7 +126,7 @@ public final class Results implements AutoCloseable {
     /** Deletes the counts, ledger, limits and position. Lists and tables that are kept in the store stay. */
     public void reset() {
         Head.requireKnownFormat(store);
-        Changes changes = Changes.unguarded();
+        Changes changes = Changes.unguarded().evenIfFull();
         store.hashes().stream().filter(Hashes::isResult).forEach(changes::drop);
         if (!changes.isEmpty()) {
             store.apply(changes);

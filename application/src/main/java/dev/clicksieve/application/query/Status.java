@@ -19,9 +19,15 @@ import java.util.Optional;
  *
  * @param lastCommit of any lines
  * @param pulse the latest run's last word
+ * @param notices whatever the job leaves out, waits for or doubts, a sentence each; empty when all is well
  */
 public record Status(
-        Instant now, Ledger ledger, Optional<Instant> lastCommit, Optional<Pulse> pulse, List<Standing> references) {
+        Instant now,
+        Ledger ledger,
+        Optional<Instant> lastCommit,
+        Optional<Pulse> pulse,
+        List<Standing> references,
+        List<String> notices) {
     /** A run gives its pulse every second. One that has not for this long is taken to be gone. */
     static final Duration SILENCE = Duration.ofSeconds(5);
 
@@ -115,6 +121,7 @@ public record Status(
                 pulse.map(Pulse::crowdedBy).filter(name -> !name.isEmpty()));
         json.put("lists", references("list"));
         json.put("tables", references("table"));
+        json.put("notices", notices);
         return json;
     }
 

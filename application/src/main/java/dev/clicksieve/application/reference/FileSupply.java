@@ -20,14 +20,14 @@ final class FileSupply<H> implements Supply<H> {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     private final ReferenceFile file;
-    private final Function<ReferenceFile.Stamp, Depot.Kept<H>> load;
+    private final Function<ReferenceFile.Stamp, Delivery<H>> load;
     private ReferenceFile.@Nullable Stamp seen;
     private Instant seenSince = Instant.MIN;
     private ReferenceFile.@Nullable Stamp read;
     private @Nullable Instant waitingSince;
     private @Nullable Refusal fault;
 
-    FileSupply(ReferenceFile file, Function<ReferenceFile.Stamp, Depot.Kept<H>> load) {
+    FileSupply(ReferenceFile file, Function<ReferenceFile.Stamp, Delivery<H>> load) {
         this.file = file;
         this.load = load;
     }
@@ -54,15 +54,20 @@ final class FileSupply<H> implements Supply<H> {
         }
         waitingSince = null;
         try {
-            Depot.Kept<H> kept = load.apply(stamp);
+            Delivery<H> delivery = load.apply(stamp);
             read = stamp;
             fault = null;
-            return Optional.of(new Delivery<>(kept, stamp.modified()));
+            return Optional.of(delivery);
         } catch (Refusal e) {
             // Malformed content stays so until the next change. A failure to read may pass without one.
             read = e.getCause() instanceof IOException ? read : stamp;
             fault = e;
             throw e;
         }
+    }
+
+    @Override
+    public boolean keepsLastVersionAfter(RuntimeException failure) {
+        return true;
     }
 }

@@ -11,6 +11,7 @@ import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.Shown;
 import java.io.IOException;
 import java.io.Serializable;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -70,6 +71,10 @@ public abstract class FileVersion implements Serializable {
 
     public long bytes() {
         return stamp.bytes();
+    }
+
+    Instant modified() {
+        return stamp.modified();
     }
 
     public Cursor open() {

@@ -15,11 +15,15 @@ import dev.clicksieve.domain.table.Lookup;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Shown;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * The versions of a pipeline's lists and tables that are in force. One that cannot be read stops a start; later, the
@@ -32,6 +36,8 @@ public final class References<H> implements AutoCloseable {
     private final Map<String, Supply<H>> supplies = new LinkedHashMap<>();
     private final Map<String, H> handles = new LinkedHashMap<>();
     private final Map<String, Standing> standings = Collections.synchronizedMap(new LinkedHashMap<>());
+
+    private final Map<String, List<String>> doubts = new ConcurrentHashMap<>();
 
     public References(Job job, Store store, Depot<H> depot) {
         this.job = job;
@@ -49,8 +55,7 @@ public final class References<H> implements AutoCloseable {
             try {
                 supply.poll(now).ifPresentOrElse(delivery -> install(key, delivery), () -> setTrouble(key, ""));
             } catch (Refusal | Outage e) {
-                // A store that cannot be asked may hold a newer list, so no batch goes ahead without its answer.
-                if (!handles.containsKey(key) || !(supply instanceof FileSupply<H>)) {
+                if (!handles.containsKey(key) || !supply.keepsLastVersionAfter(e)) {
                     throw e;
                 }
                 setTrouble(key, String.valueOf(e.getMessage()));
@@ -64,6 +69,15 @@ public final class References<H> implements AutoCloseable {
         return List.copyOf(standings.values());
     }
 
+    /** The versions that are stale, and the doubts about those in force. Any thread may ask. */
+    public List<String> notices() {
+        return standings().stream()
+                .flatMap(standing -> Stream.concat(
+                        standing.trouble().isEmpty() ? Stream.empty() : Stream.of(standing.staleness()),
+                        doubts.getOrDefault(standing.key(), List.of()).stream()))
+                .toList();
+    }
+
     @Override
     public void close() {
         handles.values().forEach(depot::release);
@@ -71,11 +85,13 @@ public final class References<H> implements AutoCloseable {
     }
 
     private void install(String key, Supply.Delivery<H> delivery) {
-        H replaced = handles.put(key, delivery.kept().handle());
-        Standing standing = new Standing(key, delivery.kept().size(), delivery.changed(), "");
-        standings.put(key, standing);
-        if (replaced != null) {
-            depot.release(replaced);
+        delivery.handles()
+                .forEach((name, handle) ->
+                        Optional.ofNullable(handles.put(name, handle)).ifPresent(depot::release));
+        delivery.doubts().forEach(job.notices()::tell);
+        doubts.put(key, delivery.doubts());
+        Standing standing = new Standing(key, delivery.size(), delivery.changed(), "");
+        if (standings.put(key, standing) != null) {
             job.notices()
                     .tell(standing.kind() + " " + standing.name() + " has changed; its size is "
                             + Shown.number(standing.size()));
@@ -87,9 +103,7 @@ public final class References<H> implements AutoCloseable {
         if (!standing.trouble().equals(trouble)) {
             standings.put(key, standing.troubled(trouble));
             if (!trouble.isEmpty()) {
-                job.notices()
-                        .tell(trouble + "; the last good version of " + standing.kind() + " " + standing.name()
-                                + " stays in force");
+                job.notices().tell(standing.troubled(trouble).staleness());
             }
         }
     }
@@ -98,17 +112,21 @@ public final class References<H> implements AutoCloseable {
         if (list.origin() instanceof Origin.File origin) {
             ReferenceFile file = job.files().at(origin.location());
             return new FileSupply<>(
-                    file, stamp -> depot.load(new ListVersion(list, file, origin.encoding(), stamp), job.notices()));
+                    file, stamp -> load(Sieve.keyOf(list), new ListVersion(list, file, origin.encoding(), stamp)));
         }
         if (list.origin() instanceof Origin.Values values) {
-            values.entries().stream()
-                    .flatMap(entry -> list.doubtAbout(entry).stream())
-                    .findFirst()
-                    .ifPresent(doubt -> job.notices().tell("list " + list.name() + ": " + doubt));
-            return fixed(list.matcherOf(values.entries()), values.entries().size());
+            return fixed(
+                    Sieve.keyOf(list),
+                    list.matcherOf(values.entries()),
+                    values.entries().size(),
+                    values.entries().stream()
+                            .flatMap(entry -> list.doubtAbout(entry).stream())
+                            .limit(1)
+                            .map(doubt -> "list " + list.name() + ": " + doubt)
+                            .toList());
         }
         return list.origin() instanceof Origin.Given given
-                ? fixed(given.reference(), 0)
+                ? fixed(Sieve.keyOf(list), given.reference(), 0, List.of())
                 : new StoredList(list, store).supply(depot);
     }
 
@@ -117,16 +135,22 @@ public final class References<H> implements AutoCloseable {
         if (table.origin() instanceof Origin.File origin) {
             ReferenceFile file = job.files().at(origin.location());
             return new FileSupply<>(
-                    file, stamp -> depot.load(new TableVersion(table, needed, file, origin, stamp), job.notices()));
+                    file, stamp -> load(Sieve.keyOf(table), new TableVersion(table, needed, file, origin, stamp)));
         }
         if (table.origin() instanceof Origin.Given given) {
             StoredTable.requireColumns(table, ((Lookup) given.reference()).columns(), needed);
-            return fixed(given.reference(), 0);
+            return fixed(Sieve.keyOf(table), given.reference(), 0, List.of());
         }
         return new StoredTable(table, needed, store).supply(job.store(), depot);
     }
 
-    private Supply<H> fixed(Reference content, long size) {
-        return Supply.once(() -> new Depot.Kept<>(depot.keep(content), size));
+    private Supply.Delivery<H> load(String key, FileVersion version) {
+        List<String> found = new ArrayList<>();
+        Depot.Kept<H> kept = depot.load(version, found::add);
+        return new Supply.Delivery<>(Map.of(key, kept.handle()), kept.size(), version.modified(), found);
+    }
+
+    private Supply<H> fixed(String key, Reference content, long size, List<String> found) {
+        return Supply.once(now -> new Supply.Delivery<>(Map.of(key, depot.keep(content)), size, now, found));
     }
 }

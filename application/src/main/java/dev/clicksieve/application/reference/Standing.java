@@ -19,6 +19,12 @@ public record Standing(String key, long size, Instant changed, String trouble) {
         return key.substring(key.indexOf(':') + 1);
     }
 
+    /** The notice for a version that could not be replaced. */
+    String staleness() {
+        return trouble + "; the last good version of " + kind() + " " + name()
+                + " stays in force until that is put right";
+    }
+
     Standing troubled(String cause) {
         return new Standing(key, size, changed, cause);
     }

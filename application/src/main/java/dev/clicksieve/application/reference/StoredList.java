@@ -102,8 +102,10 @@ public final class StoredList {
                         .min(Comparator.naturalOrder())
                         .orElse(Instant.MAX);
                 return Optional.of(new Delivery<>(
-                        new Depot.Kept<>(depot.keep(matcher), entries.size()),
-                        edition.map(Edition::changed).orElse(now)));
+                        Map.of(Sieve.keyOf(list), depot.keep(matcher)),
+                        entries.size(),
+                        edition.map(Edition::changed).orElse(now),
+                        List.of()));
             }
         };
     }

@@ -79,7 +79,8 @@ public final class StoredTable {
             requireColumns(table, edition.columns(), needed);
             H handle = depot.keep(new StoredRows(provider, Hashes.rows(table, edition.version()), edition.columns()));
             delivered.set(edition.version());
-            return Optional.of(new Supply.Delivery<>(new Depot.Kept<>(handle, edition.size()), edition.changed()));
+            return Optional.of(new Supply.Delivery<>(
+                    Map.of(Sieve.keyOf(table), handle), edition.size(), edition.changed(), List.of()));
         };
     }
 

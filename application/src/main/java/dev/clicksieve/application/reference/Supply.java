@@ -2,9 +2,11 @@ package dev.clicksieve.application.reference;
 
 import dev.clicksieve.application.port.Refusal;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** Brings the versions of one list or table. */
 interface Supply<H> {
@@ -15,11 +17,22 @@ interface Supply<H> {
      */
     Optional<Delivery<H>> poll(Instant now);
 
-    record Delivery<H>(Depot.Kept<H> kept, Instant changed) {}
+    /** Whether batches go on with the version in force after this failure of {@link #poll}. */
+    default boolean keepsLastVersionAfter(RuntimeException failure) {
+        return false;
+    }
+
+    /**
+     * One version.
+     *
+     * @param handles by the key under which the stages look each up
+     * @param doubts what is valid in it but probably not meant, a sentence each
+     */
+    record Delivery<H>(Map<String, H> handles, long size, Instant changed, List<String> doubts) {}
 
     /** For content that never changes. */
-    static <H> Supply<H> once(Supplier<Depot.Kept<H>> content) {
+    static <H> Supply<H> once(Function<Instant, Delivery<H>> content) {
         AtomicBoolean delivered = new AtomicBoolean();
-        return now -> delivered.getAndSet(true) ? Optional.empty() : Optional.of(new Delivery<>(content.get(), now));
+        return now -> delivered.getAndSet(true) ? Optional.empty() : Optional.of(content.apply(now));
     }
 }

@@ -4,9 +4,11 @@ import dev.clicksieve.application.query.Results;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.text.Shown;
 import dev.clicksieve.launcher.print.Progress;
+import dev.clicksieve.launcher.print.StatusPrinter;
 import dev.clicksieve.launcher.run.Runner;
 import dev.clicksieve.launcher.run.Signals;
 import dev.clicksieve.launcher.settings.PipelineFile;
+import io.vavr.control.Try;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -33,13 +35,25 @@ public final class RunCommand extends PipelineCommand {
         Signals.onStop(runner::stop);
         try (Results results = new Results(file.job(progress))) {
             Ledger before = results.status().ledger();
-            Ledger after = runner.run(ledger -> {});
+            Ledger after = runToItsEnd(runner, results);
             Ledger added = after.since(before);
             progress.tell(Progress.summary(added)
                     + (before.read() > 0 ? " (" + Shown.number(after.read()) + " read in all runs)" : ""));
             // A few bad lines after many good ones say nothing against the pipeline.
             if (drain && (added.read() >= FAIR_SAMPLE || after.isMostlyRejected())) {
                 requireReadable(added, results);
+            }
+        }
+    }
+
+    /** A drain ends with the notices, also if it fails, as nobody may look at {@code status} afterwards. */
+    private Ledger runToItsEnd(Runner runner, Results results) {
+        try {
+            return runner.run(ledger -> {});
+        } finally {
+            if (drain && runner.hasStarted()) {
+                // If the store has gone away, the run's own failure is the one to report.
+                Try.of(results::status).forEach(status -> StatusPrinter.notices(status, err()));
             }
         }
     }

@@ -33,6 +33,17 @@ public final class StatusPrinter {
         out.println();
         ledger(status.ledger(), out);
         references(status, out);
+        if (!status.notices().isEmpty()) {
+            out.println();
+            notices(status, out);
+        }
+    }
+
+    public static void notices(Status status, PrintWriter out) {
+        if (!status.notices().isEmpty()) {
+            out.println("notices");
+            status.notices().forEach(notice -> out.println("  " + Shown.printable(notice)));
+        }
     }
 
     private static void ledger(Ledger ledger, PrintWriter out) {

@@ -37,6 +37,11 @@ public final class Runner {
         Optional.ofNullable(run).ifPresent(SparkRun::stop);
     }
 
+    /** Whether the run got as far as owning the pipeline. */
+    public boolean hasStarted() {
+        return run != null;
+    }
+
     /** Runs to the end, showing the watcher the ledger as it grows, and returns the last. */
     public Ledger run(Consumer<Ledger> watcher) {
         SparkSettings settings = new SparkSettings(file.pipeline().name(), options.verbose());
