@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.RunOptions;
 import dev.clicksieve.application.cycle.Batch;
 import dev.clicksieve.application.cycle.Cycle;
 import dev.clicksieve.application.cycle.LocalEngine;
@@ -51,6 +52,7 @@ class ModelTest {
         Model.project(folder, "source: {listen: 0}");
         Job job = PipelineFile.read(folder.resolve("p.yaml"), Map.of())
                 .job(sentence -> {})
+                .withOptions(RunOptions.NONE.takingOver())
                 .withStore(new MemoryStore());
         MemorySource source = new MemorySource(job.pipeline().headlessLayout());
         List<String> lines = Model.lines(seed, 1 + random.nextInt(4000));

@@ -24,8 +24,8 @@ public record Job(
         Optional<Consumer<List<String>>> console,
         long maxRate,
         InstantSource clock,
-        Notices notices) {
-
+        Notices notices,
+        RunOptions options) {
     /** Runs on the system's clock, writes no lines out, and tells its notices to the JDK's logger. */
     public static Job of(Pipeline pipeline, Store.Provider store) {
         Notices logged = sentence -> System.getLogger("dev.clicksieve").log(System.Logger.Level.WARNING, sentence);
@@ -37,34 +37,39 @@ public record Job(
                 Optional.empty(),
                 0,
                 InstantSource.system(),
-                logged);
+                logged,
+                RunOptions.NONE);
     }
 
     public Job withStore(Store.Provider value) {
-        return new Job(pipeline, value, files, output, console, maxRate, clock, notices);
+        return new Job(pipeline, value, files, output, console, maxRate, clock, notices, options);
     }
 
     public Job withFiles(ReferenceFiles value) {
-        return new Job(pipeline, store, value, output, console, maxRate, clock, notices);
+        return new Job(pipeline, store, value, output, console, maxRate, clock, notices, options);
     }
 
     public Job withOutput(Output value) {
-        return new Job(pipeline, store, files, Optional.of(value), console, maxRate, clock, notices);
+        return new Job(pipeline, store, files, Optional.of(value), console, maxRate, clock, notices, options);
     }
 
     public Job withConsole(Consumer<List<String>> value) {
-        return new Job(pipeline, store, files, output, Optional.of(value), maxRate, clock, notices);
+        return new Job(pipeline, store, files, output, Optional.of(value), maxRate, clock, notices, options);
     }
 
     public Job withMaxRate(long value) {
-        return new Job(pipeline, store, files, output, console, value, clock, notices);
+        return new Job(pipeline, store, files, output, console, value, clock, notices, options);
     }
 
     public Job withClock(InstantSource value) {
-        return new Job(pipeline, store, files, output, console, maxRate, value, notices);
+        return new Job(pipeline, store, files, output, console, maxRate, value, notices, options);
     }
 
     public Job withNotices(Notices value) {
-        return new Job(pipeline, store, files, output, console, maxRate, clock, value);
+        return new Job(pipeline, store, files, output, console, maxRate, clock, value, options);
+    }
+
+    public Job withOptions(RunOptions value) {
+        return new Job(pipeline, store, files, output, console, maxRate, clock, notices, value);
     }
 }

@@ -73,6 +73,11 @@ public record Head(String owner, long since, String commit, Output.Commit output
         return new Head(owner, since, Values.randomId(), output, outputMillis);
     }
 
+    /** A head that no run owns. The run that owned this one stops when it sees it. */
+    public Head disowned() {
+        return new Head(Values.randomId(), since + 1, Values.randomId(), output, outputMillis);
+    }
+
     Head next(Output.Commit batch, Instant now) {
         return new Head(owner, since, Values.randomId(), batch, now.toEpochMilli());
     }

@@ -49,7 +49,8 @@ public final class Cycle<H> implements AutoCloseable {
     private volatile boolean stopping;
 
     /**
-     * Reads the lists and tables, and then takes the pipeline over.
+     * Reads the lists and tables, and then becomes the pipeline's owner. Refuses to replace a run that is alive,
+     * unless the job's options say so.
      *
      * @param tasks how many the engine runs at once
      */
@@ -59,6 +60,7 @@ public final class Cycle<H> implements AutoCloseable {
         this.store = job.store().open();
         try {
             this.references = new References<>(job, store, depot);
+            Ownership.requireNoOtherRun(job, store);
             this.books = new Bookkeeper(
                     job.pipeline(), store, job.notices(), job.clock().instant());
         } catch (RuntimeException e) {
@@ -68,6 +70,7 @@ public final class Cycle<H> implements AutoCloseable {
         this.pace = new Pace(job, tasks);
         this.setbacks = new Setbacks(job.notices());
         this.monitor = new Monitor(job, store, books);
+        var unused = pulse();
     }
 
     /** The next batch; or empty while one is in flight, after a setback, or if there is nothing to read. Never throws. */

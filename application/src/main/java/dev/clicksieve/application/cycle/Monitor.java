@@ -28,6 +28,7 @@ final class Monitor {
     private final Job job;
     private final Store store;
     private final Bookkeeper books;
+    private final RunIdentity identity;
     private final Deque<Pulse.Timeline> batches = new ArrayDeque<>();
     private Instant lastCommit;
     private long backlogBytes;
@@ -40,6 +41,7 @@ final class Monitor {
         this.job = job;
         this.store = store;
         this.books = books;
+        this.identity = RunIdentity.of(job);
         this.lastCommit = job.clock().instant();
     }
 
@@ -118,7 +120,8 @@ final class Monitor {
                         .flatMap(List::stream)
                         .filter(notice -> !notice.isEmpty())
                         .distinct()
-                        .toList());
+                        .toList(),
+                identity);
     }
 
     private static long millis(Instant from, Instant to) {

@@ -35,7 +35,8 @@ public record Pulse(
         String crowdedBy,
         List<Standing> references,
         List<Timeline> batches,
-        List<String> notices) {
+        List<String> notices,
+        RunIdentity identity) {
 
     /** Where one batch's time went, in milliseconds: waiting since the commit before it, sieving, and committing. */
     public record Timeline(Instant committed, long lines, long bytes, long waiting, long sieving, long committing) {}
@@ -70,7 +71,24 @@ public record Pulse(
                         .map(row -> row.stream().mapToLong(Long::parseLong).toArray())
                         .map(row -> new Timeline(Instant.ofEpochMilli(row[0]), row[1], row[2], row[3], row[4], row[5]))
                         .toList(),
-                rows(run, "notices").map(row -> row.get(0)).toList()));
+                rows(run, "notices").map(row -> row.get(0)).toList(),
+                RunIdentity.read(run)));
+    }
+
+    Pulse stopped() {
+        return new Pulse(
+                at,
+                true,
+                backlogBytes,
+                linesPerSecond,
+                bytesPerSecond,
+                sourceTrouble,
+                trouble,
+                crowdedBy,
+                references,
+                batches,
+                notices,
+                identity);
     }
 
     Changes writeTo(Changes changes) {
@@ -83,7 +101,8 @@ public record Pulse(
                 "source", sourceTrouble,
                 "trouble", trouble,
                 "crowded", crowdedBy);
-        return changes.put(Hashes.RUN, "state", Json.write(state))
+        return identity.writeTo(changes)
+                .put(Hashes.RUN, "state", Json.write(state))
                 .put(
                         Hashes.RUN,
                         "references",

@@ -45,6 +45,7 @@ public final class TestDriver implements AutoCloseable {
         now = new AtomicReference<>(start);
         Job driven = job.withClock(() -> requireNonNull(now.get()))
                 .withOutput(output)
+                .withOptions(job.options().takingOver())
                 .withMaxRate(0);
         source = new MemorySource(job.pipeline().headlessLayout());
         cycle = new Cycle<>(driven, source, Depot.IN_MEMORY, () -> 1);

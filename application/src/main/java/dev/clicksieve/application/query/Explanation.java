@@ -4,6 +4,7 @@ import dev.clicksieve.application.Job;
 import dev.clicksieve.application.books.LimitBook;
 import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Notices;
+import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.Depot;
@@ -29,14 +30,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What would become of one line if it came next.
  *
  * @param fates any lists that only observe, then the one fate; none if the line is not a record
  * @param raises what it would add, by count
+ * @param notes why the job that is running may judge the line otherwise
  */
-public record Explanation(List<Fate> fates, Map<String, Row> raises) {
+public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String> notes) {
     /** For one line, searching a file is quicker than loading it, and needs no memory however large it is. */
     private static final Depot<Reference> SEARCHING = new Depot<>() {
         @Override
@@ -59,11 +62,26 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises) {
         try (Store store = job.store().open();
                 References<Reference> references = new References<>(job, store, SEARCHING)) {
             return of(
-                    new Sieve(pipeline, references.refresh(), job.clock().instant(), Long.MAX_VALUE),
-                    store,
-                    layout,
-                    line);
+                            new Sieve(
+                                    pipeline, references.refresh(), job.clock().instant(), Long.MAX_VALUE),
+                            store,
+                            layout,
+                            line)
+                    .noting(notes(job));
         }
+    }
+
+    /** A pipeline whose lists and limits are not in the store can be explained while the store is away. */
+    private static List<String> notes(Job job) {
+        try (Results results = new Results(job)) {
+            return results.differencesFromRunningJob();
+        } catch (Outage e) {
+            return List.of(e.getMessage() + ", so the pipeline file was not compared with a running job");
+        }
+    }
+
+    private Explanation noting(List<String> sentences) {
+        return new Explanation(fates, raises, sentences);
     }
 
     private static Explanation of(Sieve sieve, Store store, Layout layout, String line) {
@@ -95,11 +113,16 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises) {
                             count.hasSum() ? Optional.of(cells.sum(0)) : Optional.empty(),
                             Optional.empty())));
         }
-        return new Explanation(fates, raises);
+        return new Explanation(fates, raises, List.of());
     }
 
     /** Each stage's verdict in plain words, down to the one that stops the line. */
     public List<Step> steps(Pipeline pipeline) {
+        return Stream.concat(verdicts(pipeline).stream(), notes.stream().map(note -> new Step("note", note)))
+                .toList();
+    }
+
+    private List<Step> verdicts(Pipeline pipeline) {
         if (fates.isEmpty()) {
             return List.of(new Step("parse", "not a record: blank, a header, or a row of empty cells"));
         }

@@ -8,6 +8,7 @@ import dev.clicksieve.application.books.LedgerBook;
 import dev.clicksieve.application.books.LimitBook;
 import dev.clicksieve.application.books.Meanings;
 import dev.clicksieve.application.books.Warnings;
+import dev.clicksieve.application.cycle.Ownership;
 import dev.clicksieve.application.cycle.Pulse;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
@@ -88,7 +89,10 @@ public final class Results implements AutoCloseable {
                         .toList());
         storedStandings(now).forEach(standing -> references.put(standing.key(), standing));
         List<String> notices = Stream.of(
-                        store.notices(), pulse.map(Pulse::notices).orElse(List.of()), Warnings.read(store, now))
+                        store.notices(),
+                        differences(pulse, now),
+                        pulse.map(Pulse::notices).orElse(List.of()),
+                        Warnings.read(store, now))
                 .flatMap(List::stream)
                 .distinct()
                 .toList();
@@ -114,13 +118,14 @@ public final class Results implements AutoCloseable {
         Meanings.check(pipeline, store);
     }
 
-    /** When a run last gave its pulse, if it may still be going. */
-    public Optional<Instant> lastHeardFrom() {
-        Instant longAgo = job.clock().instant().minus(Status.SILENCE);
-        return Pulse.read(store)
-                .filter(pulse -> !pulse.hasStopped())
-                .map(Pulse::at)
-                .filter(longAgo::isBefore);
+    /** The notices by which a job that is running would judge a line otherwise than this pipeline does. */
+    public List<String> differencesFromRunningJob() {
+        return differences(Pulse.read(store), job.clock().instant());
+    }
+
+    /** Whether a run is alive. It may watch the run's heartbeat for up to five seconds to find out. */
+    public boolean isRunning() {
+        return Ownership.isRunning(job, store);
     }
 
     /** Deletes the counts, ledger, limits and position. Lists and tables that are kept in the store stay. */
@@ -136,6 +141,16 @@ public final class Results implements AutoCloseable {
     @Override
     public void close() {
         store.close();
+    }
+
+    /** Says how the job that is running differs from this one, if it does. */
+    private List<String> differences(Optional<Pulse> pulse, Instant now) {
+        return pulse.filter(run -> !run.hasStopped() && run.at().isAfter(now.minus(Ownership.SILENCE)))
+                .map(run -> run.identity().differencesFrom(pipeline))
+                .filter(parts -> !parts.isEmpty())
+                .map(parts -> List.of("the running job was started with another version of " + String.join(", ", parts)
+                        + "; restart it to apply the pipeline file as it is now"))
+                .orElse(List.of());
     }
 
     private CountReader readerOf(String name) {

@@ -1,5 +1,6 @@
 package dev.clicksieve.application.query;
 
+import dev.clicksieve.application.cycle.Ownership;
 import dev.clicksieve.application.cycle.Pulse;
 import dev.clicksieve.application.reference.Standing;
 import dev.clicksieve.domain.ledger.Ledger;
@@ -28,8 +29,6 @@ public record Status(
         Optional<Pulse> pulse,
         List<Standing> references,
         List<String> notices) {
-    /** A run gives its pulse every second. One that has not for this long is taken to be gone. */
-    static final Duration SILENCE = Duration.ofSeconds(5);
 
     /** A backlog that takes less than this is just the next batch. */
     private static final Duration BEHIND = Duration.ofSeconds(2);
@@ -54,7 +53,7 @@ public record Status(
             return ledger.read() == 0 ? State.NEVER_RUN : State.STOPPED;
         }
         Pulse run = pulse.get();
-        if (run.hasStopped() || run.at().isBefore(now.minus(SILENCE))) {
+        if (run.hasStopped() || run.at().isBefore(now.minus(Ownership.SILENCE))) {
             return State.STOPPED;
         } else if (!run.trouble().isEmpty()) {
             return State.RETRYING;
@@ -64,8 +63,9 @@ public record Status(
         } else if (!run.sourceTrouble().isEmpty()) {
             return State.SOURCE_DOWN;
         }
-        boolean isRecent =
-                lastCommit.filter(at -> at.isAfter(now.minus(SILENCE))).isPresent();
+        boolean isRecent = lastCommit
+                .filter(at -> at.isAfter(now.minus(Ownership.SILENCE)))
+                .isPresent();
         return isRecent || run.backlogBytes() > 0 ? State.LIVE : State.IDLE;
     }
 

@@ -56,6 +56,11 @@ public final class Csv implements Format {
                         .orElseGet(() -> Either.right(positional(separators().charAt(0)))));
     }
 
+    @Override
+    public String toString() {
+        return "csv " + fields + " separated by " + separators() + " in " + encoding;
+    }
+
     /** A first row that names most of the fields is a header, some of whose columns the pipeline has given other names. */
     private Either<String, Layout> byPosition(CsvHeader first, long named) {
         if (named < 2 || named * 2 < fields.size()) {

@@ -73,4 +73,10 @@ public final class Fixed implements Format, Layout {
     public boolean isOneRecord(byte[] message) {
         return grammar.isOneRecord(message);
     }
+
+    @Override
+    public String toString() {
+        return (grammar.getClass().isSynthetic() ? "words" : grammar.getClass().getName()) + " " + fields + " in "
+                + encoding;
+    }
 }

@@ -1,5 +1,6 @@
 package dev.clicksieve.launcher.command;
 
+import dev.clicksieve.application.RunOptions;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.launcher.demo.DemoFolder;
 import dev.clicksieve.launcher.demo.Traffic;
@@ -50,7 +51,7 @@ public final class DemoCommand implements Callable<Integer> {
             PipelineFile file = PipelineFile.read(folder.pipelineFile(), Map.of());
             progress.tell("Pipeline file: " + folder.pipelineFile());
             progress.tell("Blacklist (edit it, and watch): " + folder.blacklist());
-            Runner runner = new Runner(file, progress, new Runner.Options(false, false, false));
+            Runner runner = new Runner(file, progress, new Runner.Options(false, RunOptions.NONE, false));
             Traffic traffic = new Traffic(folder.sourcePort());
             Signals.onStop(() -> interrupted = true);
             runner.run(ledger -> {

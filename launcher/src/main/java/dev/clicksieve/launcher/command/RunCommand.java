@@ -1,10 +1,12 @@
 package dev.clicksieve.launcher.command;
 
+import dev.clicksieve.application.RunOptions;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.text.Shown;
 import dev.clicksieve.launcher.print.Progress;
 import dev.clicksieve.launcher.print.StatusPrinter;
+import dev.clicksieve.launcher.run.Machine;
 import dev.clicksieve.launcher.run.Runner;
 import dev.clicksieve.launcher.run.Signals;
 import dev.clicksieve.launcher.settings.PipelineFile;
@@ -22,8 +24,14 @@ public final class RunCommand extends PipelineCommand {
 
     @Option(
             names = "--skip-gap",
-            description = "Go on past lines that the source has deleted before they were counted.")
+            description = "Go on past lines or counts that have been lost and cannot be read again.")
     private boolean skipGap;
+
+    @Option(names = "--take-over", description = "Replace a run of this pipeline that is alive.")
+    private boolean takeOver;
+
+    @Option(names = "--new-source", description = "Go on with the stored counts, though the source is another one.")
+    private boolean newSource;
 
     @Option(names = "--verbose", description = "Show the logs of Spark and the other libraries.")
     private boolean verbose;
@@ -31,7 +39,10 @@ public final class RunCommand extends PipelineCommand {
     @Override
     void run(PipelineFile file) {
         Progress progress = new Progress(out(), err());
-        Runner runner = new Runner(file, progress, new Runner.Options(drain, skipGap, verbose));
+        Runner runner = new Runner(
+                file,
+                progress,
+                new Runner.Options(drain, new RunOptions(takeOver, newSource, skipGap, Machine.name()), verbose));
         Signals.onStop(runner::stop);
         try (Results results = new Results(file.job(progress))) {
             Ledger before = results.status().ledger();

@@ -3,8 +3,12 @@ package dev.clicksieve.launcher.run;
 import dev.clicksieve.adapters.spark.SparkRun;
 import dev.clicksieve.adapters.web.Dashboard;
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.RunOptions;
+import dev.clicksieve.application.cycle.Ownership;
+import dev.clicksieve.application.memory.DryRun;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.launcher.print.Progress;
@@ -22,8 +26,8 @@ public final class Runner {
     private volatile boolean stopAsked;
     private volatile @Nullable SparkRun run;
 
-    /** How to run. See {@link Reading}. */
-    public record Options(boolean drains, boolean skipsGaps, boolean verbose) {}
+    /** How to run. */
+    public record Options(boolean drains, RunOptions allowed, boolean verbose) {}
 
     public Runner(PipelineFile file, Progress progress, Options options) {
         this.file = file;
@@ -48,10 +52,18 @@ public final class Runner {
         settings.requireFit(file);
         Job job = job();
         // Whatever is quick to check is checked before Spark takes its time to start.
-        try (Results results = new Results(job)) {
+        try (Results results = new Results(job);
+                Store store = job.store().open()) {
             results.verify();
+            Ownership.requireNoOtherRun(job, store);
+            if (options.allowed().takesOver() && file.holdsPorts()) {
+                // The other run must end before this one can open anything, so first make sure that this one can start.
+                DryRun.of(job, DryRun.NO_LINES).close();
+                Ownership.stopOtherRun(job, store);
+            }
         }
-        Reading reading = new Reading(file.pipeline(), options.drains(), options.skipsGaps(), progress);
+        Reading reading =
+                new Reading(file.pipeline(), options.drains(), options.allowed().skipsGaps(), progress);
         try (Source source = file.source().open(file.files(), file.state(), reading);
                 Dashboard dashboard =
                         file.dashboard().map(page -> serve(job, page)).orElse(null);
@@ -79,7 +91,7 @@ public final class Runner {
     }
 
     private Job job() {
-        Job job = file.job(progress).withMaxRate(file.maxRate());
+        Job job = file.job(progress).withMaxRate(file.maxRate()).withOptions(options.allowed());
         Job printing = file.printsClicks() ? job.withConsole(progress::clicks) : job;
         return file.outputFolder().isEmpty()
                 ? printing

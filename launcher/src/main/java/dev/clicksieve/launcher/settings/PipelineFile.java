@@ -120,6 +120,11 @@ public record PipelineFile(
         return Job.of(pipeline, store).withFiles(files).withNotices(notices);
     }
 
+    /** Whether a run holds a port or a spool, which a second run on the same machine could not open. */
+    public boolean holdsPorts() {
+        return source instanceof SourceSetting.OfSocket || dashboard.isPresent();
+    }
+
     /** How a line of this pipeline's source is laid out. For CSV files, the first file says. */
     public Layout layout() {
         Optional<Layout> stated = pipeline.format().layout();

@@ -1,0 +1,20 @@
+package dev.clicksieve.launcher.run;
+
+import io.vavr.control.Try;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Names the set of processes that this process can see. */
+public final class Machine {
+    private Machine() {}
+
+    /** On Linux this is the boot and the process namespace, as containers on one host may share its host name. */
+    public static String name() {
+        return Try.of(() -> Files.readString(Path.of("/proc/sys/kernel/random/boot_id"))
+                                .strip() + " " + Files.readSymbolicLink(Path.of("/proc/self/ns/pid")) + " "
+                        + System.getProperty("user.name"))
+                .orElse(() -> Try.of(() -> InetAddress.getLocalHost().getHostName()))
+                .getOrElse("");
+    }
+}
