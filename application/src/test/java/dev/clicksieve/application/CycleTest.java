@@ -21,6 +21,9 @@ import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.application.query.Status;
 import dev.clicksieve.application.reference.Depot;
+import dev.clicksieve.application.reference.StoredList;
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.blacklist.Match;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Formats;
@@ -35,6 +38,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -284,5 +288,24 @@ class CycleTest {
                         notice -> assertThat(notice).startsWith("count spend could not add ad for 2 of its clicks"));
         driver.advance(Duration.ofDays(7));
         assertThat(driver.results().status().notices()).isEmpty();
+    }
+
+    @Test
+    void bansAndStoredEntriesKeepTheFieldThatTheyWereMadeFor() {
+        Limit pairs = Limit.of("spam", 1, HOUR, "user", "ad");
+        Blacklist staff = Blacklist.of("staff", "user");
+        driver(clicks().limit(pairs.banning("user", HOUR)).blacklist(Blacklist.of("staff", "ad")))
+                .close();
+        driver(clicks().blacklist(staff)).close();
+        new StoredList(staff, store).add(List.of("Ann"), Optional.empty(), "", START);
+        driver(clicks().blacklist(staff.ignoringCase())).close();
+
+        assertThatThrownBy(() -> driver(clicks().limit(pairs.banning("ad", HOUR))))
+                .hasMessageStartingWith("the ban of limit spam is stored as {\"field\":\"user\"}");
+        for (Blacklist changed :
+                List.of(Blacklist.of("staff", "ad").ignoringCase(), staff.matching(Match.CONTAINS), staff)) {
+            assertThatThrownBy(() -> driver(clicks().blacklist(changed)))
+                    .hasMessageStartingWith("list staff is stored as");
+        }
     }
 }

@@ -4,6 +4,7 @@ import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.count.Cells;
 import dev.clicksieve.domain.ledger.Ledger;
@@ -24,6 +25,7 @@ public final class Bookkeeper {
     private static final Duration FORGET_EVERY = Duration.ofMinutes(5);
 
     private final Pipeline pipeline;
+    private final Optional<SourceIdentity> source;
     private final Store store;
     private final Notices notices;
     private final Warnings warnings;
@@ -38,8 +40,9 @@ public final class Bookkeeper {
     private Instant nextForgetting = Instant.MIN;
 
     /** Takes the pipeline over from any earlier run. */
-    public Bookkeeper(Pipeline pipeline, Store store, Notices notices, Instant now) {
+    public Bookkeeper(Pipeline pipeline, Optional<SourceIdentity> source, Store store, Notices notices, Instant now) {
         this.pipeline = pipeline;
+        this.source = source;
         this.store = store;
         this.notices = notices;
         this.warnings = new Warnings(notices);
@@ -95,6 +98,10 @@ public final class Bookkeeper {
     }
 
     public Map<String, String> position() {
+        return position(store);
+    }
+
+    static Map<String, String> position(Store store) {
         Map<String, String> position = new HashMap<>();
         store.scan(Hashes.POSITION, (mark, value) -> position.put(Values.text(mark), Values.text(value)));
         return position;
@@ -164,7 +171,7 @@ public final class Bookkeeper {
                 stored.map(Head::output).orElse(none),
                 stored.map(Head::outputMillis).orElse(0L));
         Changes changes = mine.writeTo(stored.map(Head::guard).orElseGet(Head::guardAgainstAny));
-        Meanings.writeTo(changes, pipeline);
+        Meanings.writeTo(changes, pipeline, source);
         store.apply(changes);
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.books.Bookkeeper;
 import dev.clicksieve.application.books.Head;
+import dev.clicksieve.application.books.Meanings;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
@@ -60,9 +61,16 @@ public final class Cycle<H> implements AutoCloseable {
         this.store = job.store().open();
         try {
             this.references = new References<>(job, store, depot);
+            source.identity()
+                    .filter(unused -> !job.options().acceptsNewSource())
+                    .ifPresent(identity -> Meanings.checkSource(job.pipeline(), identity, store));
             Ownership.requireNoOtherRun(job, store);
             this.books = new Bookkeeper(
-                    job.pipeline(), store, job.notices(), job.clock().instant());
+                    job.pipeline(),
+                    source.identity(),
+                    store,
+                    job.notices(),
+                    job.clock().instant());
         } catch (RuntimeException e) {
             store.close();
             throw e;

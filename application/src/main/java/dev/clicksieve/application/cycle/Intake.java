@@ -44,7 +44,8 @@ public final class Intake<H> implements AutoCloseable {
         this.store = job.store().open();
         try {
             this.references = new References<>(job, store, depot);
-            this.books = new Bookkeeper(whole, store, job.notices(), job.clock().instant());
+            this.books = new Bookkeeper(
+                    whole, Optional.empty(), store, job.notices(), job.clock().instant());
         } catch (RuntimeException e) {
             store.close();
             throw e;

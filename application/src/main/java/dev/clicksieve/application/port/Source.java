@@ -13,6 +13,11 @@ import java.util.Optional;
  * a source does not know belong to another kind of source, and are left alone.
  */
 public interface Source extends AutoCloseable {
+    /** Empty for a source that may go on with any stored counts. */
+    default Optional<SourceIdentity> identity() {
+        return Optional.empty();
+    }
+
     /** Makes the next plan start at this position. An empty one means the beginning. */
     void resume(Map<String, String> position);
 

@@ -158,7 +158,7 @@ public final class Results implements AutoCloseable {
                 .orElseThrow(
                         () -> new IllegalArgumentException("pipeline " + pipeline.name() + " has no count " + name));
         Head.requireKnownFormat(store);
-        Meanings.check(pipeline.withLimits(List.of()).withCounts(List.of(count)), store);
+        Meanings.check(pipeline, count, store);
         return new CountReader(count, pipeline.zone(), store);
     }
 
