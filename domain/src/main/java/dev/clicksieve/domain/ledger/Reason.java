@@ -2,7 +2,7 @@ package dev.clicksieve.domain.ledger;
 
 import java.util.Locale;
 
-/** Why a line could not be read. */
+/** Why a line could not be read or judged. */
 public enum Reason {
     TOO_LONG,
     CUT_SHORT,
@@ -14,7 +14,8 @@ public enum Reason {
     TOO_DEEP,
     MALFORMED,
     BAD_TIME,
-    FUTURE_TIME;
+    FUTURE_TIME,
+    TOO_LATE;
 
     private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
 

@@ -27,11 +27,15 @@ public final class Allowances {
     /** The suspects that have any ban, which spares most clicks a look-up. */
     private final BitSet everBanned = new BitSet();
 
+    private long tooLate;
+
     /** The keys of one window, numbered from 0. */
     public static final class Window {
         private final Dictionary keys = new Dictionary();
         private final BitSet changed = new BitSet();
         private long[] used = new long[0];
+        private int storedKeys;
+        private boolean isForgotten;
 
         public int size() {
             return keys.size();
@@ -48,6 +52,21 @@ public final class Allowances {
 
         public void restore(int number, long stored) {
             used[number] = stored;
+            storedKeys += stored == 0 ? 0 : 1;
+        }
+
+        /** How many keys the batch has added to those that the store has. */
+        public long newKeys() {
+            return Arrays.stream(used).filter(clicks -> clicks != 0).count() - storedKeys;
+        }
+
+        public boolean isForgotten() {
+            return isForgotten;
+        }
+
+        /** Says that the store once had this window and has deleted it, so that no click can be judged against it. */
+        public void markForgotten() {
+            isForgotten = true;
         }
 
         public IntStream changed() {
@@ -83,6 +102,19 @@ public final class Allowances {
                     && requireNonNull(bans.get(suspectOf[suspect])).stream().anyMatch(ban -> ban.covers(time));
         }
 
+        /** Whether the click would be judged against a window that was forgotten. */
+        boolean isTooLate(int claim) {
+            int slot = claims.slotOfClaim[claim];
+            boolean isTooLate = slot != Claims.NONE && windowOfSlot[slot].isForgotten;
+            tooLate += isTooLate ? 1 : 0;
+            return isTooLate;
+        }
+
+        boolean hasAllowance(int claim) {
+            int slot = claims.slotOfClaim[claim];
+            return slot == Claims.NONE || Math.abs(windowOfSlot[slot].used[keyOfSlot[slot]]) < limit.max();
+        }
+
         /** Uses up one of the key's allowance, if any is left. */
         boolean admits(int claim, long time) {
             int slot = claims.slotOfClaim[claim];
@@ -92,7 +124,7 @@ public final class Allowances {
             Window window = windowOfSlot[slot];
             int key = keyOfSlot[slot];
             long used = window.used[key];
-            boolean passes = Math.abs(used) < limit.max();
+            boolean passes = hasAllowance(claim);
             if (passes || used > 0) {
                 window.used[key] = passes ? Math.abs(used) + 1 : -used;
                 window.changed.set(key);
@@ -117,6 +149,11 @@ public final class Allowances {
 
     public Limit limit() {
         return limit;
+    }
+
+    /** How many of the batch's clicks this limit has rejected as too late. */
+    public long tooLate() {
+        return tooLate;
     }
 
     /** By start. */

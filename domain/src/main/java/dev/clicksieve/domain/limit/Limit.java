@@ -2,6 +2,7 @@ package dev.clicksieve.domain.limit;
 
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -10,18 +11,37 @@ import java.util.List;
  *
  * @param banField one of {@code by}, whose value the first click over the limit bans; or empty
  * @param banFor how long the ban lasts, from that click's time on
+ * @param remember how long a window is kept once it is over and untouched; zero for the default
  */
-public record Limit(String name, List<String> by, long max, Duration per, String banField, Duration banFor)
+public record Limit(
+        String name, List<String> by, long max, Duration per, String banField, Duration banFor, Duration remember)
         implements Serializable {
     /** The most limits in a pipeline, as a verdict is one byte. */
     public static final int MOST = 60;
 
+    /** A limit without {@code remember} that holds more keys than this forgets its oldest windows early. */
+    public static final long USUAL_KEYS = 2_000_000;
+
+    private static final Duration USUAL_MEMORY = Duration.ofDays(7);
+    private static final Duration SHORTEST_MEMORY = Duration.ofHours(1);
+
     public static Limit of(String name, long max, Duration per, String... by) {
-        return new Limit(name, List.of(by), max, per, "", Duration.ZERO);
+        return new Limit(name, List.of(by), max, per, "", Duration.ZERO, Duration.ZERO);
     }
 
     public Limit banning(String field, Duration span) {
-        return new Limit(name, by, max, per, field, span);
+        return new Limit(name, by, max, per, field, span, remember);
+    }
+
+    public Limit remembering(Duration span) {
+        return new Limit(name, by, max, per, banField, banFor, span);
+    }
+
+    /** How long a window must have been over and untouched to be forgotten, while the limit holds so many keys. */
+    public Duration memoryWith(long keys) {
+        return remember.isZero()
+                ? Collections.max(List.of(per, keys > USUAL_KEYS ? SHORTEST_MEMORY : USUAL_MEMORY))
+                : remember;
     }
 
     public boolean bans() {

@@ -50,6 +50,12 @@ public final class Referee {
                 return Verdicts.banned(limit);
             }
         }
+        // A click is too late only for a limit that it would reach, and then uses no allowance of an earlier one.
+        for (int limit = 0; limit < limits.length && (limit == 0 || limits[limit - 1].hasAllowance(claim)); limit++) {
+            if (limits[limit].isTooLate(claim)) {
+                return Verdicts.tooLate(limit);
+            }
+        }
         for (int limit = 0; limit < limits.length; limit++) {
             if (!limits[limit].admits(claim, time)) {
                 return Verdicts.over(limit);

@@ -3,6 +3,8 @@ package dev.clicksieve.domain.limit;
 import dev.clicksieve.domain.click.Clicks;
 import dev.clicksieve.domain.click.Stage;
 import dev.clicksieve.domain.format.Lines;
+import dev.clicksieve.domain.ledger.Flaw;
+import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.time.Spans;
 import java.io.Serializable;
 import java.util.List;
@@ -28,6 +30,10 @@ public final class Verdicts implements Serializable {
 
     static byte banned(int limit) {
         return (byte) -(limit + 1);
+    }
+
+    static byte tooLate(int limit) {
+        return (byte) (Limit.MOST + limit + 1);
     }
 
     /** The stage of the second reading that carries the verdicts out. */
@@ -58,6 +64,10 @@ public final class Verdicts implements Serializable {
                 Limit limit = limits.get(i);
                 byte code = over(i);
                 clicks.block(row -> Math.abs(codeOfRow[row]) == code, limit.name(), row -> charge(limit, row));
+                byte late = tooLate(i);
+                Flaw flaw =
+                        new Flaw(Reason.TOO_LATE, "limit " + limit.name() + " has forgotten the window of this click");
+                clicks.reject(row -> codeOfRow[row] == late ? flaw : null);
             }
         }
 

@@ -96,6 +96,7 @@ final class Checks {
         limit.by().forEach(field -> field(path + ".by", field, List.of()));
         require(limit.max() > 0, path + ".max", "must be at least 1");
         window(path + ".per", limit.per());
+        require(!limit.remember().isNegative(), path + ".remember", "cannot be negative");
         if (limit.bans()) {
             require(limit.by().contains(limit.banField()), path + ".ban.field", "must be one of the limit's by fields");
             require(limit.banFor().toMillis() > 0, path + ".ban.for", "must be longer than zero");

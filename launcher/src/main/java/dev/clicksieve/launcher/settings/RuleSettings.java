@@ -95,12 +95,13 @@ final class RuleSettings {
     }
 
     private static Limit limit(String name, Setting limit) {
-        limit.allowing("by", "max", "per", "ban");
+        limit.allowing("by", "max", "per", "ban", "remember");
         Limit plain = Limit.of(
-                name,
-                limit.get("max").required().number(1),
-                limit.get("per").required().span(ANY_SPAN),
-                array(limit.get("by").required()));
+                        name,
+                        limit.get("max").required().number(1),
+                        limit.get("per").required().span(ANY_SPAN),
+                        array(limit.get("by").required()))
+                .remembering(limit.get("remember").span(Duration.ZERO));
         Setting ban = limit.get("ban").allowing("field", "for");
         return ban.isMapping()
                 ? plain.banning(
