@@ -238,7 +238,7 @@ class SparkTest {
         AtomicReference<Instant> now = new AtomicReference<>(Instant.now().plusSeconds(3600));
         Job job = Job.of(pipeline, new RedisAddress(redis.url(), "day"))
                 .withFiles(FileLocations.in(folder))
-                .withClock(now::get)
+                .withSimulatedTime(now::get)
                 .withNotices(sentence -> {});
         new StoredTable(table, Set.of(), job.store().open()).load(job.files().at("table.csv"), job.clock());
         String entries =

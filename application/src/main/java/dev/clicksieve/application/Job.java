@@ -5,6 +5,7 @@ import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.ReferenceFiles;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.sieve.Pipeline;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +16,7 @@ import java.util.function.Consumer;
  *
  * @param console is given each batch's counted clicks, a line each, after its commit
  * @param maxRate in lines a second; 0 for no cap
+ * @param steadyClock moves with the time that really passes, from any origin; a jump of {@code clock} shows against it
  */
 public record Job(
         Pipeline pipeline,
@@ -24,6 +26,7 @@ public record Job(
         Optional<Consumer<List<String>>> console,
         long maxRate,
         InstantSource clock,
+        InstantSource steadyClock,
         Notices notices,
         RunOptions options) {
     /** Runs on the system's clock, writes no lines out, and tells its notices to the JDK's logger. */
@@ -37,39 +40,48 @@ public record Job(
                 Optional.empty(),
                 0,
                 InstantSource.system(),
+                () -> Instant.EPOCH.plusNanos(System.nanoTime()),
                 logged,
                 RunOptions.NONE);
     }
 
     public Job withStore(Store.Provider value) {
-        return new Job(pipeline, value, files, output, console, maxRate, clock, notices, options);
+        return new Job(pipeline, value, files, output, console, maxRate, clock, steadyClock, notices, options);
     }
 
     public Job withFiles(ReferenceFiles value) {
-        return new Job(pipeline, store, value, output, console, maxRate, clock, notices, options);
+        return new Job(pipeline, store, value, output, console, maxRate, clock, steadyClock, notices, options);
     }
 
     public Job withOutput(Output value) {
-        return new Job(pipeline, store, files, Optional.of(value), console, maxRate, clock, notices, options);
+        return new Job(
+                pipeline, store, files, Optional.of(value), console, maxRate, clock, steadyClock, notices, options);
     }
 
     public Job withConsole(Consumer<List<String>> value) {
-        return new Job(pipeline, store, files, output, Optional.of(value), maxRate, clock, notices, options);
+        return new Job(
+                pipeline, store, files, output, Optional.of(value), maxRate, clock, steadyClock, notices, options);
     }
 
     public Job withMaxRate(long value) {
-        return new Job(pipeline, store, files, output, console, value, clock, notices, options);
+        return new Job(pipeline, store, files, output, console, value, clock, steadyClock, notices, options);
     }
 
+    /** Sets the wall clock alone, so that moving it is a jump of the clock. */
     public Job withClock(InstantSource value) {
-        return new Job(pipeline, store, files, output, console, maxRate, value, notices, options);
+        return new Job(pipeline, store, files, output, console, maxRate, value, steadyClock, notices, options);
+    }
+
+    /** Sets both clocks, so that moving this one is time that really passes. */
+    public Job withSimulatedTime(InstantSource value) {
+        return new Job(pipeline, store, files, output, console, maxRate, value, value, notices, options);
     }
 
     public Job withNotices(Notices value) {
-        return new Job(pipeline, store, files, output, console, maxRate, clock, value, options);
+        return new Job(pipeline, store, files, output, console, maxRate, clock, steadyClock, value, options);
     }
 
     public Job withOptions(RunOptions value) {
-        return new Job(pipeline, store, files, output, console, maxRate, clock, notices, value);
+        return new Job(pipeline, store, files, output, console, maxRate, clock, steadyClock, notices, value);
     }
 }

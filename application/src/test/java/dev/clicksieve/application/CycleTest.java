@@ -158,7 +158,8 @@ class CycleTest {
                         new Explanation.Step("limit spam", "user a is banned"),
                         new Explanation.Step("result", "blocked by spam"));
 
-        assertThat(LimitBook.lift(SPAM, List.of("a", "b"), store)).containsExactly("a");
+        assertThat(LimitBook.lift(job.pipeline(), SPAM, List.of("a", "b"), store))
+                .containsExactly("a");
 
         assertThat(driver.send("2024-01-31 11:55,a,x", "2024-01-31 12:10,a,x"))
                 .map(fate -> fate instanceof Fate.Counted)
@@ -167,14 +168,14 @@ class CycleTest {
 
     @Test
     void aLimitForgetsAWindowOnlyAfterItHasBeenLeftAlone() {
-        TestDriver driver = driver(clicks().limit(SPAM));
+        TestDriver driver = driver(clicks().limit(SPAM.remembering(HOUR)));
         driver.send("2017-01-01,a,x");
         driver.advance(Duration.ofMinutes(50));
         assertThat(driver.send("2017-01-01,a,x").get(0)).isInstanceOf(Fate.Blocked.class);
         driver.advance(Duration.ofMinutes(50));
         assertThat(store.hashes()).contains("bans:spam", "limit:spam:1483228800");
         driver.advance(Duration.ofMinutes(11));
-        assertThat(store.hashes()).noneMatch(hash -> hash.contains("spam"));
+        assertThat(store.hashes()).filteredOn(hash -> hash.contains("spam")).containsExactly("forgotten:spam");
     }
 
     @Test
@@ -203,9 +204,9 @@ class CycleTest {
     @Test
     void countsWithoutTheirHeadOrOfANewerFormatAreRefused() {
         driver(clicks().count(Count.of("c"))).send("2024-01-31,a,x");
-        store.apply(Changes.unguarded().put("head", "format", 2));
-        assertThatThrownBy(() -> driver(clicks())).hasMessageContaining("the store has format 2");
-        assertThatThrownBy(() -> new Results(job(clicks())).status()).hasMessageContaining("the store has format 2");
+        store.apply(Changes.unguarded().put("head", "format", 3));
+        assertThatThrownBy(() -> driver(clicks())).hasMessageContaining("the store has format 3");
+        assertThatThrownBy(() -> new Results(job(clicks())).status()).hasMessageContaining("the store has format 3");
         store.apply(Changes.unguarded().drop("head"));
         assertThatThrownBy(() -> driver(clicks())).hasMessageContaining("not their head");
     }
@@ -295,10 +296,10 @@ class CycleTest {
         Limit pairs = Limit.of("spam", 1, HOUR, "user", "ad");
         Blacklist staff = Blacklist.of("staff", "user");
         driver(clicks().limit(pairs.banning("user", HOUR)).blacklist(Blacklist.of("staff", "ad")))
-                .close();
-        driver(clicks().blacklist(staff)).close();
+                .send();
+        driver(clicks().blacklist(staff)).send();
         new StoredList(staff, store).add(List.of("Ann"), Optional.empty(), "", START);
-        driver(clicks().blacklist(staff.ignoringCase())).close();
+        driver(clicks().blacklist(staff.ignoringCase())).send();
 
         assertThatThrownBy(() -> driver(clicks().limit(pairs.banning("ad", HOUR))))
                 .hasMessageStartingWith("the ban of limit spam is stored as {\"field\":\"user\"}");

@@ -5,6 +5,7 @@ import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.text.Json;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -17,13 +18,20 @@ import java.util.stream.Stream;
  * @param imposed on the clock
  */
 public record Ban(String value, Instant from, Instant until, Instant imposed) {
+    /** Those that end last come first. */
+    public static final Comparator<Ban> LATEST_FIRST = Comparator.comparing(Ban::until)
+            .reversed()
+            .thenComparing(Ban::value)
+            .thenComparing(Ban::from);
+
     /** Reads the bans of one value: an array with three numbers for each, or in format 1 the end and the clock of one. */
     static List<Ban> read(Limit limit, byte[] value, byte[] stored) {
-        List<Instant> times = stored.length == 0
-                ? List.of()
-                : Json.readArray(Values.text(stored)).stream()
-                        .map(millis -> Instant.ofEpochMilli(Long.parseLong(millis)))
-                        .toList();
+        if (stored.length == 0) {
+            return List.of();
+        }
+        List<Instant> times = Json.readArray(Values.text(stored)).stream()
+                .map(millis -> Instant.ofEpochMilli(Long.parseLong(millis)))
+                .toList();
         if (times.size() == 2) {
             // If ban.for was shortened since, the ban still began no later than it was imposed.
             Instant from = Collections.min(List.of(times.get(0).minus(limit.banFor()), times.get(1)));

@@ -1,7 +1,8 @@
 package dev.clicksieve.application.books;
 
+import dev.clicksieve.application.Job;
 import dev.clicksieve.application.port.Changes;
-import dev.clicksieve.application.port.Notices;
+import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.SourceIdentity;
@@ -10,10 +11,11 @@ import dev.clicksieve.domain.count.Cells;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Shown;
-import java.time.Duration;
+import dev.clicksieve.domain.time.Spans;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -22,63 +24,73 @@ import java.util.Optional;
  * is still the one that was last read. Whatever went wrong, {@link #sync} finds out where things stand.
  */
 public final class Bookkeeper {
-    private static final Duration FORGET_EVERY = Duration.ofMinutes(5);
-
+    private final Job job;
     private final Pipeline pipeline;
     private final Optional<SourceIdentity> source;
     private final Store store;
-    private final Notices notices;
     private final Warnings warnings;
+    private final Audit audit = new Audit();
     private final Map<String, CountBook> counts = new LinkedHashMap<>();
+    private final List<LimitRetention> retentions;
+    private final RetentionClock clock;
     private volatile Head head;
-    private volatile Ledger ledger = Ledger.EMPTY;
+    private volatile Ledger ledger;
 
     /** Whether what is held in memory is what the store held at {@link #head}. */
     private boolean inStep;
 
-    private boolean awaitsReply;
-    private Instant nextForgetting = Instant.MIN;
+    private boolean isAudited;
 
-    /** Takes the pipeline over from any earlier run. */
-    public Bookkeeper(Pipeline pipeline, Optional<SourceIdentity> source, Store store, Notices notices, Instant now) {
+    /** Takes the pipeline over from any earlier run. Call {@link #sync} next. */
+    public Bookkeeper(Job job, Pipeline pipeline, Optional<SourceIdentity> source, Store store) {
+        this.job = job;
         this.pipeline = pipeline;
         this.source = source;
         this.store = store;
-        this.notices = notices;
-        this.warnings = new Warnings(notices);
+        this.warnings = new Warnings(job.notices());
+        this.retentions = pipeline.limits().stream()
+                .map(limit -> new LimitRetention(limit, pipeline))
+                .toList();
         store.verify();
         long since =
-                Math.max(now.toEpochMilli(), Head.read(store).map(Head::since).orElse(0L) + 1);
-        head = new Head(Values.randomId(), since, "", new Output.Commit(Values.randomId(), 0, "none"), 0);
-        sync();
+                Math.max(job.clock().millis(), Head.read(store).map(Head::since).orElse(0L) + 1);
+        head = new Head(Head.FORMAT, Values.randomId(), since, "", new Output.Commit(Values.randomId(), 0, "none"), 0);
+        head = ownHead();
+        clock = new RetentionClock(job, store, head);
+        ledger = LedgerBook.read(store);
     }
 
     /** Reads the head. Returns true if the store is not where this run left it, so that the source must resume. */
     public boolean sync() {
-        Optional<Head> stored = Head.read(store);
-        while (stored.isEmpty() || stored.get().since() < head.since()) {
-            claim(stored);
-            stored = Head.read(store);
-        }
-        if (!stored.get().owner().equals(head.owner())) {
-            throw new Refusal("a newer run has taken over pipeline " + pipeline.name() + ", so this one stops");
-        }
-        if (awaitsReply && stored.get().equals(head)) {
-            // The commit whose reply never came may yet arrive. Moving the head on makes sure that it then fails.
-            store.apply(head.next().writeTo(head.guard()));
-            return sync();
-        }
-        awaitsReply = false;
-        if (inStep && stored.get().equals(head)) {
+        clock.advance()
+                .filter(unused -> deletesByTheClock())
+                .ifPresent(
+                        ahead -> warnings.add(
+                                "the clock has jumped ahead by " + Spans.roughly(ahead)
+                                        + ", so keep and remember go by the earlier time for a day; set the clock right if it is wrong"));
+        Head stored = ownHead();
+        if (inStep && stored.equals(head)) {
             return false;
         }
         inStep = false;
-        head = stored.get();
-        pipeline.counts().forEach(count -> counts.put(count.name(), new CountBook(count, pipeline.zone(), store)));
-        Ledger found = LedgerBook.read(store);
+        head = stored;
+        Meanings.check(pipeline, reads());
+        requireSoundStore();
+        // This commit makes sure that one whose reply never came can no longer be applied. It also proves that the head
+        // came from the primary, before anything is withdrawn on its word.
+        PendingCommit commit = begin();
+        Meanings.writeTo(commit.changes().evenIfFull(), pipeline, source);
+        Head next = head.next();
+        if (!commit.apply(pipeline, next)) {
+            throw new HeadMoved();
+        }
+        head = next;
+        pipeline.counts().forEach(count -> counts.put(count.name(), new CountBook(count, pipeline.zone(), reads())));
+        Ledger found = LedgerBook.read(reads());
         if (found.read() < ledger.read()) {
-            notices.tell("the store has gone back by " + Shown.number(ledger.read() - found.read())
-                    + " lines, so the source must give them again");
+            job.notices()
+                    .tell("the store has gone back by " + Shown.number(ledger.read() - found.read())
+                            + " lines, so the source must give them again");
         }
         ledger = found;
         inStep = true;
@@ -89,6 +101,11 @@ public final class Bookkeeper {
         return head;
     }
 
+    /** The store as of {@link #head}. Reading it fails with an {@link Outage} once the head has moved. */
+    public Store reads() {
+        return new AtHead(store, head);
+    }
+
     public Warnings warnings() {
         return warnings;
     }
@@ -97,11 +114,7 @@ public final class Bookkeeper {
         return ledger;
     }
 
-    public Map<String, String> position() {
-        return position(store);
-    }
-
-    static Map<String, String> position(Store store) {
+    public static Map<String, String> position(Store store) {
         Map<String, String> position = new HashMap<>();
         store.scan(Hashes.POSITION, (mark, value) -> position.put(Values.text(mark), Values.text(value)));
         return position;
@@ -118,41 +131,64 @@ public final class Bookkeeper {
             throw new IllegalStateException("a batch's lines are not all accounted for: "
                     + posting.tally().ledger());
         }
-        inStep = false;
-        Changes changes = head.guard();
-        Ledger added = posting.tally().ledger().plus(addCounts(posting, changes));
+        PendingCommit commit = begin();
+        Ledger added = posting.tally().ledger().plus(addCounts(posting, commit));
         Ledger next = ledger.plus(added);
-        LedgerWarnings.raise(pipeline, added, next, warnings);
-        warnings.writeTo(changes, store, now);
-        LedgerBook.write(changes, next);
-        LedgerBook.addRejects(changes, store, posting.rejects());
-        posting.allowances().forEach(allowances -> LimitBook.write(allowances, store, now, changes));
-        posting.lineNumbers().forEach((mark, lines) -> changes.put(Hashes.LINE_NUMBERS, mark, lines));
-        move(posting.marks(), changes);
-        if (apply(changes, head.next(posting.batch(), now))) {
+        LedgerBook.write(commit.changes(), next);
+        LedgerBook.addRejects(commit.changes(), commit.store(), posting.rejects());
+        LedgerWarnings.raise(pipeline, added, next, posting.allowances(), warnings);
+        posting.allowances().forEach(allowances -> LimitBook.write(allowances, commit, now));
+        posting.lineNumbers().forEach((mark, lines) -> commit.changes().put(Hashes.LINE_NUMBERS, mark, lines));
+        move(posting.marks(), commit.changes());
+        if (apply(commit, head.next(posting.batch(), now))) {
             ledger = next;
         }
         return inStep;
     }
 
     /**
-     * Commits what is due without any lines: marks, old windows and, once the run has caught up, old limits. Returns
-     * false, having changed nothing, if the head has moved.
+     * Commits what is due without any lines: marks, warnings, old windows and, once the run has caught up, old limits.
+     * Returns false, having changed nothing, if the head has moved.
      */
-    public boolean tidy(Map<String, String> marks, boolean caughtUp, Instant now) {
-        Changes changes = head.guard();
-        move(marks, changes);
-        if (caughtUp && now.isAfter(nextForgetting)) {
-            pipeline.limits().forEach(limit -> LimitBook.forget(limit, store, now, changes));
-            nextForgetting = now.plus(FORGET_EVERY);
+    public boolean tidy(Map<String, String> marks, boolean caughtUp) {
+        PendingCommit commit = begin();
+        counts.values().forEach(count -> count.deleteOldWindows(commit, clock.now()));
+        if (caughtUp) {
+            retentions.forEach(retention -> retention.forgetWhatIsDue(commit, clock.now()));
         }
-        warnings.writeTo(changes, store, now);
-        if (changes.isEmpty() && counts.values().stream().noneMatch(count -> count.hasWindowsToDelete(now))) {
-            return true;
+        move(marks, commit.changes());
+        if (marks.isEmpty()) {
+            commit.changes().evenIfFull();
         }
-        inStep = false;
-        counts.values().forEach(count -> count.deleteOldWindows(now, changes));
-        return apply(changes, head.next());
+        if (!commit.changes().isEmpty() || warnings.arePending() || (deletesByTheClock() && clock.isSaveDue())) {
+            return apply(commit, head.next());
+        }
+        if (store.canLoseHashes()) {
+            audit.step(new Inventory(pipeline, commit.store()));
+        }
+        inStep = true;
+        return true;
+    }
+
+    /** Makes later batches follow output that stays although the store has lost its commits. */
+    public void continueOutputAfter(long number) {
+        Output.Commit kept = new Output.Commit(head.output().history(), number, "none");
+        if (!apply(begin(), head.next(kept, Instant.ofEpochMilli(head.outputMillis())))) {
+            throw new HeadMoved();
+        }
+    }
+
+    /** The stored head, once it is this run's. */
+    private Head ownHead() {
+        Optional<Head> stored = Head.read(store);
+        while (stored.isEmpty() || stored.get().since() < head.since()) {
+            claim(stored);
+            stored = Head.read(store);
+        }
+        if (!stored.get().owner().equals(head.owner())) {
+            throw new Refusal("a newer run has taken over pipeline " + pipeline.name() + ", so this one stops");
+        }
+        return stored.get();
     }
 
     private void claim(Optional<Head> stored) {
@@ -163,25 +199,56 @@ public final class Bookkeeper {
                     + " but not their head, so they cannot be continued exactly; restore it, or start over with reset");
         }
         Meanings.check(pipeline, store);
-        Output.Commit none = new Output.Commit(head.output().history(), 0, "none");
         Head mine = new Head(
+                stored.map(Head::format).orElse(Head.FORMAT),
                 head.owner(),
                 head.since(),
                 Values.randomId(),
-                stored.map(Head::output).orElse(none),
+                stored.map(Head::output).orElse(new Output.Commit(head.output().history(), 0, "none")),
                 stored.map(Head::outputMillis).orElse(0L));
-        Changes changes = mine.writeTo(stored.map(Head::guard).orElseGet(Head::guardAgainstAny));
-        Meanings.writeTo(changes, pipeline, source);
-        store.apply(changes);
+        store.apply(mine.writeTo(stored.map(Head::guard).orElseGet(Head::guardAgainstAny))
+                .evenIfFull());
     }
 
-    private Ledger addCounts(Posting posting, Changes changes) {
+    /** Migrates an old store, and checks every hash of it once for each run. */
+    private void requireSoundStore() {
+        if (head.format() == Head.FORMAT && !isAudited && store.canLoseHashes()) {
+            Optional<String> damage = new Inventory(pipeline, reads()).anyDamage();
+            if (damage.isPresent() && job.options().skipsGaps()) {
+                warnings.add(damage.get() + "; the run went on with the numbers that remain, as --skip-gap asked");
+                head = Migration.toCurrentFormat(pipeline, head, store);
+            } else {
+                Inventory.refuse(damage);
+            }
+        }
+        if (head.format() < Head.FORMAT) {
+            head = Migration.toCurrentFormat(pipeline, head, store);
+        }
+        isAudited = true;
+    }
+
+    private boolean deletesByTheClock() {
+        return !pipeline.limits().isEmpty()
+                || pipeline.counts().stream().anyMatch(count -> !count.keep().isZero());
+    }
+
+    /** Putting a commit together changes what is held in memory, so it is out of step until the commit is applied. */
+    private PendingCommit begin() {
+        inStep = false;
+        return PendingCommit.after(head, store);
+    }
+
+    private Ledger addCounts(Posting posting, PendingCommit commit) {
         Map<String, Long> expired = new HashMap<>();
         counts.forEach((name, count) -> {
-            count.deleteOldWindows(posting.planned(), changes);
             Map<Long, Cells> gathered = posting.tally().counts().getOrDefault(name, Map.of());
             expired.put(
-                    name, count.add(gathered, changes, cells -> posting.weigh().accept(name, cells)));
+                    name,
+                    count.add(
+                            gathered,
+                            commit,
+                            clock.now(),
+                            cells -> posting.weigh().accept(name, cells)));
         });
         return Ledger.ofExpired(expired);
     }
@@ -196,10 +263,10 @@ public final class Bookkeeper {
         });
     }
 
-    private boolean apply(Changes changes, Head next) {
-        awaitsReply = true;
-        inStep = store.apply(next.writeTo(changes));
-        awaitsReply = false;
+    private boolean apply(PendingCommit commit, Head next) {
+        warnings.writeTo(commit.changes(), commit.store(), job.clock().instant());
+        clock.writeTo(commit.changes());
+        inStep = commit.apply(pipeline, next);
         if (inStep) {
             head = next;
             warnings.stored();

@@ -26,12 +26,14 @@ final class CellUpdate {
     private final Count count;
     private final Store store;
     private final Changes changes;
+    private final Map<String, Long> newFields;
     private final List<List<Piece>> reads = new ArrayList<>();
 
-    CellUpdate(Count count, Map<Long, Cells> windows, Store store, Changes changes) {
+    CellUpdate(Count count, Map<Long, Cells> windows, PendingCommit commit) {
+        this.newFields = commit.newFields();
         this.count = count;
-        this.store = store;
-        this.changes = changes;
+        this.store = commit.store();
+        this.changes = commit.changes();
         int room = 0;
         for (Map.Entry<Long, Cells> window : windows.entrySet()) {
             Cells cells = window.getValue();
@@ -64,11 +66,14 @@ final class CellUpdate {
     }
 
     private void add(Piece piece, String hash, List<byte[]> stored, Addition addition) {
+        long added = 0;
         for (int i = 0; i < stored.size(); i++) {
             byte[] after = addition.plus(piece.cells(), piece.first() + i, stored.get(i));
             if (!Arrays.equals(stored.get(i), after)) {
                 changes.put(hash, piece.fields().get(i), after);
+                added += stored.get(i).length == 0 ? 1 : 0;
             }
         }
+        newFields.merge(hash, added, Long::sum);
     }
 }

@@ -5,11 +5,15 @@ import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.count.Cells;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Sketch;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.LongConsumer;
@@ -18,50 +22,58 @@ import java.util.function.LongConsumer;
 public final class CountBook {
     private final Count count;
     private final ZoneId zone;
-    private final Store store;
 
     /** For a count with {@code keep}, the windows that exist. */
     private final NavigableSet<Long> kept = new TreeSet<>();
 
-    private long newest;
+    /** Format 1 did not record which windows it deleted, only that none of them starts at or after this. */
+    private final long horizon;
 
-    /** Windows that start before this are gone for good. It never moves back, even if the clock does. */
-    private long horizon;
+    private long newest;
+    private boolean hasDeleted;
 
     CountBook(Count count, ZoneId zone, Store store) {
         this.count = count;
         this.zone = zone;
-        this.store = store;
         newest = newestWindow(store, count).orElse(Long.MIN_VALUE);
-        String storedHorizon = count.isWindowed() ? Values.read(store, Hashes.EXTENTS, "horizon:" + count.name()) : "";
-        horizon = storedHorizon.isEmpty() ? Long.MIN_VALUE : Long.parseLong(storedHorizon);
+        horizon = extent(store, "horizon:", count).orElse(Long.MIN_VALUE);
+        hasDeleted = count.isWindowed() && store.has(Hashes.deletedWindows(count));
         if (!count.keep().isZero()) {
             store.scan(Hashes.windows(count), (start, unused) -> kept.add(Values.number(start)));
         }
     }
 
     public static OptionalLong newestWindow(Store store, Count count) {
-        String start = count.isWindowed() ? Values.read(store, Hashes.EXTENTS, "newest:" + count.name()) : "";
-        return start.isEmpty() ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(start));
+        return extent(store, "newest:", count);
     }
 
-    boolean hasWindowsToDelete(Instant now) {
-        return !kept.isEmpty() && kept.first() < horizonAt(now);
+    /** Whether a click in this window would be left out of the count now. */
+    public static boolean isExpired(Count count, ZoneId zone, long start, Store store, Instant now) {
+        return !new CountBook(count.keeping(Duration.ZERO), zone, store)
+                        .deletedAmong(Set.of(start), store)
+                        .isEmpty()
+                || start < count.oldestKept(zone, now);
     }
 
-    /** Returns how many clicks were too old. The weight of each stored sketch that is met is told as it is read. */
-    long add(Map<Long, Cells> gathered, Changes changes, LongConsumer weigh) {
+    /**
+     * Returns how many clicks fell into windows that have expired.
+     *
+     * @param weigh is told the weight of each stored sketch, as it is read
+     */
+    long add(Map<Long, Cells> gathered, PendingCommit commit, Instant now, LongConsumer weigh) {
         long expired = 0;
+        long oldestKept = count.oldestKept(zone, now);
+        Set<Long> deleted = deletedAmong(gathered.keySet(), commit.store());
         Map<Long, Cells> current = new TreeMap<>();
         for (Map.Entry<Long, Cells> window : gathered.entrySet()) {
-            if (window.getKey() < horizon) {
+            if (window.getKey() < oldestKept || deleted.contains(window.getKey())) {
                 expired += window.getValue().allClicks();
             } else {
                 current.put(window.getKey(), window.getValue());
-                index(window.getKey(), changes);
+                index(window.getKey(), commit.changes());
             }
         }
-        CellUpdate update = new CellUpdate(count, current, store, changes);
+        CellUpdate update = new CellUpdate(count, current, commit);
         update.each(Hashes::clicks, (cells, cell, stored) -> Values.of(Values.number(stored) + cells.clicks(cell)));
         if (count.hasSum()) {
             update.each(
@@ -80,22 +92,25 @@ public final class CountBook {
         return expired;
     }
 
-    private long horizonAt(Instant now) {
-        return Math.max(horizon, count.oldestKept(zone, now));
+    /** Deletes the oldest windows that are past {@code keep}, as many as one commit should. */
+    void deleteOldWindows(PendingCommit commit, Instant now) {
+        List<Long> due = kept.headSet(count.oldestKept(zone, now)).stream()
+                .limit(PendingCommit.MOST_DELETIONS)
+                .toList();
+        for (long start : due) {
+            Hashes.cells(count, start).forEach(commit.changes()::drop);
+            commit.changes().remove(Hashes.windows(count), Values.of(start));
+            kept.remove(start);
+            hasDeleted = true;
+        }
+        new DeletedWindows(Hashes.deletedWindows(count), commit.store()).add(due, commit.changes());
     }
 
-    void deleteOldWindows(Instant now, Changes changes) {
-        if (horizonAt(now) > horizon) {
-            horizon = horizonAt(now);
-            changes.put(Hashes.EXTENTS, "horizon:" + count.name(), horizon);
-        }
-        for (long start : kept.headSet(horizon)) {
-            changes.drop(Hashes.clicks(count, start))
-                    .drop(Hashes.sums(count, start))
-                    .drop(Hashes.sketches(count, start))
-                    .remove(Hashes.windows(count), Values.of(start));
-        }
-        kept.headSet(horizon).clear();
+    private Set<Long> deletedAmong(Set<Long> starts, Store store) {
+        Set<Long> deleted = new HashSet<>(
+                hasDeleted ? new DeletedWindows(Hashes.deletedWindows(count), store).among(starts) : Set.of());
+        starts.stream().filter(start -> start < horizon).forEach(deleted::add);
+        return deleted;
     }
 
     private void index(long start, Changes changes) {
@@ -106,5 +121,10 @@ public final class CountBook {
             newest = start;
             changes.put(Hashes.EXTENTS, "newest:" + count.name(), start);
         }
+    }
+
+    private static OptionalLong extent(Store store, String kind, Count count) {
+        String start = count.isWindowed() ? Values.read(store, Hashes.EXTENTS, kind + count.name()) : "";
+        return start.isEmpty() ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(start));
     }
 }

@@ -4,6 +4,9 @@ import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.table.Table;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The names of a pipeline's hashes. They are part of the stored format, whose version is {@link Head#FORMAT}. */
@@ -16,6 +19,7 @@ public final class Hashes {
     public static final String MEANINGS = "meanings";
     public static final String EXTENTS = "extents";
     public static final String RUN = "run";
+    public static final String INVENTORY = "inventory";
     public static final String WARNINGS = "warnings";
     public static final String EDITIONS = "editions";
 
@@ -33,8 +37,21 @@ public final class Hashes {
         return "distinct:" + ofWindow(count, window);
     }
 
+    /** The hashes that hold one window of a count. */
+    public static List<String> cells(Count count, long window) {
+        return List.of(clicks(count, window), sums(count, window), sketches(count, window));
+    }
+
     public static String windows(Count count) {
         return "windows:" + count.name();
+    }
+
+    public static String deletedWindows(Count count) {
+        return "deleted:" + count.name();
+    }
+
+    public static String forgottenWindows(Limit limit) {
+        return "forgotten:" + limit.name();
     }
 
     public static String allowances(Limit limit, long window) {
@@ -65,6 +82,11 @@ public final class Hashes {
     public static boolean isResult(String hash) {
         return !hash.equals(EDITIONS)
                 && Stream.of("list:", "table:", "loading:").noneMatch(hash::startsWith);
+    }
+
+    /** The count or limit that a result belongs to, if it belongs to one. */
+    static Optional<String> ownerOf(String hash) {
+        return Arrays.stream(hash.split(":", 3)).skip(1).findFirst();
     }
 
     private static String ofWindow(Count count, long window) {

@@ -6,22 +6,26 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.text.Json;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /**
  * Says whose turn it is to commit. Every commit replaces it, and holds only if its {@code commit} is unchanged.
  *
+ * @param format 1 until a run has migrated the store
  * @param owner the run that may commit
  * @param since orders owners: a later run has a larger one
  * @param output the last commit that carried lines
  * @param outputMillis when that was, or 0
  */
-public record Head(String owner, long since, String commit, Output.Commit output, long outputMillis) {
+public record Head(int format, String owner, long since, String commit, Output.Commit output, long outputMillis) {
     /** The version of everything that {@link Hashes} names. */
-    public static final int FORMAT = 1;
+    public static final int FORMAT = 2;
 
     private static final String COMMIT = "commit";
+
+    static final Store.Fields COMMIT_FIELD = new Store.Fields(Hashes.HEAD, List.of(Values.of(COMMIT)));
 
     /** Empty before the first run. */
     public static Optional<Head> read(Store store) {
@@ -31,6 +35,7 @@ public record Head(String owner, long since, String commit, Output.Commit output
         }
         requireKnownFormat(head);
         return Optional.of(new Head(
+                (int) Values.numberIn(head, "format"),
                 Values.member(head, "owner"),
                 Values.numberIn(head, "since"),
                 Values.member(head, COMMIT),
@@ -70,22 +75,26 @@ public record Head(String owner, long since, String commit, Output.Commit output
 
     /** The head after a commit without lines. */
     public Head next() {
-        return new Head(owner, since, Values.randomId(), output, outputMillis);
+        return new Head(format, owner, since, Values.randomId(), output, outputMillis);
     }
 
     /** A head that no run owns. The run that owned this one stops when it sees it. */
     public Head disowned() {
-        return new Head(Values.randomId(), since + 1, Values.randomId(), output, outputMillis);
+        return new Head(format, Values.randomId(), since + 1, Values.randomId(), output, outputMillis);
+    }
+
+    Head inFormat(int version) {
+        return new Head(version, owner, since, Values.randomId(), output, outputMillis);
     }
 
     Head next(Output.Commit batch, Instant now) {
-        return new Head(owner, since, Values.randomId(), batch, now.toEpochMilli());
+        return new Head(format, owner, since, Values.randomId(), batch, now.toEpochMilli());
     }
 
     public Changes writeTo(Changes changes) {
         Json.object(
                         "format",
-                        FORMAT,
+                        format,
                         "owner",
                         owner,
                         "since",

@@ -2,15 +2,28 @@ package dev.clicksieve.application.books;
 
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.ledger.Reason;
+import dev.clicksieve.domain.limit.Allowances;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Shown;
+import java.util.List;
 
 /** Words for the clicks of a batch that a count or a limit could not take in full. */
 final class LedgerWarnings {
     private LedgerWarnings() {}
 
     /** The warnings give totals, which are taken from the whole ledger. */
-    static void raise(Pipeline pipeline, Ledger batch, Ledger whole, Warnings warnings) {
+    static void raise(Pipeline pipeline, Ledger batch, Ledger whole, List<Allowances> limits, Warnings warnings) {
+        for (Allowances limit : limits) {
+            if (limit.tooLate() > 0) {
+                warnings.renew(
+                        "too-late:" + limit.limit().name(),
+                        "limit " + limit.limit().name()
+                                + " has rejected clicks as too-late, as it had forgotten their windows ("
+                                + Shown.number(whole.rejected().getOrDefault(Reason.TOO_LATE.label(), 0L))
+                                + " are too-late in all); lengthen its remember if clicks arrive that late");
+            }
+        }
         for (Count count : pipeline.counts()) {
             if (batch.unsummed().containsKey(count.name())) {
                 warnings.renew(

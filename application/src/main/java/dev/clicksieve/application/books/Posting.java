@@ -4,7 +4,6 @@ import dev.clicksieve.application.port.Output;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.Allowances;
 import dev.clicksieve.domain.sieve.Tally;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ObjLongConsumer;
@@ -15,7 +14,7 @@ import java.util.function.ObjLongConsumer;
  * @param allowances as the referee left them
  * @param marks the source's marks that change; an empty value removes one
  * @param lineNumbers how many lines have now been read under each mark
- * @param planned when the batch was planned
+ *
  * @param weigh is told of the cells that a count's stored sketches add to the commit, and may throw to call it off
  */
 public record Posting(
@@ -25,5 +24,5 @@ public record Posting(
         List<Reject> rejects,
         Map<String, String> marks,
         Map<String, Long> lineNumbers,
-        Instant planned,
+
         ObjLongConsumer<String> weigh) {}

@@ -55,6 +55,10 @@ public final class Warnings {
         }
     }
 
+    boolean arePending() {
+        return !pending.isEmpty();
+    }
+
     void writeTo(Changes changes, Store store, Instant now) {
         if (pending.isEmpty()) {
             return;

@@ -6,10 +6,12 @@ import dev.clicksieve.application.Job;
 import dev.clicksieve.application.books.Bookkeeper;
 import dev.clicksieve.application.books.Head;
 import dev.clicksieve.application.books.Meanings;
+import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.port.StoreFull;
 import dev.clicksieve.application.reference.Depot;
 import dev.clicksieve.application.reference.References;
 import dev.clicksieve.domain.ledger.Ledger;
@@ -65,12 +67,7 @@ public final class Cycle<H> implements AutoCloseable {
                     .filter(unused -> !job.options().acceptsNewSource())
                     .ifPresent(identity -> Meanings.checkSource(job.pipeline(), identity, store));
             Ownership.requireNoOtherRun(job, store);
-            this.books = new Bookkeeper(
-                    job.pipeline(),
-                    source.identity(),
-                    store,
-                    job.notices(),
-                    job.clock().instant());
+            this.books = new Bookkeeper(job, job.pipeline(), source.identity(), store);
         } catch (RuntimeException e) {
             store.close();
             throw e;
@@ -80,7 +77,6 @@ public final class Cycle<H> implements AutoCloseable {
         this.monitor = new Monitor(job, store, books);
         var unused = pulse();
     }
-
     /** The next batch; or empty while one is in flight, after a setback, or if there is nothing to read. Never throws. */
     public synchronized Optional<Batch<H>> plan() {
         if (inFlight != null || ended.getCount() == 0 || setbacks.isWaiting(now())) {
@@ -93,8 +89,12 @@ public final class Cycle<H> implements AutoCloseable {
                 job.output()
                         .ifPresent(output -> output.recover(
                                 head.output(), () -> Head.read(store).equals(Optional.of(head))));
-                source.resume(books.position());
+                source.resume(Bookkeeper.position(books.reads()));
                 mustResume = false;
+            }
+            // Deleting old windows comes first, as a store that is full takes no batch until that has freed room.
+            if (!books.tidy(Map.of(), false)) {
+                return Optional.empty();
             }
             Map<String, H> current = references.refresh();
             return pace.budget(now()).map(source::plan).flatMap(plan -> launch(plan, current));
@@ -127,7 +127,7 @@ public final class Cycle<H> implements AutoCloseable {
                     Duration.between(planned, now()),
                     batch.flight().cellsByName());
             monitor.committed(outcome.tally().ledger(), batch.bytes(), planned, sieved);
-            settle(batch.plan(), books.tidy(Map.of(), batch.plan().backlogBytes() == 0, now()));
+            settle(batch.plan(), books.tidy(Map.of(), batch.plan().backlogBytes() == 0));
             return lines;
         } catch (RuntimeException e) {
             drop(e);
@@ -140,6 +140,9 @@ public final class Cycle<H> implements AutoCloseable {
         if (cause instanceof Crowded crowded) {
             pace.overflowed(requireNonNull(inFlight).bytes(), crowded.cellsByName());
         } else {
+            if (inFlight != null && Failures.telling(cause) instanceof StoreFull) {
+                pace.shrink(inFlight.bytes());
+            }
             failure = setbacks.note(cause, now());
             failure.ifPresent(unused -> ended.countDown());
         }
@@ -209,10 +212,10 @@ public final class Cycle<H> implements AutoCloseable {
         source.takeWarnings().forEach(books.warnings()::add);
         if (plan.slices().isEmpty()) {
             boolean caughtUp = plan.backlogBytes() == 0 && plan.trouble().isEmpty();
-            settle(plan, books.tidy(plan.marks(), caughtUp, now()));
+            settle(plan, books.tidy(plan.marks(), caughtUp));
             return Optional.empty();
         }
-        Flight flight = new Flight(job, store, books, pace.maxCells());
+        Flight flight = new Flight(job, books, pace.maxCells());
         inFlight = new InFlight(flight, plan, bytes);
         return Optional.of(new Batch<>(flight.task(), Part.share(plan.slices(), pace.partsFor(bytes)), current));
     }

@@ -5,7 +5,6 @@ import dev.clicksieve.application.books.Bookkeeper;
 import dev.clicksieve.application.books.LimitBook;
 import dev.clicksieve.application.books.Posting;
 import dev.clicksieve.application.port.Slice;
-import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.limit.Allowances;
 import dev.clicksieve.domain.limit.Claims;
 import dev.clicksieve.domain.limit.Limit;
@@ -18,15 +17,15 @@ import java.util.Map;
 /** A batch between its plan and its commit, as the driver sees it. */
 public final class Flight {
     private final Job job;
-    private final Store store;
+
     private final Bookkeeper books;
     private final Task task;
     private final Map<String, Long> cellsByName = new HashMap<>();
     private List<Allowances> allowances = List.of();
 
-    Flight(Job job, Store store, Bookkeeper books, long maxCells) {
+    Flight(Job job, Bookkeeper books, long maxCells) {
         this.job = job;
-        this.store = store;
+
         this.books = books;
         this.task = new Task(
                 job.pipeline(),
@@ -52,7 +51,7 @@ public final class Flight {
         requireRoom(claimsByPart.stream().anyMatch(Claims::isIncomplete));
         Referee referee = new Referee(limits, claimsByPart);
         allowances = referee.allowances();
-        allowances.forEach(state -> LimitBook.restore(state, store));
+        allowances.forEach(state -> LimitBook.restore(state, books.reads()));
         return referee.rule();
     }
 
@@ -65,7 +64,7 @@ public final class Flight {
     boolean commit(Outcome outcome, List<Slice> slices, Map<String, String> marks) {
         outcome.tally().weights().forEach((count, cells) -> cellsByName.put("count " + count, cells));
         requireRoom(outcome.tally().isIncomplete());
-        Numbering numbering = Numbering.of(slices, outcome.reads(), store);
+        Numbering numbering = Numbering.of(slices, outcome.reads(), books.reads());
         job.output().ifPresent(output -> output.seal(task.batch(), outcome.receipts()));
         Posting posting = new Posting(
                 task.batch(),
@@ -74,7 +73,6 @@ public final class Flight {
                 numbering.rejects(),
                 marks,
                 numbering.lines(),
-                task.planned(),
                 (count, cells) -> {
                     cellsByName.merge("count " + count, cells, Long::sum);
                     requireRoom(false);

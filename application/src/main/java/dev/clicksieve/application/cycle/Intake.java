@@ -44,8 +44,7 @@ public final class Intake<H> implements AutoCloseable {
         this.store = job.store().open();
         try {
             this.references = new References<>(job, store, depot);
-            this.books = new Bookkeeper(
-                    whole, Optional.empty(), store, job.notices(), job.clock().instant());
+            this.books = new Bookkeeper(job, whole, Optional.empty(), store);
         } catch (RuntimeException e) {
             store.close();
             throw e;
@@ -89,13 +88,13 @@ public final class Intake<H> implements AutoCloseable {
     private boolean attempt(
             String series, long number, LongPredicate isDone, BiFunction<Flight, Map<String, H>, Outcome> sieve) {
         books.sync();
-        String last = Values.read(store, Hashes.POSITION, series);
+        String last = Values.read(books.reads(), Hashes.POSITION, series);
         if (!last.isEmpty() && isDone.test(Long.parseLong(last))) {
             return true;
         }
         Map<String, H> current = references.refresh();
-        Flight flight = new Flight(job, store, books, Long.MAX_VALUE);
+        Flight flight = new Flight(job, books, Long.MAX_VALUE);
         return flight.commit(sieve.apply(flight, current), List.of(), Map.of(series, String.valueOf(number)))
-                && books.tidy(Map.of(), true, job.clock().instant());
+                && books.tidy(Map.of(), true);
     }
 }

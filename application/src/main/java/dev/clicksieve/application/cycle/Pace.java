@@ -88,8 +88,13 @@ final class Pace {
     }
 
     void overflowed(long batchBytes, Map<String, Long> cellsByName) {
-        bytes = Math.max(FEWEST_BYTES, Math.min(bytes, batchBytes) / 4);
+        shrink(batchBytes);
         crowdedBy = heaviest(cellsByName);
+    }
+
+    /** Makes the next batch smaller than one that could not be committed. */
+    void shrink(long batchBytes) {
+        bytes = Math.max(FEWEST_BYTES, Math.min(bytes, batchBytes) / 4);
     }
 
     private static String heaviest(Map<String, Long> cellsByName) {

@@ -42,11 +42,13 @@ public record RunIdentity(String machine, long pid, Map<String, String> rules) {
                 .put(Hashes.RUN, "rules", Json.write(rules));
     }
 
-    /** Whether this run's process could be seen from that machine, and is no longer there. */
+    /** Whether this run's process could be seen from that machine, and has ended. One that has ended but is not yet reaped has no command. */
     boolean hasEndedOn(String otherMachine) {
         return !machine.isEmpty()
                 && machine.equals(otherMachine)
-                && ProcessHandle.of(pid).isEmpty();
+                && ProcessHandle.of(pid)
+                        .flatMap(process -> process.info().command())
+                        .isEmpty();
     }
 
     /** Names the parts that the pipeline has changed, added or removed since this run started. */

@@ -43,7 +43,7 @@ public final class TestDriver implements AutoCloseable {
 
     private TestDriver(Job job, Instant start) {
         now = new AtomicReference<>(start);
-        Job driven = job.withClock(() -> requireNonNull(now.get()))
+        Job driven = job.withSimulatedTime(() -> requireNonNull(now.get()))
                 .withOutput(output)
                 .withOptions(job.options().takingOver())
                 .withMaxRate(0);

@@ -1,6 +1,7 @@
 package dev.clicksieve.application.query;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.books.CountBook;
 import dev.clicksieve.application.books.LimitBook;
 import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Notices;
@@ -99,7 +100,9 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String
         Map<String, Row> raises = new LinkedHashMap<>();
         for (Count count : pipeline.counts()) {
             Map<Long, Cells> windows = new HashMap<>(tally.counts().getOrDefault(count.name(), Map.of()));
-            windows.keySet().removeIf(start -> start < count.oldestKept(pipeline.zone(), sieve.now()));
+            windows.keySet()
+                    .removeIf(start -> count.isWindowed()
+                            && CountBook.isExpired(count, pipeline.zone(), start, store, sieve.now()));
             windows.forEach((start, cells) -> raises.put(
                     count.name(),
                     new Row(

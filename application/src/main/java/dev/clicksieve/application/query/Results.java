@@ -4,6 +4,7 @@ import dev.clicksieve.application.Job;
 import dev.clicksieve.application.books.Ban;
 import dev.clicksieve.application.books.Hashes;
 import dev.clicksieve.application.books.Head;
+import dev.clicksieve.application.books.Inventory;
 import dev.clicksieve.application.books.LedgerBook;
 import dev.clicksieve.application.books.LimitBook;
 import dev.clicksieve.application.books.Meanings;
@@ -90,6 +91,10 @@ public final class Results implements AutoCloseable {
         storedStandings(now).forEach(standing -> references.put(standing.key(), standing));
         List<String> notices = Stream.of(
                         store.notices(),
+                        Inventory.damage(pipeline, store, Inventory.alwaysRead(pipeline))
+                                .map(Inventory::advise)
+                                .stream()
+                                .toList(),
                         differences(pulse, now),
                         pulse.map(Pulse::notices).orElse(List.of()),
                         Warnings.read(store, now))
@@ -116,6 +121,9 @@ public final class Results implements AutoCloseable {
         store.verify();
         Head.requireKnownFormat(store);
         Meanings.check(pipeline, store);
+        if (!job.options().skipsGaps()) {
+            Inventory.requireUndamaged(pipeline, store, Inventory.alwaysRead(pipeline));
+        }
     }
 
     /** The notices by which a job that is running would judge a line otherwise than this pipeline does. */

@@ -33,7 +33,7 @@ public final class BlacklistCommand {
 
         abstract void onList(Blacklist list, StoredList stored);
 
-        abstract void onBans(Limit limit, Store store, ZoneId zone);
+        abstract void onBans(Pipeline pipeline, Limit limit, Store store);
 
         @Override
         final void run(PipelineFile file) {
@@ -43,7 +43,7 @@ public final class BlacklistCommand {
                     .findFirst();
             try (Store store = file.store().open()) {
                 if (limit.isPresent()) {
-                    onBans(limit.get(), store, pipeline.zone());
+                    onBans(pipeline, limit.get(), store);
                     return;
                 }
                 Blacklist list = named("blacklist", name, pipeline.blacklists(), Blacklist::name);
@@ -88,7 +88,7 @@ public final class BlacklistCommand {
         }
 
         @Override
-        void onBans(Limit limit, Store store, ZoneId zone) {
+        void onBans(Pipeline pipeline, Limit limit, Store store) {
             throw new Mistakes(name + " is a limit, which imposes its own bans; they can only be listed and removed");
         }
     }
@@ -104,8 +104,8 @@ public final class BlacklistCommand {
         }
 
         @Override
-        void onBans(Limit limit, Store store, ZoneId zone) {
-            report(LimitBook.lift(limit, values, store));
+        void onBans(Pipeline pipeline, Limit limit, Store store) {
+            report(LimitBook.lift(pipeline, limit, values, store));
         }
 
         private void report(List<String> removed) {
@@ -135,7 +135,8 @@ public final class BlacklistCommand {
         }
 
         @Override
-        void onBans(Limit limit, Store store, ZoneId zone) {
+        void onBans(Pipeline pipeline, Limit limit, Store store) {
+            ZoneId zone = pipeline.zone();
             grid.add(limit.banField(), "banned at", "for clicks from", "until");
             LimitBook.bans(limit, store)
                     .forEach(ban -> grid.add(

@@ -12,9 +12,10 @@ public final class Machine {
     /** On Linux this is the boot and the process namespace, as containers on one host may share its host name. */
     public static String name() {
         return Try.of(() -> Files.readString(Path.of("/proc/sys/kernel/random/boot_id"))
-                                .strip() + " " + Files.readSymbolicLink(Path.of("/proc/self/ns/pid")) + " "
-                        + System.getProperty("user.name"))
+                                .strip() + " " + Files.readSymbolicLink(Path.of("/proc/self/ns/pid")))
                 .orElse(() -> Try.of(() -> InetAddress.getLocalHost().getHostName()))
+                // Another user's processes may be hidden.
+                .map(machine -> machine + " " + System.getProperty("user.name"))
                 .getOrElse("");
     }
 }

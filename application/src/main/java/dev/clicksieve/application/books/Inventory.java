@@ -1,0 +1,220 @@
+package dev.clicksieve.application.books;
+
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.text.Shown;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * How many fields each of a run's hashes has, as of the last commit. A hash that was evicted or deleted would otherwise
+ * be taken for an empty one, and its counts would start again from zero.
+ */
+public final class Inventory {
+    private static final int HASHES_PER_READ = 1000;
+
+    /** Hashes that are checked in another way, or whose loss changes no number. */
+    private static final Set<String> UNLISTED =
+            Set.of(Hashes.HEAD, Hashes.INVENTORY, Hashes.RUN, Hashes.WARNINGS, Hashes.REJECTS, Hashes.LINE_NUMBERS);
+
+    private final Pipeline pipeline;
+    private final Store store;
+
+    Inventory(Pipeline pipeline, Store store) {
+        this.pipeline = pipeline;
+        this.store = store;
+    }
+
+    /** For a reader: says which of these hashes is not as the last commit left them. */
+    public static Optional<String> damage(Pipeline pipeline, Store store, Collection<String> hashes) {
+        try {
+            return Head.read(store)
+                    .filter(head -> head.format() == Head.FORMAT)
+                    .flatMap(head -> new Inventory(pipeline, new AtHead(store, head)).damageAmong(hashes));
+        } catch (HeadMoved e) {
+            // A run is committing, and checks the hashes itself.
+            return Optional.empty();
+        }
+    }
+
+    /** The same, as a {@link Refusal}. */
+    public static void requireUndamaged(Pipeline pipeline, Store store, Collection<String> hashes) {
+        refuse(damage(pipeline, store, hashes));
+    }
+
+    /** The hashes that the pipeline reads whatever a batch holds. */
+    public static List<String> alwaysRead(Pipeline pipeline) {
+        List<String> hashes = new ArrayList<>(List.of(Hashes.LEDGER, Hashes.POSITION, Hashes.MEANINGS, Hashes.EXTENTS));
+        pipeline.counts()
+                .forEach(count -> hashes.addAll(
+                        count.isWindowed()
+                                ? List.of(Hashes.windows(count), Hashes.deletedWindows(count))
+                                : Hashes.cells(count, Count.ALL_TIME)));
+        pipeline.limits()
+                .forEach(limit -> hashes.addAll(
+                        List.of(Hashes.windows(limit), Hashes.forgottenWindows(limit), Hashes.bans(limit))));
+        return hashes;
+    }
+
+    /**
+     * Adds the new sizes to some changes, after checking every hash that they write to.
+     *
+     * @param newFields how many fields the changes add, for the hashes whose writer knows that and removes none
+     */
+    void record(Changes changes, Map<String, Long> newFields) {
+        List<String> written = Stream.concat(changes.puts().keySet().stream(), changes.removals().keySet().stream())
+                .filter(Inventory::isListed)
+                .distinct()
+                .toList();
+        Map<String, Long> growth = new HashMap<>(newFields);
+        growth.putAll(growthOf(
+                written.stream().filter(hash -> !newFields.containsKey(hash)).toList(), changes));
+        refuse(damageAmong(
+                Stream.concat(written.stream(), alwaysRead(pipeline).stream()).toList()));
+        changes.drops().stream().filter(Inventory::isListed).forEach(hash -> changes.remove(Hashes.INVENTORY, hash));
+        List<Long> before = sizesOf(written);
+        for (int i = 0; i < written.size(); i++) {
+            long added = growth.getOrDefault(written.get(i), 0L);
+            if (added != 0) {
+                put(changes, written.get(i), before.get(i) + added);
+            }
+        }
+    }
+
+    /** The sizes that the last commit left. */
+    List<Long> sizesOf(List<String> hashes) {
+        return store
+                .get(List.of(new Store.Fields(
+                        Hashes.INVENTORY, hashes.stream().map(Values::of).toList())))
+                .get(0)
+                .stream()
+                .map(Values::number)
+                .toList();
+    }
+
+    /** The hashes in the inventory, in pages, less those of counts and limits that the pipeline no longer has. */
+    List<List<String>> pages() {
+        Set<String> names = Stream.concat(
+                        pipeline.counts().stream().map(Count::name),
+                        pipeline.limits().stream().map(Limit::name))
+                .collect(Collectors.toSet());
+        Set<String> hashes = new HashSet<>(alwaysRead(pipeline));
+        store.scan(Hashes.INVENTORY, (hash, size) -> hashes.add(Values.text(hash)));
+        hashes.removeIf(hash ->
+                Hashes.ownerOf(hash).filter(owner -> !names.contains(owner)).isPresent());
+        return Pages.of(List.copyOf(hashes), HASHES_PER_READ);
+    }
+
+    Optional<String> anyDamage() {
+        return damageAmong(pages().stream().flatMap(List::stream).toList());
+    }
+
+    Optional<String> damageAmong(Collection<String> hashes) {
+        if (!store.canLoseHashes()) {
+            return Optional.empty();
+        }
+        for (List<String> page : Pages.of(hashes.stream().distinct().toList(), HASHES_PER_READ)) {
+            List<Long> expected = sizesOf(page);
+            List<Long> found = store.sizes(page);
+            for (int i = 0; i < page.size(); i++) {
+                if (!found.get(i).equals(expected.get(i))) {
+                    return Optional.of(describe(page.get(i), expected.get(i), found.get(i)));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Takes the hashes as they are now for right. The caller applies each of the changes, in order. */
+    Stream<Consumer<Changes>> rebuilding() {
+        List<String> hashes =
+                store.hashes().stream().filter(Inventory::isListed).toList();
+        return Stream.concat(
+                Stream.of(changes -> changes.drop(Hashes.INVENTORY)),
+                Pages.of(hashes, HASHES_PER_READ).stream().map(page -> changes -> {
+                    Iterator<Long> sizes = store.sizes(page).iterator();
+                    page.forEach(hash -> put(changes, hash, sizes.next()));
+                }));
+    }
+
+    static void refuse(Optional<String> damage) {
+        damage.ifPresent(sentence -> {
+            throw new Refusal(advise(sentence));
+        });
+    }
+
+    /** Adds what to do to a description of damage. */
+    public static String advise(String damage) {
+        return damage
+                + "; restore the store, start over with reset, or accept the loss by running once with --skip-gap";
+    }
+
+    private String describe(String hash, long expected, long found) {
+        String key = "the key " + hash + " of pipeline " + pipeline.name();
+        if (found == 0) {
+            return key + " has vanished from the store, with its " + Shown.number(expected) + " fields";
+        }
+        return store.has(Hashes.INVENTORY)
+                ? key + " has " + Shown.number(found) + " fields, but the last commit left " + Shown.number(expected)
+                : "the key " + Hashes.INVENTORY + " of pipeline " + pipeline.name() + " has vanished from the store";
+    }
+
+    /** Looks up which of the fields that the changes name exist already. */
+    private Map<String, Long> growthOf(List<String> hashes, Changes changes) {
+        Map<String, Map<ByteBuffer, Boolean>> after = new LinkedHashMap<>();
+        List<Store.Fields> wanted = new ArrayList<>();
+        for (String hash : hashes) {
+            Map<ByteBuffer, Boolean> exists = new LinkedHashMap<>();
+            List<byte[]> fields = new ArrayList<>();
+            BiConsumer<byte[], Boolean> note = (field, isThere) -> {
+                if (exists.put(ByteBuffer.wrap(field), isThere) == null) {
+                    fields.add(field);
+                }
+            };
+            changes.removals().getOrDefault(hash, List.of()).forEach(field -> note.accept(field, false));
+            List<byte[]> pairs = changes.puts().getOrDefault(hash, List.of());
+            IntStream.range(0, pairs.size() / 2).forEach(pair -> note.accept(pairs.get(2 * pair), true));
+            after.put(hash, exists);
+            wanted.add(new Store.Fields(hash, fields));
+        }
+        Iterator<List<byte[]>> before = store.get(wanted).iterator();
+        Map<String, Long> growth = new HashMap<>();
+        after.forEach((hash, exists) -> growth.put(
+                hash,
+                exists.values().stream().filter(isThere -> isThere).count()
+                        - before.next().stream()
+                                .filter(value -> value.length > 0)
+                                .count()));
+        return growth;
+    }
+
+    private static void put(Changes changes, String hash, long size) {
+        if (size == 0) {
+            changes.remove(Hashes.INVENTORY, hash);
+        } else {
+            changes.put(Hashes.INVENTORY, hash, size);
+        }
+    }
+
+    private static boolean isListed(String hash) {
+        return Hashes.isResult(hash) && !UNLISTED.contains(hash);
+    }
+}

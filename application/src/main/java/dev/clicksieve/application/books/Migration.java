@@ -1,0 +1,51 @@
+package dev.clicksieve.application.books;
+
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.sieve.Pipeline;
+import java.util.Map;
+
+/**
+ * Brings a store of format 1 to format 2. Format 2 reads everything of format 1 as it is, and adds the {@link Inventory}.
+ * The head says format 1 until the last step, so a run that is killed on the way leaves a store that either release reads.
+ */
+final class Migration {
+    private Migration() {}
+
+    /** Returns the head of format 2. It also serves to take a damaged store's hashes for right. */
+    static Head toCurrentFormat(Pipeline pipeline, Head head, Store store) {
+        Store reads = new AtHead(store, head);
+        new Inventory(pipeline, reads).rebuilding().forEach(step -> {
+            Changes changes = head.guard().evenIfFull();
+            step.accept(changes);
+            require(store.apply(changes));
+        });
+        Head migrated = head.inFormat(Head.FORMAT);
+        PendingCommit last = new PendingCommit(migrated, reads, head.guard().evenIfFull(), Map.of());
+        limitHorizons(last);
+        require(last.apply(pipeline, migrated));
+        return migrated;
+    }
+
+    /** Format 1 moved each count's horizon with the clock, also past the newest window, where there was nothing to delete. */
+    private static void limitHorizons(PendingCommit commit) {
+        Map<String, String> extents = commit.store().entries(Hashes.EXTENTS);
+        extents.forEach((field, horizon) -> {
+            if (field.startsWith("horizon:")) {
+                String newest = extents.get(field.replace("horizon:", "newest:"));
+                if (newest == null) {
+                    commit.changes().remove(Hashes.EXTENTS, field);
+                } else {
+                    commit.changes()
+                            .put(Hashes.EXTENTS, field, Math.min(Long.parseLong(horizon), Long.parseLong(newest) + 1));
+                }
+            }
+        });
+    }
+
+    private static void require(boolean isApplied) {
+        if (!isApplied) {
+            throw new HeadMoved();
+        }
+    }
+}

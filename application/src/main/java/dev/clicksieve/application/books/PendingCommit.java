@@ -1,0 +1,30 @@
+package dev.clicksieve.application.books;
+
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.sieve.Pipeline;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * A commit that is being put together.
+ *
+ * @param store gives only values that belong to the head that the commit follows
+ * @param newFields how many fields the changes add, for the large hashes whose writers know that
+ */
+record PendingCommit(Head head, Store store, Changes changes, Map<String, Long> newFields) {
+    /** How many windows of one count or limit, or bans of one limit, a commit deletes at most. */
+    static final int MOST_DELETIONS = 1000;
+
+    static PendingCommit after(Head head, Store store) {
+        return new PendingCommit(head, new AtHead(store, head), head.guard(), new HashMap<>());
+    }
+
+    /** Applies the changes with the next head. Returns false, having changed nothing, if the head has moved. */
+    boolean apply(Pipeline pipeline, Head next) {
+        if (head.format() == Head.FORMAT) {
+            new Inventory(pipeline, store).record(changes, newFields);
+        }
+        return store.apply(next.writeTo(changes));
+    }
+}
