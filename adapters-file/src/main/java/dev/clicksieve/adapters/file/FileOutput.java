@@ -1,154 +1,240 @@
 package dev.clicksieve.adapters.file;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.click.Stage;
-import dev.clicksieve.domain.text.Shown;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NotDirectoryException;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A folder of JSON lines: {@code clicks/}, {@code blocked/} and {@code rejected/}. Tasks write below {@code _staging/},
- * and the driver renames whole files into place once their commit is in the store.
+ * and the driver renames whole files into place once their commit is in the store, after the commit's {@link Manifest}.
  */
-record FileOutput(Volume volume, String folder) implements Output {
-    static final List<String> KINDS = List.of("clicks", "blocked", "rejected");
+final class FileOutput implements Output {
+    private static final String MANIFEST = "manifest";
 
-    private static final int FORMAT = 1;
-    private static final String NAME = "\\d{12}-\\d{4,}\\.jsonl";
+    private final OutputFolder folder;
+    private final Volume volume;
 
-    private interface Step {
+    /** The last commit that was published. While it is known, recovery need not list the whole folder. */
+    private transient @Nullable Long newest;
+
+    /** The oldest commit that may still have a manifest. */
+    private transient long oldest;
+
+    FileOutput(Volume volume, String path) {
+        this.folder = new OutputFolder(volume, path);
+        this.volume = volume;
+    }
+
+    private interface Step<T> {
+        T run() throws IOException;
+    }
+
+    private interface Action {
         void run() throws IOException;
     }
 
     @Override
     public Stage stage(Commit commit, int part) {
-        return new FileStage(volume, attempts(commit), part);
+        return new FileStage(volume, folder.attempts(commit), part, ask(folder::access));
     }
 
     @Override
     public void seal(Commit commit, List<String> receipts) {
         attempt(() -> {
             List<String> files = receipts.stream().flatMap(String::lines).toList();
+            Access access = folder.access();
             for (String file : files) {
-                if (volume.stat(attempts(commit) + "/" + file).isEmpty()) {
+                if (volume.stat(folder.attempts(commit) + "/" + file).isEmpty()) {
                     throw new UncheckedIOException(new IOException("the driver cannot see what an executor wrote to "
-                            + folder + "; on a cluster, all machines must share it"));
+                            + folder.path() + "; on a cluster, all machines must share it"));
                 }
-                volume.move(attempts(commit) + "/" + file, sealed(commit) + "/" + file);
+                volume.move(folder.attempts(commit) + "/" + file, folder.sealed(commit) + "/" + file, access);
             }
             if (!files.isEmpty()) {
-                volume.sync(sealed(commit));
-                volume.sync(staging());
+                sync(commit);
             }
+        });
+    }
+
+    @Override
+    public void recordMarks(Commit commit, Map<String, String> marks) {
+        attempt(() -> {
+            List<String> files = volume.list(folder.sealed(commit)).stream()
+                    .map(file -> OutputFolder.publishedName(commit, file.name()))
+                    .toList();
+            folder.write(folder.sealed(commit) + "/" + MANIFEST, new Manifest(commit.id(), files, marks).text());
+            sync(commit);
         });
     }
 
     @Override
     public void publish(Commit commit) {
         attempt(() -> {
+            Access access = folder.access();
+            List<Volume.Entry> sealed = volume.list(folder.sealed(commit)).stream()
+                    .sorted(Comparator.comparing(file -> !file.name().equals(MANIFEST)))
+                    .toList();
+            if (newest != null && !sealed.isEmpty()) {
+                newest = Math.max(newest, commit.number());
+            }
             Set<String> filled = new HashSet<>();
-            for (Volume.Entry file : volume.list(sealed(commit))) {
-                String[] kindAndPart = file.name().split("\\.", 3);
-                String target = folder + "/" + kindAndPart[0];
-                volume.move(
-                        file.path(),
-                        String.format(
-                                Locale.ROOT,
-                                "%s/%012d-%04d.jsonl",
-                                target,
-                                commit.number(),
-                                Integer.parseInt(kindAndPart[1])));
-                filled.add(target);
+            for (Volume.Entry file : sealed) {
+                String target = file.name().equals(MANIFEST)
+                        ? folder.manifest(commit.number())
+                        : folder.path() + "/" + OutputFolder.publishedName(commit, file.name());
+                volume.move(file.path(), target, access);
+                filled.add(Volume.parentOf(target));
             }
             for (String target : filled) {
                 volume.sync(target);
             }
-            volume.delete(sealed(commit));
-            volume.delete(attempts(commit));
+            volume.delete(folder.sealed(commit));
+            volume.delete(folder.attempts(commit));
+            pruneManifests(commit.number());
+        });
+    }
+
+    @Override
+    public Optional<String> verify(Commit last) {
+        return ask(() -> {
+            if (!folder.isOf(last.history())) {
+                requireEmpty();
+                return Optional.empty();
+            }
+            boolean isThere = last.id().equals("none")
+                    || volume.stat(folder.sealed(last)).isPresent()
+                    || folder.manifestOf(last.number())
+                            .filter(manifest -> manifest.id().equals(last.id()))
+                            .isPresent();
+            return isThere || volume.list(folder.manifests()).isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(folder.path()
+                            + " does not end with the store's last commit, so its lines differ from the counts;"
+                            + " runs without this output, or a store that was restored twice, cause that");
+        });
+    }
+
+    @Override
+    public SortedMap<Long, Optional<Map<String, String>>> publishedAfter(Commit last) {
+        return ask(() -> {
+            SortedMap<Long, Optional<Map<String, String>>> marks = new TreeMap<>();
+            for (long number :
+                    folder.isOf(last.history()) ? filesAfter(last.number()).keySet() : Set.<Long>of()) {
+                marks.put(number, folder.manifestOf(number).map(Manifest::marks));
+            }
+            return marks;
+        });
+    }
+
+    @Override
+    public void withdraw(Set<Long> numbers) {
+        attempt(() -> {
+            NavigableMap<Long, List<String>> files = folder.published();
+            files.keySet().retainAll(numbers);
+            delete(files);
         });
     }
 
     @Override
     public void recover(Commit last, BooleanSupplier stillLast) {
         attempt(() -> {
-            List<Volume.Entry> published = new ArrayList<>();
-            for (String kind : KINDS) {
-                volume.list(folder + "/" + kind).stream()
-                        .filter(file -> file.name().matches(NAME))
-                        .forEach(published::add);
+            if (!folder.isOf(last.history())) {
+                requireEmpty();
+                volume.delete(folder.manifests());
             }
-            claim(last, published.isEmpty());
+            folder.labelWith(last.history());
             publish(last);
-            List<Volume.Entry> doomed = new ArrayList<>(volume.list(staging()));
-            published.stream()
-                    .filter(file -> Long.parseLong(file.name().substring(0, 12)) > last.number())
-                    .forEach(doomed::add);
+            List<Volume.Entry> staged = volume.list(folder.staging());
+            NavigableMap<Long, List<String>> lost = filesAfter(last.number());
             if (!stillLast.getAsBoolean()) {
-                throw new Outage("the store moved on while " + folder + " was being put in order");
+                throw new Outage("the store moved on while " + folder.path() + " was being put in order");
             }
-            for (Volume.Entry entry : doomed) {
+            for (Volume.Entry entry : staged) {
                 volume.delete(entry.path());
             }
+            delete(lost);
+            newest = last.number();
         });
     }
 
+    private NavigableMap<Long, List<String>> filesAfter(long number) throws IOException {
+        if (newest != null && newest <= number) {
+            return new TreeMap<>();
+        }
+        NavigableMap<Long, List<String>> published = folder.published();
+        newest = published.isEmpty() ? 0 : published.lastKey();
+        oldest = Math.min(number + 1, published.isEmpty() ? Long.MAX_VALUE : published.firstKey());
+        return published.tailMap(number, false);
+    }
+
+    /** The newest go first, so that what a kill leaves is still a sequence of commits. */
+    private void delete(NavigableMap<Long, List<String>> files) throws IOException {
+        for (List<String> ofCommit : files.descendingMap().values()) {
+            for (String file : ofCommit) {
+                volume.delete(file);
+            }
+        }
+    }
+
+    /** A manifest is kept until the user has taken its files away. A few are looked at for each commit. */
+    private void pruneManifests(long current) throws IOException {
+        for (long end = Math.min(current, oldest + 4); oldest > 0 && oldest < end; oldest++) {
+            for (String file : folder.manifestOf(oldest).map(Manifest::files).orElse(List.of())) {
+                if (volume.stat(folder.path() + "/" + file).isPresent()) {
+                    return;
+                }
+            }
+            volume.delete(folder.manifest(oldest));
+        }
+    }
+
     /** One folder holds one history, or a reader would see lines twice. */
-    private void claim(Commit last, boolean isEmpty) throws IOException {
-        String label = folder + "/_clicksieve";
-        String mine = FORMAT + " " + last.history() + "\n";
-        String found = "";
-        if (volume.stat(label).isPresent()) {
-            try (Content content = volume.open(label)) {
-                found = new String(content.read(0, 100), UTF_8);
-            }
-        }
-        if (!found.isEmpty() && !found.startsWith(FORMAT + " ")) {
-            throw new Refusal(folder + " has format " + Shown.quoted(found.split(" ", 2)[0])
-                    + " and this Clicksieve writes format " + FORMAT);
-        } else if (!found.equals(mine) && !isEmpty) {
+    private void requireEmpty() throws IOException {
+        if (folder.published().values().stream()
+                .flatMap(List::stream)
+                .anyMatch(file -> !file.startsWith(folder.manifests()))) {
             throw new Refusal(
-                    folder
+                    folder.path()
                             + " holds the output of another pipeline, or of this one before a reset; move it away, or name another folder");
-        } else if (!found.equals(mine)) {
-            try (OutputStream out = volume.create(label)) {
-                out.write(mine.getBytes(UTF_8));
-            }
         }
     }
 
-    private String staging() {
-        return folder + "/_staging";
+    private void sync(Commit commit) throws IOException {
+        volume.sync(folder.sealed(commit));
+        volume.sync(folder.staging());
     }
 
-    private String attempts(Commit commit) {
-        return staging() + "/" + commit.id();
+    private void attempt(Action action) {
+        var unused = ask(() -> {
+            action.run();
+            return true;
+        });
     }
 
-    private String sealed(Commit commit) {
-        return attempts(commit) + ".sealed";
-    }
-
-    private void attempt(Step step) {
+    private <T> T ask(Step<T> step) {
         try {
-            step.run();
+            return step.run();
         } catch (AccessDeniedException | NotDirectoryException | FileAlreadyExistsException e) {
-            throw new Refusal("cannot write to " + folder + ": it is not a folder that we may write to", e);
+            throw new Refusal("cannot write to " + folder.path() + ": it is not a folder that we may write to", e);
         } catch (IOException e) {
-            throw new Outage("cannot write to " + folder + ": " + Volume.causeOf(e), e);
+            throw new Outage("cannot write to " + folder.path() + ": " + Volume.causeOf(e), e);
         }
     }
 }

@@ -19,9 +19,11 @@ final class FileStage implements Output.Stage {
     private final Volume volume;
     private final String folder;
     private final String suffix;
+    private final Access access;
     private final Map<String, OutputStream> files = new LinkedHashMap<>();
 
-    FileStage(Volume volume, String folder, int part) {
+    FileStage(Volume volume, String folder, int part, Access access) {
+        this.access = access;
         this.volume = volume;
         this.folder = folder;
         this.suffix = "." + part + "." + UUID.randomUUID();
@@ -44,7 +46,7 @@ final class FileStage implements Output.Stage {
         try {
             OutputStream file = files.get(kind);
             if (file == null) {
-                file = new BufferedOutputStream(volume.create(folder + "/" + kind + suffix), 64 * 1024);
+                file = new BufferedOutputStream(volume.create(folder + "/" + kind + suffix, access), 64 * 1024);
                 files.put(kind, file);
             }
             file.write(Json.write(object).getBytes(UTF_8));

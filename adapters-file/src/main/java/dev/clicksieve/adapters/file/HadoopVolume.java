@@ -15,6 +15,8 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.jspecify.annotations.Nullable;
 
 /** Whatever a URI names: HDFS, an object store, a shared disk. The settings go on top of Hadoop's own files. */
@@ -70,14 +72,20 @@ final class HadoopVolume implements Volume {
     }
 
     @Override
-    public OutputStream create(String path) throws IOException {
-        return systemOf(path).create(new Path(path), true);
+    public OutputStream create(String path, Access access) throws IOException {
+        createFolder(systemOf(path), new Path(path).getParent(), access);
+        return FileSystem.create(systemOf(path), new Path(path), FsPermission.valueOf("-" + access.ofFiles));
     }
 
     @Override
-    public void move(String from, String to) throws IOException {
+    public String permissions(String path) throws IOException {
+        return systemOf(path).getFileStatus(new Path(path)).getPermission().toString();
+    }
+
+    @Override
+    public void move(String from, String to, Access access) throws IOException {
         FileSystem system = systemOf(from);
-        system.mkdirs(new Path(to).getParent());
+        createFolder(system, new Path(to).getParent(), access);
         if (!system.rename(new Path(from), new Path(to))) {
             throw new IOException("cannot rename " + from);
         }
@@ -86,6 +94,14 @@ final class HadoopVolume implements Volume {
     @Override
     public void delete(String path) throws IOException {
         systemOf(path).delete(new Path(path), true);
+    }
+
+    /** Hadoop gives the permissions only to the last folder that it makes, so each is made by itself. */
+    private static void createFolder(FileSystem system, Path folder, Access access) throws IOException {
+        if (!system.exists(folder)) {
+            createFolder(system, folder.getParent(), access);
+            FileSystem.mkdirs(system, folder, FsPermission.valueOf("d" + access.ofFolders));
+        }
     }
 
     private static Entry entry(String path, FileStatus status) {
@@ -107,8 +123,19 @@ final class HadoopVolume implements Volume {
         try {
             FileSystem system = new Path(path).getFileSystem(configuration);
             return system instanceof ChecksumFileSystem checked ? checked.getRawFileSystem() : system;
-        } catch (RuntimeException noSuchSystem) {
-            throw new IOException(noSuchSystem.getMessage(), noSuchSystem);
+        } catch (UnsupportedFileSystemException | NoClassDefFoundError e) {
+            throw lacksJars(path, e);
+        } catch (RuntimeException e) {
+            throw e.getCause() instanceof ClassNotFoundException
+                    ? lacksJars(path, e)
+                    : new IOException(e.getMessage(), e);
         }
+    }
+
+    private static IOException lacksJars(String path, Throwable cause) {
+        return new IOException(
+                "the jars for " + path.split(":", 2)[0] + ":// are missing (for s3a, hadoop-aws and its AWS SDK);"
+                        + " name them in CLICKSIEVE_CLASSPATH, or give them to spark-submit with --jars",
+                cause);
     }
 }

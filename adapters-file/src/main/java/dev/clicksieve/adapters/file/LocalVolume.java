@@ -12,12 +12,16 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** The disk of whichever machine it is used on. */
@@ -63,8 +67,13 @@ record LocalVolume() implements Volume {
     }
 
     @Override
-    public OutputStream create(String path) throws IOException {
-        Files.createDirectories(Path.of(path).getParent());
+    public OutputStream create(String path, Access access) throws IOException {
+        createFolder(Path.of(path).getParent(), access);
+        Files.newByteChannel(
+                        Path.of(path),
+                        Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
+                        allowing(access.ofFiles))
+                .close();
         return new FileOutputStream(path) {
             @Override
             public void close() throws IOException {
@@ -80,9 +89,14 @@ record LocalVolume() implements Volume {
     }
 
     @Override
-    public void move(String from, String to) throws IOException {
-        Files.createDirectories(Path.of(to).getParent());
+    public void move(String from, String to, Access access) throws IOException {
+        createFolder(Path.of(to).getParent(), access);
         Files.move(Path.of(from), Path.of(to), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    @Override
+    public String permissions(String path) throws IOException {
+        return PosixFilePermissions.toString(Files.getPosixFilePermissions(Path.of(path)));
     }
 
     @Override
@@ -132,6 +146,16 @@ record LocalVolume() implements Volume {
         } catch (IOException closedMeanwhile) {
             return false;
         }
+    }
+
+    private static void createFolder(Path folder, Access access) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder, allowing(access.ofFolders));
+        }
+    }
+
+    private static FileAttribute<Set<PosixFilePermission>> allowing(String permissions) {
+        return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions));
     }
 
     private static List<Path> children(Path folder) throws IOException {

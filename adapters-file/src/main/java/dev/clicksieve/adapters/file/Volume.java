@@ -38,11 +38,14 @@ interface Volume extends Serializable {
     /** The file's bytes as they are stored. */
     Content open(String path) throws IOException;
 
-    /** Makes the folders above it too. Closing the stream makes the bytes durable. */
-    OutputStream create(String path) throws IOException;
+    /** Makes the folders above it too, all closed to other users. Closing the stream makes the bytes durable. */
+    OutputStream create(String path, Access access) throws IOException;
 
-    /** Makes the folders above the target too. */
-    void move(String from, String to) throws IOException;
+    /** Makes the folders above the target too, closed to other users. */
+    void move(String from, String to, Access access) throws IOException;
+
+    /** The permissions of a file or folder, such as {@code rwxr-x---}. */
+    String permissions(String path) throws IOException;
 
     /** Deletes a file, or a folder with all that is in it, if it exists. */
     void delete(String path) throws IOException;

@@ -13,13 +13,20 @@ import dev.clicksieve.testkit.OutputContract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FileOutputTest extends OutputContract {
     @TempDir
@@ -65,8 +72,54 @@ class FileOutputTest extends OutputContract {
 
     @Test
     void refusesAFolderOfANewerFormat() throws IOException {
-        Files.writeString(Files.createDirectories(folder.resolve("out")).resolve("_clicksieve"), "2 history\n");
-        assertThatThrownBy(() -> output().recover(commit(0), () -> true)).hasMessageContaining("has format '2'");
+        Files.writeString(Files.createDirectories(folder.resolve("out")).resolve("_clicksieve"), "3 history\n");
+        assertThatThrownBy(() -> output().recover(commit(0), () -> true)).hasMessageContaining("has format '3'");
+    }
+
+    private void publish(Output output, int number) {
+        output.seal(commit(number), List.of(stage(commit(number), 0, "line " + number)));
+        output.recordMarks(commit(number), Map.of("log", "offset " + number));
+        output.publish(commit(number));
+    }
+
+    @Test
+    void eachCommitsMarksAreKeptUntilItsFilesAreTakenAway() throws IOException {
+        Output output = output();
+        output.recover(commit(0), () -> true);
+        IntStream.rangeClosed(1, 3).forEach(number -> publish(output, number));
+        Files.delete(folder.resolve("out/clicks/000000000001-0000.jsonl"));
+        publish(output, 4);
+
+        assertThat(output().publishedAfter(commit(0)))
+                .containsOnlyKeys(2L, 3L, 4L)
+                .containsEntry(3L, Optional.of(Map.of("log", "offset 3")));
+        assertThat(output().verify(commit(4))).isEmpty();
+        assertThat(output().verify(commit(5)).orElseThrow()).contains("does not end with the store's last commit");
+        output.withdraw(Set.of(3L));
+        assertThat(visibleIds()).containsExactlyInAnyOrder("line 2", "line 4");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'', rwxr-xr-x, ------",
+        "'', rwxr-x---, r-[x-]---",
+        "file:, rwxr-xr-x, ------",
+        "file:, rwxr-x---, r-[x-]---"
+    })
+    void whatIsCreatedIsClosedToOthersAndOpenToAGroupOnlyInAFolderThatIs(
+            String scheme, String ofFolder, String ofGroupAndOthers) throws IOException {
+        Path out = Files.setPosixFilePermissions(
+                Files.createDirectory(folder.resolve("out")), PosixFilePermissions.fromString(ofFolder));
+        Output output = FileLocations.in(folder).output(scheme + out);
+        output.recover(commit(0), () -> true);
+        publish(output, 1);
+
+        try (Stream<Path> created = Files.walk(out)) {
+            assertThat(created.skip(1))
+                    .hasSize(6)
+                    .allSatisfy(path -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
+                            .matches("rw." + ofGroupAndOthers));
+        }
     }
 
     @Nested

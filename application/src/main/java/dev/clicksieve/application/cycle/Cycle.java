@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.books.Bookkeeper;
-import dev.clicksieve.application.books.Head;
 import dev.clicksieve.application.books.Meanings;
 import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.application.port.Refusal;
@@ -42,6 +41,7 @@ public final class Cycle<H> implements AutoCloseable {
     private final Store store;
     private final References<H> references;
     private final Bookkeeper books;
+    private final Recovery recovery;
     private final Pace pace;
     private final Setbacks setbacks;
     private final Monitor monitor;
@@ -72,6 +72,7 @@ public final class Cycle<H> implements AutoCloseable {
             store.close();
             throw e;
         }
+        this.recovery = new Recovery(job, source, store, books);
         this.pace = new Pace(job, tasks);
         this.setbacks = new Setbacks(job.notices());
         this.monitor = new Monitor(job, store, books);
@@ -85,11 +86,7 @@ public final class Cycle<H> implements AutoCloseable {
         try {
             if (books.sync() || mustResume) {
                 mustResume = true;
-                Head head = books.head();
-                job.output()
-                        .ifPresent(output -> output.recover(
-                                head.output(), () -> Head.read(store).equals(Optional.of(head))));
-                source.resume(Bookkeeper.position(books.reads()));
+                recovery.resume();
                 mustResume = false;
             }
             // Deleting old windows comes first, as a store that is full takes no batch until that has freed room.
@@ -222,6 +219,7 @@ public final class Cycle<H> implements AutoCloseable {
 
     private void settle(Source.Plan plan, boolean inStep) {
         if (inStep) {
+            recovery.committed(plan.marks());
             source.committed();
             setbacks.overcome();
             if (plan.ended()) {

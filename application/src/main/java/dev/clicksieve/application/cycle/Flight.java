@@ -65,7 +65,10 @@ public final class Flight {
         outcome.tally().weights().forEach((count, cells) -> cellsByName.put("count " + count, cells));
         requireRoom(outcome.tally().isIncomplete());
         Numbering numbering = Numbering.of(slices, outcome.reads(), books.reads());
-        job.output().ifPresent(output -> output.seal(task.batch(), outcome.receipts()));
+        job.output().ifPresent(output -> {
+            output.seal(task.batch(), outcome.receipts());
+            output.recordMarks(task.batch(), marks);
+        });
         Posting posting = new Posting(
                 task.batch(),
                 outcome.tally(),

@@ -2,7 +2,12 @@ package dev.clicksieve.application.port;
 
 import dev.clicksieve.domain.click.Fate;
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -15,6 +20,28 @@ public interface Output extends Serializable {
 
     /** On the driver, before the commit: keeps what these receipts name, and discards other attempts. */
     void seal(Commit commit, List<String> receipts);
+
+    /** On the driver, after {@link #seal}: keeps the source's marks that the commit moves, for {@link #publishedAfter}. */
+    default void recordMarks(Commit commit, Map<String, String> marks) {}
+
+    /**
+     * Changes nothing. Throws a {@link Refusal} if {@link #recover} would, and otherwise returns a sentence if the output
+     * does not end with this commit although the store does.
+     */
+    default Optional<String> verify(Commit last) {
+        return Optional.empty();
+    }
+
+    /**
+     * The commits after {@code last} that are published, by number, with their marks where those were recorded. The run
+     * lets {@link #recover} withdraw them only if the source still holds their lines.
+     */
+    default SortedMap<Long, Optional<Map<String, String>>> publishedAfter(Commit last) {
+        return Collections.emptySortedMap();
+    }
+
+    /** Withdraws some of the commits that {@link #publishedAfter} has named, while others stay. */
+    default void withdraw(Set<Long> numbers) {}
 
     /** On the driver, after the commit. Does no harm if repeated. */
     void publish(Commit commit);

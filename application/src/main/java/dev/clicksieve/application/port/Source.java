@@ -40,8 +40,22 @@ public interface Source extends AutoCloseable {
         return List.of();
     }
 
+    /**
+     * Says which of these ranges the source would not give again in full, each with a sentence that names what is gone.
+     * It is called right after {@link #resume}, when the store has lost the commits that read them. Published output is
+     * withdrawn only for the others, so a source that ever deletes lines must override this.
+     *
+     * @param ranges in the order of their commits; a range of another source's mark cannot be given again
+     */
+    default Map<Range, String> missing(List<Range> ranges) {
+        return Map.of();
+    }
+
     @Override
     void close();
+
+    /** How one commit moved one mark. {@code from} is empty for a new mark. */
+    record Range(String mark, String from, String to) {}
 
     /**
      * How much to plan.

@@ -1,7 +1,9 @@
 package dev.clicksieve.domain.text;
 
+import java.util.Collection;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** Makes users' text fit to be shown. */
 public final class Shown {
@@ -34,6 +36,13 @@ public final class Shown {
     /** A value as it appears inside a message. */
     public static String quoted(String value) {
         return "'" + excerpt(value, 80) + "'";
+    }
+
+    /** The first few of some names or causes, and how many more there are. */
+    public static String some(Collection<String> items) {
+        int shown = 10;
+        return items.stream().limit(shown).collect(Collectors.joining(", "))
+                + (items.size() > shown ? " and " + number(items.size() - shown) + " more" : "");
     }
 
     /** A whole number with thousands commas. */

@@ -1,0 +1,28 @@
+package dev.clicksieve.adapters.file;
+
+import java.io.IOException;
+import java.util.Arrays;
+
+/** Who may use the output that a run creates. It holds personal data, so other users never may. */
+enum Access {
+    OWNER("rwx------"),
+    GROUP_READS("rwxr-x---"),
+    GROUP_WRITES("rwxrwx---");
+
+    final String ofFolders;
+    final String ofFiles;
+
+    Access(String ofFolders) {
+        this.ofFolders = ofFolders;
+        this.ofFiles = ofFolders.replace('x', '-');
+    }
+
+    /** A folder that is open to its group and to nobody else was shared on purpose, so what goes into it is too. */
+    static Access within(Volume volume, String folder) throws IOException {
+        String permissions = volume.stat(folder).isPresent() ? volume.permissions(folder) : "";
+        return Arrays.stream(values())
+                .filter(access -> access.ofFolders.equals(permissions))
+                .findFirst()
+                .orElse(OWNER);
+    }
+}

@@ -1,0 +1,136 @@
+package dev.clicksieve.application.cycle;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.books.Bookkeeper;
+import dev.clicksieve.application.books.Head;
+import dev.clicksieve.application.port.Gaps;
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Output;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.text.Shown;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * Brings the source and the output back to where the store is, at a start and after any doubt. If the store has lost
+ * commits, their output is withdrawn only once the source is seen to hold their lines still.
+ */
+final class Recovery {
+    private final Job job;
+    private final Source source;
+    private final Store store;
+    private final Bookkeeper books;
+
+    /** The position as of this run's last commit, which shows what a store that goes back has lost. */
+    private Map<String, String> committed = new HashMap<>();
+
+    private long committedBatch;
+
+    Recovery(Job job, Source source, Store store, Bookkeeper books) {
+        this.job = job;
+        this.source = source;
+        this.store = store;
+        this.books = books;
+    }
+
+    void resume() {
+        Map<String, String> position = Bookkeeper.position(books.reads());
+        source.resume(position);
+        if (job.output().isPresent()) {
+            recover(job.output().get(), position);
+        } else if (books.head().output().number() < committedBatch) {
+            describe(source.missing(ranges(position, committed)).values())
+                    .ifPresent(gap -> books.warnings()
+                            .add(gap + "; the counts lack those lines unless a newer copy of the store is restored"));
+        }
+        committed = new HashMap<>(position);
+        committedBatch = books.head().output().number();
+    }
+
+    void committed(Map<String, String> marks) {
+        marks.forEach((mark, value) -> committed.compute(mark, (unused, old) -> value.isEmpty() ? null : value));
+        committedBatch = books.head().output().number();
+    }
+
+    private void recover(Output output, Map<String, String> position) {
+        output.verify(books.head().output()).ifPresent(books.warnings()::add);
+        SortedMap<Long, Optional<Map<String, String>>> lost =
+                output.publishedAfter(books.head().output());
+        NavigableMap<Long, List<String>> gaps = gaps(lost, position);
+        Optional<String> gap =
+                describe(gaps.values().stream().flatMap(List::stream).toList());
+        if (gap.isPresent()) {
+            books.warnings()
+                    .add(Gaps.skip(
+                            gap.get() + "; their output stays, and restoring a newer copy of the store loses nothing",
+                            job.options().skipsGaps()));
+            // The other commits are read again, so their output goes. The rest keep their numbers, and new ones follow
+            // them.
+            requireSameHead();
+            output.withdraw(lost.keySet().stream()
+                    .filter(number -> !gaps.containsKey(number))
+                    .collect(Collectors.toSet()));
+            output.publish(books.head().output());
+            books.continueOutputAfter(gaps.lastKey());
+        }
+        output.recover(books.head().output(), this::isSameHead);
+    }
+
+    /** What is missing from the source, for each commit that misses anything. */
+    private NavigableMap<Long, List<String>> gaps(
+            SortedMap<Long, Optional<Map<String, String>>> lost, Map<String, String> position) {
+        NavigableMap<Long, List<String>> gaps = new TreeMap<>();
+        Map<Long, List<Source.Range>> ranges = new LinkedHashMap<>();
+        Map<String, String> before = new HashMap<>(position);
+        lost.forEach((number, marks) -> marks.ifPresentOrElse(
+                after -> {
+                    ranges.put(number, ranges(before, after));
+                    before.putAll(after);
+                },
+                () -> gaps.put(
+                        number, List.of("the output of Clicksieve 0.1.0 does not say which lines it came from"))));
+        if (!ranges.isEmpty()) {
+            Map<Source.Range, String> missing = source.missing(
+                    ranges.values().stream().flatMap(List::stream).toList());
+            ranges.forEach((number, moved) -> moved.stream()
+                    .filter(missing::containsKey)
+                    .forEach(range -> gaps.computeIfAbsent(number, unused -> new ArrayList<>())
+                            .add(missing.get(range))));
+        }
+        return gaps;
+    }
+
+    private static List<Source.Range> ranges(Map<String, String> before, Map<String, String> after) {
+        return after.entrySet().stream()
+                .map(mark -> new Source.Range(mark.getKey(), before.getOrDefault(mark.getKey(), ""), mark.getValue()))
+                .filter(range -> !range.to().isEmpty() && !range.to().equals(range.from()))
+                .toList();
+    }
+
+    private static Optional<String> describe(Collection<String> causes) {
+        return Optional.of(causes.stream().distinct().toList())
+                .filter(distinct -> !distinct.isEmpty())
+                .map(distinct ->
+                        "the store has lost commits whose lines cannot be read again: " + Shown.some(distinct));
+    }
+
+    private boolean isSameHead() {
+        return Head.read(store).equals(Optional.of(books.head()));
+    }
+
+    private void requireSameHead() {
+        if (!isSameHead()) {
+            throw new Outage("the store moved on while the output was being put in order");
+        }
+    }
+}
