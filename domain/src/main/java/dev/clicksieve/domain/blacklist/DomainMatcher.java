@@ -8,15 +8,14 @@ import dev.clicksieve.domain.text.Dictionary;
 import dev.clicksieve.domain.text.Shown;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Blocks hosts and URLs at an entry's domain or below it. */
-final class DomainMatcher implements Matcher, Entries {
+final class DomainMatcher extends KeyedMatcher {
     private static final int LONGEST_DOMAIN = 255;
 
     /** UTS 46 as browsers apply it, under which {@code faß.example} is not {@code fass.example}. */
     private static final IDNA NAMES = IDNA.getUTS46Instance(IDNA.NONTRANSITIONAL_TO_ASCII);
-
-    private final Dictionary domains = new Dictionary();
 
     @Override
     public Optional<String> add(String entry) {
@@ -26,20 +25,15 @@ final class DomainMatcher implements Matcher, Entries {
         if (hasPath || host.length() > LONGEST_DOMAIN || !host.matches("[a-z0-9_-]+(\\.[a-z0-9_-]+)*")) {
             return Optional.of(Shown.quoted(entry) + " is not a domain");
         }
-        domains.add(host);
+        addKey(host.getBytes(UTF_8));
         return Optional.empty();
     }
 
     @Override
-    public Matcher matcher() {
-        return this;
-    }
-
-    @Override
-    public Optional<String> entryFor(String value) {
+    Optional<String> entryFor(String value, @Nullable KeyedMatcher removed) {
         byte[] host = hostOf(value).getBytes(UTF_8);
         for (int from = 0; from < host.length; from = Bytes.find(host, from, host.length, '.') + 1) {
-            if (host.length - from <= LONGEST_DOMAIN && domains.contains(host, from, host.length)) {
+            if (host.length - from <= LONGEST_DOMAIN && find(host, from, host.length, removed) != Dictionary.MISSING) {
                 return Optional.of(Bytes.string(host, from, host.length));
             }
         }

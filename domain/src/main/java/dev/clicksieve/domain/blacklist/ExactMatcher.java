@@ -12,10 +12,10 @@ import dev.clicksieve.domain.text.Dictionary;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Blocks the values that are entries. */
-final class ExactMatcher implements Matcher, Entries {
-    private final Dictionary entries = new Dictionary();
+final class ExactMatcher extends KeyedMatcher {
     private final boolean ignoreCase;
 
     ExactMatcher(boolean ignoreCase) {
@@ -24,32 +24,27 @@ final class ExactMatcher implements Matcher, Entries {
 
     @Override
     public Optional<String> add(String entry) {
-        entries.add(ignoreCase ? Case.fold(entry) : entry);
+        addKey((ignoreCase ? Case.fold(entry) : entry).getBytes(UTF_8));
         return Optional.empty();
     }
 
     @Override
-    public Matcher matcher() {
-        return this;
-    }
-
-    @Override
     public boolean matches(byte[] text, int from, int to) {
-        return ignoreCase ? entryFor(Bytes.string(text, from, to)).isPresent() : entries.contains(text, from, to);
+        return ignoreCase ? entryFor(Bytes.string(text, from, to)).isPresent() : keys.contains(text, from, to);
     }
 
     @Override
-    public Optional<String> entryFor(String value) {
+    Optional<String> entryFor(String value, @Nullable KeyedMatcher removed) {
         String key = ignoreCase ? Case.fold(value) : value;
         byte[] bytes = key.getBytes(UTF_8);
-        return entries.contains(bytes, 0, bytes.length) ? Optional.of(key) : Optional.empty();
+        return find(bytes, 0, bytes.length, removed) != Dictionary.MISSING ? Optional.of(key) : Optional.empty();
     }
 
     /** For each block, which of its rows are entries just as they are written. */
     Supplier<IntPredicate> inBulk(Clicks clicks, Column column) {
         BulkFinder finder = new BulkFinder(Lines.CAPACITY);
         return () -> {
-            column.lookUp(clicks, entries, finder);
+            column.lookUp(clicks, keys, finder);
             return row -> finder.idOf(row) != Dictionary.MISSING;
         };
     }

@@ -13,7 +13,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Blocks addresses in an entry's range, with one look-up for each length of prefix that the list has. */
-final class IpMatcher implements Matcher, Entries {
+final class IpMatcher extends KeyedMatcher {
     private static final int LONGEST_TEXT = 64;
     private static final int IPV4_IN_IPV6 = 96;
     private static final IPAddressStringParameters PLAIN_NOTATION = new IPAddressStringParameters.Builder()
@@ -26,10 +26,9 @@ final class IpMatcher implements Matcher, Entries {
             .setRangeOptions(IPAddressStringParameters.RangeParameters.NO_RANGE)
             .toParams();
 
-    /** Each is a network as 16 bytes, then its prefix length. IPv4 is held in its IPv6 form. */
-    private final Dictionary networks = new Dictionary();
-
+    /** By the number of each key, which is a network as 16 bytes and then its prefix length. IPv4 is held in its IPv6 form. */
     private final List<String> entries = new ArrayList<>();
+
     private final BitSet prefixLengths = new BitSet();
 
     static boolean isRange(String text) {
@@ -47,7 +46,7 @@ final class IpMatcher implements Matcher, Entries {
         int length = address.isIPv4() ? IPV4_IN_IPV6 + stated : stated;
         byte[] network = keyOf(address);
         narrow(network, length);
-        if (networks.add(network, 0, network.length) == entries.size()) {
+        if (addKey(network)) {
             entries.add(entry);
         }
         prefixLengths.set(length);
@@ -55,12 +54,7 @@ final class IpMatcher implements Matcher, Entries {
     }
 
     @Override
-    public Matcher matcher() {
-        return this;
-    }
-
-    @Override
-    public Optional<String> entryFor(String value) {
+    Optional<String> entryFor(String value, @Nullable KeyedMatcher removed) {
         IPAddress address = value.indexOf('/') < 0 ? parse(value) : null;
         if (address == null) {
             return Optional.empty();
@@ -71,7 +65,7 @@ final class IpMatcher implements Matcher, Entries {
                 length >= shortest;
                 length = prefixLengths.previousSetBit(length - 1)) {
             narrow(network, length);
-            int found = networks.find(network, 0, network.length);
+            int found = find(network, 0, network.length, removed);
             if (found != Dictionary.MISSING) {
                 return Optional.of(entries.get(found));
             }

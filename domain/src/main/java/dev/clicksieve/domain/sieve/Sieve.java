@@ -3,6 +3,7 @@ package dev.clicksieve.domain.sieve;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.blacklist.ListEdits;
 import dev.clicksieve.domain.blacklist.Matcher;
 import dev.clicksieve.domain.click.Clicks;
 import dev.clicksieve.domain.click.Fate;
@@ -48,6 +49,11 @@ public record Sieve(Pipeline pipeline, Map<String, Reference> references, Instan
 
     public static String keyOf(Blacklist list) {
         return "list:" + list.name();
+    }
+
+    /** A list may have {@link ListEdits} under this key. */
+    public static String editsKeyOf(Blacklist list) {
+        return "edits:" + list.name();
     }
 
     public static String keyOf(Table table) {
@@ -96,7 +102,7 @@ public record Sieve(Pipeline pipeline, Map<String, Reference> references, Instan
         List<Stage> stages = new ArrayList<>();
         pipeline.only().forEach(only -> stages.add(only.stage(clicks)));
         stages.add(pipeline.timing().stage(clicks, now));
-        pipeline.blacklists().forEach(list -> stages.add(list.stage(clicks, (Matcher) reference(keyOf(list)))));
+        pipeline.blacklists().forEach(list -> stages.add(list.stage(clicks, matcherOf(list))));
 
         return stages;
     }
@@ -123,6 +129,11 @@ public record Sieve(Pipeline pipeline, Map<String, Reference> references, Instan
             cells += stage.cells();
         }
         return cells <= maxCells;
+    }
+
+    private Matcher matcherOf(Blacklist list) {
+        Matcher built = (Matcher) reference(keyOf(list));
+        return references.get(editsKeyOf(list)) instanceof ListEdits edits ? edits.applyTo(built) : built;
     }
 
     private Reference reference(String key) {
