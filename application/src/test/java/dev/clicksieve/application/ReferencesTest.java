@@ -232,4 +232,41 @@ class ReferencesTest {
         assertThatThrownBy(() -> driver.send("1")).isInstanceOf(Outage.class);
         assertThat(driver.ledger().read()).isZero();
     }
+
+    @Test
+    void aFailedDownloadLeavesTheLastGoodListAndStopsAStart() {
+        UnaryOperator<Pipeline.Builder> rules =
+                pipeline -> pipeline.blacklist(Blacklist.of("bots", "id").file("file"));
+        file.write("");
+        TestDriver driver = driver(rules);
+        file.write("bot");
+        driver.advance(A_MOMENT);
+
+        file.write("\n");
+        driver.advance(A_MOMENT);
+
+        assertThat(passing(driver, "bot", "ann")).containsExactly("ann");
+        assertThat(driver.results().status().notices())
+                .singleElement()
+                .asString()
+                .contains("file is empty", "list bots");
+        assertThatThrownBy(() -> driver(rules)).hasMessageContaining("comment line");
+        file.write("# none");
+        assertThat(passing(driver(rules), "bot")).containsExactly("bot");
+    }
+
+    @Test
+    void aTableWithOnlyItsHeaderReplacesNoRows() {
+        file.write("id,name\n1,a");
+        StoredTable stored = new StoredTable(Table.of("stored", "id"), Set.of(), store);
+        stored.load(file, () -> START);
+        TestDriver driver = withTable(Table.of("t", "id").file("file"));
+
+        file.write("id,name\n");
+        driver.advance(A_MOMENT);
+
+        assertThat(nameOf(driver, "1")).isEqualTo("a");
+        assertThatThrownBy(() -> withTable(Table.of("t", "id").file("file"))).hasMessageContaining("only its header");
+        assertThatThrownBy(() -> stored.load(file, () -> START)).hasMessageContaining("only its header");
+    }
 }

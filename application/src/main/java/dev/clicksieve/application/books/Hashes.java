@@ -70,6 +70,10 @@ public final class Hashes {
         return "list:" + list.name();
     }
 
+    public static String edits(Blacklist list) {
+        return "edits:" + list.name();
+    }
+
     public static String rows(Table table, String version) {
         return "table:" + table.name() + ":" + version;
     }
@@ -81,7 +85,7 @@ public final class Hashes {
     /** Whether a hash was made by runs, rather than by the commands that edit lists and tables. */
     public static boolean isResult(String hash) {
         return !hash.equals(EDITIONS)
-                && Stream.of("list:", "table:", "loading:").noneMatch(hash::startsWith);
+                && Stream.of("list:", "edits:", "table:", "loading:").noneMatch(hash::startsWith);
     }
 
     /** The count or limit that a result belongs to, if it belongs to one. */

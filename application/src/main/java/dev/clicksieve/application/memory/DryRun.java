@@ -51,10 +51,10 @@ public final class DryRun {
         return new Results(dry.withStore(scratch));
     }
 
-    /** Takes stored lists and tables from the real store, which it asks for nothing else. */
+    /** Takes stored lists and tables, and what the latest run said of list files, from the real store, and writes nothing there. */
     private record Overlay(Store scratch, Store real) implements Store {
         private Store of(String hash) {
-            return Hashes.isResult(hash) ? scratch : real;
+            return Hashes.isResult(hash) && !hash.equals(Hashes.RUN) ? scratch : real;
         }
 
         @Override
@@ -77,6 +77,13 @@ public final class DryRun {
         @Override
         public boolean has(String hash) {
             return of(hash).has(hash);
+        }
+
+        @Override
+        public List<Long> sizes(List<String> hashes) {
+            return hashes.stream()
+                    .map(hash -> of(hash).sizes(List.of(hash)).get(0))
+                    .toList();
         }
 
         @Override

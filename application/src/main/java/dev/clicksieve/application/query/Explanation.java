@@ -4,12 +4,10 @@ import dev.clicksieve.application.Job;
 import dev.clicksieve.application.books.CountBook;
 import dev.clicksieve.application.books.LimitBook;
 import dev.clicksieve.application.port.CarriedSlice;
-import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.Depot;
-import dev.clicksieve.application.reference.FileVersion;
 import dev.clicksieve.application.reference.References;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.click.Key;
@@ -30,7 +28,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -49,11 +46,8 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String
         }
 
         @Override
-        public Kept<Reference> load(FileVersion version, Notices notices) {
-            Map<Set<String>, List<FileVersion.Entry>> found = new HashMap<>();
-            return version.isJoinable()
-                    ? new Kept<>(version.asking(keys -> found.computeIfAbsent(keys, version::search)), 0)
-                    : Depot.super.load(version, notices);
+        public boolean searches() {
+            return true;
         }
     };
 

@@ -22,6 +22,11 @@ public interface Depot<H> {
         }
     }
 
+    /** Whether lists and tables are searched for each value and not loaded, which suits a single line. */
+    default boolean searches() {
+        return false;
+    }
+
     /** No later batch will use this version. */
     default void release(H handle) {}
 

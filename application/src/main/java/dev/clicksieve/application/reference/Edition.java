@@ -32,8 +32,12 @@ record Edition(String version, Instant changed, long size, String key, List<Stri
     }
 
     Changes writeTo(Changes changes, String name) {
+        return changes.put(Hashes.EDITIONS, "format", Head.FORMAT).put(Hashes.EDITIONS, name, text());
+    }
+
+    String text() {
         List<Object> stored = new ArrayList<>(List.of(version, changed, size, key));
         stored.addAll(columns);
-        return changes.put(Hashes.EDITIONS, "format", Head.FORMAT).put(Hashes.EDITIONS, name, Json.write(stored));
+        return Json.write(stored);
     }
 }

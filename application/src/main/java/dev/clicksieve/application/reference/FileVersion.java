@@ -13,9 +13,12 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -66,11 +69,26 @@ public abstract class FileVersion implements Serializable {
     /** Content that holds nothing itself, and asks for the entries of each set of keys. Only if it is joinable. */
     public abstract Reference asking(Function<Set<String>, List<Entry>> entriesOf);
 
+    /** Content that holds nothing itself, and goes through the file for each value that it is asked about. */
+    Reference searching() {
+        Map<Set<String>, List<Entry>> found = new HashMap<>();
+        return asking(keys -> found.computeIfAbsent(keys, this::search));
+    }
+
+    /** Why this version looks like the result of a failed download, if it does. */
+    abstract Optional<String> emptiness();
+
     /** The next entry, or null after the last. */
     abstract @Nullable Entry read(TextLines lines);
 
     public long bytes() {
         return stamp.bytes();
+    }
+
+    void requireNotEmpty() {
+        emptiness().ifPresent(sentence -> {
+            throw new Refusal(sentence);
+        });
     }
 
     Instant modified() {
@@ -83,7 +101,7 @@ public abstract class FileVersion implements Serializable {
     }
 
     /** Goes through the whole file, and keeps only the entries of these keys. */
-    public List<Entry> search(Set<String> keys) {
+    private List<Entry> search(Set<String> keys) {
         try (Cursor entries = open()) {
             return io.vavr.collection.Iterator.ofAll(entries)
                     .filter(entry -> keys.contains(entry.key()))

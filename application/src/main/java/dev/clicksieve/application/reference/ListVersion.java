@@ -64,4 +64,35 @@ final class ListVersion extends FileVersion {
                 .map(Entry::key)
                 .findFirst();
     }
+
+    @Override
+    Reference searching() {
+        return isJoinable()
+                ? super.searching()
+                : new ListSearch(list, visitor -> {
+                    try (Cursor entries = open()) {
+                        entries.forEachRemaining(entry -> {
+                            list.faultOf(entry.key()).ifPresent(fault -> {
+                                throw new Refusal(file + ":" + entry.line() + ": " + fault);
+                            });
+                            visitor.accept(entry.key());
+                        });
+                    }
+                });
+    }
+
+    @Override
+    Optional<String> emptiness() {
+        try (TextLines lines = new TextLines(file, encoding)) {
+            String line = lines.next();
+            while (line != null && line.isBlank()) {
+                line = lines.next();
+            }
+            return line == null
+                    ? Optional.of(
+                            file
+                                    + " is empty but had entries before; restore it, or empty it on purpose with a comment line such as '# none'")
+                    : Optional.empty();
+        }
+    }
 }

@@ -3,6 +3,7 @@ package dev.clicksieve.application.reference;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.cycle.Pulse;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.ReferenceFile;
 import dev.clicksieve.application.port.Refusal;
@@ -125,9 +126,16 @@ public final class References<H> implements AutoCloseable {
                             .map(doubt -> "list " + list.name() + ": " + doubt)
                             .toList());
         }
-        return list.origin() instanceof Origin.Given given
-                ? fixed(Sieve.keyOf(list), given.reference(), 0, List.of())
-                : new StoredList(list, store).supply(depot);
+        if (list.origin() instanceof Origin.Given given) {
+            return fixed(Sieve.keyOf(list), given.reference(), 0, List.of());
+        }
+        return depot.searches()
+                ? fixed(
+                        Sieve.keyOf(list),
+                        new StoredList(list, store).searching(job.clock().instant()),
+                        0,
+                        List.of())
+                : new StoredListSupply<>(list, store, depot);
     }
 
     private Supply<H> supplyOf(Table table) {
@@ -145,9 +153,24 @@ public final class References<H> implements AutoCloseable {
     }
 
     private Supply.Delivery<H> load(String key, FileVersion version) {
+        if (version.emptiness().isPresent() && hadEntries(key)) {
+            version.requireNotEmpty();
+        }
+        if (depot.searches()) {
+            return new Supply.Delivery<>(
+                    Map.of(key, depot.keep(version.searching())), 0, version.modified(), List.of());
+        }
         List<String> found = new ArrayList<>();
         Depot.Kept<H> kept = depot.load(version, found::add);
         return new Supply.Delivery<>(Map.of(key, kept.handle()), kept.size(), version.modified(), found);
+    }
+
+    /** Before its first version is in force, the latest run's heartbeat tells. */
+    private boolean hadEntries(String key) {
+        List<Standing> known = standings.containsKey(key)
+                ? standings()
+                : Pulse.read(store).map(Pulse::references).orElse(List.of());
+        return known.stream().anyMatch(standing -> standing.key().equals(key) && standing.size() > 0);
     }
 
     private Supply<H> fixed(String key, Reference content, long size, List<String> found) {

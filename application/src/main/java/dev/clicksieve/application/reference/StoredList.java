@@ -1,7 +1,5 @@
 package dev.clicksieve.application.reference;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.clicksieve.application.books.Hashes;
 import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.port.Changes;
@@ -14,16 +12,23 @@ import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.Json;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A blacklist that is kept in the store and edited by command. An edit takes hold at the next batch. */
 public final class StoredList {
+    /** A list up to this size is read whole where that makes an answer more exact. */
+    private static final int SMALL = 10_000;
+
     private final Blacklist list;
     private final Store store;
 
@@ -32,7 +37,20 @@ public final class StoredList {
      *
      * @param until on the clock; empty for ever
      */
-    public record Listed(String value, Instant added, Optional<Instant> until, String reason) {}
+    public record Listed(String value, Instant added, Optional<Instant> until, String reason) {
+        private static Listed read(byte[] field, byte[] stored) {
+            Map<String, String> about = Json.readObject(Values.text(stored));
+            return new Listed(
+                    Values.text(field),
+                    Instant.parse(Values.member(about, "added")),
+                    Optional.ofNullable(about.get("until")).map(Instant::parse),
+                    Values.member(about, "reason"));
+        }
+
+        boolean hasExpired(Instant now) {
+            return until.filter(end -> !now.isBefore(end)).isPresent();
+        }
+    }
 
     public StoredList(Blacklist list, Store store) {
         this.list = list;
@@ -41,113 +59,144 @@ public final class StoredList {
 
     /** Adds entries, or renews them. Refuses all if one is not valid for the list's kind of match. */
     public void add(List<String> values, Optional<Duration> span, String reason, Instant now) {
-        Changes changes = edit(now);
-        String stored = Json.write(Json.object("added", now, "until", span.map(now::plus), "reason", reason));
+        Map<String, Optional<Listed>> edits = new LinkedHashMap<>();
         for (String value : values) {
             list.faultOf(value).ifPresent(fault -> {
                 throw new Refusal(fault);
             });
-            changes.put(Hashes.entries(list), fieldOf(value), stored);
+            edits.put(fieldOf(value), Optional.of(new Listed(fieldOf(value), now, span.map(now::plus), reason)));
         }
-        store.apply(changes);
+        edit(edits, now);
     }
 
     /** Returns the values that were entries. */
     public List<String> remove(List<String> values, Instant now) {
-        Changes changes = edit(now);
-        Map<String, List<Listed>> listed =
-                entries(now).stream().collect(Collectors.groupingBy(entry -> fieldOf(entry.value())));
-        List<String> found = values.stream()
-                .filter(value -> listed.containsKey(fieldOf(value)))
-                .toList();
-        found.stream()
-                .flatMap(value -> requireNonNull(listed.get(fieldOf(value))).stream())
-                .forEach(entry -> changes.remove(Hashes.entries(list), entry.value()));
-        if (!found.isEmpty()) {
-            store.apply(changes);
+        Set<String> wanted = values.stream().map(this::fieldOf).collect(Collectors.toSet());
+        List<Listed> stored = new ArrayList<>(
+                find(Stream.concat(wanted.stream(), values.stream()).distinct().toList()));
+        if (sizeAt(ListEdition.read(store, list)) <= SMALL) {
+            // An entry that was added before the list came to ignore case is stored as it was typed.
+            forEach(entry -> {
+                if (wanted.contains(fieldOf(entry.value()))) {
+                    stored.add(entry);
+                }
+            });
         }
-        return found;
+        Map<String, Optional<Listed>> edits = new LinkedHashMap<>();
+        stored.forEach(entry -> edits.put(entry.value(), Optional.empty()));
+        if (!edits.isEmpty() || hasLostEntries(ListEdition.read(store, list))) {
+            edit(edits, now);
+        }
+        Set<String> removed = stored.stream()
+                .filter(entry -> !entry.hasExpired(now))
+                .map(entry -> fieldOf(entry.value()))
+                .collect(Collectors.toSet());
+        return values.stream().filter(value -> removed.contains(fieldOf(value))).toList();
     }
 
     /** Those that have not expired, in order. */
     public List<Listed> entries(Instant now) {
-        return all().stream().filter(entry -> !hasExpired(entry, now)).toList();
+        Map<String, Listed> entries = new TreeMap<>();
+        forEach(entry -> entries.put(entry.value(), entry));
+        return entries.values().stream().filter(entry -> !entry.hasExpired(now)).toList();
     }
 
+    /** A large list is not read for this, so its size includes entries that have expired and are not yet cleared away. */
     public Optional<Standing> standing(Instant now) {
-        return edition()
-                .map(edition -> new Standing(Sieve.keyOf(list), entries(now).size(), edition.changed(), ""));
+        return Optional.of(ListEdition.read(store, list))
+                .filter(edition -> !edition.equals(ListEdition.NONE))
+                .map(edition -> {
+                    long size = sizeAt(edition);
+                    return new Standing(
+                            Sieve.keyOf(list), size <= SMALL ? entries(now).size() : size, edition.changed(), "");
+                });
     }
 
-    <H> Supply<H> supply(Depot<H> depot) {
-        return new Supply<>() {
-            private Optional<Edition> delivered = Optional.empty();
-            private Instant validUntil = Instant.MIN;
+    /** A version that holds nothing and asks the store about each value, for explaining single lines. */
+    Matcher searching(Instant now) {
+        return new ListSearch(
+                list,
+                visitor -> forEach(entry -> {
+                    if (!entry.hasExpired(now)) {
+                        visitor.accept(entry.value());
+                    }
+                }));
+    }
 
-            @Override
-            public Optional<Delivery<H>> poll(Instant now) {
-                Optional<Edition> edition = edition();
-                if (edition.equals(delivered) && now.isBefore(validUntil)) {
-                    return Optional.empty();
-                }
-                List<Listed> entries = entries(now);
-                for (Optional<Edition> after = edition(); !after.equals(edition); after = edition()) {
-                    edition = after;
-                    entries = entries(now);
-                }
-                Matcher matcher = matcherOf(entries);
-                delivered = edition;
-                validUntil = entries.stream()
-                        .flatMap(entry -> entry.until().stream())
-                        .min(Comparator.naturalOrder())
-                        .orElse(Instant.MAX);
-                return Optional.of(new Delivery<>(
-                        Map.of(Sieve.keyOf(list), depot.keep(matcher)),
-                        entries.size(),
-                        edition.map(Edition::changed).orElse(now),
-                        List.of()));
+    /** A scan may visit an entry twice. */
+    void forEach(Consumer<Listed> visitor) {
+        store.scan(Hashes.entries(list), (field, stored) -> visitor.accept(Listed.read(field, stored)));
+    }
+
+    /** Whether entries were evicted, or deleted by another client. */
+    boolean hasLostEntries(ListEdition edition) {
+        return sizeAt(edition) < edition.size();
+    }
+
+    private long sizeAt(ListEdition edition) {
+        return edition.knowsSize() && !store.canLoseHashes()
+                ? edition.size()
+                : store.sizes(List.of(Hashes.entries(list))).get(0);
+    }
+
+    /** Puts the entries that are given, and removes the others. It is tried again if another edit comes between. */
+    private void edit(Map<String, Optional<Listed>> asked, Instant now) {
+        for (boolean isApplied = false; !isApplied; ) {
+            ListEdition edition = ListEdition.read(store, list);
+            long size = sizeAt(edition);
+            long timedAdds = edition.timedAdds()
+                    + asked.values().stream()
+                            .filter(entry -> entry.flatMap(Listed::until).isPresent())
+                            .count();
+            Map<String, Optional<Listed>> edits = new LinkedHashMap<>(asked);
+            // Finding the expired entries means reading all, so it waits until enough were added to pay for that.
+            if (timedAdds > size / 2 + ListEdit.KEPT) {
+                forEach(entry -> {
+                    if (entry.hasExpired(now)) {
+                        edits.putIfAbsent(entry.value(), Optional.empty());
+                    }
+                });
+                timedAdds = 0;
             }
-        };
-    }
-
-    private Matcher matcherOf(List<Listed> entries) {
-        try {
-            return list.matcherOf(entries.stream().map(Listed::value).toList());
-        } catch (IllegalArgumentException e) {
-            throw new Refusal(
-                    "list " + list.name() + " in the store: " + e.getMessage() + "; take it out with blacklist remove",
-                    e);
+            isApplied = store.apply(changes(edition, size, timedAdds, edits, now));
         }
     }
 
-    /** Each edit also clears away the entries that have expired. */
-    private Changes edit(Instant now) {
-        var unused = edition();
-        Changes changes =
-                new Edition(Values.randomId(), now, 0, "", List.of()).writeTo(Changes.unguarded(), Sieve.keyOf(list));
-        all().stream()
-                .filter(entry -> hasExpired(entry, now))
-                .forEach(entry -> changes.remove(Hashes.entries(list), entry.value()));
+    private Changes changes(
+            ListEdition edition, long size, long timedAdds, Map<String, Optional<Listed>> edits, Instant now) {
+        Set<String> stored =
+                find(List.copyOf(edits.keySet())).stream().map(Listed::value).collect(Collectors.toSet());
+        long sizeAfter = size
+                - stored.size()
+                + edits.values().stream().filter(Optional::isPresent).count();
+        ListEdition next = new ListEdition(Values.randomId(), now, sizeAfter, edition.number() + 1, timedAdds);
+        Changes changes = edition.replaceWith(next, list);
+        edits.forEach((value, entry) -> entry.ifPresentOrElse(
+                put -> changes.put(
+                        Hashes.entries(list),
+                        value,
+                        Json.write(Json.object("added", put.added(), "until", put.until(), "reason", put.reason()))),
+                () -> changes.remove(Hashes.entries(list), value)));
+        if (edits.size() <= ListEdit.MOST_CHANGES && size >= edition.size()) {
+            List<ListEdit.Change> each = edits.entrySet().stream()
+                    .map(edit -> new ListEdit.Change(
+                            edit.getKey(),
+                            stored.contains(edit.getKey()),
+                            edit.getValue().map(put -> put.until().orElse(Instant.MAX))))
+                    .toList();
+            new ListEdit(edition.version(), next.version(), each).writeTo(changes, list, next.number());
+        }
         return changes;
     }
 
-    private Collection<Listed> all() {
-        Map<String, Listed> entries = new TreeMap<>();
-        store.scan(Hashes.entries(list), (field, stored) -> {
-            Map<String, String> about = Json.readObject(Values.text(stored));
-            entries.put(
-                    Values.text(field),
-                    new Listed(
-                            Values.text(field),
-                            Instant.parse(Values.member(about, "added")),
-                            Optional.ofNullable(about.get("until")).map(Instant::parse),
-                            Values.member(about, "reason")));
-        });
-        return entries.values();
-    }
-
-    private Optional<Edition> edition() {
-        return Edition.read(store, Sieve.keyOf(list));
+    private List<Listed> find(List<String> values) {
+        List<byte[]> fields = values.stream().map(Values::of).toList();
+        List<byte[]> stored = store.get(List.of(new Store.Fields(Hashes.entries(list), fields)))
+                .get(0);
+        return IntStream.range(0, fields.size())
+                .filter(i -> stored.get(i).length > 0)
+                .mapToObj(i -> Listed.read(fields.get(i), stored.get(i)))
+                .toList();
     }
 
     private String fieldOf(String value) {
@@ -157,9 +206,5 @@ public final class StoredList {
             case CONTAINS, DOMAIN, IP -> Case.fold(entry);
             case REGEX -> entry;
         };
-    }
-
-    private static boolean hasExpired(Listed entry, Instant now) {
-        return entry.until().filter(until -> !now.isBefore(until)).isPresent();
     }
 }

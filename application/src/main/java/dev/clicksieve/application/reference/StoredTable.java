@@ -42,6 +42,9 @@ public final class StoredTable {
         Origin.Stored stored = (Origin.Stored) table.origin();
         Origin.File origin = new Origin.File(file.toString(), stored.encoding(), stored.separator());
         TableVersion source = new TableVersion(table, needed, file, origin, FileVersion.stampOf(file));
+        if (edition().filter(old -> old.size() > 0).isPresent()) {
+            source.requireNotEmpty();
+        }
         String version = begin();
         try (FileVersion.Cursor rows = source.open()) {
             long size = 0;

@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -103,6 +104,17 @@ final class TableVersion extends FileVersion {
                 columns,
                 () -> keys -> entriesOf.apply(keys).stream()
                         .collect(Collectors.toMap(Entry::key, Entry::values, (first, again) -> first)));
+    }
+
+    @Override
+    Optional<String> emptiness() {
+        try (Cursor rows = open()) {
+            return rows.hasNext()
+                    ? Optional.empty()
+                    : Optional.of(
+                            file
+                                    + " has only its header, but the table had rows before; restore it, or give it at least one row");
+        }
     }
 
     /** Splits the record that starts with this line, taking more lines while a quote is open. */

@@ -1,0 +1,49 @@
+package dev.clicksieve.application.reference;
+
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.blacklist.Matcher;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Matches a value by going through a list's entries a few thousand at a time, which takes little memory however many there are. */
+final class ListSearch implements Matcher {
+    private static final int ENTRIES_AT_ONCE = 5000;
+
+    private final Blacklist list;
+    private final Consumer<Consumer<String>> entries;
+    private final Map<String, Optional<String>> answers = new HashMap<>();
+
+    /** @param entries gives each entry to a visitor, as often as it is called */
+    ListSearch(Blacklist list, Consumer<Consumer<String>> entries) {
+        this.list = list;
+        this.entries = entries;
+    }
+
+    @Override
+    public synchronized Optional<String> entryFor(String value) {
+        return answers.computeIfAbsent(value, this::search);
+    }
+
+    private Optional<String> search(String value) {
+        List<String> found = new ArrayList<>();
+        List<String> some = new ArrayList<>();
+        Runnable match = () -> {
+            if (found.isEmpty()) {
+                list.matcherOf(some).entryFor(value).ifPresent(found::add);
+            }
+            some.clear();
+        };
+        entries.accept(entry -> {
+            some.add(entry);
+            if (some.size() == ENTRIES_AT_ONCE) {
+                match.run();
+            }
+        });
+        match.run();
+        return found.stream().findFirst();
+    }
+}

@@ -1,0 +1,182 @@
+package dev.clicksieve.application.reference;
+
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.blacklist.Entries;
+import dev.clicksieve.domain.blacklist.ListEdits;
+import dev.clicksieve.domain.blacklist.Matcher;
+import dev.clicksieve.domain.sieve.Sieve;
+import dev.clicksieve.domain.text.Dictionary;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Follows a stored list. It reads the list once, and from then on only the edits, which reach the stages as a small
+ * {@link ListEdits} beside the large list.
+ */
+final class StoredListSupply<H> implements Supply<H> {
+    /** Past this many edited entries, and a tenth of the list, it is cheaper to read the list again. */
+    private static final int MOST_EDITED = 20_000;
+
+    private final Blacklist list;
+    private final Store store;
+    private final StoredList stored;
+    private final Depot<H> depot;
+    private final Set<String> added = new HashSet<>();
+    private final Set<String> removed = new HashSet<>();
+
+    /** The stored entries that will expire, and those that have. */
+    private final Map<String, Instant> timed = new HashMap<>();
+
+    private final Set<String> expired = new HashSet<>();
+    private final PriorityQueue<Map.Entry<String, Instant>> expiries =
+            new PriorityQueue<>(Map.Entry.comparingByValue());
+    private Optional<ListEdition> delivered = Optional.empty();
+    private boolean mustReload = true;
+    private long builtFrom;
+
+    StoredListSupply(Blacklist list, Store store, Depot<H> depot) {
+        this.list = list;
+        this.store = store;
+        this.stored = new StoredList(list, store);
+        this.depot = depot;
+    }
+
+    @Override
+    public Optional<Delivery<H>> poll(Instant now) {
+        ListEdition edition = ListEdition.read(store, list);
+        boolean isExpiring =
+                !expiries.isEmpty() && !now.isBefore(expiries.element().getValue());
+        if (!mustReload && delivered.equals(Optional.of(edition)) && !isExpiring) {
+            return Optional.empty();
+        }
+        boolean wasInStep = !mustReload;
+        mustReload = true; // It stays so if anything below fails half way.
+        Map<String, H> handles = new LinkedHashMap<>();
+        if (!wasInStep || !follow(edition, now)) {
+            edition = reload(now, handles);
+        }
+        handles.put(Sieve.editsKeyOf(list), depot.keep(new ListEdits(list, added, removed)));
+        List<String> doubts = doubtsAbout(edition);
+        delivered = Optional.of(edition);
+        mustReload = false;
+        Instant changed = edition.equals(ListEdition.NONE) ? now : edition.changed();
+        return Optional.of(new Delivery<>(handles, builtFrom + added.size() - removed.size(), changed, doubts));
+    }
+
+    /** A store that cannot be asked may hold a newer list, so then no batch goes ahead. */
+    @Override
+    public boolean keepsLastVersionAfter(RuntimeException failure) {
+        return failure instanceof Vanished;
+    }
+
+    /** Returns false if the edits are not all kept, or cannot be laid over the list as it was built. */
+    private boolean follow(ListEdition edition, Instant now) {
+        ListEdition last = delivered.orElseThrow();
+        String version = last.version();
+        for (long number = last.number() + 1; number <= edition.number(); number++) {
+            Optional<ListEdit> edit = ListEdit.read(store, list, number);
+            if (edit.isEmpty() || !edit.get().after().equals(version)) {
+                return false;
+            }
+            edit.get().changes().forEach(change -> apply(change, now));
+            version = edit.get().version();
+        }
+        while (!expiries.isEmpty() && !now.isBefore(expiries.element().getValue())) {
+            Map.Entry<String, Instant> due = expiries.remove();
+            if (due.getValue().equals(timed.get(due.getKey()))) {
+                apply(new ListEdit.Change(due.getKey(), true, Optional.of(due.getValue())), now);
+            }
+        }
+        return version.equals(edition.version())
+                && (removed.isEmpty() || ListEdits.canRemoveFrom(list))
+                && added.size() + removed.size() <= Math.max(MOST_EDITED, builtFrom / 10);
+    }
+
+    private void apply(ListEdit.Change change, Instant now) {
+        boolean blocked = change.wasStored() && !expired.contains(change.value());
+        boolean blocks = track(change.value(), change.until(), now);
+        if (blocks && !blocked && !removed.remove(change.value())) {
+            added.add(change.value());
+        } else if (blocked && !blocks && !added.remove(change.value())) {
+            removed.add(change.value());
+        }
+    }
+
+    /** Notes when an entry expires, and returns whether it blocks now. */
+    private boolean track(String value, Optional<Instant> until, Instant now) {
+        timed.remove(value);
+        expired.remove(value);
+        if (until.isPresent() && !now.isBefore(until.get())) {
+            expired.add(value);
+        } else if (until.isPresent() && until.get().isBefore(Instant.MAX)) {
+            timed.put(value, until.get());
+            expiries.add(Map.entry(value, until.get()));
+        }
+        return until.filter(now::isBefore).isPresent();
+    }
+
+    /** Reads all entries, again if an edit comes between, and returns the edition that they are of. */
+    private ListEdition reload(Instant now, Map<String, H> handles) {
+        while (true) {
+            ListEdition edition = ListEdition.read(store, list);
+            boolean isLost = edition.equals(ListEdition.NONE)
+                    ? delivered
+                            .filter(last -> !last.equals(edition) && builtFrom + added.size() > removed.size())
+                            .isPresent()
+                    : stored.hasLostEntries(edition);
+            Matcher matcher = isLost ? null : build(now);
+            if (edition.equals(ListEdition.read(store, list))) {
+                if (matcher == null) {
+                    throw new Vanished(list);
+                }
+                handles.put(Sieve.keyOf(list), depot.keep(matcher));
+                return edition;
+            }
+        }
+    }
+
+    private Matcher build(Instant now) {
+        Stream.of(added, removed, timed.keySet(), expired, expiries).forEach(Collection::clear);
+        builtFrom = 0;
+        Entries entries = list.newEntries();
+        Dictionary seen = new Dictionary();
+        stored.forEach(entry -> {
+            int known = seen.size();
+            if (seen.add(entry.value()) == known
+                    && track(entry.value(), entry.until().or(() -> Optional.of(Instant.MAX)), now)) {
+                entries.add(entry.value()).ifPresent(fault -> {
+                    throw new Refusal(
+                            "list " + list.name() + " in the store: " + fault + "; take it out with blacklist remove");
+                });
+                builtFrom++;
+            }
+        });
+        return entries.matcher();
+    }
+
+    private List<String> doubtsAbout(ListEdition edition) {
+        return delivered
+                .filter(last -> edition.changed().isBefore(last.changed()) && edition.number() < last.number())
+                .map(last -> List.of("list " + list.name() + " has gone back with the store to how it was at "
+                        + edition.changed() + "; repeat the edits that were made after that"))
+                .orElse(List.of());
+    }
+
+    private static final class Vanished extends Refusal {
+        Vanished(Blacklist list) {
+            super("entries of list " + list.name()
+                    + " have vanished from the store; restore it, or add them again with blacklist add");
+        }
+    }
+}
