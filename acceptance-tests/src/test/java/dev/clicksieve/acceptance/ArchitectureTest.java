@@ -71,6 +71,9 @@ class ArchitectureTest {
                         root -> classes()
                                 .that()
                                 .resideInAPackage(root + ".application..")
+                                // It keeps temporary files, which no port could make any plainer.
+                                .and()
+                                .haveNameNotMatching(".*\\.ExternalSort(\\$.*)?")
                                 .should()
                                 .onlyDependOnClassesThat()
                                 .resideInAnyPackage(

@@ -11,7 +11,6 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.query.Explanation;
 import dev.clicksieve.application.query.Question;
 import dev.clicksieve.application.query.Results;
-import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.application.query.Status;
 import dev.clicksieve.domain.count.Count;
@@ -23,6 +22,7 @@ import dev.clicksieve.domain.text.Shown;
 import io.vavr.control.Either;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -204,15 +204,16 @@ final class Api implements AutoCloseable {
         Selection selection = asked.question()
                 .about(asked.count(), pipeline.zone(), Instant.now())
                 .get();
-        List<Row> rows = slow.rows(
+        List<Map<String, Object>> rows = new ArrayList<>();
+        slow.visitRows(
                 asked.count().name(),
                 selection.top(Math.min(selection.top(), MOST_ROWS + 1), selection.per()),
-                MOST_ROWS + 1);
+                row -> rows.add(Views.row(row)) && rows.size() <= MOST_ROWS);
         return rows.size() > MOST_ROWS
                 ? Reply.error(
                         422,
                         "there are more than " + Shown.number(MOST_ROWS)
                                 + " rows; narrow them with top, last, from or to")
-                : Reply.json(200, Views.rows(rows));
+                : Reply.json(200, rows);
     }
 }

@@ -18,7 +18,10 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The JSON that the page is drawn from. Long values are cut, so that no answer grows with what users send. */
 final class Views {
@@ -31,7 +34,7 @@ final class Views {
         return Json.object(
                 "keys", summary.keys(),
                 "clicks", summary.totals().stream().mapToLong(Long::longValue).sum(),
-                "top", rows(summary.top()),
+                "top", summary.top().stream().map(Views::row).toList(),
                 "trend",
                         Optional.of(Json.object(
                                         "windows",
@@ -52,14 +55,10 @@ final class Views {
                 "distinct", Optional.of(count.distinct()).filter(unused -> count.hasDistinct()));
     }
 
-    static List<Map<String, Object>> rows(List<Row> rows) {
-        return rows.stream()
-                .map(row -> {
-                    Map<String, String> key = new LinkedHashMap<>(row.key());
-                    key.replaceAll((field, value) -> Shown.excerpt(value, LONGEST_VALUE));
-                    return new Row(row.window(), key, row.clicks(), row.sum(), row.distinct()).json();
-                })
-                .toList();
+    static Map<String, Object> row(Row row) {
+        Map<String, String> key = new LinkedHashMap<>(row.key());
+        key.replaceAll((field, value) -> Shown.excerpt(value, LONGEST_VALUE));
+        return new Row(row.window(), key, row.clicks(), row.sum(), row.distinct()).json();
     }
 
     /** Newest first. */
@@ -74,17 +73,23 @@ final class Views {
         Map<String, Object> byLimit = new LinkedHashMap<>();
         Instant now = Instant.now();
         for (Limit limit : pipeline.limits().stream().filter(Limit::bans).toList()) {
-            List<Ban> bans = results.bans(limit).stream()
-                    .filter(ban -> ban.until().isAfter(now) || ban.until().isBefore(ban.imposed()))
-                    .toList();
+            NavigableSet<Ban> latest = new TreeSet<>(Ban.LATEST_FIRST);
+            AtomicLong all = new AtomicLong();
+            results.forEachBan(limit, ban -> {
+                if ((ban.until().isAfter(now) || ban.until().isBefore(ban.imposed())) && latest.add(ban)) {
+                    all.incrementAndGet();
+                    if (latest.size() > LISTED) {
+                        latest.pollLast();
+                    }
+                }
+            });
             byLimit.put(
                     limit.name(),
                     Json.object(
                             "field", limit.banField(),
-                            "count", bans.size(),
+                            "count", all.get(),
                             "latest",
-                                    bans.stream()
-                                            .limit(LISTED)
+                                    latest.stream()
                                             .map(ban -> Json.object(
                                                     "value",
                                                     Shown.excerpt(ban.value(), LONGEST_VALUE),

@@ -2,16 +2,16 @@ package dev.clicksieve.application.query;
 
 import dev.clicksieve.application.books.CountBook;
 import dev.clicksieve.application.books.Hashes;
+import dev.clicksieve.application.books.Inventory;
 import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Sketch;
+import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.time.Windows;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.OffsetDateTime;
-import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,38 +20,45 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Reads one count. A range of windows costs the same however much history lies outside it. */
 final class CountReader {
-    private static final int KEYS_PER_READ = 2000;
+    /** A row's sketch may have 16 KiB, so this bounds the memory of one read. */
+    private static final int KEYS_PER_READ = 500;
 
     /** For a longer range it is cheaper to go through the windows that exist. */
     private static final int MOST_WINDOWS_ASKED = 100_000;
 
+    private final Pipeline pipeline;
     private final Count count;
     private final Windows windows;
     private final Store store;
 
-    CountReader(Count count, ZoneId zone, Store store) {
+    CountReader(Pipeline pipeline, Count count, Store store) {
+        this.pipeline = pipeline;
         this.count = count;
-        this.windows = new Windows(count.window(), zone);
+        this.windows = new Windows(count.window(), pipeline.zone());
         this.store = store;
     }
 
-    /** By window, then by the value of {@code per}, then with the most clicks first. */
-    List<Row> rows(Selection selection, int enough) {
+    /** Visits rows by window, then by the value of {@code per}, then with the most clicks first, until the visitor returns false. */
+    void visit(Selection selection, Predicate<Row> visitor) {
         List<Long> starts = count.isWindowed() ? starts(selection) : List.of(Count.ALL_TIME);
+        requireUndamaged(starts);
         if (selection.isTotal() || !count.isWindowed()) {
-            return rows(starts, Optional.empty(), selection);
+            visit(starts, Optional.empty(), selection, visitor);
+            return;
         }
-        List<Row> rows = new ArrayList<>();
-        for (int i = 0; i < starts.size() && rows.size() < enough; i++) {
-            OffsetDateTime window = OffsetDateTime.ofInstant(Instant.ofEpochSecond(starts.get(i)), windows.zone());
-            rows.addAll(rows(starts.subList(i, i + 1), Optional.of(window), selection));
+        for (long start : starts) {
+            OffsetDateTime window = OffsetDateTime.ofInstant(Instant.ofEpochSecond(start), windows.zone());
+            if (!visit(List.of(start), Optional.of(window), selection, visitor)) {
+                return;
+            }
         }
-        return rows;
     }
 
     /** The count's latest windows, however long ago they were. A stray click ahead of the clock does not hide the present. */
@@ -76,10 +83,16 @@ final class CountReader {
     }
 
     private Summary summary(List<Long> starts, int top) {
-        Ranking ranking = new Ranking(count);
-        List<Long> totals =
-                starts.stream().map(start -> ranking.addWindow(store, start)).toList();
-        List<Ranking.Ranked> ranked = ranking.top(top, "");
+        requireUndamaged(starts);
+        try (Ranking ranking = new Ranking(count, top, "")) {
+            return summary(
+                    starts,
+                    KeyTotals.of(count, starts, store, ranking::add),
+                    ranking.best().toJavaList());
+        }
+    }
+
+    private Summary summary(List<Long> starts, KeyTotals totals, List<Ranking.Ranked> ranked) {
         List<byte[]> fields = ranked.stream().map(row -> Values.of(row.field())).toList();
         List<List<byte[]>> byWindow = store.get(starts.stream()
                 .map(start -> new Store.Fields(Hashes.clicks(count, start), fields))
@@ -90,10 +103,10 @@ final class CountReader {
                         .toList())
                 .toList();
         return new Summary(
-                ranking.size(),
+                totals.keys(),
                 measured(ranked, starts, Optional.empty()),
                 count.isWindowed() ? starts : List.of(),
-                totals,
+                totals.byWindow(),
                 series);
     }
 
@@ -123,15 +136,25 @@ final class CountReader {
         return List.copyOf(starts);
     }
 
-    private List<Row> rows(List<Long> starts, Optional<OffsetDateTime> window, Selection selection) {
-        Ranking ranking = new Ranking(count);
-        starts.forEach(start -> ranking.addWindow(store, start));
-        List<Ranking.Ranked> ranked = ranking.top(selection.top(), selection.per());
-        List<Row> rows = new ArrayList<>();
-        for (int from = 0; from < ranked.size(); from += KEYS_PER_READ) {
-            rows.addAll(measured(ranked.subList(from, Math.min(ranked.size(), from + KEYS_PER_READ)), starts, window));
+    private boolean visit(
+            List<Long> starts, Optional<OffsetDateTime> window, Selection selection, Predicate<Row> visitor) {
+        try (Ranking ranking = new Ranking(count, selection.top(), selection.per())) {
+            KeyTotals.of(count, starts, store, ranking::add);
+            return ranking.best()
+                    .grouped(KEYS_PER_READ)
+                    .forAll(page ->
+                            measured(page.toJavaList(), starts, window).stream().allMatch(visitor));
         }
-        return rows;
+    }
+
+    private void requireUndamaged(List<Long> starts) {
+        Inventory.requireUndamaged(
+                pipeline,
+                store,
+                Stream.concat(
+                                Stream.of(Hashes.windows(count)),
+                                starts.stream().flatMap(start -> Hashes.cells(count, start).stream()))
+                        .toList());
     }
 
     /** Sums and sketches are fetched only for the rows that are shown. */

@@ -1,76 +1,96 @@
 package dev.clicksieve.application.query;
 
-import dev.clicksieve.application.books.Hashes;
 import dev.clicksieve.application.books.Values;
-import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.text.Case;
-import dev.clicksieve.domain.text.Dictionary;
-import java.util.Arrays;
-import java.util.BitSet;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 
-/** Adds up each key's clicks over some windows, and picks the keys with the most. */
-final class Ranking {
-    record Ranked(String field, long clicks) {}
+/** Picks the keys with the most clicks, of all keys or for each value of one {@code by} field, in bounded memory. */
+final class Ranking implements AutoCloseable {
+    record Ranked(String group, String field, long clicks) {}
 
-    private static final Comparator<Ranked> BEST_FIRST =
-            Comparator.comparingLong(Ranked::clicks).reversed().thenComparing(Ranked::field);
+    private static final Comparator<Ranked> BEST_FIRST = Comparator.comparing(Ranked::group)
+            .thenComparing(Comparator.comparingLong(Ranked::clicks).reversed())
+            .thenComparing(Ranked::field);
+
+    private static final ExternalSort.Codec<Ranked> CODEC = new ExternalSort.Codec<>() {
+        @Override
+        public void write(Ranked row, DataOutput out) throws IOException {
+            ExternalSort.writeText(row.group(), out);
+            ExternalSort.writeText(row.field(), out);
+            out.writeLong(row.clicks());
+        }
+
+        @Override
+        public Ranked read(DataInput in) throws IOException {
+            return new Ranked(ExternalSort.readText(in), ExternalSort.readText(in), in.readLong());
+        }
+    };
 
     private final Count count;
-    private final Dictionary fields = new Dictionary();
-    private long[] clicks = new long[16];
+    private final int most;
+    private final int groupField;
+    private final ExternalSort<Ranked> sort = new ExternalSort<>(BEST_FIRST, CODEC);
+    private final List<Ranked> inMemory = new ArrayList<>();
+    private long bytes;
 
-    Ranking(Count count) {
+    /** @param per the field whose values each get {@code most} keys, or empty text */
+    Ranking(Count count, int most, String per) {
         this.count = count;
-    }
-
-    int size() {
-        return fields.size();
-    }
-
-    /** Returns how many clicks the window has. */
-    long addWindow(Store store, long start) {
-        BitSet seen = new BitSet(); // A scan may visit a field twice.
-        AtomicLong total = new AtomicLong();
-        store.scan(Hashes.clicks(count, start), (field, value) -> {
-            int id = fields.add(field, 0, field.length);
-            if (id == clicks.length) {
-                clicks = Arrays.copyOf(clicks, id * 2);
-            }
-            if (!seen.get(id)) {
-                seen.set(id);
-                clicks[id] += Values.number(value);
-                total.addAndGet(Values.number(value));
-            }
-        });
-        return total.get();
-    }
-
-    /** The best so many of each value of one {@code by} field, or of all if that is empty. */
-    List<Ranked> top(int most, String per) {
-        int groupField = per.isEmpty() ? -1 : Case.indexOf(count.by(), per);
+        this.most = most;
+        this.groupField = per.isEmpty() ? -1 : Case.indexOf(count.by(), per);
         if (groupField < 0 && !per.isEmpty()) {
             throw new IllegalArgumentException("count " + count.name() + " is not by " + per);
         }
-        Map<String, PriorityQueue<Ranked>> groups = new TreeMap<>();
-        for (int id = 0; id < fields.size(); id++) {
-            Ranked row = new Ranked(fields.string(id), clicks[id]);
-            String group = groupField < 0 ? "" : Values.key(count, row.field()).get(groupField);
-            PriorityQueue<Ranked> best =
-                    groups.computeIfAbsent(group, unused -> new PriorityQueue<>(BEST_FIRST.reversed()));
-            best.add(row);
-            if (best.size() > most) {
-                best.remove();
+    }
+
+    void add(String field, long clicks) {
+        inMemory.add(new Ranked(groupField < 0 ? "" : Values.key(count, field).get(groupField), field, clicks));
+        bytes += ExternalSort.bytesOf(field);
+        if (bytes > ExternalSort.RUN_BYTES) {
+            inMemory.sort(BEST_FIRST);
+            List<Ranked> candidates = bestOf(inMemory.iterator()).toJavaList();
+            inMemory.clear();
+            bytes = candidates.stream()
+                    .mapToLong(row -> ExternalSort.bytesOf(row.field()))
+                    .sum();
+            if (bytes > ExternalSort.RUN_BYTES / 2) {
+                sort.spill(candidates);
+                bytes = 0;
+            } else {
+                inMemory.addAll(candidates);
             }
         }
-        return groups.values().stream()
-                .flatMap(best -> best.stream().sorted(BEST_FIRST))
-                .toList();
+    }
+
+    /** By the value of {@code per}, then with the most clicks first. Called once. */
+    io.vavr.collection.Iterator<Ranked> best() {
+        return bestOf(sort.merged(inMemory));
+    }
+
+    @Override
+    public void close() {
+        sort.close();
+    }
+
+    private io.vavr.collection.Iterator<Ranked> bestOf(Iterator<Ranked> sorted) {
+        return io.vavr.collection.Iterator.ofAll(sorted).filter(new Predicate<>() {
+            private String group = "";
+            private long place;
+
+            @Override
+            public boolean test(Ranked row) {
+                place = row.group().equals(group) ? place + 1 : 1;
+                group = row.group();
+                return place <= most;
+            }
+        });
     }
 }

@@ -24,11 +24,15 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Sieve;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What a pipeline has in its store. Works during a run, from any process, and before the first. */
@@ -51,21 +55,34 @@ public final class Results implements AutoCloseable {
     }
 
     public List<Row> rows(String countName, Selection selection) {
-        return rows(countName, selection, Integer.MAX_VALUE);
+        List<Row> rows = new ArrayList<>();
+        visitRows(countName, selection, rows::add);
+        return rows;
     }
 
-    /** Reads no further window once it has so many rows. */
-    public List<Row> rows(String countName, Selection selection, int enough) {
+    /** Visits rows until the visitor returns false. It takes bounded memory, however many keys the count has. */
+    public void visitRows(String countName, Selection selection, Predicate<Row> visitor) {
         CountReader reader = readerOf(countName);
-        Optional<Head> head = Head.read(store);
-        for (long start = System.nanoTime(); ; ) {
-            List<Row> rows = reader.rows(selection, enough);
-            Optional<Head> before = head;
-            head = Head.read(store);
-            if (head.equals(before) || System.nanoTime() - start > QUICK.toNanos()) {
-                return rows;
-            }
-        }
+        long start = System.nanoTime();
+        BooleanSupplier isQuick = () -> System.nanoTime() - start < QUICK.toNanos();
+        List<Row> heldBack = new ArrayList<>();
+
+        Optional<Head> before;
+        do {
+            heldBack.clear();
+            before = Head.read(store);
+            reader.visit(selection, row -> {
+                heldBack.add(row);
+                if (isQuick.getAsBoolean()) {
+                    return true;
+                }
+
+                boolean wantsMore = heldBack.stream().allMatch(visitor);
+                heldBack.clear();
+                return wantsMore;
+            });
+        } while (isQuick.getAsBoolean() && !Head.read(store).equals(before));
+        var unused = heldBack.stream().allMatch(visitor);
     }
 
     /** The top rows of a count, over its latest windows if it has any. */
@@ -114,6 +131,12 @@ public final class Results implements AutoCloseable {
     public List<Ban> bans(Limit limit) {
         Head.requireKnownFormat(store);
         return LimitBook.bans(limit, store);
+    }
+
+    /** The same in no order, without holding them in memory. */
+    public void forEachBan(Limit limit, Consumer<Ban> visitor) {
+        Head.requireKnownFormat(store);
+        LimitBook.forEachBan(limit, store, visitor);
     }
 
     /** Refuses a store that a run would refuse. */
@@ -167,7 +190,7 @@ public final class Results implements AutoCloseable {
                         () -> new IllegalArgumentException("pipeline " + pipeline.name() + " has no count " + name));
         Head.requireKnownFormat(store);
         Meanings.check(pipeline, count, store);
-        return new CountReader(count, pipeline.zone(), store);
+        return new CountReader(pipeline, count, store);
     }
 
     private Stream<Standing> storedStandings(Instant now) {

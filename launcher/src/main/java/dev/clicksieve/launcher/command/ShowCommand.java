@@ -2,15 +2,12 @@ package dev.clicksieve.launcher.command;
 
 import dev.clicksieve.application.query.Question;
 import dev.clicksieve.application.query.Results;
-import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.domain.count.Count;
-import dev.clicksieve.launcher.print.JsonPrinter;
 import dev.clicksieve.launcher.print.RowPrinter;
 import dev.clicksieve.launcher.settings.Mistakes;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import java.time.Instant;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -58,11 +55,11 @@ public final class ShowCommand extends PipelineCommand {
                 .about(count, file.pipeline().zone(), Instant.now())
                 .getOrElseThrow(mistake -> new Mistakes(mistake));
         try (Results results = new Results(file.job(this::tell))) {
-            List<Row> rows = results.rows(name, selection);
+            RowPrinter.Rows rows = visitor -> results.visitRows(name, selection, visitor);
             switch (shape) {
                 case TABLE -> new RowPrinter(count, total).table(rows, out());
                 case CSV -> new RowPrinter(count, total).csv(rows, out());
-                case JSON -> JsonPrinter.print(rows.stream().map(Row::json).toList(), out());
+                case JSON -> new RowPrinter(count, total).json(rows, out());
             }
         }
     }

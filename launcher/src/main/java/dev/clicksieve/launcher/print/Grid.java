@@ -31,6 +31,11 @@ public final class Grid {
         return this;
     }
 
+    int size() {
+        return rows.size();
+    }
+
+    /** Prints the rows that were added since the last call. */
     public void print(PrintWriter out) {
         int[] widths = new int[rows.stream().mapToInt(List::size).max().orElse(0)];
         for (List<String> row : rows) {
@@ -46,6 +51,7 @@ public final class Grid {
             }
             out.println(line.toString().stripTrailing());
         }
+        rows.clear();
     }
 
     /** East Asian characters and emoji take two cells of a terminal. */

@@ -10,6 +10,10 @@ public final class JsonPrinter {
 
     /** The characters that JSON lets through and a terminal would obey are escaped too. */
     public static void print(Object tree, PrintWriter out) {
-        out.println(Shown.printable(Json.write(tree)));
+        out.println(text(tree));
+    }
+
+    static String text(Object tree) {
+        return Shown.printable(Json.write(tree));
     }
 }

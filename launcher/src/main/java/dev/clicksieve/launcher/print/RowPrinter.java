@@ -8,12 +8,17 @@ import java.math.BigDecimal;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** Prints a count's rows. */
 public final class RowPrinter {
+    private static final int ALIGNED_TOGETHER = 10_000;
+
     private final Count count;
     private final boolean hasWindows;
 
@@ -22,17 +27,45 @@ public final class RowPrinter {
         this.hasWindows = count.isWindowed() && !isTotal;
     }
 
-    public void table(List<Row> rows, PrintWriter out) {
+    /** Rows are given one at a time, so that a count of any size can be printed. */
+    public interface Rows {
+        void visit(Predicate<Row> visitor);
+    }
+
+    public void table(Rows rows, PrintWriter out) {
         int keyColumns = count.by().size() + (hasWindows ? 1 : 0);
         Grid grid = new Grid(column -> column >= keyColumns)
                 .add(header("sum of " + count.sum(), "distinct " + count.distinct() + " (estimate)"));
-        rows.forEach(row -> grid.add(cells(row, value -> value, Shown::number)));
+        rows.visit(row -> {
+            if (grid.add(cells(row, value -> value, Shown::number)).size() == ALIGNED_TOGETHER) {
+                grid.print(out);
+            }
+            return true;
+        });
         grid.print(out);
     }
 
-    public void csv(List<Row> rows, PrintWriter out) {
-        out.println(header("sum", "distinct").stream().map(RowPrinter::csvText).collect(Collectors.joining(",")));
-        rows.forEach(row -> out.println(String.join(",", cells(row, RowPrinter::csvText, Long::toString))));
+    public void csv(Rows rows, PrintWriter out) {
+        String header =
+                header("sum", "distinct").stream().map(RowPrinter::csvText).collect(Collectors.joining(","));
+        print(rows, row -> "\n" + String.join(",", cells(row, RowPrinter::csvText, Long::toString)), header, "", out);
+        out.println();
+    }
+
+    public void json(Rows rows, PrintWriter out) {
+        print(rows, row -> JsonPrinter.text(row.json()), "[", ",", out);
+        out.println("]");
+    }
+
+    /** Prints nothing until the first row is known to be readable, so that an error is not mixed with results. */
+    private static void print(
+            Rows rows, Function<Row, String> text, String opening, String separator, PrintWriter out) {
+        AtomicBoolean hasBegun = new AtomicBoolean();
+        rows.visit(row -> {
+            out.print((hasBegun.getAndSet(true) ? separator : opening) + text.apply(row));
+            return true;
+        });
+        out.print(hasBegun.get() ? "" : opening);
     }
 
     private List<String> header(String sum, String distinct) {

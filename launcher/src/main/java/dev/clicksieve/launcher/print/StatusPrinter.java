@@ -80,7 +80,10 @@ public final class StatusPrinter {
         for (Count count : pipeline.counts()) {
             out.println(count.name() + (count.isWindowed() ? " (top 10, all windows together)" : " (top 10)"));
             new RowPrinter(count, true)
-                    .table(results.rows(count.name(), Selection.ALL.top(10).total()), out);
+                    .table(
+                            visitor -> results.visitRows(
+                                    count.name(), Selection.ALL.top(10).total(), visitor),
+                            out);
             out.println();
         }
         ledger(results.status().ledger(), out);
