@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -99,17 +100,27 @@ public final class SourceReader implements AutoCloseable {
 
     /** Each slice is sent through serialization first, as it is on its way to an executor. */
     public static List<String> linesOf(Source.Plan plan) {
-        List<String> found = new ArrayList<>();
+        return read(
+                plan,
+                (block, row) -> Optional.ofNullable(block.flaw(row))
+                        .map(flaw -> "<" + flaw.reason().label() + ">")
+                        .orElseGet(() -> block.string(row)));
+    }
+
+    /** Each line's time of arrival in epoch milliseconds, or -1 if the source gives none. */
+    public static List<Long> arrivalsOf(Source.Plan plan) {
+        return read(plan, (block, row) -> block.arrival(row, -1));
+    }
+
+    private static <T> List<T> read(Source.Plan plan, BiFunction<Lines, Integer, T> ofLine) {
+        List<T> found = new ArrayList<>();
         for (Slice planned : plan.slices()) {
             Slice slice = sent(planned);
             LineCutter cutter = new LineCutter(
                     slice.layout(),
                     slice.offset(),
                     new Lines(),
-                    block -> IntStream.range(0, block.size())
-                            .forEach(row -> found.add(Optional.ofNullable(block.flaw(row))
-                                    .map(flaw -> "<" + flaw.reason().label() + ">")
-                                    .orElseGet(() -> block.string(row)))));
+                    block -> IntStream.range(0, block.size()).forEach(row -> found.add(ofLine.apply(block, row))));
             slice.copyTo(cutter);
             cutter.finish();
         }

@@ -8,7 +8,9 @@ import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** Moves one connection's lines into the spool, whole, so that they are never spliced with another sender's. */
 final class Receiver {
@@ -21,12 +23,15 @@ final class Receiver {
     private final Spool spool;
     private final boolean trustsLastLine;
     private final BooleanSupplier closing;
+    private final Consumer<ForeignProtocol> turnedAway;
     private byte[] buffer = new byte[64 * 1024];
     private int held;
     private boolean insideLongLine;
+    private boolean hasSpooled;
 
     /** A last line without a line end may be a sender's death. It is rejected unless it is trusted. */
-    Receiver(Spool spool, boolean trustsLastLine, BooleanSupplier closing) {
+    Receiver(Spool spool, boolean trustsLastLine, BooleanSupplier closing, Consumer<ForeignProtocol> turnedAway) {
+        this.turnedAway = turnedAway;
         this.spool = spool;
         this.trustsLastLine = trustsLastLine;
         this.closing = closing;
@@ -38,7 +43,7 @@ final class Receiver {
         try (socket) {
             socket.setSoTimeout(POLL_MILLIS);
             socket.setKeepAlive(true);
-            closedBySender = pump(socket.getInputStream());
+            closedBySender = pump(socket);
         } catch (IOException reset) {
             closedBySender = false;
         }
@@ -55,7 +60,9 @@ final class Receiver {
     }
 
     /** When the run ends, it still takes what has already arrived, and the rest of a line that has begun. */
-    private boolean pump(InputStream in) throws IOException, InterruptedException {
+    private boolean pump(Socket socket) throws IOException, InterruptedException {
+        InputStream in = socket.getInputStream();
+        Optional<ForeignProtocol> foreign = Optional.empty();
         long lastOpen = System.nanoTime();
         while (!closing.getAsBoolean()
                 || ((in.available() > 0 || held > 0) && System.nanoTime() - lastOpen < LAST_READS_NANOS)) {
@@ -65,9 +72,18 @@ final class Receiver {
                 if (count < 0) {
                     return true;
                 }
-                take(count);
+                foreign = hasSpooled ? Optional.empty() : ForeignProtocol.of(buffer, held + count);
+                if (foreign.isEmpty()) {
+                    take(count);
+                }
             } catch (SocketTimeoutException quiet) {
                 // Time to look whether the run is ending.
+            }
+            if (foreign.isPresent()) {
+                held = 0;
+                turnedAway.accept(foreign.get());
+                foreign.get().turnAway(socket);
+                return false;
             }
         }
         return false;
@@ -85,11 +101,13 @@ final class Receiver {
             whole--;
         }
         if (whole > held) {
+            hasSpooled = true;
             spool.append(buffer, whole);
             filled = keepFrom(whole, filled);
         }
         held = filled;
         if (held > LONGEST) {
+            hasSpooled = true;
             buffer[LONGEST] = '\n';
             spool.append(buffer, LONGEST + 1);
             insideLongLine = true;

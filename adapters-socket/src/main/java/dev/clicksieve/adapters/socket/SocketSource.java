@@ -1,11 +1,12 @@
 package dev.clicksieve.adapters.socket;
 
-import dev.clicksieve.application.port.CarriedSlice;
+import dev.clicksieve.application.port.Gaps;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.text.Shown;
 import java.io.IOException;
@@ -14,12 +15,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /** Lines from TCP senders. Only bytes that are synced to the spool are planned, and slices carry them to the executors. */
 public final class SocketSource implements Source {
     /** A batch's bytes are all in the driver's heap. */
     private static final long MOST_BATCH_BYTES = 48L << 20;
 
+    private static final String MARK_PREFIX = "spool:";
     private static final long MOST_SLICE_BYTES = 256L << 10;
 
     /**
@@ -38,6 +44,8 @@ public final class SocketSource implements Source {
     private final Spool spool;
     private final String mark;
     private final Senders senders;
+    private final SourceIdentity identity;
+    private final Set<String> warnings = ConcurrentHashMap.newKeySet();
     private volatile boolean closing;
     private boolean started;
     private long offset;
@@ -49,7 +57,8 @@ public final class SocketSource implements Source {
         try {
             SpoolFolder held = new SpoolFolder(folder);
             try {
-                mark = "spool:" + held.id();
+                mark = MARK_PREFIX + held.id();
+                identity = new Identity(nameOf(address, listens), Optional.of(held.id()));
                 spool = new Spool(held, caps);
                 senders = listens ? new Listener(address, caps.senders()) : new Caller(address, reading.drains());
             } catch (IOException | RuntimeException e) {
@@ -71,8 +80,30 @@ public final class SocketSource implements Source {
         return new SocketSource(address, false, spool, reading, caps);
     }
 
+    /** The identity that a source with this address and spool would have, found without opening either. */
+    public static SourceIdentity identityOf(InetSocketAddress address, boolean listens, Path spool) {
+        return new Identity(nameOf(address, listens), SpoolFolder.idIn(spool));
+    }
+
+    /** The spool is what holds the lines, so the address may change. */
+    private record Identity(String name, Optional<String> spoolId) implements SourceIdentity {
+        @Override
+        public boolean continues(Map<String, String> position) {
+            return spoolId.filter(id -> position.containsKey(MARK_PREFIX + id)).isPresent();
+        }
+    }
+
+    private static String nameOf(InetSocketAddress address, boolean listens) {
+        return (listens ? "listen " : "connect ") + name(address);
+    }
+
     static String name(InetSocketAddress address) {
         return address.getHostString() + ":" + address.getPort();
+    }
+
+    @Override
+    public Optional<SourceIdentity> identity() {
+        return Optional.of(identity);
     }
 
     @Override
@@ -82,16 +113,30 @@ public final class SocketSource implements Source {
             String gap = "the store lacks " + Shown.number(spool.start() - stored)
                     + " bytes of lines that the spool no longer has";
             if (started || position.containsKey(mark)) {
-                reading.meetGap(gap);
+                warnings.add(Gaps.skip(gap, reading.skipsGaps()));
             } else {
-                reading.notices().tell("the counts start at the oldest line that the spool still has");
+                warnings.add("the counts start at the oldest line that the spool of " + origin
+                        + " still has; it had deleted " + Shown.bytes(spool.start())
+                        + " of earlier lines, which only a copy of the store can bring back");
             }
+        }
+        if (!started
+                && !position.containsKey(mark)
+                && position.keySet().stream().anyMatch(known -> known.startsWith(MARK_PREFIX))) {
+            warnings.add("the spool of " + origin
+                    + " is a new one, so any lines that waited in the earlier spool are not counted;"
+                    + " to count them, run once with the earlier state folder");
         }
         offset = Math.max(stored, spool.start());
         committed();
         if (!started) {
             started = true;
-            senders.start(() -> new Receiver(spool, reading.drains(), () -> closing));
+            senders.start(() -> new Receiver(
+                    spool,
+                    reading.drains(),
+                    () -> closing,
+                    protocol -> warnings.add("a sender spoke " + protocol + " to " + origin
+                            + " and was turned away, so nothing of it was counted; send plain lines over TCP")));
         }
     }
 
@@ -104,7 +149,10 @@ public final class SocketSource implements Source {
             for (long left = Math.min(budget.bytes(), MOST_BATCH_BYTES); left > 0 && spool.pastHole(offset) < end; ) {
                 offset = spool.pastHole(offset);
                 byte[] lines = spool.read(offset, Math.min(left, Math.min(budget.sliceBytes(), MOST_SLICE_BYTES)), end);
-                slices.add(new CarriedSlice(origin, mark, offset, layout, lines));
+                List<ArrivalLog.Arrival> arrivals = reading.pipeline().timing().isInLine()
+                        ? List.of()
+                        : spool.arrivals(offset, offset + lines.length);
+                slices.add(new SpoolSlice(origin, mark, offset, layout, lines, arrivals));
                 offset += lines.length;
                 left -= lines.length;
             }
@@ -128,6 +176,22 @@ public final class SocketSource implements Source {
         } catch (IOException e) {
             throw unusable(e);
         }
+    }
+
+    @Override
+    public List<String> takeWarnings() {
+        List<String> taken = List.copyOf(warnings);
+        taken.forEach(warnings::remove);
+        return taken;
+    }
+
+    @Override
+    public Map<Range, String> missing(List<Range> ranges) {
+        return ranges.stream()
+                .filter(range -> !range.mark().equals(mark)
+                        || !spool.holds(Long.parseLong("0" + range.from()), Long.parseLong(range.to())))
+                .collect(Collectors.toMap(
+                        range -> range, range -> "the spool of " + origin + " no longer has them", (one, same) -> one));
     }
 
     @Override

@@ -8,7 +8,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -22,6 +23,7 @@ final class Spool implements Closeable {
     private final SocketSource.Caps caps;
     private final NavigableMap<Long, Long> lengths;
     private FileChannel tail;
+    private ArrivalLog arrivals;
     private long committed;
     private long synced = -1;
     private boolean closing;
@@ -34,7 +36,8 @@ final class Spool implements Closeable {
         if (lengths.isEmpty()) {
             lengths.put(0L, 0L);
         }
-        tail = folder.open(lengths.lastKey());
+        tail = folder.open(folder.segment(lengths.lastKey()));
+        arrivals = new ArrivalLog(folder.open(folder.arrivals(lengths.lastKey())), end());
         ByteBuffer last = ByteBuffer.allocate(1);
         if (tail.size() > 0 && tail.read(last, tail.size() - 1) == 1 && last.get(0) != '\n') {
             write(ByteBuffer.wrap(new byte[] {LineSink.CUT_SHORT, '\n'}));
@@ -58,6 +61,7 @@ final class Spool implements Closeable {
                     if (lengths.lastEntry().getValue() >= Math.min(SEGMENT_BYTES, caps.waitingBytes())) {
                         roll(end());
                     }
+                    arrivals.note(end(), System.currentTimeMillis());
                     write(ByteBuffer.wrap(lines, 0, length));
                     trouble = "";
                     return;
@@ -83,8 +87,10 @@ final class Spool implements Closeable {
             start = lengths.lastKey();
         }
         if (end > synced) {
-            try (FileChannel segment = FileChannel.open(folder.segment(start))) {
-                segment.force(false);
+            for (Path file : List.of(folder.arrivals(start), folder.segment(start))) {
+                try (FileChannel written = FileChannel.open(file)) {
+                    written.force(false);
+                }
             }
             synced = end;
         }
@@ -118,6 +124,24 @@ final class Spool implements Closeable {
         }
     }
 
+    /** When the lines in {@code [from, to)}, which lie in one segment, arrived. */
+    List<ArrivalLog.Arrival> arrivals(long from, long to) throws IOException {
+        long start;
+        synchronized (this) {
+            start = requireNonNull(lengths.floorKey(from));
+        }
+        return ArrivalLog.between(folder.arrivals(start), from, to);
+    }
+
+    /** Whether every byte of {@code [from, to)} is still there. */
+    synchronized boolean holds(long from, long to) {
+        long at = from;
+        for (Map.Entry<Long, Long> segment : lengths.entrySet()) {
+            at = segment.getKey() <= at ? Math.max(at, segment.getKey() + segment.getValue()) : at;
+        }
+        return at >= to;
+    }
+
     /** The store holds everything before this offset. It may be lower than before, or past what the disk kept. */
     synchronized void committed(long offset) throws IOException {
         if (offset > end()) {
@@ -137,12 +161,13 @@ final class Spool implements Closeable {
     @Override
     public synchronized void close() throws IOException {
         try (folder;
+                ArrivalLog times = arrivals;
                 FileChannel last = tail) {
             last.force(false);
         }
     }
 
-    private static byte[] read(FileChannel file, long from, int length) throws IOException {
+    static byte[] read(FileChannel file, long from, int length) throws IOException {
         byte[] bytes = new byte[length];
         for (int done = 0; done < length; ) {
             int count = file.read(ByteBuffer.wrap(bytes, done, Math.min(length - done, 256 << 10)), from + done);
@@ -173,10 +198,20 @@ final class Spool implements Closeable {
 
     private void roll(long start) throws IOException {
         tail.force(false);
-        FileChannel full = tail;
-        tail = folder.open(start);
-        lengths.put(start, 0L);
-        full.close();
+        ArrivalLog nextArrivals = new ArrivalLog(folder.open(folder.arrivals(start)), start);
+        FileChannel next;
+        try {
+            next = folder.open(folder.segment(start));
+        } catch (IOException e) {
+            nextArrivals.close();
+            throw e;
+        }
+        try (FileChannel full = tail;
+                ArrivalLog fullArrivals = arrivals) {
+            tail = next;
+            arrivals = nextArrivals;
+            lengths.put(start, 0L);
+        }
     }
 
     /** On a full disk, new lines matter more than old ones that are kept just in case. */
@@ -195,7 +230,7 @@ final class Spool implements Closeable {
     private void trim(long keptBytes) {
         while (lengths.size() > 1
                 && requireNonNull(lengths.higherKey(start())) <= committed - keptBytes
-                && (folder.segment(start()).toFile().delete() || Files.notExists(folder.segment(start())))) {
+                && folder.delete(start())) {
             lengths.pollFirstEntry();
         }
     }

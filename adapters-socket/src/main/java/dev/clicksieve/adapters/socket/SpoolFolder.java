@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.text.Shown;
+import io.vavr.control.Try;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -12,15 +13,21 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Locale;
 import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** A spool's folder, held by one process at a time. Each segment is a file named after the offset at which it starts. */
+/** A spool's folder, held by one process at a time. Each segment is a file named after the offset at which it starts, with its {@link ArrivalLog} beside it. All of it is closed to other users. */
 final class SpoolFolder implements Closeable {
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
+    private static final String IDENTITY = "spool";
     private static final String SUFFIX = ".log";
 
     private final Path folder;
@@ -28,9 +35,8 @@ final class SpoolFolder implements Closeable {
     private final String id;
 
     SpoolFolder(Path folder) throws IOException {
-        this.folder = Files.createDirectories(folder);
-        identity = FileChannel.open(
-                folder.resolve("spool"), StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+        this.folder = Files.isDirectory(folder) ? folder : Files.createDirectories(folder, allowing("rwx------"));
+        identity = create(folder.resolve(IDENTITY));
         try {
             lock();
             id = identify();
@@ -49,6 +55,22 @@ final class SpoolFolder implements Closeable {
         return folder.resolve(String.format(Locale.ROOT, "%019d", start) + SUFFIX);
     }
 
+    Path arrivals(long start) {
+        return folder.resolve(String.format(Locale.ROOT, "%019d.times", start));
+    }
+
+    /** Returns false if the segment is still there. */
+    boolean delete(long start) {
+        return Stream.of(segment(start), arrivals(start))
+                .allMatch(file -> file.toFile().delete() || Files.notExists(file));
+    }
+
+    /** The id of the spool in a folder, read without holding it. Never call this while this process holds it, as closing the file would end the lock. */
+    static Optional<String> idIn(Path folder) {
+        return Try.of(() -> Files.readString(folder.resolve(IDENTITY)).strip().split(" ", 2)[1])
+                .toJavaOptional();
+    }
+
     /** The length of each segment, by its start. */
     NavigableMap<Long, Long> segments() throws IOException {
         NavigableMap<Long, Long> segments = new TreeMap<>();
@@ -63,10 +85,9 @@ final class SpoolFolder implements Closeable {
         return segments;
     }
 
-    /** Opens a segment for writing, and makes its name durable. */
-    FileChannel open(long start) throws IOException {
-        FileChannel segment = FileChannel.open(
-                segment(start), StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+    /** Opens a file of a segment for writing, and makes its name durable. */
+    FileChannel open(Path file) throws IOException {
+        FileChannel segment = create(file);
         try (FileChannel entries = FileChannel.open(folder)) {
             entries.force(true);
         } catch (IOException e) {
@@ -84,6 +105,17 @@ final class SpoolFolder implements Closeable {
     @Override
     public String toString() {
         return "the spool " + folder;
+    }
+
+    private static FileChannel create(Path file) throws IOException {
+        return FileChannel.open(
+                file,
+                Set.of(StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE),
+                allowing("rw-------"));
+    }
+
+    private static FileAttribute<Set<PosixFilePermission>> allowing(String permissions) {
+        return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions));
     }
 
     private void lock() throws IOException {
@@ -104,7 +136,11 @@ final class SpoolFolder implements Closeable {
         ByteBuffer bytes = ByteBuffer.allocate(100);
         identity.read(bytes, 0);
         String[] words = UTF_8.decode(bytes.flip()).toString().strip().split(" ", 2);
-        if (words.length < 2 || !words[0].equals(String.valueOf(FORMAT))) {
+        if (words.length == 2 && words[0].equals("1")) {
+            // Format 1 lacks only the times of arrival. One byte changes, so a kill leaves one format or the other.
+            identity.write(ByteBuffer.wrap(String.valueOf(FORMAT).getBytes(UTF_8)), 0);
+            identity.force(true);
+        } else if (words.length < 2 || !words[0].equals(String.valueOf(FORMAT))) {
             throw new Refusal(
                     this + " has format " + Shown.quoted(words[0]) + " and this Clicksieve reads format " + FORMAT);
         }

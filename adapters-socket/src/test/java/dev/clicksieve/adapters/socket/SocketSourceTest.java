@@ -18,10 +18,14 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -197,7 +201,57 @@ class SocketSourceTest extends SourceContract {
                     .hasMessageContaining("cannot listen on")
                     .hasMessageContaining(":" + address.getPort());
         }
-        Files.writeString(folder.resolve("spool"), "2 future\n");
-        assertThatThrownBy(this::following).isInstanceOf(Refusal.class).hasMessageContaining("has format '2'");
+        Files.writeString(folder.resolve("spool"), "3 future\n");
+        assertThatThrownBy(this::following).isInstanceOf(Refusal.class).hasMessageContaining("has format '3'");
+    }
+
+    @Test
+    void anHttpRequestIsAnsweredWith400AndNothingOfItCounts() throws IOException {
+        Source source = following();
+        try (SourceReader reader = new SourceReader(source);
+                Socket browser = connect()) {
+            browser.getOutputStream().write("POST /lines HT".getBytes(UTF_8));
+            browser.getOutputStream().write("TP/1.1\r\nHost: here\r\n\r\nline".getBytes(UTF_8));
+
+            assertThat(new String(browser.getInputStream().readAllBytes(), UTF_8))
+                    .startsWith("HTTP/1.1 400")
+                    .contains("plain lines over TCP");
+            append(List.of("plain", "GET / HTTP/1.1\r"));
+            assertThat(reader.untilThereAre(2)).containsExactly("plain", "GET / HTTP/1.1");
+            assertThat(source.takeWarnings()).singleElement().asString().contains("spoke HTTP");
+        }
+    }
+
+    @Test
+    void aLineKeepsItsTimeOfArrivalThroughARestart() throws IOException {
+        List<Long> bounds = new ArrayList<>(List.of(System.currentTimeMillis()));
+        try (SourceReader reader = new SourceReader(following())) {
+            for (int line = 0; line < 3; line++) {
+                append(numbered(line, line + 1));
+                reader.untilThereAre(line + 1);
+                long read = System.currentTimeMillis();
+                await().until(() -> System.currentTimeMillis() > read);
+                bounds.add(read + 1);
+            }
+            reader.restart(this::following).rollBack(Map.of(), 0);
+
+            List<Long> arrivals = SourceReader.arrivalsOf(reader.step(1 << 20));
+
+            assertThat(arrivals).hasSize(3);
+            IntStream.range(0, 3)
+                    .forEach(i -> assertThat(arrivals.get(i)).isBetween(bounds.get(i), bounds.get(i + 1) - 1));
+        }
+    }
+
+    @Test
+    void theSpoolIsClosedToOtherUsers() throws IOException {
+        folder = folder.resolve("state/spool");
+        following().close();
+        try (Stream<Path> created = Files.walk(folder.getParent())) {
+            assertThat(created)
+                    .hasSize(5)
+                    .allSatisfy(path -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
+                            .endsWith("------"));
+        }
     }
 }
