@@ -71,7 +71,7 @@ final class SqliteLink implements AutoCloseable {
                 default -> new Refusal(words, e);
             };
         } catch (IOException e) {
-            throw new Refusal("cannot make the folder " + file.getParent(), e);
+            throw new Refusal("cannot create " + file + "; check that its folder may be written to", e);
         } finally {
             if (!done) {
                 close();
@@ -81,7 +81,7 @@ final class SqliteLink implements AutoCloseable {
 
     private Connection connected() throws SQLException, IOException {
         if (connection == null) {
-            Files.createDirectories(file.toAbsolutePath().getParent());
+            SqliteFolder.prepare(file);
             SQLiteConfig config = new SQLiteConfig();
             config.setBusyTimeout(BUSY_MILLIS);
             config.setJournalMode(SQLiteConfig.JournalMode.WAL);
