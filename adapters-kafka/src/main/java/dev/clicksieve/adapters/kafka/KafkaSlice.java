@@ -16,8 +16,12 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
-/** The messages of one partition from {@code offset} up to {@code until}. Transactions and compaction leave holes in it. */
-record KafkaSlice(KafkaTopic topic, int partition, long offset, long until, Layout layout) implements Slice {
+/** The messages of one partition from {@code offset} up to {@code until}. Transactions and compaction leave holes in it.
+ *
+ * @param isTimed whether each message's timestamp is its time of arrival
+ */
+record KafkaSlice(KafkaTopic topic, int partition, long offset, long until, Layout layout, boolean isTimed)
+        implements Slice {
     /** Kafka does not say how large a range of offsets is. Batches are sized by feedback, so a guess serves. */
     static final long BYTES_PER_MESSAGE = 100;
 
@@ -28,6 +32,10 @@ record KafkaSlice(KafkaTopic topic, int partition, long offset, long until, Layo
 
     static void closeIdleConsumers(KafkaTopic topic) {
         Optional.ofNullable(IDLE.remove(topic)).ifPresent(idle -> idle.forEach(KafkaConsumer::close));
+    }
+
+    KafkaSlice between(long from, long to) {
+        return new KafkaSlice(topic, partition, from, to, layout, isTimed);
     }
 
     @Override
@@ -68,6 +76,9 @@ record KafkaSlice(KafkaTopic topic, int partition, long offset, long until, Layo
         for (long position = offset; position < until; ) {
             for (ConsumerRecord<byte[], byte[]> message : consumer.poll(POLL).records(assigned)) {
                 if (message.offset() < until && message.value() != null) {
+                    if (isTimed && message.timestamp() >= 0) {
+                        sink.arrivedAt(message.timestamp());
+                    }
                     sink.message(message.value(), message.offset());
                 }
             }

@@ -2,12 +2,15 @@ package dev.clicksieve.adapters.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clicksieve.application.port.Gaps;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.text.Shown;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,13 +21,22 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
-/** Plans ranges of a topic's committed messages. A partition that has no mark yet is read from its start. */
+/** Plans ranges of a topic's committed messages. A partition that has no mark in this topic yet is read from its start. */
 public final class KafkaSource implements Source {
+    /** How often the topic's id is checked while no offset moves. */
+    private static final Duration IDENTIFY_EVERY = Duration.ofSeconds(2);
+
     private final KafkaTopic topic;
     private final Reading reading;
     private final Layout layout;
     private final KafkaConsumer<byte[], byte[]> consumer;
-    private final Map<String, String> position = new HashMap<>();
+    private final TopicFacts facts;
+    private final OpenTransactions transactions;
+    private final List<String> warnings = new ArrayList<>();
+    private final Map<Integer, KafkaMark> position = new HashMap<>();
+    private String topicId = "";
+    private String clusterId = "";
+    private long identifiedAt;
 
     /** Refuses a topic that does not exist or cannot be reached. */
     public KafkaSource(KafkaTopic topic, Reading reading) {
@@ -33,76 +45,181 @@ public final class KafkaSource implements Source {
         this.layout = reading.pipeline().headlessLayout();
         this.consumer = topic.connect();
         try {
-            var unused = partitions();
+            if (partitions().isEmpty()) {
+                throw new Refusal(topic + " does not exist");
+            }
+            this.facts = new TopicFacts(topic);
         } catch (RuntimeException e) {
             consumer.close();
             throw e instanceof KafkaException failure ? topic.explained(failure) : e;
         }
+        this.transactions = new OpenTransactions(topic, facts);
+    }
+
+    @Override
+    public Optional<SourceIdentity> identity() {
+        return Optional.of(topic.identity());
     }
 
     @Override
     public void resume(Map<String, String> stored) {
         position.clear();
-        position.putAll(stored);
+        position.putAll(KafkaMark.in(stored, topic.name()));
+        topicId = "";
     }
 
     @Override
     public Plan plan(Budget budget) {
         try {
             List<TopicPartition> partitions = partitions();
+            if (partitions.isEmpty()) {
+                return troubled(topic + " does not exist any more");
+            }
             consumer.assign(partitions);
             Map<TopicPartition, Long> ends = consumer.endOffsets(partitions, KafkaTopic.PATIENCE);
-            List<TopicPartition> behind = partitions.stream()
-                    .filter(partition -> !String.valueOf(ends.get(partition)).equals(position.get(markOf(partition))))
-                    .toList();
-            Map<TopicPartition, Long> starts =
-                    behind.isEmpty() ? Map.of() : consumer.beginningOffsets(behind, KafkaTopic.PATIENCE);
-            return cut(
-                    behind.stream()
-                            .map(partition -> unread(
-                                    partition,
-                                    requireNonNull(starts.get(partition)),
-                                    requireNonNull(ends.get(partition))))
-                            .toList(),
-                    budget);
-        } catch (KafkaException e) {
-            RuntimeException failure = topic.explained(e);
-            if (failure instanceof Refusal) {
-                throw failure;
+            if (topicId.isEmpty()
+                    || !behind(partitions, ends).isEmpty()
+                    || System.nanoTime() - identifiedAt > IDENTIFY_EVERY.toNanos()) {
+                identify();
             }
-            return new Plan(List.of(), Map.of(), 0, false, Optional.of("cannot reach " + topic));
+            List<KafkaSlice> unread = unread(behind(partitions, ends), ends);
+            boolean isLast = reading.drains()
+                    && unread.stream().mapToLong(KafkaSlice::bytes).sum() <= budget.bytes();
+            transactions.look(partitions, () -> consumer.endOffsets(partitions, KafkaTopic.PATIENCE), isLast);
+            return cut(unread, budget);
+        } catch (KafkaException e) {
+            if (topic.explained(e) instanceof Refusal refusal) {
+                throw refusal;
+            }
+            return troubled("cannot reach " + topic);
+        }
+    }
+
+    @Override
+    public List<String> notices() {
+        return transactions.notices();
+    }
+
+    @Override
+    public List<String> takeWarnings() {
+        List<String> taken = List.copyOf(warnings);
+        warnings.clear();
+        return taken;
+    }
+
+    @Override
+    public Map<Range, String> missing(List<Range> ranges) {
+        try {
+            List<TopicPartition> partitions = partitions();
+            identify();
+            Map<TopicPartition, Long> starts = consumer.beginningOffsets(partitions, KafkaTopic.PATIENCE);
+            Map<TopicPartition, Long> ends = consumer.endOffsets(partitions, KafkaTopic.PATIENCE);
+            boolean mayBeCompacted = facts.mayBeCompacted();
+            Map<Range, String> missing = new HashMap<>();
+            for (Range range : ranges) {
+                if (!range.mark().startsWith(KafkaMark.prefixOf(topic.name())) || !holds(range, starts, ends)) {
+                    missing.put(range, topic + " no longer has them");
+                } else if (mayBeCompacted) {
+                    missing.put(
+                            range,
+                            topic + " is compacted, or its settings may not be read, so it may no longer have them");
+                }
+            }
+            return missing;
+        } catch (KafkaException e) {
+            throw topic.explained(e);
         }
     }
 
     @Override
     public void close() {
-        consumer.close();
-        KafkaSlice.closeIdleConsumers(topic);
+        try (facts) {
+            consumer.close();
+            KafkaSlice.closeIdleConsumers(topic);
+        }
+    }
+
+    private boolean holds(Range range, Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends) {
+        TopicPartition partition = new TopicPartition(topic.name(), KafkaMark.partitionOf(range.mark()));
+        KafkaMark to = KafkaMark.parse(range.to());
+        long from = Optional.of(range.from())
+                .filter(stored -> !stored.isEmpty())
+                .map(KafkaMark::parse)
+                .filter(mark -> mark.isOf(to.topicId()))
+                .map(KafkaMark::offset)
+                .orElse(to.first());
+        return from == to.offset()
+                || (to.isOf(topicId)
+                        && starts.getOrDefault(partition, Long.MAX_VALUE) <= from
+                        && to.offset() <= ends.getOrDefault(partition, 0L));
+    }
+
+    private static Plan troubled(String cause) {
+        return new Plan(List.of(), Map.of(), 0, false, Optional.of(cause));
+    }
+
+    private void identify() {
+        String id = facts.topicId();
+        clusterId = id.equals(topicId) ? clusterId : facts.clusterId();
+        topicId = id;
+        identifiedAt = System.nanoTime();
     }
 
     private List<TopicPartition> partitions() {
-        List<TopicPartition> partitions = consumer.partitionsFor(topic.name(), KafkaTopic.PATIENCE).stream()
+        return consumer.partitionsFor(topic.name(), KafkaTopic.PATIENCE).stream()
                 .map(info -> new TopicPartition(topic.name(), info.partition()))
                 .sorted(Comparator.comparingInt(TopicPartition::partition))
                 .toList();
-        if (partitions.isEmpty()) {
-            throw new Refusal(topic + " does not exist");
-        }
-        return partitions;
     }
 
-    private KafkaSlice unread(TopicPartition partition, long start, long end) {
-        long from = Long.parseLong(position.getOrDefault(markOf(partition), String.valueOf(start)));
-        String subject = "partition " + partition.partition() + " of " + topic;
-        if (from < start) {
-            reading.meetGap(subject + " has deleted " + Shown.number(start - from)
-                    + " messages that were not counted, offsets " + from + " to " + (start - 1));
-        } else if (from > end) {
-            throw new Refusal(
-                    subject + " ends at offset " + end + ", before the " + from
-                            + " that was counted, so it was made anew or has lost messages; start over with reset, or under a new name");
+    /** A partition whose mark is of format 1 or of another topic is behind too, so that its mark is written again. */
+    private List<TopicPartition> behind(List<TopicPartition> partitions, Map<TopicPartition, Long> ends) {
+        return partitions.stream()
+                .filter(partition -> Optional.ofNullable(position.get(partition.partition()))
+                        .filter(mark -> mark.topicId().equals(topicId)
+                                && Long.valueOf(mark.offset()).equals(ends.get(partition)))
+                        .isEmpty())
+                .toList();
+    }
+
+    private List<KafkaSlice> unread(List<TopicPartition> behind, Map<TopicPartition, Long> ends) {
+        Map<TopicPartition, Long> starts =
+                behind.isEmpty() ? Map.of() : consumer.beginningOffsets(behind, KafkaTopic.PATIENCE);
+        return behind.stream()
+                .map(partition -> unread(
+                        partition.partition(),
+                        requireNonNull(starts.get(partition)),
+                        requireNonNull(ends.get(partition))))
+                .toList();
+    }
+
+    private KafkaSlice unread(int partition, long start, long end) {
+        Optional<KafkaMark> stored = Optional.ofNullable(position.get(partition));
+        if (stored.filter(mark -> !mark.isOf(topicId)).isPresent()) {
+            warnings.add(
+                    topic + " was deleted and made anew, and is read from its start; any messages of the old topic that"
+                            + " had not been read are not counted, so send those again");
         }
-        return new KafkaSlice(topic, partition.partition(), Math.max(from, start), end, layout);
+        // Only a pipeline that has never read this topic starts wherever retention has got to.
+        long from =
+                stored.filter(mark -> mark.isOf(topicId)).map(KafkaMark::offset).orElse(position.isEmpty() ? start : 0);
+        String subject = "partition " + partition + " of " + topic;
+        if (from < start) {
+            warnings.add(Gaps.skip(
+                    subject + " has deleted " + Shown.number(start - from) + " messages that were not counted, offsets "
+                            + from + " to " + (start - 1),
+                    reading.skipsGaps()));
+        } else if (from > end) {
+            throw new Refusal(subject + " ends at offset " + end + ", before the " + from
+                    + " that was counted, so it has lost messages; start over with reset, or under a new name");
+        }
+        return new KafkaSlice(
+                topic,
+                partition,
+                Math.max(from, start),
+                end,
+                layout,
+                reading.pipeline().timing().field().isEmpty());
     }
 
     /** Each partition gets a share of the budget in proportion to how far behind it is. */
@@ -117,16 +234,18 @@ public final class KafkaSource implements Source {
             long until = Math.min(
                     whole.until(), whole.offset() + (long) Math.ceil((whole.until() - whole.offset()) * share));
             for (long from = whole.offset(); from < until; from += most) {
-                slices.add(new KafkaSlice(topic, whole.partition(), from, Math.min(until, from + most), layout));
+                slices.add(whole.between(from, Math.min(until, from + most)));
             }
-            marks.put(markOf(new TopicPartition(topic.name(), whole.partition())), String.valueOf(until));
+            long first = Optional.ofNullable(position.get(whole.partition()))
+                    .filter(mark -> mark.isOf(topicId))
+                    .map(KafkaMark::first)
+                    .orElse(whole.offset());
+            KafkaMark moved = new KafkaMark(until, first, topicId, clusterId);
+            position.put(whole.partition(), moved);
+            marks.put(KafkaMark.prefixOf(topic.name()) + whole.partition(), moved.stored());
         }
-        position.putAll(marks);
         long backlog = waiting - slices.stream().mapToLong(Slice::bytes).sum();
-        return new Plan(slices, marks, backlog, reading.drains() && backlog == 0, Optional.empty());
-    }
-
-    private static String markOf(TopicPartition partition) {
-        return "kafka:" + partition.topic() + ":" + partition.partition();
+        long heldBack = transactions.messages() * KafkaSlice.BYTES_PER_MESSAGE;
+        return new Plan(slices, marks, backlog + heldBack, reading.drains() && backlog == 0, Optional.empty());
     }
 }

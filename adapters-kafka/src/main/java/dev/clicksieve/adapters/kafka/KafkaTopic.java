@@ -2,12 +2,15 @@ package dev.clicksieve.adapters.kafka;
 
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.SourceIdentity;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
@@ -44,16 +47,51 @@ public record KafkaTopic(String servers, String name, Map<String, String> proper
         return "Kafka topic " + name + " at " + servers;
     }
 
+    /** The cluster is what holds the topic, so the addresses of its servers may change. */
+    public SourceIdentity identity() {
+        return new SourceIdentity() {
+            @Override
+            public String name() {
+                return KafkaTopic.this.toString();
+            }
+
+            @Override
+            public boolean continues(Map<String, String> position) {
+                try (TopicFacts facts = new TopicFacts(KafkaTopic.this)) {
+                    String cluster = facts.clusterId();
+                    return KafkaMark.in(position, name).values().stream()
+                            .anyMatch(mark -> mark.clusterId().equals(cluster));
+                } catch (KafkaException e) {
+                    throw explained(e);
+                }
+            }
+        };
+    }
+
     KafkaConsumer<byte[], byte[]> connect() {
         Map<String, Object> config = new HashMap<>(DEFAULTS);
         config.putAll(properties);
         config.putAll(FIXED);
-        config.put(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, servers);
         config.remove(ConsumerConfig.GROUP_ID_CONFIG);
+        return open(config, all -> new KafkaConsumer<>(all, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
+    }
+
+    Admin administer() {
+        Map<String, Object> config = new HashMap<>(properties);
+        config.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) PATIENCE.toMillis());
+        config.put(ConsumerConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) PATIENCE.toMillis());
+        return open(config, Admin::create);
+    }
+
+    /** The client looks its servers' names up when it is made, and a name that does not resolve now may do so later. */
+    private <T> T open(Map<String, Object> config, Function<Map<String, Object>, T> client) {
+        config.put(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, servers);
         try {
-            return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+            return client.apply(config);
         } catch (KafkaException e) {
-            throw new Refusal("cannot use " + this + ": " + said(e));
+            throw said(e).startsWith("No resolvable bootstrap")
+                    ? new Outage("cannot reach " + this + ": no server's name can be resolved")
+                    : new Refusal("cannot use " + this + ": " + said(e));
         }
     }
 
