@@ -1,0 +1,24 @@
+package dev.clicksieve.adapters.file;
+
+import java.io.IOException;
+import java.time.Duration;
+
+/** Bounds the time that one plan spends on identifying files. The next plan goes on where this one stopped. */
+final class Deadline {
+    private static final Duration ALLOWED = Duration.ofSeconds(1);
+
+    private long end;
+
+    /** Starts the time afresh. It is at least as long as listing the files took, so that most of the time is progress. */
+    void restart(long listingNanos) {
+        end = System.nanoTime() + Math.max(ALLOWED.toNanos(), 2 * listingNanos);
+    }
+
+    void check() throws Passed {
+        if (System.nanoTime() - end > 0) {
+            throw new Passed();
+        }
+    }
+
+    static final class Passed extends IOException {}
+}

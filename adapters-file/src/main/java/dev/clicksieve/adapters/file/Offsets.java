@@ -1,0 +1,88 @@
+package dev.clicksieve.adapters.file;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.clicksieve.domain.text.Bytes;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.OptionalLong;
+import java.util.function.IntPredicate;
+
+/** Finds line ends and NUL bytes in a file, reading only around them. */
+final class Offsets {
+    private static final int STEP = 4096;
+    private static final int LONG_STEP = 64 * 1024;
+
+    private Offsets() {}
+
+    /** The offset after the last line end in {@code [from, to)}, if there is one. */
+    static long lastLineEnd(Content content, long from, long to, long otherwise) throws IOException {
+        return afterLast(content, from, to, value -> value == '\n').orElse(otherwise);
+    }
+
+    /** The offset after the last byte in {@code [from, to)} that is not NUL, or else {@code from}. */
+    static long endOfText(Content content, long from, long to) throws IOException {
+        return afterLast(content, from, to, value -> value != 0).orElse(from);
+    }
+
+    static boolean isBlank(Content content, long from, long to) throws IOException {
+        return afterLast(content, from, to, value -> value != 0 && !Bytes.isSpace((byte) value))
+                .isEmpty();
+    }
+
+    /** The offset after the first line end in {@code [from, to)}, or else {@code to}. */
+    static long nextLineEnd(Content content, long from, long to) throws IOException {
+        for (long start = from; start < to; start += STEP) {
+            byte[] bytes = content.read(start, (int) Math.min(STEP, to - start));
+            int lineEnd = Bytes.find(bytes, 0, bytes.length, '\n');
+            if (lineEnd < bytes.length) {
+                return start + lineEnd + 1;
+            }
+        }
+        return to;
+    }
+
+    /** The first offset from this one on that holds no NUL, which may be the end of the content. */
+    static long pastNuls(Content content, long from) throws IOException {
+        for (long start = from, step = STEP; ; start += step, step = LONG_STEP) {
+            byte[] bytes = content.read(start, (int) step);
+            int text = Arrays.mismatch(bytes, new byte[(int) step]);
+            if (text >= 0) {
+                return start + text;
+            }
+        }
+    }
+
+    /** The first offset in {@code [from, to)} at which a {@link Hole} starts, or else {@code to}. */
+    static long nextHole(Content content, long from, long to) throws IOException {
+        for (long start = from; start < to; start += LONG_STEP) {
+            byte[] bytes = content.read(start, (int) Math.min(LONG_STEP + Hole.SHORTEST.length(), to - start));
+            int found = Bytes.find(bytes, 0, bytes.length, 0) < bytes.length
+                    ? new String(bytes, ISO_8859_1).indexOf(Hole.SHORTEST)
+                    : -1;
+            if (found >= 0) {
+                return start + found;
+            }
+        }
+        return to;
+    }
+
+    /** Whether a line that was counted without its line end stops at this offset. */
+    static boolean isInsideLine(Content content, long offset) throws IOException {
+        byte[] before = offset == 0 ? new byte[0] : content.read(offset - 1, 1);
+        return before.length == 1 && before[0] != '\n' && before[0] != 0;
+    }
+
+    private static OptionalLong afterLast(Content content, long from, long to, IntPredicate wanted) throws IOException {
+        for (long end = to; end > from; end -= STEP) {
+            long start = Math.max(from, end - STEP);
+            byte[] bytes = content.read(start, (int) (end - start));
+            for (int i = bytes.length - 1; i >= 0; i--) {
+                if (wanted.test(bytes[i])) {
+                    return OptionalLong.of(start + i + 1);
+                }
+            }
+        }
+        return OptionalLong.empty();
+    }
+}
