@@ -17,6 +17,22 @@
       <groupId>dev.clicksieve</groupId>
       <artifactId>application</artifactId>
     </dependency>
+    <!-- The versions that the bundled Spark has. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+      <version>1.10</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-6</version>
+    </dependency>
     <dependency>
       <groupId>dev.clicksieve</groupId>
       <artifactId>testkit</artifactId>

@@ -32,6 +32,13 @@
     <dependency>
       <groupId>dev.clicksieve</groupId>
       <artifactId>adapters-file</artifactId>
+      <!-- Spark ships this, and its native code cannot be relocated. -->
+      <exclusions>
+        <exclusion>
+          <groupId>com.github.luben</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>dev.clicksieve</groupId>
@@ -171,8 +178,12 @@
                   <shadedPattern>dev.clicksieve.shaded.com.ibm.icu</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>org.apache.commons.pool2</pattern>
-                  <shadedPattern>dev.clicksieve.shaded.org.apache.commons.pool2</shadedPattern>
+                  <pattern>org.apache.commons</pattern>
+                  <shadedPattern>dev.clicksieve.shaded.org.apache.commons</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.tukaani</pattern>
+                  <shadedPattern>dev.clicksieve.shaded.org.tukaani</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.json.</pattern>

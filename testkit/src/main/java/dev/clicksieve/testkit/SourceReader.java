@@ -21,6 +21,7 @@ import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 
 /** Drives a {@link Source} as the batch cycle does, and keeps the position and the lines that it has committed. */
@@ -31,6 +32,7 @@ public final class SourceReader implements AutoCloseable {
 
     private final Map<String, String> position = new HashMap<>();
     private final List<String> lines = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
     private Source source;
     private Source.Plan last = new Source.Plan(List.of(), Map.of(), 0, false, Optional.empty());
 
@@ -53,6 +55,7 @@ public final class SourceReader implements AutoCloseable {
         lines.addAll(linesOf(last));
         last.marks().forEach((mark, value) -> position.compute(mark, (unused, old) -> value.isEmpty() ? null : value));
         source.committed();
+        warnings.addAll(source.takeWarnings());
         return last;
     }
 
@@ -79,6 +82,11 @@ public final class SourceReader implements AutoCloseable {
     /** A line that could not be read stands as its reason in angle brackets. */
     public List<String> lines() {
         return List.copyOf(lines);
+    }
+
+    /** What {@code status} would show: the source's present notices, and every warning so far. */
+    public List<String> notices() {
+        return Stream.concat(source.notices().stream(), warnings.stream()).toList();
     }
 
     public Map<String, String> position() {

@@ -7,7 +7,6 @@ import java.util.Arrays;
 
 /** An open file, read at any offset. It stays the same file if its name is given to another. */
 interface Content extends Closeable {
-    String CUT_SHORT = "the compressed data is cut short";
 
     /** Reads some bytes, and returns how many; -1 at the end. */
     int read(long offset, byte[] into, int from, int length) throws IOException;
@@ -26,9 +25,17 @@ interface Content extends Closeable {
         return bytes;
     }
 
-    /** Whether the content has been found to end where it should not, as a compressed file does until it is written. */
-    default boolean isCutShort() {
-        return false;
+    /** The same bytes, for a reader that closes what it is given although this must stay open. */
+    default Content borrowed() {
+        return new Content() {
+            @Override
+            public int read(long offset, byte[] into, int from, int length) throws IOException {
+                return Content.this.read(offset, into, from, length);
+            }
+
+            @Override
+            public void close() {}
+        };
     }
 
     /** The bytes from an offset on. Closing the stream closes this. */
@@ -45,17 +52,9 @@ interface Content extends Closeable {
             @Override
             public int read(byte[] into, int from, int length) throws IOException {
                 int count = length == 0 ? 0 : Content.this.read(offset, into, from, length);
-                if (count < 0 && isCutShort()) {
-                    throw new IOException(CUT_SHORT);
-                }
+
                 offset += Math.max(0, count);
                 return count;
-            }
-
-            /** Never says that nothing is left: a gzip reader would take that for the end of a file with more members. */
-            @Override
-            public int available() {
-                return 1;
             }
 
             @Override

@@ -1,13 +1,16 @@
 package dev.clicksieve.adapters.file;
 
+import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.ReferenceFile;
 import dev.clicksieve.application.port.ReferenceFiles;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.time.Timing;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +21,11 @@ import java.util.Optional;
  * @param hadoop settings for URIs, on top of Hadoop's own files
  */
 public record FileLocations(String folder, Map<String, String> hadoop) implements ReferenceFiles {
+    /** Why a pipeline that {@link Pipeline#needsArrivalTimes} cannot read files. */
+    public static final String LIMITS_NEED_A_TIME =
+            "a limit needs time.field here, as files do not say when a line arrived;"
+                    + " name the field that has the click's time, or " + Timing.READ + " for the time of reading";
+
     public static FileLocations in(Path folder) {
         return new FileLocations(folder.toAbsolutePath().normalize().toString(), Map.of());
     }
@@ -38,7 +46,20 @@ public record FileLocations(String folder, Map<String, String> hadoop) implement
 
     /** The log files that a file's name, a folder's name or a glob stands for. Refuses one whose folder does not exist. */
     public Source source(String location, Reading reading) {
+        if (reading.pipeline().needsArrivalTimes()) {
+            throw new Refusal(LIMITS_NEED_A_TIME);
+        }
         return new FileSource(logs(location), reading);
+    }
+
+    /** The same files as a sample to try a pipeline on, whatever its own source is. */
+    public Source sample(String location, Pipeline pipeline, Notices notices) {
+        return new FileSource(logs(location), new Reading(pipeline, true, false, notices));
+    }
+
+    /** The identity that a source of those files has. */
+    public SourceIdentity identityOf(String location, Pipeline pipeline) {
+        return FileSource.identityOf(logs(location), pipeline);
     }
 
     /** The layout of the first of those files that has any lines. */

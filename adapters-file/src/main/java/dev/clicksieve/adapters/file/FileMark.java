@@ -1,110 +1,203 @@
 package dev.clicksieve.adapters.file;
 
+import dev.clicksieve.application.books.Values;
 import dev.clicksieve.domain.text.Json;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * How far one log has been read. A log is known by its content, as rotation changes its name, its inode, or both.
  *
- * @param prints of what was read, in order: its beginning, places ever closer to the offset, and its end; before anything is read, of the beginning that was seen
+ * @param file the file that held the log when it was last seen; format 1 recorded neither its size nor its time
+ * @param home the name under which the log was written, which rotation does not change
+ * @param prints of what was read: its beginning first, its end last, and places between them; before anything is read,
+ *     of the beginning that was seen; none while the file has no record
  * @param copyOf the mark whose lines this file merely repeats, or empty
  * @param packedSize the size of a compressed file that has been read to its end, or 0
- * @param isAside whether rotation has given it a name that the pipeline's does not match
  * @param lostAt when no file was found to hold it any more, in epoch seconds, or 0
  */
 record FileMark(
-        String path,
-        String inode,
+        Volume.Entry file,
+        String home,
         long offset,
         List<Fingerprint> prints,
+        List<Hole> holes,
         String copyOf,
         long packedSize,
-        boolean isAside,
+        State state,
         long lostAt) {
     static final String PREFIX = "file:";
 
     private static final long NEAREST_STEP = 64;
     private static final long FURTHEST_STEP = 16L << 20;
+    private static final long SHORT_LOG = 16L << 10;
+    private static final int MOST_HOLES = 16;
 
-    static FileMark atStartOf(Volume.Entry file) {
-        return new FileMark(file.path(), file.inode(), 0, List.of(), "", 0, false, 0);
+    enum State {
+        /** The file has no record yet. Its first ones may show it to be a copy, so it is identified then. */
+        EMPTY,
+        FOLLOWED,
+        /** Its file has gone, or is outside the pipeline's setting, and may yet be found. */
+        SOUGHT,
+        /** It is remembered only so that a copy of it is not counted. */
+        GONE
+    }
+
+    static FileMark atStartOf(Volume.Entry file, String home, State state) {
+        return new FileMark(file, home, 0, List.of(), List.of(), "", 0, state, 0);
     }
 
     static FileMark parse(String stored) {
-        List<String> cells = Json.readArray(stored);
+        if (stored.startsWith("[")) {
+            return ofFormat1(Json.readArray(stored));
+        }
+        Map<String, String> mark = Json.readObject(stored);
+        String path = Values.member(mark, "path");
         return new FileMark(
-                cells.get(0),
-                cells.get(1),
-                Long.parseLong(cells.get(2)),
+                new Volume.Entry(
+                        path,
+                        false,
+                        Values.member(mark, "inode"),
+                        Values.numberIn(mark, "size"),
+                        Values.numberIn(mark, "modified")),
+                mark.getOrDefault("home", path),
+                Values.numberIn(mark, "offset"),
+                words(mark, "prints").map(Fingerprint::parse).toList(),
+                words(mark, "holes").map(Hole::parse).toList(),
+                mark.getOrDefault("copy-of", ""),
+                Values.numberIn(mark, "packed-size"),
+                State.valueOf(Values.member(mark, "state")),
+                Values.numberIn(mark, "lost-at"));
+    }
+
+    /** Its cells are the path, inode, offset, original, packed size, whether rotation took it outside the setting, when it was lost, and the prints. */
+    private static FileMark ofFormat1(List<String> cells) {
+        String path = cells.get(0);
+        long offset = Long.parseLong(cells.get(2));
+        long lostAt = Long.parseLong(cells.get(6));
+        return new FileMark(
+                new Volume.Entry(path, false, cells.get(1), offset, 0),
+                Boolean.parseBoolean(cells.get(5)) ? Volume.parentOf(path) + "/" + RotatedNames.logOf(path) : path,
+                offset,
                 cells.stream().skip(7).map(Fingerprint::parse).toList(),
+                List.of(),
                 cells.get(3),
                 Long.parseLong(cells.get(4)),
-                Boolean.parseBoolean(cells.get(5)),
-                Long.parseLong(cells.get(6)));
+                lostAt > 0 ? State.GONE : State.FOLLOWED,
+                lostAt);
     }
 
     String stored() {
-        List<Object> cells = new ArrayList<>(List.of(path, inode, offset, copyOf, packedSize, isAside, lostAt));
-        cells.addAll(prints);
-        return Json.write(cells);
+        Map<String, Object> mark = Json.object(
+                "path",
+                path(),
+                "inode",
+                file.inode(),
+                "size",
+                file.size(),
+                "modified",
+                file.modified(),
+                "home",
+                home.equals(path()) ? "" : home,
+                "offset",
+                offset,
+                "prints",
+                joined(prints),
+                "holes",
+                joined(holes),
+                "copy-of",
+                copyOf,
+                "packed-size",
+                packedSize,
+                "state",
+                state,
+                "lost-at",
+                lostAt);
+        mark.values().removeIf(value -> value.equals("") || value.equals(0L));
+        return Json.write(mark);
+    }
+
+    String path() {
+        return file.path();
+    }
+
+    /** Where the log's text starts, after any NUL bytes. */
+    long start() {
+        return prints.isEmpty() ? 0 : prints.get(0).from();
+    }
+
+    /** How much of the log the prints vouch for. */
+    long extent() {
+        return prints.isEmpty() ? 0 : Math.max(offset, prints.get(0).to()) - start();
     }
 
     /** A packed file gets only the two ends, as each step back in it means inflating it again. */
-    FileMark readTo(long end, Content content) throws IOException {
-        List<Fingerprint> found =
-                new ArrayList<>(List.of(Fingerprint.before(Math.min(end, Fingerprint.BYTES), content)));
-        for (long step = FURTHEST_STEP; step >= NEAREST_STEP; step /= 8) {
-            if (end - step > 0 && !GzipContent.isGzip(path)) {
-                long from = Math.max(end - step - Math.min(step, Fingerprint.BYTES), 0);
-                found.add(Fingerprint.of(from, content.read(from, (int) (end - step - from))));
+    FileMark readTo(long end, long start, Content content) throws IOException {
+        byte[] head = content.read(start, (int) Math.min(end - start, Fingerprint.BYTES));
+        List<Fingerprint> found = new ArrayList<>(List.of(Fingerprint.first(start, head)));
+        // The prints between the two ends recognise a copy that was made before the last lines were written.
+        // Those of the beginning end with whole lines, as unrelated lines often start alike.
+        for (int length = 1, last = 0; length < head.length && end - start < SHORT_LOG; length++) {
+            if (head[length - 1] == '\n' && length >= 2 * last) {
+                found.add(Fingerprint.first(start, Arrays.copyOf(head, length)));
+                last = length;
             }
         }
-
+        for (long step = FURTHEST_STEP; step >= NEAREST_STEP; step /= 8) {
+            if (end - step > start + Fingerprint.BYTES && !Compression.isCompressed(path())) {
+                long from = end - step - Math.min(step, Fingerprint.BYTES);
+                found.add(Fingerprint.last(from, content.read(from, (int) (end - step - from))));
+            }
+        }
         found.add(Fingerprint.before(end, content));
         return readTo(end, found);
     }
 
     FileMark readTo(long end, List<Fingerprint> found) {
-        return new FileMark(path, inode, end, found, copyOf, packedSize, isAside, lostAt);
+        return new FileMark(file, home, end, found, holes, copyOf, packedSize, state, lostAt);
     }
 
-    FileMark heldBy(Volume.Entry file, boolean aside) {
+    /** Only the latest holes are kept, as a write that has not arrived by then never will. */
+    FileMark withHoles(List<Hole> all) {
+        List<Hole> kept = List.copyOf(all.subList(Math.max(0, all.size() - MOST_HOLES), all.size()));
+        return new FileMark(file, home, offset, prints, kept, copyOf, packedSize, state, lostAt);
+    }
+
+    FileMark heldBy(Volume.Entry holder, String newHome) {
+        long packed = Compression.isCompressed(holder.path()) ? packedSize : 0;
         return new FileMark(
-                file.path(),
-                file.inode(),
+                holder,
+                newHome,
                 offset,
                 prints,
+                holes,
                 copyOf,
-                GzipContent.isGzip(file.path()) ? packedSize : 0,
-                aside,
+                packed,
+                state == State.EMPTY ? state : State.FOLLOWED,
                 0);
     }
 
     FileMark repeating(String original) {
-        return new FileMark(path, inode, offset, prints, original, packedSize, isAside, lostAt);
+        return new FileMark(file, home, offset, prints, holes, original, packedSize, state, lostAt);
     }
 
     FileMark finishedAt(long size) {
-        return new FileMark(path, inode, offset, prints, copyOf, size, isAside, lostAt);
+        return new FileMark(file, home, offset, prints, holes, copyOf, size, state, lostAt);
     }
 
-    FileMark lost(Instant now) {
-        return new FileMark(path, inode, offset, prints, copyOf, packedSize, isAside, now.getEpochSecond());
+    FileMark lost(State how, Instant now) {
+        return new FileMark(file, home, offset, prints, holes, copyOf, packedSize, how, now.getEpochSecond());
     }
 
     boolean isLost() {
         return lostAt > 0;
-    }
-
-    /** Whether a file that begins so may hold what was read. */
-    boolean mayBeginWith(byte[] head) {
-        return !prints.isEmpty()
-                && prints.get(0).equals(Fingerprint.of(0, Arrays.copyOf(head, (int)
-                        prints.get(0).to())));
     }
 
     /** Whether the content holds what was read, judging by its beginning and its end. */
@@ -113,24 +206,32 @@ record FileMark(
                 || (prints.get(0).isIn(content) && prints.get(prints.size() - 1).isIn(content));
     }
 
-    /** The same, but it spares inflating a packed file that has the size at which this one was finished. */
-    boolean isIn(Content content, Volume.Entry file) throws IOException {
-        return isFinishedAs(file) ? prints.get(0).isIn(content) : isIn(content);
-    }
-
-    boolean isFinishedAs(Volume.Entry file) {
-        return GzipContent.isGzip(file.path()) && packedSize > 0 && file.size() == packedSize;
+    boolean isFinishedAs(Volume.Entry other) {
+        return Compression.isCompressed(other.path()) && packedSize > 0 && other.size() == packedSize;
     }
 
     /** Whether content that ends before the offset agrees with what was read, as far as it goes and well past any header. */
     boolean isBegunBy(Content content, long size, long firstRecord) throws IOException {
-        List<Fingerprint> within =
-                prints.stream().filter(print -> print.to() <= size).toList();
+        List<Fingerprint> within = prints.stream()
+                .filter(print -> print.to() <= size)
+                .sorted(Comparator.comparingLong(Fingerprint::from))
+                .toList();
         for (Fingerprint print : within) {
             if (!print.isIn(content)) {
                 return false;
             }
         }
-        return size < offset && within.stream().anyMatch(print -> print.to() - firstRecord > (size - firstRecord) / 2);
+        return size < offset
+                && within.stream()
+                        .anyMatch(print ->
+                                print.to() - firstRecord >= Math.min(1 + (size - firstRecord) / 2, Fingerprint.BYTES));
+    }
+
+    private static Stream<String> words(Map<String, String> mark, String name) {
+        return Arrays.stream(mark.getOrDefault(name, "").split(" ", -1)).filter(word -> !word.isEmpty());
+    }
+
+    private static String joined(List<?> items) {
+        return items.stream().map(Object::toString).collect(Collectors.joining(" "));
     }
 }

@@ -14,6 +14,7 @@ import java.util.Optional;
 /**
  * A range of a plain file, which the executor reads itself.
  *
+ * @param id the log's mark, or empty for lines that are read out of their order and so have no numbers
  * @param prints of the range's two ends, to notice a file that was rotated after the plan
  */
 record FileSlice(
@@ -30,7 +31,7 @@ record FileSlice(
 
     @Override
     public Optional<String> mark() {
-        return Optional.of(id);
+        return Optional.of(id).filter(mark -> !mark.isEmpty());
     }
 
     @Override

@@ -1,16 +1,19 @@
 package dev.clicksieve.adapters.file;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.sieve.Pipeline;
+import java.io.Closeable;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -22,30 +25,48 @@ final class FileSource implements Source {
     /** A guess at how much text a compressed byte stands for, only for telling the backlog. */
     private static final int INFLATION = 5;
 
+    /** How often the logs that wait are looked at, and the notices put into words. */
+    private static final Duration REVIEW_EVERY = Duration.ofMillis(500);
+
+    private final FileContext context;
     private final LogNames names;
     private final Reading reading;
-    private Logs logs = new Logs();
+    private Map<String, String> resumedAt = Map.of();
+    private Logs logs;
     private Follower follower;
     private PackedReader packed;
+    private List<String> notices = List.of();
+    private long reviewedAt = System.nanoTime();
 
     FileSource(LogNames names, Reading reading) {
+        this.context = FileContext.of(names, reading);
         this.names = names;
         this.reading = reading;
-        this.follower = new Follower(names, reading, logs);
-        this.packed = new PackedReader(names, logs);
+        this.logs = new Logs(names);
+        this.follower = new Follower(context, logs);
+        this.packed = new PackedReader(context, logs);
     }
 
+    /** Passes over the files that cannot be read, which a run names in its notices. */
     static Optional<Layout> firstLayout(LogNames names, Pipeline pipeline) {
+        Optional<IOException> failure = Optional.empty();
         try {
             for (Volume.Entry file : names.list().stream()
                     .sorted(Comparator.comparing(Volume.Entry::path))
                     .toList()) {
                 try (Content content = names.volume.read(file.path())) {
-                    Optional<Opening> opening = Opening.of(content, names.shown(file.path()), pipeline, true);
+                    Optional<Opening> opening = Compression.namesAnArchive(file.path())
+                            ? Optional.empty()
+                            : Opening.of(content, 0, names.shown(file.path()), pipeline, true);
                     if (opening.isPresent()) {
                         return opening.map(Opening::layout);
                     }
+                } catch (IOException e) {
+                    failure = e instanceof Opening.NotALog ? failure : Optional.of(e);
                 }
+            }
+            if (failure.isPresent()) {
+                throw failure.get();
             }
             return Optional.empty();
         } catch (IOException e) {
@@ -53,81 +74,151 @@ final class FileSource implements Source {
         }
     }
 
+    static SourceIdentity identityOf(LogNames names, Pipeline pipeline) {
+        return new SourceIdentity() {
+            @Override
+            public String name() {
+                return "files " + names.location();
+            }
+
+            @Override
+            public boolean continues(Map<String, String> position) {
+                try {
+                    return Survey.continues(names, pipeline, position);
+                } catch (IOException e) {
+                    throw cannotList(names, e);
+                }
+            }
+        };
+    }
+
+    @Override
+    public Optional<SourceIdentity> identity() {
+        return Optional.of(identityOf(names, reading.pipeline()));
+    }
+
     @Override
     public void resume(Map<String, String> position) {
-        close();
-        logs = new Logs(position, logs);
-        follower = new Follower(names, reading, logs);
-        packed = new PackedReader(names, logs);
+        close(packed);
+        resumedAt = position;
+        logs = logs.at(position);
+        follower = new Follower(context, logs);
+        packed = new PackedReader(context, logs);
     }
 
     @Override
     public Plan plan(Budget budget) {
-        boolean sawAll;
+        Follower.View view;
         try {
-            sawAll = follower.refresh(reading.drains() && logs.unread().isEmpty());
+            view = follower.refresh(reading.drains() && !logs.hasUnread());
         } catch (IOException e) {
-            String trouble = "cannot list " + names + ": " + Volume.causeOf(e);
+            String trouble = Failures.wordsFor(cannotList(names, e));
             if (reading.drains()) {
                 throw new Refusal(trouble, e);
             }
             return new Plan(List.of(), Map.of(), 0, false, Optional.of(trouble));
         }
+        boolean isReviewDue = reading.drains() || System.nanoTime() - reviewedAt > REVIEW_EVERY.toNanos();
+        if (isReviewDue) {
+            wakeThoseWhoseWaitIsOver();
+            reviewedAt = System.nanoTime();
+        }
         List<Slice> slices = new ArrayList<>();
-        boolean isSteady = cut(budget, slices);
-        List<Log> unread = logs.unread();
-        Optional<String> trouble = follower.trouble()
+        boolean isSteady = view != Follower.View.UNFINISHED && cut(budget, slices);
+        notices = isReviewDue ? context.notices().standing(logs, reading.drains()) : notices;
+        Optional<String> trouble = context.notices()
+                .trouble()
                 .or(() -> Optional.of("no file matches " + names).filter(unused -> !follower.matchesAny()));
-        boolean isDrained = reading.drains() && sawAll && isSteady && unread.isEmpty();
+        boolean isDrained = reading.drains() && view == Follower.View.COMPLETE && isSteady && !logs.hasUnread();
         Map<String, String> marks = logs.takeChanges();
-        if (isDrained && slices.isEmpty() && trouble.isPresent()) {
+        // A drain fails only once all else is committed, and its notices with it.
+        if (isDrained && slices.isEmpty() && marks.isEmpty() && trouble.isPresent()) {
             throw new Refusal(trouble.get());
         }
+        long backlog = logs.unread().stream().mapToLong(FileSource::backlogOf).sum();
         return new Plan(
                 slices,
                 marks,
-                unread.stream().mapToLong(FileSource::backlogOf).sum(),
+                Math.max(backlog, view == Follower.View.UNFINISHED ? 1 : 0),
                 isDrained && trouble.isEmpty(),
                 trouble);
     }
 
     @Override
-    public void close() {
+    public List<String> notices() {
+        return notices;
+    }
+
+    @Override
+    public List<String> takeWarnings() {
+        return context.notices().takeWarnings();
+    }
+
+    @Override
+    public Map<Range, String> missing(List<Range> ranges) {
         try {
-            packed.close();
+            return new Survey(names, reading.pipeline(), resumedAt).missing(ranges);
+        } catch (IOException e) {
+            throw cannotList(names, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        close(packed);
+        close(context);
+    }
+
+    private void close(Closeable files) {
+        try {
+            files.close();
         } catch (IOException e) {
             throw new Outage("cannot close a file of " + names + ": " + Volume.causeOf(e), e);
         }
     }
 
+    private void wakeThoseWhoseWaitIsOver() {
+        for (Log log : logs.waiting()) {
+            if (log.wait.orElseThrow() == Log.Wait.HOLE
+                    ? context.quiet().hasWaitedForHoles(log)
+                    : context.quiet().endsItsLastLine(log)) {
+                logs.change(log, () -> log.hasMore = true);
+            }
+        }
+    }
+
     /** Returns false if a file changed under it. Later files then wait, to keep the order. */
     private boolean cut(Budget budget, List<Slice> slices) {
-        PlainReader plain = new PlainReader(names, logs, reading.drains());
         long planned = 0;
+        context.deadline().restart(0);
         for (Log log : logs.unread()) {
-            long left =
-                    Math.min(budget.bytes(), log.isPacked() ? PackedReader.MOST_BATCH_BYTES : Long.MAX_VALUE) - planned;
+            long left = Math.min(
+                            budget.bytes(),
+                            log.isPacked() || log.isDeleted ? CarriedLines.MOST_BATCH_BYTES : Long.MAX_VALUE)
+                    - planned;
             int before = slices.size();
             try {
+                context.deadline().check();
                 if (left > 0 && log.isPacked()) {
                     packed.cut(log, left, slices);
                 } else if (left > 0) {
-                    slices.addAll(plain.cut(log, left, budget.sliceBytes()));
+                    slices.addAll(PlainReader.cut(context, logs, log, left, budget.sliceBytes()));
                 }
-            } catch (Identifier.Rotating | NoSuchFileException e) {
+            } catch (Deadline.Passed e) {
+                return true;
+            } catch (FileChanged | NoSuchFileException | FileNotFoundException e) {
                 follower.scanSoon();
                 return false;
             } catch (IOException e) {
-                follower.cannotRead(requireNonNull(log.file), e);
-                logs.change(log, () -> {
-                    log.hasMore = false;
-                    log.file = null;
-                });
-                close();
+                follower.cannotRead(log, e);
+                close(packed);
             }
             planned += slices.subList(before, slices.size()).stream()
                     .mapToLong(Slice::bytes)
                     .sum();
+            if (log.isDeleted) {
+                follower.scanSoon();
+            }
             if (log.hasMore) {
                 break;
             }
@@ -135,8 +226,12 @@ final class FileSource implements Source {
         return true;
     }
 
+    private static Outage cannotList(LogNames names, IOException cause) {
+        return new Outage("cannot list " + names + ": " + Volume.causeOf(cause), cause);
+    }
+
     private static long backlogOf(Log log) {
-        long size = requireNonNull(log.file).size();
+        long size = log.mark.file().size();
         return Math.max(1, (log.isPacked() ? size * INFLATION : size) - log.mark.offset());
     }
 }

@@ -1,26 +1,74 @@
 package dev.clicksieve.adapters.file;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
-/** Sixty-four bits that stand for the bytes {@code [from, to)} of a file. */
+/** Sixty-four bits that stand for the bytes {@code [from, to)} of a file. A new one never covers a {@link Hole}, which may yet be filled. */
 record Fingerprint(long from, long to, long bits) implements Serializable {
     static final int BYTES = 1024;
 
-    static Fingerprint of(long from, byte[] bytes) {
-        CRC32 one = new CRC32();
-        CRC32C other = new CRC32C();
-        one.update(bytes);
-        other.update(bytes);
-        return new Fingerprint(from, from + bytes.length, one.getValue() << 32 | other.getValue());
+    /** Of the first bytes of a file's text, up to any hole. */
+    static Fingerprint first(long from, byte[] bytes) {
+        String text = new String(bytes, 0, Math.min(bytes.length, BYTES), ISO_8859_1);
+        return of(
+                from,
+                Arrays.copyOf(
+                        bytes, withoutLastNuls(text.split(Hole.SHORTEST, 2)[0]).length()));
+    }
+
+    /** Of the last of these bytes that lie between two holes. */
+    static Fingerprint last(long from, byte[] bytes) {
+        String text = withoutLastNuls(new String(bytes, ISO_8859_1));
+        int start = Math.max(0, text.lastIndexOf(Hole.SHORTEST));
+        while (start < text.length() && bytes[start] == 0) {
+            start++;
+        }
+        return of(from + start, Arrays.copyOfRange(bytes, start, text.length()));
     }
 
     /** Of the bytes that lead up to an offset. */
     static Fingerprint before(long offset, Content content) throws IOException {
         long from = Math.max(0, offset - BYTES);
-        return of(from, content.read(from, (int) (offset - from)));
+        return last(from, content.read(from, (int) (offset - from)));
+    }
+
+    /** Of each of these lengths of the same bytes, shortest first, in one pass over them. */
+    static List<Fingerprint> ofPrefixes(long from, byte[] bytes, Collection<Integer> lengths) {
+        CRC32 one = new CRC32();
+        CRC32C other = new CRC32C();
+        List<Fingerprint> prints = new ArrayList<>();
+        int done = 0;
+        for (int length : lengths) {
+            one.update(bytes, done, length - done);
+            other.update(bytes, done, length - done);
+            prints.add(new Fingerprint(from, from + length, one.getValue() << 32 | other.getValue()));
+            done = length;
+        }
+        return prints;
+    }
+
+    private static Fingerprint of(long from, byte[] bytes) {
+        return ofPrefixes(from, bytes, List.of(bytes.length)).get(0);
+    }
+
+    private static String withoutLastNuls(String text) {
+        int end = text.length();
+        while (end > 0 && text.charAt(end - 1) == 0) {
+            end--;
+        }
+        return text.substring(0, end);
+    }
+
+    int length() {
+        return (int) (to - from);
     }
 
     static Fingerprint parse(String text) {

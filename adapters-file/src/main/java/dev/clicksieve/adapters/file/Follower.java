@@ -1,21 +1,15 @@
 package dev.clicksieve.adapters.file;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Refusal;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Keeps the {@link Logs} in step with the files, as they appear, grow, and are renamed, copied, truncated or packed. */
 final class Follower {
@@ -23,48 +17,59 @@ final class Follower {
     private static final int SCAN_SHARE = 50;
 
     private static final int BUSIEST = 32;
-    private static final Duration SETTLING = Duration.ofSeconds(2);
-    private static final Duration RETRY_EVERY = Duration.ofSeconds(10);
 
-    private final LogNames names;
-    private final Reading reading;
+    /** If files change under this many scans in a row, reading goes on without a clean one. */
+    private static final int MOST_UNSTEADY = 5;
+
+    private final FileContext context;
     private final Logs logs;
     private final Identifier identifier;
+    private final Newcomers newcomers;
     private final LostLogs lost;
-
-    /** Files that hold no log, as they were when that was found. They are looked at again when they change. */
-    private final Map<String, Volume.Entry> passedOver = new HashMap<>();
-
-    private final Map<String, String> unreadable = new TreeMap<>();
     private List<Log> busiest = List.of();
     private long nextScan = System.nanoTime();
-    private Instant retryAt = Instant.MIN;
+    private int unsteadyScans;
     private boolean matchesAny;
 
-    private interface Look {
-        void run() throws IOException;
+    /** What a look at the files has found out. */
+    enum View {
+        /** Every file has been looked at, and nothing changed meanwhile. */
+        COMPLETE,
+        /** Enough is known to go on reading. */
+        USABLE,
+        /** Some files are still to be identified. They may be older than the others, so nothing is read yet. */
+        UNFINISHED
     }
 
-    Follower(LogNames names, Reading reading, Logs logs) {
-        this.names = names;
-        this.reading = reading;
+    Follower(FileContext context, Logs logs) {
+        this.context = context;
         this.logs = logs;
-        this.identifier = new Identifier(names, reading, logs);
-        this.lost = new LostLogs(names, reading, logs, identifier);
+        this.identifier = new Identifier(context, logs);
+        Successors successors = new Successors(context, logs);
+        this.newcomers = new Newcomers(context, logs, identifier, successors);
+        this.lost = new LostLogs(context, logs, successors, newcomers);
     }
 
-    /** Returns true if it has looked at all the files, and nothing changed under it. */
-    boolean refresh(boolean thoroughly) throws IOException {
+    View refresh(boolean thoroughly) throws IOException {
         boolean mustScan = thoroughly || System.nanoTime() - nextScan >= 0;
+        context.deadline().restart(0);
         for (Log log : mustScan ? List.<Log>of() : busiest) {
-            Optional<Volume.Entry> file = names.volume.stat(log.mark.path());
-            if (!log.mark.isLost() && !file.equals(Optional.ofNullable(log.file))) {
+            Optional<Volume.Entry> file = context.volume().stat(log.mark.path());
+            if (!log.mark.isLost() && !file.equals(Optional.of(log.mark.file()))) {
                 mustScan |= file.isEmpty()
-                        || !file.get().inode().equals(log.mark.inode())
+                        || !file.get().inode().equals(log.mark.file().inode())
                         || !hasOnlyGrown(log, file.get());
             }
         }
-        return mustScan && scan();
+        View view = mustScan ? scan() : View.USABLE;
+        return view == View.UNFINISHED && unsteadyScans == 1 ? scan() : view;
+    }
+
+    /** For a look that is made once: it goes on until every file is identified. */
+    void refreshFully() throws IOException {
+        for (View view = refresh(true); view == View.UNFINISHED; ) {
+            view = refresh(true);
+        }
     }
 
     void scanSoon() {
@@ -75,153 +80,143 @@ final class Follower {
         return matchesAny;
     }
 
-    /** The file is left alone until it changes, or for some seconds. */
-    void cannotRead(Volume.Entry file, IOException cause) {
-        unreadable.put(file.path(), "cannot read " + names.shown(file.path()) + ": " + Volume.causeOf(cause));
-        passedOver.put(file.path(), file);
-    }
-
-    Optional<String> trouble() {
-        return unreadable.values().stream().findFirst();
+    void cannotRead(Log log, IOException cause) {
+        newcomers.passOver(log.mark.file(), cause);
+        logs.change(log, () -> {
+            log.hasMore = false;
+            log.isCurrent = false;
+        });
     }
 
     private boolean hasOnlyGrown(Log log, Volume.Entry file) {
         try {
-            return identifier.stillHolds(log, file);
+            return !log.mark.prints().isEmpty() && identifier.stillHolds(log, file);
         } catch (IOException | Refusal leftToTheScan) {
             return false;
         }
     }
 
-    private boolean scan() throws IOException {
+    private View scan() throws IOException {
         long start = System.nanoTime();
-        Instant now = Instant.now();
-        Map<String, Volume.Entry> files = new HashMap<>();
-        // A link is one more name for a file, and the name that already has a log is the one to keep.
-        names.list().stream()
+        Map<String, Volume.Entry> files = list();
+        long listing = System.nanoTime() - start;
+        matchesAny = !files.isEmpty();
+        newcomers.forgetAllBut(files.keySet());
+        context.deadline().restart(listing);
+        scanSoon();
+        try {
+            for (Log log : logs.followed()) {
+                if (logs.withId(log.id).isPresent()) {
+                    check(log, files);
+                }
+            }
+            lost.followOpenFiles(files);
+            newcomers.identify(files.values(), file -> Optional.of(file.path()));
+            lost.searchOutside();
+            lost.giveUp();
+        } catch (Deadline.Passed e) {
+            return View.UNFINISHED;
+        } catch (FileChanged | NoSuchFileException | FileNotFoundException e) {
+            return unsteady();
+        }
+        watchTheBusiest();
+        if (lost.needsSecondLook()) {
+            return unsteady();
+        }
+        unsteadyScans = 0;
+        nextScan = System.nanoTime() + listing * SCAN_SHARE;
+        return View.COMPLETE;
+    }
+
+    private View unsteady() {
+        return ++unsteadyScans > MOST_UNSTEADY ? View.USABLE : View.UNFINISHED;
+    }
+
+    /** A link is one more name for a file, and the name that already has a log is the one to keep. */
+    private Map<String, Volume.Entry> list() throws IOException {
+        Map<String, Volume.Entry> byInode = context.names().list().stream()
                 .collect(Collectors.toMap(
                         Volume.Entry::inode,
                         file -> file,
                         (one, other) -> logs.at(one.path())
-                                        .filter(log -> log.mark.inode().equals(one.inode()))
+                                        .filter(log -> log.mark.file().inode().equals(one.inode()))
                                         .isPresent()
                                 ? one
-                                : other))
-                .values()
-                .forEach(file -> files.put(file.path(), file));
-        if (now.isAfter(retryAt)) {
-            passedOver.keySet().removeAll(unreadable.keySet());
-            retryAt = now.plus(RETRY_EVERY);
-        }
-        matchesAny = !files.isEmpty();
-        Predicate<String> isGone =
-                path -> !files.containsKey(path) && logs.at(path).isEmpty();
-        passedOver.keySet().removeIf(isGone);
-        unreadable.keySet().removeIf(isGone);
-        long listed = System.nanoTime();
-        try {
-            for (Log log : logs.all()) {
-                if (logs.has(log) && !log.mark.isLost()) {
-                    check(log, files, now);
-                }
-            }
-            lost.seek(files, now);
-            admitNewFiles(files, now);
-            lost.giveUp(now);
-        } catch (Identifier.Rotating | NoSuchFileException e) {
-            return false;
-        }
-        busiest = logs.all().stream()
-                .filter(log -> !log.mark.isLost() && log.file != null)
-                .sorted(Comparator.comparingLong(
-                        log -> -requireNonNull(log.file).modified()))
-                .limit(BUSIEST)
-                .toList();
-        nextScan = System.nanoTime() + (listed - start) * SCAN_SHARE;
-        return true;
+                                : other));
+        return byInode.values().stream()
+                .collect(Collectors.toMap(Volume.Entry::path, file -> file, (one, other) -> other));
     }
 
-    private void check(Log log, Map<String, Volume.Entry> files, Instant now) throws IOException {
-        Volume.Entry file =
-                log.mark.isAside() ? names.volume.stat(log.mark.path()).orElse(null) : files.get(log.mark.path());
+    private void watchTheBusiest() throws IOException {
+        List<Log> latestFirst = logs.followed().stream()
+                .filter(log -> log.isCurrent)
+                .sorted(Comparator.comparingLong(log -> -log.mark.file().modified()))
+                .toList();
+        busiest = latestFirst.subList(0, Math.min(BUSIEST, latestFirst.size()));
+        context.open()
+                .keep(Stream.of(
+                                logs.sought().stream()
+                                        .filter(log -> context.open().of(log).isPresent()
+                                                && !log.isComplete
+                                                && !log.wasTruncated),
+                                latestFirst.stream().filter(log -> log.hasMore),
+                                latestFirst.stream().filter(log -> !log.hasMore && !log.isCopy() && !log.isPacked()))
+                        .flatMap(some -> some));
+    }
+
+    private void check(Log log, Map<String, Volume.Entry> files) throws IOException {
+        Volume.Entry listed = files.get(log.mark.path());
+        boolean isOutside = listed == null && !context.names().matches(log.mark.path());
+        Volume.Entry file = isOutside && logs.isWanted(log)
+                ? context.volume().stat(log.mark.path()).orElse(null)
+                : listed;
         if (file == null) {
-            lose(log, now);
-        } else if (!file.equals(log.file) && !file.equals(passedOver.get(file.path()))) {
-            look(file, now, () -> {
+            lost.lose(log);
+        } else if (!(log.isCurrent && file.equals(log.mark.file())) && !newcomers.isPassedOver(file)) {
+            if (log.mark.prints().isEmpty() && !file.equals(log.mark.file())) {
+                // It may have been filled, copied and truncated since.
+                lost.noteRotation(log);
+            }
+            newcomers.look(file, true, () -> {
                 if (!identifier.stillHolds(log, file)) {
-                    part(log, file, now);
+                    part(log, file);
                 }
             });
+            context.deadline().check();
+        } else if (isOutside
+                && !log.hasMore
+                && log.wait.isEmpty()
+                && !RotatedNames.isRotated(file.path())
+                && context.quiet().isAbandoned(log)) {
+            // It was moved away for good, as into a folder of finished logs, and watching all of those would grow
+            // without end.
+            lost.retire(log);
         }
     }
 
     /** The file at a log's path no longer holds that log. */
-    private void part(Log log, Volume.Entry file, Instant now) throws IOException {
-        boolean isSameFile = file.inode().equals(log.mark.inode());
-        boolean isLiveLog = isSameFile && !log.isCopy() && !log.isPacked() && !log.mark.isAside();
-        if (log.isCopy() && isSameFile && (log.isPacked() || file.size() > log.mark.offset())) {
+    private void part(Log log, Volume.Entry file) throws IOException {
+        boolean isSameFile = file.inode().equals(log.mark.file().inode());
+        boolean isLiveLog = isSameFile
+                && !log.isCopy()
+                && !log.isPacked()
+                && context.names().matches(file.path());
+        if (isSameFile
+                && (log.mark.state() == FileMark.State.EMPTY
+                        || (log.isCopy() && (log.isPacked() || file.size() > log.mark.offset())))) {
             logs.remove(log);
-        } else if (!isLiveLog) {
-            lose(log, now);
-        } else if (!identifier.isShortened(log, file, isSettled(file, now))) {
-            // Whatever is written to a file that we saw being emptied is new, even if it looks like the old.
-            lose(log, now);
-            reading.notices()
-                    .tell(names.shown(file.path()) + " was truncated or rewritten, and is read from its start");
-            identifier.stillHolds(logs.add(FileMark.atStartOf(file)), file);
-        }
-    }
-
-    /** A copy that holds more than was read of its original is no mere copy any more, and is identified afresh. */
-    private void lose(Log log, Instant now) {
-        logs.change(log, () -> log.mark = log.mark.lost(now));
-        if (!log.isCopy()) {
-            logs.copiesOf(log).stream()
-                    .filter(copy -> copy.mark.offset() >= log.mark.offset())
-                    .forEach(logs::remove);
-        }
-        passedOver.clear();
-    }
-
-    private void admitNewFiles(Map<String, Volume.Entry> files, Instant now) throws IOException {
-        List<Volume.Entry> fresh = Identifier.inOrderOfTrust(files.values().stream()
-                .filter(file -> logs.at(file.path()).isEmpty() && !file.equals(passedOver.get(file.path())))
-                .toList());
-        for (Volume.Entry file : logs.lost().isEmpty() ? List.<Volume.Entry>of() : fresh) {
-            look(file, now, () -> identifier.adopts(file, false));
-        }
-        for (Volume.Entry file : fresh) {
-            if (logs.at(file.path()).isEmpty() && !file.equals(passedOver.get(file.path()))) {
-                look(file, now, () -> {
-                    if (identifier.admits(file, isSettled(file, now))
-                            && logs.at(file.path()).isEmpty()) {
-                        passedOver.put(file.path(), file);
-                    }
-                });
+        } else if (!isLiveLog || RotatedNames.isRotationOf(file.path(), log.mark.home())) {
+            lost.lose(log);
+        } else if (!identifier.isShortened(log, file, newcomers.isSettled(file))) {
+            log.wasTruncated = true;
+            lost.lose(log);
+            try (Content content = context.volume().read(file)) {
+                if (context.opening(file, content, 0).isEmpty()) {
+                    // Whatever is written to a file that we saw being emptied is new, even if it looks like the old.
+                    identifier.stillHolds(
+                            logs.add(FileMark.atStartOf(file, file.path(), FileMark.State.FOLLOWED)), file);
+                }
             }
         }
-    }
-
-    /** What is wrong with a file that has only just been written to may be that it is not finished. */
-    private void look(Volume.Entry file, Instant now, Look look) throws IOException {
-        try {
-            unreadable.remove(file.path());
-            look.run();
-        } catch (Identifier.Rotating | NoSuchFileException e) {
-            throw e;
-        } catch (Refusal e) {
-            if (isSettled(file, now)) {
-                throw e;
-            }
-        } catch (IOException e) {
-            if (isSettled(file, now)) {
-                cannotRead(file, e);
-            }
-        }
-    }
-
-    private boolean isSettled(Volume.Entry file, Instant now) {
-        return reading.drains()
-                || Duration.between(file.modifiedAt(), now).abs().compareTo(SETTLING) > 0;
     }
 }

@@ -1,10 +1,11 @@
 package dev.clicksieve.adapters.file;
 
+import io.vavr.control.Try;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,9 +15,15 @@ import org.apache.hadoop.fs.ChecksumFileSystem;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.client.HdfsDataInputStream;
+import org.apache.hadoop.hdfs.protocol.HdfsFileStatus;
+import org.apache.hadoop.hdfs.protocol.HdfsLocatedFileStatus;
 import org.jspecify.annotations.Nullable;
 
 /** Whatever a URI names: HDFS, an object store, a shared disk. The settings go on top of Hadoop's own files. */
@@ -31,7 +38,8 @@ final class HadoopVolume implements Volume {
     @Override
     public Optional<Entry> stat(String path) throws IOException {
         try {
-            return Optional.of(entry(path, systemOf(path).getFileStatus(new Path(path))));
+            FileStatus status = systemOf(path).getFileStatus(new Path(path));
+            return Optional.of(entry(path, status, status.isFile() && isOpenOnHdfs(path)));
         } catch (FileNotFoundException e) {
             return Optional.empty();
         }
@@ -40,9 +48,14 @@ final class HadoopVolume implements Volume {
     @Override
     public List<Entry> list(String folder) throws IOException {
         try {
-            return Arrays.stream(systemOf(folder).listStatus(new Path(folder)))
-                    .map(child -> entry(folder + "/" + child.getPath().getName(), child))
-                    .toList();
+            List<Entry> entries = new ArrayList<>();
+            for (FileStatus child : children(folder)) {
+                boolean isOpen = child instanceof HdfsLocatedFileStatus hdfs
+                        && hdfs.getLocatedBlocks() != null
+                        && hdfs.getLocatedBlocks().isUnderConstruction();
+                entries.add(entry(folder + "/" + child.getPath().getName(), child, isOpen));
+            }
+            return entries;
         } catch (FileNotFoundException e) {
             return List.of();
         }
@@ -96,6 +109,36 @@ final class HadoopVolume implements Volume {
         systemOf(path).delete(new Path(path), true);
     }
 
+    /** Only HDFS knows of writers. An object appears only once it is complete, but other file systems may be appended to. */
+    @Override
+    public Writers writers() {
+        return file -> Try.of(() -> !(systemOf(file.path()) instanceof DistributedFileSystem)
+                        ? Writer.UNKNOWN
+                        : isOpenOnHdfs(file.path()) ? Writer.SOME : Writer.NONE)
+                .getOrElse(Writer.UNKNOWN);
+    }
+
+    @Override
+    public boolean datesEachWrite() {
+        return false;
+    }
+
+    private boolean isOpenOnHdfs(String path) throws IOException {
+        return systemOf(path) instanceof DistributedFileSystem hdfs && !hdfs.isFileClosed(new Path(path));
+    }
+
+    /** HDFS says which files are open only in a listing with their blocks. */
+    private List<FileStatus> children(String folder) throws IOException {
+        if (!(systemOf(folder) instanceof DistributedFileSystem hdfs)) {
+            return List.of(systemOf(folder).listStatus(new Path(folder)));
+        }
+        List<FileStatus> children = new ArrayList<>();
+        for (RemoteIterator<LocatedFileStatus> next = hdfs.listLocatedStatus(new Path(folder)); next.hasNext(); ) {
+            children.add(next.next());
+        }
+        return children;
+    }
+
     /** Hadoop gives the permissions only to the last folder that it makes, so each is made by itself. */
     private static void createFolder(FileSystem system, Path folder, Access access) throws IOException {
         if (!system.exists(folder)) {
@@ -104,13 +147,19 @@ final class HadoopVolume implements Volume {
         }
     }
 
-    private static Entry entry(String path, FileStatus status) {
+    /** The listed length of an open file leaves out what its writer has flushed since its last block began. */
+    private Entry entry(String path, FileStatus status, boolean isOpen) throws IOException {
+        long size = status.getLen();
+        if (isOpen) {
+            try (FSDataInputStream in = systemOf(path).open(new Path(path))) {
+                size = in instanceof HdfsDataInputStream hdfs ? hdfs.getVisibleLength() : size;
+            } catch (FileNotFoundException renamedMeanwhile) {
+                // The next listing has it under its new name.
+            }
+        }
+        String inode = status instanceof HdfsFileStatus hdfs ? String.valueOf(hdfs.getFileId()) : path;
         return new Entry(
-                path,
-                status.isDirectory(),
-                path,
-                status.getLen(),
-                TimeUnit.MILLISECONDS.toNanos(status.getModificationTime()));
+                path, status.isDirectory(), inode, size, TimeUnit.MILLISECONDS.toNanos(status.getModificationTime()));
     }
 
     /** Without checksum files, which other programs would leave stale when they append. */

@@ -19,6 +19,7 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -51,9 +52,14 @@ record LocalVolume() implements Volume {
     }
 
     @Override
-    public Content open(String path) throws IOException {
+    public OpenFile open(String path) throws IOException {
         FileChannel file = FileChannel.open(Path.of(path));
-        return new Content() {
+        return new OpenFile() {
+            @Override
+            public long size() throws IOException {
+                return file.size();
+            }
+
             @Override
             public int read(long offset, byte[] into, int from, int length) throws IOException {
                 return file.read(ByteBuffer.wrap(into, from, length), offset);
@@ -68,7 +74,7 @@ record LocalVolume() implements Volume {
 
     @Override
     public OutputStream create(String path, Access access) throws IOException {
-        createFolder(Path.of(path).getParent(), access);
+        createFolder(Path.of(Volume.parentOf(path)), access);
         Files.newByteChannel(
                         Path.of(path),
                         Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
@@ -90,7 +96,7 @@ record LocalVolume() implements Volume {
 
     @Override
     public void move(String from, String to, Access access) throws IOException {
-        createFolder(Path.of(to).getParent(), access);
+        createFolder(Path.of(Volume.parentOf(to)), access);
         Files.move(Path.of(from), Path.of(to), StandardCopyOption.ATOMIC_MOVE);
     }
 
@@ -116,36 +122,29 @@ record LocalVolume() implements Volume {
         }
     }
 
-    /** Linux shows the open files of the processes that we may look at, and marks those open for writing. */
     @Override
-    public boolean isBeingWritten(String path) {
-        try {
-            Path file = Path.of(path).toRealPath();
-            return children(Path.of("/proc")).stream()
-                    .filter(process ->
-                            Character.isDigit(process.getFileName().toString().charAt(0)))
-                    .anyMatch(process -> writes(process, file));
-        } catch (IOException cannotTell) {
-            return false;
-        }
+    public Writers writers() {
+        return new ProcessFiles();
     }
 
-    private static boolean writes(Path process, Path file) {
-        try {
-            return children(process.resolve("fd")).stream().anyMatch(descriptor -> isWriter(descriptor, file));
-        } catch (IOException goneOrNotOurs) {
-            return false;
-        }
+    @Override
+    public boolean datesEachWrite() {
+        return true;
     }
 
-    private static boolean isWriter(Path descriptor, Path file) {
-        try {
-            return Files.readSymbolicLink(descriptor).equals(file)
-                    && Files.getPosixFilePermissions(descriptor, LinkOption.NOFOLLOW_LINKS)
-                            .contains(PosixFilePermission.OWNER_WRITE);
-        } catch (IOException closedMeanwhile) {
-            return false;
+    @Override
+    public Optional<OpenFile> keepOpen(Entry file) throws IOException {
+        OpenFile open = open(file.path());
+        if (stat(file.path()).filter(now -> now.inode().equals(file.inode())).isEmpty()) {
+            open.close();
+            return Optional.empty();
         }
+        return Optional.of(open);
+    }
+
+    @Override
+    public Map<String, Entry> openFiles() {
+        return ProcessFiles.ofThisProcess();
     }
 
     private static void createFolder(Path folder, Access access) throws IOException {
@@ -158,7 +157,7 @@ record LocalVolume() implements Volume {
         return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions));
     }
 
-    private static List<Path> children(Path folder) throws IOException {
+    static List<Path> children(Path folder) throws IOException {
         List<Path> children = new ArrayList<>();
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
             entries.forEach(children::add);

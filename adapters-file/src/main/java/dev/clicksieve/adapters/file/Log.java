@@ -1,27 +1,52 @@
 package dev.clicksieve.adapters.file;
 
-import dev.clicksieve.domain.format.Layout;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
-/** One log that is being followed: its mark, and what is known of the file that holds it now. */
+/** One log: its mark, and what this run knows of the file that holds it. */
 final class Log {
     final String id;
     FileMark mark;
 
-    /** The file as it was when it was last found to hold the mark. */
-    Volume.@Nullable Entry file;
+    /** How the file begins. Empty until this run has seen the file, and while it has no record. */
+    Optional<Opening> opening = Optional.empty();
 
-    @Nullable
-    Layout layout;
+    /** Whether this run has seen the file as the mark has it. */
+    boolean isCurrent;
 
-    /** See {@link Opening#records}. */
-    String records = "";
+    /** Whether this run has seen the file at all. */
+    boolean wasSeen;
 
     /** Whether the file may have lines past the mark. */
     boolean hasMore;
 
+    /** What holds the rest of the file back, if anything does. */
+    Optional<Wait> wait = Optional.empty();
+
     /** No line ends between the mark and here. */
     long searchedTo;
+
+    /** When this run first saw the file at its present size, and whether it had seen it at another before. */
+    long changedAt = System.nanoTime();
+
+    boolean hasGrown;
+
+    /** The holes before this offset have been waited for, since {@link #holesSeenAt}. */
+    long holesSeenTo;
+
+    long holesSeenAt;
+
+    /** Whether the file has no name any more, and is read through the descriptor that the run keeps open. */
+    boolean isDeleted;
+
+    /** Whether the log's file is known to have been read to its very end before it went. */
+    boolean isComplete;
+
+    boolean wasTruncated;
+
+    enum Wait {
+        LINE_END,
+        HOLE
+    }
 
     Log(String id, FileMark mark) {
         this.id = id;
@@ -38,6 +63,39 @@ final class Log {
     }
 
     boolean isPacked() {
-        return GzipContent.isGzip(mark.path());
+        return Compression.isCompressed(mark.path());
+    }
+
+    /** Whether the log is no longer under the name that its writer uses. */
+    boolean isRotated() {
+        return mark.isLost() || !mark.path().equals(mark.home());
+    }
+
+    /** Takes in the file that holds the log now, under the mark that says so. */
+    void see(FileMark held, Optional<Opening> found) {
+        boolean isSameFile = isCurrent && held.file().inode().equals(mark.file().inode());
+        if (!isSameFile || held.file().size() != mark.file().size()) {
+            changedAt = System.nanoTime();
+            hasGrown = isSameFile;
+        }
+        searchedTo = isSameFile && held.file().size() >= mark.file().size() ? searchedTo : 0;
+        mark = held;
+        if (isCopy()) {
+            mark = mark.finishedAt(held.file().size());
+        } else if (mark.offset() == 0) {
+            mark = mark.readTo(0, found.map(Opening::print).stream().toList());
+        }
+        opening = found;
+        isCurrent = true;
+        wasSeen = true;
+        isDeleted = mark.isLost();
+        isComplete = false;
+        wasTruncated = false;
+        wait = Optional.empty();
+        hasMore = found.isPresent()
+                && !isCopy()
+                && (isPacked()
+                        ? mark.file().size() != mark.packedSize()
+                        : mark.file().size() != mark.offset() || !mark.holes().isEmpty());
     }
 }

@@ -17,6 +17,8 @@ final class LogNames {
     private final String base;
     private final List<String> globs = new ArrayList<>();
 
+    private final List<PathMatcher> matchers;
+
     /** Names below {@code home} are shown without it. */
     LogNames(Volume volume, String location, String home) {
         this.volume = volume;
@@ -34,7 +36,7 @@ final class LogNames {
             if (globs.isEmpty() && found.isFolder()) {
                 globs.add("*");
             }
-            globs.forEach(LogNames::matcher);
+            matchers = globs.stream().map(LogNames::matcher).toList();
         } catch (IOException e) {
             throw new Refusal("cannot read " + shown(location) + ": " + Volume.causeOf(e), e);
         }
@@ -49,6 +51,20 @@ final class LogNames {
         return found;
     }
 
+    /** Whether the setting names this path, whether or not a file is there. */
+    boolean matches(String path) {
+        String folder = base.endsWith("/") ? base : base + "/";
+        return globs.isEmpty()
+                ? path.equals(base)
+                : path.startsWith(folder)
+                        && matches(List.of(path.substring(folder.length()).split("/", -1)), 0);
+    }
+
+    /** The setting with its folder, which tells it from that of another pipeline. */
+    String location() {
+        return location;
+    }
+
     String shown(String path) {
         return path.startsWith(home) ? path.substring(home.length()) : path;
     }
@@ -58,6 +74,26 @@ final class LogNames {
         return shown(location);
     }
 
+    private boolean matches(List<String> names, int depth) {
+        String glob = globs.get(depth);
+        boolean isLast = depth == globs.size() - 1;
+        boolean anyDepth = glob.startsWith("**");
+        if (anyDepth && !isLast && matches(names, depth + 1)) {
+            return true;
+        } else if (names.get(0).isEmpty() || isHiddenFrom(glob, names.get(0))) {
+            return false;
+        }
+        boolean fits = matchers.get(depth).matches(Path.of(names.get(0)));
+        return names.size() == 1
+                ? isLast && fits
+                : (anyDepth || (!isLast && fits))
+                        && matches(names.subList(1, names.size()), anyDepth ? depth : depth + 1);
+    }
+
+    private static boolean isHiddenFrom(String glob, String name) {
+        return (name.startsWith(".") || name.startsWith("_")) && glob.charAt(0) != name.charAt(0);
+    }
+
     private void collect(String folder, int depth, List<Volume.Entry> found) throws IOException {
         String glob = globs.get(depth);
         boolean isLast = depth == globs.size() - 1;
@@ -65,11 +101,9 @@ final class LogNames {
         if (anyDepth && !isLast) {
             collect(folder, depth + 1, found);
         }
-        PathMatcher matcher = matcher(glob);
+        PathMatcher matcher = matchers.get(depth);
         for (Volume.Entry entry : volume.list(folder)) {
-            boolean isHidden =
-                    ".".equals(entry.name().substring(0, 1)) || entry.name().startsWith("_");
-            if (isHidden && glob.charAt(0) != entry.name().charAt(0)) {
+            if (isHiddenFrom(glob, entry.name())) {
                 continue;
             }
             if (entry.isFolder() && (anyDepth || (!isLast && matcher.matches(Path.of(entry.name()))))) {

@@ -1,7 +1,8 @@
 package dev.clicksieve.adapters.file;
 
-import static java.util.Objects.requireNonNull;
-
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -13,61 +14,107 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** Every log that has a mark, indexed so that no question about one file goes through all the others. */
 final class Logs {
-    private final Map<String, Log> byId = new LinkedHashMap<>();
-    private final Map<String, Log> byPath = new HashMap<>();
+    private final Map<String, Log> byId = new HashMap<>();
+    private final Map<String, Log> byPath = new LinkedHashMap<>();
     private final NavigableMap<String, Set<Log>> byRecords = new TreeMap<>();
+    private final Map<String, Set<Log>> copiesByOriginal = new HashMap<>();
+    private final Map<String, Set<Log>> soughtByName = new HashMap<>();
+    private final PrintIndex<Log> lostByPrint = new PrintIndex<>();
     private final Set<Log> lost = new LinkedHashSet<>();
+    private final Set<Log> sought = new LinkedHashSet<>();
     private final Set<Log> unread = new LinkedHashSet<>();
+    private final Set<Log> waiting = new LinkedHashSet<>();
     private final Map<String, String> changedMarks = new HashMap<>();
+    private final LogNames names;
 
-    /** What is known of a file stays known if its mark is as the store has it. */
-    Logs(Map<String, String> position, Logs before) {
+    Logs(LogNames names) {
+        this.names = names;
+    }
+
+    /** The logs of a position. What is known of a file stays known if its mark is as the store has it. */
+    Logs at(Map<String, String> position) {
+        Logs logs = new Logs(names);
         position.forEach((id, stored) -> {
             if (id.startsWith(FileMark.PREFIX)) {
-                Log log = before.byId.get(id);
+                Log known = byId.get(id);
                 FileMark mark = FileMark.parse(stored);
-                index(log != null && log.mark.equals(mark) ? log : new Log(id, mark));
+                Log log = known != null && known.mark.equals(mark) ? known : new Log(id, mark);
+                log.wasSeen = known != null && known.wasSeen;
+                logs.index(log);
             }
         });
+        return logs;
     }
 
-    Logs() {}
-
-    List<Log> all() {
-        return List.copyOf(byId.values());
+    /** Whether the setting names the log's file, or did before rotation renamed it. */
+    boolean isWanted(Log log) {
+        return names.matches(log.mark.home()) || names.matches(log.mark.path());
     }
 
-    List<Log> lost() {
-        return List.copyOf(lost);
+    List<Log> followed() {
+        return List.copyOf(byPath.values());
+    }
+
+    Collection<Log> lost() {
+        return Collections.unmodifiableSet(lost);
+    }
+
+    /** The lost logs that the setting still wants, and that have not been given up. */
+    List<Log> sought() {
+        return List.copyOf(sought);
+    }
+
+    /** The sought logs that were written under this name, in any folder. */
+    List<Log> soughtAs(String name) {
+        return List.copyOf(soughtByName.getOrDefault(name, Set.of()));
+    }
+
+    List<Log> lostBeginningAs(Content content, long start) throws IOException {
+        return lostByPrint.matching(content, start);
     }
 
     /** Oldest first, which keeps the order of a log and its rotated predecessors. */
     List<Log> unread() {
         return unread.stream()
-                .sorted(Comparator.comparingLong(
-                                (Log log) -> requireNonNull(log.file).modified())
+                .sorted(Comparator.comparingLong((Log log) -> log.mark.file().modified())
+                        .thenComparing(log -> !log.isRotated() && !RotatedNames.isRotated(log.mark.path()))
                         .thenComparing(log -> log.mark.path()))
                 .toList();
     }
 
-    boolean has(Log log) {
-        return byId.containsKey(log.id);
+    boolean hasUnread() {
+        return !unread.isEmpty();
+    }
+
+    List<Log> waiting() {
+        return List.copyOf(waiting);
+    }
+
+    Optional<Log> withId(String id) {
+        return Optional.ofNullable(byId.get(id));
     }
 
     Optional<Log> at(String path) {
         return Optional.ofNullable(byPath.get(path));
     }
 
-    List<Log> copiesOf(Log original) {
-        return byId.values().stream()
-                .filter(log -> log.mark.copyOf().equals(original.id))
+    /** The followed files that are left out as copies. */
+    List<Log> copies() {
+        return copiesByOriginal.values().stream()
+                .flatMap(Set::stream)
+                .filter(copy -> !copy.mark.isLost())
                 .toList();
     }
 
-    /** The logs whose files' first records may be these, or begin with these. Originals come before copies. */
+    List<Log> copiesOf(Log original) {
+        return List.copyOf(copiesByOriginal.getOrDefault(original.id, Set.of()));
+    }
+
+    /** The followed logs of 1 KiB or more whose records begin with these. Originals come before copies. */
     List<Log> beginningWith(String records) {
         return byRecords.subMap(records, records + Character.MAX_VALUE).values().stream()
                 .flatMap(Set::stream)
@@ -108,25 +155,40 @@ final class Logs {
 
     private void index(Log log) {
         byId.put(log.id, log);
+        if (log.hasMore && (log.isDeleted || !log.mark.isLost())) {
+            unread.add(log);
+        }
+        log.wait.ifPresent(unused -> waiting.add(log));
+        if (log.isCopy()) {
+            put(copiesByOriginal, log.mark.copyOf(), log);
+        }
         if (log.mark.isLost()) {
             lost.add(log);
+            log.mark.prints().stream().findFirst().ifPresent(first -> lostByPrint.add(first, log));
+            if (log.mark.state() == FileMark.State.SOUGHT && isWanted(log)) {
+                sought.add(log);
+                put(soughtByName, RotatedNames.nameOf(log.mark.home()), log);
+            }
             return;
         }
         byPath.put(log.mark.path(), log);
-        if (log.hasMore) {
-            unread.add(log);
-        }
-        if (!log.records.isEmpty()) {
-            byRecords
-                    .computeIfAbsent(log.records, unused -> new LinkedHashSet<>())
-                    .add(log);
-        }
+        log.opening.filter(Opening::isTelling).ifPresent(opening -> put(byRecords, opening.records(), log));
     }
 
     private void unindex(Log log) {
-        lost.remove(log);
-        unread.remove(log);
+        Stream.of(lost, sought, unread, waiting).forEach(logs -> logs.remove(log));
         byPath.remove(log.mark.path(), log);
-        byRecords.computeIfPresent(log.records, (unused, alike) -> alike.remove(log) && alike.isEmpty() ? null : alike);
+        log.mark.prints().stream().findFirst().ifPresent(first -> lostByPrint.remove(first, log));
+        log.opening.ifPresent(opening -> take(byRecords, opening.records(), log));
+        take(copiesByOriginal, log.mark.copyOf(), log);
+        take(soughtByName, RotatedNames.nameOf(log.mark.home()), log);
+    }
+
+    private static void put(Map<String, Set<Log>> index, String key, Log log) {
+        index.computeIfAbsent(key, unused -> new LinkedHashSet<>()).add(log);
+    }
+
+    private static void take(Map<String, Set<Log>> index, String key, Log log) {
+        index.computeIfPresent(key, (unused, alike) -> alike.remove(log) && alike.isEmpty() ? null : alike);
     }
 }

@@ -1,85 +1,245 @@
 package dev.clicksieve.adapters.file;
 
-import dev.clicksieve.application.port.Reading;
-import dev.clicksieve.application.port.Refusal;
+import io.vavr.control.Try;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Looks after the logs whose files have gone. */
+/** Looks for the logs whose files have gone from their paths, and for the generations that came and went unseen. */
 final class LostLogs {
     private static final Duration SOUGHT_FOR = Duration.ofSeconds(10);
-    private static final Duration REMEMBERED_FOR = Duration.ofDays(30);
+    private static final Duration SEARCH_EVERY = Duration.ofSeconds(1);
+    private static final int REMEMBERED = 100_000;
 
-    private final LogNames names;
-    private final Reading reading;
+    private final FileContext context;
     private final Logs logs;
-    private final Identifier identifier;
-    private boolean isFirstScan = true;
+    private final Successors successors;
+    private final Newcomers newcomers;
 
-    LostLogs(LogNames names, Reading reading, Logs logs, Identifier identifier) {
-        this.names = names;
-        this.reading = reading;
+    private final Generations generations;
+
+    private int searchesSinceLoss;
+    private long searchedAt = System.nanoTime();
+
+    LostLogs(FileContext context, Logs logs, Successors successors, Newcomers newcomers) {
+        this.context = context;
         this.logs = logs;
-        this.identifier = identifier;
+        this.successors = successors;
+        this.newcomers = newcomers;
+        this.generations = new Generations(context.names(), logs);
+    }
+
+    /** A copy that holds more than was read of its original is no mere copy any more, and is identified afresh. */
+    void lose(Log log) {
+        noteRotation(log);
+        logs.change(log, () -> {
+            log.mark = log.mark.lost(FileMark.State.SOUGHT, Instant.now());
+            log.wait = Optional.empty();
+        });
+        logs.copiesOf(log).stream()
+                .filter(copy -> copy.mark.offset() >= log.mark.offset())
+                .forEach(logs::remove);
+        newcomers.reconsider();
+    }
+
+    /** Has the generations of this log's name looked for. */
+    void noteRotation(Log log) {
+        generations.noteRotation(log);
+        searchesSinceLoss = 0;
+    }
+
+    /** Follows the files that this run has kept open to wherever they are now, or reads on in them if they were deleted. */
+    void followOpenFiles(Map<String, Volume.Entry> listed) throws IOException {
+        List<Log> open = logs.sought().stream()
+                .filter(log -> context.open().of(log).isPresent() && !log.isComplete && !log.wasTruncated)
+                .toList();
+        if (open.isEmpty()) {
+            return;
+        }
+        Map<String, Volume.Entry> byInode =
+                new HashMap<>(isSearchDue() ? context.volume().openFiles() : Map.of());
+        listed.values().forEach(file -> byInode.put(file.inode(), file));
+        for (Log log : open) {
+            Volume.Entry known = byInode.getOrDefault(log.mark.file().inode(), log.mark.file());
+            Optional<Volume.Entry> moved = context.volume()
+                    .stat(known.path())
+                    .filter(file -> file.inode().equals(known.inode()));
+            if (moved.isEmpty()) {
+                readOnIfDeleted(log, known.modified());
+            } else if (log.mark.prints().isEmpty() && listed.containsKey(known.path())) {
+                // Nothing is known of it yet, so it is identified afresh under its new name.
+                logs.remove(log);
+            } else {
+
+                newcomers.look(moved.get(), true, () -> adoptUnlessTaken(log, moved.get()));
+            }
+        }
     }
 
     /** Rotation often gives a log a name that the pipeline's does not match, before its last lines have been read. */
-    void seek(Map<String, Volume.Entry> matching, Instant now) throws IOException {
-        Map<String, List<Log>> byFolder = logs.lost().stream()
-                .filter(log -> !log.isCopy()
-                        && (isFirstScan
-                                || Instant.ofEpochSecond(log.mark.lostAt())
-                                        .plus(SOUGHT_FOR)
-                                        .isAfter(now)))
-                .collect(Collectors.groupingBy(log -> Volume.parentOf(log.mark.path())));
-        for (Map.Entry<String, List<Log>> folder : byFolder.entrySet()) {
-            Set<String> inodes =
-                    folder.getValue().stream().map(log -> log.mark.inode()).collect(Collectors.toSet());
-            Set<String> stems = folder.getValue().stream()
-                    .map(log -> stemOf(log.mark.path()))
-                    .collect(Collectors.toSet());
-            for (Volume.Entry file : Identifier.inOrderOfTrust(names.volume.list(folder.getKey()))) {
-                boolean isKin = inodes.contains(file.inode()) || stems.contains(stemOf(file.path()));
-                if (isKin
-                        && !file.isFolder()
-                        && !matching.containsKey(file.path())
-                        && logs.at(file.path()).isEmpty()) {
-                    try {
-                        identifier.adopts(file, true);
-                    } catch (IOException | Refusal notOurs) {
-                        // A file that the pipeline does not name is no cause for trouble.
-                    }
-                }
-            }
+    void searchOutside() throws IOException {
+        if (!isSearchDue()) {
+            return;
         }
-        isFirstScan = false;
+        List<Log> sought = logs.sought().stream()
+                .filter(log -> !log.isCopy() || !context.names().matches(log.mark.path()))
+                .toList();
+        Set<String> folders = new HashSet<>();
+        sought.forEach(
+                log -> folders.addAll(List.of(Volume.parentOf(log.mark.home()), Volume.parentOf(log.mark.path()))));
+        generations.pending().forEach(home -> folders.add(Volume.parentOf(home)));
+        List<Volume.Entry> outside = outside(folders);
+        Set<String> inodes = sought.stream().map(log -> log.mark.file().inode()).collect(Collectors.toSet());
+        newcomers.identify(
+                outside.stream()
+                        .filter(file -> inodes.contains(file.inode())
+                                || (RotatedNames.isRotated(file.path())
+                                        && !logs.soughtAs(RotatedNames.logOf(file.path()))
+                                                .isEmpty()))
+                        .toList(),
+                file -> Optional.empty());
+        // A mark of format 1 has a time only once its file has been found.
+        sought.stream().filter(log -> !log.mark.isLost()).forEach(generations::noteRotation);
+        Map<Volume.Entry, String> homes = generations.among(outside);
+        if (newcomers.identify(homes.keySet(), file -> Optional.ofNullable(homes.get(file))) && searchesSinceLoss > 0) {
+            generations.pending().clear();
+        }
+        searchesSinceLoss++;
+        searchedAt = System.nanoTime();
     }
 
-    /** Says which have gone with unread lines, and forgets those that have been gone for long. */
-    void giveUp(Instant now) {
-        for (Log log : logs.lost()) {
-            boolean isGivenUp = reading.drains()
+    /** Whether a log has only just been lost, and may merely have been renamed while its folder was being listed. */
+    boolean needsSecondLook() {
+        return searchesSinceLoss < 2
+                && !(logs.sought().isEmpty() && generations.pending().isEmpty());
+    }
+
+    /** Stops looking for the logs that have not turned up, and says which of them may have had unread lines. */
+    void giveUp() {
+        Instant now = Instant.now();
+        for (Log log : needsSecondLook() ? List.<Log>of() : logs.sought()) {
+            boolean isOverdue = context.reading().drains()
                     || Instant.ofEpochSecond(log.mark.lostAt()).plus(SOUGHT_FOR).isBefore(now);
-            if (log.hasMore && isGivenUp) {
-                reading.notices()
-                        .tell("WARNING: " + names.shown(log.mark.path()) + " went away before all its lines were read");
-                logs.change(log, () -> log.hasMore = false);
+            if (!log.isDeleted && (log.isComplete || isOverdue)) {
+                doubtAbout(log).ifPresent(warning -> context.notices().warn(warning, log.mark.path()));
+                retire(log);
             }
-            if (Instant.ofEpochSecond(log.mark.lostAt())
-                    .plus(log.mark.prints().isEmpty() ? SOUGHT_FOR : REMEMBERED_FOR)
-                    .isBefore(now)) {
-                logs.remove(log);
-            }
+        }
+        if (logs.lost().size() > REMEMBERED + REMEMBERED / 10) {
+            logs.lost().stream()
+                    .sorted(Comparator.comparingLong(log -> -log.mark.lostAt()))
+                    .skip(REMEMBERED)
+                    .toList()
+                    .forEach(logs::remove);
         }
     }
 
-    /** What {@code app.log}, {@code app.log.1} and {@code app-20240131.log.gz} have in common. */
-    private static String stemOf(String path) {
-        return path.substring(path.lastIndexOf('/') + 1).split("[.-]", 2)[0];
+    /** Stops following a log, and keeps only what tells a copy of it. */
+    void retire(Log log) {
+        if (log.mark.offset() == 0) {
+            logs.remove(log);
+        } else {
+            logs.change(log, () -> {
+                log.mark = log.mark.lost(FileMark.State.GONE, Instant.now());
+                log.opening = Optional.empty();
+                log.isCurrent = false;
+            });
+        }
+    }
+
+    private void adoptUnlessTaken(Log log, Volume.Entry file) throws IOException {
+        Optional<Log> other = logs.at(file.path());
+        if (other.isEmpty()) {
+            successors.adoptOwn(log, file);
+        } else {
+            log.isComplete = other.get().mark.file().inode().equals(file.inode());
+        }
+    }
+
+    private boolean isSearchDue() {
+        return !(logs.sought().isEmpty() && generations.pending().isEmpty())
+                && (searchesSinceLoss < 2
+                        || context.reading().drains()
+                        || System.nanoTime() - searchedAt > SEARCH_EVERY.toNanos());
+    }
+
+    private Optional<FileNotices.Warning> doubtAbout(Log log) {
+        FileMark mark = log.mark;
+        if (log.isComplete
+                || log.isCopy()
+                || mark.prints().isEmpty()
+                || !logs.copiesOf(log).isEmpty()) {
+            return Optional.empty();
+        } else if (log.isPacked()
+                ? mark.packedSize() == 0
+                : mark.offset() < mark.file().size()) {
+            return Optional.of(FileNotices.Warning.LEFT_UNREAD);
+        } else if (log.wasTruncated) {
+            return Optional.of(FileNotices.Warning.TRUNCATED);
+        }
+        // Nobody writes to a generation that was rotated or compressed before it was last seen.
+        boolean wasOver = log.isPacked()
+                || (RotatedNames.isRotated(mark.path())
+                        && !(mark.path().equals(mark.home()) && RotatedNames.isInfixed(mark.path())))
+                || !context.names().matches(mark.path());
+        return Optional.of(FileNotices.Warning.LEFT_WHILE_STOPPED).filter(unused -> !wasOver && !log.wasSeen);
+    }
+
+    private void readOnIfDeleted(Log log, long modified) throws IOException {
+        Volume.Entry last = log.mark.file();
+        long size = context.open().of(log).orElseThrow().size();
+        if (!log.isDeleted || size != last.size()) {
+            Volume.Entry file = new Volume.Entry(last.path(), false, last.inode(), size, modified);
+            log.isDeleted = true;
+            try (Content content = context.open().read(log)) {
+                boolean holds = log.mark.isFinishedAs(file) || log.mark.isIn(content);
+                Optional<Opening> opening = holds ? context.opening(file, content, log.mark.start()) : Optional.empty();
+                logs.change(log, () -> {
+                    log.see(log.mark.heldBy(file, log.mark.home()).lost(FileMark.State.SOUGHT, Instant.now()), opening);
+                    log.isDeleted = holds;
+                    log.wasTruncated = !holds;
+                });
+            }
+        }
+        if (log.isDeleted
+                && !log.hasMore
+                && log.wait.isEmpty()
+                && !context.quiet().mayGrow(log)
+                && context.open().of(log).orElseThrow().size() == size) {
+            logs.change(log, () -> {
+                log.isDeleted = false;
+                log.isComplete = true;
+            });
+            searchesSinceLoss = Math.min(searchesSinceLoss, 1);
+            newcomers.reconsider();
+        }
+    }
+
+    /** The files in these folders and the folders right below them, which is where {@code olddir} usually is, that the setting does not name. */
+    private List<Volume.Entry> outside(Set<String> folders) {
+        Map<String, Volume.Entry> files = new HashMap<>();
+        for (String folder : folders) {
+            listing(folder).stream()
+                    .flatMap(entry -> entry.isFolder() && !entry.name().startsWith(".")
+                            ? listing(entry.path()).stream()
+                            : Stream.of(entry))
+                    .filter(file -> !file.isFolder() && !context.names().matches(file.path()))
+                    .forEach(file -> files.put(file.path(), file));
+        }
+        return List.copyOf(files.values());
+    }
+
+    /** A folder that the pipeline does not name is no cause for trouble. */
+    private List<Volume.Entry> listing(String folder) {
+        return Try.of(() -> context.volume().list(folder)).getOrElse(List.of());
     }
 }

@@ -8,6 +8,7 @@ import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.sieve.Pipeline;
+import io.vavr.control.Either;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Optional;
@@ -15,44 +16,69 @@ import java.util.Optional;
 /**
  * How a log file begins.
  *
- *
+ * @param print of its first bytes, which starts after any NUL bytes
  * @param records the first bytes after any header, one character each; a file and its copy agree in them
  */
 record Opening(Layout layout, Fingerprint print, String records) {
-    static final int RECORD_BYTES = 256;
+    /** The file is an archive, or compressed under a name that does not say so. */
+    static final class NotALog extends IOException {}
 
     /**
      * Empty if the file has no record yet.
      *
-     * @param isWhole whether a last line without a line end counts
+     * @param searchFrom an offset that only NUL bytes precede
+     * @param isWhole whether the file is known to be complete, so that a header without a line end can be judged
      * @throws IOException if the file has no lines that any format could read
      * @throws Refusal if its header does not suit the pipeline
      */
-    static Optional<Opening> of(Content content, String name, Pipeline pipeline, boolean isWhole) throws IOException {
-        byte[] head = content.read(0, Format.HEAD_BYTES);
+    static Optional<Opening> of(Content content, long searchFrom, String name, Pipeline pipeline, boolean isWhole)
+            throws IOException {
+        long start = Offsets.pastNuls(content, searchFrom);
+        byte[] head = content.read(start, Format.HEAD_BYTES);
+        if (Compression.beginsAnArchive(head)) {
+            throw new NotALog();
+        }
         Optional<String> unreadable = Formats.unreadable(head);
         if (unreadable.isPresent()) {
             throw new IOException("it " + unreadable.get());
         }
+        String text = new String(head, ISO_8859_1).split(Hole.SHORTEST, 2)[0];
         boolean isAll = head.length < Format.HEAD_BYTES;
-        int end = head.length;
-        while (end > 0 && head[end - 1] != '\n' && !(isAll && isWhole && !content.isCutShort())) {
-            end--;
-        }
-        byte[] lines = Arrays.copyOf(head, end == 0 && !isAll ? head.length : end);
-        if (isAll && new String(lines, UTF_8).replace("\uFEFF", "").isBlank()) {
+        int lastLine = isAll && isWhole ? text.length() : text.lastIndexOf('\n') + 1;
+        if (isAll && isBlank(head, head.length)) {
             return Optional.empty();
         }
-        Layout layout = pipeline.format()
-                .layoutOf(lines, pipeline.ownFields())
-                .getOrElseThrow(cause -> new Refusal(name + " " + cause));
-        int first = (int) layout.firstRecord();
-        String records = new String(head, first, Math.min(RECORD_BYTES, head.length - first), ISO_8859_1);
-        return records.isEmpty()
+        boolean isUnfinished = isBlank(head, lastLine);
+        Either<String, Layout> layout = pipeline.format()
+                .layoutOf(Arrays.copyOf(head, isUnfinished ? text.length() : lastLine), pipeline.ownFields());
+        if (layout.isLeft() && isUnfinished && isAll) {
+            return Optional.empty();
+        }
+        int first = (int)
+                layout.getOrElseThrow(cause -> new Refusal(name + " " + cause)).firstRecord();
+        return first >= head.length
                 ? Optional.empty()
                 : Optional.of(new Opening(
-                        layout,
-                        Fingerprint.of(0, Arrays.copyOf(head, Math.min(head.length, Fingerprint.BYTES))),
-                        records));
+                        layout.get(),
+                        Fingerprint.first(start, head),
+                        new String(head, first, Math.min(Fingerprint.BYTES, head.length - first), ISO_8859_1)));
+    }
+
+    long start() {
+        return print.from();
+    }
+
+    /** The offset of the first record in the file. */
+    long firstRecord() {
+        return start() + layout.firstRecord();
+    }
+
+    /** Under 1 KiB of records, two files are as likely to be alike by chance as to be copies. */
+    boolean isTelling() {
+        return records.length() == Fingerprint.BYTES;
+    }
+
+    private static boolean isBlank(byte[] head, int length) {
+        return new String(head, 0, length, UTF_8).replaceAll("[\uFEFF\0]", "").isBlank();
     }
 }

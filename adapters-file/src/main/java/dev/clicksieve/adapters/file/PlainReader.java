@@ -1,103 +1,178 @@
 package dev.clicksieve.adapters.file;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Slice;
-import dev.clicksieve.domain.text.Bytes;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
+import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/** Cuts the unread part of a plain file into slices at line ends, reading only around the cuts. */
+/** Cuts the unread part of one plain file into slices at line ends, reading only around the cuts and near the file's end. */
 final class PlainReader {
-    private static final int STEP = 4096;
-    private static final Duration REST = Duration.ofMillis(500);
+    /** A write that has not arrived leaves its hole near the end. Holes before that are permanent, and executors skip them. */
+    private static final long HOLES_WITHIN = 1L << 20;
 
-    private final LogNames names;
-    private final Logs logs;
-    private final boolean takesLastLine;
+    private final FileContext context;
+    private final Log log;
+    private final Opening opening;
+    private final Content content;
+    private final long size;
+    private final List<Slice> slices = new ArrayList<>();
+    private final List<Hole> holes = new ArrayList<>();
+    private long offset;
+    private boolean hasLeftOutText;
 
-    PlainReader(LogNames names, Logs logs, boolean takesLastLine) {
-        this.names = names;
-        this.logs = logs;
-        this.takesLastLine = takesLastLine;
+    private PlainReader(FileContext context, Log log, Content content) {
+        this.context = context;
+        this.log = log;
+        this.opening = log.opening.orElseThrow();
+        this.content = content;
+        this.size = log.mark.file().size();
+        this.offset = log.mark.offset();
     }
 
     /** Moves the log's mark past the slices that it returns. */
-    List<Slice> cut(Log log, long bytes, long sliceBytes) throws IOException {
-        FileMark mark = log.mark;
-        long size = requireNonNull(log.file).size();
-        try (Content content = names.volume.open(mark.path())) {
-            Fingerprint first = Fingerprint.before(Math.min(size, Fingerprint.BYTES), content);
-            boolean takesAll = takesLastLine && isAtRest(requireNonNull(log.file));
-            long whole = takesAll
-                    ? size
-                    : lastLineEnd(content, Math.max(mark.offset(), log.searchedTo), size, mark.offset());
-            List<Slice> slices = new ArrayList<>();
-            long offset = mark.offset();
-            for (long end = Math.min(whole, offset + bytes); offset < end; ) {
-                long to = nextLineEnd(content, Math.min(end, offset + sliceBytes) - 1, whole);
-                List<Fingerprint> ends = List.of(first, Fingerprint.before(to, content));
-                slices.add(new FileSlice(
-                        names.volume,
-                        mark.path(),
-                        names.shown(mark.path()),
-                        log.id,
-                        offset,
-                        to - offset,
-                        requireNonNull(log.layout),
-                        ends));
-                offset = to;
-            }
-            FileMark moved = slices.isEmpty() ? mark : mark.readTo(offset, content);
-            boolean isSameFile = names.volume
-                    .stat(mark.path())
-                    .filter(now -> now.inode().equals(mark.inode()) && now.size() >= size)
-                    .isPresent();
-            if (!isSameFile || !mark.isIn(content) || !first.isIn(content)) {
-                throw new Identifier.Rotating();
-            }
-            logs.change(log, () -> {
-                log.mark = moved;
-                log.hasMore = moved.offset() < (takesLastLine ? size : whole);
-                log.searchedTo = log.hasMore ? 0 : size;
-            });
-            return slices;
+    static List<Slice> cut(FileContext context, Logs logs, Log log, long bytes, long sliceBytes) throws IOException {
+        try (Content content = context.open().read(log)) {
+            return new PlainReader(context, log, content).cut(logs, bytes, sliceBytes);
         }
     }
 
-    /** A last line without a line end may be one that its writer is in the middle of. */
-    private boolean isAtRest(Volume.Entry file) throws IOException {
-        return Duration.between(file.modifiedAt(), Instant.now()).abs().compareTo(REST) > 0
-                && names.volume.stat(file.path()).equals(Optional.of(file));
+    private List<Slice> cut(Logs logs, long bytes, long sliceBytes) throws IOException {
+        readFilledHoles();
+        long end = Offsets.endOfText(content, offset, size);
+        skipWhatIsNoLine(end);
+        long whole = Offsets.lastLineEnd(content, Math.max(offset, log.searchedTo), end, offset);
+        boolean isUnfinished = !Offsets.isBlank(content, whole, end);
+        boolean takesAll = isUnfinished && context.quiet().endsItsLastLine(log) && isUnchanged();
+        long limit = takesAll ? end : whole;
+        boolean isAtHole = !readLines(limit, offset + bytes, sliceBytes);
+        FileMark moved = (offset == log.mark.offset() ? log.mark : log.mark.readTo(offset, opening.start(), content))
+                .withHoles(holes);
+        requireSameFile();
+        boolean waitsForLineEnd = isUnfinished && !takesAll && offset >= limit;
+        logs.change(log, () -> {
+            log.mark = moved;
+            log.hasMore = !isAtHole
+                    && (offset < limit || (waitsForLineEnd && context.quiet().isAboutToRest(log)));
+            log.wait = isAtHole
+                    ? Optional.of(Log.Wait.HOLE)
+                    : Optional.of(Log.Wait.LINE_END).filter(unused -> waitsForLineEnd);
+            log.searchedTo = offset >= whole ? end : 0;
+        });
+        if (hasLeftOutText) {
+            context.notices().warn(FileNotices.Warning.LINE_WENT_ON, log.mark.path());
+        }
+        return slices;
     }
 
-    /** The offset after the last line end in {@code [from, to)}, if there is one. */
-    private static long lastLineEnd(Content content, long from, long to, long otherwise) throws IOException {
-        for (long end = to; end > from; end -= STEP) {
-            long start = Math.max(from, end - STEP);
-            byte[] bytes = content.read(start, (int) (end - start));
-            for (int i = bytes.length - 1; i >= 0; i--) {
-                if (bytes[i] == '\n') {
-                    return start + i + 1;
-                }
-            }
+    /** Passes the NUL bytes before the first line, and the rest of a line that was counted without its line end. */
+    private void skipWhatIsNoLine(long end) throws IOException {
+        if (offset == 0 && opening.start() > 0) {
+            holes.add(new Hole(0, 0, opening.start()));
+            offset = opening.firstRecord();
+        } else if (offset < end && Offsets.isInsideLine(content, offset)) {
+            long lineEnd = Offsets.nextLineEnd(content, offset, end);
+            hasLeftOutText |= !Offsets.isBlank(content, offset, lineEnd);
+            offset = lineEnd;
         }
-        return otherwise;
     }
 
-    /** The offset after the first line end in {@code [from, to)}, or else {@code to}. */
-    private static long nextLineEnd(Content content, long from, long to) throws IOException {
-        for (long start = from; start < to; start += STEP) {
-            byte[] bytes = content.read(start, (int) Math.min(STEP, to - start));
-            int lineEnd = Bytes.find(bytes, 0, bytes.length, '\n');
-            if (lineEnd < bytes.length) {
-                return start + lineEnd + 1;
+    /** Returns false if it stops at a hole that may yet be filled. */
+    private boolean readLines(long limit, long budgetEnd, long sliceBytes) throws IOException {
+        while (offset < Math.min(limit, budgetEnd)) {
+            long to =
+                    Offsets.nextLineEnd(content, Math.min(Math.min(limit, budgetEnd), offset + sliceBytes) - 1, limit);
+            long nul = Offsets.nextHole(content, Math.max(offset, size - HOLES_WITHIN), to);
+            long lineStart = nul < to ? Offsets.lastLineEnd(content, offset, nul, offset) : to;
+            if (lineStart > offset) {
+                slices.add(slice(log.id, offset, lineStart));
+                offset = lineStart;
+            } else if (context.quiet().passesHole(log, nul)) {
+                passHole(nul, limit);
+            } else {
+                return false;
             }
         }
-        return to;
+        return true;
+    }
+
+    /** The line that a hole lies in is carried as it is now, as the hole may be filled before an executor reads it. */
+    private void passHole(long nul, long limit) throws IOException {
+        long text = Math.min(limit, Offsets.pastNuls(content, nul));
+        boolean startsLine = Offsets.endOfText(content, offset, nul) == offset;
+        long to = startsLine ? text : Offsets.nextLineEnd(content, text, limit);
+        if (!startsLine) {
+            slices.add(carried(log.id, offset, to));
+        }
+        // NUL bytes that only pad a line's end leave no line out, and that line is counted now.
+        if (startsLine || !Offsets.isBlank(content, text, to)) {
+            holes.add(new Hole(offset, nul, to));
+        }
+        offset = to;
+    }
+
+    private void readFilledHoles() throws IOException {
+        for (Hole hole : log.mark.holes()) {
+            if (Arrays.equals(content.read(hole.firstNul(), 1), new byte[1])
+                    || Offsets.nextHole(content, hole.from(), hole.to()) < hole.to()) {
+                holes.add(hole);
+                continue;
+            }
+            long whole = Offsets.lastLineEnd(content, hole.from(), hole.to(), hole.from());
+            hasLeftOutText |= !Offsets.isBlank(content, whole, hole.to());
+            if (whole > hole.from()) {
+                slices.add(slice("", hole.from(), whole));
+            }
+        }
+    }
+
+    private Slice slice(String id, long from, long to) throws IOException {
+        String path = log.mark.path();
+        return log.isDeleted
+                ? carried(log.id, from, to)
+                : new FileSlice(
+                        context.volume(),
+                        path,
+                        context.names().shown(path),
+                        id,
+                        from,
+                        to - from,
+                        opening.layout(),
+                        List.of(opening.print(), Fingerprint.before(to, content)));
+    }
+
+    private Slice carried(String id, long from, long to) throws IOException {
+        InputStream in = new BufferedInputStream(content.stream(from));
+        ByteArrayOutputStream lines = new ByteArrayOutputStream();
+        for (long left = to - from; left > 0; ) {
+            CarriedLines some = new CarriedLines(in, (int) Math.min(left, CarriedLines.SLICE_BYTES), left);
+            if (some.read() == 0) {
+                throw new FileChanged();
+            }
+            lines.writeBytes(some.bytes());
+            left -= some.read();
+        }
+        return new CarriedSlice(
+                context.names().shown(log.mark.path()), id, from, opening.layout(), lines.toByteArray());
+    }
+
+    private boolean isUnchanged() throws IOException {
+        return log.isDeleted || context.volume().stat(log.mark.path()).equals(Optional.of(log.mark.file()));
+    }
+
+    private void requireSameFile() throws IOException {
+        boolean isThere = log.isDeleted
+                || context.volume()
+                        .stat(log.mark.path())
+                        .filter(now -> now.inode().equals(log.mark.file().inode()) && now.size() >= size)
+                        .isPresent();
+        if (!isThere || !log.mark.isIn(content) || !opening.print().isIn(content)) {
+            throw new FileChanged();
+        }
     }
 }

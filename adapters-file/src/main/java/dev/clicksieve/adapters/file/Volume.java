@@ -8,6 +8,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -21,12 +22,29 @@ interface Volume extends Serializable {
      */
     record Entry(String path, boolean isFolder, String inode, long size, long modified) {
         String name() {
-            return path.substring(path.lastIndexOf('/') + 1);
+            return RotatedNames.nameOf(path);
         }
 
         Instant modifiedAt() {
             return Instant.ofEpochSecond(0, modified);
         }
+    }
+
+    /** A file that is kept open. */
+    interface OpenFile extends Content {
+        long size() throws IOException;
+    }
+
+    /** The files that were open for writing at one moment. */
+    interface Writers {
+        Writer of(Entry file);
+    }
+
+    /** Whether a program has a file open for writing. */
+    enum Writer {
+        NONE,
+        SOME,
+        UNKNOWN
     }
 
     /** Follows links. Empty if there is nothing at the path. */
@@ -53,14 +71,41 @@ interface Volume extends Serializable {
     /** Makes a folder's entries durable. */
     default void sync(String folder) throws IOException {}
 
-    /** Whether a program is known to have the file open for writing. */
-    default boolean isBeingWritten(String path) {
-        return false;
+    /** Looks which files are open for writing now. */
+    Writers writers();
+
+    /** Whether a file's time changes with each write, and not only when it is closed. */
+    boolean datesEachWrite();
+
+    /** Keeps a file open, if this volume lets an open file be read after it is moved or deleted. */
+    default Optional<OpenFile> keepOpen(Entry file) throws IOException {
+        return Optional.empty();
     }
 
-    /** The file's bytes, inflated if its name ends in {@code .gz}. */
+    /** The files that this process has open, by inode and under their present paths, as far as the system tells. A deleted one has a path that leads nowhere. */
+    default Map<String, Entry> openFiles() {
+        return Map.of();
+    }
+
+    /** The file's bytes, inflated if its name says that it is compressed. */
     default Content read(String path) throws IOException {
-        return GzipContent.isGzip(path) ? new GzipContent(open(path)) : open(path);
+        return inflated(path, open(path));
+    }
+
+    /** The same, for a file that must still be the one that was listed. */
+    default Content read(Entry file) throws IOException {
+        Content content = read(file.path());
+        if (stat(file.path()).filter(now -> now.inode().equals(file.inode())).isEmpty()) {
+            content.close();
+            throw new FileChanged();
+        }
+        return content;
+    }
+
+    static Content inflated(String path, Content stored) {
+        return Compression.of(path)
+                .<Content>map(kind -> new InflatedContent(kind, stored))
+                .orElse(stored);
     }
 
     static String parentOf(String path) {

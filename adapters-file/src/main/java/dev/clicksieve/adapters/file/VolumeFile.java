@@ -1,10 +1,12 @@
 package dev.clicksieve.adapters.file;
 
 import dev.clicksieve.application.port.ReferenceFile;
+import io.vavr.control.Try;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** A list or table file. */
 record VolumeFile(Volume volume, String path, String name) implements ReferenceFile {
@@ -25,7 +27,10 @@ record VolumeFile(Volume volume, String path, String name) implements ReferenceF
 
     @Override
     public boolean isBeingWritten() {
-        return volume.isBeingWritten(path);
+        return Try.of(() -> volume.stat(path))
+                .getOrElse(Optional.empty())
+                .filter(file -> volume.writers().of(file) == Volume.Writer.SOME)
+                .isPresent();
     }
 
     @Override

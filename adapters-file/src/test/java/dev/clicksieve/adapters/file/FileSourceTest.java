@@ -99,7 +99,7 @@ class FileSourceTest extends SourceContract {
         append(List.of("fine"));
         try (SourceReader reader = new SourceReader(draining())) {
             assertThatThrownBy(() -> drain(reader))
-                    .hasMessage("cannot read old.log.gz: the compressed data is cut short");
+                    .hasMessageStartingWith("cannot read old.log.gz: the compressed data is cut short");
             reader.rollBack(reader.position(), reader.lines().size());
             assertThatThrownBy(() -> drain(reader)).hasMessageContaining("cut short");
             assertThat(reader.lines()).contains("fine").doesNotHaveDuplicates();
@@ -123,7 +123,7 @@ class FileSourceTest extends SourceContract {
             Files.createSymbolicLink(folder.resolve("current.log"), folder.resolve("app.log"));
             append(numbered(300, 310));
             assertThat(drain(reader.restart(this::draining))).isEqualTo(numbered(0, 310));
-            assertThat(notices).containsExactly("backup.log is a copy of app.log, so it is not counted again");
+            assertThat(reader.notices()).singleElement().asString().startsWith("backup.log is a copy of app.log");
 
             logs.append("twin.log", numbered(0, 300));
             logs.append("twin.log", List.of("different"));
@@ -217,10 +217,11 @@ class FileSourceTest extends SourceContract {
             logs.append(file + ".log", numbered(file, file + 1));
         }
         try (SourceReader reader = new SourceReader(following())) {
-            reader.untilThereAre(1000);
+            append(List.of("first"));
+            reader.untilThereAre(1001);
             append(List.of("new"));
             reader.until(plan -> !plan.slices().isEmpty() && plan.marks().size() == 1);
-            assertThat(reader.lines()).hasSize(1001).endsWith("new");
+            assertThat(reader.lines()).hasSize(1002).endsWith("new");
         }
     }
 }

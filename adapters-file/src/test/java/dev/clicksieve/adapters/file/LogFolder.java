@@ -1,7 +1,10 @@
 package dev.clicksieve.adapters.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -10,12 +13,12 @@ import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.zip.GZIPOutputStream;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
 
 /** What loggers and logrotate do to a folder. Files are dated back, in order, so that none has to be waited for. */
 final class LogFolder {
     private final Path folder;
-    private long time = System.currentTimeMillis() - 3_600_000;
+    private long time = System.currentTimeMillis() - 600_000;
 
     LogFolder(Path folder) {
         this.folder = folder;
@@ -31,10 +34,12 @@ final class LogFolder {
     }
 
     void rename(String from, String to) throws IOException {
+        Files.createDirectories(folder.resolve(to).getParent());
         Files.move(folder.resolve(from), folder.resolve(to));
     }
 
     void copy(String from, String to) throws IOException {
+        Files.createDirectories(folder.resolve(to).getParent());
         dated(Files.copy(folder.resolve(from), folder.resolve(to), StandardCopyOption.REPLACE_EXISTING));
     }
 
@@ -44,10 +49,32 @@ final class LogFolder {
 
     /** Leaves the plain file, as gzip does until it has finished. */
     void pack(String name) throws IOException {
-        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(folder.resolve(name + ".gz")))) {
+        pack(name, ".gz", CompressorStreamFactory.GZIP);
+    }
+
+    void pack(String name, String ending, String codec) throws IOException {
+        try (OutputStream out = new CompressorStreamFactory()
+                .createCompressorOutputStream(codec, Files.newOutputStream(folder.resolve(name + ending)))) {
             Files.copy(folder.resolve(name), out);
         }
-        Files.setLastModifiedTime(folder.resolve(name + ".gz"), Files.getLastModifiedTime(folder.resolve(name)));
+        Files.setLastModifiedTime(folder.resolve(name + ending), Files.getLastModifiedTime(folder.resolve(name)));
+    }
+
+    /** Writes at an offset, which leaves NUL bytes before it if the file was shorter. */
+    void writeAt(String name, long offset, String text) throws IOException {
+        try (RandomAccessFile file = new RandomAccessFile(folder.resolve(name).toFile(), "rw")) {
+            file.seek(offset);
+            file.write(text.getBytes(UTF_8));
+        }
+        dated(folder.resolve(name));
+    }
+
+    long size(String name) throws IOException {
+        return Files.size(folder.resolve(name));
+    }
+
+    boolean has(String name) {
+        return Files.exists(folder.resolve(name));
     }
 
     void delete(String name) throws IOException {

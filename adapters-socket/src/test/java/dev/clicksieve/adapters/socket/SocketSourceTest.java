@@ -207,8 +207,7 @@ class SocketSourceTest extends SourceContract {
 
     @Test
     void anHttpRequestIsAnsweredWith400AndNothingOfItCounts() throws IOException {
-        Source source = following();
-        try (SourceReader reader = new SourceReader(source);
+        try (SourceReader reader = new SourceReader(following());
                 Socket browser = connect()) {
             browser.getOutputStream().write("POST /lines HT".getBytes(UTF_8));
             browser.getOutputStream().write("TP/1.1\r\nHost: here\r\n\r\nline".getBytes(UTF_8));
@@ -218,7 +217,7 @@ class SocketSourceTest extends SourceContract {
                     .contains("plain lines over TCP");
             append(List.of("plain", "GET / HTTP/1.1\r"));
             assertThat(reader.untilThereAre(2)).containsExactly("plain", "GET / HTTP/1.1");
-            assertThat(source.takeWarnings()).singleElement().asString().contains("spoke HTTP");
+            assertThat(reader.notices()).singleElement().asString().contains("spoke HTTP");
         }
     }
 

@@ -1,27 +1,21 @@
 package dev.clicksieve.adapters.file;
 
 import java.io.EOFException;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Locale;
-import java.util.zip.GZIPInputStream;
 
-/** The inflated bytes of a gzip file. Reading on is cheap; going back starts again from the beginning. */
-final class GzipContent implements Content {
+/** The inflated bytes of a compressed file. Reading on is cheap; going back starts again from the beginning. */
+final class InflatedContent implements Content {
     private static final int BUFFER_BYTES = 64 * 1024;
 
+    private final Compression compression;
     private final Content stored;
     private InputStream inflated = InputStream.nullInputStream();
     private long position = Long.MAX_VALUE;
-    private boolean cutShort;
 
-    GzipContent(Content stored) {
+    InflatedContent(Compression compression, Content stored) {
+        this.compression = compression;
         this.stored = stored;
-    }
-
-    static boolean isGzip(String path) {
-        return path.toLowerCase(Locale.ROOT).endsWith(".gz");
     }
 
     @Override
@@ -37,14 +31,10 @@ final class GzipContent implements Content {
             }
             return next(into, from, length);
         } catch (EOFException e) {
-            cutShort = true;
-            return -1;
+            throw new IOException("the compressed data is cut short", e);
+        } catch (IOException e) {
+            throw new IOException("the compressed data is damaged (" + e.getMessage() + ")", e);
         }
-    }
-
-    @Override
-    public boolean isCutShort() {
-        return cutShort;
     }
 
     @Override
@@ -62,14 +52,8 @@ final class GzipContent implements Content {
 
     private void restart() throws IOException {
         inflated.close();
-        cutShort = false;
         position = Long.MAX_VALUE;
-        inflated = new GZIPInputStream(
-                new FilterInputStream(stored.stream(0)) {
-                    @Override
-                    public void close() {}
-                },
-                BUFFER_BYTES);
+        inflated = compression.inflate(stored.borrowed().stream(0));
         position = 0;
     }
 }

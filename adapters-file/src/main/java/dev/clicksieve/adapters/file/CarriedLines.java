@@ -1,0 +1,60 @@
+package dev.clicksieve.adapters.file;
+
+import dev.clicksieve.domain.format.LineSink;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** Whole lines that the driver reads itself, to be carried to an executor in a slice. */
+final class CarriedLines {
+    /** A batch's carried bytes are all in the driver's heap. */
+    static final long MOST_BATCH_BYTES = 48L << 20;
+
+    static final int SLICE_BYTES = 256 << 10;
+
+    private final ByteArrayOutputStream lines = new ByteArrayOutputStream();
+    private final byte[] recent = new byte[Fingerprint.BYTES];
+    private long read;
+
+    /**
+     * Takes so many bytes and the rest of their last line, or as much as comes before the limit. Of that rest, it keeps no
+     * more than shows that the line is too long, and a run of NUL bytes is kept short.
+     */
+    CarriedLines(InputStream in, int bytes, long limit) throws IOException {
+        byte[] start = in.readNBytes(bytes);
+        lines.writeBytes(start);
+        for (read = Math.max(0, start.length - recent.length); read < start.length; read++) {
+            recent[(int) (read % recent.length)] = start[(int) read];
+        }
+        int nuls = 0;
+        for (int value = start.length == 0 ? -1 : start[start.length - 1] & 0xFF;
+                value != '\n' && value >= 0 && read < limit; ) {
+            value = in.read();
+            if (value >= 0) {
+                recent[(int) (read++ % recent.length)] = (byte) value;
+                nuls = value == 0 ? Math.min(nuls + 1, 2) : 0;
+                if (nuls < 2 && lines.size() < start.length + LineSink.MAX_LINE_BYTES + 2L) {
+                    lines.write(value);
+                }
+            }
+        }
+    }
+
+    byte[] bytes() {
+        return lines.toByteArray();
+    }
+
+    /** How many bytes were taken from the stream. */
+    long read() {
+        return read;
+    }
+
+    /** The print of the last bytes that were taken, given where they end. */
+    Fingerprint lastPrint(long end) {
+        byte[] tail = new byte[(int) Math.min(read, recent.length)];
+        for (int i = 0; i < tail.length; i++) {
+            tail[i] = recent[(int) ((read - tail.length + i) % recent.length)];
+        }
+        return Fingerprint.last(end - tail.length, tail);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.clicksieve.adapters.file;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads each compressed file to its end before anything of it counts, as damage shows only in the checksum there. A large
+ * file is read a piece at a time, so that the run can stop meanwhile.
+ */
+final class Checksums implements Closeable {
+    private static final int REMEMBERED = 100_000;
+
+    private final Volume volume;
+    private final byte[] buffer = new byte[256 * 1024];
+    private final Map<Version, Long> sizes = new HashMap<>();
+    private @Nullable Version checking;
+    private @Nullable Content content;
+    private long checked;
+
+    /** It leaves the name out, which rotation changes. */
+    private record Version(String inode, long size, long modified) {}
+
+    Checksums(Volume volume) {
+        this.volume = volume;
+    }
+
+    /** The size of a file's text, once all of that is known to be whole. */
+    long sizeOf(Volume.Entry file, Deadline deadline) throws IOException {
+        if (!Compression.isCompressed(file.path())) {
+            return file.size();
+        }
+        Version version = new Version(file.inode(), file.size(), file.modified());
+        if (!sizes.containsKey(version)) {
+            if (sizes.size() == REMEMBERED) {
+                sizes.clear();
+            }
+            sizes.put(version, check(version, file, deadline));
+        }
+        return requireNonNull(sizes.get(version));
+    }
+
+    @Override
+    public void close() throws IOException {
+        checking = null;
+        try (Content open = content) {
+            content = null;
+        }
+    }
+
+    private long check(Version version, Volume.Entry file, Deadline deadline) throws IOException {
+        if (!version.equals(checking)) {
+            close();
+            content = volume.read(file);
+            checking = version;
+            checked = 0;
+        }
+        try {
+            for (int count;
+                    (count = requireNonNull(content).read(checked, buffer, 0, buffer.length)) >= 0;
+                    deadline.check()) {
+                checked += count;
+            }
+        } catch (Deadline.Passed e) {
+            throw e;
+        } catch (IOException e) {
+            close();
+            throw e;
+        }
+        close();
+        return checked;
+    }
+}

@@ -1,0 +1,60 @@
+package dev.clicksieve.adapters.file;
+
+import dev.clicksieve.application.port.Reading;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Optional;
+
+/** What the parts of a file source share, and what outlives a dropped batch. */
+record FileContext(
+        LogNames names,
+        Reading reading,
+        FileNotices notices,
+        OpenLogs open,
+        Checksums checksums,
+        Quiet quiet,
+        Deadline deadline)
+        implements Closeable {
+    static FileContext of(LogNames names, Reading reading) {
+        return new FileContext(
+                names,
+                reading,
+                new FileNotices(names),
+                new OpenLogs(names.volume),
+                new Checksums(names.volume),
+                new Quiet(names.volume, reading.drains()),
+                new Deadline());
+    }
+
+    Volume volume() {
+        return names.volume;
+    }
+
+    /** The size of a file's text. A compressed file is read to its end first. */
+    long verifiedSize(Volume.Entry file) throws IOException {
+        return checksums.sizeOf(file, deadline);
+    }
+
+    /** Whether the file that a mark was last seen in now lies beside its old path, under a rotated name. */
+    boolean wasRenamedByRotation(FileMark mark) throws IOException {
+        return volume().list(Volume.parentOf(mark.path())).stream()
+                .anyMatch(other -> other.inode().equals(mark.file().inode())
+                        && RotatedNames.isRotationOf(other.path(), mark.path()));
+    }
+
+    Optional<Opening> opening(Volume.Entry file, Content content, long searchFrom) throws IOException {
+        return Opening.of(
+                content,
+                searchFrom,
+                names.shown(file.path()),
+                reading.pipeline(),
+                reading.drains() || Compression.isCompressed(file.path()));
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (open) {
+            checksums.close();
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package dev.clicksieve.adapters.file;
+
+import dev.clicksieve.domain.text.Shown;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Everything that the file source leaves out, waits for or doubts, in words. Files that share a cause share a sentence. */
+final class FileNotices {
+    /** A writer that buffers is always in the middle of a line, which is worth telling only once it has paused. */
+    private static final Duration WORTH_TELLING = Duration.ofSeconds(1);
+
+    private static final int MOST_UNREADABLE = 10;
+
+    private final LogNames names;
+    private final Map<Warning, Set<String>> happened = new EnumMap<>(Warning.class);
+    private final SortedMap<String, String> unreadable = new TreeMap<>();
+    private final SortedSet<String> archives = new TreeSet<>();
+
+    enum Warning {
+        LEFT_WHILE_STOPPED(
+                "%s left the source while the job was not watching, so any lines added after the last reading are not counted; to count them, put the file back"),
+        LEFT_UNREAD("%s went away before all its lines were read; to count the rest, put the file back"),
+        TRUNCATED(
+                "%s was truncated and no copy of it was found, so any lines added after the last reading are not counted; if it is copied elsewhere, add that folder to source.files"),
+        EDITED(
+                "%s was changed in the middle and is read from its start, so its earlier lines count twice; only ever append to a log"),
+        SHORTENED(
+                "%s has lost its end, which stays counted, and is read on from where it ends now; only ever append to a log"),
+        REPEATS(
+                "%s holds lines that were counted from another file, so only its other lines count; to count it all, put an empty line at its top"),
+        LINE_WENT_ON(
+                "the last line of %s was counted without its line end and then went on, and the rest of it is left out; have its writer write whole lines");
+
+        private final String sentence;
+
+        Warning(String sentence) {
+            this.sentence = sentence;
+        }
+    }
+
+    FileNotices(LogNames names) {
+        this.names = names;
+    }
+
+    void warn(Warning warning, String path) {
+        happened.computeIfAbsent(warning, unused -> new TreeSet<>()).add(names.shown(path));
+    }
+
+    List<String> takeWarnings() {
+        List<String> taken = happened.entrySet().stream()
+                .map(files -> files.getKey().sentence.replace("%s", Shown.some(files.getValue())))
+                .toList();
+        happened.clear();
+        return taken;
+    }
+
+    void cannotRead(String path, IOException cause) {
+        if (cause instanceof Opening.NotALog) {
+            archives.add(path);
+        } else {
+            unreadable.put(path, "cannot read " + names.shown(path) + ": " + Volume.causeOf(cause));
+        }
+    }
+
+    /** Forgets what was wrong with the files that have gone or are about to be looked at again. */
+    void clear(Predicate<String> path) {
+        unreadable.keySet().removeIf(path);
+        archives.removeIf(path);
+    }
+
+    void clear(String path) {
+        unreadable.remove(path);
+        archives.remove(path);
+    }
+
+    Set<String> unreadablePaths() {
+        return unreadable.keySet();
+    }
+
+    Optional<String> trouble() {
+        return unreadable.values().stream().findFirst().map(FileNotices::withAdvice);
+    }
+
+    List<String> standing(Logs logs, boolean drains) {
+        List<String> notices = new ArrayList<>(unreadable.values().stream()
+                .limit(MOST_UNREADABLE)
+                .map(FileNotices::withAdvice)
+                .toList());
+        add(
+                notices,
+                "cannot read %s either",
+                unreadable.keySet().stream().skip(MOST_UNREADABLE).map(names::shown));
+        add(
+                notices,
+                "%s is left out as an archive; to count what it holds, unpack it into the source",
+                archives.stream().map(names::shown));
+        add(
+                notices,
+                "%s and is not counted again; delete it, or to count it all the same, put an empty line at its top",
+                logs.copies().stream()
+                        .map(copy -> names.shown(copy.mark.path()) + " is a copy of "
+                                + logs.withId(copy.mark.copyOf())
+                                        .map(original -> names.shown(original.mark.path()))
+                                        .orElse("an earlier log")));
+        add(
+                notices,
+                "the last line of %s is waiting for its line end; it counts with that, or once the file is closed, rotated or quiet for an hour",
+                waitingFor(Log.Wait.LINE_END, logs, drains));
+        add(
+                notices,
+                "%s has NUL bytes where lines may yet arrive, so the lines behind them are waiting; they count within seconds",
+                waitingFor(Log.Wait.HOLE, logs, drains));
+        return notices;
+    }
+
+    private Stream<String> waitingFor(Log.Wait wait, Logs logs, boolean drains) {
+        return logs.waiting().stream()
+                .filter(log -> log.wait.equals(Optional.of(wait))
+                        && (drains || Quiet.observed(log).compareTo(WORTH_TELLING) >= 0))
+                .map(log -> names.shown(log.mark.path()));
+    }
+
+    private static void add(List<String> notices, String sentence, Stream<String> files) {
+        List<String> all = files.sorted().toList();
+        if (!all.isEmpty()) {
+            notices.add(sentence.replace("%s", Shown.some(all)));
+        }
+    }
+
+    private static String withAdvice(String cause) {
+        return cause + "; its unread lines count once it is replaced or put right";
+    }
+}

@@ -1,0 +1,139 @@
+package dev.clicksieve.adapters.file;
+
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds the lost log that a file goes on with, because it holds what was read of that log or is an earlier copy of it. */
+final class Successors {
+    private final FileContext context;
+    private final Logs logs;
+
+    enum Outcome {
+        ADOPTED,
+        /** It belongs to a log whose deleted file is still being read, and is looked at again after that. */
+        LATER,
+        UNKNOWN
+    }
+
+    Successors(FileContext context, Logs logs) {
+        this.context = context;
+        this.logs = logs;
+    }
+
+    Outcome adopt(Volume.Entry file) throws IOException {
+        if (logs.lost().isEmpty()) {
+            return Outcome.UNKNOWN;
+        }
+        try (Content content = context.volume().read(file)) {
+            long start = Offsets.pastNuls(content, 0);
+            List<Log> alike = logs.lostBeginningAs(content, start).stream()
+                    .sorted(Comparator.comparing(
+                                    (Log log) -> !log.mark.file().inode().equals(file.inode()))
+                            .thenComparing(log -> log.mark.state() != FileMark.State.SOUGHT)
+                            .thenComparing(log -> -log.mark.offset()))
+                    .toList();
+            Optional<Opening> opening = alike.isEmpty() ? Optional.empty() : context.opening(file, content, start);
+            for (Log log : alike) {
+                if (!isEvident(log, file, opening)) {
+                    continue;
+                }
+                if (log.isDeleted && !log.mark.file().inode().equals(file.inode())) {
+                    return Outcome.LATER;
+                } else if (holds(log, file, content)) {
+                    goOn(log, file, opening);
+                    return Outcome.ADOPTED;
+                }
+            }
+            return adoptEarlierCopy(file, content, start, alike) ? Outcome.ADOPTED : Outcome.UNKNOWN;
+        }
+    }
+
+    /** Gives a lost log the file that is known to be its own, because this run has kept that open or by its inode and name. */
+    void adoptOwn(Log log, Volume.Entry file) throws IOException {
+        try (Content content = context.volume().read(file)) {
+            if (log.mark.isIn(content)) {
+                goOn(log, file, context.opening(file, content, log.mark.start()));
+            }
+        }
+    }
+
+    /** Two logs of under 1 KiB are often alike by chance, so for those something else must link the file to the log. */
+    private boolean isEvident(Log log, Volume.Entry file, Optional<Opening> opening) throws IOException {
+        FileMark mark = log.mark;
+        if (mark.extent() - opening.map(found -> found.layout().firstRecord()).orElse(0L) >= Fingerprint.BYTES
+                || isRotation(log, file)) {
+            return true;
+        }
+        boolean isSought = mark.state() == FileMark.State.SOUGHT;
+        boolean isUntouched =
+                mark.file().modified() == file.modified() || mark.file().modified() == 0;
+        if (mark.file().inode().equals(file.inode())
+                // The system gives the inode of a deleted file out again, unless that is still open.
+                && (isUntouched
+                        || context.open().of(log).isPresent()
+                        || (isSought && file.size() > mark.file().size()))) {
+            return true;
+        }
+        return mark.file().name().equals(file.name())
+                && (isUntouched || isSought)
+                && (mark.path().equals(file.path())
+                        ? !context.wasRenamedByRotation(mark)
+                        : context.volume().stat(mark.path()).isEmpty());
+    }
+
+    private static boolean isRotation(Log log, Volume.Entry file) {
+        return RotatedNames.isRotationOf(file.path(), log.mark.home())
+                || RotatedNames.isRotationOf(file.path(), log.mark.path());
+    }
+
+    private boolean holds(Log log, Volume.Entry file, Content content) throws IOException {
+        if (log.mark.isFinishedAs(file)) {
+            return true;
+        }
+        long size = context.verifiedSize(file);
+        return log.mark.isIn(content) && (!log.isCopy() || size == log.mark.offset());
+    }
+
+    private void goOn(Log log, Volume.Entry file, Optional<Opening> opening) {
+        FileMark mark = log.mark;
+        boolean isRotation = isRotation(log, file);
+        boolean isMoved = mark.file().inode().equals(file.inode())
+                || (mark.state() == FileMark.State.SOUGHT && mark.file().name().equals(file.name()));
+        if (!isRotation && !isMoved && !log.isCopy() && mark.offset() > 0) {
+            context.notices().warn(FileNotices.Warning.REPEATS, file.path());
+        }
+        boolean keepsHome = !context.names().matches(file.path())
+                || (isRotation && context.names().matches(mark.home()));
+        logs.change(log, () -> log.see(mark.heldBy(file, keepsHome ? mark.home() : file.path()), opening));
+    }
+
+    /** A copy that was made just before its original was truncated or deleted lacks the last lines that were read. */
+    private boolean adoptEarlierCopy(Volume.Entry file, Content content, long start, List<Log> alike)
+            throws IOException {
+        List<Log> candidates = Stream.concat(
+                        alike.stream().filter(log -> log.wasTruncated || isRotation(log, file)),
+                        logs.soughtAs(RotatedNames.logOf(file.path())).stream().filter(log -> isRotation(log, file)))
+                .filter(log -> !(log.mark.path().equals(file.path())
+                        && log.mark.file().inode().equals(file.inode())))
+                .filter(log -> !log.isCopy()
+                        && (log.mark.state() == FileMark.State.SOUGHT || log.mark.extent() >= Fingerprint.BYTES))
+                .toList();
+        for (Log log : candidates) {
+            long size = context.verifiedSize(file);
+            Optional<Opening> opening = context.opening(file, content, start);
+            if (opening.isPresent()
+                    && log.mark.isBegunBy(content, size, opening.get().firstRecord())) {
+                FileMark mark = FileMark.atStartOf(file, log.mark.home(), FileMark.State.FOLLOWED)
+                        .readTo(size, start, content)
+                        .repeating(log.id);
+                Log copy = logs.add(mark);
+                logs.change(copy, () -> copy.see(mark, opening));
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,120 @@
+package dev.clicksieve.adapters.file;
+
+import dev.clicksieve.application.port.Reading;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.domain.sieve.Pipeline;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What the files are now to a run that starts from some position. It answers questions, and reads and changes nothing. */
+final class Survey {
+    private final LogNames names;
+    private final Logs logs;
+
+    Survey(LogNames names, Pipeline pipeline, Map<String, String> position) throws IOException {
+        this.names = names;
+        this.logs = new Logs(names).at(position);
+        try (FileContext context = FileContext.of(names, new Reading(pipeline, true, false, sentence -> {}))) {
+            new Follower(context, logs).refreshFully();
+        }
+    }
+
+    /** Whether the setting names a log of the position, or a file that holds one, as after the logs were moved. */
+    static boolean continues(LogNames names, Pipeline pipeline, Map<String, String> position) throws IOException {
+        Logs before = new Logs(names).at(position);
+        if (before.followed().stream().anyMatch(before::isWanted)
+                || (before.followed().isEmpty() && before.lost().stream().anyMatch(before::isWanted))) {
+            return true;
+        }
+        Logs after = new Survey(names, pipeline, position).logs;
+        return before.followed().stream()
+                .anyMatch(log ->
+                        after.withId(log.id).filter(now -> !now.mark.isLost()).isPresent());
+    }
+
+    /** See {@link Source#missing}. */
+    Map<Source.Range, String> missing(List<Source.Range> ranges) throws IOException {
+        Map<Source.Range, String> missing = new HashMap<>();
+        Map<String, Reads> byLog = new LinkedHashMap<>();
+        for (Source.Range range : ranges) {
+            if (!range.mark().startsWith(FileMark.PREFIX)) {
+                missing.put(range, "they came from another source");
+            } else if (hasLines(range)) {
+                byLog.computeIfAbsent(range.mark(), unused -> new Reads())
+                        .ranges
+                        .add(range);
+            }
+        }
+        PrintIndex<Reads> index = new PrintIndex<>();
+        byLog.values().forEach(reads -> index.add(reads.mark(0).prints().get(0), reads));
+        for (Log log : logs.followed()) {
+            if (!log.isCopy() && log.opening.isPresent()) {
+                credit(log, index);
+            }
+        }
+        for (Reads reads : byLog.values()) {
+            String name = names.shown(reads.mark(reads.ranges.size() - 1).path());
+            reads.ranges
+                    .subList(reads.held, reads.ranges.size())
+                    .forEach(range -> missing.put(range, name + " is gone"));
+        }
+        return missing;
+    }
+
+    private static boolean hasLines(Source.Range range) {
+        FileMark to = FileMark.parse(range.to());
+        return to.copyOf().isEmpty()
+                && to.offset()
+                        > (range.from().isEmpty()
+                                ? 0
+                                : FileMark.parse(range.from()).offset());
+    }
+
+    /** One file stands for one log at most, as short logs may be alike. */
+    private void credit(Log log, PrintIndex<Reads> index) throws IOException {
+        try (Content content = names.volume.read(log.mark.file())) {
+            List<Reads> alike = index.matching(content, log.mark.start()).stream()
+                    .sorted(Comparator.comparing(reads -> !reads.mark(reads.ranges.size() - 1)
+                            .file()
+                            .inode()
+                            .equals(log.mark.file().inode())))
+                    .toList();
+            for (Reads reads : alike) {
+                int held = reads.heldBy(content);
+                if (held > reads.held) {
+                    reads.held = held;
+                    return;
+                }
+            }
+        }
+    }
+
+    /** The ranges that were read of one log, in order, and how many of them a file still holds. */
+    private static final class Reads {
+        final List<Source.Range> ranges = new ArrayList<>();
+        int held;
+
+        FileMark mark(int index) {
+            return FileMark.parse(ranges.get(index).to());
+        }
+
+        /** A file that holds one range holds all before it, so this bisects, after trying the usual answer. */
+        int heldBy(Content content) throws IOException {
+            int low = 0;
+            int high = ranges.size();
+            for (int probe = high - 1; low < high; probe = (low + high) >>> 1) {
+                if (mark(probe).isIn(content)) {
+                    low = probe + 1;
+                } else {
+                    high = probe;
+                }
+            }
+            return low;
+        }
+    }
+}

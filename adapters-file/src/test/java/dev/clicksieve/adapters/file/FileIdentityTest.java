@@ -1,0 +1,387 @@
+package dev.clicksieve.adapters.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.clicksieve.application.port.Reading;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.testkit.SourceReader;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Which files are read, which are left out, and what is said of those. */
+class FileIdentityTest {
+    @TempDir
+    Path folder;
+
+    private LogFolder logs;
+    private String location = "*";
+    private SourceReader reader;
+
+    @BeforeEach
+    void start() {
+        logs = new LogFolder(folder);
+    }
+
+    @AfterEach
+    void stop() {
+        reader.close();
+    }
+
+    private static List<String> numbered(int from, int to) {
+        return IntStream.range(from, to).mapToObj(i -> "line " + i).toList();
+    }
+
+    private static String text(int from, int to) {
+        return String.join("\n", numbered(from, to)) + "\n";
+    }
+
+    private Source open(boolean drains) {
+        return FileLocations.in(folder)
+                .source(location, new Reading(SourceReader.PIPELINE, drains, false, sentence -> {}));
+    }
+
+    /** A new run, as if the job had been stopped since the last. */
+    private List<String> drain() {
+        reader = reader == null ? new SourceReader(open(true)) : reader.restart(() -> open(true));
+        return reader.until(Source.Plan::ended);
+    }
+
+    private void follow() {
+        reader = new SourceReader(open(false));
+        reader.step(1 << 20);
+    }
+
+    private void untilItSays(String words) {
+        reader.until(plan -> reader.notices().stream().anyMatch(notice -> notice.contains(words)));
+    }
+
+    @Test
+    void aLastLineWithoutItsEndCountsOnceNoWriterHoldsTheFileAndItsRestIsNoNewLine() throws IOException {
+        Assumptions.assumeTrue(Files.isDirectory(Path.of("/proc/self")), "only Linux tells which files have a writer");
+        logs.append("held.log", "held");
+        try (OutputStream writer = Files.newOutputStream(folder.resolve("held.log"), StandardOpenOption.APPEND)) {
+            follow();
+            logs.append("dropped.log", "one\ntwo");
+            untilItSays("the last line of dropped.log, held.log is waiting");
+            assertThat(reader.untilThereAre(2)).containsExactly("one", "two");
+
+            logs.append("dropped.log", " more\nthree\n");
+            untilItSays("dropped.log was counted without its line end and then went on");
+            assertThat(drain())
+                    .as("a drain leaves a line that is being written")
+                    .containsExactly("one", "two", "three");
+            assertThat(reader.notices()).anyMatch(notice -> notice.startsWith("the last line of held.log is waiting"));
+
+            Files.setLastModifiedTime(
+                    folder.resolve("held.log"), FileTime.from(Instant.now().minus(Duration.ofHours(2))));
+            assertThat(drain()).endsWith("held");
+        }
+    }
+
+    @Test
+    void aLastLineWithoutItsEndCountsAtRotation() throws IOException {
+        location = "app.log";
+        logs.append("app.log", "one\ntwo");
+        follow();
+        logs.rename("app.log", "app.log.1");
+        logs.append("app.log", "three\n");
+
+        assertThat(reader.untilThereAre(3)).containsExactlyInAnyOrder("one", "two", "three");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"moved", "deleted", "deleted while empty"})
+    void aFollowedFileIsReadToItsEndWhereverItGoes(String how) throws IOException {
+        location = "logs/*.log";
+        int before = how.endsWith("empty") ? 0 : 600;
+        logs.append("logs/app.log", numbered(0, before));
+        follow();
+        logs.append("logs/app.log", numbered(before, 1100));
+        if (how.equals("moved")) {
+            logs.rename("logs/app.log", "far/away/kept");
+        } else {
+            logs.delete("logs/app.log");
+        }
+        logs.append("logs/app.log", numbered(1100, 1600));
+        reader.drop(100);
+
+        assertThat(reader.untilThereAre(1600)).isEqualTo(numbered(0, 1600));
+        reader.step(1);
+        assertThat(drain()).hasSize(1600);
+        assertThat(reader.notices()).isEmpty();
+    }
+
+    @Test
+    void linesWrittenAfterCompressionAreReadFromTheDeletedFileAndNoneTwice() throws IOException {
+        logs.append("app.log", numbered(0, 300));
+        follow();
+        try (OutputStream writer = Files.newOutputStream(folder.resolve("app.log"), StandardOpenOption.APPEND)) {
+            logs.rename("app.log", "app.log.1");
+            logs.pack("app.log.1");
+            logs.delete("app.log.1");
+            reader.step(1);
+            writer.write(text(300, 900).getBytes(UTF_8));
+            reader.untilThereAre(900);
+        }
+        untilItSays("app.log.1.gz is a copy");
+
+        assertThat(drain()).isEqualTo(numbered(0, 900));
+    }
+
+    @Test
+    void aFileThatLeftWhileTheJobWasStoppedIsNamed() throws IOException {
+        location = "logs";
+        logs.append("logs/a.log", numbered(0, 5));
+        logs.append("logs/b.log", numbered(5, 9));
+        drain();
+        logs.rename("logs/a.log", "far/a.log");
+        drain();
+
+        assertThat(reader.notices())
+                .singleElement()
+                .asString()
+                .startsWith("logs/a.log left the source while the job was not watching");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "app.log.2, app.log.1",
+        "app.log-20240130, app.log-20240131",
+        "app-20240130.log, app-20240131.log",
+        "old/app.log.2, old/app.log.1"
+    })
+    void generationsNewerThanThePositionAreFoundAndOlderOnesAreNot(String first, String second) throws IOException {
+        location = "app.log";
+        logs.append("app.log.9", "before the first run\n");
+        logs.append("app.log", numbered(0, 200));
+        drain();
+        logs.append("app.log", numbered(200, 300));
+        logs.rename("app.log", first);
+        logs.append(second, numbered(300, 600));
+        logs.pack(second);
+        logs.delete(second);
+        logs.append("app.log.bak", "no generation\n");
+        logs.append("app.log", numbered(600, 900));
+
+        assertThat(drain()).isEqualTo(numbered(0, 900));
+        assertThat(drain()).hasSize(900);
+        assertThat(reader.notices()).isEmpty();
+    }
+
+    @Test
+    void nothingOfADamagedFileCountsUntilItIsReplaced() throws IOException {
+        logs.append("old.log", numbered(0, 90_000));
+        logs.pack("old.log");
+        logs.delete("old.log");
+        byte[] whole = Files.readAllBytes(folder.resolve("old.log.gz"));
+        logs.writeAt("old.log.gz", whole.length / 2, "x");
+        logs.append("new.log", "fine\n");
+        follow();
+        untilItSays("cannot read old.log.gz: the compressed data is damaged");
+        assertThat(reader.lines()).containsExactly("fine");
+
+        Files.write(folder.resolve("old.log.gz"), whole);
+
+        assertThat(reader.untilThereAre(90_001).subList(1, 90_001)).isEqualTo(numbered(0, 90_000));
+        assertThat(drain()).hasSize(90_001);
+        assertThat(reader.notices()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({".bz2, bzip2", ".xz, xz", ".zst, zstd"})
+    void otherCompressionsAreReadLikeGzip(String ending, String codec) throws IOException {
+        logs.append("app.log", numbered(0, 500));
+        drain();
+        logs.append("app.log", numbered(500, 900));
+        logs.pack("app.log", ending, codec);
+        logs.delete("app.log");
+
+        assertThat(drain()).isEqualTo(numbered(0, 900));
+    }
+
+    @Test
+    void archivesAreLeftOutByName() throws IOException {
+        logs.append("app.log", numbered(0, 500));
+        try (TarArchiveOutputStream tar = new TarArchiveOutputStream(Files.newOutputStream(folder.resolve("backup")))) {
+            tar.putArchiveEntry(tar.createArchiveEntry(folder.resolve("app.log"), "app.log"));
+            Files.copy(folder.resolve("app.log"), tar);
+            tar.closeArchiveEntry();
+        }
+        logs.pack("backup", ".tar.gz", "gz");
+        logs.append("backup.zip", "whatever it holds\n");
+
+        assertThat(drain()).isEqualTo(numbered(0, 500));
+        assertThat(reader.notices())
+                .singleElement()
+                .asString()
+                .startsWith("backup, backup.tar.gz, backup.zip is left out as an archive");
+    }
+
+    @Test
+    void shortFilesThatAreEqualAreDistinctUnlessOneIsARotationOfTheOther() throws IOException {
+        logs.append("web1.log", "ping\n");
+        logs.append("web2.log", "ping\n");
+        logs.copy("web2.log", "web2.log.1");
+        assertThat(drain()).hasSize(2);
+        assertThat(reader.notices()).singleElement().asString().startsWith("web2.log.1 is a copy of web2.log");
+
+        logs.delete("web1.log");
+        logs.append("web3.log", "ping\n");
+        assertThat(drain()).as("though it may have the deleted file's inode").hasSize(3);
+
+        logs.rename("web3.log", "web3.log.1");
+        logs.append("web3.log", "ping\n");
+        assertThat(drain()).hasSize(4);
+    }
+
+    @Test
+    void aCopyOfALogThatHasGoneIsNamedAndCountsWithAnEmptyLineAtItsTop() throws IOException {
+        logs.append("app.log", numbered(0, 300));
+        drain();
+        logs.copy("app.log", "mended.log");
+        logs.delete("app.log");
+        assertThat(drain()).hasSize(300);
+        assertThat(reader.notices())
+                .singleElement()
+                .asString()
+                .startsWith("mended.log holds lines that were counted from another file");
+
+        logs.append("again.log", "\n" + text(0, 300));
+        assertThat(drain()).hasSize(600);
+    }
+
+    @Test
+    void aWriterThatGoesOnAtItsOldOffsetAfterTruncationLosesAndDoublesNothing() throws IOException {
+        long offset = 0;
+        for (int generation = 0; generation < 4; generation++) {
+            String lines = text(generation * 20_000, (generation + 1) * 20_000);
+            logs.writeAt("app.log", offset, lines);
+            offset += lines.length();
+            if (generation % 2 == 0) {
+                drain();
+            }
+            logs.copy("app.log", "app.log-2024010" + generation);
+            logs.truncate("app.log", 0);
+            logs.pack("app.log-2024010" + generation);
+            logs.delete("app.log-2024010" + generation);
+        }
+
+        assertThat(drain().equals(numbered(0, 80_000))).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 3, 299})
+    void aHoleThatIsFilledLaterHasItsLinesReadOnce(int line) throws IOException {
+        logs.append("app.log", numbered(0, line));
+        long hole = logs.size("app.log");
+        logs.writeAt("app.log", hole + text(line, line + 50).length(), text(line + 50, 400));
+        assertThat(drain()).hasSize(350);
+
+        logs.writeAt("app.log", hole, text(line, line + 50));
+        logs.append("app.log", numbered(400, 410));
+
+        assertThat(drain()).containsExactlyInAnyOrderElementsOf(numbered(0, 410));
+        assertThat(drain()).hasSize(410);
+    }
+
+    @Test
+    void aLiveRunWaitsForAHoleInTheMiddleOfALine() throws IOException {
+        String lines = text(0, 100);
+        logs.append("app.log", lines.substring(0, 10));
+        follow();
+        logs.writeAt("app.log", 50, lines.substring(50));
+        untilItSays("app.log has NUL bytes where lines may yet arrive");
+        logs.writeAt("app.log", 10, lines.substring(10, 50));
+
+        assertThat(reader.untilThereAre(100)).isEqualTo(numbered(0, 100));
+    }
+
+    @Test
+    void aFileOutsideANarrowedSettingRestsUntilTheSettingIsWidenedAgain() throws IOException {
+        location = "*.log";
+        logs.append("a1.log", numbered(0, 3));
+        logs.append("b1.log", numbered(3, 6));
+        drain();
+        location = "b*.log";
+        logs.append("a1.log", numbered(6, 9));
+        assertThat(drain()).hasSize(6);
+        assertThat(reader.notices()).isEmpty();
+
+        location = "*.log";
+        assertThat(drain()).isEqualTo(numbered(0, 9));
+    }
+
+    @Test
+    void aSettingContinuesAPositionIfItNamesItsLogsOrHoldsThem() throws IOException {
+        location = "a/*.log";
+        logs.append("a/clicks.log", "x\n");
+        logs.append("b/clicks.log", "x\nx\n");
+        drain();
+        Predicate<String> continues = setting -> FileLocations.in(folder)
+                .identityOf(setting, SourceReader.PIPELINE)
+                .continues(reader.position());
+        assertThat(Stream.of("a", "**", "b").filter(continues)).containsExactly("a", "**");
+
+        logs.copy("a/clicks.log", "moved/clicks.log");
+        logs.delete("a/clicks.log");
+        assertThat(continues).accepts("moved");
+    }
+
+    @Test
+    void thousandsOfFilesThatReplaceOthersAreEachOpenedAFewTimes() throws IOException {
+        int files = 3000;
+        for (String round : List.of("old", "new")) {
+            for (int file = 0; file < files; file++) {
+                logs.append(round + file + ".log", round + " " + file + "\n");
+                if (round.equals("new")) {
+                    logs.delete("old" + file + ".log");
+                }
+            }
+            AtomicInteger opened = new AtomicInteger();
+            Volume counting = (Volume) Proxy.newProxyInstance(
+                    getClass().getClassLoader(), new Class<?>[] {Volume.class}, (proxy, method, arguments) -> {
+                        opened.addAndGet(method.getName().equals("read") ? 1 : 0);
+                        return method.invoke(new LocalVolume(), arguments);
+                    });
+            Source source = new FileSource(
+                    new LogNames(counting, folder.toString(), folder.toString()),
+                    new Reading(SourceReader.PIPELINE, true, false, sentence -> {}));
+            Map<String, String> position = reader == null ? Map.of() : reader.position();
+            source.resume(position);
+            Awaitility.await()
+                    .pollInSameThread()
+                    .pollInterval(Duration.ofMillis(1))
+                    .atMost(Duration.ofMinutes(1))
+                    .until(() ->
+                            source.plan(new Source.Budget(1 << 20, 1 << 20)).ended());
+            source.close();
+
+            assertThat(opened.get()).isBetween(files, 4 * files);
+            assertThat(drain()).hasSize(round.equals("old") ? files : 2 * files);
+        }
+    }
+}
