@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.port.Failures;
+import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.text.Shown;
 import dev.clicksieve.launcher.command.BlacklistCommand;
 import dev.clicksieve.launcher.command.CheckCommand;
@@ -16,6 +17,7 @@ import dev.clicksieve.launcher.command.RunCommand;
 import dev.clicksieve.launcher.command.ShowCommand;
 import dev.clicksieve.launcher.command.StatusCommand;
 import dev.clicksieve.launcher.command.TableCommand;
+import dev.clicksieve.launcher.run.DeployMode;
 import dev.clicksieve.launcher.settings.Mistakes;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -62,7 +64,13 @@ public final class Main {
                 new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true),
                 arguments);
         // A full disk or a closed pipe has cut the results short.
-        System.exit(status == 0 && System.out.checkError() ? CommandLine.ExitCode.SOFTWARE : status);
+        int ending = status == 0 && System.out.checkError() ? CommandLine.ExitCode.SOFTWARE : status;
+        if (!DeployMode.isInsideYarn()) {
+            System.exit(ending);
+        } else if (ending != 0) {
+            throw new Refusal(
+                    "Clicksieve ended with status " + ending + "; the cause is in the driver's standard error");
+        }
     }
 
     /** Runs one command in this JVM, and returns its exit status. */

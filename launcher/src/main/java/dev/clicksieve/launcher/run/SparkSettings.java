@@ -37,7 +37,10 @@ final class SparkSettings {
                 // Each batch leaves small broadcasts and shuffles, which Spark only clears away after a collection.
                 .setIfMissing("spark.cleaner.periodicGC.interval", "5min");
         if (isLocal) {
-            conf.setIfMissing("spark.driver.host", LOOPBACK).setIfMissing("spark.driver.bindAddress", LOOPBACK);
+            // The UI has no guard against a web page that points a name of its own at this machine.
+            conf.setIfMissing("spark.ui.enabled", "false")
+                    .setIfMissing("spark.driver.host", LOOPBACK)
+                    .setIfMissing("spark.driver.bindAddress", LOOPBACK);
         }
     }
 
@@ -50,8 +53,7 @@ final class SparkSettings {
             throw new Mistakes(
                     "on a cluster, executors cannot look a table up in the driver's SQLite file; set store to a Redis");
         }
-        boolean driverMoves = conf.get("spark.submit.deployMode", "client").equals("cluster");
-        if (driverMoves && (usesSqlite || file.source() instanceof SourceSetting.OfSocket)) {
+        if (DeployMode.isCluster() && (usesSqlite || file.source() instanceof SourceSetting.OfSocket)) {
             throw new Mistakes("in cluster deploy mode the driver may restart on another machine, without its "
                     + (usesSqlite ? "SQLite file; set store to a Redis" : "spool; read from files or Kafka")
                     + ", or use client mode");
