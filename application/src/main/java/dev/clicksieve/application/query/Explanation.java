@@ -5,6 +5,7 @@ import dev.clicksieve.application.books.CountBook;
 import dev.clicksieve.application.books.LimitBook;
 import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.Depot;
@@ -20,6 +21,7 @@ import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Sieve;
 import dev.clicksieve.domain.sieve.Tally;
+import io.vavr.control.Try;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
@@ -69,7 +71,12 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String
     /** A pipeline whose lists and limits are not in the store can be explained while the store is away. */
     private static List<String> notes(Job job) {
         try (Results results = new Results(job)) {
-            return results.differencesFromRunningJob();
+            List<String> notes = new ArrayList<>(results.differencesFromRunningJob());
+            Try.run(results::verify)
+                    .onFailure(
+                            Refusal.class,
+                            refusal -> notes.add("a run of this file would be refused: " + refusal.getMessage()));
+            return notes;
         } catch (Outage e) {
             return List.of(e.getMessage() + ", so the pipeline file was not compared with a running job");
         }

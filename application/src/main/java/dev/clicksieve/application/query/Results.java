@@ -8,10 +8,13 @@ import dev.clicksieve.application.books.Inventory;
 import dev.clicksieve.application.books.LedgerBook;
 import dev.clicksieve.application.books.LimitBook;
 import dev.clicksieve.application.books.Meanings;
+import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.books.Warnings;
 import dev.clicksieve.application.cycle.Ownership;
 import dev.clicksieve.application.cycle.Pulse;
 import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Output;
+import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.Standing;
 import dev.clicksieve.application.reference.StoredList;
@@ -33,6 +36,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What a pipeline has in its store. Works during a run, from any process, and before the first. */
@@ -139,13 +143,23 @@ public final class Results implements AutoCloseable {
         LimitBook.forEachBan(limit, store, visitor);
     }
 
-    /** Refuses a store that a run would refuse. */
+    /** Refuses a store, and an output, that a run would refuse. Changes nothing. */
     public void verify() {
         store.verify();
         Head.requireKnownFormat(store);
         Meanings.check(pipeline, store);
         if (!job.options().skipsGaps()) {
             Inventory.requireUndamaged(pipeline, store, Inventory.alwaysRead(pipeline));
+        }
+        Output.Commit last =
+                Head.read(store).map(Head::output).orElseGet(() -> new Output.Commit(Values.randomId(), 0, "none"));
+        job.output().ifPresent(output -> output.verify(last));
+    }
+
+    /** Refuses a source that a run would refuse, because the stored counts came from another. */
+    public void verify(Supplier<SourceIdentity> source) {
+        if (!job.options().acceptsNewSource() && Head.read(store).isPresent()) {
+            Meanings.checkSource(pipeline, source.get(), store);
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.clicksieve.launcher.command;
 
 import dev.clicksieve.application.memory.DryRun;
-import dev.clicksieve.application.port.Reading;
+import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Row;
@@ -34,12 +34,12 @@ public final class CheckCommand extends PipelineCommand {
     @Override
     void run(PipelineFile file) {
         Pipeline pipeline = file.pipeline();
+        requireThatARunWouldStart(file);
         if (sample.isEmpty() && file.source() instanceof SourceSetting.OfFiles logs) {
             var unused = file.files().layoutOf(logs.location(), pipeline);
         }
-        try (Source source = sample.isEmpty()
-                        ? DryRun.NO_LINES
-                        : file.filesHere().source(sample, new Reading(pipeline, true, false, this::tell));
+        try (Source source =
+                        sample.isEmpty() ? DryRun.NO_LINES : file.filesHere().sample(sample, pipeline, this::tell);
                 Results results = DryRun.of(file.job(this::tell), source)) {
             Status status = results.status();
             if (style == Style.JSON) {
@@ -62,6 +62,17 @@ public final class CheckCommand extends PipelineCommand {
             out().flush();
             results.rejects().stream().limit(5).forEach(reject -> tell(RejectsCommand.describe(reject)));
             requireReadable(status.ledger(), results);
+        }
+    }
+
+    /** A file can be checked where its store cannot be reached, as in a build, so that is said and is no failure. */
+    private void requireThatARunWouldStart(PipelineFile file) {
+        try (Results stored = new Results(file.jobWithOutput(this::tell))) {
+            stored.verify();
+            stored.verify(() -> file.source().identity(file.files(), file.state(), file.pipeline()));
+            stored.differencesFromRunningJob().forEach(this::tell);
+        } catch (Outage e) {
+            tell(e.getMessage() + ", so the file was not compared with the stored counts");
         }
     }
 }

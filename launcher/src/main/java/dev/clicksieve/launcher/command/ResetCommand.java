@@ -22,8 +22,12 @@ public final class ResetCommand extends PipelineCommand {
     @Override
     void run(PipelineFile file) {
         String what = "the counts and position of " + file.pipeline().name() + " in " + file.store();
+        String output = file.outputFolder().isEmpty()
+                ? ""
+                : " The output in " + file.outputFolder()
+                        + " stays, and the next run refuses that folder until its files are moved away.";
         if (!yes) {
-            confirm(what);
+            confirm(what, output);
         }
         try (Results results =
                 new Results(file.job(this::tell).withOptions(new RunOptions(false, false, false, Machine.name())))) {
@@ -33,15 +37,15 @@ public final class ResetCommand extends PipelineCommand {
             }
             results.reset();
         }
-        tell("Deleted " + what + ". The next run reads all that the source still holds.");
+        tell("Deleted " + what + ". The next run reads all that the source still holds." + output);
     }
 
-    private static void confirm(String what) {
+    private static void confirm(String what, String consequence) {
         Console console = Progress.isTerminal() ? System.console() : null;
         if (console == null) {
             throw new Mistakes("this would delete " + what + "; say so with --yes");
         }
-        if (!Objects.toString(console.readLine("Delete %s? [y/N] ", what), "")
+        if (!Objects.toString(console.readLine("Delete %s?%s [y/N] ", what, consequence), "")
                 .strip()
                 .matches("(?i)y(es)?")) {
             throw new Refusal("nothing was deleted");

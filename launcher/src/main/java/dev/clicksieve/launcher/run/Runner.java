@@ -55,6 +55,7 @@ public final class Runner {
         try (Results results = new Results(job);
                 Store store = job.store().open()) {
             results.verify();
+            results.verify(() -> file.source().identity(file.files(), file.state(), file.pipeline()));
             Ownership.requireNoOtherRun(job, store);
             if (options.allowed().takesOver() && file.holdsPorts()) {
                 // The other run must end before this one can open anything, so first make sure that this one can start.
@@ -74,13 +75,17 @@ public final class Runner {
                     + (spark.sc().uiWebUrl().isDefined()
                             ? " Spark's UI: " + spark.sc().uiWebUrl().get()
                             : ""));
-            started.await(pulse -> {
-                progress.show(started.ledger(), pulse, options.drains());
-                watcher.accept(started.ledger());
-                if (stopAsked) {
-                    started.stop();
-                }
-            });
+            BoundedEventLog eventLog = new BoundedEventLog(spark.sc());
+            try (eventLog) {
+                started.await(pulse -> {
+                    eventLog.check();
+                    progress.show(started.ledger(), pulse, options.drains());
+                    watcher.accept(started.ledger());
+                    if (stopAsked) {
+                        started.stop();
+                    }
+                });
+            }
             if (stopAsked && options.drains()) {
                 progress.tell("Stopped before the source was drained. The next run goes on from here.");
             }
@@ -91,11 +96,8 @@ public final class Runner {
     }
 
     private Job job() {
-        Job job = file.job(progress).withMaxRate(file.maxRate()).withOptions(options.allowed());
-        Job printing = file.printsClicks() ? job.withConsole(progress::clicks) : job;
-        return file.outputFolder().isEmpty()
-                ? printing
-                : printing.withOutput(file.files().output(file.outputFolder()));
+        Job job = file.jobWithOutput(progress).withOptions(options.allowed());
+        return file.printsClicks() ? job.withConsole(progress::clicks) : job;
     }
 
     private Dashboard serve(Job job, PipelineFile.Page page) {

@@ -91,6 +91,9 @@ public record PipelineFile(
         Path state = folder.resolve(root.get("state").text(".clicksieve/" + name));
         SourceSetting source = source(root);
         Store.Provider store = store(root.get("store").notLeftEmpty(), name, folder, state);
+        if (source instanceof SourceSetting.OfFiles && pipeline.exists(Pipeline::needsArrivalTimes)) {
+            root.get("limits").complain(FileLocations.LIMITS_NEED_A_TIME);
+        }
         Setting output = root.get("output").allowing("console", "files");
         boolean printsClicks = output.get("console").flag();
         String outputFolder = output.get("files").text();
@@ -118,6 +121,12 @@ public record PipelineFile(
     /** For every command but a run: it has no output. */
     public Job job(Notices notices) {
         return Job.of(pipeline, store).withFiles(files).withNotices(notices);
+    }
+
+    /** Everything that a run of this file is given, but for where it prints. */
+    public Job jobWithOutput(Notices notices) {
+        Job job = job(notices).withMaxRate(maxRate);
+        return outputFolder.isEmpty() ? job : job.withOutput(files.output(outputFolder));
     }
 
     /** Whether a run holds a port or a spool, which a second run on the same machine could not open. */
@@ -211,7 +220,10 @@ public record PipelineFile(
                 ? dashboard.allowing("listen", "token").get("listen").required()
                 : dashboard;
         Page page = new Page(listen.address(), dashboard.get("token").text());
-        if (page.token().isEmpty() && !page.address().getHostString().matches("(?i)localhost|127(\\.\\d+){3}|::1")) {
+        if (dashboard.get("token").isWritten() && page.token().isBlank()) {
+            dashboard.get("token").complainOnce("is empty; give it a value, or leave the key out");
+        } else if (page.token().isEmpty()
+                && !page.address().getHostString().matches("(?i)localhost|127(\\.\\d+){3}|::1")) {
             dashboard.complain(
                     "can be reached from other machines, so it needs a token: {listen: ADDRESS, token: \"${TOKEN}\"}");
         }

@@ -57,12 +57,24 @@ final class Setting {
         return node != null;
     }
 
+    /** Whether the key stands in the file, with or without a value. */
+    boolean isWritten() {
+        return isWritten;
+    }
+
     boolean isMapping() {
         return node instanceof MappingNode;
     }
 
     void complain(String message) {
         document.complain(line, path, message);
+    }
+
+    /** Notes a mistake unless this place has one already. */
+    void complainOnce(String message) {
+        if (!document.mistakenPaths().contains(path)) {
+            complain(message);
+        }
     }
 
     /** For a key whose absence means something else. */
@@ -125,11 +137,16 @@ final class Setting {
 
     String text(String otherwise) {
         if (node instanceof ScalarNode scalar) {
-            return VARIABLE.matcher(scalar.getValue())
+            String text = VARIABLE.matcher(scalar.getValue())
                     .replaceAll(found -> Matcher.quoteReplacement(
                             found.group(1).isEmpty()
                                     ? variable(found.group(2))
                                     : found.group().substring(1)));
+            if (text.isBlank() && !scalar.getValue().isBlank()) {
+                // An empty value would quietly mean no token, no output, or the pipeline's own folder.
+                complainOnce("is empty, as " + scalar.getValue().strip() + " is empty in the environment");
+            }
+            return text;
         } else if (node != null) {
             complain("must be a single value");
         }

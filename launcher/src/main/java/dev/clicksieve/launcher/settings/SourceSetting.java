@@ -6,6 +6,8 @@ import dev.clicksieve.adapters.kafka.KafkaTopic;
 import dev.clicksieve.adapters.socket.SocketSource;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.port.SourceIdentity;
+import dev.clicksieve.domain.sieve.Pipeline;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 
@@ -13,11 +15,19 @@ import java.nio.file.Path;
 public sealed interface SourceSetting {
     Source open(FileLocations files, Path state, Reading reading);
 
+    /** The identity that the source would have, found without taking its port or its spool. */
+    SourceIdentity identity(FileLocations files, Path state, Pipeline pipeline);
+
     /** A file, a folder or a glob. */
     record OfFiles(String location) implements SourceSetting {
         @Override
         public Source open(FileLocations files, Path state, Reading reading) {
             return files.source(location, reading);
+        }
+
+        @Override
+        public SourceIdentity identity(FileLocations files, Path state, Pipeline pipeline) {
+            return files.identityOf(location, pipeline);
         }
     }
 
@@ -25,10 +35,18 @@ public sealed interface SourceSetting {
     record OfSocket(InetSocketAddress address, boolean listens) implements SourceSetting {
         @Override
         public Source open(FileLocations files, Path state, Reading reading) {
-            Path spool = state.resolve("spool");
             return listens
-                    ? SocketSource.listening(address, spool, reading, SocketSource.Caps.USUAL)
-                    : SocketSource.connecting(address, spool, reading, SocketSource.Caps.USUAL);
+                    ? SocketSource.listening(address, spoolIn(state), reading, SocketSource.Caps.USUAL)
+                    : SocketSource.connecting(address, spoolIn(state), reading, SocketSource.Caps.USUAL);
+        }
+
+        @Override
+        public SourceIdentity identity(FileLocations files, Path state, Pipeline pipeline) {
+            return SocketSource.identityOf(address, listens, spoolIn(state));
+        }
+
+        private static Path spoolIn(Path state) {
+            return state.resolve("spool");
         }
     }
 
@@ -37,6 +55,11 @@ public sealed interface SourceSetting {
         @Override
         public Source open(FileLocations files, Path state, Reading reading) {
             return new KafkaSource(topic, reading);
+        }
+
+        @Override
+        public SourceIdentity identity(FileLocations files, Path state, Pipeline pipeline) {
+            return topic.identity();
         }
     }
 }
