@@ -100,6 +100,7 @@ final class RedisTls {
                 .matcher(pem)
                 .results()
                 .map(block -> block.group() + "\n")
+                .distinct()
                 .collect(Collectors.joining());
         if (blocks.isEmpty()) {
             throw new Refusal("the " + option + " file of " + address + " is not a PEM certificate");

@@ -53,7 +53,7 @@ public final class SparkSink implements Serializable, AutoCloseable {
     /** Adds a {@code foreachRDD} that takes each line through every stage. */
     public void count(JavaDStream<String> lines) {
         // Saved in the stream's checkpoint with the function below: the same after a recovery, and new without one.
-        String series = "stream:" + UUID.randomUUID();
+        String series = Intake.DSTREAM + UUID.randomUUID();
         lines.foreachRDD(
                 (batch, time) -> apply(batch, series, time.milliseconds(), last -> time.milliseconds() <= last));
     }
@@ -92,7 +92,7 @@ public final class SparkSink implements Serializable, AutoCloseable {
         if (query == null) {
             throw new Refusal("countBatch is for foreachBatch; name any other batch yourself, with countOnce");
         }
-        apply(Strings.of(rows).javaRDD(), "query:" + query, batchId, last -> {
+        apply(Strings.of(rows).javaRDD(), Intake.QUERY + query, batchId, last -> {
             if (batchId < last) {
                 throw new Refusal("the query's checkpoint has gone back from batch " + last + " to " + batchId
                         + "; restore it, or delete all of it");

@@ -10,6 +10,7 @@ import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.Depot;
 import dev.clicksieve.application.reference.References;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.text.Shown;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,11 @@ import java.util.function.LongPredicate;
  * @param <H> the engine's handle on a version of a list or table
  */
 public final class Intake<H> implements AutoCloseable {
+    /** The series of a DStream and of a streaming query start with these, and are new whenever the checkpoint is. */
+    public static final String DSTREAM = "stream:";
+
+    public static final String QUERY = "query:";
+
     private static final Duration PAUSE = Duration.ofMillis(50);
 
     private final Job job;
@@ -85,10 +91,29 @@ public final class Intake<H> implements AutoCloseable {
         }
     }
 
+    private static boolean isStream(String series) {
+        return series.startsWith(DSTREAM) || series.startsWith(QUERY);
+    }
+
     private boolean attempt(
             String series, long number, LongPredicate isDone, BiFunction<Flight, Map<String, H>, Outcome> sieve) {
-        books.sync();
+        long read = books.ledger().read();
+        if (books.sync() && books.ledger().read() < read) {
+            books.warnings()
+                    .add(
+                            "the store has lost "
+                                    + Shown.number(read - books.ledger().read())
+                                    + " lines that a sink cannot read again; count them with countOnce, or restore a newer copy of the store");
+        }
         String last = Values.read(books.reads(), Hashes.POSITION, series);
+        if (last.isEmpty()
+                && isStream(series)
+                && Bookkeeper.position(books.reads()).keySet().stream().anyMatch(Intake::isStream)) {
+            books.warnings()
+                    .add(
+                            "a stream has started without the checkpoint of an earlier one, so any lines that it reads again"
+                                    + " are counted again; keep the checkpoint, or reset the pipeline when you delete it");
+        }
         if (!last.isEmpty() && isDone.test(Long.parseLong(last))) {
             return true;
         }
