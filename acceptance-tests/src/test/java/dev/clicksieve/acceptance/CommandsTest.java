@@ -94,7 +94,7 @@ class CommandsTest {
             project.untilRead(2);
         }
         project.pipeline("{name: long, source: {files: log}, format: {type: words, fields: [w]}}")
-                .start("run", "p.yaml", "--drain")
+                .start("run", "p.yaml", "--drain", "--new-source")
                 .succeeds();
 
         assertThat(project.ledger())

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.clicksieve.acceptance.rig.KafkaProcess;
+import dev.clicksieve.acceptance.rig.RedisProcess;
 import dev.clicksieve.acceptance.rig.Rig;
 import dev.clicksieve.adapters.kafka.KafkaSource;
 import dev.clicksieve.adapters.kafka.KafkaTopic;
+import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Source;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -162,5 +165,94 @@ class KafkaSourceTest extends SourceContract {
                 .isEqualTo(2);
         topic = "missing";
         assertThatThrownBy(this::following).hasMessageContaining("missing").hasMessageEndingWith("does not exist");
+    }
+
+    private Project project(Path folder, String settings) {
+        return new Project(folder)
+                .pipeline("name: topic\nsource: {kafka: {servers: '" + kafka.servers() + "', topic: " + topic + "}}\n"
+                        + settings);
+    }
+
+    @Test
+    void aTopicThatIsMadeAnewIsReadFromItsStart(@TempDir Path folder) throws Exception {
+        Project project = project(folder, "format: {type: words, fields: [line]}");
+        append(numbered(0, 500));
+        project.drain();
+        kafka.admin().deleteTopics(List.of(topic)).all().get();
+        Rig.until(
+                "the topic is made anew",
+                () -> kafka.admin()
+                                .createTopics(List.of(new NewTopic(topic, 1, (short) 1)))
+                                .all()
+                                .get()
+                        == null);
+        append(numbered(500, 1300));
+
+        assertThat(project.drain().ledger().read()).isEqualTo(1300);
+        assertThat(project.notices()).contains("made anew");
+    }
+
+    @Test
+    void aDrainTellsOfAnOpenTransactionAndReadsIndentedJsonAsOneRecord(@TempDir Path folder) {
+        Project project = project(folder, "format: json\ncounts: {ads: {by: [ad.id]}}");
+        try (KafkaProducer<String, String> producer = kafka.producer(Map.of("transactional.id", topic))) {
+            append(List.of("{\n  \"ad\":\n    {\"id\": 7}\n}"));
+            producer.initTransactions();
+            producer.beginTransaction();
+            send(producer, 0, List.of("{\"ad\": {\"id\": 8}}"));
+
+            String told = project.call("run", "--drain").succeeded().err();
+
+            assertThat(project.rows("ads")).containsExactly("7,1");
+            assertThat(List.of(told, project.notices()))
+                    .allMatch(text -> text.contains("waiting for a transaction that is open at offset 1"));
+            producer.commitTransaction();
+        }
+        Rig.until("the transaction is read", () -> project.drain().ledger().read() == 2);
+        assertThat(project.notices()).isEqualTo("[]");
+    }
+
+    @Test
+    void withoutATimeFieldAMessageHasItsTimestamp(@TempDir Path folder) {
+        Project project =
+                project(folder, "format: {type: words, fields: [user]}\nlimits: {once: {by: [user], max: 1, per: 1s}}");
+        long now = System.currentTimeMillis();
+        try (KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
+            for (int second = 0; second < 10; second++) {
+                var unused = producer.send(new ProducerRecord<>(topic, 0, now - 1000L * second, "", "ann"));
+            }
+        }
+        assertThat(project.drain().ledger().counted()).isEqualTo(10);
+    }
+
+    @Test
+    void outputIsWithdrawnOnlyForMessagesThatTheTopicStillHas(@TempDir Path folder) throws Exception {
+        try (RedisProcess redis = SharedRedis.ofOnesOwn(folder)) {
+            Project project = project(
+                            folder,
+                            "format: {type: words, fields: [line]}\noutput: {files: out}\nstore: " + redis.url())
+                    .drain();
+            redis.ask("SAVE");
+            append(numbered(0, 10));
+            project.drain();
+            redis.restart();
+            assertThat(project.drain().output("clicks")).hasSize(10);
+
+            kafka.admin()
+                    .deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(7)))
+                    .all()
+                    .get();
+            redis.restart();
+            assertThat(project.call("run", "--drain").err()).contains("--skip-gap");
+            assertThat(project.output("clicks")).hasSize(10);
+        }
+    }
+
+    @Test
+    void aServersNameThatDoesNotResolveIsAnOutage() {
+        KafkaTopic unknown = new KafkaTopic("broker.invalid:9092", topic, Map.of());
+        assertThatThrownBy(
+                        () -> new KafkaSource(unknown, new Reading(SourceReader.PIPELINE, true, false, notices::add)))
+                .isInstanceOf(Outage.class);
     }
 }

@@ -6,9 +6,6 @@ import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Row;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.text.Json;
-import io.vavr.control.Try;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -118,26 +115,17 @@ final class Model {
             return true;
         });
         if (Files.exists(project.folder.resolve("out"))) {
-            List<String> ids = linesIn(project, "clicks").stream()
+            List<String> ids = project.output("clicks").stream()
                     .map(line -> Json.readObject(line).get("id"))
                     .sorted()
                     .toList();
             assertThat(ids.equals(countedIds.stream().sorted().toList()))
                     .as("out/clicks has %d of %d", ids.size(), countedIds.size())
                     .isTrue();
-            assertThat(linesIn(project, "blocked").size())
+            assertThat(project.output("blocked").size())
                     .isEqualTo(project.ledger().allBlocked());
-            assertThat(linesIn(project, "rejected").size())
+            assertThat(project.output("rejected").size())
                     .isEqualTo(project.ledger().allRejected());
-        }
-    }
-
-    private static List<String> linesIn(Project project, String kind) {
-        try (Stream<Path> files = Files.list(project.folder.resolve("out").resolve(kind))) {
-            return files.flatMap(file -> Try.of(() -> Files.readAllLines(file)).get().stream())
-                    .toList();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 

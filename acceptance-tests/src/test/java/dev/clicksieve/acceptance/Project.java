@@ -9,8 +9,10 @@ import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.launcher.Main;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import io.vavr.control.Try;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -19,6 +21,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A user's folder, and the command run in it. */
@@ -117,6 +121,53 @@ final class Project {
 
     Ledger ledger() {
         return results(results -> results.status().ledger());
+    }
+
+    /** The notices of {@code status --format json}, as the text of their array. */
+    String notices() {
+        return call("status", "--format", "json")
+                .succeeded()
+                .out()
+                .replaceFirst("(?s).*\"notices\":(\\[.*])}\\s*", "$1");
+    }
+
+    void untilItNotices(String words) {
+        Rig.until("status notices " + words, () -> notices().contains(words));
+    }
+
+    /** The lines of one kind in the output folder {@code out}. */
+    List<String> output(String kind) {
+        try (Stream<Path> files = Files.list(folder.resolve("out").resolve(kind))) {
+            return files.flatMap(file -> Try.of(() -> Files.readAllLines(file)).get().stream())
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    Project move(String from, String to) {
+        Try.run(() -> Files.move(
+                        folder.resolve(from),
+                        Files.createDirectories(folder.resolve(to).getParent()).resolve(folder.resolve(to))))
+                .get();
+        return this;
+    }
+
+    Project delete(String name) {
+        Try.run(() -> Files.delete(folder.resolve(name))).get();
+        return this;
+    }
+
+    /** Replaces some text of the pipeline file, which must be there. */
+    Project edit(String before, String after) {
+        String yaml = Try.of(() -> Files.readString(folder.resolve("p.yaml"))).get();
+        assertThat(yaml).contains(before);
+        return pipeline(yaml.replace(before, after));
+    }
+
+    /** Lines such as {@code u17}, which all differ. */
+    static String users(int from, int to) {
+        return IntStream.range(from, to).mapToObj(i -> "u" + i + "\n").collect(Collectors.joining());
     }
 
     void untilRead(long lines) {

@@ -23,11 +23,13 @@ final class Tripwire implements AutoCloseable {
         /** Sieved, and output sealed. */
         READING_COUNTS("HMGET", ":count:"),
         /** The transaction is queued, and never run. */
-        BEFORE_EXEC(":ledger\r\n$4\r\nread", "EXEC"),
+        BEFORE_EXEC("HSET\r\n$25\r\nclicksieve:{model}:ledger", "EXEC"),
         /** The transaction has run, and its reply is swallowed. */
-        AFTER_EXEC(":ledger\r\n$4\r\nread", "EXEC"),
+        AFTER_EXEC("HSET\r\n$25\r\nclicksieve:{model}:ledger", "EXEC"),
         /** The client is cut off, and the transaction runs a second later. */
-        LATE_EXEC(":ledger\r\n$4\r\nread", "EXEC");
+        LATE_EXEC("HSET\r\n$25\r\nclicksieve:{model}:ledger", "EXEC"),
+        /** A migration has written its inventory, and not yet the head of the new format. */
+        MIGRATING("HSET\r\n$26\r\nclicksieve:{model}:extents", "EXEC");
 
         private final String first;
         private final String then;
@@ -112,7 +114,7 @@ final class Tripwire implements AutoCloseable {
     }
 
     /** Each thread ends with the exception of its closed socket. */
-    private static void background(io.vavr.CheckedRunnable work) {
+    static void background(io.vavr.CheckedRunnable work) {
         Thread thread = new Thread(() -> Try.run(work));
         thread.setDaemon(true);
         thread.start();
