@@ -28,6 +28,7 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Lookup;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.launcher.settings.PipelineFile;
+import io.vavr.CheckedFunction1;
 import io.vavr.control.Try;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -307,24 +308,42 @@ class SparkTest {
     }
 
     @Test
-    void aDeletedCheckpointMakesNoNewBatchLookLikeARepeat() throws Exception {
-        Pipeline pipeline = Pipeline.named("query", Formats.words("word")).build();
+    void aDeletedCheckpointCountsWhatTheSourceReadsAgainAndSaysSo() throws Exception {
+        Pipeline pipeline = Pipeline.named("query", Formats.words("word"))
+                .count(Count.of("words", "word"))
+                .build();
         MemoryStore store = new MemoryStore();
-        for (String start : List.of("one", "two")) {
-            SparkSink sink = SparkSink.of(pipeline, ReferenceFiles.NONE, store);
-            StreamingQuery query = session.readStream()
-                    .text(new Project(folder).write(start + "/log", "a\nb\n").path(start))
-                    .writeStream()
-                    .option(
-                            "checkpointLocation",
-                            folder.resolve("checkpoint-" + start).toString())
-                    .foreachBatch(sink::countBatch)
-                    .start();
-            query.processAllAvailable();
-            query.stop();
-        }
-        assertThat(new Results(Job.of(pipeline, store)).status().ledger().counted())
-                .isEqualTo(4);
+        Results results = new Results(Job.of(pipeline, store));
+        CheckedFunction1<String, List<String>> runWithANewFile = word -> {
+            try (SparkSink sink = SparkSink.of(pipeline, ReferenceFiles.NONE, store)) {
+                StreamingQuery query = session.readStream()
+                        .text(new Project(folder)
+                                .write("logs/" + word, word + "\n")
+                                .path("logs"))
+                        .writeStream()
+                        .option(
+                                "checkpointLocation",
+                                folder.resolve("checkpoint").toString())
+                        .foreachBatch(sink::countBatch)
+                        .start();
+                query.processAllAvailable();
+                query.stop();
+            }
+            return results.rows("words").stream()
+                    .map(row -> row.key().get("word") + " " + row.clicks())
+                    .toList();
+        };
+        runWithANewFile.unchecked().apply("a");
+        assertThat(runWithANewFile.unchecked().apply("b")).containsExactly("a 1", "b 1");
+        assertThat(results.status().notices()).isEmpty();
+
+        Files.move(folder.resolve("checkpoint"), folder.resolve("deleted"));
+
+        assertThat(runWithANewFile.unchecked().apply("c")).containsExactly("a 2", "b 2", "c 1");
+        assertThat(results.status().notices())
+                .singleElement()
+                .asString()
+                .contains("without the checkpoint", "counted again");
     }
 
     @Test
