@@ -1,17 +1,27 @@
 package dev.clicksieve.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.clicksieve.acceptance.rig.Certificate;
 import dev.clicksieve.acceptance.rig.Child;
 import dev.clicksieve.acceptance.rig.RedisProcess;
 import dev.clicksieve.acceptance.rig.Rig;
+import dev.clicksieve.adapters.redis.RedisAddress;
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Store;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Redis as it is deployed, and as it fails. */
 class RedisDeploymentTest {
@@ -40,7 +50,7 @@ class RedisDeploymentTest {
                 "tls-cert-file " + certificate.alone(),
                 "tls-key-file " + certificate.withKey(),
                 "tls-auth-clients no",
-                "user app on >s3cr@t/+% ~clicksieve:* +@all -@dangerous")) {
+                "user app on >s3cr@t/+% ~clicksieve:* +@all -@dangerous +info")) {
             String at = "@127.0.0.1:" + tls + "/3";
             assertThat(project("rediss://app:wrong-s3cr" + at + "?ca=certificate.pem")
                             .call("status")
@@ -52,7 +62,9 @@ class RedisDeploymentTest {
 
             Project project = project("rediss://app:s3cr@t/+%" + at + "?ca=certificate.pem");
             log(project, 0, 3000);
-            try (Child run = project.start("run", "p.yaml", "--verbose").says("Spark's UI")) {
+            try (Child run = project.start(
+                            Map.of("JAVA_OPTS", "-Xmx512m -Dspark.ui.enabled=true"), "run", "p.yaml", "--verbose")
+                    .says("Spark's UI")) {
                 project.untilRead(3000);
                 String ui = run.err().replaceFirst("(?s).*Spark's UI: (\\S+).*", "$1");
                 assertThat(ui).startsWith("http://127.0.0.1:");
@@ -162,6 +174,77 @@ class RedisDeploymentTest {
             redis.ask("RENAME", "aside", "clicksieve:{model}:count:users");
             new Model(LINES.subList(0, 2000)).requireEqual(project);
             new Model(LINES).requireEqual(project.drain());
+        }
+    }
+
+    @Test
+    void aSentinelThatIsFrozenOrKnowsNoPrimaryIsPassedOver() {
+        try (RedisProcess primary = SharedRedis.ofOnesOwn(folder);
+                RedisProcess frozen =
+                        SharedRedis.ofOnesOwn(folder, "sentinel monitor main 127.0.0.1 " + primary.port() + " 1");
+                RedisProcess stranger =
+                        SharedRedis.ofOnesOwn(folder, "sentinel monitor other 127.0.0.1 " + primary.port() + " 1");
+                RedisProcess sentinel =
+                        SharedRedis.ofOnesOwn(folder, "sentinel monitor main 127.0.0.1 " + primary.port() + " 1")) {
+            frozen.process().signal("STOP");
+            Project project = project(Stream.of(frozen, stranger, sentinel)
+                    .map(one -> "127.0.0.1:" + one.port())
+                    .collect(Collectors.joining(",", "redis://", "?sentinel=main")));
+            log(project, 0, 3000);
+
+            new Model(LINES).requireEqual(project.drain());
+        }
+    }
+
+    @Test
+    void aPassingErrorIsAnOutage() {
+        try (RedisProcess redis = SharedRedis.ofOnesOwn(folder, "rename-command HSET \"\"");
+                Store store = new RedisAddress(redis.url(), "model").open()) {
+            assertThatThrownBy(() -> store.apply(Changes.unguarded().put("a", "x", 1)))
+                    .isInstanceOf(Outage.class)
+                    .hasMessageContaining("ERR");
+        }
+    }
+
+    @Test
+    void aConnectionThatTheServerClosedForBeingIdleIsMadeAgain() {
+        try (RedisProcess redis = SharedRedis.ofOnesOwn(folder, "timeout 1");
+                Store store = new RedisAddress(redis.url(), "model").open()) {
+            store.apply(Changes.unguarded().put("a", "x", 1));
+            Rig.until(
+                    "the server has closed it",
+                    () -> redis.ask("CLIENT", "LIST").lines().count() == 1);
+
+            assertThat(store.has("a")).isTrue();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void tlsFollowsARedirectToABareAddressAndTakesAClientCertificate(boolean wantsCertificate) {
+        Certificate certificate = Certificate.selfSigned(folder, "dns:localhost");
+        int[] ports = {Rig.freePort(), Rig.freePort()};
+        IntFunction<String> secure = i -> "tls-port " + ports[i] + "\ntls-cert-file " + certificate.alone()
+                + "\ntls-key-file " + certificate.withKey() + "\ntls-ca-cert-file " + certificate.alone()
+                + "\ntls-auth-clients " + (wantsCertificate ? "yes" : "no");
+        try (RedisProcess primary = SharedRedis.ofOnesOwn(folder, secure.apply(0));
+                RedisProcess sentinel = SharedRedis.ofOnesOwn(
+                        folder,
+                        secure.apply(1),
+                        "tls-replication yes",
+                        "sentinel monitor main 127.0.0.1 " + ports[0] + " 1")) {
+            String options = ":" + ports[1] + "?sentinel=main&ca=certificate.pem"
+                    + (wantsCertificate ? "&cert=certificate.pem&key=server.pem" : "");
+            assertThat(project("rediss://127.0.0.1" + options).call("status").status())
+                    .as("a name that the certificate lacks")
+                    .isEqualTo(1);
+            Project project = project("rediss://localhost" + options);
+            log(project, 0, 3000);
+
+            new Model(LINES).requireEqual(project.drain());
+            project("rediss://127.0.0.1" + options + "&server-name=localhost")
+                    .call("status")
+                    .succeeded();
         }
     }
 }

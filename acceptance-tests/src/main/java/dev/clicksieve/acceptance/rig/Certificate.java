@@ -8,14 +8,20 @@ import java.util.Base64;
 import java.util.List;
 
 /**
- * A certificate for 127.0.0.1 that signs itself, as PEM files.
+ * A certificate that signs itself, as PEM files.
  *
  * @param withKey holds its private key too
  */
 public record Certificate(Path alone, Path withKey) {
     private static final String UNLOCK = "changeit";
 
+    /** For 127.0.0.1. */
     public static Certificate selfSigned(Path folder) {
+        return selfSigned(folder, "ip:127.0.0.1");
+    }
+
+    /** For a name as keytool takes it, such as {@code dns:localhost}. */
+    public static Certificate selfSigned(Path folder, String name) {
         Path store = folder.resolve("keys.p12");
         String keytool =
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
@@ -31,7 +37,7 @@ public record Certificate(Path alone, Path withKey) {
                                 "-dname",
                                 "CN=test",
                                 "-ext",
-                                "san=ip:127.0.0.1",
+                                "san=" + name,
                                 "-keystore",
                                 store.toAbsolutePath().toString(),
                                 "-storepass",

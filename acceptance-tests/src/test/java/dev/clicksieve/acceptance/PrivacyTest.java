@@ -1,0 +1,80 @@
+package dev.clicksieve.acceptance;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.clicksieve.acceptance.rig.Child;
+import dev.clicksieve.acceptance.rig.Rig;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Nothing that a run creates or serves is open to others by default. */
+class PrivacyTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void theSpoolTheSqliteFileAndTheOutputAreClosedToOtherUsers() throws IOException {
+        int port = Rig.freePort();
+        Project project = new Project(folder)
+                .pipeline("{name: a, source: {listen: " + port
+                        + "}, format: {type: words, fields: [w]}, output: {files: out}}");
+        try (Child run = project.start("run", "p.yaml").says("Running");
+                Socket sender = Rig.connect(port)) {
+            sender.getOutputStream().write("a\n".getBytes(UTF_8));
+            project.untilRead(1);
+            run.signal("TERM").succeeds();
+        }
+        for (String top : List.of(".clicksieve", "out")) {
+            try (Stream<Path> created = Files.walk(folder.resolve(top))) {
+                assertThat(created)
+                        .hasSizeGreaterThan(3)
+                        .allSatisfy(
+                                path -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
+                                        .endsWith("------"));
+            }
+        }
+    }
+
+    @Test
+    void sparksUiIsOffUnlessAskedFor() {
+        int port = Rig.freePort();
+        Project project = new Project(folder)
+                .pipeline("{name: a, source: {files: log}, format: json}")
+                .write("log", "");
+        try (Child run = project.start(Map.of("JAVA_OPTS", "-Dspark.ui.port=" + port), "run", "p.yaml")
+                .says("Running")) {
+            assertThatThrownBy(() -> new Socket(InetAddress.getLoopbackAddress(), port).close())
+                    .isInstanceOf(IOException.class);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "dashboard: {listen: 0, token: '${EMPTY}'}",
+                "dashboard: {listen: 0, token: ''}",
+                "output: {files: '${EMPTY}'}"
+            })
+    void aSettingThatIsLeftEmptyIsAnError(String setting) {
+        Project project = new Project(folder)
+                .pipeline("name: a\nsource: {files: log}\nformat: json\n" + setting)
+                .write("log", "");
+        Child check = project.start(Map.of("EMPTY", ""), "check", "p.yaml");
+
+        assertThat(check.exitStatus()).isEqualTo(2);
+        assertThat(check.err()).hasLineCount(1).contains("p.yaml:4", "is empty");
+    }
+}
