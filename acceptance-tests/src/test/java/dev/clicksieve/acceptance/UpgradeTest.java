@@ -1,0 +1,169 @@
+package dev.clicksieve.acceptance;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.clicksieve.acceptance.rig.Child;
+import dev.clicksieve.acceptance.rig.RedisProcess;
+import dev.clicksieve.acceptance.rig.Rig;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What 0.1.0 has stored goes on under today's code, to the same result as one unbroken run. */
+class UpgradeTest {
+    private static final int UPGRADE_AT = 6000;
+
+    /** No price is unreadable before the upgrade, and no late click reaches back to before it, as 0.1.0 judged those otherwise. */
+    private static final List<String> LINES = IntStream.range(0, 12_000)
+            .mapToObj(id -> {
+                String line = Model.line(id, new Random(31L * id * id + id));
+                return id >= UPGRADE_AT + 2000
+                        ? line
+                        : line.replace("free", "0.50").replaceFirst(",\\d{10},", "," + (1_700_000_000 + id / 8) + ",");
+            })
+            .toList();
+
+    private static final String PEOPLE = "  people: {distinct: id}\n  kept: {window: 1h, keep: 9000w}\n";
+
+    @TempDir
+    Path folder;
+
+    private static String text(int from, int to) {
+        return String.join("\n", LINES.subList(from, to)) + "\n";
+    }
+
+    /** One list and one table are kept in the store, and put there by 0.1.0. */
+    private Project withStoredReferences(String settings) {
+        Project project = Model.project(folder, PEOPLE + "output: {files: out}\nbatch: {interval: 50ms}\n" + settings)
+                .edit("file: bots.txt, ", "")
+                .edit("file: ads.csv, ", "");
+        FirstRelease.start(project, "blacklist", "add", "p.yaml", "bots", "bot0", "BOT1", "bot2", "bot3", "spare")
+                .succeeds();
+        FirstRelease.start(project, "table", "load", "p.yaml", "ad", "ads.csv").succeeds();
+        return project;
+    }
+
+    private Project countedByTheFirstRelease(String store) {
+        Project project =
+                withStoredReferences("source: {files: logs/app.log}\n" + store).write("logs/app.log", text(0, 2000));
+        FirstRelease.start(project, "run", "p.yaml", "--drain").succeeds();
+        project.append("logs/app.log", text(2000, 3000))
+                .move("logs/app.log", "logs/app.log.1")
+                .write("logs/app.log", text(3000, UPGRADE_AT));
+        FirstRelease.start(project, "run", "p.yaml", "--drain").succeeds();
+        return project;
+    }
+
+    private void requireEqualToOneUnbrokenRun(Project project) {
+        new Model(LINES).requireEqual(project);
+        Project unbroken = Model.project(folder.resolve("unbroken"), PEOPLE + "source: {files: log}")
+                .write("log", text(0, LINES.size()))
+                .drain();
+        for (String count : List.of("people", "kept")) {
+            assertThat(project.rows(count)).isNotEmpty().isEqualTo(unbroken.rows(count));
+        }
+        // The first release kept only the latest ban of each value.
+        assertThat(bannedSpans(project)).isNotEmpty().isSubsetOf(bannedSpans(unbroken));
+        assertThat(project.notices()).doesNotContain("logs/", "does not end with");
+    }
+
+    private static List<String> bannedSpans(Project project) {
+        return project.call("blacklist list", "spam").lines().stream()
+                .skip(1)
+                .map(ban -> ban.replaceFirst(" \\S+", ""))
+                .toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aStoreAndAnOutputFolderAreReadAsTheyAreAndThenGoOn(boolean inRedis) {
+        Project project = countedByTheFirstRelease(
+                inRedis ? "store: " + SharedRedis.fresh().url() : "");
+
+        new Model(LINES.subList(0, UPGRADE_AT)).requireEqual(project);
+        assertThat(project.call("show", "trend").succeeded().out())
+                .isEqualTo(FirstRelease.start(project, "show", "p.yaml", "trend")
+                        .succeeds()
+                        .out());
+        assertThat(project.call("status").lines())
+                .contains("read 6,000")
+                .anyMatch(line -> line.startsWith("list bots 5 entries"));
+
+        project.append("logs/app.log", text(UPGRADE_AT, 8000))
+                .move("logs/app.log.1", "logs/app.log.3")
+                .move("logs/app.log", "logs/app.log.2");
+        project.write("logs/app.log.1", text(8000, 9000)).write("logs/app.log", text(9000, LINES.size()));
+        project.call("blacklist remove", "bots", "spare").succeeded();
+
+        requireEqualToOneUnbrokenRun(project.drain());
+        assertThat(FirstRelease.start(project, "status", "p.yaml")
+                        .says("has format 2")
+                        .exitStatus())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void aSpoolGoesOnWithTheLinesThatWaitInIt() throws IOException {
+        int port = Rig.freePort();
+        Project project = withStoredReferences("source: {listen: " + port + "}")
+                .edit("interval: 50ms", "interval: 50ms, max-rate: 1000");
+        try (Child run = FirstRelease.start(project, "run", "p.yaml").says("Running");
+                SpoolWatchingSender sender =
+                        new SpoolWatchingSender(port, folder.resolve(".clicksieve/model/spool"), () -> run)) {
+            sender.send(LINES.subList(0, UPGRADE_AT));
+            project.untilRead(1);
+        }
+        assertThat(project.ledger().read()).isLessThan(UPGRADE_AT);
+
+        try (Child run = project.edit(", max-rate: 1000", "").start("run", "p.yaml");
+                Socket sender = Rig.connect(port)) {
+            sender.getOutputStream().write(text(UPGRADE_AT, LINES.size()).getBytes(UTF_8));
+            project.untilRead(LINES.size());
+            run.signal("TERM").succeeds();
+        }
+        requireEqualToOneUnbrokenRun(project);
+    }
+
+    @Test
+    void aKillDuringTheMigrationLeavesAStoreThatEitherReleaseGoesOnWith() throws IOException {
+        try (RedisProcess redis = SharedRedis.ofOnesOwn(folder);
+                Tripwire wire = new Tripwire(redis.port())) {
+            Project project = countedByTheFirstRelease("store: " + wire.url());
+            try (Child run = project.start("run", "p.yaml")) {
+                wire.breakAt(Tripwire.Step.MIGRATING, run::close);
+            }
+            assertThat(List.of(
+                            redis.ask("HGET", "clicksieve:{model}:head", "format"),
+                            redis.ask("EXISTS", "clicksieve:{model}:inventory")))
+                    .containsOnly("1");
+            FirstRelease.start(project, "run", "p.yaml", "--drain").succeeds();
+
+            requireEqualToOneUnbrokenRun(project.append("logs/app.log", text(UPGRADE_AT, LINES.size()))
+                    .drain());
+        }
+    }
+
+    @Test
+    void outputOfTheFirstReleaseIsNeverWithdrawnOnTrust() {
+        try (RedisProcess redis = SharedRedis.ofOnesOwn(folder)) {
+            Project project = countedByTheFirstRelease("store: " + redis.url());
+            redis.ask("SAVE");
+            FirstRelease.start(project.append("logs/app.log", text(UPGRADE_AT, 7000)), "run", "p.yaml", "--drain")
+                    .succeeds();
+            int published = project.output("clicks").size();
+            redis.restart();
+
+            assertThat(project.call("run", "--drain").err())
+                    .contains("does not say which lines it came from", "--skip-gap");
+            assertThat(project.output("clicks")).hasSize(published);
+        }
+    }
+}
