@@ -1,17 +1,12 @@
 package dev.clicksieve.acceptance;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.clicksieve.acceptance.rig.Child;
 import dev.clicksieve.acceptance.rig.KafkaProcess;
 import dev.clicksieve.acceptance.rig.RedisProcess;
 import dev.clicksieve.acceptance.rig.Rig;
-import io.vavr.control.Try;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,7 +18,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -32,26 +27,29 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * The real process under a steady stream, with limits and file output on, through faults in a seeded order. At the end,
- * the counts, the ledger and the output equal the model's. {@code -Dclicksieve.faults} says how many faults there are.
+ * the counts, the ledger and the output equal the model's. {@code -Dclicksieve.faults} says how many faults there are at least.
  */
 class FaultTest {
-    private static final int FAULTS = Integer.getInteger("clicksieve.faults", 12);
+    private static final int FAULTS = Integer.getInteger("clicksieve.faults", 1);
     private static final long SEED = Long.getLong("clicksieve.seed", 1);
 
-    @TempDir
+    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     Path folder;
 
     private final Random random = new Random(SEED);
-    private final List<String> sent = new ArrayList<>();
+    private final List<String> sent = Collections.synchronizedList(new ArrayList<>());
+    private final AtomicLong delivered = new AtomicLong();
     private RedisProcess redis;
     private Tripwire wire;
     private Project project;
-    private Child run;
-    private boolean allowsTwoRuns = true;
+    private volatile Child run;
+    private int runsEnded;
+    private int edits;
 
     @BeforeEach
     void startRedis() throws IOException {
@@ -67,19 +65,23 @@ class FaultTest {
     }
 
     @Test
-    void fromFilesThatRotate() {
-        new Project(folder).write("logs/app.log", "");
-        endure("{files: logs/app.log*}", lines -> {
-            project.append("logs/app.log", String.join("\n", lines) + "\n");
-            Path log = folder.resolve("logs/app.log");
-            if (sent.size() % 14_000 == 0) {
-                Files.move(log, Path.of(log + "." + sent.size()));
-            } else if (sent.size() % 7000 == 0) {
-                Files.copy(log, Path.of(log + "." + sent.size()));
-                Files.write(log, new byte[0]);
-            }
-        });
-        new Model(sent).requireEqual(project);
+    void fromFilesThatRotateArriveLateAndAreDeleted() {
+        RotatingLogs logs = new RotatingLogs(new Project(folder), SEED);
+        List<String> late = new ArrayList<>();
+        List<String> settings = new ArrayList<>(List.of("{app.log*,late*}", "{app.log,late*}"));
+        endure(
+                "{files: 'logs/" + settings.get(0) + "'}",
+                logs::append,
+                () -> late.addAll(logs.dropLateFile()),
+                () -> logs.deleteFinishedFiles(() -> project.untilRead(delivered.get() + late.size())),
+                () -> {
+                    project.edit(settings.get(0), settings.get(1));
+                    Collections.reverse(settings);
+                    stopAndRestart();
+                });
+        new Model(Stream.concat(sent.stream(), late.stream()).toList()).requireEqual(project);
+        System.out.println(logs.modes().size() + " of logrotate's 24 combinations were used, and " + late.size()
+                + " lines came late");
     }
 
     @Test
@@ -99,35 +101,22 @@ class FaultTest {
     }
 
     @Test
-    void fromASocketForEveryLineThatReachedTheSpool() throws IOException {
+    void fromASocketWhichLosesOnlyWhatIsOnItsWayWhenTheJobDies() throws IOException {
         int port = Rig.freePort();
-        allowsTwoRuns = false;
-        AtomicReference<Socket> socket = new AtomicReference<>(new Socket());
-        endure("{listen: " + port + "}", lines -> {
-            try {
-                socket.get().getOutputStream().write((String.join("\n", lines) + "\n").getBytes(UTF_8));
-            } catch (IOException runWasKilled) {
-                socket.get().close();
-                Try.of(() -> new Socket(InetAddress.getLoopbackAddress(), port)).forEach(socket::set);
-            }
-        });
-        socket.get().close();
-        try (Stream<Path> files = Files.list(folder.resolve(".clicksieve/model/spool"))) {
-            List<String> spooled = files.filter(file -> file.toString().endsWith(".log"))
-                    .sorted()
-                    .flatMap(file ->
-                            new String(Try.of(() -> Files.readAllBytes(file)).get(), UTF_8).lines())
-                    .toList();
-            assertThat(spooled.size()).isGreaterThan(sent.size() / 4);
-            new Model(spooled).requireEqual(project);
+        try (SpoolWatchingSender sender =
+                new SpoolWatchingSender(port, folder.resolve(".clicksieve/model/spool"), () -> run)) {
+            endure("{listen: " + port + "}", sender::send);
+            assertThat(sender.resends()).isLessThanOrEqualTo(runsEnded);
         }
+        new Model(sent).requireEqual(project);
     }
 
-    private void endure(String source, io.vavr.CheckedConsumer<List<String>> send) {
+    private void endure(String source, io.vavr.CheckedConsumer<List<String>> send, Runnable... faultsOfTheSource) {
         project = Model.project(
                 folder, "source: " + source + "\noutput: {files: out}\nbatch: {interval: 100ms}\nstore: " + wire.url());
-        run = project.start("run", "p.yaml");
+        run = project.start("run", "p.yaml").says("Running");
         AtomicBoolean over = new AtomicBoolean();
+        int faultsDone;
         CompletableFuture<Void> traffic = CompletableFuture.runAsync(
                 () -> {
                     for (Random lines = new Random(SEED); !over.get(); Rig.pause(Duration.ofMillis(25))) {
@@ -136,17 +125,21 @@ class FaultTest {
                                 .toList();
                         sent.addAll(next);
                         send.unchecked().accept(next);
+                        delivered.addAndGet(next.size());
                     }
                 },
                 work -> new Thread(work).start());
         try {
+            // Every kind of fault comes at least once, however few are asked for.
             List<Runnable> faults = new ArrayList<>();
             while (faults.size() < FAULTS) {
                 List<Runnable> round = everyFault();
+                round.addAll(List.of(faultsOfTheSource));
                 Collections.shuffle(round, random);
                 faults.addAll(round);
             }
-            for (Runnable fault : faults.subList(0, FAULTS)) {
+            faultsDone = faults.size();
+            for (Runnable fault : faults) {
                 untilItCommits();
                 fault.run();
             }
@@ -157,13 +150,14 @@ class FaultTest {
         traffic.join();
         run.signal("TERM").succeeds();
         project.start("run", "p.yaml", "--drain").succeeds();
-        System.out.println(FAULTS + " faults over " + sent.size() + " lines from " + source);
+        System.out.println(faultsDone + " faults over " + sent.size() + " lines from " + source);
     }
 
     private List<Runnable> everyFault() {
         List<Runnable> faults = new ArrayList<>(List.of(
                 this::killAtRandom,
-                this::killAtRandom,
+                this::flush,
+                this::editThePipelineFile,
                 this::loseLastCommits,
                 this::runOutOfMemory,
                 this::startASecondRun));
@@ -185,8 +179,14 @@ class FaultTest {
         assertThat(run.handle().isAlive()).as(run.err()).isTrue();
     }
 
+    private void stopAndRestart() {
+        run.signal("TERM").succeeds();
+        killAndRestart();
+    }
+
     private void killAndRestart() {
         run.close();
+        runsEnded++;
         run = project.start("run", "p.yaml");
     }
 
@@ -205,6 +205,35 @@ class FaultTest {
         redis.restart();
     }
 
+    /** The job counts everything again if the source holds it all. Otherwise it stops with its output whole, and goes on from a backup. */
+    private void flush() {
+        int published = project.output("clicks").size();
+        redis.ask("SAVE");
+        redis.ask("FLUSHALL");
+        Rig.until(
+                "the run ends or commits",
+                () -> !run.handle().isAlive() || project.ledger().read() > 0);
+        if (!run.handle().isAlive()) {
+            assertThat(run.says("--skip-gap").exitStatus()).isEqualTo(1);
+            assertThat(project.output("clicks").size()).isGreaterThanOrEqualTo(published);
+            redis.restart();
+            killAndRestart();
+        }
+    }
+
+    /** An edit that changes a meaning is refused, and the others change none of the model's numbers. */
+    private void editThePipelineFile() {
+        run.signal("TERM").succeeds();
+        assertThat(project.edit("ban: {field: user", "ban: {field: ad")
+                        .call("run", "--drain")
+                        .err())
+                .contains("is stored as");
+        project.edit("ban: {field: ad", "ban: {field: user")
+                .edit("counts:\n", "counts:\n  added" + edits++ + ": {by: [ad]}\n")
+                .edit("blacklists:\n", "blacklists:\n  unused" + edits + ": {field: ad, values: [none]}\n");
+        killAndRestart();
+    }
+
     private void runOutOfMemory() {
         redis.ask("CONFIG", "SET", "maxmemory", "1");
         Rig.pause(Duration.ofMillis(600));
@@ -214,10 +243,10 @@ class FaultTest {
 
     private void startASecondRun() {
         Child first = run;
-        Child second = project.start("run", "p.yaml");
-        run = allowsTwoRuns ? second : first;
-        assertThat((allowsTwoRuns ? first.says("a newer run has taken over") : second.says("in use by another run"))
-                        .exitStatus())
+        assertThat(project.start("run", "p.yaml").says("is running already").exitStatus())
                 .isEqualTo(1);
+        run = project.start("run", "p.yaml", "--take-over");
+        assertThat(first.says("a newer run has taken over").exitStatus()).isEqualTo(1);
+        runsEnded++;
     }
 }
