@@ -79,6 +79,27 @@ class LostLinesTest {
     }
 
     @Test
+    void skippingAGapInACommitOfSeveralLogsLeavesEachLineInTheOutputOnce() {
+        try (RedisProcess redis = SharedRedis.ofOnesOwn(folder)) {
+            Project project = project("logs", "output: {files: out}\nstore: " + redis.url())
+                    .write("logs/b.log", "")
+                    .drain();
+            redis.ask("SAVE");
+            project.write("logs/a.log", users(0, 10))
+                    .write("logs/b.log", users(10, 20))
+                    .write("logs/c.log", users(20, 30))
+                    .drain()
+                    .delete("logs/b.log");
+            redis.restart();
+
+            project.call("run", "--drain", "--skip-gap").succeeded();
+
+            assertThat(project.ledger().read()).isEqualTo(20);
+            assertThat(project.output("clicks")).hasSize(30).doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
     void theLastLineOfADroppedFileCountsWithoutItsLineEnd() {
         Project project = project("logs", "").write("logs/first.log", "");
         try (Child run = project.start("run", "p.yaml").says("Running")) {

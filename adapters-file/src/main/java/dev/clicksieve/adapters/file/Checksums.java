@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,15 +16,21 @@ import org.jspecify.annotations.Nullable;
 final class Checksums implements Closeable {
     private static final int REMEMBERED = 100_000;
 
+    /** A failure may have been the disk's and not the file's, but each new try means inflating the file again. */
+    private static final Duration DAMAGE_HOLDS_FOR = Duration.ofHours(1);
+
     private final Volume volume;
     private final byte[] buffer = new byte[256 * 1024];
     private final Map<Version, Long> sizes = new HashMap<>();
+    private final Map<Version, Damage> damaged = new HashMap<>();
     private @Nullable Version checking;
     private @Nullable Content content;
     private long checked;
 
     /** It leaves the name out, which rotation changes. */
     private record Version(String inode, long size, long modified) {}
+
+    private record Damage(IOException cause, long foundAt) {}
 
     Checksums(Volume volume) {
         this.volume = volume;
@@ -35,6 +42,10 @@ final class Checksums implements Closeable {
             return file.size();
         }
         Version version = new Version(file.inode(), file.size(), file.modified());
+        Damage damage = damaged.get(version);
+        if (damage != null && System.nanoTime() - damage.foundAt() < DAMAGE_HOLDS_FOR.toNanos()) {
+            throw damage.cause();
+        }
         if (!sizes.containsKey(version)) {
             if (sizes.size() == REMEMBERED) {
                 sizes.clear();
@@ -68,6 +79,8 @@ final class Checksums implements Closeable {
         } catch (Deadline.Passed e) {
             throw e;
         } catch (IOException e) {
+            damaged.keySet().removeIf(earlier -> earlier.inode().equals(version.inode()));
+            damaged.put(version, new Damage(e, System.nanoTime()));
             close();
             throw e;
         }

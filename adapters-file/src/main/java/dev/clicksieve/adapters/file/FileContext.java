@@ -13,6 +13,7 @@ record FileContext(
         OpenLogs open,
         Checksums checksums,
         Quiet quiet,
+        Folders folders,
         Deadline deadline)
         implements Closeable {
     static FileContext of(LogNames names, Reading reading) {
@@ -23,6 +24,7 @@ record FileContext(
                 new OpenLogs(names.volume),
                 new Checksums(names.volume),
                 new Quiet(names.volume, reading.drains()),
+                new Folders(names.volume),
                 new Deadline());
     }
 
@@ -33,13 +35,6 @@ record FileContext(
     /** The size of a file's text. A compressed file is read to its end first. */
     long verifiedSize(Volume.Entry file) throws IOException {
         return checksums.sizeOf(file, deadline);
-    }
-
-    /** Whether the file that a mark was last seen in now lies beside its old path, under a rotated name. */
-    boolean wasRenamedByRotation(FileMark mark) throws IOException {
-        return volume().list(Volume.parentOf(mark.path())).stream()
-                .anyMatch(other -> other.inode().equals(mark.file().inode())
-                        && RotatedNames.isRotationOf(other.path(), mark.path()));
     }
 
     Optional<Opening> opening(Volume.Entry file, Content content, long searchFrom) throws IOException {

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * @param prints of what was read: its beginning first, its end last, and places between them; before anything is read,
  *     of the beginning that was seen; none while the file has no record
  * @param copyOf the mark whose lines this file merely repeats, or empty
- * @param packedSize the size of a compressed file that has been read to its end, or 0
+ * @param compressedSize the size of a compressed file that has been read to its end, or 0
  * @param lostAt when no file was found to hold it any more, in epoch seconds, or 0
  */
 record FileMark(
@@ -30,7 +30,7 @@ record FileMark(
         List<Fingerprint> prints,
         List<Hole> holes,
         String copyOf,
-        long packedSize,
+        long compressedSize,
         State state,
         long lostAt) {
     static final String PREFIX = "file:";
@@ -72,16 +72,19 @@ record FileMark(
                 words(mark, "prints").map(Fingerprint::parse).toList(),
                 words(mark, "holes").map(Hole::parse).toList(),
                 mark.getOrDefault("copy-of", ""),
-                Values.numberIn(mark, "packed-size"),
+                Values.numberIn(mark, "compressed-size"),
                 State.valueOf(Values.member(mark, "state")),
                 Values.numberIn(mark, "lost-at"));
     }
 
-    /** Its cells are the path, inode, offset, original, packed size, whether rotation took it outside the setting, when it was lost, and the prints. */
+    /** Its cells are the path, inode, offset, original, compressed size, whether rotation took it outside the setting, when it was lost, and the prints. */
     private static FileMark ofFormat1(List<String> cells) {
         String path = cells.get(0);
         long offset = Long.parseLong(cells.get(2));
         long lostAt = Long.parseLong(cells.get(6));
+        // Format 1 read any compression but gzip as if it were text, so such a mark says nothing of the lines.
+        boolean wasMisread =
+                Compression.of(path).filter(kind -> kind != Compression.GZIP).isPresent();
         return new FileMark(
                 new Volume.Entry(path, false, cells.get(1), offset, 0),
                 Boolean.parseBoolean(cells.get(5)) ? Volume.parentOf(path) + "/" + RotatedNames.logOf(path) : path,
@@ -90,8 +93,8 @@ record FileMark(
                 List.of(),
                 cells.get(3),
                 Long.parseLong(cells.get(4)),
-                lostAt > 0 ? State.GONE : State.FOLLOWED,
-                lostAt);
+                lostAt > 0 || wasMisread ? State.GONE : State.FOLLOWED,
+                wasMisread ? Math.max(1, lostAt) : lostAt);
     }
 
     String stored() {
@@ -114,8 +117,8 @@ record FileMark(
                 joined(holes),
                 "copy-of",
                 copyOf,
-                "packed-size",
-                packedSize,
+                "compressed-size",
+                compressedSize,
                 "state",
                 state,
                 "lost-at",
@@ -138,7 +141,7 @@ record FileMark(
         return prints.isEmpty() ? 0 : Math.max(offset, prints.get(0).to()) - start();
     }
 
-    /** A packed file gets only the two ends, as each step back in it means inflating it again. */
+    /** A compressed file gets only the two ends, as each step back in it means inflating it again. */
     FileMark readTo(long end, long start, Content content) throws IOException {
         byte[] head = content.read(start, (int) Math.min(end - start, Fingerprint.BYTES));
         List<Fingerprint> found = new ArrayList<>(List.of(Fingerprint.first(start, head)));
@@ -161,17 +164,17 @@ record FileMark(
     }
 
     FileMark readTo(long end, List<Fingerprint> found) {
-        return new FileMark(file, home, end, found, holes, copyOf, packedSize, state, lostAt);
+        return new FileMark(file, home, end, found, holes, copyOf, compressedSize, state, lostAt);
     }
 
     /** Only the latest holes are kept, as a write that has not arrived by then never will. */
     FileMark withHoles(List<Hole> all) {
         List<Hole> kept = List.copyOf(all.subList(Math.max(0, all.size() - MOST_HOLES), all.size()));
-        return new FileMark(file, home, offset, prints, kept, copyOf, packedSize, state, lostAt);
+        return new FileMark(file, home, offset, prints, kept, copyOf, compressedSize, state, lostAt);
     }
 
     FileMark heldBy(Volume.Entry holder, String newHome) {
-        long packed = Compression.isCompressed(holder.path()) ? packedSize : 0;
+        long compressed = Compression.isCompressed(holder.path()) ? compressedSize : 0;
         return new FileMark(
                 holder,
                 newHome,
@@ -179,13 +182,13 @@ record FileMark(
                 prints,
                 holes,
                 copyOf,
-                packed,
+                compressed,
                 state == State.EMPTY ? state : State.FOLLOWED,
                 0);
     }
 
     FileMark repeating(String original) {
-        return new FileMark(file, home, offset, prints, holes, original, packedSize, state, lostAt);
+        return new FileMark(file, home, offset, prints, holes, original, compressedSize, state, lostAt);
     }
 
     FileMark finishedAt(long size) {
@@ -193,7 +196,7 @@ record FileMark(
     }
 
     FileMark lost(State how, Instant now) {
-        return new FileMark(file, home, offset, prints, holes, copyOf, packedSize, how, now.getEpochSecond());
+        return new FileMark(file, home, offset, prints, holes, copyOf, compressedSize, how, now.getEpochSecond());
     }
 
     boolean isLost() {
@@ -207,7 +210,7 @@ record FileMark(
     }
 
     boolean isFinishedAs(Volume.Entry other) {
-        return Compression.isCompressed(other.path()) && packedSize > 0 && other.size() == packedSize;
+        return Compression.isCompressed(other.path()) && compressedSize > 0 && other.size() == compressedSize;
     }
 
     /** Whether content that ends before the offset agrees with what was read, as far as it goes and well past any header. */

@@ -60,7 +60,7 @@ final class FileNotices {
 
     List<String> takeWarnings() {
         List<String> taken = happened.entrySet().stream()
-                .map(files -> files.getKey().sentence.replace("%s", Shown.some(files.getValue())))
+                .map(files -> sentence(files.getKey().sentence, List.copyOf(files.getValue())))
                 .toList();
         happened.clear();
         return taken;
@@ -100,7 +100,7 @@ final class FileNotices {
                 .toList());
         add(
                 notices,
-                "cannot read %s either",
+                "%s cannot be read either; its cause shows here once the files above are put right",
                 unreadable.keySet().stream().skip(MOST_UNREADABLE).map(names::shown));
         add(
                 notices,
@@ -110,6 +110,12 @@ final class FileNotices {
                 notices,
                 "%s and is not counted again; delete it, or to count it all the same, put an empty line at its top",
                 logs.copies().stream()
+                        // What copy-and-truncate leaves of a log that was read a little further is that log, and no
+                        // cause for doubt.
+                        .filter(copy -> copy.mark.home().equals(copy.mark.path())
+                                || logs.withId(copy.mark.copyOf())
+                                        .filter(original -> !original.mark.isLost())
+                                        .isPresent())
                         .map(copy -> names.shown(copy.mark.path()) + " is a copy of "
                                 + logs.withId(copy.mark.copyOf())
                                         .map(original -> names.shown(original.mark.path()))
@@ -135,8 +141,13 @@ final class FileNotices {
     private static void add(List<String> notices, String sentence, Stream<String> files) {
         List<String> all = files.sorted().toList();
         if (!all.isEmpty()) {
-            notices.add(sentence.replace("%s", Shown.some(all)));
+            notices.add(sentence(sentence, all));
         }
+    }
+
+    private static String sentence(String pattern, List<String> files) {
+        return pattern.replace("%s", files.get(0))
+                + (files.size() == 1 ? "" : " (likewise " + Shown.some(files.subList(1, files.size())) + ")");
     }
 
     private static String withAdvice(String cause) {

@@ -58,7 +58,8 @@ final class FileOutput implements Output {
     @Override
     public void seal(Commit commit, List<String> receipts) {
         attempt(() -> {
-            List<String> files = receipts.stream().flatMap(String::lines).toList();
+            List<String> files =
+                    OutputFile.in(receipts).stream().map(OutputFile::name).toList();
             Access access = folder.access();
             for (String file : files) {
                 if (volume.stat(folder.attempts(commit) + "/" + file).isEmpty()) {
@@ -74,12 +75,12 @@ final class FileOutput implements Output {
     }
 
     @Override
-    public void recordMarks(Commit commit, Map<String, String> marks) {
+    public void recordMarks(Commit commit, List<String> receipts, Map<String, String> marks) {
         attempt(() -> {
-            List<String> files = volume.list(folder.sealed(commit)).stream()
-                    .map(file -> OutputFolder.publishedName(commit, file.name()))
+            List<OutputFile> files = OutputFile.in(receipts).stream()
+                    .map(file -> new OutputFile(OutputFolder.publishedName(commit, file.name()), file.stretches()))
                     .toList();
-            folder.write(folder.sealed(commit) + "/" + MANIFEST, new Manifest(commit.id(), files, marks).text());
+            folder.write(folder.sealed(commit) + "/" + MANIFEST, new Manifest(commit.id(), marks, files).text());
             sync(commit);
         });
     }
@@ -153,6 +154,16 @@ final class FileOutput implements Output {
     }
 
     @Override
+    public void withdraw(long number, Set<String> origins) {
+        attempt(() -> {
+            for (OutputFile file :
+                    folder.manifestOf(number).map(Manifest::files).orElse(List.of())) {
+                file.withdraw(origins, folder);
+            }
+        });
+    }
+
+    @Override
     public void recover(Commit last, BooleanSupplier stillLast) {
         attempt(() -> {
             if (!folder.isOf(last.history())) {
@@ -196,8 +207,9 @@ final class FileOutput implements Output {
     /** A manifest is kept until the user has taken its files away. A few are looked at for each commit. */
     private void pruneManifests(long current) throws IOException {
         for (long end = Math.min(current, oldest + 4); oldest > 0 && oldest < end; oldest++) {
-            for (String file : folder.manifestOf(oldest).map(Manifest::files).orElse(List.of())) {
-                if (volume.stat(folder.path() + "/" + file).isPresent()) {
+            for (OutputFile file :
+                    folder.manifestOf(oldest).map(Manifest::files).orElse(List.of())) {
+                if (volume.stat(folder.path() + "/" + file.name()).isPresent()) {
                     return;
                 }
             }

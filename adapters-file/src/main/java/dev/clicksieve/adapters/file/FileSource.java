@@ -34,7 +34,7 @@ final class FileSource implements Source {
     private Map<String, String> resumedAt = Map.of();
     private Logs logs;
     private Follower follower;
-    private PackedReader packed;
+    private CompressedReader compressed;
     private List<String> notices = List.of();
     private long reviewedAt = System.nanoTime();
 
@@ -44,7 +44,7 @@ final class FileSource implements Source {
         this.reading = reading;
         this.logs = new Logs(names);
         this.follower = new Follower(context, logs);
-        this.packed = new PackedReader(context, logs);
+        this.compressed = new CompressedReader(context, logs);
     }
 
     /** Passes over the files that cannot be read, which a run names in its notices. */
@@ -75,16 +75,18 @@ final class FileSource implements Source {
     }
 
     static SourceIdentity identityOf(LogNames names, Pipeline pipeline) {
+        // Two machines may each have a log of their own at the same path.
+        String machine = names.volume.machine().map(name -> " on " + name).orElse("");
         return new SourceIdentity() {
             @Override
             public String name() {
-                return "files " + names.location();
+                return "files " + names.location() + machine;
             }
 
             @Override
-            public boolean continues(Map<String, String> position) {
+            public boolean continues(String storedName, Map<String, String> position) {
                 try {
-                    return Survey.continues(names, pipeline, position);
+                    return Survey.continues(names, pipeline, position, storedName.endsWith(machine));
                 } catch (IOException e) {
                     throw cannotList(names, e);
                 }
@@ -99,11 +101,11 @@ final class FileSource implements Source {
 
     @Override
     public void resume(Map<String, String> position) {
-        close(packed);
+        close(compressed);
         resumedAt = position;
-        logs = logs.at(position);
+        logs = logs.at(position, log -> context.open().of(log).isPresent());
         follower = new Follower(context, logs);
-        packed = new PackedReader(context, logs);
+        compressed = new CompressedReader(context, logs);
     }
 
     @Override
@@ -145,6 +147,18 @@ final class FileSource implements Source {
     }
 
     @Override
+    public void committed() {
+        logs.committed();
+    }
+
+    @Override
+    public Optional<String> originOf(Range range) {
+        return Optional.of(range)
+                .filter(ours -> ours.mark().startsWith(FileMark.PREFIX) && Survey.hasLines(ours))
+                .map(ours -> names.shown(FileMark.parse(ours.to()).path()));
+    }
+
+    @Override
     public List<String> notices() {
         return notices;
     }
@@ -165,7 +179,7 @@ final class FileSource implements Source {
 
     @Override
     public void close() {
-        close(packed);
+        close(compressed);
         close(context);
     }
 
@@ -194,13 +208,13 @@ final class FileSource implements Source {
         for (Log log : logs.unread()) {
             long left = Math.min(
                             budget.bytes(),
-                            log.isPacked() || log.isDeleted ? CarriedLines.MOST_BATCH_BYTES : Long.MAX_VALUE)
+                            log.isCompressed() || log.isDeleted ? CarriedLines.MOST_BATCH_BYTES : Long.MAX_VALUE)
                     - planned;
             int before = slices.size();
             try {
                 context.deadline().check();
-                if (left > 0 && log.isPacked()) {
-                    packed.cut(log, left, slices);
+                if (left > 0 && log.isCompressed()) {
+                    compressed.cut(log, left, slices);
                 } else if (left > 0) {
                     slices.addAll(PlainReader.cut(context, logs, log, left, budget.sliceBytes()));
                 }
@@ -211,7 +225,7 @@ final class FileSource implements Source {
                 return false;
             } catch (IOException e) {
                 follower.cannotRead(log, e);
-                close(packed);
+                close(compressed);
             }
             planned += slices.subList(before, slices.size()).stream()
                     .mapToLong(Slice::bytes)
@@ -232,6 +246,6 @@ final class FileSource implements Source {
 
     private static long backlogOf(Log log) {
         long size = log.mark.file().size();
-        return Math.max(1, (log.isPacked() ? size * INFLATION : size) - log.mark.offset());
+        return Math.max(1, (log.isCompressed() ? size * INFLATION : size) - log.mark.offset());
     }
 }

@@ -9,6 +9,7 @@ import dev.clicksieve.domain.text.Json;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -20,6 +21,7 @@ final class FileStage implements Output.Stage {
     private final String folder;
     private final String suffix;
     private final Access access;
+    private final Map<String, OutputFile> contents = new LinkedHashMap<>();
     private final Map<String, OutputStream> files = new LinkedHashMap<>();
 
     FileStage(Volume volume, String folder, int part, Access access) {
@@ -32,25 +34,32 @@ final class FileStage implements Output.Stage {
     @Override
     public void write(Fate fate) {
         if (fate instanceof Fate.Counted counted) {
-            write("clicks", counted.click().fields());
+            write(fate, "clicks", counted.click().fields());
         } else if (fate instanceof Fate.Blocked blocked) {
-            write("blocked", dropped(fate, blocked.click().line(), "rule", blocked.rule(), "entry", blocked.entry()));
+            write(
+                    fate,
+                    "blocked",
+                    dropped(fate, blocked.click().line(), "rule", blocked.rule(), "entry", blocked.entry()));
         } else if (fate instanceof Fate.Rejected rejected) {
             write(
+                    fate,
                     "rejected",
                     dropped(fate, rejected.line(), "reason", rejected.reason().label(), "detail", rejected.detail()));
         }
     }
 
-    private void write(String kind, Map<String, ?> object) {
+    private void write(Fate fate, String kind, Map<String, ?> object) {
         try {
             OutputStream file = files.get(kind);
             if (file == null) {
                 file = new BufferedOutputStream(volume.create(folder + "/" + kind + suffix, access), 64 * 1024);
                 files.put(kind, file);
             }
-            file.write(Json.write(object).getBytes(UTF_8));
+            byte[] line = Json.write(object).getBytes(UTF_8);
+            file.write(line);
             file.write('\n');
+            contents.computeIfAbsent(kind, unused -> new OutputFile(kind + suffix, new ArrayList<>()))
+                    .add(fate.place().origin(), line.length + 1L);
         } catch (IOException e) {
             throw unwritable(e);
         }
@@ -58,7 +67,7 @@ final class FileStage implements Output.Stage {
 
     @Override
     public String finish() {
-        String receipt = files.keySet().stream().map(kind -> kind + suffix).collect(Collectors.joining("\n"));
+        String receipt = contents.values().stream().map(OutputFile::line).collect(Collectors.joining("\n"));
         close();
         return receipt;
     }

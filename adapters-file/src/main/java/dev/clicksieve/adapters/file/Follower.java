@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Keeps the {@link Logs} in step with the files, as they appear, grow, and are renamed, copied, truncated or packed. */
+/** Keeps the {@link Logs} in step with the files, as they appear, grow, and are renamed, copied, truncated or compressed. */
 final class Follower {
     /** Looking at all the files takes at most one part in this many of the time. In between, only the busiest are. */
     private static final int SCAN_SHARE = 50;
@@ -103,6 +103,7 @@ final class Follower {
         matchesAny = !files.isEmpty();
         newcomers.forgetAllBut(files.keySet());
         context.deadline().restart(listing);
+        context.folders().forget();
         scanSoon();
         try {
             for (Log log : logs.followed()) {
@@ -160,7 +161,8 @@ final class Follower {
                                                 && !log.isComplete
                                                 && !log.wasTruncated),
                                 latestFirst.stream().filter(log -> log.hasMore),
-                                latestFirst.stream().filter(log -> !log.hasMore && !log.isCopy() && !log.isPacked()))
+                                latestFirst.stream()
+                                        .filter(log -> !log.hasMore && !log.isCopy() && !log.isCompressed()))
                         .flatMap(some -> some));
     }
 
@@ -179,14 +181,14 @@ final class Follower {
             }
             newcomers.look(file, true, () -> {
                 if (!identifier.stillHolds(log, file)) {
-                    part(log, file);
+                    handleMismatch(log, file);
                 }
             });
             context.deadline().check();
         } else if (isOutside
                 && !log.hasMore
                 && log.wait.isEmpty()
-                && !RotatedNames.isRotated(file.path())
+                && !RotatedNames.isRotationOf(file.path(), log.mark.home())
                 && context.quiet().isAbandoned(log)) {
             // It was moved away for good, as into a folder of finished logs, and watching all of those would grow
             // without end.
@@ -195,15 +197,15 @@ final class Follower {
     }
 
     /** The file at a log's path no longer holds that log. */
-    private void part(Log log, Volume.Entry file) throws IOException {
+    private void handleMismatch(Log log, Volume.Entry file) throws IOException {
         boolean isSameFile = file.inode().equals(log.mark.file().inode());
         boolean isLiveLog = isSameFile
                 && !log.isCopy()
-                && !log.isPacked()
+                && !log.isCompressed()
                 && context.names().matches(file.path());
         if (isSameFile
                 && (log.mark.state() == FileMark.State.EMPTY
-                        || (log.isCopy() && (log.isPacked() || file.size() > log.mark.offset())))) {
+                        || (log.isCopy() && (log.isCompressed() || file.size() > log.mark.offset())))) {
             logs.remove(log);
         } else if (!isLiveLog || RotatedNames.isRotationOf(file.path(), log.mark.home())) {
             lost.lose(log);

@@ -1,5 +1,6 @@
 package dev.clicksieve.adapters.file;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,11 @@ final class Generations {
 
     /** The names whose generations are to be looked for. */
     Set<String> pending() {
-        return rotatedSince.keySet();
+        return Collections.unmodifiableSet(rotatedSince.keySet());
+    }
+
+    void allFound() {
+        rotatedSince.clear();
     }
 
     /** The generations among some files, each with its log's name. */
@@ -62,7 +67,11 @@ final class Generations {
         return generations;
     }
 
-    /** {@code app.log.1} beside its log is always a generation. Other styles and a folder below are guessed only while no generation is known. */
+    /**
+     * The log that a file belongs to if no known generation is named like it. {@code app.log.1} in the folder of {@code
+     * app.log} always belongs to that. {@code app-20240131.log} and {@code old/app.log.1} do only if the log has no known
+     * generation, since a known one would show where its rotation really puts them.
+     */
     private Optional<String> usualHomeOf(String path, Set<String> outside, Set<String> withKnownStyle) {
         Style style = Style.of(path);
         String beside = style.folder() + "/" + style.log();

@@ -25,7 +25,7 @@ final class Identifier {
         this.logs = logs;
     }
 
-    /** An original is to be met before its copies: plain before packed, long before short, old before new. */
+    /** An original is to be met before its copies: plain before compressed, long before short, old before new. */
     static List<Volume.Entry> inOrderOfTrust(Collection<Volume.Entry> files) {
         return files.stream()
                 .sorted(Comparator.comparing((Volume.Entry file) -> Compression.isCompressed(file.path()))
@@ -39,7 +39,7 @@ final class Identifier {
     boolean stillHolds(Log log, Volume.Entry file) throws IOException {
         FileMark mark = log.mark;
         boolean isFinished = mark.isFinishedAs(file);
-        if ((log.isCopy() && !isFinished && (log.isPacked() || file.size() != mark.offset()))
+        if ((log.isCopy() && !isFinished && (log.isCompressed() || file.size() != mark.offset()))
                 || isReplaced(log, file)) {
             return false;
         }
@@ -63,7 +63,7 @@ final class Identifier {
     boolean isShortened(Log log, Volume.Entry file, boolean isSettled) throws IOException {
         try (Content content = context.volume().read(file)) {
             Optional<Opening> opening = context.opening(file, content, 0);
-            if (opening.filter(Opening::isTelling).isEmpty()
+            if (opening.filter(Opening::canShowACopy).isEmpty()
                     || !log.mark.isBegunBy(content, file.size(), opening.get().firstRecord())) {
                 return false;
             }
@@ -104,13 +104,13 @@ final class Identifier {
     private Optional<FileMark> markOf(FileMark fresh, Opening opening, Content content, boolean isSettled)
             throws IOException {
         List<Log> originals = rotatedFrom(fresh.path());
-        boolean mayBeCopied = opening.isTelling() || !isSettled;
+        boolean mayBeCopied = opening.canShowACopy() || !isSettled;
         for (Log other : Stream.concat(
                         originals.stream(),
                         mayBeCopied ? logs.beginningWith(opening.records()).stream() : Stream.empty())
                 .toList()) {
             Overlap overlap = overlap(content, opening.start(), other);
-            if (overlap.isAllOfNew() && (opening.isTelling() || originals.contains(other))) {
+            if (overlap.isAllOfNew() && (opening.canShowACopy() || originals.contains(other))) {
                 return Optional.of(
                         fresh.readTo(overlap.end(), opening.start(), content).repeating(other.original()));
             } else if (overlap.isAllOfNew()) {
@@ -164,7 +164,9 @@ final class Identifier {
             return !file.equals(mark.file());
         }
         return !file.inode().equals(mark.file().inode())
-                && (mark.offset() == 0 || (mark.extent() < Fingerprint.BYTES && context.wasRenamedByRotation(mark)));
+                && (mark.offset() == 0
+                        || (mark.extent() < Fingerprint.BYTES
+                                && context.folders().wasRenamedByRotation(mark)));
     }
 
     private Overlap overlap(Content content, long start, Log other) throws IOException {
@@ -176,7 +178,7 @@ final class Identifier {
                 if (differs >= 0 || ours.length < CHUNK) {
                     int same = differs < 0 ? ours.length : differs;
                     // If the other file was truncated meanwhile, what was compared says nothing.
-                    if (!other.isPacked() && !other.mark.isIn(theirs)) {
+                    if (!other.isCompressed() && !other.mark.isIn(theirs)) {
                         throw new FileChanged();
                     }
                     return new Overlap(start + at + same, same == ours.length, same == old.length);

@@ -1,5 +1,6 @@
 package dev.clicksieve.adapters.file;
 
+import io.vavr.control.Try;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -120,6 +121,13 @@ record LocalVolume() implements Volume {
         try (FileChannel entries = FileChannel.open(Path.of(folder))) {
             entries.force(true);
         }
+    }
+
+    @Override
+    public Optional<String> machine() {
+        return Try.of(() ->
+                        Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).get(0))
+                .toJavaOptional();
     }
 
     @Override

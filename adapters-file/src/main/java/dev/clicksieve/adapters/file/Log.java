@@ -43,6 +43,9 @@ final class Log {
 
     boolean wasTruncated;
 
+    /** Whether this run gave the log its mark, and did not take it for a copy or a continuation of another. */
+    boolean isReadFromItsStart;
+
     enum Wait {
         LINE_END,
         HOLE
@@ -62,7 +65,7 @@ final class Log {
         return isCopy() ? mark.copyOf() : id;
     }
 
-    boolean isPacked() {
+    boolean isCompressed() {
         return Compression.isCompressed(mark.path());
     }
 
@@ -94,8 +97,8 @@ final class Log {
         wait = Optional.empty();
         hasMore = found.isPresent()
                 && !isCopy()
-                && (isPacked()
-                        ? mark.file().size() != mark.packedSize()
+                && (isCompressed()
+                        ? mark.file().size() != mark.compressedSize()
                         : mark.file().size() != mark.offset() || !mark.holes().isEmpty());
     }
 }

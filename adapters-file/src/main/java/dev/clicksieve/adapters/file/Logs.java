@@ -1,6 +1,8 @@
 package dev.clicksieve.adapters.file;
 
 import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -14,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Every log that has a mark, indexed so that no question about one file goes through all the others. */
@@ -29,14 +32,19 @@ final class Logs {
     private final Set<Log> unread = new LinkedHashSet<>();
     private final Set<Log> waiting = new LinkedHashSet<>();
     private final Map<String, String> changedMarks = new HashMap<>();
+    private final List<Log> uncommitted = new ArrayList<>();
     private final LogNames names;
 
     Logs(LogNames names) {
         this.names = names;
     }
 
-    /** The logs of a position. What is known of a file stays known if its mark is as the store has it. */
-    Logs at(Map<String, String> position) {
+    /**
+     * The logs of a position. What is known of a file stays known if its mark is as the store has it.
+     *
+     * @param isOpen tells which files are kept open; a new log whose first batch was dropped is sought through its own
+     */
+    Logs at(Map<String, String> position, Predicate<Log> isOpen) {
         Logs logs = new Logs(names);
         position.forEach((id, stored) -> {
             if (id.startsWith(FileMark.PREFIX)) {
@@ -47,7 +55,26 @@ final class Logs {
                 logs.index(log);
             }
         });
+        for (Log log : uncommitted) {
+            if (!position.containsKey(log.id)
+                    && byId.containsKey(log.id)
+                    && log.isReadFromItsStart
+                    && isOpen.test(log)) {
+                FileMark unread = log.mark
+                        .readTo(0, log.mark.prints().stream().limit(1).toList())
+                        .withHoles(List.of())
+                        .finishedAt(0);
+                Log again = logs.add(new Log(log.id, unread.lost(FileMark.State.SOUGHT, Instant.now())));
+                again.isReadFromItsStart = true;
+                again.wasSeen = true;
+            }
+        }
         return logs;
+    }
+
+    /** The store has every mark that has been taken. */
+    void committed() {
+        uncommitted.clear();
     }
 
     /** Whether the setting names the log's file, or did before rotation renamed it. */
@@ -124,7 +151,13 @@ final class Logs {
 
     Log add(FileMark mark) {
         Log log = new Log(FileMark.PREFIX + UUID.randomUUID(), mark);
-        changedMarks.put(log.id, mark.stored());
+        log.isReadFromItsStart = mark.offset() == 0;
+        return add(log);
+    }
+
+    private Log add(Log log) {
+        changedMarks.put(log.id, log.mark.stored());
+        uncommitted.add(log);
         index(log);
         return log;
     }
@@ -172,7 +205,7 @@ final class Logs {
             return;
         }
         byPath.put(log.mark.path(), log);
-        log.opening.filter(Opening::isTelling).ifPresent(opening -> put(byRecords, opening.records(), log));
+        log.opening.filter(Opening::canShowACopy).ifPresent(opening -> put(byRecords, opening.records(), log));
     }
 
     private void unindex(Log log) {

@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Looks for the logs whose files have gone from their paths, and for the generations that came and went unseen. */
 final class LostLogs {
@@ -38,7 +37,7 @@ final class LostLogs {
         this.generations = new Generations(context.names(), logs);
     }
 
-    /** A copy that holds more than was read of its original is no mere copy any more, and is identified afresh. */
+    /** Starts to look for a log whose file has gone. A copy that holds all that was read of it may now take its place, so that is identified afresh. */
     void lose(Log log) {
         noteRotation(log);
         logs.change(log, () -> {
@@ -70,8 +69,9 @@ final class LostLogs {
         listed.values().forEach(file -> byInode.put(file.inode(), file));
         for (Log log : open) {
             Volume.Entry known = byInode.getOrDefault(log.mark.file().inode(), log.mark.file());
-            Optional<Volume.Entry> moved = context.volume()
-                    .stat(known.path())
+            // A folder that this user may not look into hides the file as well as deleting it does.
+            Optional<Volume.Entry> moved = Try.of(() -> context.volume().stat(known.path()))
+                    .getOrElse(Optional.empty())
                     .filter(file -> file.inode().equals(known.inode()));
             if (moved.isEmpty()) {
                 readOnIfDeleted(log, known.modified());
@@ -111,7 +111,7 @@ final class LostLogs {
         sought.stream().filter(log -> !log.mark.isLost()).forEach(generations::noteRotation);
         Map<Volume.Entry, String> homes = generations.among(outside);
         if (newcomers.identify(homes.keySet(), file -> Optional.ofNullable(homes.get(file))) && searchesSinceLoss > 0) {
-            generations.pending().clear();
+            generations.allFound();
         }
         searchesSinceLoss++;
         searchedAt = System.nanoTime();
@@ -174,20 +174,22 @@ final class LostLogs {
 
     private Optional<FileNotices.Warning> doubtAbout(Log log) {
         FileMark mark = log.mark;
-        if (log.isComplete
-                || log.isCopy()
-                || mark.prints().isEmpty()
-                || !logs.copiesOf(log).isEmpty()) {
+        if (log.isComplete || log.isCopy() || !logs.copiesOf(log).isEmpty()) {
             return Optional.empty();
-        } else if (log.isPacked()
-                ? mark.packedSize() == 0
+        } else if (mark.prints().isEmpty()) {
+            return Optional.of(FileNotices.Warning.LEFT_WHILE_STOPPED)
+                    .filter(unused -> !log.wasSeen
+                            && mark.path().equals(mark.home())
+                            && !context.folders().hasNewerGeneration(mark));
+        } else if (log.isCompressed()
+                ? mark.compressedSize() == 0
                 : mark.offset() < mark.file().size()) {
             return Optional.of(FileNotices.Warning.LEFT_UNREAD);
         } else if (log.wasTruncated) {
             return Optional.of(FileNotices.Warning.TRUNCATED);
         }
         // Nobody writes to a generation that was rotated or compressed before it was last seen.
-        boolean wasOver = log.isPacked()
+        boolean wasOver = log.isCompressed()
                 || (RotatedNames.isRotated(mark.path())
                         && !(mark.path().equals(mark.home()) && RotatedNames.isInfixed(mark.path())))
                 || !context.names().matches(mark.path());
@@ -224,22 +226,12 @@ final class LostLogs {
         }
     }
 
-    /** The files in these folders and the folders right below them, which is where {@code olddir} usually is, that the setting does not name. */
+    /** The files in and right below these folders that the setting does not name. */
     private List<Volume.Entry> outside(Set<String> folders) {
-        Map<String, Volume.Entry> files = new HashMap<>();
-        for (String folder : folders) {
-            listing(folder).stream()
-                    .flatMap(entry -> entry.isFolder() && !entry.name().startsWith(".")
-                            ? listing(entry.path()).stream()
-                            : Stream.of(entry))
-                    .filter(file -> !file.isFolder() && !context.names().matches(file.path()))
-                    .forEach(file -> files.put(file.path(), file));
-        }
-        return List.copyOf(files.values());
-    }
-
-    /** A folder that the pipeline does not name is no cause for trouble. */
-    private List<Volume.Entry> listing(String folder) {
-        return Try.of(() -> context.volume().list(folder)).getOrElse(List.of());
+        return folders.stream()
+                .flatMap(context.folders()::filesAround)
+                .filter(file -> !context.names().matches(file.path()))
+                .distinct()
+                .toList();
     }
 }

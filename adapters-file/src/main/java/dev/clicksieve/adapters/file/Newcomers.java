@@ -32,7 +32,7 @@ final class Newcomers {
     private final Map<String, Volume.Entry> passedOver = new HashMap<>();
 
     /** Files that no lost log fits, so that a scan which ran out of time need not ask again. */
-    private final Map<String, Volume.Entry> notLost = new HashMap<>();
+    private final Map<String, Volume.Entry> unclaimed = new HashMap<>();
 
     /** Files that could not be read just after a change, which are tried again once they have settled. */
     private final Set<String> unfinished = new HashSet<>();
@@ -56,13 +56,10 @@ final class Newcomers {
                 && Try.of(() -> context.volume().stat(path).isEmpty()).getOrElse(true);
         passedOver.keySet().removeIf(isGone);
         unfinished.removeIf(isGone);
-        notLost.keySet().removeIf(isGone);
+        unclaimed.keySet().removeIf(isGone);
         context.notices().clear(isGone);
         if (System.nanoTime() - retriedAt > RETRY_EVERY.toNanos()) {
-            // Damage stays until the file changes, and finding it again would mean inflating the whole file.
-            context.notices().unreadablePaths().stream()
-                    .filter(path -> !Compression.isCompressed(path))
-                    .forEach(passedOver::remove);
+            context.notices().unreadablePaths().forEach(passedOver::remove);
             retriedAt = System.nanoTime();
         }
     }
@@ -81,13 +78,13 @@ final class Newcomers {
         for (Volume.Entry file : fresh) {
             if (Compression.namesAnArchive(file.path())) {
                 homeOfNew.apply(file).ifPresent(unused -> passOver(file, new Opening.NotALog()));
-            } else if (file.equals(notLost.get(file.path()))) {
+            } else if (file.equals(unclaimed.get(file.path()))) {
                 unknown.add(file);
-            } else if (!isBeingPacked(file)) {
+            } else if (!isBeingCompressed(file)) {
                 look(file, homeOfNew.apply(file).isPresent(), () -> {
-                    if (successors.adopt(file) == Successors.Outcome.UNKNOWN) {
+                    if (!successors.claims(file)) {
                         unknown.add(file);
-                        notLost.put(file.path(), file);
+                        unclaimed.put(file.path(), file);
                     }
                 });
                 context.deadline().check();
@@ -102,7 +99,7 @@ final class Newcomers {
                         passedOver.put(file.path(), file);
                     }
                 });
-                notLost.remove(file.path());
+                unclaimed.remove(file.path());
                 context.deadline().check();
             }
         }
@@ -112,8 +109,8 @@ final class Newcomers {
 
     /** Says that the lost logs have changed, so that a file may fit one now. */
     void reconsider() {
-        if (!notLost.isEmpty()) {
-            notLost.clear();
+        if (!unclaimed.isEmpty()) {
+            unclaimed.clear();
         }
     }
 
@@ -161,7 +158,7 @@ final class Newcomers {
     }
 
     /** Reading a compressed file again and again while it grows would hold up every other. */
-    private boolean isBeingPacked(Volume.Entry file) {
+    private boolean isBeingCompressed(Volume.Entry file) {
         return Compression.isCompressed(file.path())
                 && !isSettled(file)
                 && (unfinished.contains(file.path())

@@ -74,7 +74,7 @@ record Opening(Layout layout, Fingerprint print, String records) {
     }
 
     /** Under 1 KiB of records, two files are as likely to be alike by chance as to be copies. */
-    boolean isTelling() {
+    boolean canShowACopy() {
         return records.length() == Fingerprint.BYTES;
     }
 

@@ -58,7 +58,7 @@ final class PlainReader {
         logs.change(log, () -> {
             log.mark = moved;
             log.hasMore = !isAtHole
-                    && (offset < limit || (waitsForLineEnd && context.quiet().isAboutToRest(log)));
+                    && (offset < limit || (waitsForLineEnd && context.quiet().isWorthWaitingFor(log)));
             log.wait = isAtHole
                     ? Optional.of(Log.Wait.HOLE)
                     : Optional.of(Log.Wait.LINE_END).filter(unused -> waitsForLineEnd);

@@ -3,6 +3,7 @@ package dev.clicksieve.adapters.file;
 import io.vavr.control.Try;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -18,6 +19,9 @@ import java.util.stream.Stream;
 /** What Linux tells of the files that processes have open. Elsewhere nothing is known. */
 final class ProcessFiles implements Volume.Writers {
     private static final Path PROCESSES = Path.of("/proc");
+    /** The kernel gives its first process namespace this fixed name. */
+    private static final String HOST_PROCESSES = "pid:[4026531836]";
+
     private static final String DELETED = " (deleted)";
 
     /** Programs on other machines may write to any other kind. */
@@ -66,13 +70,22 @@ final class ProcessFiles implements Volume.Writers {
         boolean canTell = Files.isDirectory(PROCESSES.resolve("self"))
                 && isLocal.computeIfAbsent(
                         path.getParent(),
-                        folder -> Try.of(() -> LOCAL.contains(
-                                        Files.getFileStore(folder).type()))
-                                .getOrElse(false))
+                        folder -> Try.of(() -> isWrittenOnlyFromHere(folder)).getOrElse(false))
                 && (seesAll
-                        || Try.of(() -> Files.getOwner(path).equals(Files.getOwner(PROCESSES.resolve("self"))))
+                        || Try.of(() -> Files.getOwner(Files.exists(path) ? path : path.getParent())
+                                        .equals(Files.getOwner(PROCESSES.resolve("self"))))
                                 .getOrElse(false));
         return canTell ? Volume.Writer.NONE : Volume.Writer.UNKNOWN;
+    }
+
+    /** A container sees only its own processes, and any volume that is mounted into it may have writers outside. */
+    private static boolean isWrittenOnlyFromHere(Path folder) throws IOException {
+        FileStore store = Files.getFileStore(folder);
+        return LOCAL.contains(store.type())
+                && (Files.readSymbolicLink(PROCESSES.resolve("self/ns/pid"))
+                                .toString()
+                                .equals(HOST_PROCESSES)
+                        || store.equals(Files.getFileStore(Path.of("/"))));
     }
 
     private void noteFilesOf(Path process) {

@@ -24,15 +24,28 @@ final class Quiet {
         this.drains = drains;
     }
 
-    /** Whether a drain should wait a moment for a last line that its writer may be in the middle of. */
-    boolean isAboutToRest(Log log) {
-        return drains && sinceChange(log).compareTo(BEFORE_A_DRAIN_GOES_ON) < 0;
+    /**
+     * Whether a drain should wait for a last line that its writer may be in the middle of. It waits for a moment, or for ten
+     * seconds if it cannot tell whether there is a writer and has not seen one at work.
+     */
+    boolean isWorthWaitingFor(Log log) {
+        Duration quiet = sinceChange(log);
+        return drains
+                && (quiet.compareTo(BEFORE_A_DRAIN_GOES_ON) < 0
+                        || (quiet.compareTo(WITHOUT_A_WRITER) < 0
+                                && !log.hasGrown
+                                && writerOf(log) == Volume.Writer.UNKNOWN));
     }
 
     /** Whether a last line without a line end counts now. */
     boolean endsItsLastLine(Log log) {
         if (drains) {
-            return !isAboutToRest(log) && (writerOf(log) != Volume.Writer.SOME || isAbandoned(log));
+            return !isWorthWaitingFor(log)
+                    && switch (writerOf(log)) {
+                        case NONE -> true;
+                        case UNKNOWN -> sinceChange(log).compareTo(WITHOUT_A_WRITER) >= 0;
+                        case SOME -> isAbandoned(log);
+                    };
         }
         return observed(log).compareTo(WITHOUT_A_WRITER) >= 0
                 ? log.isRotated() || isAbandoned(log) || writerOf(log) == Volume.Writer.NONE
@@ -41,7 +54,7 @@ final class Quiet {
 
     /** Whether a program may yet write to a file that has been deleted. */
     boolean mayGrow(Log log) {
-        return !log.isPacked()
+        return !log.isCompressed()
                 && switch (writerOf(log)) {
                     case NONE -> false;
                     case SOME -> true;

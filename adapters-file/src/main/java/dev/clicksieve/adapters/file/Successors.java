@@ -11,21 +11,15 @@ final class Successors {
     private final FileContext context;
     private final Logs logs;
 
-    enum Outcome {
-        ADOPTED,
-        /** It belongs to a log whose deleted file is still being read, and is looked at again after that. */
-        LATER,
-        UNKNOWN
-    }
-
     Successors(FileContext context, Logs logs) {
         this.context = context;
         this.logs = logs;
     }
 
-    Outcome adopt(Volume.Entry file) throws IOException {
+    /** Returns whether the file belongs to a lost log. If that log's deleted file is still being read, this one gets no mark yet. */
+    boolean claims(Volume.Entry file) throws IOException {
         if (logs.lost().isEmpty()) {
-            return Outcome.UNKNOWN;
+            return false;
         }
         try (Content content = context.volume().read(file)) {
             long start = Offsets.pastNuls(content, 0);
@@ -37,17 +31,17 @@ final class Successors {
                     .toList();
             Optional<Opening> opening = alike.isEmpty() ? Optional.empty() : context.opening(file, content, start);
             for (Log log : alike) {
-                if (!isEvident(log, file, opening)) {
+                if (!mayBeSameLog(log, file, opening)) {
                     continue;
                 }
                 if (log.isDeleted && !log.mark.file().inode().equals(file.inode())) {
-                    return Outcome.LATER;
+                    return true;
                 } else if (holds(log, file, content)) {
-                    goOn(log, file, opening);
-                    return Outcome.ADOPTED;
+                    adopt(log, file, opening);
+                    return true;
                 }
             }
-            return adoptEarlierCopy(file, content, start, alike) ? Outcome.ADOPTED : Outcome.UNKNOWN;
+            return adoptEarlierCopy(file, content, start, alike);
         }
     }
 
@@ -55,13 +49,13 @@ final class Successors {
     void adoptOwn(Log log, Volume.Entry file) throws IOException {
         try (Content content = context.volume().read(file)) {
             if (log.mark.isIn(content)) {
-                goOn(log, file, context.opening(file, content, log.mark.start()));
+                adopt(log, file, context.opening(file, content, log.mark.start()));
             }
         }
     }
 
     /** Two logs of under 1 KiB are often alike by chance, so for those something else must link the file to the log. */
-    private boolean isEvident(Log log, Volume.Entry file, Optional<Opening> opening) throws IOException {
+    private boolean mayBeSameLog(Log log, Volume.Entry file, Optional<Opening> opening) throws IOException {
         FileMark mark = log.mark;
         if (mark.extent() - opening.map(found -> found.layout().firstRecord()).orElse(0L) >= Fingerprint.BYTES
                 || isRotation(log, file)) {
@@ -80,7 +74,7 @@ final class Successors {
         return mark.file().name().equals(file.name())
                 && (isUntouched || isSought)
                 && (mark.path().equals(file.path())
-                        ? !context.wasRenamedByRotation(mark)
+                        ? !context.folders().wasRenamedByRotation(mark)
                         : context.volume().stat(mark.path()).isEmpty());
     }
 
@@ -97,7 +91,7 @@ final class Successors {
         return log.mark.isIn(content) && (!log.isCopy() || size == log.mark.offset());
     }
 
-    private void goOn(Log log, Volume.Entry file, Optional<Opening> opening) {
+    private void adopt(Log log, Volume.Entry file, Optional<Opening> opening) {
         FileMark mark = log.mark;
         boolean isRotation = isRotation(log, file);
         boolean isMoved = mark.file().inode().equals(file.inode())

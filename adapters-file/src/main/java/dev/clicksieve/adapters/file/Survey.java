@@ -10,25 +10,36 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-/** What the files are now to a run that starts from some position. It answers questions, and reads and changes nothing. */
+/** What the files are now to a run that starts from some position. It identifies them as that run would, and changes nothing. */
 final class Survey {
     private final LogNames names;
     private final Logs logs;
 
     Survey(LogNames names, Pipeline pipeline, Map<String, String> position) throws IOException {
         this.names = names;
-        this.logs = new Logs(names).at(position);
+        this.logs = new Logs(names).at(position, log -> false);
         try (FileContext context = FileContext.of(names, new Reading(pipeline, true, false, sentence -> {}))) {
             new Follower(context, logs).refreshFully();
         }
     }
 
-    /** Whether the setting names a log of the position, or a file that holds one, as after the logs were moved. */
-    static boolean continues(LogNames names, Pipeline pipeline, Map<String, String> position) throws IOException {
-        Logs before = new Logs(names).at(position);
-        if (before.followed().stream().anyMatch(before::isWanted)
-                || (before.followed().isEmpty() && before.lost().stream().anyMatch(before::isWanted))) {
+    /**
+     * Whether the setting names a log of the position, or a file that holds one, as after the logs were moved. On another
+     * machine the name is not enough, unless no file has it there.
+     */
+    static boolean continues(LogNames names, Pipeline pipeline, Map<String, String> position, boolean isSameMachine)
+            throws IOException {
+        Logs before = new Logs(names).at(position, log -> false);
+        List<Log> named = (before.followed().isEmpty() ? before.lost() : before.followed())
+                .stream().filter(before::isWanted).toList();
+        Set<String> paths = isSameMachine
+                ? Set.of()
+                : names.list().stream().map(Volume.Entry::path).collect(Collectors.toSet());
+        if (!named.isEmpty()
+                && named.stream().noneMatch(log -> log.mark.offset() > 0 && paths.contains(log.mark.path()))) {
             return true;
         }
         Logs after = new Survey(names, pipeline, position).logs;
@@ -54,31 +65,32 @@ final class Survey {
         byLog.values().forEach(reads -> index.add(reads.mark(0).prints().get(0), reads));
         for (Log log : logs.followed()) {
             if (!log.isCopy() && log.opening.isPresent()) {
-                credit(log, index);
+                noteWhatIsHeld(log, index);
             }
         }
         for (Reads reads : byLog.values()) {
             String name = names.shown(reads.mark(reads.ranges.size() - 1).path());
             reads.ranges
                     .subList(reads.held, reads.ranges.size())
-                    .forEach(range -> missing.put(range, name + " is gone"));
+                    .forEach(range -> missing.put(range, "what was read from " + name + " is gone"));
         }
         return missing;
     }
 
-    private static boolean hasLines(Source.Range range) {
+    static boolean hasLines(Source.Range range) {
         FileMark to = FileMark.parse(range.to());
-        return to.copyOf().isEmpty()
-                && to.offset()
-                        > (range.from().isEmpty()
-                                ? 0
-                                : FileMark.parse(range.from()).offset());
+        return to.copyOf().isEmpty() && to.offset() > startOf(range);
     }
 
-    /** One file stands for one log at most, as short logs may be alike. */
-    private void credit(Log log, PrintIndex<Reads> index) throws IOException {
+    private static long startOf(Source.Range range) {
+        return range.from().isEmpty() ? 0 : FileMark.parse(range.from()).offset();
+    }
+
+    /** Notes which lost ranges a followed log will give again. It stands for one log at most, as short logs may be alike. */
+    private void noteWhatIsHeld(Log log, PrintIndex<Reads> index) throws IOException {
         try (Content content = names.volume.read(log.mark.file())) {
             List<Reads> alike = index.matching(content, log.mark.start()).stream()
+                    .filter(reads -> log.mark.offset() <= startOf(reads.ranges.get(0)))
                     .sorted(Comparator.comparing(reads -> !reads.mark(reads.ranges.size() - 1)
                             .file()
                             .inode()

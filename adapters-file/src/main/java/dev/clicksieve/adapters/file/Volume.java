@@ -71,6 +71,11 @@ interface Volume extends Serializable {
     /** Makes a folder's entries durable. */
     default void sync(String folder) throws IOException {}
 
+    /** The name of the machine whose own paths these are, if they are one machine's and its name is known. */
+    default Optional<String> machine() {
+        return Optional.empty();
+    }
+
     /** Looks which files are open for writing now. */
     Writers writers();
 

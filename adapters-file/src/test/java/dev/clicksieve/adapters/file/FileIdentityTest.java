@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.testkit.SourceReader;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -86,7 +87,7 @@ class FileIdentityTest {
         try (OutputStream writer = Files.newOutputStream(folder.resolve("held.log"), StandardOpenOption.APPEND)) {
             follow();
             logs.append("dropped.log", "one\ntwo");
-            untilItSays("the last line of dropped.log, held.log is waiting");
+            untilItSays("(likewise held.log)");
             assertThat(reader.untilThereAre(2)).containsExactly("one", "two");
 
             logs.append("dropped.log", " more\nthree\n");
@@ -147,7 +148,7 @@ class FileIdentityTest {
             writer.write(text(300, 900).getBytes(UTF_8));
             reader.untilThereAre(900);
         }
-        untilItSays("app.log.1.gz is a copy");
+        reader.step(1);
 
         assertThat(drain()).isEqualTo(numbered(0, 900));
     }
@@ -238,7 +239,8 @@ class FileIdentityTest {
         assertThat(reader.notices())
                 .singleElement()
                 .asString()
-                .startsWith("backup, backup.tar.gz, backup.zip is left out as an archive");
+                .startsWith("backup is left out as an archive")
+                .endsWith("(likewise backup.tar.gz, backup.zip)");
     }
 
     @Test
@@ -341,9 +343,12 @@ class FileIdentityTest {
         logs.append("a/clicks.log", "x\n");
         logs.append("b/clicks.log", "x\nx\n");
         drain();
+        String name = FileLocations.in(folder)
+                .identityOf(location, SourceReader.PIPELINE)
+                .name();
         Predicate<String> continues = setting -> FileLocations.in(folder)
                 .identityOf(setting, SourceReader.PIPELINE)
-                .continues(reader.position());
+                .continues(name, reader.position());
         assertThat(Stream.of("a", "**", "b").filter(continues)).containsExactly("a", "**");
 
         logs.copy("a/clicks.log", "moved/clicks.log");
@@ -382,6 +387,64 @@ class FileIdentityTest {
 
             assertThat(opened.get()).isBetween(files, 4 * files);
             assertThat(drain()).hasSize(round.equals("old") ? files : 2 * files);
+        }
+    }
+
+    @Test
+    void aFileWhoseFirstBatchWasDroppedIsStillReadAfterItIsDeleted() throws IOException {
+        follow();
+        logs.append("dropped.log", numbered(0, 300));
+        reader.restart(() -> open(false)).drop(1 << 20);
+        logs.delete("dropped.log");
+
+        assertThat(reader.untilThereAre(300)).isEqualTo(numbered(0, 300));
+    }
+
+    @Test
+    void aLogThatWasLastSeenEmptyAndHasLeftIsNamed() throws IOException {
+        location = "logs/app.log";
+        logs.append("logs/app.log", "");
+        drain();
+        logs.append("logs/app.log", numbered(0, 5));
+        logs.rename("logs/app.log", "far/away/app.log.1");
+        logs.append("logs/app.log", numbered(5, 6));
+        drain();
+
+        assertThat(reader.notices()).singleElement().asString().startsWith("logs/app.log left the source");
+    }
+
+    @Test
+    void anotherMachinesFileAtTheSamePathIsAnotherSource() throws IOException {
+        Assumptions.assumeTrue(new LocalVolume().machine().isPresent(), "only Linux tells the machine's name");
+        logs.append("app.log", numbered(0, 5));
+        drain();
+        SourceIdentity here = FileLocations.in(folder).identityOf(location, SourceReader.PIPELINE);
+        assertThat(here.continues(here.name() + "-2", reader.position()))
+                .as("a file that both machines see")
+                .isTrue();
+
+        logs.truncate("app.log", 0);
+        logs.append("app.log", numbered(5, 9));
+
+        assertThat(here.continues(here.name() + "-2", reader.position())).isFalse();
+    }
+
+    @Test
+    void aShortLogThatWasReadToItsEndDoesNotStandInForAnEqualOneThatIsGone() throws IOException {
+        logs.append("web1.log", "ping\n");
+        drain();
+        Map<String, String> earlier = reader.position();
+        logs.append("web2.log", "ping\n");
+        drain();
+        List<Source.Range> lost = reader.position().entrySet().stream()
+                .filter(mark -> !earlier.containsKey(mark.getKey()))
+                .map(mark -> new Source.Range(mark.getKey(), "", mark.getValue()))
+                .toList();
+        logs.delete("web2.log");
+        try (Source source = open(true)) {
+            source.resume(earlier);
+
+            assertThat(source.missing(lost).values()).containsExactly("what was read from web2.log is gone");
         }
     }
 }

@@ -77,8 +77,9 @@ class FileOutputTest extends OutputContract {
     }
 
     private void publish(Output output, int number) {
-        output.seal(commit(number), List.of(stage(commit(number), 0, "line " + number)));
-        output.recordMarks(commit(number), Map.of("log", "offset " + number));
+        List<String> receipts = List.of(stage(commit(number), 0, "line " + number));
+        output.seal(commit(number), receipts);
+        output.recordMarks(commit(number), receipts, Map.of("log", "offset " + number));
         output.publish(commit(number));
     }
 

@@ -40,6 +40,10 @@ record KafkaSlice(KafkaTopic topic, int partition, long offset, long until, Layo
 
     @Override
     public String origin() {
+        return originOf(topic, partition);
+    }
+
+    static String originOf(KafkaTopic topic, int partition) {
         return topic.name() + "/" + partition;
     }
 

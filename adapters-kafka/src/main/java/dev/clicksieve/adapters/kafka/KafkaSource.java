@@ -122,13 +122,21 @@ public final class KafkaSource implements Source {
                 } else if (mayBeCompacted) {
                     missing.put(
                             range,
-                            topic + " is compacted, or its settings may not be read, so it may no longer have them");
+                            topic
+                                    + " is compacted, or its settings may not be read, so it may no longer have them (skipping publishes those that it has a second time)");
                 }
             }
             return missing;
         } catch (KafkaException e) {
             throw topic.explained(e);
         }
+    }
+
+    @Override
+    public Optional<String> originOf(Range range) {
+        return Optional.of(range.mark())
+                .filter(mark -> mark.startsWith(KafkaMark.prefixOf(topic.name())))
+                .map(mark -> KafkaSlice.originOf(topic, KafkaMark.partitionOf(mark)));
     }
 
     @Override

@@ -56,7 +56,7 @@ public record KafkaTopic(String servers, String name, Map<String, String> proper
             }
 
             @Override
-            public boolean continues(Map<String, String> position) {
+            public boolean continues(String storedName, Map<String, String> position) {
                 try (TopicFacts facts = new TopicFacts(KafkaTopic.this)) {
                     String cluster = facts.clusterId();
                     return KafkaMark.in(position, name).values().stream()

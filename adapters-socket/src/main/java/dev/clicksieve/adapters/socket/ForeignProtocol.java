@@ -8,7 +8,7 @@ import java.net.Socket;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Tells a browser, a probe or a log shipper that speaks HTTP or TLS from a sender of plain lines, by its first bytes. */
+/** Recognises a browser, a probe or a log shipper that speaks HTTP or TLS, by its first bytes. */
 enum ForeignProtocol {
     HTTP,
     TLS;
@@ -18,7 +18,7 @@ enum ForeignProtocol {
     private static final byte TLS_MAJOR_VERSION = 0x03;
     private static final int PATIENCE_MILLIS = 1000;
 
-    /** An HTTP request is told only once its first line is complete. */
+    /** An HTTP request is recognised when its first line is complete. */
     static Optional<ForeignProtocol> of(byte[] start, int length) {
         if (length > 1 && start[0] == TLS_HANDSHAKE && start[1] == TLS_MAJOR_VERSION) {
             return Optional.of(TLS);

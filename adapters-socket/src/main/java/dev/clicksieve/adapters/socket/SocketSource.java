@@ -88,7 +88,7 @@ public final class SocketSource implements Source {
     /** The spool is what holds the lines, so the address may change. */
     private record Identity(String name, Optional<String> spoolId) implements SourceIdentity {
         @Override
-        public boolean continues(Map<String, String> position) {
+        public boolean continues(String storedName, Map<String, String> position) {
             return spoolId.filter(id -> position.containsKey(MARK_PREFIX + id)).isPresent();
         }
     }

@@ -68,11 +68,16 @@ public final class Meanings {
         if (!stored.isEmpty()
                 && !stored.equals(source.name())
                 && LedgerBook.read(store).read() > 0
-                && !source.continues(Bookkeeper.position(store))) {
+                && !source.continues(stored, Bookkeeper.position(store))) {
             throw new Refusal("the counts of pipeline " + pipeline.name() + " came from " + stored
                     + ", but its source is now " + source.name()
                     + "; give the pipeline a new name, or add to the same counts with --new-source");
         }
+    }
+
+    /** Whether an earlier run had this list as one that is kept in the store. */
+    public static boolean wasStored(Blacklist list, Store store) {
+        return !Values.read(store, Hashes.MEANINGS, nameOf(list)).isEmpty();
     }
 
     static void writeTo(Changes changes, Pipeline pipeline, Optional<SourceIdentity> source) {

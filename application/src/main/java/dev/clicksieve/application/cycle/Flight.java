@@ -67,7 +67,7 @@ public final class Flight {
         Numbering numbering = Numbering.of(slices, outcome.reads(), books.reads());
         job.output().ifPresent(output -> {
             output.seal(task.batch(), outcome.receipts());
-            output.recordMarks(task.batch(), marks);
+            output.recordMarks(task.batch(), outcome.receipts(), marks);
         });
         Posting posting = new Posting(
                 task.batch(),

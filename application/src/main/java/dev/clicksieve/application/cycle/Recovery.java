@@ -9,14 +9,15 @@ import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.text.Shown;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -35,6 +36,18 @@ final class Recovery {
     private Map<String, String> committed = new HashMap<>();
 
     private long committedBatch;
+
+    /**
+     * What the source lacks of one commit.
+     *
+     * @param heldOrigins the files or partitions whose lines in that commit it still holds
+     */
+    private record Gap(List<String> causes, Set<String> heldOrigins) {
+        static final Gap OF_FORMAT_1 = new Gap(
+                List.of(
+                        "output of format 1 does not say which lines it came from (skipping publishes those that the source still has a second time)"),
+                Set.of());
+    }
 
     Recovery(Job job, Source source, Store store, Bookkeeper books) {
         this.job = job;
@@ -66,30 +79,31 @@ final class Recovery {
         output.verify(books.head().output()).ifPresent(books.warnings()::add);
         SortedMap<Long, Optional<Map<String, String>>> lost =
                 output.publishedAfter(books.head().output());
-        NavigableMap<Long, List<String>> gaps = gaps(lost, position);
-        Optional<String> gap =
-                describe(gaps.values().stream().flatMap(List::stream).toList());
+        NavigableMap<Long, Gap> gaps = gaps(lost, position);
+        Optional<String> gap = describe(gaps.values().stream()
+                .flatMap(ofCommit -> ofCommit.causes().stream())
+                .toList());
         if (gap.isPresent()) {
             books.warnings()
                     .add(Gaps.skip(
                             gap.get() + "; their output stays, and restoring a newer copy of the store loses nothing",
                             job.options().skipsGaps()));
-            // The other commits are read again, so their output goes. The rest keep their numbers, and new ones follow
-            // them.
+            // Lines that the source still holds are about to be published again, so their earlier output is withdrawn.
             requireSameHead();
             output.withdraw(lost.keySet().stream()
                     .filter(number -> !gaps.containsKey(number))
                     .collect(Collectors.toSet()));
+            gaps.forEach((number, ofCommit) -> output.withdraw(number, ofCommit.heldOrigins()));
             output.publish(books.head().output());
             books.continueOutputAfter(gaps.lastKey());
         }
         output.recover(books.head().output(), this::isSameHead);
     }
 
-    /** What is missing from the source, for each commit that misses anything. */
-    private NavigableMap<Long, List<String>> gaps(
+    /** The commits of which the source lacks any lines, by number. */
+    private NavigableMap<Long, Gap> gaps(
             SortedMap<Long, Optional<Map<String, String>>> lost, Map<String, String> position) {
-        NavigableMap<Long, List<String>> gaps = new TreeMap<>();
+        NavigableMap<Long, Gap> gaps = new TreeMap<>();
         Map<Long, List<Source.Range>> ranges = new LinkedHashMap<>();
         Map<String, String> before = new HashMap<>(position);
         lost.forEach((number, marks) -> marks.ifPresentOrElse(
@@ -97,17 +111,25 @@ final class Recovery {
                     ranges.put(number, ranges(before, after));
                     before.putAll(after);
                 },
-                () -> gaps.put(
-                        number, List.of("the output of Clicksieve 0.1.0 does not say which lines it came from"))));
+                () -> gaps.put(number, Gap.OF_FORMAT_1)));
         if (!ranges.isEmpty()) {
             Map<Source.Range, String> missing = source.missing(
                     ranges.values().stream().flatMap(List::stream).toList());
-            ranges.forEach((number, moved) -> moved.stream()
-                    .filter(missing::containsKey)
-                    .forEach(range -> gaps.computeIfAbsent(number, unused -> new ArrayList<>())
-                            .add(missing.get(range))));
+            ranges.forEach((number, moved) -> gapIn(moved, missing).ifPresent(gap -> gaps.put(number, gap)));
         }
         return gaps;
+    }
+
+    private Optional<Gap> gapIn(List<Source.Range> ranges, Map<Source.Range, String> missing) {
+        List<Source.Range> gone = ranges.stream().filter(missing::containsKey).toList();
+        if (gone.isEmpty()) {
+            return Optional.empty();
+        }
+        Set<String> held = ranges.stream()
+                .flatMap(range -> source.originOf(range).stream())
+                .collect(Collectors.toCollection(HashSet::new));
+        gone.forEach(range -> source.originOf(range).ifPresent(held::remove));
+        return Optional.of(new Gap(gone.stream().map(missing::get).toList(), held));
     }
 
     private static List<Source.Range> ranges(Map<String, String> before, Map<String, String> after) {

@@ -22,7 +22,7 @@ public interface Output extends Serializable {
     void seal(Commit commit, List<String> receipts);
 
     /** On the driver, after {@link #seal}: keeps the source's marks that the commit moves, for {@link #publishedAfter}. */
-    default void recordMarks(Commit commit, Map<String, String> marks) {}
+    default void recordMarks(Commit commit, List<String> receipts, Map<String, String> marks) {}
 
     /**
      * Changes nothing. Throws a {@link Refusal} if {@link #recover} would, and otherwise returns a sentence if the output
@@ -42,6 +42,9 @@ public interface Output extends Serializable {
 
     /** Withdraws some of the commits that {@link #publishedAfter} has named, while others stay. */
     default void withdraw(Set<Long> numbers) {}
+
+    /** Withdraws the lines of some origins from one such commit, whose other lines stay. Does no harm if repeated. */
+    default void withdraw(long number, Set<String> origins) {}
 
     /** On the driver, after the commit. Does no harm if repeated. */
     void publish(Commit commit);

@@ -51,6 +51,11 @@ public interface Source extends AutoCloseable {
         return Map.of();
     }
 
+    /** The origin of a range's slices, so that its lines can be told from those of other ranges in the same commit. */
+    default Optional<String> originOf(Range range) {
+        return Optional.empty();
+    }
+
     @Override
     void close();
 

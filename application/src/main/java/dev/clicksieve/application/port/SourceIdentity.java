@@ -8,8 +8,8 @@ public interface SourceIdentity {
     String name();
 
     /**
-     * Whether this source goes on with the log of a position that was stored under another name, as it does after the
+     * Whether this source goes on with the log of a position that was stored under that other name, as it does after the
      * logs were moved. It changes nothing.
      */
-    boolean continues(Map<String, String> position);
+    boolean continues(String storedName, Map<String, String> position);
 }

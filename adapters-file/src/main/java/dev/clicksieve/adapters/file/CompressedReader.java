@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Cuts a compressed file into slices that carry their bytes. A task could only reach its own by inflating all before them,
  * so the driver inflates the file once, and keeps its place from batch to batch.
  */
-final class PackedReader implements Closeable {
+final class CompressedReader implements Closeable {
     private final FileContext context;
     private final Logs logs;
     private @Nullable Content content;
@@ -24,7 +24,7 @@ final class PackedReader implements Closeable {
     private InputStream in = InputStream.nullInputStream();
     private long position;
 
-    PackedReader(FileContext context, Logs logs) {
+    CompressedReader(FileContext context, Logs logs) {
         this.context = context;
         this.logs = logs;
     }
@@ -32,7 +32,7 @@ final class PackedReader implements Closeable {
     /** Adds slices, and moves the log's mark past each. Those that were added stay good if a later one fails. */
     void cut(Log log, long bytes, List<Slice> slices) throws IOException {
         Volume.Entry file = log.mark.file();
-        if (!file.equals(opened) || position != log.mark.offset() || log.isDeleted) {
+        if (!file.equals(opened) || position != log.mark.offset()) {
             open(log);
         }
         for (long end = position + bytes; position < end; ) {
