@@ -99,6 +99,27 @@ class StuckJobTest {
     }
 
     @Test
+    void aRedisThatALimitHasFilledIsFreedByRemember() {
+        try (RedisProcess redis = SharedRedis.ofOnesOwn(folder)) {
+            Project project = project(
+                            "time: {field: _read}\nlimits: {once: {by: [user], max: 1, per: 1s, remember: 1d}}\nstore: "
+                                    + redis.url())
+                    .append("logs/a.log", users(0, 200_000))
+                    .drain();
+            Rig.pause(Duration.ofMillis(2500));
+            project.append("logs/a.log", "later\n").drain();
+            redis.ask("CONFIG", "SET", "maxmemory", "5mb");
+
+            assertThat(project.edit("remember: 1d", "remember: 1s")
+                            .append("logs/a.log", "last\n")
+                            .drain()
+                            .ledger()
+                            .counted())
+                    .isEqualTo(200_002);
+        }
+    }
+
+    @Test
     void anEditOfALargeStoredListReadsItNeitherInTheCommandNorInTheJob() {
         try (RedisProcess redis = SharedRedis.ofOnesOwn(folder)) {
             Project project = project("blacklists: {bots: {field: user}}\nstore: " + redis.url());

@@ -47,7 +47,6 @@ class DamagedStoreTest {
                 "limit-windows:spam",
                 "bans:spam",
                 "ledger",
-                "position",
                 "extents",
                 "meanings",
                 "inventory"
@@ -69,6 +68,17 @@ class DamagedStoreTest {
                 .singleElement()
                 .asString()
                 .startsWith(vanished);
+    }
+
+    @Test
+    void aLostPositionCannotBeAcceptedAsEverythingWouldCountAgain() {
+        TestDriver.of(job, START).send("a,1");
+        store.apply(Changes.unguarded().drop("position").drop("ledger"));
+
+        assertThatThrownBy(() -> TestDriver.of(job.withOptions(RunOptions.NONE.skippingGaps()), START)
+                        .send())
+                .hasMessageContaining("the key position")
+                .hasMessageNotContaining("--skip-gap");
     }
 
     @Test

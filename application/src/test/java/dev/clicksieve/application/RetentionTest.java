@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What is deleted by the clock, and what becomes of a click that arrives afterwards. */
@@ -94,6 +95,17 @@ class RetentionTest {
 
         assertThat(words(driver.send("2024-01-31 09:00,a", "2024-01-31 10:00,a")))
                 .containsExactly("too-late", "once");
+    }
+
+    @Test
+    void allWindowsThatAreDueAreForgottenAtOnce() {
+        TestDriver driver = TestDriver.of(job(rules -> rules.limit(ONCE)), START);
+        driver.send(IntStream.range(0, 2500)
+                .mapToObj(hour -> START.minus(HOUR.multipliedBy(hour + 1)) + ",a")
+                .toArray(String[]::new));
+        driver.advance(Duration.ofDays(8));
+
+        assertThat(store.hashes()).noneMatch(hash -> hash.startsWith("limit:"));
     }
 
     @Test

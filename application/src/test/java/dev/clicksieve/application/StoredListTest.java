@@ -32,10 +32,14 @@ class StoredListTest {
 
     private final MemoryStore memory = new MemoryStore();
     private final AtomicInteger scans = new AtomicInteger();
+    private Runnable afterEachScan = () -> {};
     private final Store store = (Store) Proxy.newProxyInstance(
             getClass().getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
                 if (method.getName().equals("scan") && arguments[0].equals("list:bots")) {
                     scans.incrementAndGet();
+                    method.invoke(memory, arguments);
+                    afterEachScan.run();
+                    return null;
                 }
                 return method.invoke(memory, arguments);
             });
@@ -111,7 +115,7 @@ class StoredListTest {
         Blacklist list = Blacklist.of("bots", "id");
         new StoredList(list, store).add(List.of("bot"), Optional.empty(), "", START);
         TestDriver driver = driver(list);
-
+        driver.send();
         memory.apply(Changes.unguarded().drop("list:bots").drop(withTheirEdition ? "editions" : "none"));
 
         assertThat(blocked(driver, List.of("bot"))).containsExactly("bot");
@@ -120,8 +124,21 @@ class StoredListTest {
                     .singleElement()
                     .asString()
                     .contains("list bots have vanished");
-        } else {
-            assertThatThrownBy(() -> driver(list)).hasMessageContaining("list bots have vanished");
         }
+        assertThatThrownBy(() -> driver(list)).hasMessageContaining("list bots have vanished");
+    }
+
+    @Test
+    void aListThatIsEditedWhileItIsReadIsReadOnlyOnce() {
+        Blacklist list = Blacklist.of("bots", "id");
+        StoredList stored = new StoredList(list, memory);
+        stored.add(List.of("a", "b"), Optional.empty(), "", START);
+        afterEachScan = () -> {
+            stored.add(List.of("c"), Optional.empty(), "", START);
+            stored.remove(List.of("a"), START);
+        };
+
+        assertThat(blocked(driver(list), List.of("a", "b", "c"))).containsExactly("b", "c");
+        assertThat(scans).hasValue(1);
     }
 }

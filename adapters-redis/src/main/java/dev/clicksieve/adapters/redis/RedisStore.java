@@ -169,7 +169,7 @@ final class RedisStore implements Store {
         long most = Values.numberIn(memory, "maxmemory");
         return Optional.of(
                         address
-                                + " has used all of its maxmemory, so lines wait in the source; raise it, or shorten a count's keep")
+                                + " has used all of its maxmemory, so lines wait in the source; raise it, or shorten a count's keep or a limit's remember")
                 .filter(unused -> most > 0 && Values.numberIn(memory, "used_memory") >= most);
     }
 

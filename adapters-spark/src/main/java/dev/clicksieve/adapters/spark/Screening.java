@@ -16,6 +16,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.apache.spark.TaskContext;
 
 /** One version of every list and table, and the stages that need no store, for the partitions of one batch. */
@@ -28,7 +29,8 @@ record Screening(Pipeline pipeline, Map<String, Held.Shared> references, Instant
         references.forEach((name, held) ->
                 contents.put(name, held.content() instanceof Lookup lookup ? openedOnce(lookup) : held.content()));
         Sieve sieve = new Sieve(pipeline, contents, now, Long.MAX_VALUE);
-        Strings next = new Strings(TaskContext.getPartitionId(), lines, LINES_AT_ONCE, pipeline.headlessLayout());
+        Strings next = new Strings(
+                TaskContext.getPartitionId(), lines, LINES_AT_ONCE, pipeline.headlessLayout(), OptionalLong.empty());
         return io.vavr.collection.Iterator.continually(lines::hasNext)
                 .takeWhile(more -> more)
                 .flatMap(more -> {

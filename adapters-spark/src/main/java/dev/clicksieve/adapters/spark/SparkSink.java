@@ -15,6 +15,7 @@ import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.LongPredicate;
@@ -125,14 +126,23 @@ public final class SparkSink implements Serializable, AutoCloseable {
     private void apply(JavaRDD<String> batch, String series, long number, LongPredicate isDone) {
         JavaSparkContext spark = JavaSparkContext.fromSparkContext(batch.context());
         Layout layout = wiring.pipeline().headlessLayout();
+        // A DStream's batches are numbered by their times.
+        boolean isTimed = series.startsWith(Intake.DSTREAM)
+                && wiring.pipeline().timing().field().isEmpty();
         JavaRDD<String> lines =
                 batch.getNumPartitions() == 0 ? spark.parallelize(List.of(), 1) : batch.map(line -> line);
         if (!wiring.pipeline().limits().isEmpty()) {
             lines.persist(StorageLevel.MEMORY_AND_DISK_SER()); // Limits read a batch twice, and need the same order.
         }
         JavaRDD<Parcel<Part>> parts = lines.mapPartitionsWithIndex(
-                (partition, mine) -> List.of(new Parcel<>(
-                                new Part(partition, List.of(new Strings(partition, mine, Integer.MAX_VALUE, layout)))))
+                (partition, mine) -> List.of(new Parcel<>(new Part(
+                                partition,
+                                List.of(new Strings(
+                                        partition,
+                                        mine,
+                                        Integer.MAX_VALUE,
+                                        layout,
+                                        isTimed ? OptionalLong.of(number) : OptionalLong.empty())))))
                         .iterator(),
                 false);
         try {

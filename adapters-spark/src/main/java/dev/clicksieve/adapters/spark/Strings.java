@@ -8,13 +8,17 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 
-/** The lines of one partition of somebody else's RDD, as a slice. It is read once, where it is made, and never sent. */
-record Strings(int partition, Iterator<String> lines, int most, Layout layout) implements Slice {
+/** The lines of one partition of somebody else's RDD, as a slice. It is read once, where it is made, and never sent.
+ *
+ * @param arrival the time of a DStream's batch, which stays the same however long the batch waits
+ */
+record Strings(int partition, Iterator<String> lines, int most, Layout layout, OptionalLong arrival) implements Slice {
     /** The column {@code value}, as Spark's text, socket and Kafka sources have it; or, for JSON, each whole row. */
     static Dataset<String> of(Dataset<Row> rows) {
         boolean hasLines = List.of(rows.columns()).contains("value");
@@ -45,6 +49,7 @@ record Strings(int partition, Iterator<String> lines, int most, Layout layout) i
     @Override
     public void copyTo(LineSink sink) {
         Charset encoding = layout.encoding();
+        arrival.ifPresent(sink::arrivedAt);
         for (int taken = 0; taken < most && lines.hasNext(); taken++) {
             sink.message(Objects.toString(lines.next(), "").getBytes(encoding), taken);
         }

@@ -13,11 +13,14 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Shown;
 import dev.clicksieve.domain.time.Spans;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * One run's right to write. Counts, ledger, limits and position change in one transaction, which holds only if the head
@@ -67,7 +70,7 @@ public final class Bookkeeper {
                 .ifPresent(
                         ahead -> warnings.add(
                                 "the clock has jumped ahead by " + Spans.roughly(ahead)
-                                        + ", so keep and remember go by the earlier time for a day; set the clock right if it is wrong"));
+                                        + ", so for a day the settings 'keep' and 'remember' delete nothing because of it; set the clock right if it is wrong"));
         Head stored = ownHead();
         if (inStep && stored.equals(head)) {
             return false;
@@ -114,6 +117,13 @@ public final class Bookkeeper {
         return ledger;
     }
 
+    /** The time by which a run that started now would judge whether a window is past its {@code keep}. */
+    public static Instant retentionTime(Job job, Store store) {
+        return Head.read(store)
+                .map(head -> new RetentionClock(job, store, head).now())
+                .orElseGet(job.clock()::instant);
+    }
+
     public static Map<String, String> position(Store store) {
         Map<String, String> position = new HashMap<>();
         store.scan(Hashes.POSITION, (mark, value) -> position.put(Values.text(mark), Values.text(value)));
@@ -147,15 +157,23 @@ public final class Bookkeeper {
     }
 
     /**
+     * Makes room in a store that is full, by forgetting what limits no longer needed at the last commit. The backlog behind
+     * that commit may still need the rest. Returns false if the head has moved.
+     */
+    public boolean freeRoom() {
+        return deleteOldState(
+                Optional.of(Collections.min(List.of(clock.now(), Instant.ofEpochMilli(head.outputMillis())))));
+    }
+
+    /**
      * Commits what is due without any lines: marks, warnings, old windows and, once the run has caught up, old limits.
-     * Returns false, having changed nothing, if the head has moved.
+     * Returns false, having left the marks as they were, if the head has moved.
      */
     public boolean tidy(Map<String, String> marks, boolean caughtUp) {
-        PendingCommit commit = begin();
-        counts.values().forEach(count -> count.deleteOldWindows(commit, clock.now()));
-        if (caughtUp) {
-            retentions.forEach(retention -> retention.forgetWhatIsDue(commit, clock.now()));
+        if (!deleteOldState(Optional.of(clock.now()).filter(unused -> caughtUp))) {
+            return false;
         }
+        PendingCommit commit = begin();
         move(marks, commit.changes());
         if (marks.isEmpty()) {
             commit.changes().evenIfFull();
@@ -213,10 +231,12 @@ public final class Bookkeeper {
     /** Migrates an old store, and checks every hash of it once for each run. */
     private void requireSoundStore() {
         if (head.format() == Head.FORMAT && !isAudited && store.canLoseHashes()) {
-            Optional<String> damage = new Inventory(pipeline, reads()).anyDamage();
-            if (damage.isPresent() && job.options().skipsGaps()) {
+            Inventory inventory = new Inventory(pipeline, reads());
+            Optional<String> damage = inventory.anyDamage();
+            if (damage.filter(Inventory::canBeAccepted).isPresent()
+                    && job.options().skipsGaps()) {
                 warnings.add(damage.get() + "; the run went on with the numbers that remain, as --skip-gap asked");
-                head = Migration.toCurrentFormat(pipeline, head, store);
+                inventory.rebuild(head);
             } else {
                 Inventory.refuse(damage);
             }
@@ -225,6 +245,25 @@ public final class Bookkeeper {
             head = Migration.toCurrentFormat(pipeline, head, store);
         }
         isAudited = true;
+    }
+
+    /** Each deletion is a small commit of its own, which a store that is full takes too. */
+    private boolean deleteOldState(Optional<Instant> limitsAsOf) {
+        inStep = false;
+        List<Consumer<PendingCommit>> deletions = new ArrayList<>();
+        counts.values().forEach(count -> deletions.addAll(count.deletions(clock.now())));
+        limitsAsOf.ifPresent(
+                now -> retentions.forEach(retention -> deletions.addAll(retention.deletions(reads(), now))));
+        for (Consumer<PendingCommit> deletion : deletions) {
+            PendingCommit commit = begin();
+            deletion.accept(commit);
+            commit.changes().evenIfFull();
+            if (!commit.changes().isEmpty() && !apply(commit, head.next())) {
+                return false;
+            }
+        }
+        inStep = true;
+        return true;
     }
 
     private boolean deletesByTheClock() {

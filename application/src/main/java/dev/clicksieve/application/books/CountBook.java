@@ -16,6 +16,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
 /** One count in the store. It adds a batch's cells to the stored ones, and writes the sums as absolute values. */
@@ -92,11 +93,14 @@ public final class CountBook {
         return expired;
     }
 
-    /** Deletes the oldest windows that are past {@code keep}, as many as one commit should. */
-    void deleteOldWindows(PendingCommit commit, Instant now) {
-        List<Long> due = kept.headSet(count.oldestKept(zone, now)).stream()
-                .limit(PendingCommit.MOST_DELETIONS)
+    /** The commits that delete the windows which are past {@code keep}. */
+    List<Consumer<PendingCommit>> deletions(Instant now) {
+        return Pages.of(List.copyOf(kept.headSet(count.oldestKept(zone, now))), PendingCommit.MOST_DELETIONS).stream()
+                .<Consumer<PendingCommit>>map(page -> commit -> delete(page, commit))
                 .toList();
+    }
+
+    private void delete(List<Long> due, PendingCommit commit) {
         for (long start : due) {
             Hashes.cells(count, start).forEach(commit.changes()::drop);
             commit.changes().remove(Hashes.windows(count), Values.of(start));

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,26 +43,36 @@ public final class Inventory {
         this.store = store;
     }
 
-    /** For a reader: says which of these hashes is not as the last commit left them. */
+    /** For a reader: says which of these hashes is not as the last commit left it. */
     public static Optional<String> damage(Pipeline pipeline, Store store, Collection<String> hashes) {
+        return ask(pipeline, store, inventory -> inventory.damageAmong(hashes));
+    }
+
+    /** For a reader: refuses a store of which any hash is damaged, as a run would. */
+    public static void requireUndamaged(Pipeline pipeline, Store store) {
+        refuse(ask(pipeline, store, Inventory::anyDamage));
+    }
+
+    private static Optional<String> ask(
+            Pipeline pipeline, Store store, Function<Inventory, Optional<String>> question) {
         try {
             return Head.read(store)
-                    .filter(head -> head.format() == Head.FORMAT)
-                    .flatMap(head -> new Inventory(pipeline, new AtHead(store, head)).damageAmong(hashes));
+                    .filter(head -> head.format() == Head.FORMAT && store.canLoseHashes())
+                    .flatMap(head -> question.apply(new Inventory(pipeline, new AtHead(store, head))));
         } catch (HeadMoved e) {
             // A run is committing, and checks the hashes itself.
             return Optional.empty();
         }
     }
 
-    /** The same, as a {@link Refusal}. */
+    /** For a reader: refuses a store in which one of these hashes is damaged. */
     public static void requireUndamaged(Pipeline pipeline, Store store, Collection<String> hashes) {
         refuse(damage(pipeline, store, hashes));
     }
 
     /** The hashes that the pipeline reads whatever a batch holds. */
     public static List<String> alwaysRead(Pipeline pipeline) {
-        List<String> hashes = new ArrayList<>(List.of(Hashes.LEDGER, Hashes.POSITION, Hashes.MEANINGS, Hashes.EXTENTS));
+        List<String> hashes = new ArrayList<>(List.of(Hashes.POSITION, Hashes.LEDGER, Hashes.MEANINGS, Hashes.EXTENTS));
         pipeline.counts()
                 .forEach(count -> hashes.addAll(
                         count.isWindowed()
@@ -124,7 +134,8 @@ public final class Inventory {
     }
 
     Optional<String> anyDamage() {
-        return damageAmong(pages().stream().flatMap(List::stream).toList());
+        return damageAmong(List.of(Hashes.POSITION))
+                .or(() -> damageAmong(pages().stream().flatMap(List::stream).toList()));
     }
 
     Optional<String> damageAmong(Collection<String> hashes) {
@@ -143,16 +154,23 @@ public final class Inventory {
         return Optional.empty();
     }
 
-    /** Takes the hashes as they are now for right. The caller applies each of the changes, in order. */
-    Stream<Consumer<Changes>> rebuilding() {
+    /** Replaces the inventory with the sizes that the hashes have now. It takes several writes, none of which moves the head. */
+    void rebuild(Head head) {
         List<String> hashes =
                 store.hashes().stream().filter(Inventory::isListed).toList();
-        return Stream.concat(
-                Stream.of(changes -> changes.drop(Hashes.INVENTORY)),
-                Pages.of(hashes, HASHES_PER_READ).stream().map(page -> changes -> {
-                    Iterator<Long> sizes = store.sizes(page).iterator();
-                    page.forEach(hash -> put(changes, hash, sizes.next()));
-                }));
+        apply(head.guard().drop(Hashes.INVENTORY));
+        for (List<String> page : Pages.of(hashes, HASHES_PER_READ)) {
+            Changes changes = head.guard();
+            Iterator<Long> sizes = store.sizes(page).iterator();
+            page.forEach(hash -> put(changes, hash, sizes.next()));
+            apply(changes);
+        }
+    }
+
+    private void apply(Changes changes) {
+        if (!store.apply(changes.evenIfFull())) {
+            throw new HeadMoved();
+        }
     }
 
     static void refuse(Optional<String> damage) {
@@ -164,17 +182,28 @@ public final class Inventory {
     /** Adds what to do to a description of damage. */
     public static String advise(String damage) {
         return damage
-                + "; restore the store, start over with reset, or accept the loss by running once with --skip-gap";
+                + (canBeAccepted(damage)
+                        ? "; restore the store, start over with reset, or accept the loss by running once with --skip-gap"
+                        : "; restore the store, or start over with reset");
+    }
+
+    /** Without its position, a run would count the whole source a second time. */
+    static boolean canBeAccepted(String damage) {
+        return !damage.startsWith(keyNamed(Hashes.POSITION));
+    }
+
+    private static String keyNamed(String hash) {
+        return "the key " + hash + " of pipeline ";
     }
 
     private String describe(String hash, long expected, long found) {
-        String key = "the key " + hash + " of pipeline " + pipeline.name();
+        String key = keyNamed(hash) + pipeline.name();
         if (found == 0) {
             return key + " has vanished from the store, with its " + Shown.number(expected) + " fields";
         }
         return store.has(Hashes.INVENTORY)
                 ? key + " has " + Shown.number(found) + " fields, but the last commit left " + Shown.number(expected)
-                : "the key " + Hashes.INVENTORY + " of pipeline " + pipeline.name() + " has vanished from the store";
+                : keyNamed(Hashes.INVENTORY) + pipeline.name() + " has vanished from the store";
     }
 
     /** Looks up which of the fields that the changes name exist already. */

@@ -10,21 +10,23 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
 
 /** Forgets the windows and bans of one limit that have been over and untouched for long enough. */
 final class LimitRetention {
     private static final Duration LOOK_EVERY = Duration.ofMinutes(5);
+    private static final int BAN_LOOKS_PER_MEMORY = 24;
 
     private final Limit limit;
     private final Pipeline pipeline;
     private final Windows windows;
-    private Instant nextLook = Instant.MIN;
+    private Instant windowsSeenAt = Instant.EPOCH;
+    private Instant bansSeenAt = Instant.EPOCH;
 
     LimitRetention(Limit limit, Pipeline pipeline) {
         this.limit = limit;
@@ -32,23 +34,34 @@ final class LimitRetention {
         this.windows = new Windows(limit.per(), pipeline.zone());
     }
 
-    /** Only for a run that has caught up, as a backlog may still hold clicks of these windows. */
-    void forgetWhatIsDue(PendingCommit commit, Instant now) {
-        if (now.isBefore(nextLook) && now.isAfter(nextLook.minus(LOOK_EVERY.multipliedBy(2)))) {
-            return;
+    /** The commits that forget what is due. Finding that means reading all windows or all bans, so it is done only now and then. */
+    List<Consumer<PendingCommit>> deletions(Store store, Instant now) {
+        List<Consumer<PendingCommit>> deletions = new ArrayList<>();
+        Duration memory = limit.memoryWith(0);
+        if (isDue(windowsSeenAt, Collections.min(List.of(LOOK_EVERY, memory.dividedBy(4))), now)) {
+            windowsSeenAt = now;
+            Pages.of(dueWindows(store, now), PendingCommit.MOST_DELETIONS)
+                    .forEach(page -> deletions.add(commit -> forgetWindows(page, commit)));
         }
-        DeletedWindows forgotten = new DeletedWindows(Hashes.forgottenWindows(limit), commit.store());
-        List<Long> due = dueWindows(commit.store(), now);
-        due.forEach(start ->
+        if (isDue(bansSeenAt, memory.dividedBy(BAN_LOOKS_PER_MEMORY), now)) {
+            bansSeenAt = now;
+            Instant longAgo = now.minus(limit.memoryWith(Long.MAX_VALUE));
+            Predicate<Ban> isOld =
+                    ban -> ban.until().isBefore(longAgo) && ban.imposed().isBefore(longAgo);
+            Pages.of(bansWith(isOld, store), PendingCommit.MOST_DELETIONS)
+                    .forEach(page -> deletions.add(commit -> forgetBans(page, isOld, commit)));
+        }
+        return deletions;
+    }
+
+    private static boolean isDue(Instant last, Duration every, Instant now) {
+        return Duration.between(last, now).abs().compareTo(every) >= 0;
+    }
+
+    private void forgetWindows(List<Long> starts, PendingCommit commit) {
+        starts.forEach(start ->
                 commit.changes().drop(Hashes.allowances(limit, start)).remove(Hashes.windows(limit), Values.of(start)));
-        forgotten.add(due, commit.changes());
-        boolean isDone = forgetBans(commit, forgotten, now) < PendingCommit.MOST_DELETIONS
-                && due.size() < PendingCommit.MOST_DELETIONS;
-        nextLook = now.plus(
-                isDone
-                        ? Collections.min(
-                                List.of(LOOK_EVERY, limit.memoryWith(0).dividedBy(4)))
-                        : Duration.ofSeconds(1));
+        new DeletedWindows(Hashes.forgottenWindows(limit), commit.store()).add(starts, commit.changes());
     }
 
     private List<Long> dueWindows(Store store, Instant now) {
@@ -68,7 +81,7 @@ final class LimitRetention {
                 .toList();
         long keys = sizes.stream().mapToLong(Long::longValue).sum();
         List<Long> due = new ArrayList<>();
-        for (int i = 0; i < starts.size() && due.size() < PendingCommit.MOST_DELETIONS; i++) {
+        for (int i = 0; i < starts.size(); i++) {
             long start = starts.get(i);
             Instant longAgo = now.minus(limit.memoryWith(keys));
             if (requireNonNull(touched.get(start)).isBefore(longAgo)
@@ -80,31 +93,29 @@ final class LimitRetention {
         return due;
     }
 
-    /** A ban is kept while a click that it covers could still be judged, which is until all its windows are forgotten. */
-    private int forgetBans(PendingCommit commit, DeletedWindows forgotten, Instant now) {
-        Instant longAgo = now.minus(limit.memoryWith(Long.MAX_VALUE));
-        Predicate<Ban> isOld =
-                ban -> ban.until().isBefore(longAgo) && ban.imposed().isBefore(longAgo);
-        List<List<Ban>> candidates = new ArrayList<>();
-        commit.store().scan(Hashes.bans(limit), (value, stored) -> {
+    /** All the bans of each value that has such a one. */
+    private List<List<Ban>> bansWith(Predicate<Ban> wanted, Store store) {
+        List<List<Ban>> found = new ArrayList<>();
+        store.scan(Hashes.bans(limit), (value, stored) -> {
             List<Ban> bans = Ban.read(limit, value, stored);
-            if (bans.stream().anyMatch(isOld)) {
-                candidates.add(bans);
+            if (bans.stream().anyMatch(wanted)) {
+                found.add(bans);
             }
         });
-        int changed = 0;
-        for (Iterator<List<Ban>> next = candidates.iterator();
-                next.hasNext() && changed < PendingCommit.MOST_DELETIONS; ) {
-            List<Ban> bans = next.next();
+        return found;
+    }
+
+    /** A ban is kept while a click that it covers could still be judged, which is until all its windows are forgotten. */
+    private void forgetBans(List<List<Ban>> byValue, Predicate<Ban> isOld, PendingCommit commit) {
+        DeletedWindows forgotten = new DeletedWindows(Hashes.forgottenWindows(limit), commit.store());
+        for (List<Ban> bans : byValue) {
             List<Ban> kept = bans.stream()
                     .filter(ban -> !isOld.test(ban) || !liesIn(forgotten, ban))
                     .toList();
             if (kept.size() < bans.size()) {
                 Ban.write(limit, bans.get(0).value(), kept, commit.changes());
-                changed++;
             }
         }
-        return changed;
     }
 
     private boolean liesIn(DeletedWindows forgotten, Ban ban) {

@@ -1,6 +1,5 @@
 package dev.clicksieve.application.books;
 
-import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.sieve.Pipeline;
 import java.util.Map;
@@ -12,18 +11,16 @@ import java.util.Map;
 final class Migration {
     private Migration() {}
 
-    /** Returns the head of format 2. It also serves to take a damaged store's hashes for right. */
+    /** Returns the head of format 2. */
     static Head toCurrentFormat(Pipeline pipeline, Head head, Store store) {
         Store reads = new AtHead(store, head);
-        new Inventory(pipeline, reads).rebuilding().forEach(step -> {
-            Changes changes = head.guard().evenIfFull();
-            step.accept(changes);
-            require(store.apply(changes));
-        });
+        new Inventory(pipeline, reads).rebuild(head);
         Head migrated = head.inFormat(Head.FORMAT);
         PendingCommit last = new PendingCommit(migrated, reads, head.guard().evenIfFull(), Map.of());
         limitHorizons(last);
-        require(last.apply(pipeline, migrated));
+        if (!last.apply(pipeline, migrated)) {
+            throw new HeadMoved();
+        }
         return migrated;
     }
 
@@ -41,11 +38,5 @@ final class Migration {
                 }
             }
         });
-    }
-
-    private static void require(boolean isApplied) {
-        if (!isApplied) {
-            throw new HeadMoved();
-        }
     }
 }

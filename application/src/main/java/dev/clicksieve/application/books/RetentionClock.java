@@ -15,6 +15,9 @@ import java.util.Optional;
  * The time by which windows are deleted. It follows the wall clock, but after a jump ahead it stays behind until the
  * clock has moved on by a further day, so that one wrong reading deletes nothing. A pause between two runs cannot be
  * told from a jump, so it delays deletion in the same way.
+ *
+ * <p>If the wall clock jumps from Monday 12:00 to Friday 12:00, this clock goes on from Monday 12:00. It is right again as
+ * soon as the wall clock is set back, and otherwise it moves to Saturday 12:00 when the wall clock gets there.
  */
 final class RetentionClock {
     private static final Duration SMALL_JUMP = Duration.ofMinutes(1);
@@ -24,15 +27,20 @@ final class RetentionClock {
 
     private final InstantSource wall;
     private final InstantSource steady;
-    private Instant believed;
+    private Instant trusted;
     private Instant lastWall;
     private Instant lastSteady;
     private Instant savedAt = Instant.MIN;
 
-    /** While a jump is in doubt: the reading that it led to, and that reading plus the time known to have passed since. */
     private Optional<Jump> jump = Optional.empty();
 
-    private record Jump(Instant reading, Instant carriedOn) {}
+    /**
+     * A jump that is not yet trusted.
+     *
+     * @param reading where the wall clock jumped to
+     * @param sinceThen that reading plus the time that is known to have passed since
+     */
+    private record Jump(Instant reading, Instant sinceThen) {}
 
     /** Goes on from what the store holds. A pipeline that has never had a clock starts from its last commit. */
     RetentionClock(Job job, Store store, Head head) {
@@ -43,7 +51,7 @@ final class RetentionClock {
         List<Instant> times = stored.isEmpty()
                 ? List.of(lastCommit, lastCommit)
                 : Json.readArray(stored).stream().map(Instant::parse).toList();
-        believed = times.get(0);
+        trusted = times.get(0);
         lastWall = times.get(1);
         if (times.size() > 2) {
             jump = Optional.of(new Jump(times.get(2), times.get(3)));
@@ -62,16 +70,16 @@ final class RetentionClock {
         Duration passed = hasJumped || ahead.isNegative() ? elapsed : elapsed.plus(ahead);
         lastWall = now;
         lastSteady = steadyNow;
-        believed = believed.plus(passed);
-        jump = jump.map(known -> new Jump(known.reading(), known.carriedOn().plus(passed)))
+        trusted = trusted.plus(passed);
+        jump = jump.map(known -> new Jump(known.reading(), known.sinceThen().plus(passed)))
                 .filter(known -> !known.reading().isAfter(now));
         if (jump.filter(known -> !now.isBefore(known.reading().plus(DOUBTED_FOR)))
                 .isPresent()) {
-            believed = jump.get().carriedOn();
+            trusted = jump.get().sinceThen();
             jump = Optional.empty();
         }
-        if (Duration.between(believed, now).compareTo(SMALL_JUMP) <= 0) {
-            believed = now;
+        if (Duration.between(trusted, now).compareTo(SMALL_JUMP) <= 0) {
+            trusted = now;
             jump = Optional.empty();
         } else if (jump.isEmpty()) {
             jump = Optional.of(new Jump(now, now));
@@ -80,7 +88,7 @@ final class RetentionClock {
     }
 
     Instant now() {
-        return believed;
+        return trusted;
     }
 
     /** Whether an idle run should commit just to store the clock, so that its next restart is no jump. */
@@ -89,8 +97,8 @@ final class RetentionClock {
     }
 
     void writeTo(Changes changes) {
-        List<Instant> times = new ArrayList<>(List.of(believed, lastWall));
-        jump.ifPresent(known -> times.addAll(List.of(known.reading(), known.carriedOn())));
+        List<Instant> times = new ArrayList<>(List.of(trusted, lastWall));
+        jump.ifPresent(known -> times.addAll(List.of(known.reading(), known.sinceThen())));
         changes.put(Hashes.EXTENTS, FIELD, Json.write(times));
         savedAt = lastSteady;
     }

@@ -49,6 +49,7 @@ public final class Cycle<H> implements AutoCloseable {
     private volatile Optional<Refusal> failure = Optional.empty();
     private @Nullable InFlight inFlight;
     private boolean mustResume = true;
+    private boolean isFull;
     private volatile boolean stopping;
 
     /**
@@ -90,7 +91,7 @@ public final class Cycle<H> implements AutoCloseable {
                 mustResume = false;
             }
             // Deleting old windows comes first, as a store that is full takes no batch until that has freed room.
-            if (!books.tidy(Map.of(), false)) {
+            if ((isFull && !books.freeRoom()) || !books.tidy(Map.of(), false)) {
                 return Optional.empty();
             }
             Map<String, H> current = references.refresh();
@@ -137,7 +138,8 @@ public final class Cycle<H> implements AutoCloseable {
         if (cause instanceof Crowded crowded) {
             pace.overflowed(requireNonNull(inFlight).bytes(), crowded.cellsByName());
         } else {
-            if (inFlight != null && Failures.telling(cause) instanceof StoreFull) {
+            isFull = Failures.telling(cause) instanceof StoreFull;
+            if (inFlight != null && isFull) {
                 pace.shrink(inFlight.bytes());
             }
             failure = setbacks.note(cause, now());
@@ -222,6 +224,7 @@ public final class Cycle<H> implements AutoCloseable {
             recovery.committed(plan.marks());
             source.committed();
             setbacks.overcome();
+            isFull = false;
             if (plan.ended()) {
                 ended.countDown();
             }

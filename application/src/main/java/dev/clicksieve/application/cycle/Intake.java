@@ -12,9 +12,11 @@ import dev.clicksieve.application.reference.References;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Shown;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.function.LongPredicate;
@@ -38,6 +40,7 @@ public final class Intake<H> implements AutoCloseable {
     private final References<H> references;
     private final Bookkeeper books;
     private final Setbacks setbacks;
+    private final Set<String> seriesSeen = new HashSet<>();
     private Optional<Refusal> failure = Optional.empty();
 
     /**
@@ -97,6 +100,7 @@ public final class Intake<H> implements AutoCloseable {
 
     private boolean attempt(
             String series, long number, LongPredicate isDone, BiFunction<Flight, Map<String, H>, Outcome> sieve) {
+        seriesSeen.add(series);
         long read = books.ledger().read();
         if (books.sync() && books.ledger().read() < read) {
             books.warnings()
@@ -108,7 +112,8 @@ public final class Intake<H> implements AutoCloseable {
         String last = Values.read(books.reads(), Hashes.POSITION, series);
         if (last.isEmpty()
                 && isStream(series)
-                && Bookkeeper.position(books.reads()).keySet().stream().anyMatch(Intake::isStream)) {
+                && Bookkeeper.position(books.reads()).keySet().stream()
+                        .anyMatch(other -> isStream(other) && !seriesSeen.contains(other))) {
             books.warnings()
                     .add(
                             "a stream has started without the checkpoint of an earlier one, so any lines that it reads again"

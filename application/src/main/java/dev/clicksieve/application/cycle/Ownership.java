@@ -48,7 +48,7 @@ public final class Ownership {
         return false;
     }
 
-    /** Makes the run that owns the pipeline stop. If it is on this machine, waits until it has freed its ports and spool. */
+    /** Makes the run that owns the pipeline stop, and gives it time to free its ports and its spool. */
     public static void stopOtherRun(Job job, Store store) {
         Optional<Pulse> run = Pulse.read(store);
         Optional<Head> head = Head.read(store);
@@ -57,13 +57,14 @@ public final class Ownership {
                         head.get().disowned().writeTo(head.get().guard()).evenIfFull())) {
             head = Head.read(store);
         }
+        // A run whose process cannot be seen may still be on this machine: in a container, as another user, or of
+        // format 1.
+        boolean canBeSeen = run.filter(
+                        other -> other.identity().machine().equals(job.options().machine()))
+                .isPresent();
         long start = System.nanoTime();
-        while (run.filter(other -> mayBeAlive(other, job)
-                                && other.identity()
-                                        .machine()
-                                        .equals(job.options().machine()))
-                        .isPresent()
-                && System.nanoTime() - start < TIME_TO_END.toNanos()) {
+        while (run.filter(other -> mayBeAlive(other, job)).isPresent()
+                && System.nanoTime() - start < (canBeSeen ? TIME_TO_END : SILENCE).toNanos()) {
             LockSupport.parkNanos(POLL.toNanos());
         }
     }

@@ -1,8 +1,10 @@
 package dev.clicksieve.application.query;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.books.Bookkeeper;
 import dev.clicksieve.application.books.CountBook;
 import dev.clicksieve.application.books.LimitBook;
+import dev.clicksieve.application.books.Meanings;
 import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
@@ -61,6 +63,7 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String
             return of(
                             new Sieve(
                                     pipeline, references.refresh(), job.clock().instant(), Long.MAX_VALUE),
+                            job,
                             store,
                             layout,
                             line)
@@ -70,9 +73,10 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String
 
     /** A pipeline whose lists and limits are not in the store can be explained while the store is away. */
     private static List<String> notes(Job job) {
-        try (Results results = new Results(job)) {
+        try (Results results = new Results(job);
+                Store store = job.store().open()) {
             List<String> notes = new ArrayList<>(results.differencesFromRunningJob());
-            Try.run(results::verify)
+            Try.run(() -> Meanings.check(job.pipeline(), store))
                     .onFailure(
                             Refusal.class,
                             refusal -> notes.add("a run of this file would be refused: " + refusal.getMessage()));
@@ -86,7 +90,7 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String
         return new Explanation(fates, raises, sentences);
     }
 
-    private static Explanation of(Sieve sieve, Store store, Layout layout, String line) {
+    private static Explanation of(Sieve sieve, Job job, Store store, Layout layout, String line) {
         Pipeline pipeline = sieve.pipeline();
         byte[] bytes = line.getBytes(layout.encoding());
         List<Slice> slices = List.of(new CarriedSlice("line", "", layout.firstRecord(), layout, bytes));
@@ -103,7 +107,8 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String
             Map<Long, Cells> windows = new HashMap<>(tally.counts().getOrDefault(count.name(), Map.of()));
             windows.keySet()
                     .removeIf(start -> count.isWindowed()
-                            && CountBook.isExpired(count, pipeline.zone(), start, store, sieve.now()));
+                            && CountBook.isExpired(
+                                    count, pipeline.zone(), start, store, Bookkeeper.retentionTime(job, store)));
             windows.forEach((start, cells) -> raises.put(
                     count.name(),
                     new Row(

@@ -149,7 +149,7 @@ public final class Results implements AutoCloseable {
         Head.requireKnownFormat(store);
         Meanings.check(pipeline, store);
         if (!job.options().skipsGaps()) {
-            Inventory.requireUndamaged(pipeline, store, Inventory.alwaysRead(pipeline));
+            Inventory.requireUndamaged(pipeline, store);
         }
         Output.Commit last =
                 Head.read(store).map(Head::output).orElseGet(() -> new Output.Commit(Values.randomId(), 0, "none"));
@@ -163,7 +163,7 @@ public final class Results implements AutoCloseable {
         }
     }
 
-    /** The notices by which a job that is running would judge a line otherwise than this pipeline does. */
+    /** Names the rules that a running job has in another version than this pipeline, in a sentence, if there are any. */
     public List<String> differencesFromRunningJob() {
         return differences(Pulse.read(store), job.clock().instant());
     }

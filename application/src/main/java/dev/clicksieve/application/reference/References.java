@@ -3,6 +3,7 @@ package dev.clicksieve.application.reference;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.books.Meanings;
 import dev.clicksieve.application.cycle.Pulse;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.ReferenceFile;
@@ -135,7 +136,8 @@ public final class References<H> implements AutoCloseable {
                         new StoredList(list, store).searching(job.clock().instant()),
                         0,
                         List.of())
-                : new StoredListSupply<>(list, store, depot);
+                : new StoredListSupply<>(
+                        list, store, depot, () -> hadEntries(Sieve.keyOf(list)) && Meanings.wasStored(list, store));
     }
 
     private Supply<H> supplyOf(Table table) {
@@ -165,7 +167,7 @@ public final class References<H> implements AutoCloseable {
         return new Supply.Delivery<>(Map.of(key, kept.handle()), kept.size(), version.modified(), found);
     }
 
-    /** Before its first version is in force, the latest run's heartbeat tells. */
+    /** At a start, the size is taken from the heartbeat that the previous run left. */
     private boolean hadEntries(String key) {
         List<Standing> known = standings.containsKey(key)
                 ? standings()

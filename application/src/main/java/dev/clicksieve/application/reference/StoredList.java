@@ -177,6 +177,9 @@ public final class StoredList {
                         value,
                         Json.write(Json.object("added", put.added(), "until", put.until(), "reason", put.reason()))),
                 () -> changes.remove(Hashes.entries(list), value)));
+        if (edits.values().stream().allMatch(Optional::isEmpty)) {
+            changes.evenIfFull();
+        }
         if (edits.size() <= ListEdit.MOST_CHANGES && size >= edition.size()) {
             List<ListEdit.Change> each = edits.entrySet().stream()
                     .map(edit -> new ListEdit.Change(

@@ -1,5 +1,6 @@
 package dev.clicksieve.application.reference;
 
+import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.blacklist.Blacklist;
@@ -8,7 +9,9 @@ import dev.clicksieve.domain.blacklist.ListEdits;
 import dev.clicksieve.domain.blacklist.Matcher;
 import dev.clicksieve.domain.sieve.Sieve;
 import dev.clicksieve.domain.text.Dictionary;
+import dev.clicksieve.domain.text.Shown;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,6 +21,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -45,7 +50,13 @@ final class StoredListSupply<H> implements Supply<H> {
     private boolean mustReload = true;
     private long builtFrom;
 
-    StoredListSupply(Blacklist list, Store store, Depot<H> depot) {
+    /** Whether the list had entries when the previous run, or the last delivery, saw it. */
+    private final BooleanSupplier hadEntries;
+
+    private long vanishedEntries;
+
+    StoredListSupply(Blacklist list, Store store, Depot<H> depot, BooleanSupplier hadEntries) {
+        this.hadEntries = hadEntries;
         this.list = list;
         this.store = store;
         this.stored = new StoredList(list, store);
@@ -82,25 +93,38 @@ final class StoredListSupply<H> implements Supply<H> {
 
     /** Returns false if the edits are not all kept, or cannot be laid over the list as it was built. */
     private boolean follow(ListEdition edition, Instant now) {
-        ListEdition last = delivered.orElseThrow();
-        String version = last.version();
-        for (long number = last.number() + 1; number <= edition.number(); number++) {
-            Optional<ListEdit> edit = ListEdit.read(store, list, number);
-            if (edit.isEmpty() || !edit.get().after().equals(version)) {
-                return false;
-            }
-            edit.get().changes().forEach(change -> apply(change, now));
-            version = edit.get().version();
+        Optional<List<ListEdit.Change>> changes = changesBetween(delivered.orElseThrow(), edition);
+        if (changes.isEmpty()) {
+            return false;
         }
+        changes.get().forEach(change -> apply(change, now));
         while (!expiries.isEmpty() && !now.isBefore(expiries.element().getValue())) {
             Map.Entry<String, Instant> due = expiries.remove();
             if (due.getValue().equals(timed.get(due.getKey()))) {
                 apply(new ListEdit.Change(due.getKey(), true, Optional.of(due.getValue())), now);
             }
         }
-        return version.equals(edition.version())
-                && (removed.isEmpty() || ListEdits.canRemoveFrom(list))
+        return fitsOverTheList();
+    }
+
+    private boolean fitsOverTheList() {
+        return (removed.isEmpty() || ListEdits.canRemoveFrom(list))
                 && added.size() + removed.size() <= Math.max(MOST_EDITED, builtFrom / 10);
+    }
+
+    /** Empty unless the store still has every edit between the two. */
+    private Optional<List<ListEdit.Change>> changesBetween(ListEdition from, ListEdition to) {
+        List<ListEdit.Change> changes = new ArrayList<>();
+        String version = from.version();
+        for (long number = from.number() + 1; number <= to.number(); number++) {
+            Optional<ListEdit> edit = ListEdit.read(store, list, number);
+            if (edit.isEmpty() || !edit.get().after().equals(version)) {
+                return Optional.empty();
+            }
+            changes.addAll(edit.get().changes());
+            version = edit.get().version();
+        }
+        return version.equals(to.version()) ? Optional.of(changes) : Optional.empty();
     }
 
     private void apply(ListEdit.Change change, Instant now) {
@@ -126,31 +150,40 @@ final class StoredListSupply<H> implements Supply<H> {
         return until.filter(now::isBefore).isPresent();
     }
 
-    /** Reads all entries, again if an edit comes between, and returns the edition that they are of. */
+    /** Reads all entries, and lays the edits that were made meanwhile over them. Returns the edition that this gives. */
     private ListEdition reload(Instant now, Map<String, H> handles) {
         while (true) {
-            ListEdition edition = ListEdition.read(store, list);
-            boolean isLost = edition.equals(ListEdition.NONE)
-                    ? delivered
-                            .filter(last -> !last.equals(edition) && builtFrom + added.size() > removed.size())
-                            .isPresent()
-                    : stored.hasLostEntries(edition);
-            Matcher matcher = isLost ? null : build(now);
-            if (edition.equals(ListEdition.read(store, list))) {
-                if (matcher == null) {
-                    throw new Vanished(list);
-                }
+            ListEdition before = ListEdition.read(store, list);
+            boolean isLost =
+                    before.equals(ListEdition.NONE) ? hadEntries.getAsBoolean() : stored.hasLostEntries(before);
+            if (isLost && before.equals(ListEdition.read(store, list))) {
+                vanishedEntries = Math.max(vanishedEntries, builtFrom + added.size() - removed.size());
+                throw new Vanished(list);
+            }
+            Dictionary seen = new Dictionary();
+            Matcher matcher = build(seen, now);
+            ListEdition after = ListEdition.read(store, list);
+            Optional<List<ListEdit.Change>> meanwhile = changesBetween(before, after);
+            // The scan may have met a value before or after any of its edits, so only the last edit of each matters.
+            meanwhile.stream()
+                    .flatMap(List::stream)
+                    .collect(
+                            Collectors.toMap(ListEdit.Change::value, ListEdit.Change::until, (earlier, later) -> later))
+                    .forEach((value, until) -> {
+                        byte[] key = Values.of(value);
+                        apply(new ListEdit.Change(value, seen.contains(key, 0, key.length), until), now);
+                    });
+            if (meanwhile.isPresent() && fitsOverTheList()) {
                 handles.put(Sieve.keyOf(list), depot.keep(matcher));
-                return edition;
+                return after;
             }
         }
     }
 
-    private Matcher build(Instant now) {
+    private Matcher build(Dictionary seen, Instant now) {
         Stream.of(added, removed, timed.keySet(), expired, expiries).forEach(Collection::clear);
         builtFrom = 0;
         Entries entries = list.newEntries();
-        Dictionary seen = new Dictionary();
         stored.forEach(entry -> {
             int known = seen.size();
             if (seen.add(entry.value()) == known
@@ -166,6 +199,13 @@ final class StoredListSupply<H> implements Supply<H> {
     }
 
     private List<String> doubtsAbout(ListEdition edition) {
+        long size = builtFrom + added.size() - removed.size();
+        if (size < vanishedEntries) {
+            return List.of("list " + list.name() + " had " + Shown.number(vanishedEntries)
+                    + " entries before they vanished from the store, and has " + Shown.number(size)
+                    + " now; add the others again");
+        }
+        vanishedEntries = 0;
         return delivered
                 .filter(last -> edition.changed().isBefore(last.changed()) && edition.number() < last.number())
                 .map(last -> List.of("list " + list.name() + " has gone back with the store to how it was at "

@@ -102,8 +102,8 @@ public final class Allowances {
                     && requireNonNull(bans.get(suspectOf[suspect])).stream().anyMatch(ban -> ban.covers(time));
         }
 
-        /** Whether the click would be judged against a window that was forgotten. */
-        boolean isTooLate(int claim) {
+        /** Rejects a click that would be judged against a window that was forgotten, and returns whether it did. */
+        boolean rejectsAsTooLate(int claim) {
             int slot = claims.slotOfClaim[claim];
             boolean isTooLate = slot != Claims.NONE && windowOfSlot[slot].isForgotten;
             tooLate += isTooLate ? 1 : 0;

@@ -52,7 +52,7 @@ public final class Referee {
         }
         // A click is too late only for a limit that it would reach, and then uses no allowance of an earlier one.
         for (int limit = 0; limit < limits.length && (limit == 0 || limits[limit - 1].hasAllowance(claim)); limit++) {
-            if (limits[limit].isTooLate(claim)) {
+            if (limits[limit].rejectsAsTooLate(claim)) {
                 return Verdicts.tooLate(limit);
             }
         }
