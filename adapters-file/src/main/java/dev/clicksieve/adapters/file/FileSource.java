@@ -36,6 +36,7 @@ final class FileSource implements Source {
     private Follower follower;
     private CompressedReader compressed;
     private List<String> notices = List.of();
+    private boolean wasDrained;
     private long reviewedAt = System.nanoTime();
 
     FileSource(LogNames names, Reading reading) {
@@ -133,10 +134,11 @@ final class FileSource implements Source {
                 .or(() -> Optional.of("no file matches " + names).filter(unused -> !follower.matchesAny()));
         boolean isDrained = reading.drains() && view == Follower.View.COMPLETE && isSteady && !logs.hasUnread();
         Map<String, String> marks = logs.takeChanges();
-        // A drain fails only once all else is committed, and its notices with it.
-        if (isDrained && slices.isEmpty() && marks.isEmpty() && trouble.isPresent()) {
+        // A drain fails only at the plan after its last, so that all else is committed and its notices are known.
+        if (isDrained && wasDrained && slices.isEmpty() && marks.isEmpty() && trouble.isPresent()) {
             throw new Refusal(trouble.get());
         }
+        wasDrained = isDrained;
         long backlog = logs.unread().stream().mapToLong(FileSource::backlogOf).sum();
         return new Plan(
                 slices,

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Looks for the logs whose files have gone from their paths, and for the generations that came and went unseen. */
@@ -99,14 +100,10 @@ final class LostLogs {
         generations.pending().forEach(home -> folders.add(Volume.parentOf(home)));
         List<Volume.Entry> outside = outside(folders);
         Set<String> inodes = sought.stream().map(log -> log.mark.file().inode()).collect(Collectors.toSet());
-        newcomers.identify(
-                outside.stream()
-                        .filter(file -> inodes.contains(file.inode())
-                                || (RotatedNames.isRotated(file.path())
-                                        && !logs.soughtAs(RotatedNames.logOf(file.path()))
-                                                .isEmpty()))
-                        .toList(),
-                file -> Optional.empty());
+        Predicate<Volume.Entry> mayBeSought = file -> inodes.contains(file.inode())
+                || (RotatedNames.isRotated(file.path())
+                        && !logs.soughtAs(RotatedNames.logOf(file.path())).isEmpty());
+        newcomers.identify(outside.stream().filter(mayBeSought).toList(), file -> Optional.empty());
         // A mark of format 1 has a time only once its file has been found.
         sought.stream().filter(log -> !log.mark.isLost()).forEach(generations::noteRotation);
         Map<Volume.Entry, String> homes = generations.among(outside);
@@ -188,12 +185,15 @@ final class LostLogs {
         } else if (log.wasTruncated) {
             return Optional.of(FileNotices.Warning.TRUNCATED);
         }
-        // Nobody writes to a generation that was rotated or compressed before it was last seen.
-        boolean wasOver = log.isCompressed()
-                || (RotatedNames.isRotated(mark.path())
-                        && !(mark.path().equals(mark.home()) && RotatedNames.isInfixed(mark.path())))
-                || !context.names().matches(mark.path());
-        return Optional.of(FileNotices.Warning.LEFT_WHILE_STOPPED).filter(unused -> !wasOver && !log.wasSeen);
+        return Optional.of(FileNotices.Warning.LEFT_WHILE_STOPPED).filter(unused -> !log.wasSeen && mayHaveGrown(mark));
+    }
+
+    /** Nobody writes to a file that had been compressed, rotated or moved away. A name like {@code app-20240131.log} may be a live log's own. */
+    private boolean mayHaveGrown(FileMark mark) {
+        boolean hasOwnName = mark.path().equals(mark.home()) && RotatedNames.isInfixed(mark.path());
+        return !Compression.isCompressed(mark.path())
+                && context.names().matches(mark.path())
+                && (hasOwnName || !RotatedNames.isRotated(mark.path()));
     }
 
     private void readOnIfDeleted(Log log, long modified) throws IOException {

@@ -1,8 +1,8 @@
 package dev.clicksieve.adapters.socket;
 
+import dev.clicksieve.application.port.CarriedSlice.Arrival;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -22,8 +22,6 @@ final class ArrivalLog implements Closeable {
     private final FileChannel file;
     private long entries;
     private long lastMillis = Long.MIN_VALUE;
-
-    record Arrival(long offset, long millis) implements Serializable {}
 
     /** For appending to a segment that ends at this offset. Entries of lines that a crash took away are dropped. */
     ArrivalLog(FileChannel file, long end) throws IOException {

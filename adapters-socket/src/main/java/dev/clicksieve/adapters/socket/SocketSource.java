@@ -1,5 +1,6 @@
 package dev.clicksieve.adapters.socket;
 
+import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Gaps;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Reading;
@@ -149,10 +150,11 @@ public final class SocketSource implements Source {
             for (long left = Math.min(budget.bytes(), MOST_BATCH_BYTES); left > 0 && spool.pastHole(offset) < end; ) {
                 offset = spool.pastHole(offset);
                 byte[] lines = spool.read(offset, Math.min(left, Math.min(budget.sliceBytes(), MOST_SLICE_BYTES)), end);
-                List<ArrivalLog.Arrival> arrivals = reading.pipeline().timing().isInLine()
-                        ? List.of()
-                        : spool.arrivals(offset, offset + lines.length);
-                slices.add(new SpoolSlice(origin, mark, offset, layout, lines, arrivals));
+                List<CarriedSlice.Arrival> arrivals =
+                        reading.pipeline().timing().isInLine()
+                                ? List.of()
+                                : spool.arrivals(offset, offset + lines.length);
+                slices.add(new CarriedSlice(origin, mark, offset, layout, lines, arrivals));
                 offset += lines.length;
                 left -= lines.length;
             }

@@ -2,6 +2,7 @@ package dev.clicksieve.adapters.socket;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.domain.format.LineSink;
 import dev.clicksieve.domain.text.Bytes;
 import java.io.Closeable;
@@ -125,7 +126,7 @@ final class Spool implements Closeable {
     }
 
     /** When the lines in {@code [from, to)}, which lie in one segment, arrived. */
-    List<ArrivalLog.Arrival> arrivals(long from, long to) throws IOException {
+    List<CarriedSlice.Arrival> arrivals(long from, long to) throws IOException {
         long start;
         synchronized (this) {
             start = requireNonNull(lengths.floorKey(from));

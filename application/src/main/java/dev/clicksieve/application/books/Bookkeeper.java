@@ -4,14 +4,12 @@ import dev.clicksieve.application.Job;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Output;
-import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.count.Cells;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Shown;
-import dev.clicksieve.domain.time.Spans;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,6 +29,7 @@ public final class Bookkeeper {
     private final Pipeline pipeline;
     private final Optional<SourceIdentity> source;
     private final Store store;
+    private final HeadOwner owner;
     private final Warnings warnings;
     private final Audit audit = new Audit();
     private final Map<String, CountBook> counts = new LinkedHashMap<>();
@@ -55,10 +54,8 @@ public final class Bookkeeper {
                 .map(limit -> new LimitRetention(limit, pipeline))
                 .toList();
         store.verify();
-        long since =
-                Math.max(job.clock().millis(), Head.read(store).map(Head::since).orElse(0L) + 1);
-        head = new Head(Head.FORMAT, Values.randomId(), since, "", new Output.Commit(Values.randomId(), 0, "none"), 0);
-        head = ownHead();
+        owner = new HeadOwner(pipeline, store, job.clock().instant());
+        head = owner.head();
         clock = new RetentionClock(job, store, head);
         ledger = LedgerBook.read(store);
     }
@@ -67,11 +64,9 @@ public final class Bookkeeper {
     public boolean sync() {
         clock.advance()
                 .filter(unused -> deletesByTheClock())
-                .ifPresent(
-                        ahead -> warnings.add(
-                                "the clock has jumped ahead by " + Spans.roughly(ahead)
-                                        + ", so for a day the settings 'keep' and 'remember' delete nothing because of it; set the clock right if it is wrong"));
-        Head stored = ownHead();
+                .map(RetentionClock::warningOf)
+                .ifPresent(warnings::add);
+        Head stored = owner.head();
         if (inStep && stored.equals(head)) {
             return false;
         }
@@ -115,13 +110,6 @@ public final class Bookkeeper {
 
     public Ledger ledger() {
         return ledger;
-    }
-
-    /** The time by which a run that started now would judge whether a window is past its {@code keep}. */
-    public static Instant retentionTime(Job job, Store store) {
-        return Head.read(store)
-                .map(head -> new RetentionClock(job, store, head).now())
-                .orElseGet(job.clock()::instant);
     }
 
     public static Map<String, String> position(Store store) {
@@ -194,38 +182,6 @@ public final class Bookkeeper {
         if (!apply(begin(), head.next(kept, Instant.ofEpochMilli(head.outputMillis())))) {
             throw new HeadMoved();
         }
-    }
-
-    /** The stored head, once it is this run's. */
-    private Head ownHead() {
-        Optional<Head> stored = Head.read(store);
-        while (stored.isEmpty() || stored.get().since() < head.since()) {
-            claim(stored);
-            stored = Head.read(store);
-        }
-        if (!stored.get().owner().equals(head.owner())) {
-            throw new Refusal("a newer run has taken over pipeline " + pipeline.name() + ", so this one stops");
-        }
-        return stored.get();
-    }
-
-    private void claim(Optional<Head> stored) {
-        if (stored.isEmpty()
-                && store.hashes().stream().anyMatch(Hashes::isResult)
-                && Head.read(store).isEmpty()) {
-            throw new Refusal("the store holds counts of pipeline " + pipeline.name()
-                    + " but not their head, so they cannot be continued exactly; restore it, or start over with reset");
-        }
-        Meanings.check(pipeline, store);
-        Head mine = new Head(
-                stored.map(Head::format).orElse(Head.FORMAT),
-                head.owner(),
-                head.since(),
-                Values.randomId(),
-                stored.map(Head::output).orElse(new Output.Commit(head.output().history(), 0, "none")),
-                stored.map(Head::outputMillis).orElse(0L));
-        store.apply(mine.writeTo(stored.map(Head::guard).orElseGet(Head::guardAgainstAny))
-                .evenIfFull());
     }
 
     /** Migrates an old store, and checks every hash of it once for each run. */

@@ -4,6 +4,7 @@ import dev.clicksieve.application.Job;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.domain.time.Spans;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -19,7 +20,7 @@ import java.util.Optional;
  * <p>If the wall clock jumps from Monday 12:00 to Friday 12:00, this clock goes on from Monday 12:00. It is right again as
  * soon as the wall clock is set back, and otherwise it moves to Saturday 12:00 when the wall clock gets there.
  */
-final class RetentionClock {
+public final class RetentionClock {
     private static final Duration SMALL_JUMP = Duration.ofMinutes(1);
     private static final Duration DOUBTED_FOR = Duration.ofDays(1);
     private static final Duration SAVE_EVERY = SMALL_JUMP.dividedBy(2);
@@ -58,6 +59,18 @@ final class RetentionClock {
         }
         lastSteady = steady.instant();
         advance();
+    }
+
+    /** The time by which a run that started now would judge whether a window is past its {@code keep}. */
+    public static Instant timeOf(Job job, Store store) {
+        return Head.read(store)
+                .map(head -> new RetentionClock(job, store, head).now())
+                .orElseGet(job.clock()::instant);
+    }
+
+    static String warningOf(Duration jump) {
+        return "the clock has jumped ahead by " + Spans.roughly(jump)
+                + ", and for a day the settings 'keep' and 'remember' ignore that; set the clock right if it is wrong";
     }
 
     /** Reads the clocks, and returns how far the wall clock has just jumped ahead, if it has. */

@@ -2,6 +2,8 @@ package dev.clicksieve.application.port;
 
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.format.LineSink;
+import java.io.Serializable;
+import java.util.List;
 import java.util.Optional;
 
 /** A slice that holds its own bytes, for lines that executors could not fetch. */
@@ -12,7 +14,19 @@ public final class CarriedSlice implements Slice {
     private final Layout layout;
     private final byte[] content;
 
+    private final List<Arrival> arrivals;
+
+    /** The lines from this offset on, up to the next such offset, arrived at this time in epoch milliseconds. */
+    public record Arrival(long offset, long millis) implements Serializable {}
+
+    /** For lines whose times of arrival are not known. */
     public CarriedSlice(String origin, String mark, long offset, Layout layout, byte[] content) {
+        this(origin, mark, offset, layout, content, List.of());
+    }
+
+    public CarriedSlice(
+            String origin, String mark, long offset, Layout layout, byte[] content, List<Arrival> arrivals) {
+        this.arrivals = arrivals;
         this.origin = origin;
         this.mark = mark;
         this.offset = offset;
@@ -47,6 +61,13 @@ public final class CarriedSlice implements Slice {
 
     @Override
     public void copyTo(LineSink sink) {
-        sink.write(content, 0, content.length);
+        int done = 0;
+        for (Arrival arrival : arrivals) {
+            int start = (int) Math.max(0, arrival.offset() - offset);
+            sink.write(content, done, start);
+            sink.arrivedAt(arrival.millis());
+            done = start;
+        }
+        sink.write(content, done, content.length);
     }
 }

@@ -1,10 +1,10 @@
 package dev.clicksieve.application.query;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.books.Bookkeeper;
 import dev.clicksieve.application.books.CountBook;
 import dev.clicksieve.application.books.LimitBook;
 import dev.clicksieve.application.books.Meanings;
+import dev.clicksieve.application.books.RetentionClock;
 import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
@@ -60,21 +60,14 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String
         Pipeline pipeline = job.pipeline();
         try (Store store = job.store().open();
                 References<Reference> references = new References<>(job, store, SEARCHING)) {
-            return of(
-                            new Sieve(
-                                    pipeline, references.refresh(), job.clock().instant(), Long.MAX_VALUE),
-                            job,
-                            store,
-                            layout,
-                            line)
-                    .noting(notes(job));
+            Sieve sieve = new Sieve(pipeline, references.refresh(), job.clock().instant(), Long.MAX_VALUE);
+            return of(sieve, job, store, layout, line);
         }
     }
 
     /** A pipeline whose lists and limits are not in the store can be explained while the store is away. */
-    private static List<String> notes(Job job) {
-        try (Results results = new Results(job);
-                Store store = job.store().open()) {
+    private static List<String> notes(Job job, Store store) {
+        try (Results results = new Results(job)) {
             List<String> notes = new ArrayList<>(results.differencesFromRunningJob());
             Try.run(() -> Meanings.check(job.pipeline(), store))
                     .onFailure(
@@ -84,10 +77,6 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String
         } catch (Outage e) {
             return List.of(e.getMessage() + ", so the pipeline file was not compared with a running job");
         }
-    }
-
-    private Explanation noting(List<String> sentences) {
-        return new Explanation(fates, raises, sentences);
     }
 
     private static Explanation of(Sieve sieve, Job job, Store store, Layout layout, String line) {
@@ -108,7 +97,7 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String
             windows.keySet()
                     .removeIf(start -> count.isWindowed()
                             && CountBook.isExpired(
-                                    count, pipeline.zone(), start, store, Bookkeeper.retentionTime(job, store)));
+                                    count, pipeline.zone(), start, store, RetentionClock.timeOf(job, store)));
             windows.forEach((start, cells) -> raises.put(
                     count.name(),
                     new Row(
@@ -122,7 +111,7 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String
                             count.hasSum() ? Optional.of(cells.sum(0)) : Optional.empty(),
                             Optional.empty())));
         }
-        return new Explanation(fates, raises, List.of());
+        return new Explanation(fates, raises, notes(job, store));
     }
 
     /** Each stage's verdict in plain words, down to the one that stops the line. */

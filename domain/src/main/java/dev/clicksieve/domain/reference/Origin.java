@@ -15,5 +15,11 @@ public sealed interface Origin extends Serializable {
     record Stored(String encoding, String separator) implements Origin {}
 
     /** Code of the user's own. */
-    record Given(Reference reference) implements Origin {}
+    record Given(Reference reference) implements Origin {
+        /** It is the same in every process, as pipelines are compared by their text. */
+        @Override
+        public String toString() {
+            return "code of the user's own";
+        }
+    }
 }
