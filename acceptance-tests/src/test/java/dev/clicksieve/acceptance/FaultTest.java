@@ -32,7 +32,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * The real process under a steady stream, with limits and file output on, through faults in a seeded order. At the end,
- * the counts, the ledger and the output equal the model's. {@code -Dclicksieve.faults} says how many faults there are at least.
+ * the counts, the ledger and the output equal the model's. {@code -Dclicksieve.faults} says how many faults there are
+ * at least.
  */
 class FaultTest {
     private static final int FAULTS = Integer.getInteger("clicksieve.faults", 1);
@@ -205,7 +206,10 @@ class FaultTest {
         redis.restart();
     }
 
-    /** The job counts everything again if the source holds it all. Otherwise it stops with its output whole, and goes on from a backup. */
+    /**
+     * The job counts everything again if the source holds it all. Otherwise it stops with its output whole, and goes on
+     * from a backup.
+     */
     private void flush() {
         int published = project.output("clicks").size();
         redis.ask("SAVE");

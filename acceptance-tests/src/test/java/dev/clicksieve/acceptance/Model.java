@@ -20,7 +20,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** An ad-click job with every stage, and its right answers: worked out one line at a time, with none of the product's code. */
+/**
+ * An ad-click job with every stage, and its right answers: worked out one line at a time, with none of the product's
+ * code.
+ */
 final class Model {
     private static final String RULES = """
             name: model

@@ -15,7 +15,10 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
-/** A log that the real logrotate rotates, each time in another of its usual modes, and late files that are dropped beside it. */
+/**
+ * A log that the real logrotate rotates, each time in another of its usual modes, and late files that are dropped
+ * beside it.
+ */
 final class RotatingLogs {
     private static final int LINES_PER_GENERATION = 3000;
 
@@ -58,7 +61,10 @@ final class RotatingLogs {
         return late;
     }
 
-    /** Deletes every file but the one that is being written, once the wait is over. Nothing is written or rotated meanwhile. */
+    /**
+     * Deletes every file but the one that is being written, once the wait is over. Nothing is written or rotated
+     * meanwhile.
+     */
     synchronized void deleteFinishedFiles(Runnable untilAllIsCounted) {
         untilAllIsCounted.run();
         compressionByPlace.clear();

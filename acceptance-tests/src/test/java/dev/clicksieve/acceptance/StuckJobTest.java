@@ -154,16 +154,15 @@ class StuckJobTest {
             Rig.until("the run has stopped", () -> !run.handle().isAlive());
             run.succeeds();
         }
-        assertThat(project.drain().ledger().read()).isEqualTo(2 * files);
+        assertThat(project.drain().ledger().read()).isEqualTo(2L * files);
     }
 
     @Test
     void sparksEventLogStaysSmallAndEndsProperly() throws IOException {
         Project project = project("batch: {interval: 10ms}");
         Path events = Files.createDirectory(folder.resolve("events"));
-        String options =
-                "-Xmx512m -Dspark.eventLog.enabled=true -Dspark.eventLog.compress=false -Dspark.eventLog.rolling.enabled=false -Dspark.eventLog.dir="
-                        + events;
+        String options = "-Xmx512m -Dspark.eventLog.enabled=true -Dspark.eventLog.compress=false"
+                + " -Dspark.eventLog.rolling.enabled=false -Dspark.eventLog.dir=" + events;
         int batches = 400;
         try (Child run = project.start(Map.of("JAVA_OPTS", options), "run", "p.yaml")) {
             for (int line = 1; line <= batches; line++) {

@@ -21,7 +21,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class UpgradeTest {
     private static final int UPGRADE_AT = 6000;
 
-    /** No price is unreadable before the upgrade, and no late click reaches back to before it, as 0.1.0 judged those otherwise. */
+    /**
+     * No price is unreadable before the upgrade, and no late click reaches back to before it, as 0.1.0 judged those
+     * otherwise.
+     */
     private static final List<String> LINES = IntStream.range(0, 12_000)
             .mapToObj(id -> {
                 String line = Model.line(id, new Random(31L * id * id + id));

@@ -27,9 +27,8 @@ class WrongNumbersTest {
 
     private Project timed(String settings) {
         return new Project(folder)
-                .pipeline(
-                        "name: numbers\nsource: {files: logs}\nformat: {type: csv, fields: [time, user, ad]}\ntime: {field: time}\n"
-                                + settings);
+                .pipeline("name: numbers\nsource: {files: logs}\nformat: {type: csv,"
+                        + " fields: [time, user, ad]}\ntime: {field: time}\n" + settings);
     }
 
     private Project words(String settings) {

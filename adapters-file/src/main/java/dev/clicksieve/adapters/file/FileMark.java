@@ -77,7 +77,10 @@ record FileMark(
                 Values.numberIn(mark, "lost-at"));
     }
 
-    /** Its cells are the path, inode, offset, original, compressed size, whether rotation took it outside the setting, when it was lost, and the prints. */
+    /**
+     * Its cells are the path, inode, offset, original, compressed size, whether rotation took it outside the setting,
+     * when it was lost, and the prints.
+     */
     private static FileMark ofFormat1(List<String> cells) {
         String path = cells.get(0);
         long offset = Long.parseLong(cells.get(2));

@@ -29,19 +29,20 @@ final class FileNotices {
     private final SortedSet<String> archives = new TreeSet<>();
 
     enum Warning {
-        LEFT_WHILE_STOPPED(
-                "%s left the source while the job was not watching, so any lines added after the last reading are not counted; to count them, put the file back"),
+        LEFT_WHILE_STOPPED("%s left the source while the job was not watching, so any lines added after"
+                + " the last reading are not counted; to count them, put the file back"),
         LEFT_UNREAD("%s went away before all its lines were read; to count the rest, put the file back"),
-        TRUNCATED(
-                "%s was truncated and no copy of it was found, so any lines added after the last reading are not counted; if it is copied elsewhere, add that folder to source.files"),
-        EDITED(
-                "%s was changed in the middle and is read from its start, so its earlier lines count twice; only ever append to a log"),
+        TRUNCATED("%s was truncated and no copy of it was found, so any lines"
+                + " added after the last reading are not counted; if it is"
+                + " copied elsewhere, add that folder to source.files"),
+        EDITED("%s was changed in the middle and is read from its start, so its"
+                + " earlier lines count twice; only ever append to a log"),
         SHORTENED(
                 "%s has lost its end, which stays counted, and is read on from where it ends now; only ever append to a log"),
-        REPEATS(
-                "%s holds lines that were counted from another file, so only its other lines count; to count it all, put an empty line at its top"),
-        LINE_WENT_ON(
-                "the last line of %s was counted without its line end and then went on, and the rest of it is left out; have its writer write whole lines");
+        REPEATS("%s holds lines that were counted from another file, so only its other"
+                + " lines count; to count it all, put an empty line at its top"),
+        LINE_WENT_ON("the last line of %s was counted without its line end and then went on, and"
+                + " the rest of it is left out; have its writer write whole lines");
 
         private final String sentence;
 
@@ -122,7 +123,8 @@ final class FileNotices {
                                         .orElse("an earlier log")));
         add(
                 notices,
-                "the last line of %s is waiting for its line end; it counts with that, or once the file is closed, rotated or quiet for an hour",
+                "the last line of %s is waiting for its line end; it counts with that,"
+                        + " or once the file is closed, rotated or quiet for an hour",
                 waitingFor(Log.Wait.LINE_END, logs, drains));
         add(
                 notices,

@@ -222,9 +222,8 @@ final class FileOutput implements Output {
         if (folder.published().values().stream()
                 .flatMap(List::stream)
                 .anyMatch(file -> !file.startsWith(folder.manifests()))) {
-            throw new Refusal(
-                    folder.path()
-                            + " holds the output of another pipeline, or of this one before a reset; move it away, or name another folder");
+            throw new Refusal(folder.path() + " holds the output of another pipeline, or of this one before"
+                    + " a reset; move it away, or name another folder");
         }
     }
 

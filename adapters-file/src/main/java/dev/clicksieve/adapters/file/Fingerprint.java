@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
-/** Sixty-four bits that stand for the bytes {@code [from, to)} of a file. A new one never covers a {@link Hole}, which may yet be filled. */
+/**
+ * Sixty-four bits that stand for the bytes {@code [from, to)} of a file. A new one never covers a {@link Hole}, which
+ * may yet be filled.
+ */
 record Fingerprint(long from, long to, long bits) implements Serializable {
     static final int BYTES = 1024;
 

@@ -21,7 +21,10 @@ final class Folders {
         rotatedByLog.clear();
     }
 
-    /** The files in a folder and the folders right below it, which is where {@code olddir} usually is. What cannot be listed is left out. */
+    /**
+     * The files in a folder and the folders right below it, which is where {@code olddir} usually is. What cannot be
+     * listed is left out.
+     */
     Stream<Volume.Entry> filesAround(String folder) {
         return listing(folder).stream()
                 .flatMap(entry -> entry.isFolder() && !entry.name().startsWith(".")

@@ -17,7 +17,10 @@ final class Generations {
     private final LogNames names;
     private final Logs logs;
 
-    /** For each name whose log has been rotated: generations written after this time, in epoch nanoseconds, are to be read. */
+    /**
+     * For each name whose log has been rotated: generations written after this time, in epoch nanoseconds, are to be
+     * read.
+     */
     private final Map<String, Long> rotatedSince = new HashMap<>();
 
     private record Style(String folder, String log, boolean isInfixed) {

@@ -59,7 +59,10 @@ final class Identifier {
         }
     }
 
-    /** Whether a log's file has only lost its end, as it has while an editor is saving it. If it stays so, the mark moves back. */
+    /**
+     * Whether a log's file has only lost its end, as it has while an editor is saving it. If it stays so, the mark
+     * moves back.
+     */
     boolean isShortened(Log log, Volume.Entry file, boolean isSettled) throws IOException {
         try (Content content = context.volume().read(file)) {
             Optional<Opening> opening = context.opening(file, content, 0);

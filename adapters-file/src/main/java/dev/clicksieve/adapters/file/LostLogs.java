@@ -38,7 +38,10 @@ final class LostLogs {
         this.generations = new Generations(context.names(), logs);
     }
 
-    /** Starts to look for a log whose file has gone. A copy that holds all that was read of it may now take its place, so that is identified afresh. */
+    /**
+     * Starts to look for a log whose file has gone. A copy that holds all that was read of it may now take its place,
+     * so that is identified afresh.
+     */
     void lose(Log log) {
         noteRotation(log);
         logs.change(log, () -> {
@@ -188,7 +191,10 @@ final class LostLogs {
         return Optional.of(FileNotices.Warning.LEFT_WHILE_STOPPED).filter(unused -> !log.wasSeen && mayHaveGrown(mark));
     }
 
-    /** Nobody writes to a file that had been compressed, rotated or moved away. A name like {@code app-20240131.log} may be a live log's own. */
+    /**
+     * Nobody writes to a file that had been compressed, rotated or moved away. A name like {@code app-20240131.log} may
+     * be a live log's own.
+     */
     private boolean mayHaveGrown(FileMark mark) {
         boolean hasOwnName = mark.path().equals(mark.home()) && RotatedNames.isInfixed(mark.path());
         return !Compression.isCompressed(mark.path())

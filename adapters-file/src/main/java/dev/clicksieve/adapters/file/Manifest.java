@@ -6,7 +6,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What one commit put into an output folder, and how it moved the source's marks. It outlives a store that loses the commit. */
+/**
+ * What one commit put into an output folder, and how it moved the source's marks. It outlives a store that loses the
+ * commit.
+ */
 record Manifest(String id, Map<String, String> marks, List<OutputFile> files) {
     /** The first line is the id, the second the marks as JSON, and each further one a file. */
     static Manifest parse(String text) {

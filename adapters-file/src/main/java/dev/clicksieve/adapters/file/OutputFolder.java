@@ -89,7 +89,10 @@ record OutputFolder(Volume volume, String path) implements Serializable {
         return label.length == 2 && label[1].equals(history);
     }
 
-    /** A folder of format 1 differs only in having no manifests. The new label is complete before the old one goes, so a kill leaves one of them. */
+    /**
+     * A folder of format 1 differs only in having no manifests. The new label is complete before the old one goes, so a
+     * kill leaves one of them.
+     */
     void labelWith(String history) throws IOException {
         String text = FORMAT + " " + history + "\n";
         if (!read(label()).equals(Optional.of(text))) {

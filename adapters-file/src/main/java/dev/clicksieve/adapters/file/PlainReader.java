@@ -13,7 +13,10 @@ import java.util.Optional;
 
 /** Cuts the unread part of one plain file into slices at line ends, reading only around the cuts and near the file's end. */
 final class PlainReader {
-    /** A write that has not arrived leaves its hole near the end. Holes before that are permanent, and executors skip them. */
+    /**
+     * A write that has not arrived leaves its hole near the end. Holes before that are permanent, and executors skip
+     * them.
+     */
     private static final long HOLES_WITHIN = 1L << 20;
 
     private final FileContext context;

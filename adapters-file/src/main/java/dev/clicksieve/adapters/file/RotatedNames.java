@@ -36,7 +36,10 @@ final class RotatedNames {
         return !logOf(path).equals(nameOf(path));
     }
 
-    /** Whether the number or date stands before the ending. Programs also name separate logs so, such as one for each worker or day. */
+    /**
+     * Whether the number or date stands before the ending. Programs also name separate logs so, such as one for each
+     * worker or day.
+     */
     static boolean isInfixed(String path) {
         return INFIXED.matcher(Compression.withoutEnding(nameOf(path))).matches();
     }

@@ -16,7 +16,10 @@ final class Successors {
         this.logs = logs;
     }
 
-    /** Returns whether the file belongs to a lost log. If that log's deleted file is still being read, this one gets no mark yet. */
+    /**
+     * Returns whether the file belongs to a lost log. If that log's deleted file is still being read, this one gets no
+     * mark yet.
+     */
     boolean claims(Volume.Entry file) throws IOException {
         if (logs.lost().isEmpty()) {
             return false;
@@ -45,7 +48,10 @@ final class Successors {
         }
     }
 
-    /** Gives a lost log the file that is known to be its own, because this run has kept that open or by its inode and name. */
+    /**
+     * Gives a lost log the file that is known to be its own, because this run has kept that open or by its inode and
+     * name.
+     */
     void adoptOwn(Log log, Volume.Entry file) throws IOException {
         try (Content content = context.volume().read(file)) {
             if (log.mark.isIn(content)) {

@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** What the files are now to a run that starts from some position. It identifies them as that run would, and changes nothing. */
+/**
+ * What the files are now to a run that starts from some position. It identifies them as that run would, and changes
+ * nothing.
+ */
 final class Survey {
     private final LogNames names;
     private final Logs logs;

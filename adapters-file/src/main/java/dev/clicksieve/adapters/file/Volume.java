@@ -87,7 +87,10 @@ interface Volume extends Serializable {
         return Optional.empty();
     }
 
-    /** The files that this process has open, by inode and under their present paths, as far as the system tells. A deleted one has a path that leads nowhere. */
+    /**
+     * The files that this process has open, by inode and under their present paths, as far as the system tells. A
+     * deleted one has a path that leads nowhere.
+     */
     default Map<String, Entry> openFiles() {
         return Map.of();
     }

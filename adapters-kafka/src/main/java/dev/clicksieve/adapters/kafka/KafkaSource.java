@@ -122,8 +122,8 @@ public final class KafkaSource implements Source {
                 } else if (mayBeCompacted) {
                     missing.put(
                             range,
-                            topic
-                                    + " is compacted, or its settings may not be read, so it may no longer have them (skipping publishes those that it has a second time)");
+                            topic + " is compacted, or its settings may not be read, so it may no longer have"
+                                    + " them (skipping publishes those that it has a second time)");
                 }
             }
             return missing;

@@ -15,7 +15,10 @@ import redis.clients.jedis.exceptions.JedisAccessControlException;
  * deletes, but it lets a script run to its end once the script has begun with a delete.
  */
 final class RedisScript {
-    /** The arguments are the guard's field and value, then for each further key a command, a length and that many arguments. */
+    /**
+     * The arguments are the guard's field and value, then for each further key a command, a length and that many
+     * arguments.
+     */
     private static final String SCRIPT = """
             if ARGV[1] ~= '' and (redis.call('HGET', KEYS[2], ARGV[1]) or '') ~= ARGV[2] then return 0 end
             redis.call('DEL', KEYS[1])
@@ -58,9 +61,8 @@ final class RedisScript {
                             .toArray(byte[][]::new));
             return connection.getIntegerReply() == 1;
         } catch (JedisAccessControlException e) {
-            throw new StoreFull(
-                    address
-                            + " is out of memory, and this user may not run the script that frees it; add +eval to the user's ACL");
+            throw new StoreFull(address + " is out of memory, and this user may not run the script"
+                    + " that frees it; add +eval to the user's ACL");
         }
     }
 

@@ -127,10 +127,8 @@ final class RedisStore implements Store {
     public List<String> notices() {
         return memory().map(memory -> Stream.concat(eviction(memory).stream(), fullness(memory).stream())
                         .toList())
-                .orElse(
-                        List.of(
-                                address
-                                        + " does not let this user run INFO, so its eviction policy cannot be checked; add +info to the user's ACL"));
+                .orElse(List.of(address + " does not let this user run INFO, so its eviction policy"
+                        + " cannot be checked; add +info to the user's ACL"));
     }
 
     @Override

@@ -24,7 +24,10 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** A spool's folder, held by one process at a time. Each segment is a file named after the offset at which it starts, with its {@link ArrivalLog} beside it. All of it is closed to other users. */
+/**
+ * A spool's folder, held by one process at a time. Each segment is a file named after the offset at which it starts,
+ * with its {@link ArrivalLog} beside it. All of it is closed to other users.
+ */
 final class SpoolFolder implements Closeable {
     private static final int FORMAT = 2;
     private static final String IDENTITY = "spool";
@@ -65,7 +68,10 @@ final class SpoolFolder implements Closeable {
                 .allMatch(file -> file.toFile().delete() || Files.notExists(file));
     }
 
-    /** The id of the spool in a folder, read without holding it. Never call this while this process holds it, as closing the file would end the lock. */
+    /**
+     * The id of the spool in a folder, read without holding it. Never call this while this process holds it, as closing
+     * the file would end the lock.
+     */
     static Optional<String> idIn(Path folder) {
         return Try.of(() -> Files.readString(folder.resolve(IDENTITY)).strip().split(" ", 2)[1])
                 .toJavaOptional();

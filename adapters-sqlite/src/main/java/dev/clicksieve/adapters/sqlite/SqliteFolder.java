@@ -37,9 +37,9 @@ final class SqliteFolder {
 
     static void requireLocal(Path file, String fileSystem) {
         if (OVER_A_NETWORK.matcher(fileSystem).matches()) {
-            throw new Refusal(
-                    file + " is on a network file system (" + fileSystem
-                            + "), where SQLite can lose commits; move the state folder to a local disk and set state, or set store to a Redis");
+            throw new Refusal(file + " is on a network file system (" + fileSystem
+                    + "), where SQLite can lose commits; move the state folder to a"
+                    + " local disk and set state, or set store to a Redis");
         }
     }
 }

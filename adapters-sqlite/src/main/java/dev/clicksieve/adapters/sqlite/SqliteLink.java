@@ -105,8 +105,8 @@ final class SqliteLink implements AutoCloseable {
                         + "; use a newer release");
             }
             if (format == 0) {
-                statement.execute(
-                        "CREATE TABLE IF NOT EXISTS cells (hash TEXT, field BLOB, value BLOB NOT NULL, PRIMARY KEY (hash, field)) WITHOUT ROWID");
+                statement.execute("CREATE TABLE IF NOT EXISTS cells (hash TEXT, field BLOB, value"
+                        + " BLOB NOT NULL, PRIMARY KEY (hash, field)) WITHOUT ROWID");
                 statement.execute("PRAGMA user_version = " + FORMAT);
             }
         }

@@ -5,7 +5,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 
-/** Goes through the whole {@link Inventory} a page at a time, so that a run also notices the loss of a hash that no batch writes to. */
+/**
+ * Goes through the whole {@link Inventory} a page at a time, so that a run also notices the loss of a hash that no
+ * batch writes to.
+ */
 final class Audit {
     private static final Duration PAGE_EVERY = Duration.ofSeconds(2);
 

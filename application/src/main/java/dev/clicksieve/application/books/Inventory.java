@@ -154,7 +154,10 @@ public final class Inventory {
         return Optional.empty();
     }
 
-    /** Replaces the inventory with the sizes that the hashes have now. It takes several writes, none of which moves the head. */
+    /**
+     * Replaces the inventory with the sizes that the hashes have now. It takes several writes, none of which moves the
+     * head.
+     */
     void rebuild(Head head) {
         List<String> hashes =
                 store.hashes().stream().filter(Inventory::isListed).toList();

@@ -41,7 +41,8 @@ final class LedgerWarnings {
                         "expired:" + count.name(),
                         "count " + count.name() + " has left out "
                                 + Shown.number(whole.expired().getOrDefault(count.name(), 0L))
-                                + " of its clicks, as their windows were past its keep or deleted; lengthen keep if clicks arrive that late");
+                                + " of its clicks, as their windows were past its keep or"
+                                + " deleted; lengthen keep if clicks arrive that late");
             }
         }
     }

@@ -34,7 +34,10 @@ final class LimitRetention {
         this.windows = new Windows(limit.per(), pipeline.zone());
     }
 
-    /** The commits that forget what is due. Finding that means reading all windows or all bans, so it is done only now and then. */
+    /**
+     * The commits that forget what is due. Finding that means reading all windows or all bans, so it is done only now
+     * and then.
+     */
     List<Consumer<PendingCommit>> deletions(Store store, Instant now) {
         List<Consumer<PendingCommit>> deletions = new ArrayList<>();
         Duration memory = limit.memoryWith(0);

@@ -24,7 +24,10 @@ final class Migration {
         return migrated;
     }
 
-    /** Format 1 moved each count's horizon with the clock, also past the newest window, where there was nothing to delete. */
+    /**
+     * Format 1 moved each count's horizon with the clock, also past the newest window, where there was nothing to
+     * delete.
+     */
     private static void limitHorizons(PendingCommit commit) {
         Map<String, String> extents = commit.store().entries(Hashes.EXTENTS);
         extents.forEach((field, horizon) -> {

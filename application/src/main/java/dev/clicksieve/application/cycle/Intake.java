@@ -104,10 +104,10 @@ public final class Intake<H> implements AutoCloseable {
         long read = books.ledger().read();
         if (books.sync() && books.ledger().read() < read) {
             books.warnings()
-                    .add(
-                            "the store has lost "
-                                    + Shown.number(read - books.ledger().read())
-                                    + " lines that a sink cannot read again; count them with countOnce, or restore a newer copy of the store");
+                    .add("the store has lost "
+                            + Shown.number(read - books.ledger().read())
+                            + " lines that a sink cannot read again; count them with"
+                            + " countOnce, or restore a newer copy of the store");
         }
         String last = Values.read(books.reads(), Hashes.POSITION, series);
         if (last.isEmpty()

@@ -42,7 +42,10 @@ public record RunIdentity(String machine, long pid, Map<String, String> rules) {
                 .put(Hashes.RUN, "rules", Json.write(rules));
     }
 
-    /** Whether this run's process could be seen from that machine, and has ended. One that has ended but is not yet reaped has no command. */
+    /**
+     * Whether this run's process could be seen from that machine, and has ended. One that has ended but is not yet
+     * reaped has no command.
+     */
     boolean hasEndedOn(String otherMachine) {
         return !machine.isEmpty()
                 && machine.equals(otherMachine)

@@ -51,7 +51,10 @@ public final class DryRun {
         return new Results(dry.withStore(scratch));
     }
 
-    /** Takes stored lists and tables, and what the latest run said of list files, from the real store, and writes nothing there. */
+    /**
+     * Takes stored lists and tables, and what the latest run said of list files, from the real store, and writes
+     * nothing there.
+     */
     private record Overlay(Store scratch, Store real) implements Store {
         private Store of(String hash) {
             return Hashes.isResult(hash) && !hash.equals(Hashes.RUN) ? scratch : real;

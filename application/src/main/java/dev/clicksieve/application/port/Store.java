@@ -20,7 +20,10 @@ public interface Store extends AutoCloseable {
     @SuppressWarnings("MutablePublicArray") // It has no elements to change.
     byte[] ABSENT = new byte[0];
 
-    /** The values of these fields as of one moment, in the same shape and order, in few round trips however many there are. */
+    /**
+     * The values of these fields as of one moment, in the same shape and order, in few round trips however many there
+     * are.
+     */
     List<List<byte[]>> get(List<Fields> wanted);
 
     /** Every field of a small hash, as of one moment, decoded as UTF-8. */

@@ -45,7 +45,10 @@ final class CountReader {
         this.store = store;
     }
 
-    /** Visits rows by window, then by the value of {@code per}, then with the most clicks first, until the visitor returns false. */
+    /**
+     * Visits rows by window, then by the value of {@code per}, then with the most clicks first, until the visitor
+     * returns false.
+     */
     void visit(Selection selection, Predicate<Row> visitor) {
         List<Long> starts = count.isWindowed() ? starts(selection) : List.of(Count.ALL_TIME);
         requireUndamaged(starts);
@@ -61,7 +64,10 @@ final class CountReader {
         }
     }
 
-    /** The count's latest windows, however long ago they were. A stray click ahead of the clock does not hide the present. */
+    /**
+     * The count's latest windows, however long ago they were. A stray click ahead of the clock does not hide the
+     * present.
+     */
     Summary summary(int windowCount, int top, Instant now) {
         OptionalLong newest = CountBook.newestWindow(store, count);
         if (newest.isEmpty()) {

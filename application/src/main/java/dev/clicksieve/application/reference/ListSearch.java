@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Matches a value by going through a list's entries a few thousand at a time, which takes little memory however many there are. */
+/**
+ * Matches a value by going through a list's entries a few thousand at a time, which takes little memory however many
+ * there are.
+ */
 final class ListSearch implements Matcher {
     private static final int ENTRIES_AT_ONCE = 5000;
 

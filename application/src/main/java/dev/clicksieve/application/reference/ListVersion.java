@@ -89,9 +89,8 @@ final class ListVersion extends FileVersion {
                 line = lines.next();
             }
             return line == null
-                    ? Optional.of(
-                            file
-                                    + " is empty but had entries before; restore it, or empty it on purpose with a comment line such as '# none'")
+                    ? Optional.of(file + " is empty but had entries before; restore it, or empty it"
+                            + " on purpose with a comment line such as '# none'")
                     : Optional.empty();
         }
     }

@@ -111,9 +111,8 @@ final class TableVersion extends FileVersion {
         try (Cursor rows = open()) {
             return rows.hasNext()
                     ? Optional.empty()
-                    : Optional.of(
-                            file
-                                    + " has only its header, but the table had rows before; restore it, or give it at least one row");
+                    : Optional.of(file + " has only its header, but the table had rows before;"
+                            + " restore it, or give it at least one row");
         }
     }
 

@@ -26,7 +26,10 @@ final class IpMatcher extends KeyedMatcher {
             .setRangeOptions(IPAddressStringParameters.RangeParameters.NO_RANGE)
             .toParams();
 
-    /** By the number of each key, which is a network as 16 bytes and then its prefix length. IPv4 is held in its IPv6 form. */
+    /**
+     * By the number of each key, which is a network as 16 bytes and then its prefix length. IPv4 is held in its IPv6
+     * form.
+     */
     private final List<String> entries = new ArrayList<>();
 
     private final BitSet prefixLengths = new BitSet();

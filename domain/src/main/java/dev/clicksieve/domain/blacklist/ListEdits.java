@@ -11,7 +11,10 @@ public final class ListEdits implements Reference {
     private final @Nullable Matcher added;
     private final @Nullable KeyedMatcher removed;
 
-    /** Entries can be removed only from a list that {@link #canRemoveFrom} accepts, and must be among those it was built from. */
+    /**
+     * Entries can be removed only from a list that {@link #canRemoveFrom} accepts, and must be among those it was built
+     * from.
+     */
     public ListEdits(Blacklist list, Collection<String> added, Collection<String> removed) {
         this.added = added.isEmpty() ? null : list.matcherOf(added);
         this.removed = removed.isEmpty() ? null : (KeyedMatcher) list.matcherOf(removed);

@@ -20,7 +20,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The rules that lines go through, as data. It says nothing of where lines come from or counts go. Start with {@link #named}. */
+/**
+ * The rules that lines go through, as data. It says nothing of where lines come from or counts go. Start with {@link
+ * #named}.
+ */
 public record Pipeline(
         String name,
         Format format,
@@ -52,7 +55,10 @@ public record Pipeline(
         return new Pipeline(name, format, timing, only, blacklists, others, tables, counts);
     }
 
-    /** The layout of lines that come with no header, or an {@link IllegalArgumentException} if only one could name the fields. */
+    /**
+     * The layout of lines that come with no header, or an {@link IllegalArgumentException} if only one could name the
+     * fields.
+     */
     public Layout headlessLayout() {
         return format.layout()
                 .orElseThrow(() ->
