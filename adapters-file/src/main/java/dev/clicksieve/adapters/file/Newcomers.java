@@ -157,11 +157,16 @@ final class Newcomers {
         return logs.at(file.path()).isEmpty() && !isPassedOver(file);
     }
 
-    /** Reading a compressed file again and again while it grows would hold up every other. */
-    private boolean isBeingCompressed(Volume.Entry file) {
+    /**
+     * Reading a compressed file again and again while it grows would hold up every other. Its plain file is deleted once it
+     * is complete, and from then on it must not wait, as newer logs would be read before it.
+     */
+    private boolean isBeingCompressed(Volume.Entry file) throws IOException {
         return Compression.isCompressed(file.path())
                 && !isSettled(file)
                 && (unfinished.contains(file.path())
-                        || logs.at(Compression.withoutEnding(file.path())).isPresent());
+                        || context.volume()
+                                .stat(Compression.withoutEnding(file.path()))
+                                .isPresent());
     }
 }

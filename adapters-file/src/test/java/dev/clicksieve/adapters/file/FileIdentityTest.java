@@ -16,6 +16,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -446,5 +447,25 @@ class FileIdentityTest {
 
             assertThat(source.missing(lost).values()).containsExactly("what was read from web2.log is gone");
         }
+    }
+
+    @Test
+    void aGenerationThatIsSeenHalfCompressedIsStillReadBeforeNewerLines() throws IOException {
+        location = "app.log";
+        logs.append("app.log", numbered(0, 100));
+        drain();
+        logs.rename("app.log", "app.log.2");
+        logs.append("app.log.1", numbered(100, 5000));
+        Files.createFile(folder.resolve("app.log"));
+        logs.pack("app.log.1");
+        byte[] whole = Files.readAllBytes(folder.resolve("app.log.1.gz"));
+        Files.write(folder.resolve("app.log.1.gz"), Arrays.copyOf(whole, 100));
+        reader.restart(() -> open(false)).step(1);
+
+        Files.write(folder.resolve("app.log.1.gz"), whole);
+        logs.delete("app.log.1");
+        Files.writeString(folder.resolve("app.log"), text(5000, 5010));
+
+        assertThat(reader.untilThereAre(5010)).isEqualTo(numbered(0, 5010));
     }
 }
