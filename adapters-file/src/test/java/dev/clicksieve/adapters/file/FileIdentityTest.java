@@ -9,7 +9,6 @@ import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.testkit.SourceReader;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -29,6 +28,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.ThrowingConsumer;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -64,6 +64,12 @@ class FileIdentityTest {
     private Source open(boolean drains) {
         return FileLocations.in(folder)
                 .source(location, new Reading(SourceReader.PIPELINE, drains, false, sentence -> {}));
+    }
+
+    private Source openWatched(boolean drains, ThrowingConsumer<String> beforeRead) {
+        return new FileSource(
+                new LogNames(WatchedVolume.calling(beforeRead), folder.toString(), folder.toString()),
+                new Reading(SourceReader.PIPELINE, drains, false, sentence -> {}));
     }
 
     /** A new run, as if the job had been stopped since the last. */
@@ -368,14 +374,7 @@ class FileIdentityTest {
                 }
             }
             AtomicInteger opened = new AtomicInteger();
-            Volume counting = (Volume) Proxy.newProxyInstance(
-                    getClass().getClassLoader(), new Class<?>[] {Volume.class}, (proxy, method, arguments) -> {
-                        opened.addAndGet(method.getName().equals("read") ? 1 : 0);
-                        return method.invoke(new LocalVolume(), arguments);
-                    });
-            Source source = new FileSource(
-                    new LogNames(counting, folder.toString(), folder.toString()),
-                    new Reading(SourceReader.PIPELINE, true, false, sentence -> {}));
+            Source source = openWatched(true, file -> opened.incrementAndGet());
             Map<String, String> position = reader == null ? Map.of() : reader.position();
             source.resume(position);
             Awaitility.await()
@@ -450,22 +449,29 @@ class FileIdentityTest {
     }
 
     @Test
-    void aGenerationThatIsSeenHalfCompressedIsStillReadBeforeNewerLines() throws IOException {
-        location = "app.log";
+    void aGenerationWhoseCompressionEndsDuringAScanIsStillReadBeforeNewerLines() throws IOException {
         logs.append("app.log", numbered(0, 100));
         drain();
-        logs.rename("app.log", "app.log.2");
+        logs.delete("app.log");
         logs.append("app.log.1", numbered(100, 5000));
-        Files.createFile(folder.resolve("app.log"));
+        logs.append("app.log", numbered(5000, 5010));
         logs.pack("app.log.1");
-        byte[] whole = Files.readAllBytes(folder.resolve("app.log.1.gz"));
-        Files.write(folder.resolve("app.log.1.gz"), Arrays.copyOf(whole, 100));
-        reader.restart(() -> open(false)).step(1);
-
-        Files.write(folder.resolve("app.log.1.gz"), whole);
-        logs.delete("app.log.1");
-        Files.writeString(folder.resolve("app.log"), text(5000, 5010));
+        Path plain = folder.resolve("app.log.1");
+        Path packed = folder.resolve("app.log.1.gz");
+        byte[] whole = Files.readAllBytes(packed);
+        FileTime written = FileTime.from(Instant.now().minusMillis(1));
+        Files.setLastModifiedTime(folder.resolve("app.log"), FileTime.from(Instant.now()));
+        Files.write(packed, Arrays.copyOf(whole, 20));
+        AtomicInteger readsOfPlain = new AtomicInteger();
+        // The plain file is read once to ask whether it is the deleted log, and again to give it a mark.
+        reader.restart(() -> openWatched(false, file -> {
+            if (file.endsWith("app.log.1") && readsOfPlain.incrementAndGet() == 2) {
+                Files.setLastModifiedTime(Files.write(packed, whole), written);
+                Files.delete(plain);
+            }
+        }));
 
         assertThat(reader.untilThereAre(5010)).isEqualTo(numbered(0, 5010));
+        assertThat(plain).doesNotExist();
     }
 }
