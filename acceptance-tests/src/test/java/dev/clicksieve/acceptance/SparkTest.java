@@ -232,7 +232,7 @@ class SparkTest {
         Table table = Table.of("t", "user");
         Pipeline pipeline = Pipeline.named("day", Formats.words("user"))
                 .blacklist(Blacklist.of("list", "user").file("list.txt"))
-                .limit(Limit.of("once", 1, Duration.ofMinutes(1), "user"))
+                .limit(Limit.of("once", 1, Duration.ofMinutes(1), "user").remembering(Duration.ofHours(1)))
                 .table(table)
                 .count(Count.of("trend", "t.tier").per(Duration.ofMinutes(1)).keeping(Duration.ofHours(1)))
                 .build();
