@@ -113,17 +113,24 @@ final class Successors {
     /** A copy that was made just before its original was truncated or deleted lacks the last lines that were read. */
     private boolean adoptEarlierCopy(Volume.Entry file, Content content, long start, List<Log> alike)
             throws IOException {
+        // Only a file that is shorter than a fingerprint can be the beginning of a log without being alike.
+        Stream<Log> named = content.read(start, Fingerprint.BYTES).length < Fingerprint.BYTES
+                ? logs.soughtAs(RotatedNames.logOf(file.path())).stream()
+                : Stream.empty();
         List<Log> candidates = Stream.concat(
                         alike.stream().filter(log -> log.wasTruncated || isRotation(log, file)),
-                        logs.soughtAs(RotatedNames.logOf(file.path())).stream().filter(log -> isRotation(log, file)))
+                        named.filter(log -> isRotation(log, file)))
                 .filter(log -> !(log.mark.path().equals(file.path())
                         && log.mark.file().inode().equals(file.inode())))
                 .filter(log -> !log.isCopy()
                         && (log.mark.state() == FileMark.State.SOUGHT || log.mark.extent() >= Fingerprint.BYTES))
                 .toList();
+        if (candidates.isEmpty()) {
+            return false;
+        }
+        long size = context.verifiedSize(file);
+        Optional<Opening> opening = context.opening(file, content, start);
         for (Log log : candidates) {
-            long size = context.verifiedSize(file);
-            Optional<Opening> opening = context.opening(file, content, start);
             if (opening.isPresent()
                     && log.mark.isBegunBy(content, size, opening.get().firstRecord())) {
                 FileMark mark = FileMark.atStartOf(file, log.mark.home(), FileMark.State.FOLLOWED)

@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.SourceIdentity;
+import dev.clicksieve.domain.format.Format;
+import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.testkit.SourceReader;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -388,6 +391,31 @@ class FileIdentityTest {
             assertThat(opened.get()).isBetween(files, 4 * files);
             assertThat(drain()).hasSize(round.equals("old") ? files : 2 * files);
         }
+    }
+
+    @Test
+    void generationsThatReplaceHundredsOfOthersAreEachParsedAFewTimes() throws IOException {
+        int generations = 200;
+        AtomicInteger parsed = new AtomicInteger();
+        Format counting = (Format) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Format.class}, (proxy, method, arguments) -> {
+                    parsed.addAndGet(method.getName().equals("layoutOf") ? 1 : 0);
+                    return method.invoke(SourceReader.PIPELINE.format(), arguments);
+                });
+        Reading reading = new Reading(Pipeline.named("counting", counting).build(), true, false, sentence -> {});
+        for (int i = 0; i < generations; i++) {
+            logs.append("app.log." + (i + 1), numbered(i * 200, (i + 1) * 200));
+        }
+        drain();
+        for (int i = generations; i < 2 * generations; i++) {
+            logs.delete("app.log." + (i - generations + 1));
+            logs.append("app.log." + (i + 1), numbered(i * 200, (i + 1) * 200));
+        }
+
+        reader.restart(() -> FileLocations.in(folder).source(location, reading));
+
+        assertThat(reader.until(Source.Plan::ended)).isEqualTo(numbered(0, 2 * generations * 200));
+        assertThat(parsed.get()).isBetween(generations, 4 * generations);
     }
 
     @Test
