@@ -147,13 +147,17 @@ class RealDataTest {
     }
 
     @Test
-    void theTwoAdLogs() {
+    void theAdClickLog() {
         assertThat(project("ads/AdClickLog.csv", """
                         format: {type: csv, fields: [user, ad, province, city, time]}
                         time: {field: time}
                         limits: {spam: {by: [user, ad], max: 100, per: 1d}}
                         """).drain().ledger())
                 .isEqualTo(new Ledger(143, 122, 0, Map.of("spam", 21L), Map.of(), Map.of(), Map.of(), Map.of()));
+    }
+
+    @Test
+    void theAgentLog() {
         assertThat(project(
                                 "ads/agent.log",
                                 "format: {type: words, fields: [time, province, city, user, ad]}\ncounts: {ads: {by: [province, ad]}}")
