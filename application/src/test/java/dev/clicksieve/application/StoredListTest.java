@@ -3,20 +3,27 @@ package dev.clicksieve.application;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.clicksieve.application.cycle.Cycle;
+import dev.clicksieve.application.cycle.LocalEngine;
+import dev.clicksieve.application.memory.MemorySource;
 import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.memory.TestDriver;
 import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.reference.Depot;
 import dev.clicksieve.application.reference.StoredList;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.sieve.Pipeline;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -61,6 +68,29 @@ class StoredListTest {
                         ? Stream.of(blocked.click().line())
                         : Stream.empty())
                 .toList();
+    }
+
+    @Test
+    void aLineThatIsWrittenAfterAnEditIsJudgedWithIt() {
+        Blacklist list = Blacklist.of("bots", "id");
+        Pipeline pipeline =
+                Pipeline.named("test", Formats.words("id")).blacklist(list).build();
+        MemorySource lines = new MemorySource(pipeline.headlessLayout());
+        Source editedJustBeforePlanning = (Source) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Source.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("plan")) {
+                        new StoredList(list, store).add(List.of("bot"), Optional.empty(), "", START);
+                        lines.append("bot");
+                    }
+                    return method.invoke(lines, arguments);
+                });
+        Job job = Job.of(pipeline, () -> store).withNotices(sentence -> {});
+
+        try (Cycle<Reference> cycle = new Cycle<>(job, editedJustBeforePlanning, Depot.IN_MEMORY, () -> 1)) {
+            LocalEngine.step(cycle);
+
+            assertThat(cycle.ledger().blocked()).containsExactly(Map.entry("bots", 1L));
+        }
     }
 
     @Test

@@ -94,8 +94,10 @@ public final class Cycle<H> implements AutoCloseable {
             if ((isFull && !books.freeRoom()) || !books.tidy(Map.of(), false)) {
                 return Optional.empty();
             }
+            Optional<Source.Plan> planned = pace.budget(now()).map(source::plan);
+            // Lists and tables are read second, so that a line written after an edit is judged with that edit.
             Map<String, H> current = references.refresh();
-            return pace.budget(now()).map(source::plan).flatMap(plan -> launch(plan, current));
+            return planned.flatMap(plan -> launch(plan, current));
         } catch (RuntimeException e) {
             drop(e);
             return Optional.empty();
