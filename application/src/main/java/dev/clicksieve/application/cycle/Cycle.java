@@ -79,6 +79,7 @@ public final class Cycle<H> implements AutoCloseable {
         this.monitor = new Monitor(job, store, books);
         var unused = pulse();
     }
+
     /** The next batch; or empty while one is in flight, after a setback, or if there is nothing to read. Never throws. */
     public synchronized Optional<Batch<H>> plan() {
         if (inFlight != null || ended.getCount() == 0 || setbacks.isWaiting(now())) {

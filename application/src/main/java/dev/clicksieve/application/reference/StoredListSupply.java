@@ -82,7 +82,7 @@ final class StoredListSupply<H> implements Supply<H> {
         delivered = Optional.of(edition);
         mustReload = false;
         Instant changed = edition.equals(ListEdition.NONE) ? now : edition.changed();
-        return Optional.of(new Delivery<>(handles, builtFrom + added.size() - removed.size(), changed, doubts));
+        return Optional.of(new Delivery<>(handles, size(), changed, doubts));
     }
 
     /** A store that cannot be asked may hold a newer list, so then no batch goes ahead. */
@@ -105,6 +105,11 @@ final class StoredListSupply<H> implements Supply<H> {
             }
         }
         return fitsOverTheList();
+    }
+
+    /** How many entries block now. */
+    private long size() {
+        return builtFrom + added.size() - removed.size();
     }
 
     private boolean fitsOverTheList() {
@@ -157,7 +162,7 @@ final class StoredListSupply<H> implements Supply<H> {
             boolean isLost =
                     before.equals(ListEdition.NONE) ? hadEntries.getAsBoolean() : stored.hasLostEntries(before);
             if (isLost && before.equals(ListEdition.read(store, list))) {
-                vanishedEntries = Math.max(vanishedEntries, builtFrom + added.size() - removed.size());
+                vanishedEntries = Math.max(vanishedEntries, size());
                 throw new Vanished(list);
             }
             Dictionary seen = new Dictionary();
@@ -199,7 +204,7 @@ final class StoredListSupply<H> implements Supply<H> {
     }
 
     private List<String> doubtsAbout(ListEdition edition) {
-        long size = builtFrom + added.size() - removed.size();
+        long size = size();
         if (size < vanishedEntries) {
             return List.of("list " + list.name() + " had " + Shown.number(vanishedEntries)
                     + " entries before they vanished from the store, and has " + Shown.number(size)
