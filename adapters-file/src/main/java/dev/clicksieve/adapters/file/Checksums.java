@@ -21,14 +21,11 @@ final class Checksums implements Closeable {
 
     private final Volume volume;
     private final byte[] buffer = new byte[256 * 1024];
-    private final Map<Version, Long> sizes = new HashMap<>();
-    private final Map<Version, Damage> damaged = new HashMap<>();
-    private @Nullable Version checking;
+    private final Map<Volume.Version, Long> sizes = new HashMap<>();
+    private final Map<Volume.Version, Damage> damaged = new HashMap<>();
+    private Volume.@Nullable Version checking;
     private @Nullable Content content;
     private long checked;
-
-    /** It leaves the name out, which rotation changes. */
-    private record Version(String inode, long size, long modified) {}
 
     private record Damage(IOException cause, long foundAt) {}
 
@@ -41,7 +38,7 @@ final class Checksums implements Closeable {
         if (!Compression.isCompressed(file.path())) {
             return file.size();
         }
-        Version version = new Version(file.inode(), file.size(), file.modified());
+        Volume.Version version = file.version();
         Damage damage = damaged.get(version);
         if (damage != null && System.nanoTime() - damage.foundAt() < DAMAGE_HOLDS_FOR.toNanos()) {
             throw damage.cause();
@@ -63,7 +60,7 @@ final class Checksums implements Closeable {
         }
     }
 
-    private long check(Version version, Volume.Entry file, Deadline deadline) throws IOException {
+    private long check(Volume.Version version, Volume.Entry file, Deadline deadline) throws IOException {
         if (!version.equals(checking)) {
             close();
             content = volume.read(file);

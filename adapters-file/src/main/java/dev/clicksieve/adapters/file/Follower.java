@@ -4,6 +4,7 @@ import dev.clicksieve.application.port.Refusal;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,10 @@ final class Follower {
 
     private static final int BUSIEST = 32;
 
-    /** If files change under this many scans in a row, reading goes on without a clean one. */
+    /**
+     * If files change under this many scans in a row, and none of those scans identifies another old file, reading goes on
+     * without a clean scan.
+     */
     private static final int MOST_UNSTEADY = 5;
 
     private final FileContext context;
@@ -29,6 +33,8 @@ final class Follower {
     private List<Log> busiest = List.of();
     private long nextScan = System.nanoTime();
     private int unsteadyScans;
+    private Instant unsteadySince = Instant.EPOCH;
+    private long oldFilesIdentified;
     private boolean matchesAny;
 
     /** What a look at the files has found out. */
@@ -130,7 +136,14 @@ final class Follower {
     }
 
     private View unsteady() {
-        return ++unsteadyScans > MOST_UNSTEADY ? View.USABLE : View.UNFINISHED;
+        if (unsteadyScans == 0) {
+            unsteadySince = Instant.now();
+            oldFilesIdentified = 0;
+        }
+        long identified = logs.identifiedOlderThan(unsteadySince);
+        unsteadyScans = identified > oldFilesIdentified ? 1 : unsteadyScans + 1;
+        oldFilesIdentified = Math.max(identified, oldFilesIdentified);
+        return unsteadyScans > MOST_UNSTEADY ? View.USABLE : View.UNFINISHED;
     }
 
     /** A link is one more name for a file, and the name that already has a log is the one to keep. */
@@ -172,7 +185,7 @@ final class Follower {
         Volume.Entry file = isOutside && logs.isWanted(log)
                 ? context.volume().stat(log.mark.path()).orElse(null)
                 : listed;
-        if (file == null) {
+        if (file == null || holdsAnotherLog(file, log)) {
             lost.lose(log);
         } else if (!(log.isCurrent && file.equals(log.mark.file())) && !newcomers.isPassedOver(file)) {
             if (log.mark.prints().isEmpty() && !file.equals(log.mark.file())) {
@@ -194,6 +207,13 @@ final class Follower {
             // without end.
             lost.retire(log);
         }
+    }
+
+    /** A rotation renames every numbered generation, and this tells so without reading each of them again. */
+    private boolean holdsAnotherLog(Volume.Entry file, Log log) {
+        return log.opening.isPresent()
+                && !file.inode().equals(log.mark.file().inode())
+                && logs.seenIn(file).isPresent();
     }
 
     /** The file at a log's path no longer holds that log. */

@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 final class Logs {
     private final Map<String, Log> byId = new HashMap<>();
     private final Map<String, Log> byPath = new LinkedHashMap<>();
+    private final Map<Volume.Version, Log> byVersion = new HashMap<>();
     private final NavigableMap<String, Set<Log>> byRecords = new TreeMap<>();
     private final Map<String, Set<Log>> copiesByOriginal = new HashMap<>();
     private final Map<String, Set<Log>> soughtByName = new HashMap<>();
@@ -129,6 +130,19 @@ final class Logs {
         return Optional.ofNullable(byPath.get(path));
     }
 
+    /** The log whose records this run has seen in this very file, under any name, if the file has not changed since. */
+    Optional<Log> seenIn(Volume.Entry file) {
+        return Optional.ofNullable(byVersion.get(file.version()))
+                .filter(log -> Compression.of(log.mark.path()).equals(Compression.of(file.path())));
+    }
+
+    /** How many files this run has identified that were last written before this time. */
+    long identifiedOlderThan(Instant time) {
+        return byVersion.values().stream()
+                .filter(log -> log.mark.file().modifiedAt().isBefore(time))
+                .count();
+    }
+
     /** The followed files that are left out as copies. */
     List<Log> copies() {
         return copiesByOriginal.values().stream()
@@ -192,6 +206,9 @@ final class Logs {
             unread.add(log);
         }
         log.wait.ifPresent(unused -> waiting.add(log));
+        if (log.isCurrent && log.opening.isPresent()) {
+            byVersion.put(log.mark.file().version(), log);
+        }
         if (log.isCopy()) {
             put(copiesByOriginal, log.mark.copyOf(), log);
         }
@@ -211,6 +228,7 @@ final class Logs {
     private void unindex(Log log) {
         Stream.of(lost, sought, unread, waiting).forEach(logs -> logs.remove(log));
         byPath.remove(log.mark.path(), log);
+        byVersion.remove(log.mark.file().version(), log);
         log.mark.prints().stream().findFirst().ifPresent(first -> lostByPrint.remove(first, log));
         log.opening.ifPresent(opening -> take(byRecords, opening.records(), log));
         take(copiesByOriginal, log.mark.copyOf(), log);

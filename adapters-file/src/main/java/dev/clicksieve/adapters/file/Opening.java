@@ -79,6 +79,8 @@ record Opening(Layout layout, Fingerprint print, String records) {
     }
 
     private static boolean isBlank(byte[] head, int length) {
-        return new String(head, 0, length, UTF_8).replaceAll("[\uFEFF\0]", "").isBlank();
+        return new String(head, 0, length, UTF_8)
+                .chars()
+                .allMatch(c -> c == '\uFEFF' || c == 0 || Character.isWhitespace(c));
     }
 }

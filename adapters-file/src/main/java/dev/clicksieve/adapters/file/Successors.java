@@ -24,6 +24,11 @@ final class Successors {
         if (logs.lost().isEmpty()) {
             return false;
         }
+        Optional<Log> renamed = logs.seenIn(file).filter(log -> log.mark.isLost() && !log.wasTruncated);
+        if (renamed.isPresent()) {
+            adopt(renamed.get(), file, renamed.get().opening);
+            return true;
+        }
         try (Content content = context.volume().read(file)) {
             long start = Offsets.pastNuls(content, 0);
             List<Log> alike = logs.lostBeginningAs(content, start).stream()
@@ -53,6 +58,10 @@ final class Successors {
      * name.
      */
     void adoptOwn(Log log, Volume.Entry file) throws IOException {
+        if (logs.seenIn(file).equals(Optional.of(log))) {
+            adopt(log, file, log.opening);
+            return;
+        }
         try (Content content = context.volume().read(file)) {
             if (log.mark.isIn(content)) {
                 adopt(log, file, context.opening(file, content, log.mark.start()));

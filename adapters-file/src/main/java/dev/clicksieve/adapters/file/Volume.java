@@ -28,7 +28,14 @@ interface Volume extends Serializable {
         Instant modifiedAt() {
             return Instant.ofEpochSecond(0, modified);
         }
+
+        Version version() {
+            return new Version(inode, size, modified);
+        }
     }
+
+    /** What tells one state of one file from every other. It leaves the name out, which rotation changes. */
+    record Version(String inode, long size, long modified) {}
 
     /** A file that is kept open. */
     interface OpenFile extends Content {
