@@ -172,8 +172,8 @@ final class FileSource implements Source {
 
     @Override
     public Map<Range, String> missing(List<Range> ranges) {
-        try {
-            return new Survey(names, reading.pipeline(), resumedAt).missing(ranges);
+        try (Survey survey = new Survey(names, reading.pipeline(), resumedAt)) {
+            return survey.missing(ranges);
         } catch (IOException e) {
             throw cannotList(names, e);
         }

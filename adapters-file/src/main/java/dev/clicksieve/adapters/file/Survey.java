@@ -3,10 +3,14 @@ package dev.clicksieve.adapters.file;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.domain.sieve.Pipeline;
+import java.io.Closeable;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,16 +21,20 @@ import java.util.stream.Collectors;
  * What the files are now to a run that starts from some position. It identifies them as that run would, and changes
  * nothing.
  */
-final class Survey {
-    private final LogNames names;
-    private final Logs logs;
+final class Survey implements Closeable {
+    /** If the files change under this many attempts in a row before one more log is compared, the survey fails. */
+    private static final int MOST_FRUITLESS_ATTEMPTS = 5;
 
-    Survey(LogNames names, Pipeline pipeline, Map<String, String> position) throws IOException {
+    private final LogNames names;
+    private final FileContext context;
+    private final Logs logs;
+    private final Follower follower;
+
+    Survey(LogNames names, Pipeline pipeline, Map<String, String> position) {
         this.names = names;
+        this.context = FileContext.of(names, new Reading(pipeline, true, false, sentence -> {}));
         this.logs = new Logs(names).at(position, log -> false);
-        try (FileContext context = FileContext.of(names, new Reading(pipeline, true, false, sentence -> {}))) {
-            new Follower(context, logs).refreshFully();
-        }
+        this.follower = new Follower(context, logs);
     }
 
     /**
@@ -45,10 +53,14 @@ final class Survey {
                 && named.stream().noneMatch(log -> log.mark.offset() > 0 && paths.contains(log.mark.path()))) {
             return true;
         }
-        Logs after = new Survey(names, pipeline, position).logs;
-        return before.followed().stream()
-                .anyMatch(log ->
-                        after.withId(log.id).filter(now -> !now.mark.isLost()).isPresent());
+        try (Survey after = new Survey(names, pipeline, position)) {
+            after.follower.refreshFully();
+            return before.followed().stream()
+                    .anyMatch(log -> after.logs
+                            .withId(log.id)
+                            .filter(now -> !now.mark.isLost())
+                            .isPresent());
+        }
     }
 
     /** See {@link Source#missing}. */
@@ -66,11 +78,7 @@ final class Survey {
         }
         PrintIndex<Reads> index = new PrintIndex<>();
         byLog.values().forEach(reads -> index.add(reads.mark(0).prints().get(0), reads));
-        for (Log log : logs.followed()) {
-            if (!log.isCopy() && log.opening.isPresent()) {
-                noteWhatIsHeld(log, index);
-            }
-        }
+        compareEveryLog(index);
         for (Reads reads : byLog.values()) {
             String name = names.shown(reads.mark(reads.ranges.size() - 1).path());
             reads.ranges
@@ -80,6 +88,11 @@ final class Survey {
         return missing;
     }
 
+    @Override
+    public void close() throws IOException {
+        context.close();
+    }
+
     static boolean hasLines(Source.Range range) {
         FileMark to = FileMark.parse(range.to());
         return to.copyOf().isEmpty() && to.offset() > startOf(range);
@@ -87,6 +100,28 @@ final class Survey {
 
     private static long startOf(Source.Range range) {
         return range.from().isEmpty() ? 0 : FileMark.parse(range.from()).offset();
+    }
+
+    /** If the logs rotate meanwhile, this finds their new names and goes on with those that it has not compared yet. */
+    private void compareEveryLog(PrintIndex<Reads> index) throws IOException {
+        Set<Log> compared = new HashSet<>();
+        for (int fruitless = 1; ; fruitless++) {
+            follower.refreshFully();
+            try {
+                for (Log log : logs.followed()) {
+                    if (!log.isCopy() && log.opening.isPresent() && !compared.contains(log)) {
+                        noteWhatIsHeld(log, index);
+                        compared.add(log);
+                        fruitless = 0;
+                    }
+                }
+                return;
+            } catch (FileChanged | NoSuchFileException | FileNotFoundException e) {
+                if (fruitless == MOST_FRUITLESS_ATTEMPTS) {
+                    throw e;
+                }
+            }
+        }
     }
 
     /** Notes which lost ranges a followed log will give again. It stands for one log at most, as short logs may be alike. */

@@ -19,8 +19,10 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -501,5 +503,70 @@ class FileIdentityTest {
 
         assertThat(reader.untilThereAre(5010)).isEqualTo(numbered(0, 5010));
         assertThat(plain).doesNotExist();
+    }
+
+    /** Renames {@code app.log.1} to {@code app.log.2} and so on, and starts a new {@code app.log}. */
+    private void rotate(int generations) throws IOException {
+        for (int generation = generations; generation > 0; generation--) {
+            logs.rename("app.log." + generation, "app.log." + (generation + 1));
+        }
+        logs.rename("app.log", "app.log.1");
+        logs.append("app.log", numbered((generations + 1) * 200, (generations + 2) * 200));
+    }
+
+    private void writeGenerations(int generations) throws IOException {
+        logs.append("app.log", numbered(0, 200));
+        for (int i = 0; i < generations; i++) {
+            rotate(i);
+        }
+    }
+
+    @Test
+    void aRotationReadsNoGenerationThatItOnlyRenamed() throws IOException {
+        writeGenerations(100);
+        Set<String> opened = new HashSet<>();
+        reader = new SourceReader(openWatched(false, file -> opened.add(RotatedNames.nameOf(file))));
+        reader.untilThereAre(101 * 200);
+        opened.clear();
+
+        rotate(100);
+
+        assertThat(reader.untilThereAre(102 * 200)).isEqualTo(numbered(0, 102 * 200));
+        assertThat(opened).isSubsetOf("app.log", "app.log.1");
+    }
+
+    @Test
+    void generationsAreReadInOrderThoughManyRotationsInterruptTheirIdentification() throws IOException {
+        AtomicInteger generations = new AtomicInteger(60);
+        writeGenerations(generations.get());
+        AtomicInteger reads = new AtomicInteger();
+        reader = new SourceReader(openWatched(false, file -> {
+            if (reads.incrementAndGet() % 4 == 0 && generations.get() < 70) {
+                rotate(generations.getAndIncrement());
+            }
+        }));
+
+        assertThat(reader.untilThereAre(71 * 200)).isEqualTo(numbered(0, 71 * 200));
+    }
+
+    @Test
+    void theLinesOfLostCommitsAreFoundThoughTheLogsRotateDuringTheSearch() throws IOException {
+        AtomicInteger generations = new AtomicInteger(60);
+        writeGenerations(generations.get());
+        drain();
+        List<Source.Range> lost = reader.position().entrySet().stream()
+                .map(mark -> new Source.Range(mark.getKey(), "", mark.getValue()))
+                .toList();
+        AtomicInteger reads = new AtomicInteger();
+        try (Source source = openWatched(false, file -> {
+            if (reads.incrementAndGet() % 15 == 0) {
+                rotate(generations.getAndIncrement());
+            }
+        })) {
+            source.resume(Map.of());
+
+            assertThat(source.missing(lost)).isEmpty();
+            assertThat(generations.get()).isGreaterThan(65);
+        }
     }
 }
