@@ -188,10 +188,11 @@ public final class Bookkeeper {
     private void requireSoundStore() {
         if (head.format() == Head.FORMAT && !isAudited && store.canLoseHashes()) {
             Inventory inventory = new Inventory(pipeline, reads());
-            Optional<String> damage = inventory.anyDamage();
-            if (damage.filter(Inventory::canBeAccepted).isPresent()
+            Optional<Damage> damage = inventory.anyDamage();
+            if (damage.filter(Damage::canBeAccepted).isPresent()
                     && job.options().skipsGaps()) {
-                warnings.add(damage.get() + "; the run went on with the numbers that remain, as --skip-gap asked");
+                warnings.add(damage.get().description()
+                        + "; the run went on with the numbers that remain, as --skip-gap asked");
                 inventory.rebuild(head);
             } else {
                 Inventory.refuse(damage);

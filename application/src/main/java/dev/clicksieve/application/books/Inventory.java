@@ -44,7 +44,7 @@ public final class Inventory {
     }
 
     /** For a reader: says which of these hashes is not as the last commit left it. */
-    public static Optional<String> damage(Pipeline pipeline, Store store, Collection<String> hashes) {
+    public static Optional<Damage> damage(Pipeline pipeline, Store store, Collection<String> hashes) {
         return ask(pipeline, store, inventory -> inventory.damageAmong(hashes));
     }
 
@@ -53,8 +53,8 @@ public final class Inventory {
         refuse(ask(pipeline, store, Inventory::anyDamage));
     }
 
-    private static Optional<String> ask(
-            Pipeline pipeline, Store store, Function<Inventory, Optional<String>> question) {
+    private static Optional<Damage> ask(
+            Pipeline pipeline, Store store, Function<Inventory, Optional<Damage>> question) {
         try {
             return Head.read(store)
                     .filter(head -> head.format() == Head.FORMAT && store.canLoseHashes())
@@ -97,10 +97,13 @@ public final class Inventory {
         Map<String, Long> growth = new HashMap<>(newFields);
         growth.putAll(growthOf(
                 written.stream().filter(hash -> !newFields.containsKey(hash)).toList(), changes));
-        refuse(damageAmong(
-                Stream.concat(written.stream(), alwaysRead(pipeline).stream()).toList()));
+        List<String> checked = Stream.concat(written.stream(), alwaysRead(pipeline).stream())
+                .distinct()
+                .toList();
+        List<Long> before = sizesOf(checked);
+        refuse(firstDamage(checked, before));
         changes.drops().stream().filter(Inventory::isListed).forEach(hash -> changes.remove(Hashes.INVENTORY, hash));
-        List<Long> before = sizesOf(written);
+
         for (int i = 0; i < written.size(); i++) {
             long added = growth.getOrDefault(written.get(i), 0L);
             if (added != 0) {
@@ -133,25 +136,23 @@ public final class Inventory {
         return Pages.of(List.copyOf(hashes), HASHES_PER_READ);
     }
 
-    Optional<String> anyDamage() {
+    Optional<Damage> anyDamage() {
         return damageAmong(List.of(Hashes.POSITION))
                 .or(() -> damageAmong(pages().stream().flatMap(List::stream).toList()));
     }
 
-    Optional<String> damageAmong(Collection<String> hashes) {
-        if (!store.canLoseHashes()) {
-            return Optional.empty();
-        }
-        for (List<String> page : Pages.of(hashes.stream().distinct().toList(), HASHES_PER_READ)) {
-            List<Long> expected = sizesOf(page);
-            List<Long> found = store.sizes(page);
-            for (int i = 0; i < page.size(); i++) {
-                if (!found.get(i).equals(expected.get(i))) {
-                    return Optional.of(describe(page.get(i), expected.get(i), found.get(i)));
-                }
-            }
-        }
-        return Optional.empty();
+    Optional<Damage> damageAmong(Collection<String> hashes) {
+        return Pages.of(hashes.stream().distinct().toList(), HASHES_PER_READ).stream()
+                .flatMap(page -> firstDamage(page, sizesOf(page)).stream())
+                .findFirst();
+    }
+
+    private Optional<Damage> firstDamage(List<String> hashes, List<Long> expected) {
+        List<Long> found = store.canLoseHashes() ? store.sizes(hashes) : expected;
+        return IntStream.range(0, hashes.size())
+                .filter(i -> !found.get(i).equals(expected.get(i)))
+                .mapToObj(i -> describe(hashes.get(i), expected.get(i), found.get(i)))
+                .findFirst();
     }
 
     /**
@@ -176,37 +177,25 @@ public final class Inventory {
         }
     }
 
-    static void refuse(Optional<String> damage) {
-        damage.ifPresent(sentence -> {
-            throw new Refusal(advise(sentence));
-        });
+    static void refuse(Optional<Damage> damage) {
+        if (damage.isPresent()) {
+            throw new Refusal(damage.get().withAdvice());
+        }
     }
 
-    /** Adds what to do to a description of damage. */
-    public static String advise(String damage) {
-        return damage
-                + (canBeAccepted(damage)
-                        ? "; restore the store, start over with reset, or accept the loss by running once with --skip-gap"
-                        : "; restore the store, or start over with reset");
-    }
-
-    /** Without its position, a run would count the whole source a second time. */
-    static boolean canBeAccepted(String damage) {
-        return !damage.startsWith(keyNamed(Hashes.POSITION));
-    }
-
-    private static String keyNamed(String hash) {
-        return "the key " + hash + " of pipeline ";
-    }
-
-    private String describe(String hash, long expected, long found) {
-        String key = keyNamed(hash) + pipeline.name();
+    private Damage describe(String hash, long expected, long found) {
         if (found == 0) {
-            return key + " has vanished from the store, with its " + Shown.number(expected) + " fields";
+            return damageOf(hash, "has vanished from the store, with its " + Shown.number(expected) + " fields");
         }
         return store.has(Hashes.INVENTORY)
-                ? key + " has " + Shown.number(found) + " fields, but the last commit left " + Shown.number(expected)
-                : keyNamed(Hashes.INVENTORY) + pipeline.name() + " has vanished from the store";
+                ? damageOf(
+                        hash,
+                        "has " + Shown.number(found) + " fields, but the last commit left " + Shown.number(expected))
+                : damageOf(Hashes.INVENTORY, "has vanished from the store");
+    }
+
+    private Damage damageOf(String hash, String finding) {
+        return new Damage(hash, "the key " + hash + " of pipeline " + pipeline.name() + " " + finding);
     }
 
     /** Looks up which of the fields that the changes name exist already. */

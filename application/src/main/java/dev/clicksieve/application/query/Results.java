@@ -2,6 +2,7 @@ package dev.clicksieve.application.query;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.books.Ban;
+import dev.clicksieve.application.books.Damage;
 import dev.clicksieve.application.books.Hashes;
 import dev.clicksieve.application.books.Head;
 import dev.clicksieve.application.books.Inventory;
@@ -113,7 +114,7 @@ public final class Results implements AutoCloseable {
         List<String> notices = Stream.of(
                         store.notices(),
                         Inventory.damage(pipeline, store, Inventory.alwaysRead(pipeline))
-                                .map(Inventory::advise)
+                                .map(Damage::withAdvice)
                                 .stream()
                                 .toList(),
                         differences(pulse, now),
