@@ -6,16 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.RunOptions;
 import dev.clicksieve.application.cycle.Batch;
-import dev.clicksieve.application.cycle.Cycle;
+import dev.clicksieve.application.cycle.BatchLoop;
+import dev.clicksieve.application.cycle.BatchResult;
 import dev.clicksieve.application.cycle.LocalEngine;
-import dev.clicksieve.application.cycle.Outcome;
 import dev.clicksieve.application.cycle.Part;
 import dev.clicksieve.application.memory.MemorySource;
 import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.query.Results;
-import dev.clicksieve.application.reference.Depot;
+import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.limit.Verdicts;
 import dev.clicksieve.domain.reference.Reference;
@@ -56,21 +56,21 @@ class ModelTest {
                 .withStore(new MemoryStore());
         MemorySource source = new MemorySource(job.pipeline().headlessLayout());
         List<String> lines = Model.lines(seed, 1 + random.nextInt(4000));
-        Cycle<Reference> cycle = new Cycle<>(job, source, Depot.IN_MEMORY, () -> 1);
+        BatchLoop<Reference> loop = new BatchLoop<>(job, source, Broadcaster.IN_MEMORY, () -> 1);
         for (Iterator<String> next = lines.iterator(); next.hasNext(); ) {
             List<String> batch = io.vavr.collection.Iterator.ofAll(next)
                     .take(1 + random.nextInt(random.nextBoolean() ? 5 : 600))
                     .toJavaList();
             batch.forEach(source::append);
-            Batch<Reference> planned = cycle.plan().orElseThrow();
-            Outcome outcome = sieveInParts(planned, cycle, 1 + random.nextInt(6), random);
+            Batch<Reference> planned = loop.plan().orElseThrow();
+            BatchResult outcome = sieveInParts(planned, loop, 1 + random.nextInt(6), random);
             if (random.nextInt(5) == 0) {
-                cycle = new Cycle<>(job, source, Depot.IN_MEMORY, () -> 1);
+                loop = new BatchLoop<>(job, source, Broadcaster.IN_MEMORY, () -> 1);
             } else {
-                cycle.commit(outcome);
+                loop.commit(outcome);
             }
         }
-        LocalEngine.runDry(cycle);
+        LocalEngine.runDry(loop);
 
         new Model(lines).requireEqual(new Results(job));
     }
@@ -100,7 +100,8 @@ class ModelTest {
     }
 
     /** Small batches are one part, so this cuts the planned slice up further, and merges the outcomes in any order. */
-    private static Outcome sieveInParts(Batch<Reference> batch, Cycle<Reference> cycle, int count, Random random) {
+    private static BatchResult sieveInParts(
+            Batch<Reference> batch, BatchLoop<Reference> loop, int count, Random random) {
         List<String> lines = SourceReader.linesOf(
                 new Source.Plan(batch.parts().get(0).slices(), Map.of(), 0, false, Optional.empty()));
         Layout layout = batch.parts().get(0).slices().get(0).layout();
@@ -117,11 +118,11 @@ class ModelTest {
                                                 lines.subList(i * lines.size() / count, (i + 1) * lines.size() / count))
                                         .getBytes(UTF_8)))))
                 .toList();
-        List<Verdicts> verdicts = cycle.rule(parts.stream()
-                .map(part -> batch.task().claims(part, batch.references()))
+        List<Verdicts> verdicts = loop.rule(parts.stream()
+                .map(part -> batch.processor().claims(part, batch.references()))
                 .toList());
-        List<Outcome> outcomes = new ArrayList<>(parts.stream()
-                .map(part -> batch.task().outcome(part, batch.references(), verdicts.get(part.number())))
+        List<BatchResult> outcomes = new ArrayList<>(parts.stream()
+                .map(part -> batch.processor().outcome(part, batch.references(), verdicts.get(part.number())))
                 .toList());
         Collections.shuffle(outcomes, random);
         return outcomes.stream()

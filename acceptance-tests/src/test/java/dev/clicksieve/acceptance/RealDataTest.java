@@ -10,7 +10,7 @@ import dev.clicksieve.application.memory.TestDriver;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Row;
-import dev.clicksieve.application.reference.Standing;
+import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.count.Count;
@@ -142,7 +142,7 @@ class RealDataTest {
         assertThat(project.rows("statuses")).startsWith("200,9125");
         assertThat(project.rows("all")).containsExactly("9999,2747282505");
         assertThat(project.results(Results::status).references())
-                .map(Standing::size)
+                .map(LoadStatus::size)
                 .containsExactly(1498L, 6630L, 1469L, 2347L);
     }
 

@@ -104,7 +104,7 @@ class SparkTest {
         try (SparkRun run = SparkRun.start(spark, job, source, Strategy.BROADCAST, Duration.ofMillis(5))) {
             test.accept(run);
             run.stop();
-            run.await(pulse -> {});
+            run.await(heartbeat -> {});
         }
     }
 

@@ -9,7 +9,7 @@ import dev.clicksieve.application.memory.TestDriver;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.ReferenceFile;
-import dev.clicksieve.application.reference.Standing;
+import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.application.reference.StoredList;
 import dev.clicksieve.application.reference.StoredTable;
 import dev.clicksieve.domain.blacklist.Blacklist;
@@ -124,7 +124,7 @@ class ReferencesTest {
         driver.advance(A_MOMENT);
         assertThat(passing(driver, "1.1.1.1", "3.3.3.3")).containsExactly("1.1.1.1");
         assertThat(driver.results().status().references())
-                .containsExactly(new Standing("list:ips", 1, START, "file is still being written"));
+                .containsExactly(new LoadStatus("list:ips", 1, START, "file is still being written"));
         assertThat(notices)
                 .map(notice -> notice.split(";", 2)[0])
                 .containsExactly(

@@ -2,7 +2,7 @@ package dev.clicksieve.application;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.clicksieve.application.cycle.Cycle;
+import dev.clicksieve.application.cycle.BatchLoop;
 import dev.clicksieve.application.cycle.LocalEngine;
 import dev.clicksieve.application.memory.MemorySource;
 import dev.clicksieve.application.memory.MemoryStore;
@@ -10,7 +10,7 @@ import dev.clicksieve.application.memory.TestDriver;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Row;
-import dev.clicksieve.application.reference.Depot;
+import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Formats;
@@ -128,15 +128,15 @@ class RetentionTest {
         AtomicReference<Instant> now = new AtomicReference<>(START);
         Job job = job(rules -> rules.count(HOURLY.keeping(HOUR)).limit(ONCE)).withClock(now::get);
         MemorySource source = new MemorySource(job.pipeline().headlessLayout());
-        try (Cycle<Reference> cycle = new Cycle<>(job, source, Depot.IN_MEMORY, () -> 1)) {
+        try (BatchLoop<Reference> loop = new BatchLoop<>(job, source, Broadcaster.IN_MEMORY, () -> 1)) {
             for (Instant reading : List.of(START, START.plus(Duration.ofDays(365)), START.plusSeconds(5))) {
                 now.set(reading);
-                LocalEngine.runDry(cycle);
+                LocalEngine.runDry(loop);
                 source.append("2024-01-31 11:30,a");
                 source.append("2024-01-31 11:30," + reading);
-                LocalEngine.runDry(cycle);
+                LocalEngine.runDry(loop);
             }
-            assertThat(cycle.ledger().blocked()).isEqualTo(Map.of("once", 2L));
+            assertThat(loop.ledger().blocked()).isEqualTo(Map.of("once", 2L));
         }
         assertThat(new Results(job).rows("trend")).map(Row::clicks).containsExactly(4L);
         assertThat(new Results(job).status().notices())

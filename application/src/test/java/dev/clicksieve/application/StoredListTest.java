@@ -3,7 +3,7 @@ package dev.clicksieve.application;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.clicksieve.application.cycle.Cycle;
+import dev.clicksieve.application.cycle.BatchLoop;
 import dev.clicksieve.application.cycle.LocalEngine;
 import dev.clicksieve.application.memory.MemorySource;
 import dev.clicksieve.application.memory.MemoryStore;
@@ -11,7 +11,7 @@ import dev.clicksieve.application.memory.TestDriver;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.Store;
-import dev.clicksieve.application.reference.Depot;
+import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.application.reference.StoredList;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
@@ -86,10 +86,11 @@ class StoredListTest {
                 });
         Job job = Job.of(pipeline, () -> store).withNotices(sentence -> {});
 
-        try (Cycle<Reference> cycle = new Cycle<>(job, editedJustBeforePlanning, Depot.IN_MEMORY, () -> 1)) {
-            LocalEngine.step(cycle);
+        try (BatchLoop<Reference> loop =
+                new BatchLoop<>(job, editedJustBeforePlanning, Broadcaster.IN_MEMORY, () -> 1)) {
+            LocalEngine.step(loop);
 
-            assertThat(cycle.ledger().blocked()).containsExactly(Map.entry("bots", 1L));
+            assertThat(loop.ledger().blocked()).containsExactly(Map.entry("bots", 1L));
         }
     }
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.acceptance.rig.KafkaProcess;
 import dev.clicksieve.acceptance.rig.RedisProcess;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,16 +93,16 @@ public final class Benchmarks implements Callable<Integer> {
         }
     }
 
-    private Race race(String title, Workload.Dialect dialect, long count, RedisProcess redis, String input)
+    private Comparison race(String title, Workload.Dialect dialect, long count, RedisProcess redis, String input)
             throws IOException {
-        Race.header(title + ", " + Shown.number(count) + " lines");
-        return new Race(FOLDER, new Workload(dialect).writeTo(FOLDER, count), redis, input, rounds);
+        Comparison.header(title + ", " + SafeText.number(count) + " lines");
+        return new Comparison(FOLDER, new Workload(dialect).writeTo(FOLDER, count), redis, input, rounds);
     }
 
     private void variants(RedisProcess redis) throws IOException {
-        Race.header("Clicksieve on other data, " + Shown.number(lines) + " lines");
+        Comparison.header("Clicksieve on other data, " + SafeText.number(lines) + " lines");
         for (Workload.Dialect dialect : EnumSet.range(Workload.Dialect.LONG_KEYS, Workload.Dialect.BAD_LINES)) {
-            new Race(FOLDER, new Workload(dialect).writeTo(FOLDER, lines), redis, "csv", rounds)
+            new Comparison(FOLDER, new Workload(dialect).writeTo(FOLDER, lines), redis, "csv", rounds)
                     .run(dialect.toString(), "broadcast");
         }
     }
@@ -116,8 +116,8 @@ public final class Benchmarks implements Callable<Integer> {
                     var unused = producer.send(new ProducerRecord<>(topic, workload.next()));
                 });
             }
-            Race.header("From Kafka, " + Shown.number(lines / 2) + " messages in 4 partitions");
-            new Race(FOLDER, workload, redis, "kafka/" + kafka.servers() + "/" + topic, rounds)
+            Comparison.header("From Kafka, " + SafeText.number(lines / 2) + " messages in 4 partitions");
+            new Comparison(FOLDER, workload, redis, "kafka/" + kafka.servers() + "/" + topic, rounds)
                     .run("Clicksieve", "broadcast")
                     .run("Structured Streaming", "structured");
         }

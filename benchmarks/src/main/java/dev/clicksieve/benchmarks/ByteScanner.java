@@ -23,20 +23,21 @@ final class ByteScanner {
 
     private ByteScanner() {}
 
-    static Duration run(Track track) throws IOException {
+    static Duration run(Environment environment) throws IOException {
         try (JavaSparkContext spark =
                 new JavaSparkContext(DStreamJobs.conf(DStreamJobs.cores()).remove("spark.serializer"))) {
             Dictionary blacklist = new Dictionary();
-            track.blacklist().forEach(blacklist::add);
+            environment.blacklist().forEach(blacklist::add);
             Dictionary products = new Dictionary();
             Dictionary categories = new Dictionary();
             int[] categoryOf = new int[Workload.PRODUCTS];
-            track.categories()
+            environment
+                    .categories()
                     .forEach((product, category) -> categoryOf[products.add(product)] = categories.add(category));
             Broadcast<List<Dictionary>> shared = spark.broadcast(List.of(blacklist, products, categories));
             Instant start = Instant.now();
-            spark.parallelize(track.logs(), DStreamJobs.cores())
-                    .foreach(log -> track.increment(
+            spark.parallelize(environment.logs(), DStreamJobs.cores())
+                    .foreach(log -> environment.increment(
                             scan(log, shared.value(), categoryOf).entrySet().iterator()));
             return Duration.between(start, Instant.now());
         }

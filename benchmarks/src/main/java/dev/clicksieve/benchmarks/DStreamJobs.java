@@ -31,7 +31,7 @@ final class DStreamJobs {
 
     /** Makes, once, the function from a batch's lines to its cells. */
     interface Recipe {
-        Function<JavaRDD<String>, JavaPairRDD<String, Long>> prepare(JavaSparkContext spark, Track track)
+        Function<JavaRDD<String>, JavaPairRDD<String, Long>> prepare(JavaSparkContext spark, Environment environment)
                 throws IOException;
     }
 
@@ -51,15 +51,16 @@ final class DStreamJobs {
         return Runtime.getRuntime().availableProcessors();
     }
 
-    static Duration run(Track track, Recipe recipe) throws IOException, InterruptedException {
-        boolean overSocket = track.input().equals("socket");
+    static Duration run(Environment environment, Recipe recipe) throws IOException, InterruptedException {
+        boolean overSocket = environment.input().equals("socket");
         try (JavaStreamingContext streaming = new JavaStreamingContext(
                 conf(cores() + (overSocket ? 1 : 0)), Durations.milliseconds(overSocket ? 500 : 100))) {
             JavaSparkContext spark = streaming.sparkContext();
-            Function<JavaRDD<String>, JavaPairRDD<String, Long>> cellsOf = recipe.prepare(spark, track);
+            Function<JavaRDD<String>, JavaPairRDD<String, Long>> cellsOf = recipe.prepare(spark, environment);
             JavaDStream<String> lines = overSocket
-                    ? streaming.socketTextStream(Rig.LOOPBACK, track.serveLogs(), StorageLevel.MEMORY_AND_DISK_SER())
-                    : streaming.queueStream(io.vavr.collection.List.ofAll(track.logs())
+                    ? streaming.socketTextStream(
+                            Rig.LOOPBACK, environment.serveLogs(), StorageLevel.MEMORY_AND_DISK_SER())
+                    : streaming.queueStream(io.vavr.collection.List.ofAll(environment.logs())
                             .grouped(FILES_PER_BATCH)
                             .map(files -> spark.textFile(files.mkString(",")))
                             .toJavaCollection(size -> new ArrayDeque<>()));
@@ -69,9 +70,9 @@ final class DStreamJobs {
                 if (done.getCount() > 0 && batch.getNumPartitions() > 0) {
                     cellsOf.apply(counting(batch, read))
                             .map(cell -> Map.entry(cell._1(), cell._2()))
-                            .foreachPartition(track::increment);
+                            .foreachPartition(environment::increment);
                 }
-                if (read.value() >= track.lines()) {
+                if (read.value() >= environment.lines()) {
                     done.countDown();
                 }
             });
@@ -83,10 +84,10 @@ final class DStreamJobs {
     }
 
     /** The usual recipe: a broadcast set and map, and {@code reduceByKey}. */
-    static Function<JavaRDD<String>, JavaPairRDD<String, Long>> broadcastLookup(JavaSparkContext spark, Track track)
-            throws IOException {
-        Broadcast<Set<String>> blacklist = spark.broadcast(track.blacklist());
-        Broadcast<Map<String, String>> categories = spark.broadcast(track.categories());
+    static Function<JavaRDD<String>, JavaPairRDD<String, Long>> broadcastLookup(
+            JavaSparkContext spark, Environment environment) throws IOException {
+        Broadcast<Set<String>> blacklist = spark.broadcast(environment.blacklist());
+        Broadcast<Map<String, String>> categories = spark.broadcast(environment.categories());
         return lines -> clicks(lines)
                 .filter(click -> !blacklist.value().contains(click[1]))
                 .flatMapToPair(
@@ -94,13 +95,13 @@ final class DStreamJobs {
                 .reduceByKey(Long::sum, cores());
     }
 
-    static Function<JavaRDD<String>, JavaPairRDD<String, Long>> leftOuterJoin(JavaSparkContext spark, Track track)
-            throws IOException {
-        JavaPairRDD<String, Boolean> blacklist = spark.parallelize(List.copyOf(track.blacklist()))
+    static Function<JavaRDD<String>, JavaPairRDD<String, Long>> leftOuterJoin(
+            JavaSparkContext spark, Environment environment) throws IOException {
+        JavaPairRDD<String, Boolean> blacklist = spark.parallelize(List.copyOf(environment.blacklist()))
                 .mapToPair(user -> new Tuple2<>(user, true))
                 .partitionBy(new HashPartitioner(4 * cores()))
                 .cache();
-        Broadcast<Map<String, String>> categories = spark.broadcast(track.categories());
+        Broadcast<Map<String, String>> categories = spark.broadcast(environment.categories());
         return lines -> clicks(lines)
                 .mapToPair(click -> new Tuple2<>(click[1], new String[] {click[0], click[3], click[4]}))
                 .leftOuterJoin(blacklist, blacklist.partitioner().get())

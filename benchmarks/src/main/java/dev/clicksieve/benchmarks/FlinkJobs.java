@@ -33,7 +33,7 @@ final class FlinkJobs {
     private FlinkJobs() {}
 
     /** By keyed event-time windows, or by adding up in each task by hand, which spares the shuffle. */
-    static Duration run(Track track, boolean combinesByHand) throws Exception {
+    static Duration run(Environment environment, boolean combinesByHand) throws Exception {
         Configuration configuration = Configuration.fromMap(Map.of(
                 "pipeline.object-reuse",
                 "true",
@@ -48,7 +48,7 @@ final class FlinkJobs {
                         new org.apache.flink.core.fs.Path(Path.of("logs").toUri()))
                 .build();
         DataStream<Tuple3<String, Long, Long>> cells = flink.fromSource(files, WatermarkStrategy.noWatermarks(), "logs")
-                .flatMap(new Cells(track));
+                .flatMap(new Cells(environment));
         if (!combinesByHand) {
             // The files are read in any order, so windows close only at the end of the input.
             cells = cells.assignTimestampsAndWatermarks(WatermarkStrategy.<Tuple3<String, Long, Long>>noWatermarks()
@@ -57,25 +57,25 @@ final class FlinkJobs {
                     .window(TumblingEventTimeWindows.of(Duration.ofMinutes(1)))
                     .reduce((cell, other) -> Tuple3.of(cell.f0, cell.f1, cell.f2 + other.f2));
         }
-        cells.transform("redis", Types.STRING, new Increments(track));
+        cells.transform("redis", Types.STRING, new Increments(environment));
         flink.execute();
         return Duration.ofMillis(DONE.get() - READY.get());
     }
 
     /** A cell is a channel or a category, its minute (0 for a channel), and its clicks. */
     private static final class Cells extends RichFlatMapFunction<String, Tuple3<String, Long, Long>> {
-        private final Track track;
+        private final Environment environment;
         private Set<String> blacklist = Set.of();
         private Map<String, String> categories = Map.of();
 
-        Cells(Track track) {
-            this.track = track;
+        Cells(Environment environment) {
+            this.environment = environment;
         }
 
         @Override
         public void open(OpenContext context) throws IOException {
-            blacklist = track.blacklist();
-            categories = track.categories();
+            blacklist = environment.blacklist();
+            categories = environment.categories();
             READY.set(System.currentTimeMillis());
         }
 
@@ -93,12 +93,12 @@ final class FlinkJobs {
     /** Adds cells up, and writes them every two million and at the end. */
     private static final class Increments extends AbstractStreamOperator<String>
             implements OneInputStreamOperator<Tuple3<String, Long, Long>, String> {
-        private final Track track;
+        private final Environment environment;
         private final Map<Tuple2<String, Long>, long[]> sums = new HashMap<>();
         private long taken;
 
-        Increments(Track track) {
-            this.track = track;
+        Increments(Environment environment) {
+            this.environment = environment;
         }
 
         @Override
@@ -112,7 +112,7 @@ final class FlinkJobs {
 
         @Override
         public void finish() {
-            track.increment(sums.entrySet().stream()
+            environment.increment(sums.entrySet().stream()
                     .map(sum -> Map.entry(
                             (sum.getKey().f1 == 0 ? "channels" : "categories:" + sum.getKey().f1) + "|"
                                     + sum.getKey().f0,

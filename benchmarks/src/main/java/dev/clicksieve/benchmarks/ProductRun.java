@@ -35,16 +35,16 @@ final class ProductRun {
                 """.formatted(source, format, redisPort, UUID.randomUUID());
     }
 
-    static Duration run(Track track, String strategy) throws IOException {
-        String[] input = track.input().split("/", -1);
+    static Duration run(Environment environment, String strategy) throws IOException {
+        String[] input = environment.input().split("/", -1);
         String source = switch (input[0]) {
-            case "socket" -> "{connect: " + track.serveLogs() + "}";
+            case "socket" -> "{connect: " + environment.serveLogs() + "}";
             case "kafka" -> "{kafka: {servers: '" + input[1] + "', topic: " + input[2] + "}}";
             default -> "{files: logs}";
         };
         Path file = Files.writeString(
                 Path.of("pipeline.yaml"),
-                pipeline(source, input[0].equals("json") ? "json" : "csv", track.redisPort()) + "strategy: "
+                pipeline(source, input[0].equals("json") ? "json" : "csv", environment.redisPort()) + "strategy: "
                         + strategy);
         AtomicLong started = new AtomicLong();
         StringWriter said = new StringWriter() {
@@ -57,8 +57,8 @@ final class ProductRun {
         if (Main.execute(new PrintWriter(said), new PrintWriter(said), "run", file.toString(), "--drain") != 0) {
             throw new IllegalStateException(said.toString());
         }
-        String lastCommit =
-                RedisProcess.ask(Rig.LOOPBACK, track.redisPort(), "HGET", "clicksieve:{bench}:head", "batch-time");
+        String lastCommit = RedisProcess.ask(
+                Rig.LOOPBACK, environment.redisPort(), "HGET", "clicksieve:{bench}:head", "batch-time");
         return Duration.ofMillis(Long.parseLong(lastCommit) - started.get());
     }
 }

@@ -39,7 +39,7 @@ final class Sizes {
         for (long count : List.of(lines * 10, lines)) {
             workload = new Workload(Workload.Dialect.PLAIN).writeTo(folder, count);
             drain("the workload", "512m", usual);
-            Race.requireExact("the workload", workload, redis);
+            Comparison.requireExact("the workload", workload, redis);
             redis.ask("FLUSHALL");
         }
 
@@ -49,7 +49,7 @@ final class Sizes {
                         workload.blacklist(),
                         IntStream.range(Workload.USERS / 10, 10_000_000).mapToObj(i -> "x" + i)));
         drain("a list of 10M entries", "2g", usual.replace("blacklist.txt", "large.txt"));
-        Race.requireExact("a large list", workload, redis);
+        Comparison.requireExact("a large list", workload, redis);
         redis.ask("FLUSHALL");
         storedTable(new Workload(Workload.Dialect.PLAIN).writeTo(folder, lines / 4));
     }
@@ -71,7 +71,7 @@ final class Sizes {
                         + Duration.between(start, Instant.now()).toSeconds() + " s with a 256m heap)",
                 "1g",
                 pipeline);
-        Race.requireExact("a stored table", workload, redis);
+        Comparison.requireExact("a stored table", workload, redis);
         redis.ask("FLUSHALL");
     }
 

@@ -27,19 +27,21 @@ final class SqlJobs {
 
     private SqlJobs() {}
 
-    static Function<JavaRDD<String>, JavaPairRDD<String, Long>> joinEachBatch(JavaSparkContext spark, Track track) {
+    static Function<JavaRDD<String>, JavaPairRDD<String, Long>> joinEachBatch(
+            JavaSparkContext spark, Environment environment) {
         SparkSession session = SparkSession.builder().getOrCreate();
         Function<Dataset<Row>, JavaPairRDD<String, Long>> cellsOf = prepare(session);
         return lines -> cellsOf.apply(
                 split(session.createDataset(lines.rdd(), Encoders.STRING()).toDF()));
     }
 
-    static Duration structuredStreaming(Track track) throws IOException, TimeoutException, StreamingQueryException {
+    static Duration structuredStreaming(Environment environment)
+            throws IOException, TimeoutException, StreamingQueryException {
         try (SparkSession session = SparkSession.builder()
                 .config(DStreamJobs.conf(DStreamJobs.cores()))
                 .getOrCreate()) {
             Function<Dataset<Row>, JavaPairRDD<String, Long>> cellsOf = prepare(session);
-            String[] input = track.input().split("/", -1);
+            String[] input = environment.input().split("/", -1);
             Dataset<Row> lines = input[0].equals("kafka")
                     ? split(session.readStream()
                             .format("kafka")
@@ -54,7 +56,7 @@ final class SqlJobs {
                     : session.readStream().schema(SCHEMA).format(input[0]).load("logs");
             VoidFunction2<Dataset<Row>, Long> write = (batch, id) -> cellsOf.apply(batch)
                     .map(cell -> Map.entry(cell._1(), cell._2()))
-                    .foreachPartition(track::increment);
+                    .foreachPartition(environment::increment);
             Instant start = Instant.now();
             // Filter and projection come before foreachBatch, so that the reader can skip what is not needed.
             lines.where("event = 'click'")

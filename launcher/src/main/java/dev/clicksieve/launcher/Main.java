@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.application.port.Refusal;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.launcher.command.BlacklistCommand;
 import dev.clicksieve.launcher.command.CheckCommand;
 import dev.clicksieve.launcher.command.DashboardCommand;
@@ -18,7 +18,7 @@ import dev.clicksieve.launcher.command.ShowCommand;
 import dev.clicksieve.launcher.command.StatusCommand;
 import dev.clicksieve.launcher.command.TableCommand;
 import dev.clicksieve.launcher.run.DeployMode;
-import dev.clicksieve.launcher.settings.Mistakes;
+import dev.clicksieve.launcher.settings.UsageErrors;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
@@ -90,11 +90,11 @@ public final class Main {
     }
 
     private static int report(Exception failure, PrintWriter err) {
-        if (failure instanceof Mistakes mistakes) {
-            mistakes.sentences().forEach(sentence -> err.println(Shown.printable(sentence)));
+        if (failure instanceof UsageErrors errors) {
+            errors.sentences().forEach(sentence -> err.println(SafeText.printable(sentence)));
             return CommandLine.ExitCode.USAGE;
         }
-        err.println("clicksieve: " + Shown.printable(Failures.wordsFor(Failures.telling(failure))));
+        err.println("clicksieve: " + SafeText.printable(Failures.wordsFor(Failures.telling(failure))));
         return CommandLine.ExitCode.SOFTWARE;
     }
 

@@ -110,8 +110,8 @@ public final class SourceReader implements AutoCloseable {
     public static List<String> linesOf(Source.Plan plan) {
         return read(
                 plan,
-                (block, row) -> Optional.ofNullable(block.flaw(row))
-                        .map(flaw -> "<" + flaw.reason().label() + ">")
+                (block, row) -> Optional.ofNullable(block.rejection(row))
+                        .map(rejection -> "<" + rejection.reason().label() + ">")
                         .orElseGet(() -> block.string(row)));
     }
 

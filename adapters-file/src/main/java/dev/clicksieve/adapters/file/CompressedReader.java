@@ -52,7 +52,7 @@ final class CompressedReader implements Closeable {
                     context.names().shown(file.path()),
                     log.id,
                     offset,
-                    log.opening.orElseThrow().layout(),
+                    log.fileHead.orElseThrow().layout(),
                     lines.bytes()));
         }
     }
@@ -70,19 +70,19 @@ final class CompressedReader implements Closeable {
         logs.change(
                 log,
                 () -> log.mark = log.mark.readTo(
-                        position, List.of(log.opening.orElseThrow().print(), lines.lastPrint(position))));
+                        position, List.of(log.fileHead.orElseThrow().fingerprint(), lines.lastPrint(position))));
     }
 
     private void open(Log log) throws IOException {
         close();
-        Opening opening = log.opening.orElseThrow();
+        FileHead fileHead = log.fileHead.orElseThrow();
         content = context.open().read(log);
         if (!log.mark.isIn(content)
                 || !(log.isDeleted || context.volume().stat(log.mark.path()).equals(Optional.of(log.mark.file())))) {
             throw new FileChanged();
         }
-        position = Math.max(log.mark.offset(), opening.start() > 0 ? opening.firstRecord() : 0);
-        boolean isInsideLine = position > opening.firstRecord() && Offsets.isInsideLine(content, position);
+        position = Math.max(log.mark.offset(), fileHead.start() > 0 ? fileHead.firstRecord() : 0);
+        boolean isInsideLine = position > fileHead.firstRecord() && Offsets.isInsideLine(content, position);
         in = new BufferedInputStream(content.stream(position), 64 * 1024);
         opened = log.mark.file();
         CarriedLines rest = isInsideLine ? new CarriedLines(in, 1, Long.MAX_VALUE) : null;

@@ -12,7 +12,7 @@ record FileContext(
         FileNotices notices,
         OpenLogs open,
         Checksums checksums,
-        Quiet quiet,
+        IdlePolicy idlePolicy,
         Folders folders,
         Deadline deadline)
         implements Closeable {
@@ -23,7 +23,7 @@ record FileContext(
                 new FileNotices(names),
                 new OpenLogs(names.volume),
                 new Checksums(names.volume),
-                new Quiet(names.volume, reading.drains()),
+                new IdlePolicy(names.volume, reading.drains()),
                 new Folders(names.volume),
                 new Deadline());
     }
@@ -37,8 +37,8 @@ record FileContext(
         return checksums.sizeOf(file, deadline);
     }
 
-    Optional<Opening> opening(Volume.Entry file, Content content, long searchFrom) throws IOException {
-        return Opening.of(
+    Optional<FileHead> fileHead(Volume.Entry file, Content content, long searchFrom) throws IOException {
+        return FileHead.of(
                 content,
                 searchFrom,
                 names.shown(file.path()),

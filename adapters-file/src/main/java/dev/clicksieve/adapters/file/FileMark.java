@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  *
  * @param file the file that held the log when it was last seen; format 1 recorded neither its size nor its time
  * @param home the name under which the log was written, which rotation does not change
- * @param prints of what was read: its beginning first, its end last, and places between them; before anything is read,
+ * @param fingerprints of what was read: its beginning first, its end last, and places between them; before anything is read,
  *     of the beginning that was seen; none while the file has no record
  * @param copyOf the mark whose lines this file merely repeats, or empty
  * @param compressedSize the size of a compressed file that has been read to its end, or 0
@@ -27,7 +27,7 @@ record FileMark(
         Volume.Entry file,
         String home,
         long offset,
-        List<Fingerprint> prints,
+        List<Fingerprint> fingerprints,
         List<Hole> holes,
         String copyOf,
         long compressedSize,
@@ -115,7 +115,7 @@ record FileMark(
                 "offset",
                 offset,
                 "prints",
-                joined(prints),
+                joined(fingerprints),
                 "holes",
                 joined(holes),
                 "copy-of",
@@ -136,12 +136,12 @@ record FileMark(
 
     /** Where the log's text starts, after any NUL bytes. */
     long start() {
-        return prints.isEmpty() ? 0 : prints.get(0).from();
+        return fingerprints.isEmpty() ? 0 : fingerprints.get(0).from();
     }
 
     /** How much of the log the prints vouch for. */
     long extent() {
-        return prints.isEmpty() ? 0 : Math.max(offset, prints.get(0).to()) - start();
+        return fingerprints.isEmpty() ? 0 : Math.max(offset, fingerprints.get(0).to()) - start();
     }
 
     /** A compressed file gets only the two ends, as each step back in it means inflating it again. */
@@ -173,7 +173,7 @@ record FileMark(
     /** Only the latest holes are kept, as a write that has not arrived by then never will. */
     FileMark withHoles(List<Hole> all) {
         List<Hole> kept = List.copyOf(all.subList(Math.max(0, all.size() - MOST_HOLES), all.size()));
-        return new FileMark(file, home, offset, prints, kept, copyOf, compressedSize, state, lostAt);
+        return new FileMark(file, home, offset, fingerprints, kept, copyOf, compressedSize, state, lostAt);
     }
 
     FileMark heldBy(Volume.Entry holder, String newHome) {
@@ -182,7 +182,7 @@ record FileMark(
                 holder,
                 newHome,
                 offset,
-                prints,
+                fingerprints,
                 holes,
                 copyOf,
                 compressed,
@@ -191,15 +191,15 @@ record FileMark(
     }
 
     FileMark repeating(String original) {
-        return new FileMark(file, home, offset, prints, holes, original, compressedSize, state, lostAt);
+        return new FileMark(file, home, offset, fingerprints, holes, original, compressedSize, state, lostAt);
     }
 
     FileMark finishedAt(long size) {
-        return new FileMark(file, home, offset, prints, holes, copyOf, size, state, lostAt);
+        return new FileMark(file, home, offset, fingerprints, holes, copyOf, size, state, lostAt);
     }
 
     FileMark lost(State how, Instant now) {
-        return new FileMark(file, home, offset, prints, holes, copyOf, compressedSize, how, now.getEpochSecond());
+        return new FileMark(file, home, offset, fingerprints, holes, copyOf, compressedSize, how, now.getEpochSecond());
     }
 
     boolean isLost() {
@@ -208,8 +208,9 @@ record FileMark(
 
     /** Whether the content holds what was read, judging by its beginning and its end. */
     boolean isIn(Content content) throws IOException {
-        return prints.isEmpty()
-                || (prints.get(0).isIn(content) && prints.get(prints.size() - 1).isIn(content));
+        return fingerprints.isEmpty()
+                || (fingerprints.get(0).isIn(content)
+                        && fingerprints.get(fingerprints.size() - 1).isIn(content));
     }
 
     boolean isFinishedAs(Volume.Entry other) {
@@ -218,19 +219,19 @@ record FileMark(
 
     /** Whether content that ends before the offset agrees with what was read, as far as it goes and well past any header. */
     boolean isBegunBy(Content content, long size, long firstRecord) throws IOException {
-        List<Fingerprint> within = prints.stream()
-                .filter(print -> print.to() <= size)
+        List<Fingerprint> within = fingerprints.stream()
+                .filter(fingerprint -> fingerprint.to() <= size)
                 .sorted(Comparator.comparingLong(Fingerprint::from))
                 .toList();
-        for (Fingerprint print : within) {
-            if (!print.isIn(content)) {
+        for (Fingerprint fingerprint : within) {
+            if (!fingerprint.isIn(content)) {
                 return false;
             }
         }
         return size < offset
                 && within.stream()
-                        .anyMatch(print ->
-                                print.to() - firstRecord >= Math.min(1 + (size - firstRecord) / 2, Fingerprint.BYTES));
+                        .anyMatch(fingerprint -> fingerprint.to() - firstRecord
+                                >= Math.min(1 + (size - firstRecord) / 2, Fingerprint.BYTES));
     }
 
     private static Stream<String> words(Map<String, String> mark, String name) {

@@ -1,6 +1,6 @@
 package dev.clicksieve.adapters.file;
 
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -68,7 +68,7 @@ final class FileNotices {
     }
 
     void cannotRead(String path, IOException cause) {
-        if (cause instanceof Opening.NotALog) {
+        if (cause instanceof FileHead.NotALog) {
             archives.add(path);
         } else {
             unreadable.put(path, "cannot read " + names.shown(path) + ": " + Volume.causeOf(cause));
@@ -94,7 +94,7 @@ final class FileNotices {
         return unreadable.values().stream().findFirst().map(FileNotices::withAdvice);
     }
 
-    List<String> standing(Logs logs, boolean drains) {
+    List<String> current(Logs logs, boolean drains) {
         List<String> notices = new ArrayList<>(unreadable.values().stream()
                 .limit(MOST_UNREADABLE)
                 .map(FileNotices::withAdvice)
@@ -136,7 +136,7 @@ final class FileNotices {
     private Stream<String> waitingFor(Log.Wait wait, Logs logs, boolean drains) {
         return logs.waiting().stream()
                 .filter(log -> log.wait.equals(Optional.of(wait))
-                        && (drains || Quiet.observed(log).compareTo(WORTH_TELLING) >= 0))
+                        && (drains || IdlePolicy.observed(log).compareTo(WORTH_TELLING) >= 0))
                 .map(log -> names.shown(log.mark.path()));
     }
 
@@ -149,7 +149,7 @@ final class FileNotices {
 
     private static String sentence(String pattern, List<String> files) {
         return pattern.replace("%s", files.get(0))
-                + (files.size() == 1 ? "" : " (likewise " + Shown.some(files.subList(1, files.size())) + ")");
+                + (files.size() == 1 ? "" : " (likewise " + SafeText.some(files.subList(1, files.size())) + ")");
     }
 
     private static String withAdvice(String cause) {

@@ -15,7 +15,7 @@ import java.util.Optional;
  * A range of a plain file, which the executor reads itself.
  *
  * @param id the log's mark, or empty for lines that are read out of their order and so have no numbers
- * @param prints of the range's two ends, to notice a file that was rotated after the plan
+ * @param fingerprints of the range's two ends, to notice a file that was rotated after the plan
  */
 record FileSlice(
         Volume volume,
@@ -25,7 +25,7 @@ record FileSlice(
         long offset,
         long bytes,
         Layout layout,
-        List<Fingerprint> prints)
+        List<Fingerprint> fingerprints)
         implements Slice {
     private static final int BUFFER_BYTES = 64 * 1024;
 
@@ -46,8 +46,8 @@ record FileSlice(
                 sink.write(buffer, 0, count);
                 done += count;
             }
-            for (Fingerprint print : prints) {
-                if (!print.isIn(content)) {
+            for (Fingerprint fingerprint : fingerprints) {
+                if (!fingerprint.isIn(content)) {
                     throw rotated();
                 }
             }

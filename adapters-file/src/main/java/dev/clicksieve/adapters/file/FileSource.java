@@ -33,7 +33,7 @@ final class FileSource implements Source {
     private final Reading reading;
     private Map<String, String> resumedAt = Map.of();
     private Logs logs;
-    private Follower follower;
+    private FileTracker tracker;
     private CompressedReader compressed;
     private List<String> notices = List.of();
     private boolean wasDrained;
@@ -44,7 +44,7 @@ final class FileSource implements Source {
         this.names = names;
         this.reading = reading;
         this.logs = new Logs(names);
-        this.follower = new Follower(context, logs);
+        this.tracker = new FileTracker(context, logs);
         this.compressed = new CompressedReader(context, logs);
     }
 
@@ -56,14 +56,14 @@ final class FileSource implements Source {
                     .sorted(Comparator.comparing(Volume.Entry::path))
                     .toList()) {
                 try (Content content = names.volume.read(file.path())) {
-                    Optional<Opening> opening = Compression.namesAnArchive(file.path())
+                    Optional<FileHead> fileHead = Compression.namesAnArchive(file.path())
                             ? Optional.empty()
-                            : Opening.of(content, 0, names.shown(file.path()), pipeline, true);
-                    if (opening.isPresent()) {
-                        return opening.map(Opening::layout);
+                            : FileHead.of(content, 0, names.shown(file.path()), pipeline, true);
+                    if (fileHead.isPresent()) {
+                        return fileHead.map(FileHead::layout);
                     }
                 } catch (IOException e) {
-                    failure = e instanceof Opening.NotALog ? failure : Optional.of(e);
+                    failure = e instanceof FileHead.NotALog ? failure : Optional.of(e);
                 }
             }
             if (failure.isPresent()) {
@@ -87,7 +87,7 @@ final class FileSource implements Source {
             @Override
             public boolean continues(String storedName, Map<String, String> position) {
                 try {
-                    return Survey.continues(names, pipeline, position, storedName.endsWith(machine));
+                    return RecoveryScan.continues(names, pipeline, position, storedName.endsWith(machine));
                 } catch (IOException e) {
                     throw cannotList(names, e);
                 }
@@ -105,15 +105,15 @@ final class FileSource implements Source {
         close(compressed);
         resumedAt = position;
         logs = logs.at(position, log -> context.open().of(log).isPresent());
-        follower = new Follower(context, logs);
+        tracker = new FileTracker(context, logs);
         compressed = new CompressedReader(context, logs);
     }
 
     @Override
     public Plan plan(Budget budget) {
-        Follower.View view;
+        FileTracker.View view;
         try {
-            view = follower.refresh(reading.drains() && !logs.hasUnread());
+            view = tracker.refresh(reading.drains() && !logs.hasUnread());
         } catch (IOException e) {
             String trouble = Failures.wordsFor(cannotList(names, e));
             if (reading.drains()) {
@@ -127,12 +127,12 @@ final class FileSource implements Source {
             reviewedAt = System.nanoTime();
         }
         List<Slice> slices = new ArrayList<>();
-        boolean isSteady = view != Follower.View.UNFINISHED && cut(budget, slices);
-        notices = isReviewDue ? context.notices().standing(logs, reading.drains()) : notices;
+        boolean isSteady = view != FileTracker.View.UNFINISHED && cut(budget, slices);
+        notices = isReviewDue ? context.notices().current(logs, reading.drains()) : notices;
         Optional<String> trouble = context.notices()
                 .trouble()
-                .or(() -> Optional.of("no file matches " + names).filter(unused -> !follower.matchesAny()));
-        boolean isDrained = reading.drains() && view == Follower.View.COMPLETE && isSteady && !logs.hasUnread();
+                .or(() -> Optional.of("no file matches " + names).filter(unused -> !tracker.matchesAny()));
+        boolean isDrained = reading.drains() && view == FileTracker.View.COMPLETE && isSteady && !logs.hasUnread();
         Map<String, String> marks = logs.takeChanges();
         // A drain fails only at the plan after its last, so that all else is committed and its notices are known.
         if (isDrained && wasDrained && slices.isEmpty() && marks.isEmpty() && trouble.isPresent()) {
@@ -143,7 +143,7 @@ final class FileSource implements Source {
         return new Plan(
                 slices,
                 marks,
-                Math.max(backlog, view == Follower.View.UNFINISHED ? 1 : 0),
+                Math.max(backlog, view == FileTracker.View.UNFINISHED ? 1 : 0),
                 isDrained && trouble.isEmpty(),
                 trouble);
     }
@@ -156,7 +156,7 @@ final class FileSource implements Source {
     @Override
     public Optional<String> originOf(Range range) {
         return Optional.of(range)
-                .filter(ours -> ours.mark().startsWith(FileMark.PREFIX) && Survey.hasLines(ours))
+                .filter(ours -> ours.mark().startsWith(FileMark.PREFIX) && RecoveryScan.hasLines(ours))
                 .map(ours -> names.shown(FileMark.parse(ours.to()).path()));
     }
 
@@ -172,8 +172,8 @@ final class FileSource implements Source {
 
     @Override
     public Map<Range, String> missing(List<Range> ranges) {
-        try (Survey survey = new Survey(names, reading.pipeline(), resumedAt)) {
-            return survey.missing(ranges);
+        try (RecoveryScan scan = new RecoveryScan(names, reading.pipeline(), resumedAt)) {
+            return scan.missing(ranges);
         } catch (IOException e) {
             throw cannotList(names, e);
         }
@@ -196,8 +196,8 @@ final class FileSource implements Source {
     private void wakeThoseWhoseWaitIsOver() {
         for (Log log : logs.waiting()) {
             if (log.wait.orElseThrow() == Log.Wait.HOLE
-                    ? context.quiet().hasWaitedForHoles(log)
-                    : context.quiet().endsItsLastLine(log)) {
+                    ? context.idlePolicy().hasWaitedForHoles(log)
+                    : context.idlePolicy().endsItsLastLine(log)) {
                 logs.change(log, () -> log.hasMore = true);
             }
         }
@@ -223,17 +223,17 @@ final class FileSource implements Source {
             } catch (Deadline.Passed e) {
                 return true;
             } catch (FileChanged | NoSuchFileException | FileNotFoundException e) {
-                follower.scanSoon();
+                tracker.scanSoon();
                 return false;
             } catch (IOException e) {
-                follower.cannotRead(log, e);
+                tracker.cannotRead(log, e);
                 close(compressed);
             }
             planned += slices.subList(before, slices.size()).stream()
                     .mapToLong(Slice::bytes)
                     .sum();
             if (log.isDeleted) {
-                follower.scanSoon();
+                tracker.scanSoon();
             }
             if (log.hasMore) {
                 break;

@@ -47,15 +47,15 @@ record Fingerprint(long from, long to, long bits) implements Serializable {
     static List<Fingerprint> ofPrefixes(long from, byte[] bytes, Collection<Integer> lengths) {
         CRC32 one = new CRC32();
         CRC32C other = new CRC32C();
-        List<Fingerprint> prints = new ArrayList<>();
+        List<Fingerprint> fingerprints = new ArrayList<>();
         int done = 0;
         for (int length : lengths) {
             one.update(bytes, done, length - done);
             other.update(bytes, done, length - done);
-            prints.add(new Fingerprint(from, from + length, one.getValue() << 32 | other.getValue()));
+            fingerprints.add(new Fingerprint(from, from + length, one.getValue() << 32 | other.getValue()));
             done = length;
         }
-        return prints;
+        return fingerprints;
     }
 
     private static Fingerprint of(long from, byte[] bytes) {

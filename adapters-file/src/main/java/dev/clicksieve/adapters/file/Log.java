@@ -8,7 +8,7 @@ final class Log {
     FileMark mark;
 
     /** How the file begins. Empty until this run has seen the file, and while it has no record. */
-    Optional<Opening> opening = Optional.empty();
+    Optional<FileHead> fileHead = Optional.empty();
 
     /** Whether this run has seen the file as the mark has it. */
     boolean isCurrent;
@@ -75,7 +75,7 @@ final class Log {
     }
 
     /** Takes in the file that holds the log now, under the mark that says so. */
-    void see(FileMark held, Optional<Opening> found) {
+    void see(FileMark held, Optional<FileHead> found) {
         boolean isSameFile = isCurrent && held.file().inode().equals(mark.file().inode());
         if (!isSameFile || held.file().size() != mark.file().size()) {
             changedAt = System.nanoTime();
@@ -86,9 +86,9 @@ final class Log {
         if (isCopy()) {
             mark = mark.finishedAt(held.file().size());
         } else if (mark.offset() == 0) {
-            mark = mark.readTo(0, found.map(Opening::print).stream().toList());
+            mark = mark.readTo(0, found.map(FileHead::fingerprint).stream().toList());
         }
-        opening = found;
+        fileHead = found;
         isCurrent = true;
         wasSeen = true;
         isDeleted = mark.isLost();

@@ -1,7 +1,7 @@
 package dev.clicksieve.adapters.file;
 
 import dev.clicksieve.application.port.Refusal;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
@@ -118,7 +118,7 @@ final class LogNames {
         try {
             return FileSystems.getDefault().getPathMatcher("glob:" + glob);
         } catch (IllegalArgumentException e) {
-            throw new Refusal(Shown.quoted(glob) + " is not a glob", e);
+            throw new Refusal(SafeText.quoted(glob) + " is not a glob", e);
         }
     }
 

@@ -27,7 +27,7 @@ final class Logs {
     private final NavigableMap<String, Set<Log>> byRecords = new TreeMap<>();
     private final Map<String, Set<Log>> copiesByOriginal = new HashMap<>();
     private final Map<String, Set<Log>> soughtByName = new HashMap<>();
-    private final PrintIndex<Log> lostByPrint = new PrintIndex<>();
+    private final FingerprintIndex<Log> lostByFingerprint = new FingerprintIndex<>();
     private final Set<Log> lost = new LinkedHashSet<>();
     private final Set<Log> sought = new LinkedHashSet<>();
     private final Set<Log> unread = new LinkedHashSet<>();
@@ -62,7 +62,7 @@ final class Logs {
                     && log.isReadFromItsStart
                     && isOpen.test(log)) {
                 FileMark unread = log.mark
-                        .readTo(0, log.mark.prints().stream().limit(1).toList())
+                        .readTo(0, log.mark.fingerprints().stream().limit(1).toList())
                         .withHoles(List.of())
                         .finishedAt(0);
                 Log again = logs.add(new Log(log.id, unread.lost(FileMark.State.SOUGHT, Instant.now())));
@@ -102,7 +102,7 @@ final class Logs {
     }
 
     List<Log> lostBeginningAs(Content content, long start) throws IOException {
-        return lostByPrint.matching(content, start);
+        return lostByFingerprint.matching(content, start);
     }
 
     /** Oldest first, which keeps the order of a log and its rotated predecessors. */
@@ -206,7 +206,7 @@ final class Logs {
             unread.add(log);
         }
         log.wait.ifPresent(unused -> waiting.add(log));
-        if (log.isCurrent && log.opening.isPresent()) {
+        if (log.isCurrent && log.fileHead.isPresent()) {
             byVersion.put(log.mark.file().version(), log);
         }
         if (log.isCopy()) {
@@ -214,7 +214,7 @@ final class Logs {
         }
         if (log.mark.isLost()) {
             lost.add(log);
-            log.mark.prints().stream().findFirst().ifPresent(first -> lostByPrint.add(first, log));
+            log.mark.fingerprints().stream().findFirst().ifPresent(first -> lostByFingerprint.add(first, log));
             if (log.mark.state() == FileMark.State.SOUGHT && isWanted(log)) {
                 sought.add(log);
                 put(soughtByName, RotatedNames.nameOf(log.mark.home()), log);
@@ -222,15 +222,15 @@ final class Logs {
             return;
         }
         byPath.put(log.mark.path(), log);
-        log.opening.filter(Opening::canShowACopy).ifPresent(opening -> put(byRecords, opening.records(), log));
+        log.fileHead.filter(FileHead::canShowACopy).ifPresent(fileHead -> put(byRecords, fileHead.records(), log));
     }
 
     private void unindex(Log log) {
         Stream.of(lost, sought, unread, waiting).forEach(logs -> logs.remove(log));
         byPath.remove(log.mark.path(), log);
         byVersion.remove(log.mark.file().version(), log);
-        log.mark.prints().stream().findFirst().ifPresent(first -> lostByPrint.remove(first, log));
-        log.opening.ifPresent(opening -> take(byRecords, opening.records(), log));
+        log.mark.fingerprints().stream().findFirst().ifPresent(first -> lostByFingerprint.remove(first, log));
+        log.fileHead.ifPresent(fileHead -> take(byRecords, fileHead.records(), log));
         take(copiesByOriginal, log.mark.copyOf(), log);
         take(soughtByName, RotatedNames.nameOf(log.mark.home()), log);
     }

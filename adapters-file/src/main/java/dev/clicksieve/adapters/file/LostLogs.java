@@ -22,19 +22,19 @@ final class LostLogs {
 
     private final FileContext context;
     private final Logs logs;
-    private final Successors successors;
-    private final Newcomers newcomers;
+    private final LostLogMatcher matcher;
+    private final UnidentifiedFiles unidentified;
 
     private final Generations generations;
 
     private int searchesSinceLoss;
     private long searchedAt = System.nanoTime();
 
-    LostLogs(FileContext context, Logs logs, Successors successors, Newcomers newcomers) {
+    LostLogs(FileContext context, Logs logs, LostLogMatcher matcher, UnidentifiedFiles unidentified) {
         this.context = context;
         this.logs = logs;
-        this.successors = successors;
-        this.newcomers = newcomers;
+        this.matcher = matcher;
+        this.unidentified = unidentified;
         this.generations = new Generations(context.names(), logs);
     }
 
@@ -51,7 +51,7 @@ final class LostLogs {
         logs.copiesOf(log).stream()
                 .filter(copy -> copy.mark.offset() >= log.mark.offset())
                 .forEach(logs::remove);
-        newcomers.reconsider();
+        unidentified.reconsider();
     }
 
     /** Has the generations of this log's name looked for. */
@@ -79,12 +79,12 @@ final class LostLogs {
                     .filter(file -> file.inode().equals(known.inode()));
             if (moved.isEmpty()) {
                 readOnIfDeleted(log, known.modified());
-            } else if (log.mark.prints().isEmpty() && listed.containsKey(known.path())) {
+            } else if (log.mark.fingerprints().isEmpty() && listed.containsKey(known.path())) {
                 // Nothing is known of it yet, so it is identified afresh under its new name.
                 logs.remove(log);
             } else {
 
-                newcomers.look(moved.get(), true, () -> adoptUnlessTaken(log, moved.get()));
+                unidentified.look(moved.get(), true, () -> adoptUnlessTaken(log, moved.get()));
             }
         }
     }
@@ -106,11 +106,12 @@ final class LostLogs {
         Predicate<Volume.Entry> mayBeSought = file -> inodes.contains(file.inode())
                 || (RotatedNames.isRotated(file.path())
                         && !logs.soughtAs(RotatedNames.logOf(file.path())).isEmpty());
-        newcomers.identify(outside.stream().filter(mayBeSought).toList(), file -> Optional.empty());
+        unidentified.identify(outside.stream().filter(mayBeSought).toList(), file -> Optional.empty());
         // A mark of format 1 has a time only once its file has been found.
         sought.stream().filter(log -> !log.mark.isLost()).forEach(generations::noteRotation);
         Map<Volume.Entry, String> homes = generations.among(outside);
-        if (newcomers.identify(homes.keySet(), file -> Optional.ofNullable(homes.get(file))) && searchesSinceLoss > 0) {
+        if (unidentified.identify(homes.keySet(), file -> Optional.ofNullable(homes.get(file)))
+                && searchesSinceLoss > 0) {
             generations.allFound();
         }
         searchesSinceLoss++;
@@ -130,7 +131,7 @@ final class LostLogs {
             boolean isOverdue = context.reading().drains()
                     || Instant.ofEpochSecond(log.mark.lostAt()).plus(SOUGHT_FOR).isBefore(now);
             if (!log.isDeleted && (log.isComplete || isOverdue)) {
-                doubtAbout(log).ifPresent(warning -> context.notices().warn(warning, log.mark.path()));
+                warningAbout(log).ifPresent(warning -> context.notices().warn(warning, log.mark.path()));
                 retire(log);
             }
         }
@@ -150,7 +151,7 @@ final class LostLogs {
         } else {
             logs.change(log, () -> {
                 log.mark = log.mark.lost(FileMark.State.GONE, Instant.now());
-                log.opening = Optional.empty();
+                log.fileHead = Optional.empty();
                 log.isCurrent = false;
             });
         }
@@ -159,7 +160,7 @@ final class LostLogs {
     private void adoptUnlessTaken(Log log, Volume.Entry file) throws IOException {
         Optional<Log> other = logs.at(file.path());
         if (other.isEmpty()) {
-            successors.adoptOwn(log, file);
+            matcher.adoptOwn(log, file);
         } else {
             log.isComplete = other.get().mark.file().inode().equals(file.inode());
         }
@@ -172,11 +173,11 @@ final class LostLogs {
                         || System.nanoTime() - searchedAt > SEARCH_EVERY.toNanos());
     }
 
-    private Optional<FileNotices.Warning> doubtAbout(Log log) {
+    private Optional<FileNotices.Warning> warningAbout(Log log) {
         FileMark mark = log.mark;
         if (log.isComplete || log.isCopy() || !logs.copiesOf(log).isEmpty()) {
             return Optional.empty();
-        } else if (mark.prints().isEmpty()) {
+        } else if (mark.fingerprints().isEmpty()) {
             return Optional.of(FileNotices.Warning.LEFT_WHILE_STOPPED)
                     .filter(unused -> !log.wasSeen
                             && mark.path().equals(mark.home())
@@ -210,9 +211,12 @@ final class LostLogs {
             log.isDeleted = true;
             try (Content content = context.open().read(log)) {
                 boolean holds = log.mark.isFinishedAs(file) || log.mark.isIn(content);
-                Optional<Opening> opening = holds ? context.opening(file, content, log.mark.start()) : Optional.empty();
+                Optional<FileHead> fileHead =
+                        holds ? context.fileHead(file, content, log.mark.start()) : Optional.empty();
                 logs.change(log, () -> {
-                    log.see(log.mark.heldBy(file, log.mark.home()).lost(FileMark.State.SOUGHT, Instant.now()), opening);
+                    log.see(
+                            log.mark.heldBy(file, log.mark.home()).lost(FileMark.State.SOUGHT, Instant.now()),
+                            fileHead);
                     log.isDeleted = holds;
                     log.wasTruncated = !holds;
                 });
@@ -221,14 +225,14 @@ final class LostLogs {
         if (log.isDeleted
                 && !log.hasMore
                 && log.wait.isEmpty()
-                && !context.quiet().mayGrow(log)
+                && !context.idlePolicy().mayGrow(log)
                 && context.open().of(log).orElseThrow().size() == size) {
             logs.change(log, () -> {
                 log.isDeleted = false;
                 log.isComplete = true;
             });
             searchesSinceLoss = Math.min(searchesSinceLoss, 1);
-            newcomers.reconsider();
+            unidentified.reconsider();
         }
     }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -83,7 +83,7 @@ record OutputFolder(Volume volume, String path) implements Serializable {
                 .strip()
                 .split(" ", 2);
         if (!label[0].isEmpty() && !List.of("1", String.valueOf(FORMAT)).contains(label[0])) {
-            throw new Refusal(path + " has format " + Shown.quoted(label[0]) + " and this Clicksieve writes format "
+            throw new Refusal(path + " has format " + SafeText.quoted(label[0]) + " and this Clicksieve writes format "
                     + FORMAT + "; use a newer release");
         }
         return label.length == 2 && label[1].equals(history);

@@ -21,7 +21,7 @@ final class PlainReader {
 
     private final FileContext context;
     private final Log log;
-    private final Opening opening;
+    private final FileHead fileHead;
     private final Content content;
     private final long size;
     private final List<Slice> slices = new ArrayList<>();
@@ -32,7 +32,7 @@ final class PlainReader {
     private PlainReader(FileContext context, Log log, Content content) {
         this.context = context;
         this.log = log;
-        this.opening = log.opening.orElseThrow();
+        this.fileHead = log.fileHead.orElseThrow();
         this.content = content;
         this.size = log.mark.file().size();
         this.offset = log.mark.offset();
@@ -51,17 +51,18 @@ final class PlainReader {
         skipWhatIsNoLine(end);
         long whole = Offsets.lastLineEnd(content, Math.max(offset, log.searchedTo), end, offset);
         boolean isUnfinished = !Offsets.isBlank(content, whole, end);
-        boolean takesAll = isUnfinished && context.quiet().endsItsLastLine(log) && isUnchanged();
+        boolean takesAll = isUnfinished && context.idlePolicy().endsItsLastLine(log) && isUnchanged();
         long limit = takesAll ? end : whole;
         boolean isAtHole = !readLines(limit, offset + bytes, sliceBytes);
-        FileMark moved = (offset == log.mark.offset() ? log.mark : log.mark.readTo(offset, opening.start(), content))
+        FileMark moved = (offset == log.mark.offset() ? log.mark : log.mark.readTo(offset, fileHead.start(), content))
                 .withHoles(holes);
         requireSameFile();
         boolean waitsForLineEnd = isUnfinished && !takesAll && offset >= limit;
         logs.change(log, () -> {
             log.mark = moved;
             log.hasMore = !isAtHole
-                    && (offset < limit || (waitsForLineEnd && context.quiet().isWorthWaitingFor(log)));
+                    && (offset < limit
+                            || (waitsForLineEnd && context.idlePolicy().isWorthWaitingFor(log)));
             log.wait = isAtHole
                     ? Optional.of(Log.Wait.HOLE)
                     : Optional.of(Log.Wait.LINE_END).filter(unused -> waitsForLineEnd);
@@ -75,9 +76,9 @@ final class PlainReader {
 
     /** Passes the NUL bytes before the first line, and the rest of a line that was counted without its line end. */
     private void skipWhatIsNoLine(long end) throws IOException {
-        if (offset == 0 && opening.start() > 0) {
-            holes.add(new Hole(0, 0, opening.start()));
-            offset = opening.firstRecord();
+        if (offset == 0 && fileHead.start() > 0) {
+            holes.add(new Hole(0, 0, fileHead.start()));
+            offset = fileHead.firstRecord();
         } else if (offset < end && Offsets.isInsideLine(content, offset)) {
             long lineEnd = Offsets.nextLineEnd(content, offset, end);
             hasLeftOutText |= !Offsets.isBlank(content, offset, lineEnd);
@@ -95,7 +96,7 @@ final class PlainReader {
             if (lineStart > offset) {
                 slices.add(slice(log.id, offset, lineStart));
                 offset = lineStart;
-            } else if (context.quiet().passesHole(log, nul)) {
+            } else if (context.idlePolicy().passesHole(log, nul)) {
                 passHole(nul, limit);
             } else {
                 return false;
@@ -145,8 +146,8 @@ final class PlainReader {
                         id,
                         from,
                         to - from,
-                        opening.layout(),
-                        List.of(opening.print(), Fingerprint.before(to, content)));
+                        fileHead.layout(),
+                        List.of(fileHead.fingerprint(), Fingerprint.before(to, content)));
     }
 
     private Slice carried(String id, long from, long to) throws IOException {
@@ -161,7 +162,7 @@ final class PlainReader {
             left -= some.read();
         }
         return new CarriedSlice(
-                context.names().shown(log.mark.path()), id, from, opening.layout(), lines.toByteArray());
+                context.names().shown(log.mark.path()), id, from, fileHead.layout(), lines.toByteArray());
     }
 
     private boolean isUnchanged() throws IOException {
@@ -174,7 +175,7 @@ final class PlainReader {
                         .stat(log.mark.path())
                         .filter(now -> now.inode().equals(log.mark.file().inode()) && now.size() >= size)
                         .isPresent();
-        if (!isThere || !log.mark.isIn(content) || !opening.print().isIn(content)) {
+        if (!isThere || !log.mark.isIn(content) || !fileHead.fingerprint().isIn(content)) {
             throw new FileChanged();
         }
     }

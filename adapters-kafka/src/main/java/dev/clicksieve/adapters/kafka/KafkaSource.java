@@ -9,7 +9,7 @@ import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.domain.format.Layout;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -214,8 +214,8 @@ public final class KafkaSource implements Source {
         String subject = "partition " + partition + " of " + topic;
         if (from < start) {
             warnings.add(Gaps.skip(
-                    subject + " has deleted " + Shown.number(start - from) + " messages that were not counted, offsets "
-                            + from + " to " + (start - 1),
+                    subject + " has deleted " + SafeText.number(start - from)
+                            + " messages that were not counted, offsets " + from + " to " + (start - 1),
                     reading.skipsGaps()));
         } else if (from > end) {
             throw new Refusal(subject + " ends at offset " + end + ", before the " + from

@@ -9,7 +9,7 @@ import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.domain.format.Layout;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -111,13 +111,13 @@ public final class SocketSource implements Source {
     public void resume(Map<String, String> position) {
         long stored = Long.parseLong(position.getOrDefault(mark, "0"));
         if (stored < spool.start()) {
-            String gap = "the store lacks " + Shown.number(spool.start() - stored)
+            String gap = "the store lacks " + SafeText.number(spool.start() - stored)
                     + " bytes of lines that the spool no longer has";
             if (started || position.containsKey(mark)) {
                 warnings.add(Gaps.skip(gap, reading.skipsGaps()));
             } else {
                 warnings.add("the counts start at the oldest line that the spool of " + origin
-                        + " still has; it had deleted " + Shown.bytes(spool.start())
+                        + " still has; it had deleted " + SafeText.bytes(spool.start())
                         + " of earlier lines, which only a copy of the store can bring back");
             }
         }

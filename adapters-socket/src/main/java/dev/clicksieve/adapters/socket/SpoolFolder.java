@@ -3,7 +3,7 @@ package dev.clicksieve.adapters.socket;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.application.port.Refusal;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import io.vavr.control.Try;
 import java.io.Closeable;
 import java.io.IOException;
@@ -148,7 +148,7 @@ final class SpoolFolder implements Closeable {
             identity.force(true);
         } else if (words.length < 2 || !words[0].equals(String.valueOf(FORMAT))) {
             throw new Refusal(
-                    this + " has format " + Shown.quoted(words[0]) + " and this Clicksieve reads format " + FORMAT);
+                    this + " has format " + SafeText.quoted(words[0]) + " and this Clicksieve reads format " + FORMAT);
         }
         return words[1];
     }

@@ -1,7 +1,7 @@
 package dev.clicksieve.adapters.spark;
 
 import dev.clicksieve.application.cycle.Batch;
-import dev.clicksieve.application.cycle.Cycle;
+import dev.clicksieve.application.cycle.BatchLoop;
 import dev.clicksieve.application.cycle.Part;
 import java.util.Map;
 import java.util.Optional;
@@ -23,36 +23,36 @@ import scala.reflect.ClassTag$;
  * in flight, ticks yield empty RDDs.
  */
 @SuppressWarnings("deprecation") // DStreams
-final class PartStream extends InputDStream<Parcel<Part>> {
-    static final ClassTag<Parcel<Part>> TAG = ClassTag$.MODULE$.apply(Parcel.class);
+final class PartStream extends InputDStream<KryoSafe<Part>> {
+    static final ClassTag<KryoSafe<Part>> TAG = ClassTag$.MODULE$.apply(KryoSafe.class);
 
     private final transient JavaSparkContext spark;
-    private final transient Cycle<Held> cycle;
-    private final transient Map<Time, Batch<Held>> planned = new ConcurrentHashMap<>();
-    private final transient JavaRDD<Parcel<Part>> nothing;
+    private final transient BatchLoop<DistributedReference> loop;
+    private final transient Map<Time, Batch<DistributedReference>> planned = new ConcurrentHashMap<>();
+    private final transient JavaRDD<KryoSafe<Part>> nothing;
     private final AtomicLong unreportedLines = new AtomicLong();
 
-    PartStream(JavaStreamingContext streaming, Cycle<Held> cycle) {
+    PartStream(JavaStreamingContext streaming, BatchLoop<DistributedReference> loop) {
         super(streaming.ssc(), TAG);
         this.spark = streaming.sparkContext();
-        this.cycle = cycle;
+        this.loop = loop;
         this.nothing = spark.emptyRDD();
     }
 
     @Override
-    public Option<RDD<Parcel<Part>>> compute(Time time) {
+    public Option<RDD<KryoSafe<Part>>> compute(Time time) {
         // How many lines a batch has is known only once it has been read, so Spark's UI is told at the next tick.
         StreamInputInfo input =
                 new StreamInputInfo(id(), unreportedLines.getAndSet(0), StreamInputInfo.$lessinit$greater$default$3());
         ssc().scheduler().inputInfoTracker().reportInfo(time, input);
-        Optional<Batch<Held>> batch = cycle.plan();
+        Optional<Batch<DistributedReference>> batch = loop.plan();
         batch.ifPresent(next -> planned.put(time, next));
         return Option.apply(batch.map(next -> Sieving.oneEach(spark, next.parts()))
                 .orElse(nothing)
                 .rdd());
     }
 
-    Optional<Batch<Held>> batchAt(Time time) {
+    Optional<Batch<DistributedReference>> batchAt(Time time) {
         return Optional.ofNullable(planned.get(time));
     }
 

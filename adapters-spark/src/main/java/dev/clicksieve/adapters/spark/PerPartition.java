@@ -20,8 +20,8 @@ public final class PerPartition {
     /** Makes the thing for each partition that is not empty, and closes it when the task ends, in success or failure. */
     public static <C extends AutoCloseable, T, R> FlatMapFunction<Iterator<T>, R> map(
             Function0<C> open, Function2<C, T, R> use) {
-        Travel.require("the function that opens", open);
-        Travel.require("the function that maps", use);
+        SerializationCheck.require("the function that opens", open);
+        SerializationCheck.require("the function that maps", use);
         return elements -> {
             if (!elements.hasNext()) {
                 return Collections.emptyIterator();

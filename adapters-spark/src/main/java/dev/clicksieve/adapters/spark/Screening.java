@@ -20,7 +20,8 @@ import java.util.OptionalLong;
 import org.apache.spark.TaskContext;
 
 /** One version of every list and table, and the stages that need no store, for the partitions of one batch. */
-record Screening(Pipeline pipeline, Map<String, Held.Shared> references, Instant now) implements Serializable {
+record Screening(Pipeline pipeline, Map<String, DistributedReference.Broadcasted> references, Instant now)
+        implements Serializable {
     private static final int LINES_AT_ONCE = 8192;
 
     /** Lazy, so that a partition of any size takes little memory. */
@@ -29,7 +30,7 @@ record Screening(Pipeline pipeline, Map<String, Held.Shared> references, Instant
         references.forEach((name, held) ->
                 contents.put(name, held.content() instanceof Lookup lookup ? openedOnce(lookup) : held.content()));
         Sieve sieve = new Sieve(pipeline, contents, now, Long.MAX_VALUE);
-        Strings next = new Strings(
+        PartitionLines next = new PartitionLines(
                 TaskContext.getPartitionId(), lines, LINES_AT_ONCE, pipeline.headlessLayout(), OptionalLong.empty());
         return io.vavr.collection.Iterator.continually(lines::hasNext)
                 .takeWhile(more -> more)

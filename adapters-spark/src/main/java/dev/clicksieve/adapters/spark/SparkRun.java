@@ -1,10 +1,10 @@
 package dev.clicksieve.adapters.spark;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.cycle.Cycle;
-import dev.clicksieve.application.cycle.Outcome;
+import dev.clicksieve.application.cycle.BatchLoop;
+import dev.clicksieve.application.cycle.BatchResult;
+import dev.clicksieve.application.cycle.Heartbeat;
 import dev.clicksieve.application.cycle.Part;
-import dev.clicksieve.application.cycle.Pulse;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.domain.ledger.Ledger;
@@ -25,31 +25,32 @@ import org.apache.spark.streaming.api.java.JavaStreamingContext;
 public final class SparkRun implements AutoCloseable {
     private static final Duration PULSE = Duration.ofMillis(500);
 
-    private final Cycle<Held> cycle;
+    private final BatchLoop<DistributedReference> loop;
     private final JavaStreamingContext streaming;
     private final PartStream parts;
 
     /** Made once, as making an RDD at each tick would be much of what an idle run costs. */
-    private final JavaRDD<Parcel<Outcome>> nothing;
+    private final JavaRDD<KryoSafe<BatchResult>> nothing;
 
-    private SparkRun(JavaSparkContext spark, Cycle<Held> cycle, Duration interval) {
-        this.cycle = cycle;
+    private SparkRun(JavaSparkContext spark, BatchLoop<DistributedReference> loop, Duration interval) {
+        this.loop = loop;
         this.nothing = spark.emptyRDD();
         this.streaming = new JavaStreamingContext(spark, Durations.milliseconds(interval.toMillis()));
-        this.parts = new PartStream(streaming, cycle);
+        this.parts = new PartStream(streaming, loop);
         new JavaDStream<>(parts, PartStream.TAG).transform(this::sieve).foreachRDD(this::commit);
     }
 
     /** Loads the lists and tables, takes the pipeline over, and starts. The caller closes the source, after the run. */
     public static SparkRun start(JavaSparkContext spark, Job job, Source source, Strategy strategy, Duration interval) {
-        Travel.require(job);
-        Cycle<Held> cycle = new Cycle<>(job, source, new SparkDepot(spark, strategy), spark::defaultParallelism);
+        SerializationCheck.require(job);
+        BatchLoop<DistributedReference> loop =
+                new BatchLoop<>(job, source, new SparkBroadcaster(spark, strategy), spark::defaultParallelism);
         try {
-            SparkRun run = new SparkRun(spark, cycle, interval);
+            SparkRun run = new SparkRun(spark, loop, interval);
             run.streaming.start();
             return run;
         } catch (RuntimeException e) {
-            cycle.close();
+            loop.close();
             throw e;
         }
     }
@@ -59,53 +60,53 @@ public final class SparkRun implements AutoCloseable {
      *
      * @throws Refusal if the run could not go on
      */
-    public void await(Consumer<Pulse> watcher) {
+    public void await(Consumer<Heartbeat> watcher) {
         do {
-            watcher.accept(cycle.pulse());
+            watcher.accept(loop.heartbeat());
             if (streaming.sparkContext().sc().isStopped() || streaming.ssc().awaitTerminationOrTimeout(1)) {
                 throw new Refusal("Spark has stopped; nothing is lost, and the next run goes on from the last commit");
             }
-        } while (!cycle.hasEnded(PULSE));
+        } while (!loop.hasEnded(PULSE));
     }
 
     /** Ends the run after the batch in flight. Any thread may call it. */
     public void stop() {
-        cycle.stop();
+        loop.stop();
     }
 
     /** The whole ledger, as of the last commit. */
     public Ledger ledger() {
-        return cycle.ledger();
+        return loop.ledger();
     }
 
     @Override
     public void close() {
-        try (cycle) {
-            cycle.stop();
+        try (loop) {
+            loop.stop();
             streaming.stop(false, false);
         }
     }
 
     /** Failures go to the cycle, which plans again. Left to Spark, they would end the stream. */
-    private JavaRDD<Parcel<Outcome>> sieve(JavaRDD<Parcel<Part>> rdd, Time time) {
+    private JavaRDD<KryoSafe<BatchResult>> sieve(JavaRDD<KryoSafe<Part>> rdd, Time time) {
         try {
             return parts.batchAt(time)
-                    .map(batch -> Sieving.outcomes(rdd, batch.task(), batch.references(), cycle::rule))
+                    .map(batch -> Sieving.outcomes(rdd, batch.processor(), batch.references(), loop::rule))
                     .orElse(nothing);
         } catch (Exception e) {
             parts.finished(time, 0);
-            cycle.drop(e);
+            loop.drop(e);
             return nothing;
         }
     }
 
-    private void commit(JavaRDD<Parcel<Outcome>> outcomes, Time time) {
+    private void commit(JavaRDD<KryoSafe<BatchResult>> outcomes, Time time) {
         parts.batchAt(time).ifPresent(batch -> {
             try {
-                parts.finished(time, cycle.commit(Sieving.merged(outcomes, batch.task())));
+                parts.finished(time, loop.commit(Sieving.merged(outcomes, batch.processor())));
             } catch (Exception e) {
                 parts.finished(time, 0);
-                cycle.drop(e);
+                loop.drop(e);
             }
         });
     }

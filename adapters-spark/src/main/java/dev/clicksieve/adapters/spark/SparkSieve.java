@@ -6,7 +6,7 @@ import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.port.ReferenceFiles;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
-import dev.clicksieve.application.reference.References;
+import dev.clicksieve.application.reference.CurrentReferences;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.reference.Origin;
@@ -42,12 +42,12 @@ public final class SparkSieve implements Serializable, AutoCloseable {
     /** The timestamp column that a {@code Dataset} of clicks has beside the fields. */
     public static final String TIME_COLUMN = "_time";
 
-    private final Wiring wiring;
+    private final JobSpec spec;
     private transient @Nullable Store store;
-    private transient @Nullable References<Held.Shared> references;
+    private transient @Nullable CurrentReferences<DistributedReference.Broadcasted> references;
 
-    private SparkSieve(Wiring wiring) {
-        this.wiring = wiring;
+    private SparkSieve(JobSpec spec) {
+        this.spec = spec;
     }
 
     /** For a pipeline whose lists and tables are values, files or your own code. */
@@ -68,7 +68,7 @@ public final class SparkSieve implements Serializable, AutoCloseable {
         if (!pipeline.limits().isEmpty()) {
             throw new Refusal("limits keep state, which only a SparkSink commits; give it a pipeline with the limits");
         }
-        return new SparkSieve(new Wiring(pipeline.withCounts(List.of()), store, files));
+        return new SparkSieve(new JobSpec(pipeline.withCounts(List.of()), store, files));
     }
 
     /** A {@code transform} of your stream. */
@@ -100,7 +100,7 @@ public final class SparkSieve implements Serializable, AutoCloseable {
                                         fields.stream().map(click::get),
                                         Stream.of(click.time().toEpochMilli()))
                                 .toArray()));
-        return Strings.of(rows)
+        return PartitionLines.of(rows)
                 .mapPartitions(sieve, Encoders.row(schema.add(TIME_COLUMN, DataTypes.LongType, false)))
                 .withColumn(TIME_COLUMN, functions.expr("timestamp_millis(" + TIME_COLUMN + ")"));
     }
@@ -116,16 +116,18 @@ public final class SparkSieve implements Serializable, AutoCloseable {
     /** Old broadcasts are not destroyed: a window of yours may still have to compute an old batch again. */
     private synchronized Screening screening(SparkContext spark) {
         if (references == null) {
-            store = wiring.store().open();
+            store = spec.store().open();
             JavaSparkContext context = JavaSparkContext.fromSparkContext(spark);
-            references = new References<>(
-                    wiring.job(), store, content -> new Held.Shared(context.broadcast(new Parcel<>(content))));
+            references = new CurrentReferences<>(
+                    spec.job(),
+                    store,
+                    content -> new DistributedReference.Broadcasted(context.broadcast(new KryoSafe<>(content))));
         }
-        return new Screening(wiring.pipeline(), references.refresh(), Instant.now());
+        return new Screening(spec.pipeline(), references.refresh(), Instant.now());
     }
 
     private List<String> fields(Screening screening) {
-        Pipeline pipeline = wiring.pipeline();
+        Pipeline pipeline = spec.pipeline();
         List<String> named = pipeline.headlessLayout().fields();
         if (named.isEmpty()) {
             throw new Refusal(

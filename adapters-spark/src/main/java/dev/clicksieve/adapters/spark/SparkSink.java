@@ -1,6 +1,6 @@
 package dev.clicksieve.adapters.spark;
 
-import dev.clicksieve.application.cycle.Intake;
+import dev.clicksieve.application.cycle.BatchSink;
 import dev.clicksieve.application.cycle.Part;
 import dev.clicksieve.application.port.ReferenceFiles;
 import dev.clicksieve.application.port.Refusal;
@@ -34,27 +34,27 @@ import org.jspecify.annotations.Nullable;
 public final class SparkSink implements Serializable, AutoCloseable {
     private static final String CLICK_TIME = "@time";
 
-    private final Wiring wiring;
+    private final JobSpec spec;
     private final Pipeline whole;
 
-    private transient @Nullable Intake<Held> intake;
+    private transient @Nullable BatchSink<DistributedReference> intake;
     private transient @Nullable RuntimeException failure;
     private transient @Nullable SparkSink clickSink;
 
-    private SparkSink(Wiring wiring, Pipeline whole) {
+    private SparkSink(JobSpec spec, Pipeline whole) {
         this.whole = whole;
-        this.wiring = wiring;
+        this.spec = spec;
     }
 
     /** With its first batch it takes the pipeline over from any other run or sink. */
     public static SparkSink of(Pipeline pipeline, ReferenceFiles files, Store.Provider store) {
-        return new SparkSink(new Wiring(pipeline, store, files), pipeline);
+        return new SparkSink(new JobSpec(pipeline, store, files), pipeline);
     }
 
     /** Adds a {@code foreachRDD} that takes each line through every stage. */
     public void count(JavaDStream<String> lines) {
         // Saved in the stream's checkpoint with the function below: the same after a recovery, and new without one.
-        String series = Intake.DSTREAM + UUID.randomUUID();
+        String series = BatchSink.DSTREAM + UUID.randomUUID();
         lines.foreachRDD(
                 (batch, time) -> apply(batch, series, time.milliseconds(), last -> time.milliseconds() <= last));
     }
@@ -75,7 +75,7 @@ public final class SparkSink implements Serializable, AutoCloseable {
                 List.of(),
                 whole.counts());
         Set<String> fields = rest.ownFields();
-        clickSink = new SparkSink(new Wiring(rest, wiring.store(), wiring.files()), whole);
+        clickSink = new SparkSink(new JobSpec(rest, spec.store(), spec.files()), whole);
         clickSink.count(clicks.map(click -> {
             Map<String, Object> object = new HashMap<>();
             fields.forEach(field -> object.put(field, click.get(field)));
@@ -93,7 +93,7 @@ public final class SparkSink implements Serializable, AutoCloseable {
         if (query == null) {
             throw new Refusal("countBatch is for foreachBatch; name any other batch yourself, with countOnce");
         }
-        apply(Strings.of(rows).javaRDD(), Intake.QUERY + query, batchId, last -> {
+        apply(PartitionLines.of(rows).javaRDD(), BatchSink.QUERY + query, batchId, last -> {
             if (batchId < last) {
                 throw new Refusal("the query's checkpoint has gone back from batch " + last + " to " + batchId
                         + "; restore it, or delete all of it");
@@ -104,7 +104,7 @@ public final class SparkSink implements Serializable, AutoCloseable {
 
     /** Counts a batch unless one of this name has been counted. The rows are read as {@link SparkSieve} reads them. */
     public void countOnce(Dataset<Row> rows, String name) {
-        countOnce(Strings.of(rows).javaRDD(), name);
+        countOnce(PartitionLines.of(rows).javaRDD(), name);
     }
 
     /** Counts a batch unless one of this name has been counted. */
@@ -125,19 +125,19 @@ public final class SparkSink implements Serializable, AutoCloseable {
 
     private void apply(JavaRDD<String> batch, String series, long number, LongPredicate isDone) {
         JavaSparkContext spark = JavaSparkContext.fromSparkContext(batch.context());
-        Layout layout = wiring.pipeline().headlessLayout();
+        Layout layout = spec.pipeline().headlessLayout();
         // A DStream's batches are numbered by their times.
-        boolean isTimed = series.startsWith(Intake.DSTREAM)
-                && wiring.pipeline().timing().field().isEmpty();
+        boolean isTimed = series.startsWith(BatchSink.DSTREAM)
+                && spec.pipeline().timing().field().isEmpty();
         JavaRDD<String> lines =
                 batch.getNumPartitions() == 0 ? spark.parallelize(List.of(), 1) : batch.map(line -> line);
-        if (!wiring.pipeline().limits().isEmpty()) {
+        if (!spec.pipeline().limits().isEmpty()) {
             lines.persist(StorageLevel.MEMORY_AND_DISK_SER()); // Limits read a batch twice, and need the same order.
         }
-        JavaRDD<Parcel<Part>> parts = lines.mapPartitionsWithIndex(
-                (partition, mine) -> List.of(new Parcel<>(new Part(
+        JavaRDD<KryoSafe<Part>> parts = lines.mapPartitionsWithIndex(
+                (partition, mine) -> List.of(new KryoSafe<>(new Part(
                                 partition,
-                                List.of(new Strings(
+                                List.of(new PartitionLines(
                                         partition,
                                         mine,
                                         Integer.MAX_VALUE,
@@ -152,21 +152,22 @@ public final class SparkSink implements Serializable, AutoCloseable {
                             number,
                             isDone,
                             (flight, references) -> Sieving.merged(
-                                    Sieving.outcomes(parts, flight.task(), references, flight::rule), flight.task()));
+                                    Sieving.outcomes(parts, flight.processor(), references, flight::rule),
+                                    flight.processor()));
         } finally {
             lines.unpersist(false);
         }
     }
 
     /** A sink that could not start refuses later batches too: committing one would make the first look done. */
-    private synchronized Intake<Held> intake(JavaSparkContext spark) {
+    private synchronized BatchSink<DistributedReference> intake(JavaSparkContext spark) {
         if (failure != null) {
             throw failure;
         }
         try {
             intake = intake != null
                     ? intake
-                    : new Intake<>(wiring.job(), whole, new SparkDepot(spark, Strategy.BROADCAST));
+                    : new BatchSink<>(spec.job(), whole, new SparkBroadcaster(spark, Strategy.BROADCAST));
         } catch (RuntimeException e) {
             failure = e;
             throw e;

@@ -9,16 +9,16 @@ import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.query.Explanation;
-import dev.clicksieve.application.query.Question;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Selection;
+import dev.clicksieve.application.query.SelectionText;
 import dev.clicksieve.application.query.Status;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Json;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import io.vavr.control.Either;
 import java.time.Duration;
 import java.time.Instant;
@@ -51,7 +51,7 @@ final class Api implements AutoCloseable {
 
     private record Vitals(Status status, List<Reject> rejects) {}
 
-    private record Asked(Count count, Question question) {}
+    private record Asked(Count count, SelectionText question) {}
 
     private final Job job;
     private final Pipeline pipeline;
@@ -122,7 +122,7 @@ final class Api implements AutoCloseable {
         return Metrics.of(pipeline.name(), vitals().map(Vitals::status).toJavaOptional());
     }
 
-    Reply rows(String name, Question question) {
+    Reply rows(String name, SelectionText question) {
         Count count = pipeline.count(name).orElse(null);
         if (count == null) {
             return Reply.error(404, "there is no such count");
@@ -212,7 +212,7 @@ final class Api implements AutoCloseable {
         return rows.size() > MOST_ROWS
                 ? Reply.error(
                         422,
-                        "there are more than " + Shown.number(MOST_ROWS)
+                        "there are more than " + SafeText.number(MOST_ROWS)
                                 + " rows; narrow them with top, last, from or to")
                 : Reply.json(200, rows);
     }

@@ -7,7 +7,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.port.Refusal;
-import dev.clicksieve.application.query.Question;
+import dev.clicksieve.application.query.SelectionText;
 import dev.clicksieve.domain.format.Layout;
 import java.io.IOException;
 import java.io.InputStream;
@@ -131,7 +131,7 @@ public final class Dashboard implements AutoCloseable {
             boolean total = query.containsKey("total") && !given.apply("total").equals("false");
             return api.rows(
                     path.substring(COUNTS.length()),
-                    new Question(
+                    new SelectionText(
                             given.apply("top"),
                             given.apply("per"),
                             given.apply("last"),

@@ -1,7 +1,7 @@
 package dev.clicksieve.adapters.web;
 
 import dev.clicksieve.application.query.Status;
-import dev.clicksieve.application.reference.Standing;
+import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.domain.ledger.Ledger;
 import java.util.Arrays;
 import java.util.Map;
@@ -42,11 +42,13 @@ final class Metrics {
                 "state",
                 Arrays.stream(Status.State.values())
                         .collect(Collectors.toMap(Status.State::label, state -> state == status.state() ? 1L : 0L)));
-        status.pulse().ifPresent(pulse -> one("backlog_bytes", "Bytes that wait in the source.", pulse.backlogBytes()));
+        status.heartbeat()
+                .ifPresent(
+                        heartbeat -> one("backlog_bytes", "Bytes that wait in the source.", heartbeat.backlogBytes()));
         status.lastCommit()
                 .ifPresent(at ->
                         one("last_commit_timestamp_seconds", "When lines were last committed.", at.getEpochSecond()));
-        references(status, "reference_entries", "Entries of a list, or rows of a table.", Standing::size);
+        references(status, "reference_entries", "Entries of a list, or rows of a table.", LoadStatus::size);
         references(
                 status,
                 "reference_changed_timestamp_seconds",
@@ -59,12 +61,12 @@ final class Metrics {
                 it -> it.trouble().isEmpty() ? 0 : 1);
     }
 
-    private void references(Status status, String name, String help, ToLongFunction<Standing> value) {
+    private void references(Status status, String name, String help, ToLongFunction<LoadStatus> value) {
         family(
                 name,
                 help,
                 "reference",
-                status.references().stream().collect(Collectors.toMap(Standing::key, value::applyAsLong)));
+                status.references().stream().collect(Collectors.toMap(LoadStatus::key, value::applyAsLong)));
     }
 
     private void one(String name, String help, long value) {

@@ -10,8 +10,8 @@ import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Json;
-import dev.clicksieve.domain.text.Shown;
-import dev.clicksieve.domain.time.Spans;
+import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.domain.time.Durations;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -50,14 +50,14 @@ final class Views {
         return Json.object(
                 "name", count.name(),
                 "by", count.by(),
-                "window", Optional.of(Spans.format(count.window())).filter(unused -> count.isWindowed()),
+                "window", Optional.of(Durations.format(count.window())).filter(unused -> count.isWindowed()),
                 "sum", Optional.of(count.sum()).filter(unused -> count.hasSum()),
                 "distinct", Optional.of(count.distinct()).filter(unused -> count.hasDistinct()));
     }
 
     static Map<String, Object> row(Row row) {
         Map<String, String> key = new LinkedHashMap<>(row.key());
-        key.replaceAll((field, value) -> Shown.excerpt(value, LONGEST_VALUE));
+        key.replaceAll((field, value) -> SafeText.excerpt(value, LONGEST_VALUE));
         return new Row(row.window(), key, row.clicks(), row.sum(), row.distinct()).json();
     }
 
@@ -92,7 +92,7 @@ final class Views {
                                     latest.stream()
                                             .map(ban -> Json.object(
                                                     "value",
-                                                    Shown.excerpt(ban.value(), LONGEST_VALUE),
+                                                    SafeText.excerpt(ban.value(), LONGEST_VALUE),
                                                     "until",
                                                     ban.until()))
                                             .toList()));
@@ -101,8 +101,8 @@ final class Views {
     }
 
     static List<Map<String, Object>> batches(Status status) {
-        return status.pulse().stream()
-                .flatMap(pulse -> pulse.batches().stream())
+        return status.heartbeat().stream()
+                .flatMap(heartbeat -> heartbeat.batches().stream())
                 .map(batch -> Json.object(
                         "committed", batch.committed(),
                         "lines", batch.lines(),

@@ -46,11 +46,11 @@ public record Ban(String value, Instant from, Instant until, Instant imposed) {
     /** Replaces the stored bans of one value. */
     static void write(Limit limit, String value, List<Ban> bans, Changes changes) {
         if (bans.isEmpty()) {
-            changes.remove(Hashes.bans(limit), value);
+            changes.remove(HashNames.bans(limit), value);
             return;
         }
         changes.put(
-                Hashes.bans(limit),
+                HashNames.bans(limit),
                 value,
                 Json.write(bans.stream()
                         .flatMap(ban -> Stream.of(ban.from, ban.until, ban.imposed))

@@ -16,6 +16,6 @@ public record Damage(String hash, String description) {
 
     /** Without its position, a run would count the whole source a second time. */
     boolean canBeAccepted() {
-        return !hash.equals(Hashes.POSITION);
+        return !hash.equals(HashNames.POSITION);
     }
 }

@@ -20,16 +20,16 @@ import java.util.Optional;
  * @param outputMillis when that was, or 0
  */
 public record Head(int format, String owner, long since, String commit, Output.Commit output, long outputMillis) {
-    /** The version of everything that {@link Hashes} names. */
+    /** The version of everything that {@link HashNames} names. */
     public static final int FORMAT = 2;
 
     private static final String COMMIT = "commit";
 
-    static final Store.Fields COMMIT_FIELD = new Store.Fields(Hashes.HEAD, List.of(Values.of(COMMIT)));
+    static final Store.Fields COMMIT_FIELD = new Store.Fields(HashNames.HEAD, List.of(Values.of(COMMIT)));
 
     /** Empty before the first run. */
     public static Optional<Head> read(Store store) {
-        Map<String, String> head = store.entries(Hashes.HEAD);
+        Map<String, String> head = store.entries(HashNames.HEAD);
         if (head.isEmpty()) {
             return Optional.empty();
         }
@@ -48,7 +48,7 @@ public record Head(int format, String owner, long since, String commit, Output.C
 
     /** Refuses a store that a later release has written. */
     public static void requireKnownFormat(Store store) {
-        requireKnownFormat(store.entries(Hashes.HEAD));
+        requireKnownFormat(store.entries(HashNames.HEAD));
     }
 
     /** Refuses a hash whose {@code format} field is of a later release. */
@@ -60,17 +60,17 @@ public record Head(int format, String owner, long since, String commit, Output.C
     }
 
     static Changes guardAgainstAny() {
-        return Changes.guardedBy(Hashes.HEAD, COMMIT, "");
+        return Changes.guardedBy(HashNames.HEAD, COMMIT, "");
     }
 
     /** Changes that hold only if nothing has been committed since this head. */
     public Changes guard() {
-        return Changes.guardedBy(Hashes.HEAD, COMMIT, commit);
+        return Changes.guardedBy(HashNames.HEAD, COMMIT, commit);
     }
 
     /** Changes that hold only while this head's run owns the pipeline. */
     public Changes guardOwner() {
-        return Changes.guardedBy(Hashes.HEAD, "owner", owner);
+        return Changes.guardedBy(HashNames.HEAD, "owner", owner);
     }
 
     /** The head after a commit without lines. */
@@ -109,7 +109,7 @@ public record Head(int format, String owner, long since, String commit, Output.C
                         output.id(),
                         "batch-time",
                         outputMillis)
-                .forEach((field, value) -> changes.put(Hashes.HEAD, field, value));
+                .forEach((field, value) -> changes.put(HashNames.HEAD, field, value));
         return changes;
     }
 }

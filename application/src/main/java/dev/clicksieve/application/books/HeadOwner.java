@@ -40,12 +40,12 @@ final class HeadOwner {
 
     private void claim(Optional<Head> stored) {
         if (stored.isEmpty()
-                && store.hashes().stream().anyMatch(Hashes::isResult)
+                && store.hashes().stream().anyMatch(HashNames::isResult)
                 && Head.read(store).isEmpty()) {
             throw new Refusal("the store holds counts of pipeline " + pipeline.name()
                     + " but not their head, so they cannot be continued exactly; restore it, or start over with reset");
         }
-        Meanings.check(pipeline, store);
+        StoredDefinitions.check(pipeline, store);
         Head mine = new Head(
                 stored.map(Head::format).orElse(Head.FORMAT),
                 owner,

@@ -6,7 +6,7 @@ import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -32,8 +32,13 @@ public final class Inventory {
     private static final int HASHES_PER_READ = 1000;
 
     /** Hashes that are checked in another way, or whose loss changes no number. */
-    private static final Set<String> UNLISTED =
-            Set.of(Hashes.HEAD, Hashes.INVENTORY, Hashes.RUN, Hashes.WARNINGS, Hashes.REJECTS, Hashes.LINE_NUMBERS);
+    private static final Set<String> UNLISTED = Set.of(
+            HashNames.HEAD,
+            HashNames.INVENTORY,
+            HashNames.RUN,
+            HashNames.WARNINGS,
+            HashNames.REJECTS,
+            HashNames.LINE_NUMBERS);
 
     private final Pipeline pipeline;
     private final Store store;
@@ -58,7 +63,7 @@ public final class Inventory {
         try {
             return Head.read(store)
                     .filter(head -> head.format() == Head.FORMAT && store.canLoseHashes())
-                    .flatMap(head -> question.apply(new Inventory(pipeline, new AtHead(store, head))));
+                    .flatMap(head -> question.apply(new Inventory(pipeline, new ConsistentReads(store, head))));
         } catch (HeadMoved e) {
             // A run is committing, and checks the hashes itself.
             return Optional.empty();
@@ -72,15 +77,16 @@ public final class Inventory {
 
     /** The hashes that the pipeline reads whatever a batch holds. */
     public static List<String> alwaysRead(Pipeline pipeline) {
-        List<String> hashes = new ArrayList<>(List.of(Hashes.POSITION, Hashes.LEDGER, Hashes.MEANINGS, Hashes.EXTENTS));
+        List<String> hashes =
+                new ArrayList<>(List.of(HashNames.POSITION, HashNames.LEDGER, HashNames.MEANINGS, HashNames.EXTENTS));
         pipeline.counts()
                 .forEach(count -> hashes.addAll(
                         count.isWindowed()
-                                ? List.of(Hashes.windows(count), Hashes.deletedWindows(count))
-                                : Hashes.cells(count, Count.ALL_TIME)));
+                                ? List.of(HashNames.windows(count), HashNames.deletedWindows(count))
+                                : HashNames.cells(count, Count.ALL_TIME)));
         pipeline.limits()
                 .forEach(limit -> hashes.addAll(
-                        List.of(Hashes.windows(limit), Hashes.forgottenWindows(limit), Hashes.bans(limit))));
+                        List.of(HashNames.windows(limit), HashNames.forgottenWindows(limit), HashNames.bans(limit))));
         return hashes;
     }
 
@@ -102,7 +108,7 @@ public final class Inventory {
                 .toList();
         List<Long> before = sizesOf(checked);
         refuse(firstDamage(checked, before));
-        changes.drops().stream().filter(Inventory::isListed).forEach(hash -> changes.remove(Hashes.INVENTORY, hash));
+        changes.drops().stream().filter(Inventory::isListed).forEach(hash -> changes.remove(HashNames.INVENTORY, hash));
 
         for (int i = 0; i < written.size(); i++) {
             long added = growth.getOrDefault(written.get(i), 0L);
@@ -116,7 +122,7 @@ public final class Inventory {
     List<Long> sizesOf(List<String> hashes) {
         return store
                 .get(List.of(new Store.Fields(
-                        Hashes.INVENTORY, hashes.stream().map(Values::of).toList())))
+                        HashNames.INVENTORY, hashes.stream().map(Values::of).toList())))
                 .get(0)
                 .stream()
                 .map(Values::number)
@@ -130,14 +136,14 @@ public final class Inventory {
                         pipeline.limits().stream().map(Limit::name))
                 .collect(Collectors.toSet());
         Set<String> hashes = new HashSet<>(alwaysRead(pipeline));
-        store.scan(Hashes.INVENTORY, (hash, size) -> hashes.add(Values.text(hash)));
+        store.scan(HashNames.INVENTORY, (hash, size) -> hashes.add(Values.text(hash)));
         hashes.removeIf(hash ->
-                Hashes.ownerOf(hash).filter(owner -> !names.contains(owner)).isPresent());
+                HashNames.ownerOf(hash).filter(owner -> !names.contains(owner)).isPresent());
         return Pages.of(List.copyOf(hashes), HASHES_PER_READ);
     }
 
     Optional<Damage> anyDamage() {
-        return damageAmong(List.of(Hashes.POSITION))
+        return damageAmong(List.of(HashNames.POSITION))
                 .or(() -> damageAmong(pages().stream().flatMap(List::stream).toList()));
     }
 
@@ -162,7 +168,7 @@ public final class Inventory {
     void rebuild(Head head) {
         List<String> hashes =
                 store.hashes().stream().filter(Inventory::isListed).toList();
-        apply(head.guard().drop(Hashes.INVENTORY));
+        apply(head.guard().drop(HashNames.INVENTORY));
         for (List<String> page : Pages.of(hashes, HASHES_PER_READ)) {
             Changes changes = head.guard();
             Iterator<Long> sizes = store.sizes(page).iterator();
@@ -185,13 +191,14 @@ public final class Inventory {
 
     private Damage describe(String hash, long expected, long found) {
         if (found == 0) {
-            return damageOf(hash, "has vanished from the store, with its " + Shown.number(expected) + " fields");
+            return damageOf(hash, "has vanished from the store, with its " + SafeText.number(expected) + " fields");
         }
-        return store.has(Hashes.INVENTORY)
+        return store.has(HashNames.INVENTORY)
                 ? damageOf(
                         hash,
-                        "has " + Shown.number(found) + " fields, but the last commit left " + Shown.number(expected))
-                : damageOf(Hashes.INVENTORY, "has vanished from the store");
+                        "has " + SafeText.number(found) + " fields, but the last commit left "
+                                + SafeText.number(expected))
+                : damageOf(HashNames.INVENTORY, "has vanished from the store");
     }
 
     private Damage damageOf(String hash, String finding) {
@@ -229,13 +236,13 @@ public final class Inventory {
 
     private static void put(Changes changes, String hash, long size) {
         if (size == 0) {
-            changes.remove(Hashes.INVENTORY, hash);
+            changes.remove(HashNames.INVENTORY, hash);
         } else {
-            changes.put(Hashes.INVENTORY, hash, size);
+            changes.put(HashNames.INVENTORY, hash, size);
         }
     }
 
     private static boolean isListed(String hash) {
-        return Hashes.isResult(hash) && !UNLISTED.contains(hash);
+        return HashNames.isResult(hash) && !UNLISTED.contains(hash);
     }
 }

@@ -5,7 +5,7 @@ import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.limit.Allowances;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.util.List;
 
 /** Words for the clicks of a batch that a count or a limit could not take in full. */
@@ -20,7 +20,7 @@ final class LedgerWarnings {
                         "too-late:" + limit.limit().name(),
                         "limit " + limit.limit().name()
                                 + " has rejected clicks as too-late, as it had forgotten their windows ("
-                                + Shown.number(whole.rejected().getOrDefault(Reason.TOO_LATE.label(), 0L))
+                                + SafeText.number(whole.rejected().getOrDefault(Reason.TOO_LATE.label(), 0L))
                                 + " are too-late in all); lengthen its remember if clicks arrive that late");
             }
         }
@@ -29,7 +29,7 @@ final class LedgerWarnings {
                 warnings.renew(
                         "unsummed:" + count.name(),
                         "count " + count.name() + " could not add " + count.sum() + " for "
-                                + Shown.number(whole.unsummed().getOrDefault(count.name(), 0L))
+                                + SafeText.number(whole.unsummed().getOrDefault(count.name(), 0L))
                                 + " of its clicks, as the value is not a number like 1234.50"
                                 + pipeline.tableOf(count.sum())
                                         .map(table ->
@@ -40,7 +40,7 @@ final class LedgerWarnings {
                 warnings.renew(
                         "expired:" + count.name(),
                         "count " + count.name() + " has left out "
-                                + Shown.number(whole.expired().getOrDefault(count.name(), 0L))
+                                + SafeText.number(whole.expired().getOrDefault(count.name(), 0L))
                                 + " of its clicks, as their windows were past its keep or"
                                 + " deleted; lengthen keep if clicks arrive that late");
             }

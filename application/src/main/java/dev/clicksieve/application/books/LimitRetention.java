@@ -62,15 +62,16 @@ final class LimitRetention {
     }
 
     private void forgetWindows(List<Long> starts, PendingCommit commit) {
-        starts.forEach(start ->
-                commit.changes().drop(Hashes.allowances(limit, start)).remove(Hashes.windows(limit), Values.of(start)));
-        new DeletedWindows(Hashes.forgottenWindows(limit), commit.store()).add(starts, commit.changes());
+        starts.forEach(start -> commit.changes()
+                .drop(HashNames.allowances(limit, start))
+                .remove(HashNames.windows(limit), Values.of(start)));
+        new DeletedWindows(HashNames.forgottenWindows(limit), commit.store()).add(starts, commit.changes());
     }
 
     private List<Long> dueWindows(Store store, Instant now) {
         SortedMap<Long, Instant> touched = new TreeMap<>();
         store.scan(
-                Hashes.windows(limit),
+                HashNames.windows(limit),
                 (start, millis) -> touched.put(Values.number(start), Instant.ofEpochMilli(Values.number(millis))));
         List<Long> starts = List.copyOf(touched.keySet());
         Inventory inventory = new Inventory(pipeline, store);
@@ -78,7 +79,7 @@ final class LimitRetention {
                 .flatMap(page ->
                         inventory
                                 .sizesOf(page.stream()
-                                        .map(start -> Hashes.allowances(limit, start))
+                                        .map(start -> HashNames.allowances(limit, start))
                                         .toList())
                                 .stream())
                 .toList();
@@ -99,7 +100,7 @@ final class LimitRetention {
     /** All the bans of each value that has such a one. */
     private List<List<Ban>> bansWith(Predicate<Ban> wanted, Store store) {
         List<List<Ban>> found = new ArrayList<>();
-        store.scan(Hashes.bans(limit), (value, stored) -> {
+        store.scan(HashNames.bans(limit), (value, stored) -> {
             List<Ban> bans = Ban.read(limit, value, stored);
             if (bans.stream().anyMatch(wanted)) {
                 found.add(bans);
@@ -110,7 +111,7 @@ final class LimitRetention {
 
     /** A ban is kept while a click that it covers could still be judged, which is until all its windows are forgotten. */
     private void forgetBans(List<List<Ban>> byValue, Predicate<Ban> isOld, PendingCommit commit) {
-        DeletedWindows forgotten = new DeletedWindows(Hashes.forgottenWindows(limit), commit.store());
+        DeletedWindows forgotten = new DeletedWindows(HashNames.forgottenWindows(limit), commit.store());
         for (List<Ban> bans : byValue) {
             List<Ban> kept = bans.stream()
                     .filter(ban -> !isOld.test(ban) || !liesIn(forgotten, ban))

@@ -13,7 +13,7 @@ final class Migration {
 
     /** Returns the head of format 2. */
     static Head toCurrentFormat(Pipeline pipeline, Head head, Store store) {
-        Store reads = new AtHead(store, head);
+        Store reads = new ConsistentReads(store, head);
         new Inventory(pipeline, reads).rebuild(head);
         Head migrated = head.inFormat(Head.FORMAT);
         PendingCommit last = new PendingCommit(migrated, reads, head.guard().evenIfFull(), Map.of());
@@ -29,15 +29,18 @@ final class Migration {
      * delete.
      */
     private static void limitHorizons(PendingCommit commit) {
-        Map<String, String> extents = commit.store().entries(Hashes.EXTENTS);
+        Map<String, String> extents = commit.store().entries(HashNames.EXTENTS);
         extents.forEach((field, horizon) -> {
             if (field.startsWith("horizon:")) {
                 String newest = extents.get(field.replace("horizon:", "newest:"));
                 if (newest == null) {
-                    commit.changes().remove(Hashes.EXTENTS, field);
+                    commit.changes().remove(HashNames.EXTENTS, field);
                 } else {
                     commit.changes()
-                            .put(Hashes.EXTENTS, field, Math.min(Long.parseLong(horizon), Long.parseLong(newest) + 1));
+                            .put(
+                                    HashNames.EXTENTS,
+                                    field,
+                                    Math.min(Long.parseLong(horizon), Long.parseLong(newest) + 1));
                 }
             }
         });

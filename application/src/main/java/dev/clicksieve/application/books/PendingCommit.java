@@ -17,7 +17,7 @@ record PendingCommit(Head head, Store store, Changes changes, Map<String, Long> 
     static final int MOST_DELETIONS = 1000;
 
     static PendingCommit after(Head head, Store store) {
-        return new PendingCommit(head, new AtHead(store, head), head.guard(), new HashMap<>());
+        return new PendingCommit(head, new ConsistentReads(store, head), head.guard(), new HashMap<>());
     }
 
     /** Applies the changes with the next head. Returns false, having changed nothing, if the head has moved. */

@@ -4,7 +4,7 @@ import dev.clicksieve.application.Job;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.text.Json;
-import dev.clicksieve.domain.time.Spans;
+import dev.clicksieve.domain.time.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -47,7 +47,7 @@ public final class RetentionClock {
     RetentionClock(Job job, Store store, Head head) {
         wall = job.clock();
         steady = job.steadyClock();
-        String stored = Values.read(store, Hashes.EXTENTS, FIELD);
+        String stored = Values.read(store, HashNames.EXTENTS, FIELD);
         Instant lastCommit = head.outputMillis() > 0 ? Instant.ofEpochMilli(head.outputMillis()) : wall.instant();
         List<Instant> times = stored.isEmpty()
                 ? List.of(lastCommit, lastCommit)
@@ -69,7 +69,7 @@ public final class RetentionClock {
     }
 
     static String warningOf(Duration jump) {
-        return "the clock has jumped ahead by " + Spans.roughly(jump)
+        return "the clock has jumped ahead by " + Durations.roughly(jump)
                 + ", and for a day the settings 'keep' and 'remember' ignore that; set the clock right if it is wrong";
     }
 
@@ -112,7 +112,7 @@ public final class RetentionClock {
     void writeTo(Changes changes) {
         List<Instant> times = new ArrayList<>(List.of(trusted, lastWall));
         jump.ifPresent(known -> times.addAll(List.of(known.reading(), known.sinceThen())));
-        changes.put(Hashes.EXTENTS, FIELD, Json.write(times));
+        changes.put(HashNames.EXTENTS, FIELD, Json.write(times));
         savedAt = lastSteady;
     }
 }

@@ -10,7 +10,7 @@ import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.click.Key;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.text.Json;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
@@ -35,7 +35,7 @@ public final class Values {
             return value.length == 0 ? 0 : Long.parseLong(new String(value, ISO_8859_1));
         } catch (NumberFormatException e) {
             throw new Refusal(
-                    "the store holds " + Shown.quoted(text(value))
+                    "the store holds " + SafeText.quoted(text(value))
                             + " where a number belongs; another program has written to it",
                     e);
         }

@@ -36,7 +36,7 @@ public final class Warnings {
 
     /** Oldest first. */
     public static List<String> read(Store store, Instant now) {
-        return recent(store.entries(Hashes.WARNINGS), now).stream()
+        return recent(store.entries(HashNames.WARNINGS), now).stream()
                 .map(Warning::sentence)
                 .toList();
     }
@@ -63,11 +63,12 @@ public final class Warnings {
         if (pending.isEmpty()) {
             return;
         }
-        Map<String, String> all = new HashMap<>(store.entries(Hashes.WARNINGS));
+        Map<String, String> all = new HashMap<>(store.entries(HashNames.WARNINGS));
         pending.forEach((subject, sentence) -> all.put(subject, Json.write(List.of(now, sentence))));
-        changes.drop(Hashes.WARNINGS);
+        changes.drop(HashNames.WARNINGS);
         recent(all, now)
-                .forEach(kept -> changes.put(Hashes.WARNINGS, kept.subject(), requireNonNull(all.get(kept.subject()))));
+                .forEach(kept ->
+                        changes.put(HashNames.WARNINGS, kept.subject(), requireNonNull(all.get(kept.subject()))));
     }
 
     /** The changes that {@link #writeTo} added to have been applied. */

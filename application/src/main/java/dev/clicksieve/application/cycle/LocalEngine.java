@@ -13,38 +13,38 @@ public final class LocalEngine {
     private LocalEngine() {}
 
     /** Plans and runs one batch. Returns false if there was none. */
-    public static boolean step(Cycle<Reference> cycle) {
-        Optional<Batch<Reference>> planned = cycle.plan();
+    public static boolean step(BatchLoop<Reference> loop) {
+        Optional<Batch<Reference>> planned = loop.plan();
         planned.ifPresent(batch -> {
             try {
-                cycle.commit(sieve(batch, cycle));
+                loop.commit(sieve(batch, loop));
             } catch (RuntimeException e) {
-                cycle.drop(e);
+                loop.drop(e);
             }
         });
         return planned.isPresent();
     }
 
     /** Runs batches until there is none. Where a real run would wait and try again, this throws. */
-    public static void runDry(Cycle<Reference> cycle) {
+    public static void runDry(BatchLoop<Reference> loop) {
         for (boolean ran = true; ran; ) {
-            ran = step(cycle);
-            if (!cycle.hasEnded(Duration.ZERO) && !cycle.trouble().isEmpty()) {
-                throw new Outage(cycle.trouble());
+            ran = step(loop);
+            if (!loop.hasEnded(Duration.ZERO) && !loop.trouble().isEmpty()) {
+                throw new Outage(loop.trouble());
             }
         }
     }
 
-    private static Outcome sieve(Batch<Reference> batch, Cycle<Reference> cycle) {
-        Task task = batch.task();
-        List<Verdicts> verdicts = task.hasLimits()
-                ? cycle.rule(batch.parts().stream()
-                        .map(part -> task.claims(part, batch.references()))
+    private static BatchResult sieve(Batch<Reference> batch, BatchLoop<Reference> loop) {
+        PartProcessor processor = batch.processor();
+        List<Verdicts> verdicts = processor.hasLimits()
+                ? loop.rule(batch.parts().stream()
+                        .map(part -> processor.claims(part, batch.references()))
                         .toList())
                 : Collections.nCopies(batch.parts().size(), Verdicts.NONE);
         return batch.parts().stream()
-                .map(part -> task.outcome(part, batch.references(), verdicts.get(part.number())))
-                .reduce((some, others) -> some.merge(others, task.maxCells()))
+                .map(part -> processor.outcome(part, batch.references(), verdicts.get(part.number())))
+                .reduce((some, others) -> some.merge(others, processor.maxCells()))
                 .orElseThrow();
     }
 }

@@ -28,16 +28,18 @@ public final class Ownership {
             throw new Refusal("pipeline " + job.pipeline().name()
                     + " is running already; stop that run, or replace it with --take-over");
         }
-        Pulse.read(store)
+        Heartbeat.read(store)
                 .filter(last -> !last.hasStopped())
                 .ifPresent(last -> store.apply(last.stopped().writeTo(head.get().guardOwner())));
     }
 
     /** Watches the heartbeat for a change, as the clock of another machine cannot be compared with ours. */
     public static boolean isRunning(Job job, Store store) {
-        Optional<Pulse> first = Pulse.read(store);
-        Optional<Pulse> last = first;
-        for (long start = System.nanoTime(); System.nanoTime() - start < SILENCE.toNanos(); last = Pulse.read(store)) {
+        Optional<Heartbeat> first = Heartbeat.read(store);
+        Optional<Heartbeat> last = first;
+        for (long start = System.nanoTime();
+                System.nanoTime() - start < SILENCE.toNanos();
+                last = Heartbeat.read(store)) {
             if (last.filter(run -> mayBeAlive(run, job)).isEmpty()) {
                 return false;
             } else if (!last.equals(first)) {
@@ -50,7 +52,7 @@ public final class Ownership {
 
     /** Makes the run that owns the pipeline stop, and gives it time to free its ports and its spool. */
     public static void stopOtherRun(Job job, Store store) {
-        Optional<Pulse> run = Pulse.read(store);
+        Optional<Heartbeat> run = Heartbeat.read(store);
         Optional<Head> head = Head.read(store);
         while (head.isPresent()
                 && !store.apply(
@@ -69,7 +71,7 @@ public final class Ownership {
         }
     }
 
-    private static boolean mayBeAlive(Pulse run, Job job) {
+    private static boolean mayBeAlive(Heartbeat run, Job job) {
         return !run.hasStopped() && !run.identity().hasEndedOn(job.options().machine());
     }
 }

@@ -1,14 +1,14 @@
 package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.books.Bookkeeper;
+import dev.clicksieve.application.books.Committer;
 import dev.clicksieve.application.books.Head;
 import dev.clicksieve.application.port.Gaps;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.Store;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,7 +30,7 @@ final class Recovery {
     private final Job job;
     private final Source source;
     private final Store store;
-    private final Bookkeeper books;
+    private final Committer committer;
 
     /** The position as of this run's last commit, which shows what a store that goes back has lost. */
     private Map<String, String> committed = new HashMap<>();
@@ -49,42 +49,44 @@ final class Recovery {
                 Set.of());
     }
 
-    Recovery(Job job, Source source, Store store, Bookkeeper books) {
+    Recovery(Job job, Source source, Store store, Committer committer) {
         this.job = job;
         this.source = source;
         this.store = store;
-        this.books = books;
+        this.committer = committer;
     }
 
     void resume() {
-        Map<String, String> position = Bookkeeper.position(books.reads());
+        Map<String, String> position = Committer.position(committer.reads());
         source.resume(position);
         if (job.output().isPresent()) {
             recover(job.output().get(), position);
-        } else if (books.head().output().number() < committedBatch) {
+        } else if (committer.head().output().number() < committedBatch) {
             describe(source.missing(ranges(position, committed)).values())
-                    .ifPresent(gap -> books.warnings()
+                    .ifPresent(gap -> committer
+                            .warnings()
                             .add(gap + "; the counts lack those lines unless a newer copy of the store is restored"));
         }
         committed = new HashMap<>(position);
-        committedBatch = books.head().output().number();
+        committedBatch = committer.head().output().number();
     }
 
     void committed(Map<String, String> marks) {
         marks.forEach((mark, value) -> committed.compute(mark, (unused, old) -> value.isEmpty() ? null : value));
-        committedBatch = books.head().output().number();
+        committedBatch = committer.head().output().number();
     }
 
     private void recover(Output output, Map<String, String> position) {
-        output.verify(books.head().output()).ifPresent(books.warnings()::add);
+        output.verify(committer.head().output()).ifPresent(committer.warnings()::add);
         SortedMap<Long, Optional<Map<String, String>>> lost =
-                output.publishedAfter(books.head().output());
+                output.publishedAfter(committer.head().output());
         NavigableMap<Long, Gap> gaps = gaps(lost, position);
         Optional<String> gap = describe(gaps.values().stream()
                 .flatMap(ofCommit -> ofCommit.causes().stream())
                 .toList());
         if (gap.isPresent()) {
-            books.warnings()
+            committer
+                    .warnings()
                     .add(Gaps.skip(
                             gap.get() + "; their output stays, and restoring a newer copy of the store loses nothing",
                             job.options().skipsGaps()));
@@ -94,10 +96,10 @@ final class Recovery {
                     .filter(number -> !gaps.containsKey(number))
                     .collect(Collectors.toSet()));
             gaps.forEach((number, ofCommit) -> output.withdraw(number, ofCommit.heldOrigins()));
-            output.publish(books.head().output());
-            books.continueOutputAfter(gaps.lastKey());
+            output.publish(committer.head().output());
+            committer.continueOutputAfter(gaps.lastKey());
         }
-        output.recover(books.head().output(), this::isSameHead);
+        output.recover(committer.head().output(), this::isSameHead);
     }
 
     /** The commits of which the source lacks any lines, by number. */
@@ -143,11 +145,11 @@ final class Recovery {
         return Optional.of(causes.stream().distinct().toList())
                 .filter(distinct -> !distinct.isEmpty())
                 .map(distinct ->
-                        "the store has lost commits whose lines cannot be read again: " + Shown.some(distinct));
+                        "the store has lost commits whose lines cannot be read again: " + SafeText.some(distinct));
     }
 
     private boolean isSameHead() {
-        return Head.read(store).equals(Optional.of(books.head()));
+        return Head.read(store).equals(Optional.of(committer.head()));
     }
 
     private void requireSameHead() {

@@ -2,7 +2,7 @@ package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.RunOptions;
-import dev.clicksieve.application.books.Hashes;
+import dev.clicksieve.application.books.HashNames;
 import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.domain.blacklist.Blacklist;
@@ -37,9 +37,9 @@ public record RunIdentity(String machine, long pid, Map<String, String> rules) {
 
     /** The line end keeps the stored name from being empty. */
     Changes writeTo(Changes changes) {
-        return changes.put(Hashes.RUN, "machine", machine + "\n")
-                .put(Hashes.RUN, "pid", pid)
-                .put(Hashes.RUN, "rules", Json.write(rules));
+        return changes.put(HashNames.RUN, "machine", machine + "\n")
+                .put(HashNames.RUN, "pid", pid)
+                .put(HashNames.RUN, "rules", Json.write(rules));
     }
 
     /**

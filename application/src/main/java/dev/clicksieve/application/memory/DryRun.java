@@ -1,14 +1,14 @@
 package dev.clicksieve.application.memory;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.books.Hashes;
-import dev.clicksieve.application.cycle.Cycle;
+import dev.clicksieve.application.books.HashNames;
+import dev.clicksieve.application.cycle.BatchLoop;
 import dev.clicksieve.application.cycle.LocalEngine;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.Results;
-import dev.clicksieve.application.reference.Depot;
+import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.domain.reference.Reference;
 import java.time.Duration;
 import java.util.List;
@@ -43,10 +43,10 @@ public final class DryRun {
                 .withFiles(real.files())
                 .withClock(real.clock())
                 .withNotices(real.notices());
-        try (Cycle<Reference> cycle = new Cycle<>(dry, sample, Depot.IN_MEMORY, () -> 1)) {
+        try (BatchLoop<Reference> loop = new BatchLoop<>(dry, sample, Broadcaster.IN_MEMORY, () -> 1)) {
             do {
-                LocalEngine.runDry(cycle);
-            } while (!cycle.hasEnded(Duration.ofMillis(10)));
+                LocalEngine.runDry(loop);
+            } while (!loop.hasEnded(Duration.ofMillis(10)));
         }
         return new Results(dry.withStore(scratch));
     }
@@ -57,7 +57,7 @@ public final class DryRun {
      */
     private record Overlay(Store scratch, Store real) implements Store {
         private Store of(String hash) {
-            return Hashes.isResult(hash) && !hash.equals(Hashes.RUN) ? scratch : real;
+            return HashNames.isResult(hash) && !hash.equals(HashNames.RUN) ? scratch : real;
         }
 
         @Override

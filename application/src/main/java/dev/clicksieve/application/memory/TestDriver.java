@@ -3,12 +3,12 @@ package dev.clicksieve.application.memory;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.cycle.Cycle;
+import dev.clicksieve.application.cycle.BatchLoop;
 import dev.clicksieve.application.cycle.LocalEngine;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Row;
-import dev.clicksieve.application.reference.Depot;
+import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.click.Stage;
 import dev.clicksieve.domain.ledger.Ledger;
@@ -38,7 +38,7 @@ public final class TestDriver implements AutoCloseable {
     private final AtomicReference<Instant> now;
     private final MemorySource source;
     private final Recording output = new Recording();
-    private final Cycle<Reference> cycle;
+    private final BatchLoop<Reference> loop;
     private final Results results;
 
     private TestDriver(Job job, Instant start) {
@@ -48,7 +48,7 @@ public final class TestDriver implements AutoCloseable {
                 .withOptions(job.options().takingOver())
                 .withMaxRate(0);
         source = new MemorySource(job.pipeline().headlessLayout());
-        cycle = new Cycle<>(driven, source, Depot.IN_MEMORY, () -> 1);
+        loop = new BatchLoop<>(driven, source, Broadcaster.IN_MEMORY, () -> 1);
         results = new Results(driven);
     }
 
@@ -75,7 +75,7 @@ public final class TestDriver implements AutoCloseable {
     }
 
     public Ledger ledger() {
-        return cycle.ledger();
+        return loop.ledger();
     }
 
     public List<Row> rows(String count) {
@@ -89,13 +89,13 @@ public final class TestDriver implements AutoCloseable {
 
     @Override
     public void close() {
-        cycle.close();
+        loop.close();
         results.close();
     }
 
     private List<Fate> run() {
-        LocalEngine.runDry(cycle);
-        var unused = cycle.pulse();
+        LocalEngine.runDry(loop);
+        var unused = loop.heartbeat();
         List<Fate> fates = output.published.stream()
                 .sorted(Comparator.comparingLong(fate -> fate.place().offset()))
                 .toList();

@@ -1,8 +1,8 @@
 package dev.clicksieve.application.query;
 
-import dev.clicksieve.application.books.CountBook;
-import dev.clicksieve.application.books.Hashes;
+import dev.clicksieve.application.books.HashNames;
 import dev.clicksieve.application.books.Inventory;
+import dev.clicksieve.application.books.StoredCount;
 import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.count.Count;
@@ -69,7 +69,7 @@ final class CountReader {
      * present.
      */
     Summary summary(int windowCount, int top, Instant now) {
-        OptionalLong newest = CountBook.newestWindow(store, count);
+        OptionalLong newest = StoredCount.newestWindow(store, count);
         if (newest.isEmpty()) {
             return summary(count.isWindowed() ? List.of() : List.of(Count.ALL_TIME), top);
         }
@@ -101,7 +101,7 @@ final class CountReader {
     private Summary summary(List<Long> starts, KeyTotals totals, List<Ranking.Ranked> ranked) {
         List<byte[]> fields = ranked.stream().map(row -> Values.of(row.field())).toList();
         List<List<byte[]>> byWindow = store.get(starts.stream()
-                .map(start -> new Store.Fields(Hashes.clicks(count, start), fields))
+                .map(start -> new Store.Fields(HashNames.clicks(count, start), fields))
                 .toList());
         List<List<Long>> series = IntStream.range(0, fields.size())
                 .mapToObj(row -> byWindow.stream()
@@ -124,19 +124,19 @@ final class CountReader {
         long last = selection
                 .to()
                 .map(to -> to.minusMillis(1).getEpochSecond())
-                .orElseGet(() -> CountBook.newestWindow(store, count).orElse(0));
+                .orElseGet(() -> StoredCount.newestWindow(store, count).orElse(0));
         Set<Long> starts = new TreeSet<>();
         if (selection.from().isPresent() && (last - first) / count.window().toSeconds() < MOST_WINDOWS_ASKED) {
             List<byte[]> asked = LongStream.iterate(first, start -> start <= last, windows::after)
                     .mapToObj(Values::of)
                     .toList();
-            List<byte[]> found = store.get(List.of(new Store.Fields(Hashes.windows(count), asked)))
+            List<byte[]> found = store.get(List.of(new Store.Fields(HashNames.windows(count), asked)))
                     .get(0);
             IntStream.range(0, asked.size())
                     .filter(i -> found.get(i).length > 0)
                     .forEach(i -> starts.add(Values.number(asked.get(i))));
         } else {
-            store.scan(Hashes.windows(count), (start, unused) -> starts.add(Values.number(start)));
+            store.scan(HashNames.windows(count), (start, unused) -> starts.add(Values.number(start)));
             starts.removeIf(start -> start < first || start > last);
         }
         return List.copyOf(starts);
@@ -158,8 +158,8 @@ final class CountReader {
                 pipeline,
                 store,
                 Stream.concat(
-                                Stream.of(Hashes.windows(count)),
-                                starts.stream().flatMap(start -> Hashes.cells(count, start).stream()))
+                                Stream.of(HashNames.windows(count)),
+                                starts.stream().flatMap(start -> HashNames.cells(count, start).stream()))
                         .toList());
     }
 
@@ -172,8 +172,8 @@ final class CountReader {
         Arrays.setAll(sketches, unused -> new Sketch());
         for (long start : count.hasSum() || count.hasDistinct() ? starts : List.<Long>of()) {
             List<List<byte[]>> stored = store.get(List.of(
-                    new Store.Fields(Hashes.sums(count, start), count.hasSum() ? fields : List.of()),
-                    new Store.Fields(Hashes.sketches(count, start), count.hasDistinct() ? fields : List.of())));
+                    new Store.Fields(HashNames.sums(count, start), count.hasSum() ? fields : List.of()),
+                    new Store.Fields(HashNames.sketches(count, start), count.hasDistinct() ? fields : List.of())));
             for (int i = 0; i < stored.get(0).size(); i++) {
                 sums[i] = sums[i].add(Values.decimal(stored.get(0).get(i)));
             }

@@ -1,17 +1,17 @@
 package dev.clicksieve.application.query;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.books.CountBook;
-import dev.clicksieve.application.books.LimitBook;
-import dev.clicksieve.application.books.Meanings;
 import dev.clicksieve.application.books.RetentionClock;
+import dev.clicksieve.application.books.StoredCount;
+import dev.clicksieve.application.books.StoredDefinitions;
+import dev.clicksieve.application.books.StoredLimits;
 import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Store;
-import dev.clicksieve.application.reference.Depot;
-import dev.clicksieve.application.reference.References;
+import dev.clicksieve.application.reference.Broadcaster;
+import dev.clicksieve.application.reference.CurrentReferences;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.click.Key;
 import dev.clicksieve.domain.count.Cells;
@@ -43,7 +43,7 @@ import java.util.stream.Stream;
  */
 public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String> notes) {
     /** For one line, searching a file is quicker than loading it, and needs no memory however large it is. */
-    private static final Depot<Reference> SEARCHING = new Depot<>() {
+    private static final Broadcaster<Reference> SEARCHING = new Broadcaster<>() {
         @Override
         public Reference keep(Reference content) {
             return content;
@@ -59,7 +59,7 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String
     public static Explanation of(Job job, Layout layout, String line) {
         Pipeline pipeline = job.pipeline();
         try (Store store = job.store().open();
-                References<Reference> references = new References<>(job, store, SEARCHING)) {
+                CurrentReferences<Reference> references = new CurrentReferences<>(job, store, SEARCHING)) {
             Sieve sieve = new Sieve(pipeline, references.refresh(), job.clock().instant(), Long.MAX_VALUE);
             return of(sieve, job, store, layout, line);
         }
@@ -69,7 +69,7 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String
     private static List<String> notes(Job job, Store store) {
         try (Results results = new Results(job)) {
             List<String> notes = new ArrayList<>(results.differencesFromRunningJob());
-            Try.run(() -> Meanings.check(job.pipeline(), store))
+            Try.run(() -> StoredDefinitions.check(job.pipeline(), store))
                     .onFailure(
                             Refusal.class,
                             refusal -> notes.add("a run of this file would be refused: " + refusal.getMessage()));
@@ -86,7 +86,7 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String
         Verdicts verdicts = Verdicts.NONE;
         if (!pipeline.limits().isEmpty()) {
             Referee referee = new Referee(pipeline.limits(), List.of(sieve.claims(slices)));
-            referee.allowances().forEach(allowances -> LimitBook.restore(allowances, store));
+            referee.allowances().forEach(allowances -> StoredLimits.restore(allowances, store));
             verdicts = referee.rule().get(0);
         }
         List<Fate> fates = new ArrayList<>();
@@ -96,7 +96,7 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String
             Map<Long, Cells> windows = new HashMap<>(tally.counts().getOrDefault(count.name(), Map.of()));
             windows.keySet()
                     .removeIf(start -> count.isWindowed()
-                            && CountBook.isExpired(
+                            && StoredCount.isExpired(
                                     count, pipeline.zone(), start, store, RetentionClock.timeOf(job, store)));
             windows.forEach((start, cells) -> raises.put(
                     count.name(),
@@ -128,7 +128,7 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String
         if (last instanceof Fate.Rejected rejected) {
             return List.of(new Step("result", "rejected as " + rejected.reason().label() + ": " + rejected.detail()));
         }
-        return new Steps(pipeline, this).all();
+        return new ExplanationSteps(pipeline, this).all();
     }
 
     /** One stage's verdict. */

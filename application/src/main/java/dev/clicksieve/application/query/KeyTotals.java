@@ -1,6 +1,6 @@
 package dev.clicksieve.application.query;
 
-import dev.clicksieve.application.books.Hashes;
+import dev.clicksieve.application.books.HashNames;
 import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.count.Count;
@@ -55,7 +55,7 @@ final class KeyTotals {
             for (int i = 0; i < starts.size(); i++) {
                 int window = i;
                 store.scan(
-                        Hashes.clicks(count, starts.get(window)),
+                        HashNames.clicks(count, starts.get(window)),
                         (field, value) -> totals.add(Values.text(field), Values.number(value), window, sort));
             }
             totals.visit(sort.merged(totals.inMemory.values()), visitor);

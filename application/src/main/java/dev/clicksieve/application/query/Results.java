@@ -3,21 +3,21 @@ package dev.clicksieve.application.query;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.books.Ban;
 import dev.clicksieve.application.books.Damage;
-import dev.clicksieve.application.books.Hashes;
+import dev.clicksieve.application.books.HashNames;
 import dev.clicksieve.application.books.Head;
 import dev.clicksieve.application.books.Inventory;
-import dev.clicksieve.application.books.LedgerBook;
-import dev.clicksieve.application.books.LimitBook;
-import dev.clicksieve.application.books.Meanings;
+import dev.clicksieve.application.books.StoredDefinitions;
+import dev.clicksieve.application.books.StoredLedger;
+import dev.clicksieve.application.books.StoredLimits;
 import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.books.Warnings;
+import dev.clicksieve.application.cycle.Heartbeat;
 import dev.clicksieve.application.cycle.Ownership;
-import dev.clicksieve.application.cycle.Pulse;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.application.port.Store;
-import dev.clicksieve.application.reference.Standing;
+import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.application.reference.StoredList;
 import dev.clicksieve.application.reference.StoredTable;
 import dev.clicksieve.domain.count.Count;
@@ -100,55 +100,57 @@ public final class Results implements AutoCloseable {
                 .map(Head::outputMillis)
                 .filter(millis -> millis > 0)
                 .map(Instant::ofEpochMilli);
-        Optional<Pulse> pulse = Pulse.read(store);
+        Optional<Heartbeat> heartbeat = Heartbeat.read(store);
         Instant now = job.clock().instant();
-        Map<String, Standing> references = new LinkedHashMap<>();
-        pulse.ifPresent(run -> run.references().forEach(standing -> references.put(standing.key(), standing)));
+        Map<String, LoadStatus> references = new LinkedHashMap<>();
+        heartbeat.ifPresent(
+                run -> run.references().forEach(loadStatus -> references.put(loadStatus.key(), loadStatus)));
         references
                 .keySet()
                 .retainAll(Stream.concat(
                                 pipeline.blacklists().stream().map(Sieve::keyOf),
                                 pipeline.tables().stream().map(Sieve::keyOf))
                         .toList());
-        storedStandings(now).forEach(standing -> references.put(standing.key(), standing));
+        storedStatuses(now).forEach(loadStatus -> references.put(loadStatus.key(), loadStatus));
         List<String> notices = Stream.of(
                         store.notices(),
                         Inventory.damage(pipeline, store, Inventory.alwaysRead(pipeline))
                                 .map(Damage::withAdvice)
                                 .stream()
                                 .toList(),
-                        differences(pulse, now),
-                        pulse.map(Pulse::notices).orElse(List.of()),
+                        differences(heartbeat, now),
+                        heartbeat.map(Heartbeat::notices).orElse(List.of()),
                         Warnings.read(store, now))
                 .flatMap(List::stream)
                 .distinct()
                 .toList();
-        return new Status(now, LedgerBook.read(store), lastCommit, pulse, List.copyOf(references.values()), notices);
+        return new Status(
+                now, StoredLedger.read(store), lastCommit, heartbeat, List.copyOf(references.values()), notices);
     }
 
     /** The latest rejected lines, oldest first. */
     public List<Reject> rejects() {
         Head.requireKnownFormat(store);
-        return LedgerBook.rejects(store);
+        return StoredLedger.rejects(store);
     }
 
     /** The bans of a limit that are remembered, those that end last first. */
     public List<Ban> bans(Limit limit) {
         Head.requireKnownFormat(store);
-        return LimitBook.bans(limit, store);
+        return StoredLimits.bans(limit, store);
     }
 
     /** The same in no order, without holding them in memory. */
     public void forEachBan(Limit limit, Consumer<Ban> visitor) {
         Head.requireKnownFormat(store);
-        LimitBook.forEachBan(limit, store, visitor);
+        StoredLimits.forEachBan(limit, store, visitor);
     }
 
     /** Refuses a store, and an output, that a run would refuse. Changes nothing. */
     public void verify() {
         store.verify();
         Head.requireKnownFormat(store);
-        Meanings.check(pipeline, store);
+        StoredDefinitions.check(pipeline, store);
         if (!job.options().skipsGaps()) {
             Inventory.requireUndamaged(pipeline, store);
         }
@@ -160,13 +162,13 @@ public final class Results implements AutoCloseable {
     /** Refuses a source that a run would refuse, because the stored counts came from another. */
     public void verify(Supplier<SourceIdentity> source) {
         if (!job.options().acceptsNewSource() && Head.read(store).isPresent()) {
-            Meanings.checkSource(pipeline, source.get(), store);
+            StoredDefinitions.checkSource(pipeline, source.get(), store);
         }
     }
 
     /** Names the rules that a running job has in another version than this pipeline, in a sentence, if there are any. */
     public List<String> differencesFromRunningJob() {
-        return differences(Pulse.read(store), job.clock().instant());
+        return differences(Heartbeat.read(store), job.clock().instant());
     }
 
     /** Whether a run is alive. It may watch the run's heartbeat for up to five seconds to find out. */
@@ -178,7 +180,7 @@ public final class Results implements AutoCloseable {
     public void reset() {
         Head.requireKnownFormat(store);
         Changes changes = Changes.unguarded().evenIfFull();
-        store.hashes().stream().filter(Hashes::isResult).forEach(changes::drop);
+        store.hashes().stream().filter(HashNames::isResult).forEach(changes::drop);
         if (!changes.isEmpty()) {
             store.apply(changes);
         }
@@ -190,8 +192,9 @@ public final class Results implements AutoCloseable {
     }
 
     /** Says how the job that is running differs from this one, if it does. */
-    private List<String> differences(Optional<Pulse> pulse, Instant now) {
-        return pulse.filter(run -> !run.hasStopped() && run.at().isAfter(now.minus(Ownership.SILENCE)))
+    private List<String> differences(Optional<Heartbeat> heartbeat, Instant now) {
+        return heartbeat
+                .filter(run -> !run.hasStopped() && run.at().isAfter(now.minus(Ownership.SILENCE)))
                 .map(run -> run.identity().differencesFrom(pipeline))
                 .filter(parts -> !parts.isEmpty())
                 .map(parts -> List.of("the running job was started with another version of " + String.join(", ", parts)
@@ -204,17 +207,17 @@ public final class Results implements AutoCloseable {
                 .orElseThrow(
                         () -> new IllegalArgumentException("pipeline " + pipeline.name() + " has no count " + name));
         Head.requireKnownFormat(store);
-        Meanings.check(pipeline, count, store);
+        StoredDefinitions.check(pipeline, count, store);
         return new CountReader(pipeline, count, store);
     }
 
-    private Stream<Standing> storedStandings(Instant now) {
+    private Stream<LoadStatus> storedStatuses(Instant now) {
         return Stream.concat(
                 pipeline.blacklists().stream()
                         .filter(list -> list.origin() instanceof Origin.Stored)
-                        .flatMap(list -> new StoredList(list, store).standing(now).stream()),
+                        .flatMap(list -> new StoredList(list, store).loadStatus(now).stream()),
                 pipeline.tables().stream()
                         .filter(table -> table.origin() instanceof Origin.Stored)
-                        .flatMap(table -> new StoredTable(table, Set.of(), store).standing().stream()));
+                        .flatMap(table -> new StoredTable(table, Set.of(), store).loadStatus().stream()));
     }
 }

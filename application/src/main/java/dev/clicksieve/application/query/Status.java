@@ -1,12 +1,12 @@
 package dev.clicksieve.application.query;
 
+import dev.clicksieve.application.cycle.Heartbeat;
 import dev.clicksieve.application.cycle.Ownership;
-import dev.clicksieve.application.cycle.Pulse;
-import dev.clicksieve.application.reference.Standing;
+import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.text.Json;
-import dev.clicksieve.domain.text.Shown;
-import dev.clicksieve.domain.time.Spans;
+import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.domain.time.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -19,15 +19,15 @@ import java.util.Optional;
  * How a pipeline is doing, as far as its store can tell.
  *
  * @param lastCommit of any lines
- * @param pulse the latest run's last word
+ * @param heartbeat the latest run's last word
  * @param notices whatever the job leaves out, waits for or doubts, a sentence each; empty when all is well
  */
 public record Status(
         Instant now,
         Ledger ledger,
         Optional<Instant> lastCommit,
-        Optional<Pulse> pulse,
-        List<Standing> references,
+        Optional<Heartbeat> heartbeat,
+        List<LoadStatus> references,
         List<String> notices) {
 
     /** A backlog that takes less than this is just the next batch. */
@@ -49,10 +49,10 @@ public record Status(
     }
 
     public State state() {
-        if (pulse.isEmpty()) {
+        if (heartbeat.isEmpty()) {
             return ledger.read() == 0 ? State.NEVER_RUN : State.STOPPED;
         }
-        Pulse run = pulse.get();
+        Heartbeat run = heartbeat.get();
         if (run.hasStopped() || run.at().isBefore(now.minus(Ownership.SILENCE))) {
             return State.STOPPED;
         } else if (!run.trouble().isEmpty()) {
@@ -71,15 +71,16 @@ public record Status(
 
     /** The particulars of the state, in plain words. */
     public String detail() {
-        return pulse.map(run -> switch (state()) {
+        return heartbeat
+                .map(run -> switch (state()) {
                     case NEVER_RUN -> "";
                     case STOPPED -> (run.hasStopped() ? "ended " : "last heard from ") + ago(run.at());
                     case RETRYING -> run.trouble();
                     case SOURCE_DOWN -> run.sourceTrouble();
                     case CATCHING_UP ->
-                        Shown.bytes(run.backlogBytes()) + " behind, about "
-                                + Spans.roughly(run.timeLeft().orElseThrow()) + " left";
-                    case LIVE -> Shown.number(run.linesPerSecond()) + " lines a second";
+                        SafeText.bytes(run.backlogBytes()) + " behind, about "
+                                + Durations.roughly(run.timeLeft().orElseThrow()) + " left";
+                    case LIVE -> SafeText.number(run.linesPerSecond()) + " lines a second";
                     case IDLE ->
                         lastCommit.map(at -> "the last line came " + ago(at)).orElse("no line has come yet");
                 })
@@ -87,7 +88,7 @@ public record Status(
     }
 
     public String ago(Instant then) {
-        return Spans.roughly(Duration.between(then, now)) + " ago";
+        return Durations.roughly(Duration.between(then, now)) + " ago";
     }
 
     /** As {@code status --format json} prints it. */
@@ -116,9 +117,9 @@ public record Status(
                 "last_commit",
                 lastCommit,
                 "backlog_bytes",
-                pulse.map(Pulse::backlogBytes),
+                heartbeat.map(Heartbeat::backlogBytes),
                 "crowded_by",
-                pulse.map(Pulse::crowdedBy).filter(name -> !name.isEmpty()));
+                heartbeat.map(Heartbeat::crowdedBy).filter(name -> !name.isEmpty()));
         json.put("lists", references("list"));
         json.put("tables", references("table"));
         json.put("notices", notices);
@@ -128,18 +129,18 @@ public record Status(
     private Map<String, Object> references(String kind) {
         Map<String, Object> byName = new LinkedHashMap<>();
         references.stream()
-                .filter(standing -> standing.kind().equals(kind))
-                .forEach(standing -> byName.put(
-                        standing.name(),
+                .filter(loadStatus -> loadStatus.kind().equals(kind))
+                .forEach(loadStatus -> byName.put(
+                        loadStatus.name(),
                         Json.object(
-                                "size", standing.size(),
-                                "changed", standing.changed(),
+                                "size", loadStatus.size(),
+                                "changed", loadStatus.changed(),
                                 "age_seconds",
                                         Math.max(
                                                 0,
-                                                Duration.between(standing.changed(), now)
+                                                Duration.between(loadStatus.changed(), now)
                                                         .toSeconds()),
-                                "trouble", Optional.of(standing.trouble()).filter(trouble -> !trouble.isEmpty()))));
+                                "trouble", Optional.of(loadStatus.trouble()).filter(trouble -> !trouble.isEmpty()))));
         return byName;
     }
 }

@@ -8,7 +8,7 @@ import dev.clicksieve.application.port.ReferenceFile;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.text.Json;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.Instant;
@@ -111,7 +111,7 @@ public abstract class FileVersion implements Serializable {
 
     /** Two entries for one key that do not agree. */
     public Refusal conflict(String key, long line, long otherLine) {
-        return new Refusal(file + ": key " + Shown.quoted(key) + " has different rows in lines "
+        return new Refusal(file + ": key " + SafeText.quoted(key) + " has different rows in lines "
                 + Math.min(line, otherLine) + " and " + Math.max(line, otherLine));
     }
 

@@ -1,6 +1,6 @@
 package dev.clicksieve.application.reference;
 
-import dev.clicksieve.application.books.Hashes;
+import dev.clicksieve.application.books.HashNames;
 import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
@@ -27,7 +27,7 @@ record ListEdit(String after, String version, List<Change> changes) {
     record Change(String value, boolean wasStored, Optional<Instant> until) {}
 
     static Optional<ListEdit> read(Store store, Blacklist list, long number) {
-        List<List<String>> lines = Values.read(store, Hashes.edits(list), String.valueOf(number % KEPT))
+        List<List<String>> lines = Values.read(store, HashNames.edits(list), String.valueOf(number % KEPT))
                 .lines()
                 .map(Json::readArray)
                 .toList();
@@ -56,7 +56,7 @@ record ListEdit(String after, String version, List<Change> changes) {
                                 change.wasStored(),
                                 change.until().map(Instant::toString).orElse(""))));
         store.put(
-                Hashes.edits(list),
+                HashNames.edits(list),
                 String.valueOf(number % KEPT),
                 lines.map(Json::write).collect(Collectors.joining("\n")));
     }

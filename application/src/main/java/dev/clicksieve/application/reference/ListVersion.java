@@ -51,7 +51,7 @@ final class ListVersion extends FileVersion {
             gathered.add(entry.key()).ifPresent(fault -> {
                 throw new Refusal(file + ":" + entry.line() + ": " + fault);
             });
-            Optional<String> doubt = doubted ? Optional.empty() : list.doubtAbout(entry.key());
+            Optional<String> doubt = doubted ? Optional.empty() : list.warningAbout(entry.key());
             doubt.ifPresent(words -> notices.tell(file + ":" + entry.line() + ": " + words));
             doubted |= doubt.isPresent();
         }
@@ -72,7 +72,7 @@ final class ListVersion extends FileVersion {
                 : new ListSearch(list, visitor -> {
                     try (Cursor entries = open()) {
                         entries.forEachRemaining(entry -> {
-                            list.faultOf(entry.key()).ifPresent(fault -> {
+                            list.errorIn(entry.key()).ifPresent(fault -> {
                                 throw new Refusal(file + ":" + entry.line() + ": " + fault);
                             });
                             visitor.accept(entry.key());

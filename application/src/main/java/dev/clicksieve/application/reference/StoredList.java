@@ -1,6 +1,6 @@
 package dev.clicksieve.application.reference;
 
-import dev.clicksieve.application.books.Hashes;
+import dev.clicksieve.application.books.HashNames;
 import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Refusal;
@@ -61,7 +61,7 @@ public final class StoredList {
     public void add(List<String> values, Optional<Duration> span, String reason, Instant now) {
         Map<String, Optional<Listed>> edits = new LinkedHashMap<>();
         for (String value : values) {
-            list.faultOf(value).ifPresent(fault -> {
+            list.errorIn(value).ifPresent(fault -> {
                 throw new Refusal(fault);
             });
             edits.put(fieldOf(value), Optional.of(new Listed(fieldOf(value), now, span.map(now::plus), reason)));
@@ -74,7 +74,7 @@ public final class StoredList {
         Set<String> wanted = values.stream().map(this::fieldOf).collect(Collectors.toSet());
         List<Listed> stored = new ArrayList<>(
                 find(Stream.concat(wanted.stream(), values.stream()).distinct().toList()));
-        if (sizeAt(ListEdition.read(store, list)) <= SMALL) {
+        if (sizeAt(StoredListVersion.read(store, list)) <= SMALL) {
             // An entry that was added before the list came to ignore case is stored as it was typed.
             forEach(entry -> {
                 if (wanted.contains(fieldOf(entry.value()))) {
@@ -84,7 +84,7 @@ public final class StoredList {
         }
         Map<String, Optional<Listed>> edits = new LinkedHashMap<>();
         stored.forEach(entry -> edits.put(entry.value(), Optional.empty()));
-        if (!edits.isEmpty() || hasLostEntries(ListEdition.read(store, list))) {
+        if (!edits.isEmpty() || hasLostEntries(StoredListVersion.read(store, list))) {
             edit(edits, now);
         }
         Set<String> removed = stored.stream()
@@ -102,12 +102,12 @@ public final class StoredList {
     }
 
     /** A large list is not read for this, so its size includes entries that have expired and are not yet cleared away. */
-    public Optional<Standing> standing(Instant now) {
-        return Optional.of(ListEdition.read(store, list))
-                .filter(edition -> !edition.equals(ListEdition.NONE))
+    public Optional<LoadStatus> loadStatus(Instant now) {
+        return Optional.of(StoredListVersion.read(store, list))
+                .filter(edition -> !edition.equals(StoredListVersion.NONE))
                 .map(edition -> {
                     long size = sizeAt(edition);
-                    return new Standing(
+                    return new LoadStatus(
                             Sieve.keyOf(list), size <= SMALL ? entries(now).size() : size, edition.changed(), "");
                 });
     }
@@ -125,24 +125,24 @@ public final class StoredList {
 
     /** A scan may visit an entry twice. */
     void forEach(Consumer<Listed> visitor) {
-        store.scan(Hashes.entries(list), (field, stored) -> visitor.accept(Listed.read(field, stored)));
+        store.scan(HashNames.entries(list), (field, stored) -> visitor.accept(Listed.read(field, stored)));
     }
 
     /** Whether entries were evicted, or deleted by another client. */
-    boolean hasLostEntries(ListEdition edition) {
+    boolean hasLostEntries(StoredListVersion edition) {
         return sizeAt(edition) < edition.size();
     }
 
-    private long sizeAt(ListEdition edition) {
+    private long sizeAt(StoredListVersion edition) {
         return edition.knowsSize() && !store.canLoseHashes()
                 ? edition.size()
-                : store.sizes(List.of(Hashes.entries(list))).get(0);
+                : store.sizes(List.of(HashNames.entries(list))).get(0);
     }
 
     /** Puts the entries that are given, and removes the others. It is tried again if another edit comes between. */
     private void edit(Map<String, Optional<Listed>> asked, Instant now) {
         for (boolean isApplied = false; !isApplied; ) {
-            ListEdition edition = ListEdition.read(store, list);
+            StoredListVersion edition = StoredListVersion.read(store, list);
             long size = sizeAt(edition);
             long timedAdds = edition.timedAdds()
                     + asked.values().stream()
@@ -163,20 +163,21 @@ public final class StoredList {
     }
 
     private Changes changes(
-            ListEdition edition, long size, long timedAdds, Map<String, Optional<Listed>> edits, Instant now) {
+            StoredListVersion edition, long size, long timedAdds, Map<String, Optional<Listed>> edits, Instant now) {
         Set<String> stored =
                 find(List.copyOf(edits.keySet())).stream().map(Listed::value).collect(Collectors.toSet());
         long sizeAfter = size
                 - stored.size()
                 + edits.values().stream().filter(Optional::isPresent).count();
-        ListEdition next = new ListEdition(Values.randomId(), now, sizeAfter, edition.number() + 1, timedAdds);
+        StoredListVersion next =
+                new StoredListVersion(Values.randomId(), now, sizeAfter, edition.number() + 1, timedAdds);
         Changes changes = edition.replaceWith(next, list);
         edits.forEach((value, entry) -> entry.ifPresentOrElse(
                 put -> changes.put(
-                        Hashes.entries(list),
+                        HashNames.entries(list),
                         value,
                         Json.write(Json.object("added", put.added(), "until", put.until(), "reason", put.reason()))),
-                () -> changes.remove(Hashes.entries(list), value)));
+                () -> changes.remove(HashNames.entries(list), value)));
         if (edits.values().stream().allMatch(Optional::isEmpty)) {
             changes.evenIfFull();
         }
@@ -194,7 +195,7 @@ public final class StoredList {
 
     private List<Listed> find(List<String> values) {
         List<byte[]> fields = values.stream().map(Values::of).toList();
-        List<byte[]> stored = store.get(List.of(new Store.Fields(Hashes.entries(list), fields)))
+        List<byte[]> stored = store.get(List.of(new Store.Fields(HashNames.entries(list), fields)))
                 .get(0);
         return IntStream.range(0, fields.size())
                 .filter(i -> stored.get(i).length > 0)
@@ -203,7 +204,7 @@ public final class StoredList {
     }
 
     private String fieldOf(String value) {
-        String entry = list.match().tidy(value);
+        String entry = list.match().normalize(value);
         return switch (list.match()) {
             case EXACT -> list.comparedAs(entry);
             case CONTAINS, DOMAIN, IP -> Case.fold(entry);

@@ -1,6 +1,6 @@
 package dev.clicksieve.application.reference;
 
-import dev.clicksieve.application.books.Hashes;
+import dev.clicksieve.application.books.HashNames;
 import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Outage;
@@ -11,7 +11,7 @@ import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Sieve;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Case;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.time.InstantSource;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -51,38 +51,39 @@ public final class StoredTable {
             while (rows.hasNext()) {
                 size += write(source, rows, version);
             }
-            Changes swap = whileLoading(version).drop(Hashes.loading(table));
-            edition().ifPresent(old -> swap.drop(Hashes.rows(table, old.version())));
-            apply(new Edition(version, clock.instant(), size, table.key(), source.columns())
+            Changes swap = whileLoading(version).drop(HashNames.loading(table));
+            edition().ifPresent(old -> swap.drop(HashNames.rows(table, old.version())));
+            apply(new ReferenceVersion(version, clock.instant(), size, table.key(), source.columns())
                     .writeTo(swap, Sieve.keyOf(table)));
             return size;
         } catch (Refusal e) {
-            store.apply(whileLoading(version).drop(Hashes.loading(table)).drop(Hashes.rows(table, version)));
+            store.apply(whileLoading(version).drop(HashNames.loading(table)).drop(HashNames.rows(table, version)));
             throw e;
         }
     }
 
-    public Optional<Standing> standing() {
-        return edition().map(edition -> new Standing(Sieve.keyOf(table), edition.size(), edition.changed(), ""));
+    public Optional<LoadStatus> loadStatus() {
+        return edition().map(edition -> new LoadStatus(Sieve.keyOf(table), edition.size(), edition.changed(), ""));
     }
 
-    <H> Supply<H> supply(Store.Provider provider, Depot<H> depot) {
+    <H> ReferenceLoader<H> loader(Store.Provider provider, Broadcaster<H> broadcaster) {
         AtomicReference<String> delivered = new AtomicReference<>("");
         return now -> {
             String command = "; load it with: clicksieve table load FILE " + table.name() + " CSV";
-            Edition edition =
+            ReferenceVersion edition =
                     edition().orElseThrow(() -> new Outage("table " + table.name() + " is not in the store" + command));
             if (edition.version().equals(delivered.get())) {
                 return Optional.empty();
             }
             if (!edition.key().equalsIgnoreCase(table.key())) {
-                throw new Refusal(
-                        "table " + table.name() + " was loaded with the key " + Shown.quoted(edition.key()) + command);
+                throw new Refusal("table " + table.name() + " was loaded with the key " + SafeText.quoted(edition.key())
+                        + command);
             }
             requireColumns(table, edition.columns(), needed);
-            H handle = depot.keep(new StoredRows(provider, Hashes.rows(table, edition.version()), edition.columns()));
+            H handle = broadcaster.keep(
+                    new StoredRows(provider, HashNames.rows(table, edition.version()), edition.columns()));
             delivered.set(edition.version());
-            return Optional.of(new Supply.Delivery<>(
+            return Optional.of(new ReferenceLoader.Loaded<>(
                     Map.of(Sieve.keyOf(table), handle), edition.size(), edition.changed(), List.of()));
         };
     }
@@ -90,7 +91,7 @@ public final class StoredTable {
     static void requireColumns(Table table, List<String> columns, Set<String> needed) {
         for (String column : needed) {
             if (Case.indexOf(columns, column) < 0) {
-                throw new Refusal("table " + table.name() + " has no column " + Shown.quoted(column) + "; it has "
+                throw new Refusal("table " + table.name() + " has no column " + SafeText.quoted(column) + "; it has "
                         + String.join(", ", columns));
             }
         }
@@ -99,12 +100,12 @@ public final class StoredTable {
     /** Takes the turn from any earlier load that is still going or was killed, and deletes its rows. */
     private String begin() {
         var unused = edition();
-        String earlier = Values.read(store, Hashes.loading(table), VERSION);
+        String earlier = Values.read(store, HashNames.loading(table), VERSION);
         String version = Values.randomId();
         apply(whileLoading(earlier)
-                .drop(Hashes.rows(table, earlier))
-                .put(Hashes.loading(table), VERSION, version)
-                .put(Hashes.rows(table, version), StoredRows.PRESENT, Values.of(1)));
+                .drop(HashNames.rows(table, earlier))
+                .put(HashNames.loading(table), VERSION, version)
+                .put(HashNames.rows(table, version), StoredRows.PRESENT, Values.of(1)));
         return version;
     }
 
@@ -116,7 +117,7 @@ public final class StoredTable {
             requireSame(source, row, chunk.computeIfAbsent(row.key(), unused -> row));
             characters += row.values().stream().mapToInt(String::length).sum();
         }
-        String hash = Hashes.rows(table, version);
+        String hash = HashNames.rows(table, version);
         Iterator<byte[]> earlier = store.get(List.of(new Store.Fields(
                         hash, chunk.keySet().stream().map(Values::of).toList())))
                 .get(0)
@@ -143,7 +144,7 @@ public final class StoredTable {
     }
 
     private Changes whileLoading(String version) {
-        return Changes.guardedBy(Hashes.loading(table), VERSION, version);
+        return Changes.guardedBy(HashNames.loading(table), VERSION, version);
     }
 
     private void apply(Changes changes) {
@@ -152,7 +153,7 @@ public final class StoredTable {
         }
     }
 
-    private Optional<Edition> edition() {
-        return Edition.read(store, Sieve.keyOf(table));
+    private Optional<ReferenceVersion> edition() {
+        return ReferenceVersion.read(store, Sieve.keyOf(table));
     }
 }

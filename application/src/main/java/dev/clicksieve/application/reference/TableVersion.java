@@ -8,7 +8,7 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.format.CsvCells;
 import dev.clicksieve.domain.format.CsvHeader;
 import dev.clicksieve.domain.format.LineSink;
-import dev.clicksieve.domain.ledger.Flaw;
+import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.table.Lookup;
@@ -120,8 +120,8 @@ final class TableVersion extends FileVersion {
     private static byte[] split(String first, TextLines lines, CsvCells cells) {
         long start = lines.number();
         byte[] record = first.getBytes(UTF_8);
-        Flaw flaw = cells.split(record, 0, record.length);
-        for (StringBuilder text = new StringBuilder(first); CsvCells.OPEN_QUOTE.equals(flaw); ) {
+        Rejection rejection = cells.split(record, 0, record.length);
+        for (StringBuilder text = new StringBuilder(first); CsvCells.OPEN_QUOTE.equals(rejection); ) {
             text.append(lines.lineEnd());
             String line = lines.next();
             if (line == null || text.append(line).length() > LineSink.MAX_LINE_BYTES) {
@@ -129,11 +129,11 @@ final class TableVersion extends FileVersion {
             }
             if (line.replace("\"\"", "").indexOf('"') >= 0) {
                 record = text.toString().getBytes(UTF_8);
-                flaw = cells.split(record, 0, record.length);
+                rejection = cells.split(record, 0, record.length);
             }
         }
-        if (flaw != null) {
-            throw lines.fault(start, flaw.detail());
+        if (rejection != null) {
+            throw lines.fault(start, rejection.detail());
         }
         return record;
     }

@@ -5,7 +5,7 @@ import dev.clicksieve.domain.click.Column;
 import dev.clicksieve.domain.click.Stage;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.text.Case;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.io.Serializable;
 import java.util.Collection;
 import java.util.List;
@@ -75,15 +75,15 @@ public record Blacklist(
     }
 
     /** Why this cannot be an entry of the list, if so. */
-    public Optional<String> faultOf(String entry) {
-        return newEntries().add(match.tidy(entry));
+    public Optional<String> errorIn(String entry) {
+        return newEntries().add(match.normalize(entry));
     }
 
     /** A version of this list with just these entries, which must be valid. */
     public Matcher matcherOf(Collection<String> entries) {
         Entries gathered = newEntries();
         for (String entry : entries) {
-            gathered.add(match.tidy(entry)).ifPresent(fault -> {
+            gathered.add(match.normalize(entry)).ifPresent(fault -> {
                 throw new IllegalArgumentException(fault);
             });
         }
@@ -96,10 +96,10 @@ public record Blacklist(
     }
 
     /** A word of warning about an entry that is valid but will not do what its writer expects. */
-    public Optional<String> doubtAbout(String entry) {
+    public Optional<String> warningAbout(String entry) {
         return match == Match.EXACT && entry.indexOf('/') > 0 && IpMatcher.isRange(entry)
                 ? Optional.of(
-                        Shown.quoted(entry) + " looks like a CIDR range, which only blocks addresses with match: ip")
+                        SafeText.quoted(entry) + " looks like a CIDR range, which only blocks addresses with match: ip")
                 : Optional.empty();
     }
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.ibm.icu.text.IDNA;
 import dev.clicksieve.domain.text.Bytes;
 import dev.clicksieve.domain.text.Dictionary;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ final class DomainMatcher extends KeyedMatcher {
         String host = hostOf(bare);
         boolean hasPath = bare.replaceFirst("^[^/]*//", "").matches("[^/]*/.+");
         if (hasPath || host.length() > LONGEST_DOMAIN || !host.matches("[a-z0-9_-]+(\\.[a-z0-9_-]+)*")) {
-            return Optional.of(Shown.quoted(entry) + " is not a domain");
+            return Optional.of(SafeText.quoted(entry) + " is not a domain");
         }
         addKey(host.getBytes(UTF_8));
         return Optional.empty();

@@ -1,7 +1,7 @@
 package dev.clicksieve.domain.blacklist;
 
 import dev.clicksieve.domain.text.Dictionary;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import inet.ipaddr.IPAddress;
 import inet.ipaddr.IPAddressString;
 import inet.ipaddr.IPAddressStringParameters;
@@ -43,7 +43,7 @@ final class IpMatcher extends KeyedMatcher {
     public Optional<String> add(String entry) {
         IPAddress address = parse(entry);
         if (address == null || (entry.contains("/") && !address.isPrefixed())) {
-            return Optional.of(Shown.quoted(entry) + " is not an IP address or a CIDR range");
+            return Optional.of(SafeText.quoted(entry) + " is not an IP address or a CIDR range");
         }
         int stated = address.isPrefixed() ? address.getNetworkPrefixLength() : address.getBitCount();
         int length = address.isIPv4() ? IPV4_IN_IPV6 + stated : stated;

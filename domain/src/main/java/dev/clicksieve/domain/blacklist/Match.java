@@ -36,11 +36,11 @@ public enum Match {
         boolean isComment = text.startsWith("#") && (text.length() == 1 || Character.isWhitespace(text.charAt(1)));
         return text.isEmpty() || isComment
                 ? Optional.empty()
-                : Optional.of(tidy(this == IP || this == DOMAIN ? text : line));
+                : Optional.of(normalize(this == IP || this == DOMAIN ? text : line));
     }
 
     /** Entries are trimmed, except patterns. */
-    public String tidy(String entry) {
+    public String normalize(String entry) {
         return this == REGEX ? entry : Bytes.asValue(entry);
     }
 

@@ -4,7 +4,7 @@ import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import com.hankcs.algorithm.AhoCorasickDoubleArrayTrie;
 import dev.clicksieve.domain.text.Case;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -52,13 +52,13 @@ record RegexMatcher(
                 return Optional.of("an empty pattern would block every click");
             }
             if (PatternText.isTooLarge(entry)) {
-                return Optional.of(Shown.quoted(entry) + " is too large: " + PatternText.LIMITS);
+                return Optional.of(SafeText.quoted(entry) + " is too large: " + PatternText.LIMITS);
             }
             try {
                 patterns.add(Pattern.compile(entry, flags));
                 return Optional.empty();
             } catch (PatternSyntaxException e) {
-                return Optional.of(Shown.quoted(entry) + " is not an RE2 pattern: " + e.getDescription());
+                return Optional.of(SafeText.quoted(entry) + " is not an RE2 pattern: " + e.getDescription());
             }
         }
 

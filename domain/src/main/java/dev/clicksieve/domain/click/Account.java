@@ -3,10 +3,10 @@ package dev.clicksieve.domain.click;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.domain.format.Lines;
-import dev.clicksieve.domain.ledger.Flaw;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Place;
 import dev.clicksieve.domain.ledger.Reject;
+import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.Bytes;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -83,17 +83,17 @@ final class Account {
         unsummed.merge(count, 1L, Long::sum);
     }
 
-    void reject(int row, Flaw flaw) {
-        rejected.merge(flaw.reason().label(), 1L, Long::sum);
+    void reject(int row, Rejection rejection) {
+        rejected.merge(rejection.reason().label(), 1L, Long::sum);
         int start = lines.start(row);
         String excerpt = Bytes.string(lines.text(), start, Math.min(lines.end(row), start + EXCERPT_BYTES));
         if (latestRejects.size() == Reject.KEPT) {
             latestRejects.removeFirst();
         }
         latestRejects.add(
-                new Reject(place(row), lines.number(row), flaw.reason().label(), flaw.detail(), excerpt));
+                new Reject(place(row), lines.number(row), rejection.reason().label(), rejection.detail(), excerpt));
         if (feed != null) {
-            feed.accept(new Fate.Rejected(place(row), lines.string(row), flaw.reason(), flaw.detail()));
+            feed.accept(new Fate.Rejected(place(row), lines.string(row), rejection.reason(), rejection.detail()));
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.clicksieve.domain.click;
 
 import dev.clicksieve.domain.format.Lines;
-import dev.clicksieve.domain.ledger.Flaw;
 import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.ledger.Rejection;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -96,11 +96,11 @@ public final class Clicks {
     public void reject(Inspection inspection) {
         int kept = 0;
         for (int nth = 0; nth < size; nth++) {
-            Flaw flaw = inspection.flawOf(rows[nth]);
-            if (flaw == null) {
+            Rejection rejection = inspection.rejectionOf(rows[nth]);
+            if (rejection == null) {
                 rows[kept++] = rows[nth];
             } else {
-                account.reject(rows[nth], flaw);
+                account.reject(rows[nth], rejection);
             }
         }
         size = kept;
@@ -155,6 +155,6 @@ public final class Clicks {
     @FunctionalInterface
     public interface Inspection {
         @Nullable
-        Flaw flawOf(int row);
+        Rejection rejectionOf(int row);
     }
 }

@@ -6,10 +6,10 @@ import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.format.LineCutter;
 import dev.clicksieve.domain.format.LineSink;
 import dev.clicksieve.domain.format.Lines;
-import dev.clicksieve.domain.ledger.Flaw;
 import dev.clicksieve.domain.ledger.Place;
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.ledger.Reject;
+import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.Bytes;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The first stage: reads one slice, and fills the columns with one block of its lines after another. */
 public final class Parsing implements Layout.Values {
-    private static final Flaw NOT_A_RECORD = new Flaw(Reason.MALFORMED, "");
+    private static final Rejection NOT_A_RECORD = new Rejection(Reason.MALFORMED, "");
 
     private final Clicks clicks;
     private final Layout layout;
@@ -31,7 +31,7 @@ public final class Parsing implements Layout.Values {
     private final Column[] columns;
     private final Layout.Parser parser;
     private int row;
-    private @Nullable Flaw flaw;
+    private @Nullable Rejection rejection;
 
     /**
      * What was read of one slice.
@@ -75,17 +75,17 @@ public final class Parsing implements Layout.Values {
         int records = 0;
         int size = 0;
         for (row = 0; row < lines.size(); row++) {
-            flaw = lines.flaw(row);
-            if (flaw == null) {
+            rejection = lines.rejection(row);
+            if (rejection == null) {
                 parser.parse(lines.text(), lines.start(row), lines.end(row), this);
             }
-            if (flaw == null) {
+            if (rejection == null) {
                 clicks.rows[size++] = row;
                 if (lines.isDecomposed(row)) {
                     compose(lines);
                 }
-            } else if (flaw != NOT_A_RECORD) {
-                clicks.account().reject(row, flaw);
+            } else if (rejection != NOT_A_RECORD) {
+                clicks.account().reject(row, rejection);
                 records++;
             }
         }
@@ -141,11 +141,11 @@ public final class Parsing implements Layout.Values {
 
     @Override
     public void ignore() {
-        flaw = NOT_A_RECORD;
+        rejection = NOT_A_RECORD;
     }
 
     @Override
     public void reject(Reason reason, String detail) {
-        flaw = new Flaw(reason, detail);
+        rejection = new Rejection(reason, detail);
     }
 }

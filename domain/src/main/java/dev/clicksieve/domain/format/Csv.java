@@ -1,6 +1,6 @@
 package dev.clicksieve.domain.format;
 
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import io.vavr.control.Either;
 import java.nio.charset.Charset;
 import java.util.LinkedHashSet;
@@ -71,7 +71,7 @@ public final class Csv implements Format {
                 .count();
         return inPlace == named
                 ? Either.right(new Columns(fields, first.separator(), encoding, first.end()))
-                : Either.left("has the header " + Shown.excerpt(String.join(", ", first.names()), 400)
+                : Either.left("has the header " + SafeText.excerpt(String.join(", ", first.names()), 400)
                         + ", which does not agree with the format's fields");
     }
 

@@ -2,8 +2,8 @@ package dev.clicksieve.domain.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.clicksieve.domain.ledger.Flaw;
 import dev.clicksieve.domain.ledger.Reason;
+import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.Bytes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** Splits one CSV record into cells, by RFC 4180, for logs and tables alike. One thread reuses it for each record. */
 public final class CsvCells {
     /** The record ends inside quotes: in a table it goes on in the next line. */
-    public static final Flaw OPEN_QUOTE =
-            new Flaw(Reason.BAD_QUOTE, "a quote is not closed; a log cannot have a line break inside a value");
+    public static final Rejection OPEN_QUOTE =
+            new Rejection(Reason.BAD_QUOTE, "a quote is not closed; a log cannot have a line break inside a value");
 
-    private static final Flaw TEXT_AFTER_QUOTE = new Flaw(Reason.BAD_QUOTE, "text follows a closing quote");
+    private static final Rejection TEXT_AFTER_QUOTE = new Rejection(Reason.BAD_QUOTE, "text follows a closing quote");
     private static final long QUOTES = Bytes.repeated('"');
 
     private final byte[] separator;
@@ -37,7 +37,7 @@ public final class CsvCells {
     }
 
     /** Finds the cells of {@code text[from, to)}, or says why it cannot. */
-    public @Nullable Flaw split(byte[] text, int from, int to) {
+    public @Nullable Rejection split(byte[] text, int from, int to) {
         hasQuotes = separator.length > 1 || !splitPlain(text, from, to);
         return hasQuotes ? splitQuoted(text, from, to) : null;
     }
@@ -116,7 +116,7 @@ public final class CsvCells {
         return quotes == 0;
     }
 
-    private @Nullable Flaw splitQuoted(byte[] text, int from, int to) {
+    private @Nullable Rejection splitQuoted(byte[] text, int from, int to) {
         size = 0;
         escaped.clear();
         for (int start = from; start <= to; ) {

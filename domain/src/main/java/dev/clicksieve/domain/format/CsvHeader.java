@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.domain.text.Bytes;
 import dev.clicksieve.domain.text.Case;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import io.vavr.control.Either;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -75,11 +75,11 @@ public record CsvHeader(List<String> names, int cells, char separator, int end, 
         for (String name : needed) {
             int column = Case.indexOf(names, name);
             if (column < 0) {
-                return Either.left("has no column " + Shown.quoted(name) + "; line " + lines + " has "
-                        + Shown.excerpt(String.join(", ", names), 400));
+                return Either.left("has no column " + SafeText.quoted(name) + "; line " + lines + " has "
+                        + SafeText.excerpt(String.join(", ", names), 400));
             }
             if (names.lastIndexOf(names.get(column)) != column) {
-                return Either.left("has two columns named " + Shown.quoted(name) + " in line " + lines);
+                return Either.left("has two columns named " + SafeText.quoted(name) + " in line " + lines);
             }
         }
         return rows.stream()

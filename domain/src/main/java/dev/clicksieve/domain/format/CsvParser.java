@@ -2,8 +2,8 @@ package dev.clicksieve.domain.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.clicksieve.domain.ledger.Flaw;
 import dev.clicksieve.domain.ledger.Reason;
+import dev.clicksieve.domain.ledger.Rejection;
 import java.util.List;
 
 /** Reads CSV lines of a known width. */
@@ -22,9 +22,9 @@ final class CsvParser implements Layout.Parser {
 
     @Override
     public void parse(byte[] text, int from, int to, Layout.Values out) {
-        Flaw flaw = cells.split(text, from, to);
-        if (flaw != null) {
-            out.reject(flaw.reason(), flaw.detail());
+        Rejection rejection = cells.split(text, from, to);
+        if (rejection != null) {
+            out.reject(rejection.reason(), rejection.detail());
             return;
         }
         int filled = cells.filled(text);

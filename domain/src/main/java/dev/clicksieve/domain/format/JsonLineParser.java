@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.text.Bytes;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -82,7 +82,7 @@ final class JsonLineParser implements Layout.Parser {
         } catch (StreamConstraintsException e) {
             out.reject(Reason.TOO_DEEP, "is nested more than " + MAX_DEPTH + " deep");
         } catch (JacksonException e) {
-            out.reject(Reason.BAD_JSON, Shown.excerpt(e.getOriginalMessage(), 120));
+            out.reject(Reason.BAD_JSON, SafeText.excerpt(e.getOriginalMessage(), 120));
         }
     }
 

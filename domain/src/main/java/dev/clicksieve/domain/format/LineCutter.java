@@ -2,8 +2,8 @@ package dev.clicksieve.domain.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.clicksieve.domain.ledger.Flaw;
 import dev.clicksieve.domain.ledger.Reason;
+import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.Bytes;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -14,10 +14,11 @@ public final class LineCutter implements LineSink {
     private static final int BLOCK_BYTES = 64 * 1024;
     private static final int EXCERPT_BYTES = 256;
     private static final long LINE_FEEDS = Bytes.repeated('\n');
-    private static final Flaw TOO_LONG = new Flaw(Reason.TOO_LONG, "the line is longer than 1 MiB");
-    private static final Flaw UNFINISHED = new Flaw(Reason.CUT_SHORT, "the sender left in the middle of the line");
+    private static final Rejection TOO_LONG = new Rejection(Reason.TOO_LONG, "the line is longer than 1 MiB");
+    private static final Rejection UNFINISHED =
+            new Rejection(Reason.CUT_SHORT, "the sender left in the middle of the line");
 
-    private static final Flaw HOLED = new Flaw(Reason.CUT_SHORT, "NUL bytes stand in the middle of the line");
+    private static final Rejection HOLED = new Rejection(Reason.CUT_SHORT, "NUL bytes stand in the middle of the line");
     private static final long ONES = Bytes.repeated(1);
 
     private final Layout layout;

@@ -2,8 +2,8 @@ package dev.clicksieve.domain.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.clicksieve.domain.ledger.Flaw;
 import dev.clicksieve.domain.ledger.Reason;
+import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.Bytes;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -18,13 +18,14 @@ final class LineDecoder {
 
     private final CharsetDecoder decoder;
     private final boolean isUtf8;
-    private final Flaw flaw;
+    private final Rejection rejection;
     private CharBuffer decoded = CharBuffer.allocate(0);
 
     LineDecoder(Charset encoding) {
         decoder = encoding.newDecoder();
         isUtf8 = encoding.equals(UTF_8);
-        flaw = new Flaw(Reason.BAD_ENCODING, "the line is not " + encoding.name() + "; set the format's encoding");
+        rejection = new Rejection(
+                Reason.BAD_ENCODING, "the line is not " + encoding.name() + "; set the format's encoding");
     }
 
     void add(Lines lines, int from, int to, long offset, long number) {
@@ -34,7 +35,7 @@ final class LineDecoder {
         CoderResult result =
                 decoder.reset().decode(ByteBuffer.wrap(lines.text, from, to - from), decoded.clear(), true);
         if (result.isError()) {
-            lines.add(from, to, offset, number, flaw);
+            lines.add(from, to, offset, number, rejection);
         } else if (isUtf8) {
             int start = decoded.get(0) == BYTE_ORDER_MARK ? from + UTF_8_MARK_BYTES : from;
             if (Bytes.trimStart(lines.text, start, to) < to) {

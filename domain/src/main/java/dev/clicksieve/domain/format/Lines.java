@@ -1,6 +1,6 @@
 package dev.clicksieve.domain.format;
 
-import dev.clicksieve.domain.ledger.Flaw;
+import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.Bytes;
 import java.text.Normalizer;
 import java.util.Arrays;
@@ -26,7 +26,7 @@ public final class Lines {
     private final long[] offsets = new long[CAPACITY];
     private final long[] numbers = new long[CAPACITY];
     private final long[] arrivals = new long[CAPACITY];
-    private final @Nullable Flaw[] flaws = new Flaw[CAPACITY];
+    private final @Nullable Rejection[] rejections = new Rejection[CAPACITY];
     private final boolean[] decomposed = new boolean[CAPACITY];
     private int size;
 
@@ -62,8 +62,8 @@ public final class Lines {
     }
 
     /** Why the line cannot be read in any format, if so. */
-    public @Nullable Flaw flaw(int row) {
-        return flaws[row];
+    public @Nullable Rejection rejection(int row) {
+        return rejections[row];
     }
 
     /** Whether the line has accents as separate characters, which its values must not. */
@@ -90,14 +90,14 @@ public final class Lines {
         }
     }
 
-    void add(int from, int to, long offset, long number, @Nullable Flaw flaw) {
+    void add(int from, int to, long offset, long number, @Nullable Rejection rejection) {
         starts[size] = from;
         ends[size] = to;
         offsets[size] = offset;
         numbers[size] = number;
         arrivals[size] = arrival;
         decomposed[size] = false;
-        flaws[size++] = flaw;
+        rejections[size++] = rejection;
     }
 
     void addDecoded(int from, int to, long offset, long number, CharSequence characters) {

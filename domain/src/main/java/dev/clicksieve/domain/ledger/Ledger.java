@@ -1,6 +1,6 @@
 package dev.clicksieve.domain.ledger;
 
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.List;
@@ -88,13 +88,13 @@ public record Ledger(
                 .max(Map.Entry.comparingByValue())
                 .map(Map.Entry::getKey)
                 .orElse("");
-        return "WARNING: " + Shown.number(allRejected()) + " of " + Shown.number(read)
+        return "WARNING: " + SafeText.number(allRejected()) + " of " + SafeText.number(read)
                 + " lines were rejected, most as " + reason
                 + latest.stream()
                         .filter(reject -> reject.reason().equals(reason))
                         .findFirst()
                         .map(reject -> ", for example " + reject.where() + " (" + reject.detail() + "): "
-                                + Shown.excerpt(reject.line(), 120))
+                                + SafeText.excerpt(reject.line(), 120))
                         .orElse("");
     }
 

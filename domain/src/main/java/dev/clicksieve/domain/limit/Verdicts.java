@@ -3,9 +3,9 @@ package dev.clicksieve.domain.limit;
 import dev.clicksieve.domain.click.Clicks;
 import dev.clicksieve.domain.click.Stage;
 import dev.clicksieve.domain.format.Lines;
-import dev.clicksieve.domain.ledger.Flaw;
 import dev.clicksieve.domain.ledger.Reason;
-import dev.clicksieve.domain.time.Spans;
+import dev.clicksieve.domain.ledger.Rejection;
+import dev.clicksieve.domain.time.Durations;
 import java.io.Serializable;
 import java.util.List;
 
@@ -65,9 +65,9 @@ public final class Verdicts implements Serializable {
                 byte code = over(i);
                 clicks.block(row -> Math.abs(codeOfRow[row]) == code, limit.name(), row -> charge(limit, row));
                 byte late = tooLate(i);
-                Flaw flaw =
-                        new Flaw(Reason.TOO_LATE, "limit " + limit.name() + " has forgotten the window of this click");
-                clicks.reject(row -> codeOfRow[row] == late ? flaw : null);
+                Rejection rejection = new Rejection(
+                        Reason.TOO_LATE, "limit " + limit.name() + " has forgotten the window of this click");
+                clicks.reject(row -> codeOfRow[row] == late ? rejection : null);
             }
         }
 
@@ -79,7 +79,7 @@ public final class Verdicts implements Serializable {
         private String charge(Limit limit, int row) {
             return codeOfRow[row] < 0
                     ? limit.banField() + " " + clicks.column(limit.banField()).string(row) + " is banned"
-                    : "more than " + limit.max() + " in " + Spans.format(limit.per());
+                    : "more than " + limit.max() + " in " + Durations.format(limit.per());
         }
     }
 }

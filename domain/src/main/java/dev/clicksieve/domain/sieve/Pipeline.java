@@ -159,8 +159,8 @@ public record Pipeline(
         }
 
         /** The pipeline, or everything that is wrong with it. */
-        public Validation<Seq<Problem>, Pipeline> validate() {
-            return Checks.of(new Pipeline(
+        public Validation<Seq<ConfigError>, Pipeline> validate() {
+            return PipelineValidator.of(new Pipeline(
                     name,
                     format,
                     timing,

@@ -17,7 +17,7 @@ public interface TimeReader {
 
     /** Reads every spelling that has only one meaning. The zone is for times without an offset. */
     static TimeReader ofAnySpelling(ZoneId zone) {
-        return new Spellings(zone);
+        return new TimestampParser(zone);
     }
 
     /**
@@ -27,8 +27,8 @@ public interface TimeReader {
      */
     static TimeReader ofPattern(String pattern, ZoneId zone) {
         return switch (pattern) {
-            case "epoch-seconds" -> (text, from, to) -> Spellings.epoch(text, from, to, 1000);
-            case "epoch-millis" -> (text, from, to) -> Spellings.epoch(text, from, to, 1);
+            case "epoch-seconds" -> (text, from, to) -> TimestampParser.epoch(text, from, to, 1000);
+            case "epoch-millis" -> (text, from, to) -> TimestampParser.epoch(text, from, to, 1);
             default -> new PatternReader(pattern, zone);
         };
     }

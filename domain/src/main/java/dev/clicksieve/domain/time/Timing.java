@@ -3,9 +3,9 @@ package dev.clicksieve.domain.time;
 import dev.clicksieve.domain.click.Clicks;
 import dev.clicksieve.domain.click.Column;
 import dev.clicksieve.domain.click.Stage;
-import dev.clicksieve.domain.ledger.Flaw;
 import dev.clicksieve.domain.ledger.Reason;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.ledger.Rejection;
+import dev.clicksieve.domain.text.SafeText;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,7 +46,8 @@ public record Timing(String field, String pattern, ZoneId zone, ZoneId writtenIn
     public Stage stage(Clicks clicks, Instant now) {
         long latest = now.plus(FURTHEST_AHEAD).toEpochMilli();
         if (!isInLine()) {
-            Flaw ahead = new Flaw(Reason.FUTURE_TIME, "its time of arrival is more than a day ahead of the clock");
+            Rejection ahead =
+                    new Rejection(Reason.FUTURE_TIME, "its time of arrival is more than a day ahead of the clock");
             return () -> clicks.reject(row -> clicks.time(row) <= latest ? null : ahead);
         }
         Column column = clicks.column(field);
@@ -54,18 +55,18 @@ public record Timing(String field, String pattern, ZoneId zone, ZoneId writtenIn
         return () -> clicks.reject(row -> {
             long millis = reader.read(column.text(), column.start(row), column.end(row));
             clicks.setTime(row, millis);
-            return millis >= EARLIEST && millis <= latest ? null : flaw(column.string(row), millis > latest);
+            return millis >= EARLIEST && millis <= latest ? null : rejection(column.string(row), millis > latest);
         });
     }
 
-    private Flaw flaw(String value, boolean ahead) {
-        String subject = field + " " + Shown.quoted(value);
+    private Rejection rejection(String value, boolean ahead) {
+        String subject = field + " " + SafeText.quoted(value);
         if (ahead) {
-            return new Flaw(Reason.FUTURE_TIME, subject + " is more than a day ahead of the clock");
+            return new Rejection(Reason.FUTURE_TIME, subject + " is more than a day ahead of the clock");
         }
         String cause = pattern.isEmpty()
                 ? " is not a time with one clear meaning; set time.pattern"
                 : " does not fit " + pattern;
-        return new Flaw(Reason.BAD_TIME, subject + cause);
+        return new Rejection(Reason.BAD_TIME, subject + cause);
     }
 }

@@ -123,9 +123,9 @@ class LinesTest {
                 new Lines(),
                 lines -> IntStream.range(0, lines.size())
                         .forEach(row -> seen.add(lines.offset(row) + " "
-                                + (lines.flaw(row) == null
+                                + (lines.rejection(row) == null
                                         ? lines.string(row)
-                                        : lines.flaw(row).reason()))));
+                                        : lines.rejection(row).reason()))));
         cutter.message("a\nb中\n".getBytes(UTF_8), 7);
         cutter.message("x".repeat(3_000_000).getBytes(UTF_8), 8);
         cutter.message(new byte[] {-1}, 9);

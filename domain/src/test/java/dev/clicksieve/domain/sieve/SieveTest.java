@@ -280,7 +280,7 @@ class SieveTest {
                         .keeping(Duration.ofDays(-1)))
                 .count(Count.of("c").per(odd));
 
-        assertThat(wrong.validate().getError().map(Problem::path))
+        assertThat(wrong.validate().getError().map(ConfigError::path))
                 .containsExactly(
                         "name",
                         "format.fields",

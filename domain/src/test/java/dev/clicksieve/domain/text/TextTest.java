@@ -128,13 +128,17 @@ class TextTest {
 
     @Test
     void textIsShownWithoutSteeringTheTerminal() {
-        assertThat(Shown.printable("a\u001B[2J\t中\u009B")).isEqualTo("a\\u001b[2J\t中\\u009b");
+        assertThat(SafeText.printable("a\u001B[2J\t中\u009B")).isEqualTo("a\\u001b[2J\t中\\u009b");
         assertThat(IntStream.range(0x2000, 0x2100)
-                        .filter(c -> Shown.printable(Character.toString(c)).length() > 1))
+                        .filter(c -> SafeText.printable(Character.toString(c)).length() > 1))
                 .containsExactly(0x202A, 0x202B, 0x202C, 0x202D, 0x202E, 0x2066, 0x2067, 0x2068, 0x2069);
-        assertThat(List.of(Shown.excerpt("abc", 3), Shown.excerpt("abcd", 3), Shown.excerpt("a😀b", 2)))
+        assertThat(List.of(SafeText.excerpt("abc", 3), SafeText.excerpt("abcd", 3), SafeText.excerpt("a😀b", 2)))
                 .containsExactly("abc", "abc…", "a…");
-        assertThat(List.of(Shown.number(1_234_567), Shown.bytes(999), Shown.bytes(1000), Shown.bytes(2_500_000)))
+        assertThat(List.of(
+                        SafeText.number(1_234_567),
+                        SafeText.bytes(999),
+                        SafeText.bytes(1000),
+                        SafeText.bytes(2_500_000)))
                 .containsExactly("1,234,567", "999 B", "1.0 kB", "2.5 MB");
     }
 

@@ -155,7 +155,7 @@ class TimeTest {
     })
     void windowsFollowTheClocksOfNewYork(
             String length, OffsetDateTime time, OffsetDateTime start, OffsetDateTime next) {
-        Windows windows = new Windows(Spans.parse(length).orElseThrow(), ZoneId.of("America/New_York"));
+        Windows windows = new Windows(Durations.parse(length).orElseThrow(), ZoneId.of("America/New_York"));
         assertThat(windows.startOf(time.toEpochSecond())).isEqualTo(start.toEpochSecond());
         assertThat(windows.after(start.toEpochSecond())).isEqualTo(next.toEpochSecond());
     }
@@ -188,12 +188,12 @@ class TimeTest {
     @Test
     void spansAreReadAndWrittenAsPeopleDo() {
         assertThat(Stream.of("500ms", " 1H 30m ", "2w", "86400s")
-                        .map(text -> Spans.format(Spans.parse(text).orElseThrow())))
+                        .map(text -> Durations.format(Durations.parse(text).orElseThrow())))
                 .containsExactly("500ms", "1h30m", "14d", "1d");
-        assertThat(Stream.of("", "5", "0s", "1h x", "-1s", "1.5h").flatMap(text -> Spans.parse(text).stream()))
+        assertThat(Stream.of("", "5", "0s", "1h x", "-1s", "1.5h").flatMap(text -> Durations.parse(text).stream()))
                 .isEmpty();
         assertThat(LongStream.of(-5, 999, 61_500, 3_600_000, 3_725_000, 90_061_000)
-                        .mapToObj(millis -> Spans.roughly(Duration.ofMillis(millis))))
+                        .mapToObj(millis -> Durations.roughly(Duration.ofMillis(millis))))
                 .containsExactly("0s", "0s", "1m1s", "1h", "1h2m", "1d1h");
     }
 }

@@ -1,16 +1,16 @@
 package dev.clicksieve.launcher.command;
 
-import dev.clicksieve.application.books.LimitBook;
+import dev.clicksieve.application.books.StoredLimits;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.StoredList;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.text.Shown;
-import dev.clicksieve.launcher.print.Grid;
-import dev.clicksieve.launcher.settings.Mistakes;
+import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.launcher.print.TextTable;
 import dev.clicksieve.launcher.settings.PipelineFile;
+import dev.clicksieve.launcher.settings.UsageErrors;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -48,7 +48,7 @@ public final class BlacklistCommand {
                 }
                 Blacklist list = named("blacklist", name, pipeline.blacklists(), Blacklist::name);
                 if (!(list.origin() instanceof Origin.Stored)) {
-                    throw new Mistakes("list " + name + " is not kept in the store; its entries are in "
+                    throw new UsageErrors("list " + name + " is not kept in the store; its entries are in "
                             + (list.origin() instanceof Origin.File origin ? origin.location() : path));
                 }
                 onList(list, new StoredList(list, store));
@@ -73,23 +73,24 @@ public final class BlacklistCommand {
         @Override
         void onList(Blacklist list, StoredList stored) {
             List<String> faults = values.stream()
-                    .flatMap(value -> list.faultOf(value).stream())
+                    .flatMap(value -> list.errorIn(value).stream())
                     .toList();
             if (!faults.isEmpty()) {
-                throw new Mistakes(faults);
+                throw new UsageErrors(faults);
             }
             stored.add(
                     values,
                     span.isEmpty() ? Optional.empty() : Optional.of(span("--for", span)),
                     reason,
                     Instant.now());
-            values.forEach(value -> list.doubtAbout(value).ifPresent(this::tell));
+            values.forEach(value -> list.warningAbout(value).ifPresent(this::tell));
             tell("Added " + values.size() + " to " + name + ".");
         }
 
         @Override
         void onBans(Pipeline pipeline, Limit limit, Store store) {
-            throw new Mistakes(name + " is a limit, which imposes its own bans; they can only be listed and removed");
+            throw new UsageErrors(
+                    name + " is a limit, which imposes its own bans; they can only be listed and removed");
         }
     }
 
@@ -105,46 +106,46 @@ public final class BlacklistCommand {
 
         @Override
         void onBans(Pipeline pipeline, Limit limit, Store store) {
-            report(LimitBook.lift(pipeline, limit, values, store));
+            report(StoredLimits.lift(pipeline, limit, values, store));
         }
 
         private void report(List<String> removed) {
             values.stream()
                     .filter(value -> !removed.contains(value))
-                    .forEach(value -> tell(Shown.quoted(value) + " was not in " + name + "."));
+                    .forEach(value -> tell(SafeText.quoted(value) + " was not in " + name + "."));
             tell("Removed " + removed.size() + " from " + name + ".");
         }
     }
 
     @Command(name = "list", description = "Prints the entries, or the bans.")
     static final class Listing extends OnList {
-        private final Grid grid = new Grid(column -> false);
+        private final TextTable table = new TextTable(column -> false);
 
         @Override
         void onList(Blacklist list, StoredList stored) {
-            grid.add("value", "added", "until", "reason");
+            table.add("value", "added", "until", "reason");
             stored.entries(Instant.now())
-                    .forEach(entry -> grid.add(
+                    .forEach(entry -> table.add(
                             entry.value(),
                             shown(entry.added(), ZoneOffset.UTC),
                             entry.until()
                                     .map(until -> shown(until, ZoneOffset.UTC))
                                     .orElse("for ever"),
                             entry.reason()));
-            grid.print(out());
+            table.print(out());
         }
 
         @Override
         void onBans(Pipeline pipeline, Limit limit, Store store) {
             ZoneId zone = pipeline.zone();
-            grid.add(limit.banField(), "banned at", "for clicks from", "until");
-            LimitBook.bans(limit, store)
-                    .forEach(ban -> grid.add(
+            table.add(limit.banField(), "banned at", "for clicks from", "until");
+            StoredLimits.bans(limit, store)
+                    .forEach(ban -> table.add(
                             ban.value(),
                             shown(ban.imposed(), zone),
                             shown(ban.from(), zone),
                             shown(ban.until(), zone)));
-            grid.print(out());
+            table.print(out());
         }
 
         private static String shown(Instant time, ZoneId zone) {

@@ -1,9 +1,9 @@
 package dev.clicksieve.launcher.command;
 
 import dev.clicksieve.application.query.Explanation;
-import dev.clicksieve.launcher.print.Grid;
-import dev.clicksieve.launcher.settings.Mistakes;
+import dev.clicksieve.launcher.print.TextTable;
 import dev.clicksieve.launcher.settings.PipelineFile;
+import dev.clicksieve.launcher.settings.UsageErrors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -16,12 +16,12 @@ public final class ExplainCommand extends PipelineCommand {
     @Override
     void run(PipelineFile file) {
         if (line.lines().count() > 1) {
-            throw new Mistakes("explain takes one line; try several with check");
+            throw new UsageErrors("explain takes one line; try several with check");
         }
-        Grid grid = new Grid(column -> false);
+        TextTable table = new TextTable(column -> false);
         Explanation.of(file.job(this::tell), file.layout(), line)
                 .steps(file.pipeline())
-                .forEach(step -> grid.add(step.stage(), step.verdict()));
-        grid.print(out());
+                .forEach(step -> table.add(step.stage(), step.verdict()));
+        table.print(out());
     }
 }

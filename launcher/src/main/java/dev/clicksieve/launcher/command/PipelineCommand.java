@@ -3,10 +3,10 @@ package dev.clicksieve.launcher.command;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.domain.ledger.Ledger;
-import dev.clicksieve.domain.text.Shown;
-import dev.clicksieve.domain.time.Spans;
-import dev.clicksieve.launcher.settings.Mistakes;
+import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.domain.time.Durations;
 import dev.clicksieve.launcher.settings.PipelineFile;
+import dev.clicksieve.launcher.settings.UsageErrors;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -49,7 +49,7 @@ abstract class PipelineCommand implements Runnable {
     }
 
     void tell(String sentence) {
-        err().println(Shown.printable(sentence));
+        err().println(SafeText.printable(sentence));
     }
 
     /** The one of these that has a name, or a mistake that lists the names there are. */
@@ -58,12 +58,12 @@ abstract class PipelineCommand implements Runnable {
         return choices.stream()
                 .filter(choice -> nameOf.apply(choice).equals(name))
                 .findFirst()
-                .orElseThrow(() -> new Mistakes("the pipeline has no " + kind + " named " + Shown.quoted(name)
+                .orElseThrow(() -> new UsageErrors("the pipeline has no " + kind + " named " + SafeText.quoted(name)
                         + (names.isEmpty() ? "" : "; it has " + names)));
     }
 
     static Duration span(String option, String text) {
-        return Spans.parse(text).orElseThrow(() -> new Mistakes(option + " takes a span such as 30s, 1h or 7d"));
+        return Durations.parse(text).orElseThrow(() -> new UsageErrors(option + " takes a span such as 30s, 1h or 7d"));
     }
 
     /** Warns if nearly all of these lines were rejected, and fails if all were. */

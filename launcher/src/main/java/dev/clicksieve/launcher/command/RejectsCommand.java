@@ -2,7 +2,7 @@ package dev.clicksieve.launcher.command;
 
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.domain.ledger.Reject;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.launcher.print.JsonPrinter;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import java.util.List;
@@ -28,7 +28,7 @@ public final class RejectsCommand extends PipelineCommand {
             } else if (rejects.isEmpty()) {
                 tell("No line has been rejected.");
             } else {
-                rejects.forEach(reject -> out().println(Shown.printable(describe(reject))));
+                rejects.forEach(reject -> out().println(SafeText.printable(describe(reject))));
             }
         }
     }

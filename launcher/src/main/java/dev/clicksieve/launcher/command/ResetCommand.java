@@ -5,8 +5,8 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.launcher.print.Progress;
 import dev.clicksieve.launcher.run.Machine;
-import dev.clicksieve.launcher.settings.Mistakes;
 import dev.clicksieve.launcher.settings.PipelineFile;
+import dev.clicksieve.launcher.settings.UsageErrors;
 import java.io.Console;
 import java.util.Objects;
 import picocli.CommandLine.Command;
@@ -43,7 +43,7 @@ public final class ResetCommand extends PipelineCommand {
     private static void confirm(String what, String consequence) {
         Console console = Progress.isTerminal() ? System.console() : null;
         if (console == null) {
-            throw new Mistakes("this would delete " + what + "; say so with --yes");
+            throw new UsageErrors("this would delete " + what + "; say so with --yes");
         }
         if (!Objects.toString(console.readLine("Delete %s?%s [y/N] ", what, consequence), "")
                 .strip()

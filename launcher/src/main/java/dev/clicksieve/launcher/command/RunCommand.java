@@ -3,7 +3,7 @@ package dev.clicksieve.launcher.command;
 import dev.clicksieve.application.RunOptions;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.domain.ledger.Ledger;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.launcher.print.Progress;
 import dev.clicksieve.launcher.print.StatusPrinter;
 import dev.clicksieve.launcher.run.Machine;
@@ -49,7 +49,7 @@ public final class RunCommand extends PipelineCommand {
             Ledger after = runToItsEnd(runner, results);
             Ledger added = after.since(before);
             progress.tell(Progress.summary(added)
-                    + (before.read() > 0 ? " (" + Shown.number(after.read()) + " read in all runs)" : ""));
+                    + (before.read() > 0 ? " (" + SafeText.number(after.read()) + " read in all runs)" : ""));
             // A few bad lines after many good ones say nothing against the pipeline.
             if (drain && (added.read() >= FAIR_SAMPLE || after.isMostlyRejected())) {
                 requireReadable(added, results);

@@ -1,12 +1,12 @@
 package dev.clicksieve.launcher.command;
 
-import dev.clicksieve.application.query.Question;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Selection;
+import dev.clicksieve.application.query.SelectionText;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.launcher.print.RowPrinter;
-import dev.clicksieve.launcher.settings.Mistakes;
 import dev.clicksieve.launcher.settings.PipelineFile;
+import dev.clicksieve.launcher.settings.UsageErrors;
 import java.time.Instant;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -51,9 +51,9 @@ public final class ShowCommand extends PipelineCommand {
     @Override
     void run(PipelineFile file) {
         Count count = named("count", name, file.pipeline().counts(), Count::name);
-        Selection selection = new Question(top, per, last, from, to, total)
+        Selection selection = new SelectionText(top, per, last, from, to, total)
                 .about(count, file.pipeline().zone(), Instant.now())
-                .getOrElseThrow(mistake -> new Mistakes(mistake));
+                .getOrElseThrow(error -> new UsageErrors(error));
         try (Results results = new Results(file.job(this::tell))) {
             RowPrinter.Rows rows = visitor -> results.visitRows(name, selection, visitor);
             switch (shape) {

@@ -4,9 +4,9 @@ import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.StoredTable;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.table.Table;
-import dev.clicksieve.domain.text.Shown;
-import dev.clicksieve.launcher.settings.Mistakes;
+import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.launcher.settings.PipelineFile;
+import dev.clicksieve.launcher.settings.UsageErrors;
 import java.time.InstantSource;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -29,13 +29,14 @@ public final class TableCommand {
         void run(PipelineFile file) {
             Table table = named("table", name, file.pipeline().tables(), Table::name);
             if (table.origin() instanceof Origin.File origin) {
-                throw new Mistakes("table " + name + " is not kept in the store; its rows are in " + origin.location());
+                throw new UsageErrors(
+                        "table " + name + " is not kept in the store; its rows are in " + origin.location());
             }
             try (Store store = file.store().open()) {
                 store.verify();
                 long rows = new StoredTable(table, file.pipeline().usedColumns(table), store)
                         .load(file.filesHere().at(csv), InstantSource.system());
-                tell("Loaded " + Shown.number(rows) + " rows into " + name + ".");
+                tell("Loaded " + SafeText.number(rows) + " rows into " + name + ".");
             }
         }
     }

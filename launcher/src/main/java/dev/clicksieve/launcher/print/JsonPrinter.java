@@ -1,7 +1,7 @@
 package dev.clicksieve.launcher.print;
 
 import dev.clicksieve.domain.text.Json;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.io.PrintWriter;
 
 /** Prints JSON for programs. */
@@ -14,6 +14,6 @@ public final class JsonPrinter {
     }
 
     static String text(Object tree) {
-        return Shown.printable(Json.write(tree));
+        return SafeText.printable(Json.write(tree));
     }
 }

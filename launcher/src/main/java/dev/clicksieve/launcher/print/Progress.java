@@ -1,10 +1,10 @@
 package dev.clicksieve.launcher.print;
 
-import dev.clicksieve.application.cycle.Pulse;
+import dev.clicksieve.application.cycle.Heartbeat;
 import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.domain.ledger.Ledger;
-import dev.clicksieve.domain.text.Shown;
-import dev.clicksieve.domain.time.Spans;
+import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.domain.time.Durations;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,31 +43,31 @@ public final class Progress implements Notices {
     @Override
     public synchronized void tell(String sentence) {
         clear();
-        err.println(Shown.printable(sentence));
+        err.println(SafeText.printable(sentence));
     }
 
     /** Prints the clicks that a batch has counted. */
     public synchronized void clicks(List<String> lines) {
         clear();
-        lines.forEach(line -> out.println(Shown.printable(line)));
+        lines.forEach(line -> out.println(SafeText.printable(line)));
         out.flush();
     }
 
-    public synchronized void show(Ledger ledger, Pulse pulse, boolean drains) {
-        for (Pulse.Timeline batch : pulse.batches()) {
+    public synchronized void show(Ledger ledger, Heartbeat heartbeat, boolean drains) {
+        for (Heartbeat.BatchTiming batch : heartbeat.batches()) {
             bytesDone += batch.committed().isAfter(countedTo) ? batch.bytes() : 0;
         }
-        countedTo = pulse.at();
-        String line = (drains ? bar(pulse) : "") + summary(ledger) + " | " + Shown.number(pulse.linesPerSecond())
-                + " lines/s";
+        countedTo = heartbeat.at();
+        String line = (drains ? bar(heartbeat) : "") + summary(ledger) + " | "
+                + SafeText.number(heartbeat.linesPerSecond()) + " lines/s";
         if (isTerminal()) {
             err.print(CLEAR_LINE + NO_WRAP + line + WRAP);
             err.flush();
             isShowing = true;
-        } else if (ledger.read() != loggedRead && pulse.at().isAfter(loggedAt.plus(LOG_EVERY))) {
+        } else if (ledger.read() != loggedRead && heartbeat.at().isAfter(loggedAt.plus(LOG_EVERY))) {
             err.println(line);
             loggedRead = ledger.read();
-            loggedAt = pulse.at();
+            loggedAt = heartbeat.at();
         }
     }
 
@@ -80,15 +80,18 @@ public final class Progress implements Notices {
     }
 
     public static String summary(Ledger ledger) {
-        return Shown.number(ledger.read()) + " read: " + Shown.number(ledger.counted()) + " counted, "
-                + Shown.number(ledger.skipped()) + " skipped, " + Shown.number(ledger.allBlocked()) + " blocked, "
-                + Shown.number(ledger.allRejected()) + " rejected";
+        return SafeText.number(ledger.read()) + " read: " + SafeText.number(ledger.counted()) + " counted, "
+                + SafeText.number(ledger.skipped()) + " skipped, " + SafeText.number(ledger.allBlocked()) + " blocked, "
+                + SafeText.number(ledger.allRejected()) + " rejected";
     }
 
-    private String bar(Pulse pulse) {
-        int percent = (int) (100 * bytesDone / Math.max(1, bytesDone + pulse.backlogBytes()));
+    private String bar(Heartbeat heartbeat) {
+        int percent = (int) (100 * bytesDone / Math.max(1, bytesDone + heartbeat.backlogBytes()));
         int filled = percent * BAR_CELLS / 100;
         return "[" + "#".repeat(filled) + "-".repeat(BAR_CELLS - filled) + "] " + percent + "% "
-                + pulse.timeLeft().map(left -> Spans.roughly(left) + " left ").orElse("") + "| ";
+                + heartbeat
+                        .timeLeft()
+                        .map(left -> Durations.roughly(left) + " left ")
+                        .orElse("") + "| ";
     }
 }

@@ -2,7 +2,7 @@ package dev.clicksieve.launcher.print;
 
 import dev.clicksieve.application.query.Row;
 import dev.clicksieve.domain.count.Count;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.time.format.DateTimeFormatter;
@@ -34,15 +34,15 @@ public final class RowPrinter {
 
     public void table(Rows rows, PrintWriter out) {
         int keyColumns = count.by().size() + (hasWindows ? 1 : 0);
-        Grid grid = new Grid(column -> column >= keyColumns)
+        TextTable table = new TextTable(column -> column >= keyColumns)
                 .add(header("sum of " + count.sum(), "distinct " + count.distinct() + " (estimate)"));
         rows.visit(row -> {
-            if (grid.add(cells(row, value -> value, Shown::number)).size() == ALIGNED_TOGETHER) {
-                grid.print(out);
+            if (table.add(cells(row, value -> value, SafeText::number)).size() == ALIGNED_TOGETHER) {
+                table.print(out);
             }
             return true;
         });
-        grid.print(out);
+        table.print(out);
     }
 
     public void csv(Rows rows, PrintWriter out) {
@@ -89,7 +89,7 @@ public final class RowPrinter {
 
     /** A leading apostrophe keeps a spreadsheet from running a value as a formula. */
     private static String csvText(String value) {
-        String shown = Shown.printable(value);
+        String shown = SafeText.printable(value);
         String safe =
                 shown.matches("(?s)\\s*[=+@\\t-].*") && !shown.matches("-(\\d+(\\.\\d+)?)?") ? "'" + shown : shown;
         return safe.matches("[^\",;\\t]*") ? safe : '"' + safe.replace("\"", "\"\"") + '"';

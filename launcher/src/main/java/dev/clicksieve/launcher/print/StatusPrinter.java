@@ -1,14 +1,14 @@
 package dev.clicksieve.launcher.print;
 
-import dev.clicksieve.application.cycle.Outcome;
+import dev.clicksieve.application.cycle.BatchResult;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.application.query.Status;
-import dev.clicksieve.application.reference.Standing;
+import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.text.Shown;
+import dev.clicksieve.domain.text.SafeText;
 import java.io.PrintWriter;
 
 /** Prints a pipeline's status for people. */
@@ -16,17 +16,17 @@ public final class StatusPrinter {
     private StatusPrinter() {}
 
     public static void all(String name, Status status, PrintWriter out) {
-        out.println(Shown.printable(name + ": " + status.state().label().replace('-', ' ')
+        out.println(SafeText.printable(name + ": " + status.state().label().replace('-', ' ')
                 + (status.detail().isEmpty() ? "" : ", " + status.detail())));
-        Grid facts = new Grid(column -> false)
+        TextTable facts = new TextTable(column -> false)
                 .add("last commit", status.lastCommit().map(status::ago).orElse("none"));
-        status.pulse().ifPresent(pulse -> {
-            facts.add("backlog", Shown.bytes(pulse.backlogBytes()));
-            if (!pulse.crowdedBy().isEmpty()) {
+        status.heartbeat().ifPresent(heartbeat -> {
+            facts.add("backlog", SafeText.bytes(heartbeat.backlogBytes()));
+            if (!heartbeat.crowdedBy().isEmpty()) {
                 facts.add(
                         "batches",
-                        "are kept small by " + pulse.crowdedBy() + ", to stay within " + Shown.number(Outcome.MAX_CELLS)
-                                + " cells a commit");
+                        "are kept small by " + heartbeat.crowdedBy() + ", to stay within "
+                                + SafeText.number(BatchResult.MAX_CELLS) + " cells a commit");
             }
         });
         facts.print(out);
@@ -42,36 +42,36 @@ public final class StatusPrinter {
     public static void notices(Status status, PrintWriter out) {
         if (!status.notices().isEmpty()) {
             out.println("notices");
-            status.notices().forEach(notice -> out.println("  " + Shown.printable(notice)));
+            status.notices().forEach(notice -> out.println("  " + SafeText.printable(notice)));
         }
     }
 
     private static void ledger(Ledger ledger, PrintWriter out) {
-        Grid grid = new Grid(column -> column == 1).add("read", Shown.number(ledger.read()));
-        grid.add("  counted", Shown.number(ledger.counted())).add("  skipped", Shown.number(ledger.skipped()));
-        ledger.blocked().forEach((rule, lines) -> grid.add("  blocked by " + rule, Shown.number(lines)));
-        ledger.rejected().forEach((reason, lines) -> grid.add("  rejected as " + reason, Shown.number(lines)));
-        ledger.observed().forEach((rule, lines) -> grid.add("observed by " + rule, Shown.number(lines)));
-        ledger.expired().forEach((count, lines) -> grid.add("too old for " + count, Shown.number(lines)));
-        ledger.unsummed().forEach((count, lines) -> grid.add("unsummed in " + count, Shown.number(lines)));
-        grid.print(out);
+        TextTable table = new TextTable(column -> column == 1).add("read", SafeText.number(ledger.read()));
+        table.add("  counted", SafeText.number(ledger.counted())).add("  skipped", SafeText.number(ledger.skipped()));
+        ledger.blocked().forEach((rule, lines) -> table.add("  blocked by " + rule, SafeText.number(lines)));
+        ledger.rejected().forEach((reason, lines) -> table.add("  rejected as " + reason, SafeText.number(lines)));
+        ledger.observed().forEach((rule, lines) -> table.add("observed by " + rule, SafeText.number(lines)));
+        ledger.expired().forEach((count, lines) -> table.add("too old for " + count, SafeText.number(lines)));
+        ledger.unsummed().forEach((count, lines) -> table.add("unsummed in " + count, SafeText.number(lines)));
+        table.print(out);
     }
 
     public static void references(Status status, PrintWriter out) {
-        Grid grid = new Grid(column -> column == 1);
-        for (Standing standing : status.references()) {
-            grid.add(
-                    standing.kind() + " " + standing.name(),
-                    Shown.number(standing.size()),
-                    standing.kind().equals("list")
-                            ? (standing.size() == 1 ? "entry" : "entries")
-                            : (standing.size() == 1 ? "row" : "rows"),
-                    "changed " + status.ago(standing.changed()),
-                    standing.trouble().isEmpty() ? "" : "STALE: " + standing.trouble());
+        TextTable table = new TextTable(column -> column == 1);
+        for (LoadStatus loadStatus : status.references()) {
+            table.add(
+                    loadStatus.kind() + " " + loadStatus.name(),
+                    SafeText.number(loadStatus.size()),
+                    loadStatus.kind().equals("list")
+                            ? (loadStatus.size() == 1 ? "entry" : "entries")
+                            : (loadStatus.size() == 1 ? "row" : "rows"),
+                    "changed " + status.ago(loadStatus.changed()),
+                    loadStatus.trouble().isEmpty() ? "" : "STALE: " + loadStatus.trouble());
         }
         if (!status.references().isEmpty()) {
             out.println();
-            grid.print(out);
+            table.print(out);
         }
     }
 

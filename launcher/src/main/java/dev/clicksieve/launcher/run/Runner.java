@@ -77,9 +77,9 @@ public final class Runner {
                             : ""));
             BoundedEventLog eventLog = new BoundedEventLog(spark.sc());
             try (eventLog) {
-                started.await(pulse -> {
+                started.await(heartbeat -> {
                     eventLog.check();
-                    progress.show(started.ledger(), pulse, options.drains());
+                    progress.show(started.ledger(), heartbeat, options.drains());
                     watcher.accept(started.ledger());
                     if (stopAsked) {
                         started.stop();

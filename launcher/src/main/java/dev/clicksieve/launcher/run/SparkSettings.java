@@ -2,9 +2,9 @@ package dev.clicksieve.launcher.run;
 
 import dev.clicksieve.adapters.sqlite.SqliteFile;
 import dev.clicksieve.domain.reference.Origin;
-import dev.clicksieve.launcher.settings.Mistakes;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import dev.clicksieve.launcher.settings.SourceSetting;
+import dev.clicksieve.launcher.settings.UsageErrors;
 import java.util.Arrays;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.config.Configurator;
@@ -50,11 +50,11 @@ final class SparkSettings {
         boolean hasStoredTable =
                 file.pipeline().tables().stream().anyMatch(table -> table.origin() instanceof Origin.Stored);
         if (!(conf instanceof LoopbackConf) && usesSqlite && hasStoredTable) {
-            throw new Mistakes(
+            throw new UsageErrors(
                     "on a cluster, executors cannot look a table up in the driver's SQLite file; set store to a Redis");
         }
         if (DeployMode.isCluster() && (usesSqlite || file.source() instanceof SourceSetting.OfSocket)) {
-            throw new Mistakes("in cluster deploy mode the driver may restart on another machine, without its "
+            throw new UsageErrors("in cluster deploy mode the driver may restart on another machine, without its "
                     + (usesSqlite ? "SQLite file; set store to a Redis" : "spool; read from files or Kafka")
                     + ", or use client mode");
         }

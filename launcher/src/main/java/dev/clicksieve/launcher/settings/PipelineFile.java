@@ -12,8 +12,8 @@ import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.domain.sieve.ConfigError;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.sieve.Problem;
 import io.vavr.collection.Seq;
 import io.vavr.control.Validation;
 import java.net.InetSocketAddress;
@@ -59,9 +59,9 @@ public record PipelineFile(
         }
     }
 
-    /** Reads and checks a file, and throws its {@link Mistakes} if it has any. Opens nothing that it names. */
+    /** Reads and checks a file, and throws its {@link UsageErrors} if it has any. Opens nothing that it names. */
     public static PipelineFile read(Path file, Map<String, String> environment) {
-        Document document = new Document(file, environment);
+        YamlDocument document = new YamlDocument(file, environment);
         Setting root = document.root()
                 .allowing(
                         "name",
@@ -80,11 +80,13 @@ public record PipelineFile(
                         "batch",
                         "dashboard");
         if (!root.isMapping()) {
-            document.requireNoMistakes();
+            document.requireNoErrors();
         }
-        Validation<Seq<Problem>, Pipeline> pipeline = RuleSettings.read(root).validate();
-        List<String> mistaken = document.mistakenPaths();
-        pipeline.swap().forEach(problems -> problems.forEach(problem -> document.complain(problem, mistaken)));
+        Validation<Seq<ConfigError>, Pipeline> pipeline =
+                RuleSettings.read(root).validate();
+        List<String> failedPaths = document.pathsWithErrors();
+        pipeline.swap()
+                .forEach(configErrors -> configErrors.forEach(error -> document.reportError(error, failedPaths)));
 
         Path folder = requireNonNull(file.toAbsolutePath().getParent()).normalize();
         String name = root.get("name").text();
@@ -92,7 +94,7 @@ public record PipelineFile(
         SourceSetting source = source(root);
         Store.Provider store = store(root.get("store").notLeftEmpty(), name, folder, state);
         if (source instanceof SourceSetting.OfFiles && pipeline.exists(Pipeline::needsArrivalTimes)) {
-            root.get("limits").complain(FileLocations.LIMITS_NEED_A_TIME);
+            root.get("limits").reportError(FileLocations.LIMITS_NEED_A_TIME);
         }
         Setting output = root.get("output").allowing("console", "files");
         boolean printsClicks = output.get("console").flag();
@@ -103,7 +105,7 @@ public record PipelineFile(
         Duration interval = batch.get("interval").span(outputFolder.isEmpty() ? USUAL_INTERVAL : INTERVAL_WITH_FILES);
         long maxRate = batch.get("max-rate").number(0);
         Optional<Page> dashboard = page(root.get("dashboard"));
-        document.requireNoMistakes();
+        document.requireNoErrors();
         return new PipelineFile(
                 pipeline.get(),
                 new FileLocations(folder.toString(), hadoopSettings()),
@@ -168,7 +170,7 @@ public record PipelineFile(
                 .toList();
         if (kinds.size() != 1) {
             if (source.isMapping()) {
-                source.complain("must have exactly one of files, listen, connect and kafka");
+                source.reportError("must have exactly one of files, listen, connect and kafka");
             }
             return new SourceSetting.OfFiles("");
         }
@@ -177,7 +179,7 @@ public record PipelineFile(
         boolean isCsv =
                 (format.isMapping() ? format.get("type") : format).text().equalsIgnoreCase("csv");
         if (isCsv && !kind.equals("files") && format.get("fields").texts().isEmpty()) {
-            format.get("fields").complain("is required, as only files have a header");
+            format.get("fields").reportError("is required, as only files have a header");
         }
         return switch (kind) {
             case "files" -> new SourceSetting.OfFiles(source.get(kind).text());
@@ -192,7 +194,7 @@ public record PipelineFile(
         kafka.get("properties").members().forEach((name, value) -> {
             properties.put(name, value.text());
             if (!KafkaTopic.FIXED.getOrDefault(name, value.text()).equals(value.text())) {
-                value.complain("must stay " + KafkaTopic.FIXED.get(name) + ", as exact counts depend on it");
+                value.reportError("must stay " + KafkaTopic.FIXED.get(name) + ", as exact counts depend on it");
             }
         });
         return new KafkaTopic(
@@ -207,7 +209,7 @@ public record PipelineFile(
                 return new RedisAddress(store.text(), name, folder);
             }
         } catch (IllegalArgumentException e) {
-            store.complain(String.valueOf(e.getMessage()));
+            store.reportError(String.valueOf(e.getMessage()));
         }
         return new SqliteFile(state.resolve(name + ".sqlite").normalize().toString());
     }
@@ -221,10 +223,10 @@ public record PipelineFile(
                 : dashboard;
         Page page = new Page(listen.address(), dashboard.get("token").text());
         if (dashboard.get("token").isWritten() && page.token().isBlank()) {
-            dashboard.get("token").complainOnce("is empty; give it a value, or leave the key out");
+            dashboard.get("token").reportErrorOnce("is empty; give it a value, or leave the key out");
         } else if (page.token().isEmpty()
                 && !page.address().getHostString().matches("(?i)localhost|127(\\.\\d+){3}|::1")) {
-            dashboard.complain(
+            dashboard.reportError(
                     "can be reached from other machines, so it needs a token: {listen: ADDRESS, token: \"${TOKEN}\"}");
         }
         return Optional.of(page);

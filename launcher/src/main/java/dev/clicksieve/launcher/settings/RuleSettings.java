@@ -54,15 +54,15 @@ final class RuleSettings {
         String separator = format.get("separator").separator();
         Charset encoding = format.get("encoding").encoding();
         if (!Formats.isLineBased(encoding)) {
-            format.get("encoding").complain("a log cannot be read as " + encoding + "; convert it to UTF-8");
+            format.get("encoding").reportError("a log cannot be read as " + encoding + "; convert it to UTF-8");
             encoding = UTF_8;
         }
         if (!separator.isEmpty() && !kind.equals("csv")) {
-            format.get("separator").complain("is only for csv");
+            format.get("separator").reportError("is only for csv");
         }
         if (kind.equals(fields.length == 0 ? "words" : "access-log")) {
             format.get("fields")
-                    .complain(
+                    .reportError(
                             fields.length == 0
                                     ? "is required for words"
                                     : "cannot be given: those of access-log are fixed");
@@ -81,7 +81,7 @@ final class RuleSettings {
         list.allowing("field", "match", "values", "file", "except", "ignore-case", "mode", "encoding");
         Setting values = list.get("values").notLeftEmpty();
         if (values.isPresent() && list.get("file").isPresent()) {
-            values.complain("cannot be given together with file");
+            values.reportError("cannot be given together with file");
         }
         String match = list.get("match").oneOf("exact", "contains", "domain", "ip", "regex");
         return new Blacklist(

@@ -3,8 +3,8 @@ package dev.clicksieve.launcher.settings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.domain.text.Case;
-import dev.clicksieve.domain.text.Shown;
-import dev.clicksieve.domain.time.Spans;
+import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.domain.time.Durations;
 import io.vavr.control.Try;
 import java.net.InetSocketAddress;
 import java.nio.charset.Charset;
@@ -34,13 +34,13 @@ final class Setting {
     private static final Pattern VARIABLE = Pattern.compile("\\$(\\$?)\\{(\\w+)}");
     private static final Pattern ADDRESS = Pattern.compile("(?:(?:\\[(.+)]|([^:\\s]*)):)?(\\d{1,5})");
 
-    private final Document document;
+    private final YamlDocument document;
     private final String path;
     private final int line;
     private final @Nullable Node node;
     private final boolean isWritten;
 
-    Setting(Document document, String path, int line, @Nullable Node node) {
+    Setting(YamlDocument document, String path, int line, @Nullable Node node) {
         this.document = document;
         this.path = path;
         this.line = line;
@@ -66,28 +66,28 @@ final class Setting {
         return node instanceof MappingNode;
     }
 
-    void complain(String message) {
-        document.complain(line, path, message);
+    void reportError(String message) {
+        document.reportError(line, path, message);
     }
 
     /** Notes a mistake unless this place has one already. */
-    void complainOnce(String message) {
-        if (!document.mistakenPaths().contains(path)) {
-            complain(message);
+    void reportErrorOnce(String message) {
+        if (!document.pathsWithErrors().contains(path)) {
+            reportError(message);
         }
     }
 
     /** For a key whose absence means something else. */
     Setting notLeftEmpty() {
         if (isWritten && node == null) {
-            complain("is empty");
+            reportError("is empty");
         }
         return this;
     }
 
     Setting required() {
         if (node == null) {
-            complain("is required");
+            reportError("is required");
         }
         return this;
     }
@@ -106,11 +106,11 @@ final class Setting {
                                 .orElse(line),
                         member.getValueNode());
                 if (members.putIfAbsent(name, child) != null) {
-                    child.complain("is given twice");
+                    child.reportError("is given twice");
                 }
             }
         } else if (node != null) {
-            complain("must be keys with values, such as {key: value}");
+            reportError("must be keys with values, such as {key: value}");
         }
         return members;
     }
@@ -120,7 +120,7 @@ final class Setting {
         members().forEach((name, member) -> {
             if (!List.of(keys).contains(name)) {
                 child(name.replaceFirst("(?s)[:=].*", ""), member.line, null)
-                        .complain("is not a known key; there are " + String.join(", ", keys));
+                        .reportError("is not a known key; there are " + String.join(", ", keys));
             }
         });
         return this;
@@ -144,11 +144,11 @@ final class Setting {
                                     : found.group().substring(1)));
             if (text.isBlank() && !scalar.getValue().isBlank()) {
                 // An empty value would quietly mean no token, no output, or the pipeline's own folder.
-                complainOnce("is empty, as " + scalar.getValue().strip() + " is empty in the environment");
+                reportErrorOnce("is empty, as " + scalar.getValue().strip() + " is empty in the environment");
             }
             return text;
         } else if (node != null) {
-            complain("must be a single value");
+            reportError("must be a single value");
         }
         return otherwise;
     }
@@ -164,11 +164,11 @@ final class Setting {
     }
 
     <T> T as(Function<String, Optional<T>> parse, String expected, T otherwise) {
-        int known = document.mistakenPaths().size();
+        int known = document.pathsWithErrors().size();
         String text = text();
         Optional<T> value = node == null ? Optional.of(otherwise) : parse.apply(text);
-        if (value.isEmpty() && known == document.mistakenPaths().size()) {
-            complain(Shown.quoted(text.replaceFirst("(?s).*@", "…@")) + " is not " + expected);
+        if (value.isEmpty() && known == document.pathsWithErrors().size()) {
+            reportError(SafeText.quoted(text.replaceFirst("(?s).*@", "…@")) + " is not " + expected);
         }
         return value.orElse(otherwise);
     }
@@ -194,7 +194,7 @@ final class Setting {
     }
 
     Duration span(Duration otherwise) {
-        return as(Spans::parse, "a span such as 500ms, 30s, 5m, 1h or 7d", otherwise);
+        return as(Durations::parse, "a span such as 500ms, 30s, 5m, 1h or 7d", otherwise);
     }
 
     ZoneId zone(ZoneId otherwise) {
@@ -235,7 +235,7 @@ final class Setting {
 
     private String variable(String name) {
         if (!document.environment.containsKey(name)) {
-            complain("the environment has no variable " + name);
+            reportError("the environment has no variable " + name);
         }
         return document.environment.getOrDefault(name, "");
     }

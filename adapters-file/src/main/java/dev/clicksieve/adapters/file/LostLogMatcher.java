@@ -1,0 +1,155 @@
+package dev.clicksieve.adapters.file;
+
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds the lost log that a file goes on with, because it holds what was read of that log or is an earlier copy of it. */
+final class LostLogMatcher {
+    private final FileContext context;
+    private final Logs logs;
+
+    LostLogMatcher(FileContext context, Logs logs) {
+        this.context = context;
+        this.logs = logs;
+    }
+
+    /**
+     * Returns whether the file belongs to a lost log. If that log's deleted file is still being read, this one gets no
+     * mark yet.
+     */
+    boolean claims(Volume.Entry file) throws IOException {
+        if (logs.lost().isEmpty()) {
+            return false;
+        }
+        Optional<Log> renamed = logs.seenIn(file).filter(log -> log.mark.isLost() && !log.wasTruncated);
+        if (renamed.isPresent()) {
+            adopt(renamed.get(), file, renamed.get().fileHead);
+            return true;
+        }
+        try (Content content = context.volume().read(file)) {
+            long start = Offsets.pastNuls(content, 0);
+            List<Log> alike = logs.lostBeginningAs(content, start).stream()
+                    .sorted(Comparator.comparing(
+                                    (Log log) -> !log.mark.file().inode().equals(file.inode()))
+                            .thenComparing(log -> log.mark.state() != FileMark.State.SOUGHT)
+                            .thenComparing(log -> -log.mark.offset()))
+                    .toList();
+            Optional<FileHead> fileHead = alike.isEmpty() ? Optional.empty() : context.fileHead(file, content, start);
+            for (Log log : alike) {
+                if (!mayBeSameLog(log, file, fileHead)) {
+                    continue;
+                }
+                if (log.isDeleted && !log.mark.file().inode().equals(file.inode())) {
+                    return true;
+                } else if (holds(log, file, content)) {
+                    adopt(log, file, fileHead);
+                    return true;
+                }
+            }
+            return adoptEarlierCopy(file, content, start, alike);
+        }
+    }
+
+    /**
+     * Gives a lost log the file that is known to be its own, because this run has kept that open or by its inode and
+     * name.
+     */
+    void adoptOwn(Log log, Volume.Entry file) throws IOException {
+        if (logs.seenIn(file).equals(Optional.of(log))) {
+            adopt(log, file, log.fileHead);
+            return;
+        }
+        try (Content content = context.volume().read(file)) {
+            if (log.mark.isIn(content)) {
+                adopt(log, file, context.fileHead(file, content, log.mark.start()));
+            }
+        }
+    }
+
+    /** Two logs of under 1 KiB are often alike by chance, so for those something else must link the file to the log. */
+    private boolean mayBeSameLog(Log log, Volume.Entry file, Optional<FileHead> fileHead) throws IOException {
+        FileMark mark = log.mark;
+        if (mark.extent() - fileHead.map(found -> found.layout().firstRecord()).orElse(0L) >= Fingerprint.BYTES
+                || isRotation(log, file)) {
+            return true;
+        }
+        boolean isSought = mark.state() == FileMark.State.SOUGHT;
+        boolean isUntouched =
+                mark.file().modified() == file.modified() || mark.file().modified() == 0;
+        if (mark.file().inode().equals(file.inode())
+                // The system gives the inode of a deleted file out again, unless that is still open.
+                && (isUntouched
+                        || context.open().of(log).isPresent()
+                        || (isSought && file.size() > mark.file().size()))) {
+            return true;
+        }
+        return mark.file().name().equals(file.name())
+                && (isUntouched || isSought)
+                && (mark.path().equals(file.path())
+                        ? !context.folders().wasRenamedByRotation(mark)
+                        : context.volume().stat(mark.path()).isEmpty());
+    }
+
+    private static boolean isRotation(Log log, Volume.Entry file) {
+        return RotatedNames.isRotationOf(file.path(), log.mark.home())
+                || RotatedNames.isRotationOf(file.path(), log.mark.path());
+    }
+
+    private boolean holds(Log log, Volume.Entry file, Content content) throws IOException {
+        if (log.mark.isFinishedAs(file)) {
+            return true;
+        }
+        long size = context.verifiedSize(file);
+        return log.mark.isIn(content) && (!log.isCopy() || size == log.mark.offset());
+    }
+
+    private void adopt(Log log, Volume.Entry file, Optional<FileHead> fileHead) {
+        FileMark mark = log.mark;
+        boolean isRotation = isRotation(log, file);
+        boolean isMoved = mark.file().inode().equals(file.inode())
+                || (mark.state() == FileMark.State.SOUGHT && mark.file().name().equals(file.name()));
+        if (!isRotation && !isMoved && !log.isCopy() && mark.offset() > 0) {
+            context.notices().warn(FileNotices.Warning.REPEATS, file.path());
+        }
+        boolean keepsHome = !context.names().matches(file.path())
+                || (isRotation && context.names().matches(mark.home()));
+        logs.change(log, () -> log.see(mark.heldBy(file, keepsHome ? mark.home() : file.path()), fileHead));
+    }
+
+    /** A copy that was made just before its original was truncated or deleted lacks the last lines that were read. */
+    private boolean adoptEarlierCopy(Volume.Entry file, Content content, long start, List<Log> alike)
+            throws IOException {
+        // Only a file that is shorter than a fingerprint can be the beginning of a log without being alike.
+        Stream<Log> named = content.read(start, Fingerprint.BYTES).length < Fingerprint.BYTES
+                ? logs.soughtAs(RotatedNames.logOf(file.path())).stream()
+                : Stream.empty();
+        List<Log> candidates = Stream.concat(
+                        alike.stream().filter(log -> log.wasTruncated || isRotation(log, file)),
+                        named.filter(log -> isRotation(log, file)))
+                .filter(log -> !(log.mark.path().equals(file.path())
+                        && log.mark.file().inode().equals(file.inode())))
+                .filter(log -> !log.isCopy()
+                        && (log.mark.state() == FileMark.State.SOUGHT || log.mark.extent() >= Fingerprint.BYTES))
+                .toList();
+        if (candidates.isEmpty()) {
+            return false;
+        }
+        long size = context.verifiedSize(file);
+        Optional<FileHead> fileHead = context.fileHead(file, content, start);
+        for (Log log : candidates) {
+            if (fileHead.isPresent()
+                    && log.mark.isBegunBy(content, size, fileHead.get().firstRecord())) {
+                FileMark mark = FileMark.atStartOf(file, log.mark.home(), FileMark.State.FOLLOWED)
+                        .readTo(size, start, content)
+                        .repeating(log.id);
+                Log copy = logs.add(mark);
+                logs.change(copy, () -> copy.see(mark, fileHead));
+                return true;
+            }
+        }
+        return false;
+    }
+}

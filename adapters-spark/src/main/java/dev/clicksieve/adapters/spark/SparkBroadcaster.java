@@ -1,0 +1,36 @@
+package dev.clicksieve.adapters.spark;
+
+import dev.clicksieve.application.port.Failures;
+import dev.clicksieve.application.port.Notices;
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.reference.Broadcaster;
+import dev.clicksieve.application.reference.FileVersion;
+import dev.clicksieve.domain.reference.Reference;
+import org.apache.spark.api.java.JavaSparkContext;
+
+/** Broadcasts lists and tables or, under a join strategy, spreads those that a join can serve. */
+record SparkBroadcaster(JavaSparkContext spark, Strategy strategy) implements Broadcaster<DistributedReference> {
+    @Override
+    public DistributedReference keep(Reference content) {
+        return new DistributedReference.Broadcasted(spark.broadcast(new KryoSafe<>(content)));
+    }
+
+    @Override
+    public Distributed<DistributedReference> load(FileVersion version, Notices notices) {
+        if (strategy == Strategy.BROADCAST || !version.isJoinable()) {
+            return Broadcaster.super.load(version, notices);
+        }
+        try {
+            return JoinedReference.load(spark, version, strategy);
+        } catch (Exception e) {
+            Throwable cause = Failures.telling(e);
+            throw cause instanceof Refusal refusal ? refusal : new Outage(Failures.wordsFor(cause), e);
+        }
+    }
+
+    @Override
+    public void release(DistributedReference handle) {
+        handle.release();
+    }
+}

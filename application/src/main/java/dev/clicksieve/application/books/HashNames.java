@@ -1,0 +1,99 @@
+package dev.clicksieve.application.books;
+
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.table.Table;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The names of a pipeline's hashes. They are part of the stored format, whose version is {@link Head#FORMAT}. */
+public final class HashNames {
+    public static final String HEAD = "head";
+    public static final String LEDGER = "ledger";
+    public static final String POSITION = "position";
+    public static final String LINE_NUMBERS = "lines";
+    public static final String REJECTS = "rejects";
+    public static final String MEANINGS = "meanings";
+    public static final String EXTENTS = "extents";
+    public static final String RUN = "run";
+    public static final String INVENTORY = "inventory";
+    public static final String WARNINGS = "warnings";
+    public static final String EDITIONS = "editions";
+
+    private HashNames() {}
+
+    public static String clicks(Count count, long window) {
+        return "count:" + ofWindow(count, window);
+    }
+
+    public static String sums(Count count, long window) {
+        return "sum:" + ofWindow(count, window);
+    }
+
+    public static String sketches(Count count, long window) {
+        return "distinct:" + ofWindow(count, window);
+    }
+
+    /** The hashes that hold one window of a count. */
+    public static List<String> cells(Count count, long window) {
+        return List.of(clicks(count, window), sums(count, window), sketches(count, window));
+    }
+
+    public static String windows(Count count) {
+        return "windows:" + count.name();
+    }
+
+    public static String deletedWindows(Count count) {
+        return "deleted:" + count.name();
+    }
+
+    public static String forgottenWindows(Limit limit) {
+        return "forgotten:" + limit.name();
+    }
+
+    public static String allowances(Limit limit, long window) {
+        return "limit:" + limit.name() + ":" + window;
+    }
+
+    public static String windows(Limit limit) {
+        return "limit-windows:" + limit.name();
+    }
+
+    public static String bans(Limit limit) {
+        return "bans:" + limit.name();
+    }
+
+    public static String entries(Blacklist list) {
+        return "list:" + list.name();
+    }
+
+    public static String edits(Blacklist list) {
+        return "edits:" + list.name();
+    }
+
+    public static String rows(Table table, String version) {
+        return "table:" + table.name() + ":" + version;
+    }
+
+    public static String loading(Table table) {
+        return "loading:" + table.name();
+    }
+
+    /** Whether a hash was made by runs, rather than by the commands that edit lists and tables. */
+    public static boolean isResult(String hash) {
+        return !hash.equals(EDITIONS)
+                && Stream.of("list:", "edits:", "table:", "loading:").noneMatch(hash::startsWith);
+    }
+
+    /** The count or limit that a result belongs to, if it belongs to one. */
+    static Optional<String> ownerOf(String hash) {
+        return Arrays.stream(hash.split(":", 3)).skip(1).findFirst();
+    }
+
+    private static String ofWindow(Count count, long window) {
+        return window == Count.ALL_TIME ? count.name() : count.name() + ":" + window;
+    }
+}

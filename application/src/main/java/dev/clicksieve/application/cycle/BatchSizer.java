@@ -1,0 +1,104 @@
+package dev.clicksieve.application.cycle;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.port.Source;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntSupplier;
+
+/** Sizes each batch from how the last ones went: as large as keeps it near a second, within the caps on cells and rate. */
+final class BatchSizer {
+    private static final long FIRST_BYTES = 4L << 20;
+    private static final long MOST_BYTES = 1L << 31;
+    private static final long MOST_PRINTED_BYTES = 4L << 20;
+    private static final long SMALLEST_SLICE = 256L << 10;
+    private static final long LARGEST_SLICE = 128L << 20;
+
+    /** A batch this small is committed however many cells it has, so that a run always gets on. */
+    private static final long FEWEST_BYTES = 4096;
+
+    private static final double GROWTH = 16;
+    private static final double AIMED_CELLS = BatchResult.MAX_CELLS * 0.8;
+    private static final long AIMED_MILLIS = 1000;
+
+    private final long maxRate;
+    private final long mostBytes;
+    private final IntSupplier parts;
+    private long bytes = FIRST_BYTES;
+    private long quickestMillis = Long.MAX_VALUE / 8;
+    private String crowdedBy = "";
+    private double allowedLines;
+    private double bytesPerLine = 8;
+    private Instant allowedAt;
+
+    BatchSizer(Job job, IntSupplier parts) {
+        this.maxRate = job.maxRate();
+        this.mostBytes = job.console().isPresent() ? MOST_PRINTED_BYTES : MOST_BYTES;
+        this.parts = parts;
+        this.allowedAt = job.clock().instant();
+    }
+
+    /** Empty while the cap on the rate allows no line. */
+    Optional<Source.Budget> budget(Instant now) {
+        long allowed = bytes;
+        if (maxRate > 0) {
+            double seconds = Math.max(0, Duration.between(allowedAt, now).toMillis()) / 1000.0;
+            allowedLines = Math.min(allowedLines + seconds * maxRate, maxRate * Math.max(1, seconds));
+            allowedAt = now;
+            allowed = allowedLines < 1 ? 0 : Math.min(bytes, (long) (allowedLines * bytesPerLine));
+        }
+        long slice = Math.max(SMALLEST_SLICE, Math.min(LARGEST_SLICE, allowed / parts.getAsInt() / 4));
+        return allowed > 0 ? Optional.of(new Source.Budget(allowed, slice)) : Optional.empty();
+    }
+
+    /** How many tasks a batch of this size is worth. */
+    int partsFor(long batchBytes) {
+        return (int) Math.min(parts.getAsInt(), 1 + batchBytes / SMALLEST_SLICE);
+    }
+
+    long maxCells() {
+        return bytes <= FEWEST_BYTES ? Long.MAX_VALUE : BatchResult.MAX_CELLS;
+    }
+
+    /** The count or limit whose cells are holding batches small, or empty text. */
+    String crowdedBy() {
+        return crowdedBy;
+    }
+
+    void committed(long batchBytes, long lines, Duration took, Map<String, Long> cellsByName) {
+        allowedLines -= (double) lines;
+        bytesPerLine = lines > 0 ? (double) batchBytes / lines : bytesPerLine;
+        long millis = Math.max(1, took.toMillis());
+        quickestMillis = Math.min(quickestMillis, millis);
+        // Where even a small batch is slow, as with a join, smaller ones would only be slower in all.
+        double byTime = (double) Math.max(AIMED_MILLIS, 4 * quickestMillis) / millis;
+        double byCells = AIMED_CELLS
+                / Math.max(
+                        1,
+                        cellsByName.values().stream().mapToLong(Long::longValue).sum());
+        boolean wasFull = batchBytes >= bytes / 2;
+        double fitting = Math.min(Math.max(batchBytes * byTime, SMALLEST_SLICE), batchBytes * byCells);
+        if (wasFull || Math.min(byTime, byCells) < 1) {
+            bytes = (long) Math.max(FEWEST_BYTES, Math.min(Math.min(fitting, batchBytes * GROWTH), (double) mostBytes));
+        }
+        crowdedBy = byCells < 1.25 && byCells < byTime ? heaviest(cellsByName) : byCells > 4 ? "" : crowdedBy;
+    }
+
+    void overflowed(long batchBytes, Map<String, Long> cellsByName) {
+        shrink(batchBytes);
+        crowdedBy = heaviest(cellsByName);
+    }
+
+    /** Makes the next batch smaller than one that could not be committed. */
+    void shrink(long batchBytes) {
+        bytes = Math.max(FEWEST_BYTES, Math.min(bytes, batchBytes) / 4);
+    }
+
+    private static String heaviest(Map<String, Long> cellsByName) {
+        return Collections.max(cellsByName.entrySet(), Map.Entry.comparingByValue())
+                .getKey();
+    }
+}

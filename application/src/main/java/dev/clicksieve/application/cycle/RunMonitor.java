@@ -1,0 +1,131 @@
+package dev.clicksieve.application.cycle;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.books.Committer;
+import dev.clicksieve.application.books.StoredLedger;
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.reference.CurrentReferences;
+import dev.clicksieve.domain.ledger.Ledger;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Watches a run's batches go by, speaks up about what looks wrong, and keeps the run's {@link Heartbeat} in the store. */
+final class RunMonitor {
+    private static final int BATCHES_KEPT = 60;
+    private static final Duration RATE_SPAN = Duration.ofSeconds(5);
+
+    /** How many lines in a row are looked at before they are called mostly rejected. */
+    private static final int FAIR_SAMPLE = 20;
+
+    private final Job job;
+    private final Store store;
+    private final Committer committer;
+    private final RunIdentity identity;
+    private final Deque<Heartbeat.BatchTiming> batches = new ArrayDeque<>();
+    private Instant lastCommit;
+    private long backlogBytes;
+    private String sourceTrouble = "";
+    private Ledger sample = Ledger.EMPTY;
+    private List<String> sourceNotices = List.of();
+    private Optional<String> alarm = Optional.empty();
+
+    RunMonitor(Job job, Store store, Committer committer) {
+        this.job = job;
+        this.store = store;
+        this.committer = committer;
+        this.identity = RunIdentity.of(job);
+        this.lastCommit = job.clock().instant();
+    }
+
+    synchronized void planned(Source.Plan plan, long bytes, List<String> notices) {
+        notices.stream()
+                .filter(notice ->
+                        !sourceNotices.contains(notice) && !plan.trouble().equals(Optional.of(notice)))
+                .forEach(job.notices()::tell);
+        sourceNotices = notices;
+        backlogBytes = plan.backlogBytes() + bytes;
+        plan.trouble().filter(trouble -> !trouble.equals(sourceTrouble)).ifPresent(job.notices()::tell);
+        sourceTrouble = plan.trouble().orElse("");
+    }
+
+    synchronized void committed(Ledger ledger, long bytes, Instant planned, Instant sieved) {
+        Instant now = job.clock().instant();
+        if (batches.size() == BATCHES_KEPT) {
+            batches.removeFirst();
+        }
+        batches.add(new Heartbeat.BatchTiming(
+                now, ledger.read(), bytes, millis(lastCommit, planned), millis(planned, sieved), millis(sieved, now)));
+        lastCommit = now;
+        backlogBytes -= bytes;
+        sample = sample.plus(ledger);
+        if (sample.read() >= FAIR_SAMPLE) {
+            if (!sample.isMostlyRejected()) {
+                alarm = Optional.empty();
+            } else if (alarm.isEmpty()) {
+                alarm = Optional.of(sample.alarm(StoredLedger.rejects(store)));
+                alarm.ifPresent(job.notices()::tell);
+            }
+            sample = Ledger.EMPTY;
+        }
+    }
+
+    Heartbeat beat(CurrentReferences<?> references, String trouble, String crowdedBy, boolean hasStopped) {
+        Heartbeat heartbeat = heartbeat(references, trouble, crowdedBy, hasStopped);
+        try {
+            store.apply(heartbeat.writeTo(committer.head().guardOwner()));
+        } catch (Outage | Refusal ignored) {
+            // The next plan meets the same failure, and reports it.
+        }
+        return heartbeat;
+    }
+
+    private synchronized Heartbeat heartbeat(
+            CurrentReferences<?> references, String trouble, String crowdedBy, boolean hasStopped) {
+        Instant now = job.clock().instant();
+        List<Heartbeat.BatchTiming> recent = batches.stream()
+                .filter(batch -> batch.committed().isAfter(now.minus(RATE_SPAN)))
+                .toList();
+        long span = recent.stream()
+                .mapToLong(batch -> batch.waiting() + batch.sieving() + batch.committing())
+                .sum();
+        // Time since the last commit counts only when no batch is under way to account for it.
+        long millis = Math.max(
+                1,
+                Math.min(
+                        span + (backlogBytes == 0 ? millis(lastCommit, now) : 0),
+                        Math.max(RATE_SPAN.toMillis(), backlogBytes == 0 ? 0 : span)));
+        return new Heartbeat(
+                now,
+                hasStopped,
+                backlogBytes,
+                recent.stream().mapToLong(Heartbeat.BatchTiming::lines).sum() * 1000 / millis,
+                recent.stream().mapToLong(Heartbeat.BatchTiming::bytes).sum() * 1000 / millis,
+                sourceTrouble,
+                trouble,
+                crowdedBy,
+                references.loadStatuses(),
+                List.copyOf(batches),
+                Stream.of(
+                                List.of(trouble, sourceTrouble),
+                                sourceNotices,
+                                references.notices(),
+                                alarm.stream().toList())
+                        .flatMap(List::stream)
+                        .filter(notice -> !notice.isEmpty())
+                        .distinct()
+                        .toList(),
+                identity);
+    }
+
+    private static long millis(Instant from, Instant to) {
+        return Math.max(0, Duration.between(from, to).toMillis());
+    }
+}

@@ -1,0 +1,38 @@
+package dev.clicksieve.application.query;
+
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.time.Durations;
+import dev.clicksieve.domain.time.TimeReader;
+import io.vavr.control.Either;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A {@link Selection} as a user types it, for a command or a URL. Each part is empty text if it was not given. */
+public record SelectionText(String top, String per, String last, String from, String to, boolean total) {
+    /** The selection, or what is wrong with the question. */
+    public Either<String, Selection> about(Count count, ZoneId zone, Instant now) {
+        TimeReader times = TimeReader.ofAnySpelling(zone);
+        if (!top.matches("|[1-9]\\d{0,8}")) {
+            return Either.left("top must be a number from 1");
+        } else if (!per.isEmpty() && (top.isEmpty() || Case.indexOf(count.by(), per) < 0)) {
+            return Either.left("per goes with top, and is one of the count's fields: " + String.join(", ", count.by()));
+        } else if (!count.isWindowed() && !(last + from + to).isEmpty()) {
+            return Either.left("count " + count.name() + " has no windows to choose from");
+        } else if (!last.isEmpty() && (Durations.parse(last).isEmpty() || !(from + to).isEmpty())) {
+            return Either.left("last is a span such as 1h, and does not go with from or to");
+        } else if (Stream.of(from, to)
+                .anyMatch(time -> !time.isEmpty() && times.read(time).isEmpty())) {
+            return Either.left("from and to are times such as 2024-01-31 or 2024-01-31T15:00");
+        }
+        Optional<Instant> start = Durations.parse(last).map(now::minus).or(() -> times.read(from));
+        Optional<Instant> end = last.isEmpty() ? times.read(to) : Optional.of(now.plusMillis(1));
+        if (start.isPresent() && end.isPresent() && !start.get().isBefore(end.get())) {
+            return Either.left("from must be before to");
+        }
+        return Either.right(
+                new Selection(start, end, top.isEmpty() ? Integer.MAX_VALUE : Integer.parseInt(top), per, total));
+    }
+}

@@ -1,0 +1,185 @@
+package dev.clicksieve.application.reference;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.books.StoredDefinitions;
+import dev.clicksieve.application.cycle.Heartbeat;
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.ReferenceFile;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.reference.Origin;
+import dev.clicksieve.domain.reference.Reference;
+import dev.clicksieve.domain.sieve.Sieve;
+import dev.clicksieve.domain.table.Lookup;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.SafeText;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * The versions of a pipeline's lists and tables that are in force. One that cannot be read stops a start; later, the
+ * last good version stays.
+ */
+public final class CurrentReferences<H> implements AutoCloseable {
+    private final Job job;
+    private final Store store;
+    private final Broadcaster<H> broadcaster;
+    private final Map<String, ReferenceLoader<H>> loaders = new LinkedHashMap<>();
+    private final Map<String, H> handles = new LinkedHashMap<>();
+    private final Map<String, LoadStatus> loadStatuses = Collections.synchronizedMap(new LinkedHashMap<>());
+
+    private final Map<String, List<String>> doubts = new ConcurrentHashMap<>();
+
+    public CurrentReferences(Job job, Store store, Broadcaster<H> broadcaster) {
+        this.job = job;
+        this.store = store;
+        this.broadcaster = broadcaster;
+        job.pipeline().blacklists().forEach(list -> loaders.put(Sieve.keyOf(list), loaderOf(list)));
+        job.pipeline().tables().forEach(table -> loaders.put(Sieve.keyOf(table), loaderOf(table)));
+        refresh();
+    }
+
+    /** One whole version of each, lists first and in the pipeline's order. Releases the versions that it replaces. */
+    public Map<String, H> refresh() {
+        Instant now = job.clock().instant();
+        loaders.forEach((key, loader) -> {
+            try {
+                loader.poll(now).ifPresentOrElse(loaded -> install(key, loaded), () -> setTrouble(key, ""));
+            } catch (Refusal | Outage e) {
+                if (!handles.containsKey(key) || !loader.keepsLastVersionAfter(e)) {
+                    throw e;
+                }
+                setTrouble(key, String.valueOf(e.getMessage()));
+            }
+        });
+        return new LinkedHashMap<>(handles);
+    }
+
+    /** Any thread may ask. */
+    public List<LoadStatus> loadStatuses() {
+        return List.copyOf(loadStatuses.values());
+    }
+
+    /** The versions that are stale, and the doubts about those in force. Any thread may ask. */
+    public List<String> notices() {
+        return loadStatuses().stream()
+                .flatMap(loadStatus -> Stream.concat(
+                        loadStatus.trouble().isEmpty() ? Stream.empty() : Stream.of(loadStatus.staleness()),
+                        doubts.getOrDefault(loadStatus.key(), List.of()).stream()))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        handles.values().forEach(broadcaster::release);
+        handles.clear();
+    }
+
+    private void install(String key, ReferenceLoader.Loaded<H> loaded) {
+        loaded.handles()
+                .forEach((name, handle) ->
+                        Optional.ofNullable(handles.put(name, handle)).ifPresent(broadcaster::release));
+        loaded.doubts().forEach(job.notices()::tell);
+        doubts.put(key, loaded.doubts());
+        LoadStatus loadStatus = new LoadStatus(key, loaded.size(), loaded.changed(), "");
+        if (loadStatuses.put(key, loadStatus) != null) {
+            job.notices()
+                    .tell(loadStatus.kind() + " " + loadStatus.name() + " has changed; its size is "
+                            + SafeText.number(loadStatus.size()));
+        }
+    }
+
+    private void setTrouble(String key, String trouble) {
+        LoadStatus loadStatus = requireNonNull(loadStatuses.get(key));
+        if (!loadStatus.trouble().equals(trouble)) {
+            loadStatuses.put(key, loadStatus.troubled(trouble));
+            if (!trouble.isEmpty()) {
+                job.notices().tell(loadStatus.troubled(trouble).staleness());
+            }
+        }
+    }
+
+    private ReferenceLoader<H> loaderOf(Blacklist list) {
+        if (list.origin() instanceof Origin.File origin) {
+            ReferenceFile file = job.files().at(origin.location());
+            return new FileLoader<>(
+                    file, stamp -> load(Sieve.keyOf(list), new ListVersion(list, file, origin.encoding(), stamp)));
+        }
+        if (list.origin() instanceof Origin.Values values) {
+            return fixed(
+                    Sieve.keyOf(list),
+                    list.matcherOf(values.entries()),
+                    values.entries().size(),
+                    values.entries().stream()
+                            .flatMap(entry -> list.warningAbout(entry).stream())
+                            .limit(1)
+                            .map(doubt -> "list " + list.name() + ": " + doubt)
+                            .toList());
+        }
+        if (list.origin() instanceof Origin.Given given) {
+            return fixed(Sieve.keyOf(list), given.reference(), 0, List.of());
+        }
+        return broadcaster.searches()
+                ? fixed(
+                        Sieve.keyOf(list),
+                        new StoredList(list, store).searching(job.clock().instant()),
+                        0,
+                        List.of())
+                : new StoredListLoader<>(
+                        list,
+                        store,
+                        broadcaster,
+                        () -> hadEntries(Sieve.keyOf(list)) && StoredDefinitions.wasStored(list, store));
+    }
+
+    private ReferenceLoader<H> loaderOf(Table table) {
+        Set<String> needed = job.pipeline().usedColumns(table);
+        if (table.origin() instanceof Origin.File origin) {
+            ReferenceFile file = job.files().at(origin.location());
+            return new FileLoader<>(
+                    file, stamp -> load(Sieve.keyOf(table), new TableVersion(table, needed, file, origin, stamp)));
+        }
+        if (table.origin() instanceof Origin.Given given) {
+            StoredTable.requireColumns(table, ((Lookup) given.reference()).columns(), needed);
+            return fixed(Sieve.keyOf(table), given.reference(), 0, List.of());
+        }
+        return new StoredTable(table, needed, store).loader(job.store(), broadcaster);
+    }
+
+    private ReferenceLoader.Loaded<H> load(String key, FileVersion version) {
+        if (version.emptiness().isPresent() && hadEntries(key)) {
+            version.requireNotEmpty();
+        }
+        if (broadcaster.searches()) {
+            return new ReferenceLoader.Loaded<>(
+                    Map.of(key, broadcaster.keep(version.searching())), 0, version.modified(), List.of());
+        }
+        List<String> found = new ArrayList<>();
+        Broadcaster.Distributed<H> kept = broadcaster.load(version, found::add);
+        return new ReferenceLoader.Loaded<>(Map.of(key, kept.handle()), kept.size(), version.modified(), found);
+    }
+
+    /** At a start, the size is taken from the heartbeat that the previous run left. */
+    private boolean hadEntries(String key) {
+        List<LoadStatus> known = loadStatuses.containsKey(key)
+                ? loadStatuses()
+                : Heartbeat.read(store).map(Heartbeat::references).orElse(List.of());
+        return known.stream().anyMatch(loadStatus -> loadStatus.key().equals(key) && loadStatus.size() > 0);
+    }
+
+    private ReferenceLoader<H> fixed(String key, Reference content, long size, List<String> found) {
+        return ReferenceLoader.once(
+                now -> new ReferenceLoader.Loaded<>(Map.of(key, broadcaster.keep(content)), size, now, found));
+    }
+}

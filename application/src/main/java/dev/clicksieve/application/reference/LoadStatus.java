@@ -1,0 +1,31 @@
+package dev.clicksieve.application.reference;
+
+import java.time.Instant;
+
+/**
+ * The version of a list or table that is in force.
+ *
+ * @param key {@code list:NAME} or {@code table:NAME}
+ * @param size entries or rows; 0 for code of the user's own
+ * @param changed when its content was last changed
+ * @param trouble why a newer version is not in force, or empty
+ */
+public record LoadStatus(String key, long size, Instant changed, String trouble) {
+    public String kind() {
+        return key.substring(0, key.indexOf(':'));
+    }
+
+    public String name() {
+        return key.substring(key.indexOf(':') + 1);
+    }
+
+    /** The notice for a version that could not be replaced. */
+    String staleness() {
+        return trouble + "; the last good version of " + kind() + " " + name()
+                + " stays in force until that is put right";
+    }
+
+    LoadStatus troubled(String cause) {
+        return new LoadStatus(key, size, changed, cause);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.clicksieve.benchmarks;
+
+import dev.clicksieve.acceptance.rig.Child;
+import dev.clicksieve.acceptance.rig.RedisProcess;
+import dev.clicksieve.acceptance.rig.Rig;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Runs contestants one after another on one workload, each in a JVM of its own, and prints a table. */
+final class Comparison {
+    private static final int LONG_RUN_SECONDS = 15;
+
+    private final Path folder;
+    private final Workload workload;
+    private final RedisProcess redis;
+    private final String input;
+    private final int rounds;
+    private double firstMedian;
+
+    Comparison(Path folder, Workload workload, RedisProcess redis, String input, int rounds) {
+        this.folder = folder;
+        this.workload = workload;
+        this.redis = redis;
+        this.input = input;
+        this.rounds = rounds;
+    }
+
+    static void header(String title) {
+        System.out.println("\n" + title
+                + "\n\n| | M lines/s | range | cold | the first is faster by | peak MiB |\n|---|--:|--:|--:|--:|--:|");
+    }
+
+    Comparison run(String label, String implementation) throws IOException {
+        return run(label, implementation, "-Xmx4g");
+    }
+
+    /** The first lap warms the JVM up, and is shown apart. One warm lap is enough of a contestant whose laps are long. */
+    Comparison run(String label, String implementation, String heap) throws IOException {
+        List<Double> rates = new ArrayList<>();
+        String peak = "";
+        List<String> command = Rig.java(
+                classPath(implementation),
+                heap,
+                "-Dslf4j.provider=org.slf4j.helpers.NOP_FallbackServiceProvider",
+                TimedRun.class.getName(),
+                implementation,
+                String.valueOf(redis.port()),
+                input,
+                String.valueOf(workload.lines()));
+        try (Child run = new Child(folder, command)) {
+            for (int round = 0;
+                    round <= rounds && (round < 2 || workload.lines() / 1e6 / rates.get(1) < LONG_RUN_SECONDS);
+                    round++) {
+                redis.ask("FLUSHALL");
+                run.in().write('\n');
+                run.in().flush();
+                while (run.out().lines().count() <= round && run.handle().isAlive()) {
+                    Rig.pause(Duration.ofMillis(500));
+                }
+                String[] result = run.out()
+                        .lines()
+                        .skip(round)
+                        .findFirst()
+                        .orElseThrow(() -> new IllegalStateException(run.err()))
+                        .split(" ", 2);
+                requireExact(label, workload, redis);
+                rates.add(workload.lines() / 1000.0 / Long.parseLong(result[0]));
+                peak = result[1];
+            }
+        }
+        List<Double> warm = rates.stream().skip(1).sorted().toList();
+        double median = (warm.get(warm.size() / 2) + warm.get((warm.size() - 1) / 2)) / 2;
+        firstMedian = firstMedian == 0 ? median : firstMedian;
+        System.out.printf(
+                Locale.ROOT,
+                "| %s | %.2f | %.2f to %.2f | %.2f | %.1f | %s |%n",
+                label,
+                median,
+                warm.get(0),
+                warm.get(warm.size() - 1),
+                rates.get(0),
+                firstMedian / median,
+                peak);
+        return this;
+    }
+
+    static void requireExact(String label, Workload workload, RedisProcess redis) {
+        Map<String, Map<String, Long>> found = new HashMap<>();
+        redis.ask("KEYS", Workload.KEYS + "*").lines().forEach(key -> {
+            Map<String, Long> cells = found.computeIfAbsent(key, unused -> new HashMap<>());
+            for (Iterator<String> reply = redis.ask("HGETALL", key).lines().iterator(); reply.hasNext(); ) {
+                cells.put(reply.next(), Long.valueOf(reply.next()));
+            }
+        });
+        if (!found.equals(workload.expected())) {
+            throw new IllegalStateException(label + " gave wrong counts");
+        }
+    }
+
+    /** Spark and Flink each bring a Kryo, under the same package name. */
+    private static String classPath(String implementation) {
+        String foreign = implementation.startsWith("flink") ? ".*/(kryo-shaded|chill)[^/]*" : ".*/(flink-|kryo-5)[^/]*";
+        return Arrays.stream(System.getProperty("java.class.path").split(":"))
+                .filter(entry -> !entry.matches(foreign))
+                .map(entry -> Path.of(entry).toAbsolutePath().toString())
+                .collect(Collectors.joining(":"));
+    }
+}

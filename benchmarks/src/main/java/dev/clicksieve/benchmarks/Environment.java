@@ -1,0 +1,82 @@
+package dev.clicksieve.benchmarks;
+
+import dev.clicksieve.acceptance.rig.Rig;
+import java.io.IOException;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import redis.clients.jedis.AbstractPipeline;
+import redis.clients.jedis.RedisClient;
+
+/**
+ * What a contestant is given. The data lies in the working folder.
+ *
+ * @param input {@code csv}, {@code json}, {@code socket}, or {@code kafka/SERVERS/TOPIC}
+ */
+public record Environment(int redisPort, String input, long lines) implements Serializable {
+    /** A contestant: does the whole job once, and says how long that took from the moment that its engine was up. */
+    public interface Implementation {
+        Duration run(Environment environment) throws Exception;
+    }
+
+    public List<String> logs() throws IOException {
+        try (Stream<Path> files = Files.list(Path.of("logs"))) {
+            return files.map(file -> file.toAbsolutePath().toString()).sorted().toList();
+        }
+    }
+
+    public Set<String> blacklist() throws IOException {
+        return new HashSet<>(Files.readAllLines(Path.of("blacklist.txt")));
+    }
+
+    public Map<String, String> categories() throws IOException {
+        return Files.readAllLines(Path.of("products.csv")).stream()
+                .skip(1)
+                .map(line -> line.split(",", 2))
+                .collect(Collectors.toMap(row -> row[0], row -> row[1]));
+    }
+
+    /** Pipelined HINCRBY. Each cell is named {@code count|field}. */
+    public void increment(Iterator<Map.Entry<String, Long>> cells) {
+        try (RedisClient redis = RedisClient.create(Rig.LOOPBACK, redisPort);
+                AbstractPipeline pipeline = redis.pipelined()) {
+            cells.forEachRemaining(cell -> {
+                int bar = cell.getKey().indexOf('|');
+                pipeline.hincrBy(
+                        Workload.KEYS + cell.getKey().substring(0, bar),
+                        cell.getKey().substring(bar + 1),
+                        cell.getValue());
+            });
+        }
+    }
+
+    /** Sends all the logs to the first caller, as fast as it takes them, and returns the port. */
+    public int serveLogs() throws IOException {
+        ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        List<String> logs = logs();
+        new Thread(() -> {
+                    try (server;
+                            Socket caller = server.accept()) {
+                        for (String log : logs) {
+                            Files.copy(Path.of(log), caller.getOutputStream());
+                        }
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                })
+                .start();
+        return server.getLocalPort();
+    }
+}

@@ -1,0 +1,13 @@
+package dev.clicksieve.domain.sieve;
+
+/**
+ * Something wrong with a pipeline.
+ *
+ * @param path the setting, as the pipeline file would name it: {@code counts.trend.by}
+ */
+public record ConfigError(String path, String message) {
+    @Override
+    public String toString() {
+        return path.isEmpty() ? message : path + ": " + message;
+    }
+}

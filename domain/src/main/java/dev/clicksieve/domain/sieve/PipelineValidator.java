@@ -1,0 +1,160 @@
+package dev.clicksieve.domain.sieve;
+
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.reference.Origin;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.domain.time.Timing;
+import io.vavr.collection.Seq;
+import io.vavr.control.Validation;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Finds everything that is wrong with a pipeline before any line is read. */
+final class PipelineValidator {
+    private final Pipeline pipeline;
+    private final List<ConfigError> problems = new ArrayList<>();
+    private final List<String> formatFields;
+
+    private PipelineValidator(Pipeline pipeline) {
+        this.pipeline = pipeline;
+        this.formatFields = pipeline.format().layout().map(Layout::fields).orElse(List.of());
+    }
+
+    static Validation<Seq<ConfigError>, Pipeline> of(Pipeline pipeline) {
+        PipelineValidator checks = new PipelineValidator(pipeline);
+        checks.all();
+        return checks.problems.isEmpty()
+                ? Validation.valid(pipeline)
+                : Validation.invalid(io.vavr.collection.List.ofAll(checks.problems));
+    }
+
+    private void all() {
+        name("name", pipeline.name(), new HashSet<>());
+        Set<String> seen = new HashSet<>();
+        formatFields.forEach(field -> require(
+                field.isEmpty() || seen.add(Case.fold(field)),
+                "format.fields",
+                SafeText.quoted(field) + " is named twice"));
+        timing(pipeline.timing());
+        for (Only only : pipeline.only()) {
+            field("only." + only.field(), only.field(), List.of());
+            require(!only.values().isEmpty(), "only." + only.field(), "has no values, and would skip every line");
+        }
+        Set<String> rules = new HashSet<>();
+        pipeline.blacklists().forEach(list -> blacklist(name("blacklists." + list.name(), list.name(), rules), list));
+        pipeline.limits().forEach(limit -> limit(name("limits." + limit.name(), limit.name(), rules), limit));
+        require(pipeline.limits().size() <= Limit.MOST, "limits", "there can be at most " + Limit.MOST);
+        Set<String> tables = new HashSet<>();
+        for (int i = 0; i < pipeline.tables().size(); i++) {
+            Table table = pipeline.tables().get(i);
+            field(
+                    name("tables." + table.name(), table.name(), tables) + ".field",
+                    table.field(),
+                    pipeline.tables().subList(0, i));
+        }
+        Set<String> counts = new HashSet<>();
+        pipeline.counts().forEach(count -> count(name("counts." + count.name(), count.name(), counts), count));
+    }
+
+    private void timing(Timing timing) {
+        if (timing.isInLine()) {
+            field("time.field", timing.field(), List.of());
+        }
+        try {
+            var unused = timing.reader();
+        } catch (IllegalArgumentException | DateTimeException e) {
+            problems.add(new ConfigError(
+                    "time.pattern", SafeText.quoted(timing.pattern()) + " is not a pattern: " + e.getMessage()));
+        }
+        require(timing.pattern().isEmpty() || timing.isInLine(), "time.pattern", "needs time.field");
+    }
+
+    private void blacklist(String path, Blacklist list) {
+        field(path + ".field", list.field(), List.of());
+        if (list.origin() instanceof Origin.Values values) {
+            entries(path + ".values", list, values.entries());
+        }
+        entries(path + ".except", list, list.exceptions());
+    }
+
+    private void entries(String path, Blacklist list, List<String> entries) {
+        entries.forEach(entry -> list.errorIn(entry).ifPresent(fault -> problems.add(new ConfigError(path, fault))));
+    }
+
+    private void limit(String path, Limit limit) {
+        require(!limit.by().isEmpty(), path + ".by", "needs at least one field");
+        limit.by().forEach(field -> field(path + ".by", field, List.of()));
+        require(limit.max() > 0, path + ".max", "must be at least 1");
+        window(path + ".per", limit.per());
+        require(!limit.remember().isNegative(), path + ".remember", "cannot be negative");
+        if (limit.bans()) {
+            require(limit.by().contains(limit.banField()), path + ".ban.field", "must be one of the limit's by fields");
+            require(limit.banFor().toMillis() > 0, path + ".ban.for", "must be longer than zero");
+        }
+    }
+
+    private void count(String path, Count count) {
+        count.by().forEach(field -> field(path + ".by", field, pipeline.tables()));
+        require(Set.copyOf(count.by()).size() == count.by().size(), path + ".by", "names a field twice");
+        if (count.hasSum()) {
+            field(path + ".sum", count.sum(), pipeline.tables());
+        }
+        if (count.hasDistinct()) {
+            field(path + ".distinct", count.distinct(), pipeline.tables());
+        }
+        if (count.isWindowed()) {
+            window(path + ".window", count.window());
+        }
+        require(count.keep().isZero() || count.isWindowed(), path + ".keep", "needs a window");
+        require(!count.keep().isNegative(), path + ".keep", "cannot be negative");
+    }
+
+    private void window(String path, Duration length) {
+        require(
+                length.compareTo(Duration.ofSeconds(1)) >= 0 && length.toMillis() % 1000 == 0,
+                path,
+                "must be a whole number of seconds");
+    }
+
+    private void field(String path, String field, List<Table> tablesBefore) {
+        Optional<Table> table = pipeline.tableOf(field);
+        if (table.isPresent()) {
+            require(
+                    tablesBefore.contains(table.get()),
+                    path,
+                    SafeText.quoted(field) + " is added by a table, which comes after this stage");
+        } else {
+            require(
+                    !field.isEmpty() && (formatFields.isEmpty() || Case.indexOf(formatFields, field) >= 0),
+                    path,
+                    "the format has no field " + SafeText.quoted(field)
+                            + (formatFields.isEmpty() ? "" : "; it has " + String.join(", ", formatFields)));
+        }
+    }
+
+    /** Names go into keys and paths, where nothing else is safe. Returns the path. */
+    private String name(String path, String name, Set<String> taken) {
+        require(
+                name.matches("[\\p{L}\\p{N}_][\\p{L}\\p{N}_-]{0,63}"),
+                path,
+                "a name is up to 64 letters, digits, '-' and '_'");
+        require(taken.add(name), path, "the name is already taken");
+        return path;
+    }
+
+    private void require(boolean holds, String path, String otherwise) {
+        if (!holds) {
+            problems.add(new ConfigError(path, otherwise));
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.clicksieve.domain.time;
+
+import dev.clicksieve.domain.text.Case;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Lengths of time as people write them: {@code 500ms}, {@code 30s}, {@code 1h30m}, {@code 7d}. */
+public final class Durations {
+    private static final Pattern PART =
+            Pattern.compile("\\G\\s*(\\d{1,6})\\s*(ms|s|m|h|d|w)", Pattern.CASE_INSENSITIVE);
+    private static final List<String> UNITS = List.of("w", "d", "h", "m", "s", "ms");
+    private static final long[] MILLIS = {604_800_000, 86_400_000, 3_600_000, 60_000, 1000, 1};
+    private static final int DAYS = 1;
+
+    private Durations() {}
+
+    /** Empty unless the text is a span longer than zero. */
+    public static Optional<Duration> parse(String text) {
+        var part = PART.matcher(text.strip());
+        long millis = 0;
+        int end = 0;
+        while (part.find()) {
+            millis += Long.parseLong(part.group(1)) * MILLIS[UNITS.indexOf(Case.fold(part.group(2)))];
+            end = part.end();
+        }
+        return millis > 0 && end == text.strip().length() ? Optional.of(Duration.ofMillis(millis)) : Optional.empty();
+    }
+
+    /** The one exact spelling of a span. */
+    public static String format(Duration span) {
+        StringBuilder text = new StringBuilder();
+        long left = span.toMillis();
+        for (int unit = DAYS; unit < MILLIS.length; unit++) {
+            if (left >= MILLIS[unit]) {
+                text.append(left / MILLIS[unit]).append(UNITS.get(unit));
+                left %= MILLIS[unit];
+            }
+        }
+        return text.isEmpty() ? "0s" : text.toString();
+    }
+
+    /** A span in its two largest units, and no finer than seconds, for telling an age. */
+    public static String roughly(Duration span) {
+        long millis = Math.max(0, span.toMillis());
+        int unit = DAYS;
+        while (MILLIS[unit + 1] > 1000 && millis < MILLIS[unit]) {
+            unit++;
+        }
+        return format(Duration.ofMillis(millis - millis % MILLIS[unit + 1]));
+    }
+}
