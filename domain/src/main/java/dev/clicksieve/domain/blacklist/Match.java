@@ -1,6 +1,6 @@
 package dev.clicksieve.domain.blacklist;
 
-import dev.clicksieve.domain.text.Bytes;
+import dev.clicksieve.domain.text.FieldValues;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -41,7 +41,7 @@ public enum Match {
 
     /** Entries are trimmed, except patterns. */
     public String normalize(String entry) {
-        return this == REGEX ? entry : Bytes.asValue(entry);
+        return this == REGEX ? entry : FieldValues.normalize(entry);
     }
 
     Entries entries(boolean ignoreCase) {

@@ -11,6 +11,7 @@ import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.Bytes;
+import dev.clicksieve.domain.text.FieldValues;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -130,7 +131,7 @@ public final class Parsing implements Layout.Values {
 
     /** Decoding an escape such as JSON's can put a separate accent into a line that had none. */
     private void copyComposed(int column, byte[] value, int from, int to) {
-        byte[] composed = Bytes.asValue(Bytes.string(value, from, to)).getBytes(UTF_8);
+        byte[] composed = FieldValues.normalize(Bytes.string(value, from, to)).getBytes(UTF_8);
         append(column, composed, 0, composed.length);
     }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.Bytes;
+import dev.clicksieve.domain.text.FieldValues;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -46,7 +47,7 @@ public final class CsvCells {
     public List<String> values(byte[] text) {
         List<String> values = new ArrayList<>(size);
         for (int cell = 0; cell < size; cell++) {
-            values.add(Bytes.asValue(value(text, cell)));
+            values.add(FieldValues.normalize(value(text, cell)));
         }
         return values;
     }

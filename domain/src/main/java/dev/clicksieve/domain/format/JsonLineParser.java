@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.text.Bytes;
+import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.SafeText;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -124,7 +125,7 @@ final class JsonLineParser implements Layout.Parser {
                 int last = (int) in.skipChildren().currentTokenLocation().getByteOffset();
                 fields.put(prefix + name, Bytes.string(text, start, last + 1));
             } else {
-                fields.put(prefix + name, Bytes.asValue(scalar(in)));
+                fields.put(prefix + name, FieldValues.normalize(scalar(in)));
             }
         }
     }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
-import java.text.Normalizer;
 
 /** Looks at UTF-8 text eight bytes at a time. */
 public final class Bytes {
@@ -108,13 +107,6 @@ public final class Bytes {
             at--;
         }
         return at;
-    }
-
-    /** A string as a field's value would be: trimmed, and with accents composed, as they may be typed either way. */
-    public static String asValue(String written) {
-        byte[] text = written.getBytes(UTF_8);
-        int from = trimStart(text, 0, text.length);
-        return Normalizer.normalize(string(text, from, trimEnd(text, from, text.length)), Normalizer.Form.NFC);
     }
 
     public static String string(byte[] text, int from, int to) {

@@ -1,7 +1,7 @@
 package dev.clicksieve.domain.time;
 
-import dev.clicksieve.domain.text.Bytes;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
@@ -13,6 +13,7 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Reads times by a pattern that the user gave. */
 final class PatternReader implements TimeReader {
@@ -36,18 +37,17 @@ final class PatternReader implements TimeReader {
     }
 
     @Override
-    public long read(byte[] text, int from, int to) {
+    public Optional<Instant> read(String text) {
         try {
-            TemporalAccessor parsed = formatter.parse(Bytes.string(text, from, to));
+            TemporalAccessor parsed = formatter.parse(text);
             boolean hasClock =
                     parsed.isSupported(ChronoField.HOUR_OF_DAY) || parsed.isSupported(ChronoField.HOUR_OF_AMPM);
             LocalTime clock = hasClock ? LocalTime.from(parsed) : LocalTime.MIDNIGHT;
             ZoneId stated = parsed.query(TemporalQueries.zone());
-            return ZonedDateTime.of(LocalDate.from(parsed), clock, stated == null ? zone : stated)
-                    .toInstant()
-                    .toEpochMilli();
+            ZonedDateTime time = ZonedDateTime.of(LocalDate.from(parsed), clock, stated == null ? zone : stated);
+            return Optional.of(Instant.ofEpochMilli(time.toInstant().toEpochMilli()));
         } catch (DateTimeException | ArithmeticException e) {
-            return UNREADABLE;
+            return Optional.empty();
         }
     }
 }

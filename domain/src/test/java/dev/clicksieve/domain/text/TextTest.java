@@ -106,8 +106,8 @@ class TextTest {
 
     @Test
     void trimmingTakesOnlyWhiteSpace() {
-        assertThat(Bytes.asValue(" \t\r\n a b\u000B ")).isEqualTo("a b");
-        assertThat(Bytes.asValue("\b中\u000E")).isEqualTo("\b中\u000E");
+        assertThat(FieldValues.normalize(" \t\r\n a b\u000B ")).isEqualTo("a b");
+        assertThat(FieldValues.normalize("\b中\u000E")).isEqualTo("\b中\u000E");
     }
 
     @Test

@@ -1,0 +1,50 @@
+package dev.clicksieve.domain.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.text.Normalizer;
+
+/** The rules that every field's value follows, whichever format, list or table it comes from. */
+public final class FieldValues {
+    private FieldValues() {}
+
+    /** Trims the text and composes its accents, so that {@code é} is one value however it was typed. */
+    public static String normalize(String written) {
+        String trimmed = trim(written);
+        for (int i = 0; i < trimmed.length(); i++) {
+            if (trimmed.charAt(i) >= 0x80) {
+                // Encoding turns half a surrogate pair, which JSON can escape, into a question mark.
+                return Normalizer.normalize(new String(trimmed.getBytes(UTF_8), UTF_8), Normalizer.Form.NFC);
+            }
+        }
+        return trimmed;
+    }
+
+    /** Whether the value is empty, or is the dash that logs write for "none". */
+    public static boolean isMissing(String value) {
+        return value.isEmpty() || value.equals("-");
+    }
+
+    /** Removes ASCII white space from both ends. Other spaces, such as the no-break space, belong to the value. */
+    public static String trim(String text) {
+        int from = skipSpaces(text, 0);
+        int to = text.length();
+        while (to > from && isSpace(text.charAt(to - 1))) {
+            to--;
+        }
+        return text.substring(from, to);
+    }
+
+    /** The first index from this one on that holds no white space, or the length of the text. */
+    public static int skipSpaces(String text, int from) {
+        int at = from;
+        while (at < text.length() && isSpace(text.charAt(at))) {
+            at++;
+        }
+        return at;
+    }
+
+    public static boolean isSpace(int character) {
+        return character <= ' ' && (character == ' ' || (character >= '\t' && character <= '\r'));
+    }
+}
