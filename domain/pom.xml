@@ -19,8 +19,8 @@
       <version>1.0.1</version>
     </dependency>
     <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
+      <groupId>tools.jackson.jr</groupId>
+      <artifactId>jackson-jr-objects</artifactId>
       <version>3.3.0</version>
     </dependency>
     <dependency>

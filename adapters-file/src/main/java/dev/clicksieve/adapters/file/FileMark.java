@@ -1,6 +1,5 @@
 package dev.clicksieve.adapters.file;
 
-import dev.clicksieve.application.books.Values;
 import dev.clicksieve.domain.text.Json;
 import java.io.IOException;
 import java.time.Instant;
@@ -8,9 +7,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * How far one log has been read. A log is known by its content, as rotation changes its name, its inode, or both.
@@ -55,30 +51,11 @@ record FileMark(
     }
 
     static FileMark parse(String stored) {
-        if (stored.startsWith("[")) {
-            return ofFormat1(Json.readArray(stored));
-        }
-        Map<String, String> mark = Json.readObject(stored);
-        String path = Values.member(mark, "path");
-        return new FileMark(
-                new Volume.Entry(
-                        path,
-                        false,
-                        Values.member(mark, "inode"),
-                        Values.numberIn(mark, "size"),
-                        Values.numberIn(mark, "modified")),
-                mark.getOrDefault("home", path),
-                Values.numberIn(mark, "offset"),
-                words(mark, "prints").map(Fingerprint::parse).toList(),
-                words(mark, "holes").map(Hole::parse).toList(),
-                mark.getOrDefault("copy-of", ""),
-                Values.numberIn(mark, "compressed-size"),
-                State.valueOf(Values.member(mark, "state")),
-                Values.numberIn(mark, "lost-at"));
+        return stored.startsWith("[") ? ofFormat1(Json.readArray(stored)) : Json.read(stored, FileMark.class);
     }
 
     /**
-     * Its cells are the path, inode, offset, original, compressed size, whether rotation took it outside the setting,
+     * A mark of format 1 is a JSON array of the path, inode, offset, original, compressed size, whether rotation took it outside the setting,
      * when it was lost, and the prints.
      */
     private static FileMark ofFormat1(List<String> cells) {
@@ -101,33 +78,7 @@ record FileMark(
     }
 
     String stored() {
-        Map<String, Object> mark = Json.object(
-                "path",
-                path(),
-                "inode",
-                file.inode(),
-                "size",
-                file.size(),
-                "modified",
-                file.modified(),
-                "home",
-                home.equals(path()) ? "" : home,
-                "offset",
-                offset,
-                "prints",
-                joined(fingerprints),
-                "holes",
-                joined(holes),
-                "copy-of",
-                copyOf,
-                "compressed-size",
-                compressedSize,
-                "state",
-                state,
-                "lost-at",
-                lostAt);
-        mark.values().removeIf(value -> value.equals("") || value.equals(0L));
-        return Json.write(mark);
+        return Json.write(this);
     }
 
     String path() {
@@ -232,13 +183,5 @@ record FileMark(
                 && within.stream()
                         .anyMatch(fingerprint -> fingerprint.to() - firstRecord
                                 >= Math.min(1 + (size - firstRecord) / 2, Fingerprint.BYTES));
-    }
-
-    private static Stream<String> words(Map<String, String> mark, String name) {
-        return Arrays.stream(mark.getOrDefault(name, "").split(" ", -1)).filter(word -> !word.isEmpty());
-    }
-
-    private static String joined(List<?> items) {
-        return items.stream().map(Object::toString).collect(Collectors.joining(" "));
     }
 }

@@ -4,6 +4,7 @@ import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.click.Stage;
+import dev.clicksieve.domain.text.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -80,7 +81,7 @@ final class FileOutput implements Output {
             List<OutputFile> files = OutputFile.in(receipts).stream()
                     .map(file -> new OutputFile(OutputFolder.publishedName(commit, file.name()), file.stretches()))
                     .toList();
-            folder.write(folder.sealed(commit) + "/" + MANIFEST, new Manifest(commit.id(), marks, files).text());
+            folder.write(folder.sealed(commit) + "/" + MANIFEST, Json.write(new Manifest(commit.id(), marks, files)));
             sync(commit);
         });
     }

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Collectors;
 
 /** One task attempt's files, named {@code kind.part.attempt}. Each is made only if it gets a line. */
 final class FileStage implements Output.Stage {
@@ -67,7 +66,7 @@ final class FileStage implements Output.Stage {
 
     @Override
     public String finish() {
-        String receipt = contents.values().stream().map(OutputFile::line).collect(Collectors.joining("\n"));
+        String receipt = Json.write(contents.values());
         close();
         return receipt;
     }

@@ -74,6 +74,7 @@ record Fingerprint(long from, long to, long bits) implements Serializable {
         return (int) (to - from);
     }
 
+    /** Reads {@code from:to:bits}, as format 1 wrote it. */
     static Fingerprint parse(String text) {
         String[] parts = text.split(":", 3);
         return new Fingerprint(
@@ -82,10 +83,5 @@ record Fingerprint(long from, long to, long bits) implements Serializable {
 
     boolean isIn(Content content) throws IOException {
         return equals(of(from, content.read(from, (int) (to - from))));
-    }
-
-    @Override
-    public String toString() {
-        return from + ":" + to + ":" + Long.toHexString(bits);
     }
 }

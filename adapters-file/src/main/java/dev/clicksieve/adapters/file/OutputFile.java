@@ -6,8 +6,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * One file of a commit's output.
@@ -19,26 +17,11 @@ record OutputFile(String name, List<Stretch> stretches) {
     /** So many bytes of the file are lines of one origin. */
     record Stretch(String origin, long bytes) {}
 
-    /** Reads a JSON array of the name, and then each origin and its bytes. */
-    static OutputFile parse(String line) {
-        List<String> cells = Json.readArray(line);
-        return new OutputFile(
-                cells.get(0),
-                IntStream.range(0, cells.size() / 2)
-                        .mapToObj(i -> new Stretch(cells.get(2 * i + 1), Long.parseLong(cells.get(2 * i + 2))))
-                        .toList());
-    }
-
-    /** The files that some tasks' receipts name. */
+    /** The files that some receipts name. A receipt is a JSON array of files. */
     static List<OutputFile> in(List<String> receipts) {
-        return receipts.stream().flatMap(String::lines).map(OutputFile::parse).toList();
-    }
-
-    String line() {
-        return Json.write(Stream.concat(
-                        Stream.of(name),
-                        stretches.stream().flatMap(stretch -> Stream.of(stretch.origin(), stretch.bytes())))
-                .toList());
+        return receipts.stream()
+                .flatMap(receipt -> Json.readList(receipt, OutputFile.class).stream())
+                .toList();
     }
 
     void add(String origin, long bytes) {

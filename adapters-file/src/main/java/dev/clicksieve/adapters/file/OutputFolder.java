@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
 import java.io.IOException;
 import java.io.InputStream;
@@ -72,7 +73,7 @@ record OutputFolder(Volume volume, String path) implements Serializable {
     }
 
     Optional<Manifest> manifestOf(long number) throws IOException {
-        return read(manifest(number)).map(Manifest::parse);
+        return read(manifest(number)).map(text -> Json.read(text, Manifest.class));
     }
 
     /** Whether the folder is labelled with this history. Refuses a label of a later release. */

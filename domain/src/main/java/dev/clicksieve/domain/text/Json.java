@@ -1,87 +1,101 @@
 package dev.clicksieve.domain.text;
 
-import java.io.StringWriter;
-import java.util.ArrayList;
-import java.util.Collection;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import tools.jackson.core.ObjectReadContext;
-import tools.jackson.core.ObjectWriteContext;
-import tools.jackson.core.json.JsonFactory;
+import tools.jackson.jr.ob.JSON;
+import tools.jackson.jr.ob.JacksonJrExtension;
+import tools.jackson.jr.ob.api.ExtensionContext;
+import tools.jackson.jr.ob.api.ReaderWriterProvider;
+import tools.jackson.jr.ob.api.ValueReader;
+import tools.jackson.jr.ob.api.ValueWriter;
+import tools.jackson.jr.ob.impl.JSONReader;
+import tools.jackson.jr.ob.impl.JSONWriter;
 
-/** Compact JSON to and from plain maps, lists, text, numbers and booleans. */
+/** Writes and reads compact JSON. Records, maps, lists, text, numbers, booleans and instants need no further setup. */
 public final class Json {
-    private static final JsonFactory FACTORY = new JsonFactory();
+    private static final JSON MAPPER = JSON.builder()
+            .disable(JSON.Feature.USE_IS_GETTERS)
+            .register(new JacksonJrExtension() {
+                @Override
+                protected void register(ExtensionContext context) {
+                    context.insertProvider(new Times());
+                }
+            })
+            .build();
 
     private Json() {}
 
-    /** Writes a tree. An empty {@link Optional} in a map is left out, and any other kind of object becomes its text. */
-    public static String write(Object tree) {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator out = FACTORY.createGenerator(ObjectWriteContext.empty(), text)) {
-            write(tree, out);
-        }
-        return text.toString();
+    public static String write(Object value) {
+        return MAPPER.asString(value);
     }
 
-    /** An object that keeps its order, from names and values in turn. */
+    /** Makes an object that keeps its order, from names and values in turn. An empty {@link Optional} is left out. */
     public static Map<String, Object> object(Object... namesAndValues) {
         Map<String, Object> object = new LinkedHashMap<>();
         for (int i = 0; i < namesAndValues.length; i += 2) {
-            object.put((String) namesAndValues[i], namesAndValues[i + 1]);
+            String name = (String) namesAndValues[i];
+            Optional<?> value = namesAndValues[i + 1] instanceof Optional<?> optional
+                    ? optional
+                    : Optional.of(namesAndValues[i + 1]);
+            value.ifPresent(present -> object.put(name, present));
         }
         return object;
     }
 
+    /** A record's components are matched by name. A name must not start with "is", which the library takes for a prefix. */
+    public static <T> T read(String json, Class<T> type) {
+        return MAPPER.beanFrom(type, json);
+    }
+
+    public static <T> List<T> readList(String json, Class<T> type) {
+        return MAPPER.listOfFrom(type, json);
+    }
+
     /** Reads an array of scalars, each as text. */
     public static List<String> readArray(String json) {
-        List<String> values = new ArrayList<>();
-        try (JsonParser in = FACTORY.createParser(ObjectReadContext.empty(), json)) {
-            in.nextToken();
-            while (in.nextToken() != JsonToken.END_ARRAY) {
-                values.add(in.getString());
-            }
-        }
-        return values;
+        return readList(json, String.class);
     }
 
     /** Reads an object of scalars, each as text. */
     public static Map<String, String> readObject(String json) {
-        Map<String, String> values = new LinkedHashMap<>();
-        try (JsonParser in = FACTORY.createParser(ObjectReadContext.empty(), json)) {
-            in.nextToken();
-            for (String name = in.nextName(); name != null; name = in.nextName()) {
-                in.nextToken();
-                values.put(name, in.getString());
-            }
-        }
-        return values;
+        return MAPPER.mapOfFrom(String.class, json);
     }
 
-    private static void write(Object value, JsonGenerator out) {
-        if (value instanceof Map<?, ?> map) {
-            out.writeStartObject();
-            map.forEach((name, member) -> {
-                if (!Optional.empty().equals(member)) {
-                    write(member, out.writeName(name.toString()));
-                }
-            });
-            out.writeEndObject();
-        } else if (value instanceof Collection<?> items) {
-            out.writeStartArray();
-            items.forEach(item -> write(item, out));
-            out.writeEndArray();
-        } else if (value instanceof Optional<?> optional) {
-            optional.ifPresentOrElse(present -> write(present, out), out::writeNull);
-        } else if (value instanceof Number || value instanceof Boolean) {
-            out.writeRawValue(value.toString());
-        } else {
-            out.writeString(value.toString());
+    /** Writes instants and zones as their usual text, and reads instants back. */
+    private static final class Times extends ReaderWriterProvider {
+        @Override
+        public @Nullable ValueWriter findValueWriter(JSONWriter writer, Class<?> type) {
+            return !type.getPackageName().equals("java.time")
+                    ? null
+                    : new ValueWriter() {
+                        @Override
+                        public void writeValue(JSONWriter context, JsonGenerator out, Object value) {
+                            out.writeString(value.toString());
+                        }
+
+                        @Override
+                        public Class<?> valueType() {
+                            return type;
+                        }
+                    };
+        }
+
+        @Override
+        public @Nullable ValueReader findValueReader(JSONReader reader, Class<?> type) {
+            return type != Instant.class
+                    ? null
+                    : new ValueReader(type) {
+                        @Override
+                        public Object read(JSONReader context, JsonParser in) {
+                            return Instant.parse(in.getString());
+                        }
+                    };
         }
     }
 }

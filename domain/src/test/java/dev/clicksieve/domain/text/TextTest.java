@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -119,9 +120,10 @@ class TextTest {
                         Optional.empty(),
                         "a",
                         Optional.of(Map.of("x", Instant.EPOCH)),
-                        "n",
-                        List.of(Optional.empty()))))
-                .isEqualTo("{\"b\":[1,true,\"\\\"中\"],\"a\":{\"x\":\"1970-01-01T00:00:00Z\"},\"n\":[null]}");
+                        "zone",
+                        ZoneId.of("Europe/Berlin"))))
+                .isEqualTo(
+                        "{\"b\":[1,true,\"\\\"中\"],\"a\":{\"x\":\"1970-01-01T00:00:00Z\"},\"zone\":\"Europe/Berlin\"}");
         assertThat(Json.readArray("[1,\"a\"]")).containsExactly("1", "a");
         assertThat(Json.readObject("{\"a\":1,\"b\":\"c\"}")).isEqualTo(Map.of("a", "1", "b", "c"));
     }
