@@ -17,6 +17,11 @@
       <groupId>dev.clicksieve</groupId>
       <artifactId>application</artifactId>
     </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.4.0</version>
+    </dependency>
     <!-- The versions that the bundled Spark has. -->
     <dependency>
       <groupId>org.apache.commons</groupId>

@@ -1,13 +1,12 @@
 package dev.clicksieve.adapters.spark;
 
 import dev.clicksieve.application.cycle.PartProcessor;
+import dev.clicksieve.application.port.ReferenceFile.Entry;
 import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.application.reference.FileVersion;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.text.Json;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import org.apache.spark.HashPartitioner;
@@ -18,91 +17,82 @@ import org.apache.spark.storage.StorageLevel;
 import scala.Tuple2;
 
 /**
- * A version of a list or table that is spread over the executors by key, and that no JVM holds whole. Each part of a
- * batch gets just the entries that its clicks ask for, so the stages themselves are the same as with a broadcast.
+ * A version of a list or table that is partitioned over the executors by key, and that no JVM holds whole. Each part of
+ * a batch gets just the entries that its clicks ask for, so the rules run in the same way as with a broadcast.
  */
 abstract class JoinedReference implements DistributedReference {
     private static final long BYTES_PER_PARTITION = 8L << 20;
 
-    final FileVersion version;
+    private final FileVersion version;
 
     JoinedReference(FileVersion version) {
         this.version = version;
     }
 
-    /** For each key that has an entry and each part that asks for it: the part, the key and the encoded entry. */
-    abstract JavaPairRDD<Integer, Tuple2<String, String>> matches(JavaPairRDD<String, Integer> keysAndParts);
+    /** Joins the keys that the parts ask for with the entries, and returns each part's number with its encoded entries. */
+    abstract JavaPairRDD<Integer, String> matches(JavaPairRDD<String, Integer> keysAndParts);
+
+    /** Computes and persists the entries, and returns how many there are. */
+    abstract long materialize();
 
     /** Has an executor read the file, and refuses a key that has two different rows. */
     static Broadcaster.Distributed<DistributedReference> load(
             JavaSparkContext spark, FileVersion version, Strategy strategy) {
-        int partitions = (int) Math.max(spark.defaultParallelism(), version.bytes() / BYTES_PER_PARTITION);
+        int partitions =
+                (int) Math.max(spark.defaultParallelism(), version.stamp().bytes() / BYTES_PER_PARTITION);
         JavaPairRDD<String, String> entries = spark.parallelize(List.of(0), 1)
-                .flatMapToPair(unused -> read(version))
-                .reduceByKey(new HashPartitioner(partitions), (one, other) -> agreed(version, one, other))
-                .mapValues(keyed -> keyed.substring(keyed.indexOf('\n') + 1));
+                .flatMapToPair(unused -> PerPartition.closedWithTask(version.entries())
+                        .map(entry -> new Tuple2<>(entry.key(), Json.write(entry)))
+                        .iterator())
+                .reduceByKey(new HashPartitioner(partitions), (one, other) -> requireSameRow(version, one, other));
         JoinedReference joined = strategy == Strategy.SQL
                 ? new SqlJoinedReference(version, entries)
                 : new RddJoinedReference(version, entries);
         try {
-            return new Broadcaster.Distributed<>(joined, joined.fill());
+            return new Broadcaster.Distributed<>(joined, joined.materialize());
         } catch (RuntimeException e) {
             joined.release();
             throw e;
         }
     }
 
-    /** Computes and keeps the entries, and returns how many there are. */
-    abstract long fill();
-
-    /** Adds, to each part's work, the entries that it needs of this version. */
-    JavaRDD<KryoSafe<PartInput>> joinInto(JavaRDD<KryoSafe<PartInput>> work, String name, PartProcessor processor) {
+    /** Gives each part the entries of this version that its clicks ask for. */
+    JavaRDD<KryoSafe<PartInput>> joinInto(JavaRDD<KryoSafe<PartInput>> inputs, String name, PartProcessor processor) {
         FileVersion file = version;
-        JavaPairRDD<String, Integer> asked = work.flatMapToPair(wrapped -> {
+        JavaPairRDD<String, Integer> asked = inputs.flatMapToPair(wrapped -> {
             Set<String> keys = new HashSet<>();
-            PartInput mine = wrapped.value();
-            Reference noting = file.asking(wanted -> {
+            PartInput input = wrapped.value();
+            Reference recorder = file.backedBy(wanted -> {
                 keys.addAll(wanted);
                 return List.of();
             });
-            processor.probe(mine.part(), mine.with(name, noting).references());
+            processor.probe(input.part(), input.with(name, recorder).references());
             return keys.stream()
-                    .map(key -> new Tuple2<>(key, mine.part().number()))
+                    .map(key -> new Tuple2<>(key, input.part().number()))
                     .iterator();
         });
-        return work.zipPartitions(
-                matches(asked)
-                        .partitionBy(new HashPartitioner(work.getNumPartitions()))
-                        .values(),
-                (wrappers, found) -> {
-                    List<FileVersion.Entry> entries = new ArrayList<>();
-                    found.forEachRemaining(match -> entries.add(FileVersion.Entry.decode(match._1(), match._2())));
-                    Reference needed =
-                            file.assemble(entries.iterator(), sentence -> {}).content();
-                    return List.of(new KryoSafe<>(wrappers.next().value().with(name, needed)))
-                            .iterator();
-                });
+        JavaRDD<Entry> found = matches(asked)
+                .partitionBy(new HashPartitioner(inputs.getNumPartitions()))
+                .map(match -> decode(match._2()));
+        return inputs.zipPartitions(found, (input, entries) -> {
+            Reference needed = file.build(entries, sentence -> {}).reference();
+            return List.of(new KryoSafe<>(input.next().value().with(name, needed)))
+                    .iterator();
+        });
     }
 
-    /** Each value starts with its key, as JSON on a line of its own, for a conflict to name. */
-    private static Iterator<Tuple2<String, String>> read(FileVersion version) {
-        FileVersion.Cursor cursor = PerPartition.closedWithTask(version.open());
-        return io.vavr.collection.Iterator.ofAll(cursor)
-                .map(entry -> new Tuple2<>(entry.key(), Json.write(List.of(entry.key())) + "\n" + entry.encode()));
-    }
-
-    private static String agreed(FileVersion version, String one, String other) {
-        FileVersion.Entry first = decode(one);
-        FileVersion.Entry second = decode(other);
+    private static String requireSameRow(FileVersion version, String one, String other) {
+        Entry first = decode(one);
+        Entry second = decode(other);
         if (!first.values().equals(second.values())) {
             throw version.conflict(first.key(), first.line(), second.line());
         }
         return first.line() < second.line() ? one : other;
     }
 
-    private static FileVersion.Entry decode(String keyed) {
-        String[] lines = keyed.split("\n", 2);
-        return FileVersion.Entry.decode(Json.readArray(lines[0]).get(0), lines[1]);
+    /** Entries are shuffled as JSON, which both Spark SQL and Kryo can carry. */
+    private static Entry decode(String json) {
+        return Json.read(json, Entry.class);
     }
 
     private static final class RddJoinedReference extends JoinedReference {
@@ -114,18 +104,17 @@ abstract class JoinedReference implements DistributedReference {
         }
 
         @Override
-        long fill() {
+        long materialize() {
             return entries.count();
         }
 
         @Override
-        JavaPairRDD<Integer, Tuple2<String, String>> matches(JavaPairRDD<String, Integer> keysAndParts) {
+        JavaPairRDD<Integer, String> matches(JavaPairRDD<String, Integer> keysAndParts) {
             return keysAndParts
                     .leftOuterJoin(entries, entries.partitioner().get())
-                    .filter(joined -> joined._2()._2().isPresent())
-                    .mapToPair(joined -> new Tuple2<>(
-                            joined._2()._1(),
-                            new Tuple2<>(joined._1(), joined._2()._2().get())));
+                    .values()
+                    .filter(joined -> joined._2().isPresent())
+                    .mapToPair(joined -> new Tuple2<>(joined._1(), joined._2().get()));
         }
 
         @Override

@@ -26,20 +26,20 @@ final class SqlJoinedReference extends JoinedReference {
     }
 
     @Override
-    long fill() {
+    long materialize() {
         return entries.count();
     }
 
     /** The hint keeps Spark from collecting either side to the driver for a broadcast. */
     @Override
-    JavaPairRDD<Integer, Tuple2<String, String>> matches(JavaPairRDD<String, Integer> keysAndParts) {
+    JavaPairRDD<Integer, String> matches(JavaPairRDD<String, Integer> keysAndParts) {
         return session.createDataset(keysAndParts.rdd(), Encoders.tuple(Encoders.STRING(), Encoders.INT()))
                 .toDF("key", "part")
                 .repartition(partitions, functions.col("key"))
                 .hint("shuffle_hash", new Object[0])
                 .join(entries, "key")
                 .javaRDD()
-                .mapToPair(row -> new Tuple2<>(row.getInt(1), new Tuple2<>(row.getString(0), row.getString(2))));
+                .mapToPair(row -> new Tuple2<>(row.getInt(1), row.getString(2)));
     }
 
     @Override

@@ -1,29 +1,49 @@
 package dev.clicksieve.application.port;
 
+import dev.clicksieve.domain.reference.Origin;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.Serializable;
 import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * A list or table file that may change under a run. Under the join strategies executors read it too. Its
- * {@code toString} is its name for the user, and the message of an {@link IOException} is a short cause, such as "no
- * such file".
+ * A list or table file, which may change during a run. Under the join strategies, executors read it too. Its {@code
+ * toString} is its name for the user. A failure to read it is a {@link Refusal} that names the file and the line, and has
+ * an {@link IOException} as its cause if trying again may help.
  */
 public interface ReferenceFile extends Serializable {
-    /** Cheap: it is called several times a second. */
-    Stamp stamp() throws IOException;
+    /** It is called several times a second, so it must be cheap. */
+    Stamp stamp();
 
-    /** Whether some program is known to be writing the file now. Called only after the stamp has changed. */
-    default boolean isBeingWritten() {
-        return false;
+    /** Whether some program is known to be writing the file now. It is called only after the stamp has changed. */
+    boolean isBeingWritten();
+
+    /** Reads a list file. Each entry's key is one whole line. The caller closes the stream. */
+    Stream<Entry> lines(String encoding);
+
+    /** Reads the header of a table file, and refuses one that lacks the key column or a needed column. */
+    TableFile table(Origin.File origin, String keyColumn, Set<String> neededColumns);
+
+    /** A table file whose header has been read. */
+    interface TableFile extends Serializable {
+        List<String> columns();
+
+        /** The caller closes the stream. */
+        Stream<Entry> rows();
     }
 
-    /** The content, uncompressed. */
-    InputStream open() throws IOException;
+    /**
+     * An entry of a list, or a row of a table.
+     *
+     * @param values has a value for each column of a table, and is empty for a list
+     * @param line where it starts in the file, counted from 1
+     */
+    record Entry(String key, List<String> values, long line) implements Serializable {}
 
     /**
-     * Tells versions of a file apart.
+     * Tells the versions of a file apart.
      *
      * @param identity differs after any edit, rename or change of a link, even one that keeps the size
      */

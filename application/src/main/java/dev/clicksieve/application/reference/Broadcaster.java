@@ -1,7 +1,9 @@
 package dev.clicksieve.application.reference;
 
 import dev.clicksieve.application.port.Notices;
+import dev.clicksieve.application.port.ReferenceFile;
 import dev.clicksieve.domain.reference.Reference;
+import java.util.stream.Stream;
 
 /**
  * Where an engine keeps versions of lists and tables for its tasks. Called on the driver, between batches.
@@ -16,10 +18,11 @@ public interface Broadcaster<H> {
 
     /** Reads a file whole, on the driver. An engine that joins has its executors read it instead. */
     default Distributed<H> load(FileVersion version, Notices notices) {
-        try (FileVersion.Cursor entries = version.open()) {
-            FileVersion.Assembled assembled = version.assemble(entries, notices);
-            return new Distributed<>(keep(assembled.content()), assembled.size());
+        FileVersion.Content content;
+        try (Stream<ReferenceFile.Entry> entries = version.entries()) {
+            content = version.build(entries.iterator(), notices);
         }
+        return new Distributed<>(keep(content.reference()), content.size());
     }
 
     /** Whether lists and tables are searched for each value and not loaded, which suits a single line. */

@@ -148,7 +148,8 @@ public final class CurrentReferences<H> implements AutoCloseable {
         if (table.origin() instanceof Origin.File origin) {
             ReferenceFile file = job.files().at(origin.location());
             return new FileLoader<>(
-                    file, stamp -> load(Sieve.keyOf(table), new TableVersion(table, needed, file, origin, stamp)));
+                    file,
+                    stamp -> load(Sieve.keyOf(table), new TableVersion(table.key(), needed, file, origin, stamp)));
         }
         if (table.origin() instanceof Origin.Given given) {
             StoredTable.requireColumns(table, ((Lookup) given.reference()).columns(), needed);
@@ -158,16 +159,25 @@ public final class CurrentReferences<H> implements AutoCloseable {
     }
 
     private ReferenceLoader.Loaded<H> load(String key, FileVersion version) {
-        if (version.emptiness().isPresent() && hadEntries(key)) {
+        try {
             version.requireNotEmpty();
+        } catch (Refusal isEmpty) {
+            // The store is asked only now, so that a file can be checked while the store is away.
+            if (hadEntries(key)) {
+                throw isEmpty;
+            }
         }
         if (broadcaster.searches()) {
             return new ReferenceLoader.Loaded<>(
-                    Map.of(key, broadcaster.keep(version.searching())), 0, version.modified(), List.of());
+                    Map.of(key, broadcaster.keep(version.searching())),
+                    0,
+                    version.stamp().modified(),
+                    List.of());
         }
         List<String> found = new ArrayList<>();
         Broadcaster.Distributed<H> kept = broadcaster.load(version, found::add);
-        return new ReferenceLoader.Loaded<>(Map.of(key, kept.handle()), kept.size(), version.modified(), found);
+        return new ReferenceLoader.Loaded<>(
+                Map.of(key, kept.handle()), kept.size(), version.stamp().modified(), found);
     }
 
     /** At a start, the size is taken from the heartbeat that the previous run left. */

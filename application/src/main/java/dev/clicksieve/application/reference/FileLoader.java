@@ -34,7 +34,7 @@ final class FileLoader<H> implements ReferenceLoader<H> {
 
     @Override
     public Optional<Loaded<H>> poll(Instant now) {
-        ReferenceFile.Stamp stamp = FileVersion.stampOf(file);
+        ReferenceFile.Stamp stamp = file.stamp();
         if (!stamp.equals(seen)) {
             seen = stamp;
             seenSince = now;

@@ -2,6 +2,7 @@ package dev.clicksieve.application.reference;
 
 import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.application.port.ReferenceFile;
+import dev.clicksieve.application.port.ReferenceFile.Entry;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Entries;
@@ -13,15 +14,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** A version of a list file: one entry a line, and comments. */
+/** A version of a list file, which has one entry a line, and may have comments. */
 final class ListVersion extends FileVersion {
     private final Blacklist list;
+    private final String encoding;
 
     ListVersion(Blacklist list, ReferenceFile file, String encoding, ReferenceFile.Stamp stamp) {
-        super(file, encoding, stamp);
+        super(file, stamp);
         this.list = list;
+        this.encoding = encoding;
     }
 
     @Override
@@ -30,36 +33,29 @@ final class ListVersion extends FileVersion {
     }
 
     @Override
-    @Nullable
-    Entry read(TextLines lines) {
-        for (String line = lines.next(); line != null; line = lines.next()) {
-            Optional<String> entry = list.match().entryIn(line);
-            if (entry.isPresent()) {
-                return new Entry(isJoinable() ? list.comparedAs(entry.get()) : entry.get(), List.of(), lines.number());
-            }
-        }
-        return null;
+    Stream<Entry> read() {
+        return file.lines(encoding)
+                .flatMap(line -> list.match().entryIn(line.key()).stream()
+                        .map(entry ->
+                                new Entry(isJoinable() ? list.comparedAs(entry) : entry, List.of(), line.line())));
     }
 
     @Override
-    public Assembled assemble(Iterator<Entry> entries, Notices notices) {
+    public Content build(Iterator<Entry> entries, Notices notices) {
         Entries gathered = list.newEntries();
         long size = 0;
-        boolean doubted = false;
+        Optional<String> warning = Optional.empty();
         for (; entries.hasNext(); size++) {
             Entry entry = entries.next();
-            gathered.add(entry.key()).ifPresent(fault -> {
-                throw new Refusal(file + ":" + entry.line() + ": " + fault);
-            });
-            Optional<String> doubt = doubted ? Optional.empty() : list.warningAbout(entry.key());
-            doubt.ifPresent(words -> notices.tell(file + ":" + entry.line() + ": " + words));
-            doubted |= doubt.isPresent();
+            refuse(entry, gathered.add(entry.key()));
+            warning = warning.or(() -> list.warningAbout(entry.key()).map(words -> at(entry) + words));
         }
-        return new Assembled(gathered.matcher(), size);
+        warning.ifPresent(notices::tell);
+        return new Content(gathered.matcher(), size);
     }
 
     @Override
-    public Reference asking(Function<Set<String>, List<Entry>> entriesOf) {
+    public Reference backedBy(Function<Set<String>, List<Entry>> entriesOf) {
         return (Matcher) value -> entriesOf.apply(Set.of(list.comparedAs(value))).stream()
                 .map(Entry::key)
                 .findFirst();
@@ -70,11 +66,9 @@ final class ListVersion extends FileVersion {
         return isJoinable()
                 ? super.searching()
                 : new ListSearch(list, visitor -> {
-                    try (Cursor entries = open()) {
-                        entries.forEachRemaining(entry -> {
-                            list.errorIn(entry.key()).ifPresent(fault -> {
-                                throw new Refusal(file + ":" + entry.line() + ": " + fault);
-                            });
+                    try (Stream<Entry> entries = entries()) {
+                        entries.forEach(entry -> {
+                            refuse(entry, list.errorIn(entry.key()));
                             visitor.accept(entry.key());
                         });
                     }
@@ -82,16 +76,23 @@ final class ListVersion extends FileVersion {
     }
 
     @Override
-    Optional<String> emptiness() {
-        try (TextLines lines = new TextLines(file, encoding)) {
-            String line = lines.next();
-            while (line != null && line.isBlank()) {
-                line = lines.next();
+    public void requireNotEmpty() {
+        try (Stream<Entry> lines = file.lines(encoding)) {
+            if (lines.allMatch(line -> line.key().isBlank())) {
+                throw new Refusal(
+                        file
+                                + " is empty but had entries before; restore it, or empty it on purpose with a comment line such as '# none'");
             }
-            return line == null
-                    ? Optional.of(file + " is empty but had entries before; restore it, or empty it"
-                            + " on purpose with a comment line such as '# none'")
-                    : Optional.empty();
         }
+    }
+
+    private void refuse(Entry entry, Optional<String> error) {
+        if (error.isPresent()) {
+            throw new Refusal(at(entry) + error.get());
+        }
+    }
+
+    private String at(Entry entry) {
+        return file + ":" + entry.line() + ": ";
     }
 }

@@ -4,8 +4,10 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.ReferenceFile.Entry;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.table.Lookup;
+import dev.clicksieve.domain.text.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -50,7 +52,7 @@ record StoredRows(Store.Provider provider, String hash, List<String> columns) im
                 Map<String, List<String>> rows = new HashMap<>();
                 stored.forEach((key, row) -> {
                     if (!row.isEmpty()) {
-                        rows.put(key, FileVersion.Entry.decode(key, row).values());
+                        rows.put(key, decode(key, row).values());
                     }
                 });
                 return rows;
@@ -78,5 +80,16 @@ record StoredRows(Store.Provider provider, String hash, List<String> columns) im
             into.put(keys.get(i), row);
             CACHE.put(new CacheKey(hash, keys.get(i)), row);
         }
+    }
+
+    /** A row is stored under its key, as a JSON array of its line number and its values. */
+    static String encode(Entry row) {
+        return Json.write(
+                Stream.concat(Stream.of(row.line()), row.values().stream()).toList());
+    }
+
+    static Entry decode(String key, String stored) {
+        List<String> cells = Json.readArray(stored);
+        return new Entry(key, cells.subList(1, cells.size()), Long.parseLong(cells.get(0)));
     }
 }

@@ -5,6 +5,7 @@ import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.ReferenceFile;
+import dev.clicksieve.application.port.ReferenceFile.Entry;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.reference.Origin;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 
 /** A table that is kept in the store. Each load fills a hash of its own, and one transaction puts it in force. */
 public final class StoredTable {
@@ -41,15 +43,17 @@ public final class StoredTable {
     public long load(ReferenceFile file, InstantSource clock) {
         Origin.Stored stored = (Origin.Stored) table.origin();
         Origin.File origin = new Origin.File(file.toString(), stored.encoding(), stored.separator());
-        TableVersion source = new TableVersion(table, needed, file, origin, FileVersion.stampOf(file));
+        TableVersion source = new TableVersion(table.key(), needed, file, origin, file.stamp());
         if (edition().filter(old -> old.size() > 0).isPresent()) {
             source.requireNotEmpty();
         }
         String version = begin();
-        try (FileVersion.Cursor rows = source.open()) {
+        try {
             long size = 0;
-            while (rows.hasNext()) {
-                size += write(source, rows, version);
+            try (Stream<Entry> entries = source.entries()) {
+                for (Iterator<Entry> rows = entries.iterator(); rows.hasNext(); ) {
+                    size += write(source, rows, version);
+                }
             }
             Changes swap = whileLoading(version).drop(HashNames.loading(table));
             edition().ifPresent(old -> swap.drop(HashNames.rows(table, old.version())));
@@ -110,10 +114,10 @@ public final class StoredTable {
     }
 
     /** Writes some rows, and returns how many of their keys are new. */
-    private int write(TableVersion source, Iterator<FileVersion.Entry> rows, String version) {
-        Map<String, FileVersion.Entry> chunk = new LinkedHashMap<>();
+    private int write(TableVersion source, Iterator<Entry> rows, String version) {
+        Map<String, Entry> chunk = new LinkedHashMap<>();
         for (long characters = 0; rows.hasNext() && chunk.size() < ROWS_PER_WRITE && characters < 8_000_000; ) {
-            FileVersion.Entry row = rows.next();
+            Entry row = rows.next();
             requireSame(source, row, chunk.computeIfAbsent(row.key(), unused -> row));
             characters += row.values().stream().mapToInt(String::length).sum();
         }
@@ -124,12 +128,12 @@ public final class StoredTable {
                 .iterator();
         Changes changes = whileLoading(version);
         int added = 0;
-        for (FileVersion.Entry row : chunk.values()) {
+        for (Entry row : chunk.values()) {
             byte[] stored = earlier.next();
             if (stored.length > 0) {
-                requireSame(source, row, FileVersion.Entry.decode(row.key(), Values.text(stored)));
+                requireSame(source, row, StoredRows.decode(row.key(), Values.text(stored)));
             } else {
-                changes.put(hash, row.key(), row.encode());
+                changes.put(hash, row.key(), StoredRows.encode(row));
                 added++;
             }
         }
@@ -137,7 +141,7 @@ public final class StoredTable {
         return added;
     }
 
-    private static void requireSame(TableVersion source, FileVersion.Entry row, FileVersion.Entry first) {
+    private static void requireSame(TableVersion source, Entry row, Entry first) {
         if (!first.values().equals(row.values())) {
             throw source.conflict(row.key(), first.line(), row.line());
         }

@@ -1,14 +1,16 @@
-package dev.clicksieve.application;
+package dev.clicksieve.adapters.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.clicksieve.application.Job;
 import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.memory.TestDriver;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.ReferenceFile;
+import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.application.reference.StoredList;
 import dev.clicksieve.application.reference.StoredTable;
@@ -17,12 +19,13 @@ import dev.clicksieve.domain.blacklist.Match;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.format.LineSink;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
+import io.vavr.control.Try;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,35 +36,54 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ReferencesTest {
+class ListAndTableFileTest {
     private static final Instant START = Instant.parse("2024-01-31T12:00:00Z");
     private static final Duration A_MOMENT = Duration.ofSeconds(1);
 
-    private final FakeFile file = new FakeFile();
+    private ControlledFile file;
     private final MemoryStore store = new MemoryStore();
     private final List<String> notices = new ArrayList<>();
 
-    private static final class FakeFile implements ReferenceFile {
-        byte[] content;
-        int version;
-        boolean isOpen;
+    @BeforeEach
+    void nameTheFile(@TempDir Path folder) {
+        file = new ControlledFile(folder.resolve("file"));
+    }
 
-        FakeFile write(String text) {
-            content = text.getBytes(UTF_8);
+    /** A real file whose time and writer the test controls. */
+    private static final class ControlledFile implements ReferenceFile {
+        private final transient Path path;
+        private final VolumeFile real;
+        boolean isOpen;
+        private int version;
+
+        ControlledFile(Path path) {
+            this.path = path;
+            this.real = new VolumeFile(new LocalVolume(), path.toString(), "file");
+        }
+
+        ControlledFile write(String text) {
+            return write(text.getBytes(UTF_8));
+        }
+
+        ControlledFile write(byte[] content) {
+            Try.of(() -> Files.write(path, content)).get();
             version++;
             return this;
         }
 
+        void delete() {
+            Try.run(() -> Files.delete(path)).get();
+        }
+
         @Override
-        public Stamp stamp() throws IOException {
-            if (content == null) {
-                throw new IOException("no such file");
-            }
-            return new Stamp("v" + version, START, content.length);
+        public Stamp stamp() {
+            return new Stamp("v" + version, START, real.stamp().bytes());
         }
 
         @Override
@@ -70,8 +92,13 @@ class ReferencesTest {
         }
 
         @Override
-        public InputStream open() {
-            return new ByteArrayInputStream(content);
+        public Stream<Entry> lines(String encoding) {
+            return real.lines(encoding);
+        }
+
+        @Override
+        public TableFile table(Origin.File origin, String keyColumn, Set<String> neededColumns) {
+            return real.table(origin, keyColumn, neededColumns);
         }
 
         @Override
@@ -118,7 +145,7 @@ class ReferencesTest {
 
         file.write("1.1.1.1\nnonsense");
         driver.advance(A_MOMENT);
-        file.content = null;
+        file.delete();
         driver.advance(A_MOMENT);
         file.write("1.1.1.1").isOpen = true;
         driver.advance(A_MOMENT);
@@ -142,7 +169,7 @@ class ReferencesTest {
         UnaryOperator<Pipeline.Builder> rules =
                 pipeline -> pipeline.blacklist(Blacklist.of("list", "id").file("file"));
         assertThatThrownBy(() -> driver(rules)).hasMessage("cannot read file: no such file");
-        file.content = new byte[] {'a', '\n', (byte) 0xB9, (byte) 0xE3};
+        file.write(new byte[] {'a', '\n', (byte) 0xB9, (byte) 0xE3});
         assertThatThrownBy(() -> driver(rules)).hasMessage("file:2: the line is not UTF-8; set the file's encoding");
         assertThat(passing(
                         driver(pipeline -> pipeline.blacklist(
@@ -190,7 +217,8 @@ class ReferencesTest {
     @CsvSource(delimiter = '>', quoteCharacter = '`', textBlock = """
             id,name/1,a/2,b/1,c > file: key '1' has different rows in lines 2 and 4
             id,name/1 > file:2: the row has 1 cells and the header 2
-            id,name/1,"a/2,b > file:2: a quote is not closed
+            id,name/1,"a/2,b > file: Unclosed quoted field at end of input (record starting at line 2)
+            Title/id,name/1,"a"b > file: Unexpected character after closing quote: 'b' (0x62) (record starting at line 3)
             id,title/1,a > file has no column 'name'; line 1 has id, title
             """)
     void aFaultyTableIsRefusedWhereverItIsKept(String lines, String message) {
@@ -268,5 +296,16 @@ class ReferencesTest {
         assertThat(nameOf(driver, "1")).isEqualTo("a");
         assertThatThrownBy(() -> withTable(Table.of("t", "id").file("file"))).hasMessageContaining("only its header");
         assertThatThrownBy(() -> stored.load(file, () -> START)).hasMessageContaining("only its header");
+    }
+
+    @Test
+    void aListsLineMayHoldQuotesAndCommasButNoMoreThanAMebibyte() {
+        UnaryOperator<Pipeline.Builder> rules =
+                pipeline -> pipeline.blacklist(Blacklist.of("list", "id").file("file"));
+        file.write("\"a,b\n5\" disk");
+        assertThat(passing(driver(rules), "\"a,b", "5\" disk", "a")).containsExactly("a");
+
+        file.write("a\n" + "x".repeat(2 * LineSink.MAX_LINE_BYTES));
+        assertThatThrownBy(() -> driver(rules)).isInstanceOf(Refusal.class).hasMessageContainingAll("file: ", "line 2");
     }
 }
