@@ -1,4 +1,5 @@
 package dev.clicksieve.benchmarks;
+import tools.jackson.jr.ob.JSON;
 
 import java.io.IOException;
 import java.io.PrintWriter;

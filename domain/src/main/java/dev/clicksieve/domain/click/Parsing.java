@@ -6,12 +6,14 @@ import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.format.LineCutter;
 import dev.clicksieve.domain.format.LineSink;
 import dev.clicksieve.domain.format.Lines;
+import dev.clicksieve.domain.format.ParserAdapters;
 import dev.clicksieve.domain.ledger.Place;
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.Bytes;
 import dev.clicksieve.domain.text.FieldValues;
+import dev.clicksieve.engine.FastParser;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -30,7 +32,9 @@ public final class Parsing implements Layout.Values {
     private final Layout layout;
     private final List<String> shown;
     private final Column[] columns;
+    private final FastParser fastParser;
     private final Layout.Parser parser;
+    private final Layout.Parser plainParser;
     private int row;
     private @Nullable Rejection rejection;
 
@@ -52,7 +56,9 @@ public final class Parsing implements Layout.Values {
             wanted.addAll(shown);
         }
         this.columns = wanted.stream().map(clicks::column).toArray(Column[]::new);
+        this.fastParser = FastParser.of(layout, List.copyOf(wanted));
         this.parser = layout.parser(List.copyOf(wanted));
+        this.plainParser = ParserAdapters.onBytes(layout.lineParser(List.copyOf(wanted)));
     }
 
     /** Runs the later stages once for each block of the content. */
@@ -77,14 +83,14 @@ public final class Parsing implements Layout.Values {
         int size = 0;
         for (row = 0; row < lines.size(); row++) {
             rejection = lines.rejection(row);
-            if (rejection == null) {
+            if (rejection == null && lines.isDecomposed(row)) {
+                plainParser.parse(lines.text(), lines.start(row), lines.end(row), this);
+            } else if (rejection == null && !fastParser.parse(lines.text(), lines.start(row), lines.end(row), this)) {
                 parser.parse(lines.text(), lines.start(row), lines.end(row), this);
             }
             if (rejection == null) {
                 clicks.rows[size++] = row;
-                if (lines.isDecomposed(row)) {
-                    compose(lines);
-                }
+
             } else if (rejection != NOT_A_RECORD) {
                 clicks.account().reject(row, rejection);
                 records++;
@@ -96,12 +102,6 @@ public final class Parsing implements Layout.Values {
         clicks.size = size;
         clicks.timeByArrival();
         clicks.account().read(records + size);
-    }
-
-    private void compose(Lines lines) {
-        for (int column = 0; column < columns.length; column++) {
-            copyComposed(column, lines.text(), columns[column].start(row), columns[column].end(row));
-        }
     }
 
     private Map<String, String> ownFields(int ofRow) {

@@ -61,7 +61,7 @@ public final class Csv implements Format {
         return "csv " + fields + " separated by " + separators() + " in " + encoding;
     }
 
-    /** A first row that names most of the fields is a header, some of whose columns the pipeline has given other names. */
+    /** A first row that names most of the fields is a header, even if the pipeline has other names for some columns. */
     private Either<String, Layout> byPosition(CsvHeader first, long named) {
         if (named < 2 || named * 2 < fields.size()) {
             return Either.right(positional(first.separator()));
@@ -70,7 +70,7 @@ public final class Csv implements Format {
                 .filter(i -> first.names().get(i).equalsIgnoreCase(fields.get(i)))
                 .count();
         return inPlace == named
-                ? Either.right(new Columns(fields, first.separator(), encoding, first.end()))
+                ? Either.right(new CsvLayout(fields, first.separator(), encoding, first.end()))
                 : Either.left("has the header " + SafeText.excerpt(String.join(", ", first.names()), 400)
                         + ", which does not agree with the format's fields");
     }
@@ -80,22 +80,10 @@ public final class Csv implements Format {
     }
 
     private Layout positional(char found) {
-        return new Columns(fields, found, encoding, 0);
+        return new CsvLayout(fields, found, encoding, 0);
     }
 
     private Layout below(CsvHeader header) {
-        return new Columns(header.names(), header.separator(), encoding, header.end());
-    }
-
-    private record Columns(List<String> fields, char separator, String charset, long firstRecord) implements Layout {
-        @Override
-        public Charset encoding() {
-            return Charset.forName(charset);
-        }
-
-        @Override
-        public Parser parser(List<String> wanted) {
-            return new CsvParser(fields, separator, Formats.positions(fields, wanted));
-        }
+        return new CsvLayout(header.names(), header.separator(), encoding, header.end());
     }
 }

@@ -1,13 +1,14 @@
 package dev.clicksieve.domain.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.clicksieve.domain.text.Bytes;
 import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.SafeText;
 import io.vavr.control.Either;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -16,7 +17,7 @@ import java.util.Set;
  * The header of a CSV file, found below any title and under whichever separator the file uses.
  *
  * @param names without empty cells at the end
- * @param cells with them
+ * @param cells how many cells the line has, empty ones included
  * @param end the offset of the line after the header
  * @param lines how many lines there are up to that offset
  */
@@ -41,7 +42,7 @@ public record CsvHeader(List<String> names, int cells, char separator, int end, 
                 .orElseGet(() -> Either.left("has no header line"));
     }
 
-    /** Of lines that name nothing, the first with several cells is the one to show the user. */
+    /** If no line names a needed column, the error shows the first line that has several cells. */
     private static int widthRank(CsvHeader row) {
         return row.names.size() > 1 ? 0 : 1;
     }
@@ -49,20 +50,24 @@ public record CsvHeader(List<String> names, int cells, char separator, int end, 
     /** Every way to read each of the first lines that has any text. */
     static List<CsvHeader> rows(byte[] head, Charset encoding, String separators) {
         List<CsvHeader> rows = new ArrayList<>();
-        for (int start = 0, line = 1; start < head.length && line <= MAX_LINES; line++) {
-            int end = Math.min(head.length, Bytes.find(head, start, head.length, '\n') + 1);
-            byte[] text = new String(head, start, end - start, encoding)
-                    .replace("\uFEFF", "")
-                    .getBytes(UTF_8);
+        int end = 0;
+        int number = 0;
+        // Latin-1 has one character for each byte, so the lengths of these lines add up to offsets.
+        String[] lines = new String(head, ISO_8859_1).split("(?<=\n)", MAX_LINES + 1);
+        for (String bytes : Arrays.copyOf(lines, Math.min(lines.length, MAX_LINES))) {
+            String line = new String(bytes.getBytes(ISO_8859_1), encoding).replace("\uFEFF", "");
+            end += bytes.length();
+            number++;
             for (int i = 0; i < separators.length(); i++) {
-                char separator = separators.charAt(i);
-                CsvCells cells = new CsvCells(separator);
-                if (cells.split(text, 0, text.length) == null && cells.filled(text) > 0) {
-                    List<String> names = List.copyOf(cells.values(text).subList(0, cells.filled(text)));
-                    rows.add(new CsvHeader(names, cells.size(), separator, end, line));
+                CsvLine row = CsvLine.split(line, separators.charAt(i)).getOrElse(new CsvLine(List.of()));
+                List<String> names = row.cells().stream()
+                        .limit(row.filled())
+                        .map(FieldValues::normalize)
+                        .toList();
+                if (!names.isEmpty()) {
+                    rows.add(new CsvHeader(names, row.cells().size(), separators.charAt(i), end, number));
                 }
             }
-            start = end;
         }
         return rows;
     }

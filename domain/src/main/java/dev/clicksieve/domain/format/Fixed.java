@@ -6,15 +6,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A format that needs no header, and so is its own layout. */
+/** A format whose layout is fixed, because its files have no header. */
 public final class Fixed implements Format, Layout {
-    private final Grammar grammar;
+    private final Syntax syntax;
     private final List<String> fields;
     private final String encoding;
 
-    /** How the lines are split. */
-    interface Grammar extends Serializable {
-        Parser parser(List<String> fields, List<String> wanted);
+    /** Says how the lines are split. The methods mean what those of {@link Layout} and {@link Format} do. */
+    interface Syntax extends Serializable {
+        LineParser parser(List<String> fields, List<String> wanted);
 
         default Map<String, String> ownFields(String line) {
             return Map.of();
@@ -29,14 +29,14 @@ public final class Fixed implements Format, Layout {
         }
     }
 
-    Fixed(Grammar grammar, List<String> fields, Charset encoding) {
-        this.grammar = grammar;
+    Fixed(Syntax syntax, List<String> fields, Charset encoding) {
+        this.syntax = syntax;
         this.fields = List.copyOf(fields);
         this.encoding = encoding.name();
     }
 
     public Fixed encoding(Charset value) {
-        return new Fixed(grammar, fields, Formats.lineBased(value));
+        return new Fixed(syntax, fields, Formats.lineBased(value));
     }
 
     @Override
@@ -51,7 +51,7 @@ public final class Fixed implements Format, Layout {
 
     @Override
     public Optional<String> timeField() {
-        return grammar.timeField();
+        return syntax.timeField();
     }
 
     @Override
@@ -60,23 +60,31 @@ public final class Fixed implements Format, Layout {
     }
 
     @Override
+    public LineParser lineParser(List<String> wanted) {
+        return syntax.parser(fields, wanted);
+    }
+
+    @Override
     public Parser parser(List<String> wanted) {
-        return grammar.parser(fields, wanted);
+        return ParserAdapters.onBytes(lineParser(wanted));
+    }
+
+    public boolean isJson() {
+        return syntax instanceof JsonSyntax;
     }
 
     @Override
     public Map<String, String> ownFields(String line) {
-        return grammar.ownFields(line);
+        return syntax.ownFields(line);
     }
 
     @Override
     public boolean isOneRecord(byte[] message) {
-        return grammar.isOneRecord(message);
+        return syntax.isOneRecord(message);
     }
 
     @Override
     public String toString() {
-        return (grammar.getClass().isSynthetic() ? "words" : grammar.getClass().getName()) + " " + fields + " in "
-                + encoding;
+        return syntax.getClass().getSimpleName() + " " + fields + " in " + encoding;
     }
 }

@@ -1,11 +1,12 @@
 package dev.clicksieve.domain.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.domain.ledger.Reason;
-import dev.clicksieve.domain.text.Bytes;
-import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.ledger.Rejection;
+import io.vavr.control.Either;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -17,7 +18,7 @@ public final class Formats {
 
     /** Fields split on runs of white space. The last takes the rest of the line. */
     public static Fixed words(String... fields) {
-        return new Fixed(WordsParser::new, List.of(fields), UTF_8);
+        return new Fixed(new WordsSyntax(), List.of(fields), UTF_8);
     }
 
     /** With no fields, each file's header names them. */
@@ -27,17 +28,17 @@ public final class Formats {
 
     /** One object a line. A field's name is a key or a dotted path; naming the fields restricts the pipeline to them. */
     public static Fixed json(String... fields) {
-        return new Fixed(new JsonLineParser.Grammar(), List.of(fields), UTF_8);
+        return new Fixed(new JsonSyntax(), List.of(fields), UTF_8);
     }
 
     /** The common and combined formats of Apache and nginx. */
     public static Fixed accessLog() {
-        return new Fixed(new AccessLogParser.Grammar(), AccessLogParser.FIELDS, UTF_8);
+        return new Fixed(new AccessLogSyntax(), AccessLogSyntax.FIELDS, UTF_8);
     }
 
     /** A format of your own, from a function that splits one line. */
     public static Fixed of(List<String> fields, Splitter splitter) {
-        return new Fixed(new Split(splitter), fields, UTF_8);
+        return new Fixed(new CustomSyntax(splitter), fields, UTF_8);
     }
 
     /** Whether line ends and separators can be found in this encoding before it is decoded. */
@@ -47,14 +48,14 @@ public final class Formats {
                 && !encoding.name().contains("2022");
     }
 
-    /** Why a file that begins so has no lines that can be read, whatever its format. */
+    /** Says why no format can read a file that begins with these bytes, if none can. */
     public static Optional<String> unreadable(byte[] head) {
-        boolean marked = head.length > 1 && (head[0] & 0xFE) == 0xFE && (head[0] ^ head[1]) == 1;
-        if (marked) {
+        boolean hasUtf16Mark = head.length > 1 && (head[0] & 0xFE) == 0xFE && (head[0] ^ head[1]) == 1;
+        if (hasUtf16Mark) {
             return Optional.of("is UTF-16; save it as UTF-8");
         }
-        boolean hasLineFeed = Bytes.find(head, 0, head.length, '\n') < head.length;
-        if (!hasLineFeed && Bytes.find(head, 0, head.length, '\r') < head.length - 1) {
+        String text = new String(head, ISO_8859_1);
+        if (!text.contains("\n") && text.contains("\r") && text.indexOf('\r') < text.length() - 1) {
             return Optional.of("ends its lines with CR alone; save it with LF or CRLF line ends");
         }
         return Optional.empty();
@@ -67,11 +68,6 @@ public final class Formats {
         return encoding;
     }
 
-    /** Which of the fields each wanted name means. */
-    static int[] positions(List<String> fields, List<String> wanted) {
-        return wanted.stream().mapToInt(name -> Case.indexOf(fields, name)).toArray();
-    }
-
     /** Splits the lines of a format of your own. It runs on executors, from many threads at once. */
     @FunctionalInterface
     public interface Splitter extends Serializable {
@@ -79,22 +75,16 @@ public final class Formats {
         Optional<List<String>> split(String line);
     }
 
-    private record Split(Splitter splitter) implements Fixed.Grammar {
+    private record CustomSyntax(Splitter splitter) implements Fixed.Syntax {
         @Override
-        public Layout.Parser parser(List<String> fields, List<String> wanted) {
-            int[] positions = positions(fields, wanted);
-            return (text, from, to, out) -> {
-                List<String> values =
-                        splitter.split(Bytes.string(text, from, to)).orElse(List.of());
-                if (values.size() != fields.size()) {
-                    out.reject(Reason.MALFORMED, "is not in the pipeline's format");
-                    return;
-                }
-                for (int column = 0; column < positions.length; column++) {
-                    byte[] value = values.get(positions[column]).getBytes(UTF_8);
-                    out.copy(column, value, 0, value.length);
-                }
-            };
+        public LineParser parser(List<String> fields, List<String> wanted) {
+            return Columns.select(
+                    fields,
+                    wanted,
+                    line -> splitter.split(line)
+                            .filter(values -> values.size() == fields.size())
+                            .map(Either::<Rejection, List<String>>right)
+                            .or(() -> Rejection.ofLine(Reason.MALFORMED, "is not in the pipeline's format")));
         }
     }
 }

@@ -6,46 +6,51 @@ import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
 
-/** Where the fields lie in the lines of one file or stream. */
+/** Says where the fields lie in the lines of one file or stream. */
 public interface Layout extends Serializable {
-    /** The fields that every line has. Empty where each line names its own, as in JSON. */
+    /** The fields that every line has. The list is empty if each line names its own fields, as in JSON. */
     List<String> fields();
 
     Charset encoding();
 
-    /** Lines that start before this offset are a title or a header, and not records. */
+    /** Lines that start before this offset are a title or a header, and are not records. */
     default long firstRecord() {
         return 0;
     }
 
-    /** A parser, for one thread, that puts {@code wanted.get(i)} into column {@code i} and decodes nothing else. */
+    /** The plain function that parses a line of this layout. Unless it is overridden, it calls {@link #parser}. */
+    default LineParser lineParser(List<String> wanted) {
+        return ParserAdapters.onText(parser(wanted), wanted.size());
+    }
+
+    /** A parser of bytes, for one thread. It puts {@code wanted.get(i)} into column {@code i}, and decodes nothing else. */
     Parser parser(List<String> wanted);
 
-    /** Every field of a well-formed line, where {@link #fields()} cannot name them. */
+    /** Every field of a well-formed line. It is called only if {@link #fields()} is empty. */
     default Map<String, String> ownFields(String line) {
         return Map.of();
     }
 
-    /** Whether a message that holds line breaks is one record, as an indented JSON object is, and not several. */
+    /** Whether a message that holds line breaks is a single record, as an indented JSON object is. */
     default boolean isOneRecord(byte[] message) {
         return false;
     }
 
-    /** Splits the lines of one layout. */
+    /** Splits lines that are given as bytes. A format of your own implements it for speed. */
     interface Parser {
-        /** Splits {@code text[from, to)}, which is valid UTF-8, not blank and without its line end. */
+        /** Splits {@code text[from, to)}, which is valid UTF-8, is not blank and has no line end. */
         void parse(byte[] text, int from, int to, Values out);
     }
 
-    /** Receives one line's values. A column that is given no value is empty. */
+    /** Receives the values of one line, and trims them. A column that is given no value is empty. */
     interface Values {
-        /** The value is this range of the line's own array. Surrounding spaces are trimmed here. */
+        /** Gives a value that is a range of the line's own array. */
         void set(int column, int from, int to);
 
-        /** The value had to be decoded, and lies in another array. */
+        /** Gives a value that had to be decoded, and lies in another array. */
         void copy(int column, byte[] value, int from, int to);
 
-        /** The line is not a record at all: a header, or a row of empty cells. */
+        /** Says that the line is not a record, but a header or a row of empty cells. */
         void ignore();
 
         void reject(Reason reason, String detail);

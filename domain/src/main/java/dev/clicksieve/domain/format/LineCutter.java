@@ -1,31 +1,29 @@
 package dev.clicksieve.domain.format;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.clicksieve.domain.ledger.Reason;
-import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.Bytes;
+import java.nio.charset.Charset;
+import java.text.Normalizer;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.function.Consumer;
 
-/** Cuts one slice's bytes into blocks of lines, small enough to stay in the processor's cache through all stages. */
+/**
+ * Cuts the bytes of one slice into blocks of lines, which are small enough to stay in the processor's cache. An ordinary
+ * line is used where it lies, and any other goes through {@link LineDecoder}.
+ */
 public final class LineCutter implements LineSink {
     private static final int BLOCK_BYTES = 64 * 1024;
-    private static final int EXCERPT_BYTES = 256;
     private static final long LINE_FEEDS = Bytes.repeated('\n');
-    private static final Rejection TOO_LONG = new Rejection(Reason.TOO_LONG, "the line is longer than 1 MiB");
-    private static final Rejection UNFINISHED =
-            new Rejection(Reason.CUT_SHORT, "the sender left in the middle of the line");
-
-    private static final Rejection HOLED = new Rejection(Reason.CUT_SHORT, "NUL bytes stand in the middle of the line");
     private static final long ONES = Bytes.repeated(1);
 
     private final Layout layout;
     private final Lines lines;
     private final Consumer<Lines> next;
     private final long firstRecord;
-    private final LineDecoder decoder;
+    private final Charset encoding;
 
     /** How many raw bytes wait at the start of the block's text, and the offset of the first of them. */
     private int filled;
@@ -47,7 +45,7 @@ public final class LineCutter implements LineSink {
         lines.arrival = Lines.NO_ARRIVAL;
         this.offset = offset;
         this.firstRecord = layout.firstRecord();
-        this.decoder = new LineDecoder(layout.encoding());
+        this.encoding = layout.encoding();
     }
 
     @Override
@@ -76,25 +74,10 @@ public final class LineCutter implements LineSink {
     @Override
     public void message(byte[] bytes, long messageOffset) {
         takeArrivalsUpTo(Long.MAX_VALUE);
-        for (int start = 0; start < bytes.length; ) {
-            int end = Bytes.find(bytes, start, bytes.length, '\n');
-            if (start == 0 && end < bytes.length - 1 && layout.isOneRecord(bytes)) {
-                message(new String(bytes, ISO_8859_1).replaceAll("[\r\n]", " ").getBytes(ISO_8859_1), messageOffset);
-                return;
-            }
-            int from = pastNuls(bytes, start, end);
-            int to = Math.min(end, from + MAX_LINE_BYTES + 2);
-            int stored = lines.append(bytes, from, to);
-            add(
-                    stored,
-                    stored + to - from,
-                    messageOffset,
-                    Bytes.isAscii(bytes, from, to) && Bytes.find(bytes, from, to, 0) == to);
-            if (lines.used >= BLOCK_BYTES) {
-                pass();
-                lines.used = 0;
-            }
-            start = end + 1;
+        if (Bytes.find(bytes, 0, bytes.length, '\n') < bytes.length) {
+            LineDecoder.linesOf(bytes, layout).forEach(line -> addMessageLine(line, messageOffset));
+        } else if (bytes.length > 0) {
+            addMessageLine(bytes, messageOffset);
         }
     }
 
@@ -107,6 +90,21 @@ public final class LineCutter implements LineSink {
     public long finish() {
         cutBlock(true);
         return number;
+    }
+
+    private void addMessageLine(byte[] line, long messageOffset) {
+        int from = pastNuls(line, 0, line.length);
+        int to = Math.min(line.length, from + MAX_LINE_BYTES + 2);
+        int stored = lines.append(line, from, to);
+        add(
+                stored,
+                stored + to - from,
+                messageOffset,
+                Bytes.isAscii(line, from, to) && Bytes.find(line, from, to, 0) == to);
+        if (lines.used >= BLOCK_BYTES) {
+            pass();
+            lines.used = 0;
+        }
     }
 
     private void cutBlock(boolean last) {
@@ -151,36 +149,38 @@ public final class LineCutter implements LineSink {
         return start;
     }
 
-    /** Adds one line. NUL bytes at either end of it are padding that a file system left, and no part of the line. */
+    /** Adds one line, without any NUL bytes that stand before it. */
     private void add(int lineStart, int lineEnd, long startOffset, boolean isPlainAscii) {
         number++;
         takeArrivalsUpTo(startOffset);
         byte[] text = lines.text;
         int from = isPlainAscii ? lineStart : pastNuls(text, lineStart, lineEnd);
         int to = lineEnd > from && text[lineEnd - 1] == '\r' ? lineEnd - 1 : lineEnd;
-        while (!isPlainAscii && to > from && text[to - 1] == 0) {
-            to--;
-        }
         long lineOffset = startOffset + from - lineStart;
         if (lineOffset < firstRecord) {
             return;
         }
-        if (to - from > MAX_LINE_BYTES) {
-            lines.add(from, from + EXCERPT_BYTES, lineOffset, number, TOO_LONG);
-        } else if (Bytes.trimStart(text, from, to) == to) {
-            return;
-        } else if (text[to - 1] == CUT_SHORT) {
-            lines.add(from, to - 1, lineOffset, number, UNFINISHED);
-        } else if (isPlainAscii) {
-            lines.add(from, to, lineOffset, number, null);
-        } else if (Bytes.find(text, from, to, 0) < to) {
-            lines.add(from, to, lineOffset, number, HOLED);
+        if (to - from <= MAX_LINE_BYTES
+                && Bytes.trimStart(text, from, to) < to
+                && text[to - 1] != CUT_SHORT
+                && (isPlainAscii || isPlainUtf8(text, from, to))) {
+            lines.add(from, to, lineOffset, number);
         } else {
-            decoder.add(lines, from, to, lineOffset, number);
+            LineDecoder.decode(Arrays.copyOfRange(text, from, lineEnd), encoding)
+                    .ifPresent(decoded -> lines.addDecoded(decoded, lineOffset, number));
         }
         if (lines.size() == Lines.CAPACITY) {
             pass();
         }
+    }
+
+    /** Whether a line is valid UTF-8 with composed accents, and has neither a NUL nor a byte order mark. */
+    private boolean isPlainUtf8(byte[] text, int from, int to) {
+        String line = encoding.equals(UTF_8) ? Bytes.string(text, from, to) : "\uFFFD";
+        return line.indexOf('\uFFFD') < 0
+                && line.indexOf(0) < 0
+                && line.charAt(0) != '\uFEFF'
+                && Normalizer.isNormalized(line, Normalizer.Form.NFC);
     }
 
     private void takeArrivalsUpTo(long lineOffset) {

@@ -1,50 +1,77 @@
 package dev.clicksieve.domain.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.ledger.Rejection;
-import dev.clicksieve.domain.text.Bytes;
+import dev.clicksieve.domain.text.FieldValues;
 import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Brings a line that may not be plain ASCII into a block: as UTF-8, or marked as not being in the stated encoding. */
-final class LineDecoder {
-    private static final char BYTE_ORDER_MARK = '\uFEFF';
-    private static final int UTF_8_MARK_BYTES = 3;
+/** Turns the bytes of one line into text. These rules come before those of any format. */
+public final class LineDecoder {
+    private static final int EXCERPT_BYTES = 256;
 
-    private final CharsetDecoder decoder;
-    private final boolean isUtf8;
-    private final Rejection rejection;
-    private CharBuffer decoded = CharBuffer.allocate(0);
+    private LineDecoder() {}
 
-    LineDecoder(Charset encoding) {
-        decoder = encoding.newDecoder();
-        isUtf8 = encoding.equals(UTF_8);
-        rejection = new Rejection(
-                Reason.BAD_ENCODING, "the line is not " + encoding.name() + "; set the format's encoding");
+    /**
+     * The text of a line.
+     *
+     * @param text as far as the bytes are text; only the beginning of a line that is too long
+     * @param rejection why no format can read the line, if none can
+     */
+    public record Decoded(String text, Optional<Rejection> rejection) {}
+
+    /**
+     * Returns nothing for a blank line. NUL bytes at the end of a line are padding that a file system has left.
+     *
+     * @param line without its line feed, and without the NUL bytes that came before it
+     */
+    public static Optional<Decoded> decode(byte[] line, Charset encoding) {
+        int end = line.length > 0 && line[line.length - 1] == '\r' ? line.length - 1 : line.length;
+        if (end > LineSink.MAX_LINE_BYTES) {
+            return rejected(line, EXCERPT_BYTES, Reason.TOO_LONG, "the line is longer than 1 MiB");
+        }
+        while (end > 0 && line[end - 1] == 0) {
+            end--;
+        }
+        if (end > 0 && line[end - 1] == LineSink.CUT_SHORT) {
+            return rejected(line, end - 1, Reason.CUT_SHORT, "the sender left in the middle of the line");
+        } else if (new String(line, 0, end, ISO_8859_1).indexOf(0) >= 0) {
+            return rejected(line, end, Reason.CUT_SHORT, "NUL bytes stand in the middle of the line");
+        }
+        try {
+            String text =
+                    encoding.newDecoder().decode(ByteBuffer.wrap(line, 0, end)).toString();
+            return Optional.of(text.startsWith("\uFEFF") ? text.substring(1) : text)
+                    .filter(withoutMark -> !FieldValues.trim(withoutMark).isEmpty())
+                    .map(withoutMark -> new Decoded(withoutMark, Optional.empty()));
+        } catch (CharacterCodingException e) {
+            return rejected(
+                    line,
+                    end,
+                    Reason.BAD_ENCODING,
+                    "the line is not " + encoding.name() + "; set the format's encoding");
+        }
     }
 
-    void add(Lines lines, int from, int to, long offset, long number) {
-        if (decoded.capacity() < 2 * (to - from)) {
-            decoded = CharBuffer.allocate(4 * (to - from));
-        }
-        CoderResult result =
-                decoder.reset().decode(ByteBuffer.wrap(lines.text, from, to - from), decoded.clear(), true);
-        if (result.isError()) {
-            lines.add(from, to, offset, number, rejection);
-        } else if (isUtf8) {
-            int start = decoded.get(0) == BYTE_ORDER_MARK ? from + UTF_8_MARK_BYTES : from;
-            if (Bytes.trimStart(lines.text, start, to) < to) {
-                lines.addDecoded(start, to, offset, number, decoded.flip());
-            }
-        } else {
-            byte[] utf8 = decoded.flip().toString().getBytes(UTF_8);
-            int start = lines.append(utf8, 0, utf8.length);
-            lines.addDecoded(start, start + utf8.length, offset, number, decoded);
-        }
+    /** Splits a message, such as one of Kafka, into lines. A record that is written over several lines becomes one. */
+    public static List<byte[]> linesOf(byte[] message, Layout layout) {
+        String text = new String(message, ISO_8859_1);
+        String body = text.endsWith("\n") ? text.substring(0, text.length() - 1) : text;
+        Stream<String> lines = body.contains("\n") && layout.isOneRecord(message)
+                ? Stream.of(text.replaceAll("[\r\n]", " "))
+                : text.isEmpty() ? Stream.empty() : Arrays.stream(body.split("\n", -1));
+        return lines.map(line -> line.getBytes(ISO_8859_1)).toList();
+    }
+
+    private static Optional<Decoded> rejected(byte[] line, int length, Reason reason, String detail) {
+        return Optional.of(new Decoded(new String(line, 0, length, UTF_8), Optional.of(new Rejection(reason, detail))));
     }
 }

@@ -1,5 +1,7 @@
 package dev.clicksieve.domain.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.Bytes;
 import java.text.Normalizer;
@@ -90,19 +92,22 @@ public final class Lines {
         }
     }
 
-    void add(int from, int to, long offset, long number, @Nullable Rejection rejection) {
+    void add(int from, int to, long offset, long number) {
         starts[size] = from;
         ends[size] = to;
         offsets[size] = offset;
         numbers[size] = number;
         arrivals[size] = arrival;
         decomposed[size] = false;
-        rejections[size++] = rejection;
+        rejections[size++] = null;
     }
 
-    void addDecoded(int from, int to, long offset, long number, CharSequence characters) {
-        add(from, to, offset, number, null);
-        decomposed[size - 1] = !Normalizer.isNormalized(characters, Normalizer.Form.NFC);
+    void addDecoded(LineDecoder.Decoded line, long offset, long number) {
+        byte[] utf8 = line.text().getBytes(UTF_8);
+        int start = append(utf8, 0, utf8.length);
+        add(start, start + utf8.length, offset, number);
+        rejections[size - 1] = line.rejection().orElse(null);
+        decomposed[size - 1] = !Normalizer.isNormalized(line.text(), Normalizer.Form.NFC);
     }
 
     void clear() {

@@ -1,6 +1,13 @@
 package dev.clicksieve.domain.ledger;
 
+import io.vavr.control.Either;
 import java.io.Serializable;
+import java.util.Optional;
 
-/** What is wrong with a line: the reason that the ledger counts, and the particulars. */
-public record Rejection(Reason reason, String detail) implements Serializable {}
+/** Why a line is rejected: the reason that the ledger counts, and the details for a person. */
+public record Rejection(Reason reason, String detail) implements Serializable {
+    /** The result of parsing a line that is rejected. */
+    public static <T> Optional<Either<Rejection, T>> ofLine(Reason reason, String detail) {
+        return Optional.of(Either.left(new Rejection(reason, detail)));
+    }
+}

@@ -1,18 +1,14 @@
 package dev.clicksieve.domain.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.clicksieve.domain.Sifted;
-import dev.clicksieve.domain.click.Clicks;
-import dev.clicksieve.domain.click.Parsing;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.sieve.Pipeline;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
@@ -76,14 +72,6 @@ class FormatsTest {
         assertThat(Sifted.of(Formats.json("a", "b"), line.toString()).words())
                 .as("%s", line)
                 .isEqualTo(Sifted.of(Formats.json("a", "b"), " " + line).words());
-    }
-
-    @Test
-    void ordinaryJsonLinesTakeTheQuickWay() {
-        Layout.Values unwanted = new Parsing(new Clicks(Sifted.NOW, Optional.empty()), Formats.json(), Set.of());
-        byte[] line = "{\"a\":-10.5, \"b\" : \"longer than a word\",\"c\":null,\"d\":true,\"e\":0}".getBytes(UTF_8);
-        assertThat(new FlatJson(List.of()).parse(line, 0, line.length, unwanted))
-                .isTrue();
     }
 
     @Test

@@ -1,17 +1,16 @@
-package dev.clicksieve.domain.format;
+package dev.clicksieve.engine;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.text.Bytes;
+import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.Dictionary;
 import java.util.Arrays;
 import java.util.List;
 
-/**
- * A quick way through the commonest JSON line: one object of plain values, with no escape in it. It gives up on anything
- * else, valid or not, and leaves that to the full parser.
- */
-final class FlatJson {
+/** Parses a JSON line that is one object of strings, numbers, booleans and nulls, and has no escape in it. */
+final class FastJsonParser implements FastParser {
     private static final int GIVE_UP = -1;
     private static final long QUOTES = Bytes.repeated('"');
     private static final long BACKSLASHES = Bytes.repeated('\\');
@@ -24,16 +23,17 @@ final class FlatJson {
     private final int[] columnOfKey;
     private final boolean isUsable;
 
-    FlatJson(List<String> wanted) {
+    FastJsonParser(List<String> fields, List<String> wanted) {
         columnOfKey = new int[wanted.size()];
         for (int column = 0; column < wanted.size(); column++) {
-            columnOfKey[keys.add(wanted.get(column))] = column;
+            String name = wanted.get(column);
+            columnOfKey[keys.add(fields.isEmpty() ? name : fields.get(Case.indexOf(fields, name)))] = column;
         }
         isUsable = keys.size() == wanted.size();
     }
 
-    /** Returns false if it gave up. Any values that it has set by then are right. */
-    boolean parse(byte[] text, int from, int to, Layout.Values out) {
+    @Override
+    public boolean parse(byte[] text, int from, int to, Layout.Values out) {
         int last = to - 1;
         if (!isUsable || text[from] != '{' || text[last] != '}') {
             return false;

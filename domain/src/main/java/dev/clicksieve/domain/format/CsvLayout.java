@@ -1,0 +1,57 @@
+package dev.clicksieve.domain.format;
+
+import dev.clicksieve.domain.ledger.Reason;
+import dev.clicksieve.domain.ledger.Rejection;
+import dev.clicksieve.domain.text.FieldValues;
+import io.vavr.control.Either;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Optional;
+
+/** The layout of one CSV file or stream, whose columns and separator are known. */
+public record CsvLayout(List<String> fields, char separator, String charset, long firstRecord) implements Layout {
+    @Override
+    public Charset encoding() {
+        return Charset.forName(charset);
+    }
+
+    @Override
+    public LineParser lineParser(List<String> wanted) {
+        return Columns.select(
+                fields,
+                wanted,
+                line -> CsvLine.split(line, separator)
+                        .fold(rejection -> Optional.of(Either.left(rejection)), row -> valuesOf(row, line)));
+    }
+
+    @Override
+    public Parser parser(List<String> wanted) {
+        return ParserAdapters.onBytes(lineParser(wanted));
+    }
+
+    private Optional<Either<Rejection, List<String>>> valuesOf(CsvLine row, String line) {
+        if (row.filled() == 0) {
+            return Optional.empty();
+        } else if (endsMultiLineValue(row.cells().get(0), line)) {
+            return Rejection.ofLine(
+                    Reason.BAD_QUOTE,
+                    "closes a quote of an earlier line; a log cannot have a line break inside a value");
+        } else if (row.cells().size() < fields.size()) {
+            return Columns.tooFew(fields, row.cells());
+        } else if (row.filled() > fields.size()) {
+            return Rejection.ofLine(
+                    Reason.TOO_MANY_FIELDS, "has " + row.filled() + " fields instead of " + fields.size());
+        }
+        return Columns.isHeader(fields, row.cells()) ? Optional.empty() : Optional.of(Either.right(row.cells()));
+    }
+
+    /**
+     * A line whose first cell ends in an unpaired quote, such as {@code 27",tv}, is taken for the end of a multi-line
+     * value. The line before it cannot be asked, because another executor may have read that one.
+     */
+    private static boolean endsMultiLineValue(String firstCell, String line) {
+        return firstCell.endsWith("\"")
+                && !FieldValues.trim(line).startsWith("\"")
+                && firstCell.chars().filter(c -> c == '"').count() % 2 == 1;
+    }
+}

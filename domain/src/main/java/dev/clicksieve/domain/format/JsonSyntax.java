@@ -1,0 +1,126 @@
+package dev.clicksieve.domain.format;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.clicksieve.domain.ledger.Reason;
+import dev.clicksieve.domain.ledger.Rejection;
+import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.text.FieldValues;
+import dev.clicksieve.domain.text.SafeText;
+import io.vavr.control.Either;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+
+/** One JSON object a line. A number keeps its spelling, and the value of an array or object is its JSON text. */
+record JsonSyntax() implements Fixed.Syntax {
+    private static final int MAX_DEPTH = 64;
+
+    /** An object under a longer path is shown as text, because each of its members would repeat the path. */
+    private static final int LONGEST_PREFIX = 200;
+
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(MAX_DEPTH)
+                    .maxNumberLength(LineSink.MAX_LINE_BYTES)
+                    .maxNameLength(LineSink.MAX_LINE_BYTES)
+                    .build())
+            .build();
+
+    /** Each dot in a field's name may be a step into an object, or a part of a key. */
+    @Override
+    public LineParser parser(List<String> fields, List<String> wanted) {
+        List<String> paths = wanted.stream()
+                .map(name -> fields.isEmpty() ? name : fields.get(Case.indexOf(fields, name)))
+                .toList();
+        Walk walk = new Walk(
+                prefix -> paths.stream().anyMatch(path -> path.startsWith(prefix)),
+                (path, isEntered) -> paths.contains(path));
+        return line -> Optional.of(read(line, walk)
+                .map(members -> paths.stream()
+                        .map(path -> members.getOrDefault(path, ""))
+                        .toList()));
+    }
+
+    @Override
+    public Map<String, String> ownFields(String line) {
+        return read(line, new Walk(prefix -> prefix.length() <= LONGEST_PREFIX, (path, isEntered) -> !isEntered))
+                .get();
+    }
+
+    /** A message is one record if the object that it starts with goes on past its first line. */
+    @Override
+    public boolean isOneRecord(byte[] message) {
+        // Only the structure matters here, so the encoding does not.
+        String text = FieldValues.trim(new String(message, ISO_8859_1));
+        int firstLineEnd = (text + "\n").indexOf('\n');
+        try (JsonParser in = FACTORY.createParser(ObjectReadContext.empty(), text)) {
+            boolean isObject = in.nextToken() == JsonToken.START_OBJECT;
+            while (isObject && !in.streamReadContext().inRoot() && in.nextToken() != null) {
+                if (offsetOf(in) > firstLineEnd) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (JacksonException brokenWithinItsFirstLine) {
+            return false;
+        }
+    }
+
+    private static Either<Rejection, Map<String, String>> read(String line, Walk walk) {
+        try (JsonParser in = FACTORY.createParser(ObjectReadContext.empty(), line)) {
+            if (in.nextToken() != JsonToken.START_OBJECT) {
+                return Either.left(new Rejection(Reason.BAD_JSON, "is not a JSON object"));
+            }
+            Map<String, String> members = new LinkedHashMap<>();
+            walk.readObject(in, line, "", members);
+            return in.nextToken() == null
+                    ? Either.right(members)
+                    : Either.left(new Rejection(Reason.BAD_JSON, "has more after the object"));
+        } catch (StreamConstraintsException e) {
+            return Either.left(new Rejection(Reason.TOO_DEEP, "is nested more than " + MAX_DEPTH + " deep"));
+        } catch (JacksonException e) {
+            return Either.left(new Rejection(Reason.BAD_JSON, SafeText.excerpt(e.getOriginalMessage(), 120)));
+        }
+    }
+
+    private static int offsetOf(JsonParser in) {
+        return (int) in.currentTokenLocation().getCharOffset();
+    }
+
+    /**
+     * Says which members of a line to read.
+     *
+     * @param enters is given the path of an object with a dot after it, and says whether to read the object's members
+     * @param keeps is given the path of a value and whether the walk has entered it, and says whether to return it
+     */
+    private record Walk(Predicate<String> enters, BiPredicate<String, Boolean> keeps) {
+        void readObject(JsonParser in, String line, String prefix, Map<String, String> members) {
+            for (String name = in.nextName(); name != null; name = in.nextName()) {
+                String path = prefix + name;
+                JsonToken token = in.nextToken();
+                int start = token.isStructStart() ? offsetOf(in) : -1;
+                boolean isEntered = token == JsonToken.START_OBJECT && enters.test(path + ".");
+                if (isEntered) {
+                    readObject(in, line, path + ".", members);
+                } else {
+                    in.skipChildren();
+                }
+                if (keeps.test(path, isEntered)) {
+                    String value = start >= 0 ? line.substring(start, offsetOf(in) + 1) : in.getString();
+                    members.put(path, token == JsonToken.VALUE_NULL ? "" : FieldValues.normalize(value));
+                }
+            }
+        }
+    }
+}

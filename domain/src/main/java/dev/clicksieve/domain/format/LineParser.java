@@ -1,0 +1,18 @@
+package dev.clicksieve.domain.format;
+
+import dev.clicksieve.domain.ledger.Rejection;
+import io.vavr.control.Either;
+import java.util.List;
+import java.util.Optional;
+
+/** Splits the lines of one layout into the values of some wanted fields. One thread uses it at a time. */
+@FunctionalInterface
+public interface LineParser {
+    /**
+     * Returns the wanted values in order, or the reason for rejecting the line. Returns nothing for a line that is not a
+     * record, such as a repeated header or a row of empty cells.
+     *
+     * @param line is not blank, and has no line end
+     */
+    Optional<Either<Rejection, List<String>>> parse(String line);
+}
