@@ -19,6 +19,7 @@
   <modules>
     <module>domain</module>
     <module>application</module>
+    <module>engine</module>
     <module>testkit</module>
     <module>adapters-spark</module>
     <module>adapters-redis</module>
@@ -41,7 +42,7 @@
     <spark.version>4.1.4</spark.version>
     <!-- What Spark needs opened when it runs inside a test's JVM. -->
     <spark.opens>--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
-      --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED
+      --add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED
       --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
       --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.opens>
   </properties>
@@ -56,6 +57,11 @@
       <dependency>
         <groupId>dev.clicksieve</groupId>
         <artifactId>application</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.clicksieve</groupId>
+        <artifactId>engine</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -27,5 +27,9 @@
       <artifactId>spark-sql_2.13</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.clicksieve</groupId>
+      <artifactId>engine</artifactId>
+    </dependency>
   </dependencies>
 </project>

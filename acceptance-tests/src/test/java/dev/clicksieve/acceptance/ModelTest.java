@@ -6,19 +6,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.RunOptions;
 import dev.clicksieve.application.cycle.Batch;
+import dev.clicksieve.application.cycle.BatchExecutor;
 import dev.clicksieve.application.cycle.BatchLoop;
 import dev.clicksieve.application.cycle.BatchResult;
-import dev.clicksieve.application.cycle.LocalEngine;
-import dev.clicksieve.application.cycle.Part;
+import dev.clicksieve.application.cycle.LimitDecisions;
+import dev.clicksieve.application.cycle.LocalExecutor;
+import dev.clicksieve.application.cycle.PartProcessor;
+import dev.clicksieve.application.evaluation.Containers;
+import dev.clicksieve.application.evaluation.Evaluator;
+import dev.clicksieve.application.evaluation.Packed;
+import dev.clicksieve.application.evaluation.PlainEvaluator;
 import dev.clicksieve.application.memory.MemorySource;
 import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.port.CarriedSlice;
+import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.reference.Broadcaster;
-import dev.clicksieve.domain.format.Layout;
-import dev.clicksieve.domain.limit.Verdicts;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.reference.Reference;
+import dev.clicksieve.engine.BlockEvaluator;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import dev.clicksieve.testkit.SourceReader;
 import java.nio.file.Path;
@@ -56,21 +64,21 @@ class ModelTest {
                 .withStore(new MemoryStore());
         MemorySource source = new MemorySource(job.pipeline().headlessLayout());
         List<String> lines = Model.lines(seed, 1 + random.nextInt(4000));
-        BatchLoop<Reference> loop = new BatchLoop<>(job, source, Broadcaster.IN_MEMORY, () -> 1);
+        BatchLoop<Reference> loop = new BatchLoop<>(job, source, new Broadcaster.Local(Containers.PLAIN), () -> 1);
         for (Iterator<String> next = lines.iterator(); next.hasNext(); ) {
             List<String> batch = io.vavr.collection.Iterator.ofAll(next)
                     .take(1 + random.nextInt(random.nextBoolean() ? 5 : 600))
                     .toJavaList();
             batch.forEach(source::append);
             Batch<Reference> planned = loop.plan().orElseThrow();
-            BatchResult outcome = sieveInParts(planned, loop, 1 + random.nextInt(6), random);
+
             if (random.nextInt(5) == 0) {
-                loop = new BatchLoop<>(job, source, Broadcaster.IN_MEMORY, () -> 1);
+                loop = new BatchLoop<>(job, source, new Broadcaster.Local(Containers.PLAIN), () -> 1);
             } else {
-                loop.commit(outcome);
+                loop.run(inParts(planned, 1 + random.nextInt(6), random));
             }
         }
-        LocalEngine.runDry(loop);
+        LocalExecutor.runAll(loop);
 
         new Model(lines).requireEqual(new Results(job));
     }
@@ -99,34 +107,74 @@ class ModelTest {
                 .isEqualTo("clicksieve: ads.csv: key 'a1' has different rows in lines 3 and 6\n");
     }
 
-    /** Small batches are one part, so this cuts the planned slice up further, and merges the outcomes in any order. */
-    private static BatchResult sieveInParts(
-            Batch<Reference> batch, BatchLoop<Reference> loop, int count, Random random) {
-        List<String> lines = SourceReader.linesOf(
-                new Source.Plan(batch.parts().get(0).slices(), Map.of(), 0, false, Optional.empty()));
-        Layout layout = batch.parts().get(0).slices().get(0).layout();
-        List<Part> parts = IntStream.range(0, count)
-                .mapToObj(i -> new Part(
-                        i,
-                        List.of(new CarriedSlice(
-                                "log",
-                                "",
-                                0,
-                                layout,
-                                String.join(
-                                                "\n",
-                                                lines.subList(i * lines.size() / count, (i + 1) * lines.size() / count))
-                                        .getBytes(UTF_8)))))
+    @ParameterizedTest
+    @ValueSource(strings = {"broadcast", "join", "sql"})
+    void rulesCanUseTheFieldsOfTablesUnderEveryStrategy(String strategy) {
+        Project project = new Project(folder)
+                .write("p.yaml", """
+                name: joined
+                source: {files: log}
+                format: {type: csv, fields: [time, ad]}
+                time: {field: time}
+                only: {ad.state: [live, ""]}
+                blacklists:
+                  debtors: {field: campaign.owner, file: debtors.txt}
+                limits:
+                  cap: {by: [campaign.owner], max: 2, per: 1d}
+                tables:
+                  campaign: {field: ad.campaign, file: campaigns.csv, key: id}
+                  ad: {field: ad, file: ads.csv, key: id}
+                counts:
+                  owners: {by: [campaign.owner]}
+                strategy: %s
+                """.formatted(strategy))
+                .write("ads.csv", "id,campaign,state\n1,spring,live\n2,summer,live\n3,spring,paused\n4,autumn,live\n")
+                .write("campaigns.csv", "id,owner\nspring,ann\nsummer,ann\nautumn,bob\n")
+                .write("debtors.txt", "bob\nunknown\n")
+                .write("log", "1,2,1,3,4,7,8,9,".replaceAll("(\\d),", "2024-01-31,$1\n"));
+
+        project.drain();
+
+        assertThat(project.ledger())
+                .isEqualTo(
+                        new Ledger(8, 5, 1, Map.of("debtors", 1L, "cap", 1L), Map.of(), Map.of(), Map.of(), Map.of()));
+        assertThat(project.call("show", "owners", "--format", "csv").out())
+                .isEqualTo("campaign.owner,clicks\nunknown,3\nann,2\n");
+        assertThat(project.call("explain", "2024-01-31,4").out().lines().map(line -> line.replaceAll(" {2,}.*", "")))
+                .containsExactly(
+                        "fields", "table ad", "only ad.state", "time", "table campaign", "blacklist debtors", "result");
+    }
+
+    /** Cuts a batch into more parts, gives each to either evaluator, and merges the results in any order. */
+    private static BatchExecutor inParts(Batch<Reference> batch, int count, Random random) {
+        List<Slice> planned = batch.parts().get(0).slices();
+        List<String> lines = SourceReader.linesOf(new Source.Plan(planned, Map.of(), 0, false, Optional.empty()));
+        List<Evaluator> parts = IntStream.range(0, count)
+                .mapToObj(
+                        i -> String.join("\n", lines.subList(i * lines.size() / count, (i + 1) * lines.size() / count)))
+                .map(text -> List.<Slice>of(
+                        new CarriedSlice("log", "", 0, planned.get(0).layout(), text.getBytes(UTF_8))))
+                .map(slices -> random.nextBoolean() ? new BlockEvaluator(slices) : PlainEvaluator.ofLines(slices))
                 .toList();
-        List<Verdicts> verdicts = loop.rule(parts.stream()
-                .map(part -> batch.processor().claims(part, batch.references()))
-                .toList());
-        List<BatchResult> outcomes = new ArrayList<>(parts.stream()
-                .map(part -> batch.processor().outcome(part, batch.references(), verdicts.get(part.number())))
-                .toList());
-        Collections.shuffle(outcomes, random);
-        return outcomes.stream()
-                .reduce((some, others) -> some.merge(others, Long.MAX_VALUE))
-                .orElseThrow();
+        return new BatchExecutor() {
+            @Override
+            public List<Packed<List<LimitedClick>>> limitKeys(PartProcessor processor) {
+                return parts.stream()
+                        .map(part -> processor.limitKeys(part, batch.references()))
+                        .toList();
+            }
+
+            @Override
+            public BatchResult results(PartProcessor processor, List<LimitDecisions> decisions) {
+                List<BatchResult> results = new ArrayList<>();
+                IntStream.range(0, count)
+                        .forEach(i -> results.add(
+                                processor.result(i, parts.get(i), batch.references(), Optional.of(decisions.get(i)))));
+                Collections.shuffle(results, random);
+                return results.stream()
+                        .reduce((some, others) -> some.merge(others, Long.MAX_VALUE))
+                        .orElseThrow();
+            }
+        };
     }
 }

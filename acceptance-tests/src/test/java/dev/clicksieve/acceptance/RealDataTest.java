@@ -19,6 +19,7 @@ import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.engine.CompactContainers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -203,7 +204,8 @@ class RealDataTest {
                 Pipeline.named("l", Formats.csv()).count(Count.of("c", columns)).build(), new MemoryStore());
         try (Results log = DryRun.of(
                 counting,
-                FileLocations.here().source(csv, new Reading(counting.pipeline(), true, false, counting.notices())))) {
+                FileLocations.here().source(csv, new Reading(counting.pipeline(), true, false, counting.notices())),
+                new CompactContainers())) {
             assertThat(log.rows("c"))
                     .map(Row::key)
                     .containsExactlyInAnyOrderElementsOf(rows.stream()

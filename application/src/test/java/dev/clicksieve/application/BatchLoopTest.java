@@ -6,9 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.clicksieve.application.books.Ban;
 import dev.clicksieve.application.books.StoredLimits;
 import dev.clicksieve.application.cycle.BatchLoop;
-import dev.clicksieve.application.cycle.BatchResult;
 import dev.clicksieve.application.cycle.Heartbeat;
-import dev.clicksieve.application.cycle.LocalEngine;
+import dev.clicksieve.application.cycle.LocalExecutor;
+import dev.clicksieve.application.evaluation.CommitSize;
+import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.memory.MemorySource;
 import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.memory.TestDriver;
@@ -153,7 +154,7 @@ class BatchLoopTest {
                         "a", Instant.parse("2024-01-31T11:50:00Z"), Instant.parse("2024-01-31T12:50:00Z"), START));
         Job job = job(clicks().limit(SPAM));
         assertThat(Explanation.of(job, job.pipeline().headlessLayout(), "2024-01-31 12:10,a,x")
-                        .steps(job.pipeline()))
+                        .steps())
                 .endsWith(
                         new Explanation.Step("limit spam", "user a is banned"),
                         new Explanation.Step("result", "blocked by spam"));
@@ -222,7 +223,7 @@ class BatchLoopTest {
 
         Heartbeat heartbeat = driver.results().status().heartbeat().orElseThrow();
         assertThat(driver.ledger().counted()).isEqualTo(700_000);
-        assertThat(heartbeat.batches()).allMatch(batch -> batch.lines() <= BatchResult.MAX_CELLS);
+        assertThat(heartbeat.batches()).allMatch(batch -> batch.lines() <= CommitSize.MAX_CELLS);
         assertThat(heartbeat.crowdedBy()).isEqualTo("count ids");
     }
 
@@ -250,10 +251,11 @@ class BatchLoopTest {
         Job job = job(clicks()).withClock(now::get).withMaxRate(1000);
         MemorySource source = new MemorySource(job.pipeline().headlessLayout());
         IntStream.range(0, 20_000).forEach(i -> source.append("2024-01-31,a,x"));
-        try (BatchLoop<Reference> loop = new BatchLoop<>(job, source, Broadcaster.IN_MEMORY, () -> 1)) {
+        try (BatchLoop<Reference> loop =
+                new BatchLoop<>(job, source, new Broadcaster.Local(Containers.PLAIN), () -> 1)) {
             for (int tick = 0; tick < 200; tick++) {
                 now.updateAndGet(time -> time.plusMillis(50));
-                LocalEngine.step(loop);
+                LocalExecutor.step(loop);
             }
             assertThat(loop.ledger().read()).isBetween(9900L, 10_050L);
             assertThat(loop.heartbeat().linesPerSecond()).isBetween(950L, 1050L);

@@ -3,7 +3,8 @@ package dev.clicksieve.application;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.clicksieve.application.cycle.BatchLoop;
-import dev.clicksieve.application.cycle.LocalEngine;
+import dev.clicksieve.application.cycle.LocalExecutor;
+import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.memory.MemorySource;
 import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.memory.TestDriver;
@@ -128,13 +129,14 @@ class RetentionTest {
         AtomicReference<Instant> now = new AtomicReference<>(START);
         Job job = job(rules -> rules.count(HOURLY.keeping(HOUR)).limit(ONCE)).withClock(now::get);
         MemorySource source = new MemorySource(job.pipeline().headlessLayout());
-        try (BatchLoop<Reference> loop = new BatchLoop<>(job, source, Broadcaster.IN_MEMORY, () -> 1)) {
+        try (BatchLoop<Reference> loop =
+                new BatchLoop<>(job, source, new Broadcaster.Local(Containers.PLAIN), () -> 1)) {
             for (Instant reading : List.of(START, START.plus(Duration.ofDays(365)), START.plusSeconds(5))) {
                 now.set(reading);
-                LocalEngine.runDry(loop);
+                LocalExecutor.runAll(loop);
                 source.append("2024-01-31 11:30,a");
                 source.append("2024-01-31 11:30," + reading);
-                LocalEngine.runDry(loop);
+                LocalExecutor.runAll(loop);
             }
             assertThat(loop.ledger().blocked()).isEqualTo(Map.of("once", 2L));
         }

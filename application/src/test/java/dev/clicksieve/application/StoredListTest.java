@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.clicksieve.application.cycle.BatchLoop;
-import dev.clicksieve.application.cycle.LocalEngine;
+import dev.clicksieve.application.cycle.LocalExecutor;
+import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.memory.MemorySource;
 import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.memory.TestDriver;
@@ -87,8 +88,8 @@ class StoredListTest {
         Job job = Job.of(pipeline, () -> store).withNotices(sentence -> {});
 
         try (BatchLoop<Reference> loop =
-                new BatchLoop<>(job, editedJustBeforePlanning, Broadcaster.IN_MEMORY, () -> 1)) {
-            LocalEngine.step(loop);
+                new BatchLoop<>(job, editedJustBeforePlanning, new Broadcaster.Local(Containers.PLAIN), () -> 1)) {
+            LocalExecutor.step(loop);
 
             assertThat(loop.ledger().blocked()).containsExactly(Map.entry("bots", 1L));
         }

@@ -1,7 +1,7 @@
 package dev.clicksieve.benchmarks;
 
-import dev.clicksieve.domain.text.Bytes;
-import dev.clicksieve.domain.text.Dictionary;
+import dev.clicksieve.engine.Bytes;
+import dev.clicksieve.engine.Dictionary;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -60,7 +60,10 @@ final class ByteScanner {
                 int kept = 0;
                 for (int i = 0; i < size; i++) {
                     clicks[kept] = clicks[i];
-                    kept += tables.get(0).contains(block, clicks[i] + USER_AT, clicks[i] + EVENT_AT - 1) ? 0 : 1;
+                    kept += tables.get(0).find(block, clicks[i] + USER_AT, clicks[i] + EVENT_AT - 1)
+                                    == Dictionary.MISSING
+                            ? 1
+                            : 0;
                 }
                 for (int i = 0; i < kept; i++) {
                     int comma = Bytes.find(block, clicks[i] + CHANNEL_AT, filled, ',');

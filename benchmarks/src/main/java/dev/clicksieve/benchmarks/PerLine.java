@@ -2,6 +2,9 @@ package dev.clicksieve.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.clicksieve.application.evaluation.Containers;
+import dev.clicksieve.application.evaluation.Evaluator;
+import dev.clicksieve.application.evaluation.PlainEvaluator;
 import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.blacklist.Blacklist;
@@ -9,11 +12,12 @@ import dev.clicksieve.domain.blacklist.Matcher;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Formats;
-import dev.clicksieve.domain.limit.Verdicts;
+import dev.clicksieve.domain.limit.Decision;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.sieve.Sieve;
-import dev.clicksieve.domain.table.Rows;
+import dev.clicksieve.domain.sieve.Rules;
 import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.engine.BlockEvaluator;
+import dev.clicksieve.engine.CompactContainers;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -37,7 +41,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** The whole way of a line through the domain, on one thread, without Spark or a store. */
+/** The whole way of a line through the engine, on one thread, without Spark or a store. */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
@@ -51,7 +55,7 @@ public class PerLine {
     @Param
     public Workload.Dialect dialect;
 
-    private Sieve sieve;
+    private Rules rules;
     private List<Slice> slices;
 
     @Setup
@@ -69,15 +73,13 @@ public class PerLine {
                 .count(Count.of("channels", "channel"))
                 .count(Count.of("categories", "product.category").per(Duration.ofMinutes(1)))
                 .build();
-        Rows rows = new Rows(List.of("category"));
+        Containers containers = new CompactContainers();
+        Containers.MutableRows rows = containers.newRows(List.of("category"));
         IntStream.range(0, Workload.PRODUCTS)
                 .forEach(i -> rows.add(workload.product(i), List.of(workload.category(i))));
-        Matcher blacklist = users.matcherOf(workload.blacklist().toList());
-        sieve = new Sieve(
-                pipeline,
-                Map.of(Sieve.keyOf(users), blacklist, Sieve.keyOf(products), rows),
-                Instant.now(),
-                Long.MAX_VALUE);
+        Matcher blacklist = users.matcherOf(workload.blacklist().toList(), containers.newSet());
+        rules = new Rules(
+                pipeline, Map.of(users.referenceKey(), blacklist, products.referenceKey(), rows), Instant.now());
         byte[] log = Stream.generate(workload::next)
                 .limit(LINES)
                 .collect(Collectors.joining("\n"))
@@ -87,7 +89,18 @@ public class PerLine {
 
     @Benchmark
     @OperationsPerInvocation(LINES)
-    public Sieve.Sieved line() {
-        return sieve.tally(slices, Verdicts.NONE, Optional.empty());
+    public Evaluator.Evaluation line() {
+        return evaluate(new BlockEvaluator(slices));
+    }
+
+    /** The same lines through the plain functions, which shows what the fast paths earn. */
+    @Benchmark
+    @OperationsPerInvocation(LINES)
+    public Evaluator.Evaluation plain() {
+        return evaluate(PlainEvaluator.ofLines(slices));
+    }
+
+    private Evaluator.Evaluation evaluate(Evaluator evaluator) {
+        return evaluator.evaluate(rules, Long.MAX_VALUE, offset -> Decision.PASSED, Optional.empty());
     }
 }

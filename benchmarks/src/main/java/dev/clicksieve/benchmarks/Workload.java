@@ -1,5 +1,4 @@
 package dev.clicksieve.benchmarks;
-import tools.jackson.jr.ob.JSON;
 
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -13,6 +12,7 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import tools.jackson.jr.ob.JSON;
 
 /**
  * Lines of {@code time,user,event,channel,product,keyword}: a million users of whom a tenth are blacklisted, 70% clicks,

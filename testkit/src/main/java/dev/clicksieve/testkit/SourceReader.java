@@ -1,10 +1,10 @@
 package dev.clicksieve.testkit;
 
+import dev.clicksieve.application.evaluation.LineSplitter;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.domain.format.Formats;
-import dev.clicksieve.domain.format.LineCutter;
-import dev.clicksieve.domain.format.Lines;
+import dev.clicksieve.domain.sieve.LogLine;
 import dev.clicksieve.domain.sieve.Pipeline;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -12,15 +12,15 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 
@@ -110,28 +110,21 @@ public final class SourceReader implements AutoCloseable {
     public static List<String> linesOf(Source.Plan plan) {
         return read(
                 plan,
-                (block, row) -> Optional.ofNullable(block.rejection(row))
+                line -> line.rejection()
                         .map(rejection -> "<" + rejection.reason().label() + ">")
-                        .orElseGet(() -> block.string(row)));
+                        .orElse(line.text()));
     }
 
     /** Each line's time of arrival in epoch milliseconds, or -1 if the source gives none. */
     public static List<Long> arrivalsOf(Source.Plan plan) {
-        return read(plan, (block, row) -> block.arrival(row, -1));
+        return read(plan, line -> line.arrival().toEpochMilli());
     }
 
-    private static <T> List<T> read(Source.Plan plan, BiFunction<Lines, Integer, T> ofLine) {
+    private static <T> List<T> read(Source.Plan plan, Function<LogLine, T> ofLine) {
         List<T> found = new ArrayList<>();
-        for (Slice planned : plan.slices()) {
-            Slice slice = sent(planned);
-            LineCutter cutter = new LineCutter(
-                    slice.layout(),
-                    slice.offset(),
-                    new Lines(),
-                    block -> IntStream.range(0, block.size()).forEach(row -> found.add(ofLine.apply(block, row))));
-            slice.copyTo(cutter);
-            cutter.finish();
-        }
+        plan.slices()
+                .forEach(slice -> LineSplitter.split(
+                        sent(slice), Instant.ofEpochMilli(-1), line -> found.add(ofLine.apply(line))));
         return found;
     }
 

@@ -7,8 +7,6 @@ import java.io.InputStream;
 
 /** Whole lines that the driver reads itself, to be carried to an executor in a slice. */
 final class CarriedLines {
-    /** A batch's carried bytes are all in the driver's heap. */
-    static final long MOST_BATCH_BYTES = 48L << 20;
 
     static final int SLICE_BYTES = 256 << 10;
 

@@ -3,7 +3,6 @@ package dev.clicksieve.adapters.file;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
-import dev.clicksieve.domain.click.Stage;
 import dev.clicksieve.domain.text.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,5 +1,6 @@
 package dev.clicksieve.adapters.file;
 
+import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Reading;
@@ -210,7 +211,7 @@ final class FileSource implements Source {
         for (Log log : logs.unread()) {
             long left = Math.min(
                             budget.bytes(),
-                            log.isCompressed() || log.isDeleted ? CarriedLines.MOST_BATCH_BYTES : Long.MAX_VALUE)
+                            log.isCompressed() || log.isDeleted ? CarriedSlice.MOST_BATCH_BYTES : Long.MAX_VALUE)
                     - planned;
             int before = slices.size();
             try {

@@ -2,7 +2,7 @@ package dev.clicksieve.adapters.file;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.clicksieve.domain.text.Bytes;
+import dev.clicksieve.domain.text.FieldValues;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.OptionalLong;
@@ -26,7 +26,7 @@ final class Offsets {
     }
 
     static boolean isBlank(Content content, long from, long to) throws IOException {
-        return afterLast(content, from, to, value -> value != 0 && !Bytes.isSpace((byte) value))
+        return afterLast(content, from, to, value -> value != 0 && !FieldValues.isSpace(value))
                 .isEmpty();
     }
 
@@ -34,8 +34,8 @@ final class Offsets {
     static long nextLineEnd(Content content, long from, long to) throws IOException {
         for (long start = from; start < to; start += STEP) {
             byte[] bytes = content.read(start, (int) Math.min(STEP, to - start));
-            int lineEnd = Bytes.find(bytes, 0, bytes.length, '\n');
-            if (lineEnd < bytes.length) {
+            int lineEnd = new String(bytes, ISO_8859_1).indexOf('\n');
+            if (lineEnd >= 0) {
                 return start + lineEnd + 1;
             }
         }
@@ -57,9 +57,7 @@ final class Offsets {
     static long nextHole(Content content, long from, long to) throws IOException {
         for (long start = from; start < to; start += LONG_STEP) {
             byte[] bytes = content.read(start, (int) Math.min(LONG_STEP + Hole.SHORTEST.length(), to - start));
-            int found = Bytes.find(bytes, 0, bytes.length, 0) < bytes.length
-                    ? new String(bytes, ISO_8859_1).indexOf(Hole.SHORTEST)
-                    : -1;
+            int found = new String(bytes, ISO_8859_1).indexOf(Hole.SHORTEST);
             if (found >= 0) {
                 return start + found;
             }

@@ -2,7 +2,6 @@ package dev.clicksieve.adapters.socket;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.clicksieve.domain.text.Bytes;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.Optional;
@@ -23,9 +22,9 @@ enum ForeignProtocol {
         if (length > 1 && start[0] == TLS_HANDSHAKE && start[1] == TLS_MAJOR_VERSION) {
             return Optional.of(TLS);
         }
-        int lineEnd = Bytes.find(start, 0, length, '\n');
+        int lineEnd = new String(start, 0, length, ISO_8859_1).indexOf('\n');
         return Optional.of(HTTP)
-                .filter(unused -> lineEnd < length
+                .filter(unused -> lineEnd >= 0
                         && REQUEST_LINE
                                 .matcher(new String(start, 0, lineEnd, ISO_8859_1))
                                 .matches());

@@ -1,7 +1,8 @@
 package dev.clicksieve.adapters.socket;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.clicksieve.domain.format.LineSink;
-import dev.clicksieve.domain.text.Bytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Socket;
@@ -92,9 +93,9 @@ final class Receiver {
     private void take(int count) throws InterruptedException {
         int filled = held + count;
         if (insideLongLine) {
-            int lineEnd = Bytes.find(buffer, 0, filled, '\n');
-            insideLongLine = lineEnd == filled;
-            filled = keepFrom(Math.min(filled, lineEnd + 1), filled);
+            int lineEnd = new String(buffer, 0, filled, ISO_8859_1).indexOf('\n');
+            insideLongLine = lineEnd < 0;
+            filled = keepFrom(insideLongLine ? filled : lineEnd + 1, filled);
         }
         int whole = filled;
         while (whole > held && buffer[whole - 1] != '\n') {

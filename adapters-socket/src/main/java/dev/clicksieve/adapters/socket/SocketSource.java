@@ -23,8 +23,6 @@ import java.util.stream.Collectors;
 
 /** Lines from TCP senders. Only bytes that are synced to the spool are planned, and slices carry them to the executors. */
 public final class SocketSource implements Source {
-    /** A batch's bytes are all in the driver's heap. */
-    private static final long MOST_BATCH_BYTES = 48L << 20;
 
     private static final String MARK_PREFIX = "spool:";
     private static final long MOST_SLICE_BYTES = 256L << 10;
@@ -147,7 +145,8 @@ public final class SocketSource implements Source {
         try {
             long end = spool.sync();
             List<Slice> slices = new ArrayList<>();
-            for (long left = Math.min(budget.bytes(), MOST_BATCH_BYTES); left > 0 && spool.pastHole(offset) < end; ) {
+            for (long left = Math.min(budget.bytes(), CarriedSlice.MOST_BATCH_BYTES);
+                    left > 0 && spool.pastHole(offset) < end; ) {
                 offset = spool.pastHole(offset);
                 byte[] lines = spool.read(offset, Math.min(left, Math.min(budget.sliceBytes(), MOST_SLICE_BYTES)), end);
                 List<CarriedSlice.Arrival> arrivals =

@@ -1,10 +1,10 @@
 package dev.clicksieve.adapters.socket;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.domain.format.LineSink;
-import dev.clicksieve.domain.text.Bytes;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -117,8 +117,8 @@ final class Spool implements Closeable {
             long length = Math.min(bytes, available) - 1;
             for (boolean found = false; !found && length < available; ) {
                 byte[] ahead = read(file, from + length, (int) Math.min(4096, available - length));
-                int lineEnd = Bytes.find(ahead, 0, ahead.length, '\n');
-                found = lineEnd < ahead.length;
+                int lineEnd = new String(ahead, ISO_8859_1).indexOf('\n');
+                found = lineEnd >= 0;
                 length += found ? lineEnd + 1 : ahead.length;
             }
             return read(file, from, (int) length);

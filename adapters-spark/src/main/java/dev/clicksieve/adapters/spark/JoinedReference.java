@@ -6,6 +6,7 @@ import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.application.reference.FileVersion;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.engine.CompactContainers;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -66,16 +67,15 @@ abstract class JoinedReference implements DistributedReference {
                 keys.addAll(wanted);
                 return List.of();
             });
-            processor.probe(input.part(), input.with(name, recorder).references());
-            return keys.stream()
-                    .map(key -> new Tuple2<>(key, input.part().number()))
-                    .iterator();
+            processor.probe(input.lines(), input.with(name, recorder).references());
+            return keys.stream().map(key -> new Tuple2<>(key, input.number())).iterator();
         });
         JavaRDD<Entry> found = matches(asked)
                 .partitionBy(new HashPartitioner(inputs.getNumPartitions()))
                 .map(match -> decode(match._2()));
         return inputs.zipPartitions(found, (input, entries) -> {
-            Reference needed = file.build(entries, sentence -> {}).reference();
+            Reference needed =
+                    file.build(entries, new CompactContainers(), sentence -> {}).reference();
             return List.of(new KryoSafe<>(input.next().value().with(name, needed)))
                     .iterator();
         });

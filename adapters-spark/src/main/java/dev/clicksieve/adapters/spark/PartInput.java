@@ -1,35 +1,54 @@
 package dev.clicksieve.adapters.spark;
 
-import dev.clicksieve.application.cycle.Part;
+import dev.clicksieve.application.cycle.BatchResult;
+import dev.clicksieve.application.cycle.LimitDecisions;
+import dev.clicksieve.application.cycle.PartProcessor;
+import dev.clicksieve.application.evaluation.Evaluator;
+import dev.clicksieve.application.evaluation.Packed;
+import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.reference.Reference;
 import java.io.Serializable;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
- * One task's part of a batch, with the lists and tables that it has been given so far.
+ * One part of a batch, with the lists and tables that it has been given so far.
  *
- * @param joined just the entries that this part asks for
+ * @param joined only the entries that this part asks for
  */
-record PartInput(Part part, Map<String, DistributedReference.Broadcasted> shared, Map<String, Reference> joined)
+record PartInput(
+        int number,
+        Evaluator lines,
+        Map<String, DistributedReference.Broadcasted> broadcasts,
+        Map<String, Reference> joined)
         implements Serializable {
-    PartInput(Part part) {
-        this(part, Map.of(), Map.of());
+    PartInput(int number, Evaluator lines) {
+        this(number, lines, Map.of(), Map.of());
     }
 
-    PartInput with(Map<String, DistributedReference.Broadcasted> broadcasts) {
-        return new PartInput(part, broadcasts, joined);
+    PartInput with(Map<String, DistributedReference.Broadcasted> all) {
+        return new PartInput(number, lines, all, joined);
     }
 
-    PartInput with(String name, Reference content) {
+    PartInput with(String key, Reference content) {
         Map<String, Reference> more = new HashMap<>(joined);
-        more.put(name, content);
-        return new PartInput(part, shared, more);
+        more.put(key, content);
+        return new PartInput(number, lines, broadcasts, more);
+    }
+
+    Packed<List<LimitedClick>> limitKeys(PartProcessor processor) {
+        return processor.limitKeys(lines, references());
+    }
+
+    BatchResult result(PartProcessor processor, Optional<LimitDecisions> decisions) {
+        return processor.result(number, lines, references(), decisions);
     }
 
     Map<String, Reference> references() {
         Map<String, Reference> references = new HashMap<>(joined);
-        shared.forEach((name, broadcast) -> references.put(name, broadcast.content()));
+        broadcasts.forEach((key, broadcast) -> references.put(key, broadcast.content()));
         return references;
     }
 }

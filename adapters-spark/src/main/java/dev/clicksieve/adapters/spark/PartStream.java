@@ -2,7 +2,7 @@ package dev.clicksieve.adapters.spark;
 
 import dev.clicksieve.application.cycle.Batch;
 import dev.clicksieve.application.cycle.BatchLoop;
-import dev.clicksieve.application.cycle.Part;
+import dev.clicksieve.engine.BlockEvaluator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,13 +23,13 @@ import scala.reflect.ClassTag$;
  * in flight, ticks yield empty RDDs.
  */
 @SuppressWarnings("deprecation") // DStreams
-final class PartStream extends InputDStream<KryoSafe<Part>> {
-    static final ClassTag<KryoSafe<Part>> TAG = ClassTag$.MODULE$.apply(KryoSafe.class);
+final class PartStream extends InputDStream<KryoSafe<PartInput>> {
+    static final ClassTag<KryoSafe<PartInput>> TAG = ClassTag$.MODULE$.apply(KryoSafe.class);
 
     private final transient JavaSparkContext spark;
     private final transient BatchLoop<DistributedReference> loop;
     private final transient Map<Time, Batch<DistributedReference>> planned = new ConcurrentHashMap<>();
-    private final transient JavaRDD<KryoSafe<Part>> nothing;
+    private final transient JavaRDD<KryoSafe<PartInput>> nothing;
     private final AtomicLong unreportedLines = new AtomicLong();
 
     PartStream(JavaStreamingContext streaming, BatchLoop<DistributedReference> loop) {
@@ -40,14 +40,18 @@ final class PartStream extends InputDStream<KryoSafe<Part>> {
     }
 
     @Override
-    public Option<RDD<KryoSafe<Part>>> compute(Time time) {
+    public Option<RDD<KryoSafe<PartInput>>> compute(Time time) {
         // How many lines a batch has is known only once it has been read, so Spark's UI is told at the next tick.
         StreamInputInfo input =
                 new StreamInputInfo(id(), unreportedLines.getAndSet(0), StreamInputInfo.$lessinit$greater$default$3());
         ssc().scheduler().inputInfoTracker().reportInfo(time, input);
         Optional<Batch<DistributedReference>> batch = loop.plan();
         batch.ifPresent(next -> planned.put(time, next));
-        return Option.apply(batch.map(next -> Sieving.oneEach(spark, next.parts()))
+        return Option.apply(batch.map(next -> SparkExecutor.onePerPartition(
+                        spark,
+                        next.parts().stream()
+                                .map(part -> new PartInput(part.number(), new BlockEvaluator(part.slices())))
+                                .toList()))
                 .orElse(nothing)
                 .rdd());
     }

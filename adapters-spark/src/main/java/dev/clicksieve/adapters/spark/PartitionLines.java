@@ -8,18 +8,24 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
+import org.jspecify.annotations.Nullable;
 
-/** The lines of one partition of somebody else's RDD, as a slice. It is read once, where it is made, and never sent.
+/**
+ * The lines of one partition of the user's RDD, as a slice. It is read where it is made, and is never serialized.
  *
- * @param arrival the time of a DStream's batch, which stays the same however long the batch waits
+ * @param most how many lines each reading takes from the iterator
+ * @param arrival the time of a DStream's batch in epoch milliseconds, which stays the same however long the batch waits
  */
-record PartitionLines(int partition, Iterator<String> lines, int most, Layout layout, OptionalLong arrival)
-        implements Slice {
+record PartitionLines(
+        int partition,
+        Iterator<String> lines,
+        int most,
+        Layout layout,
+        @Nullable Long arrival) implements Slice {
     /** The column {@code value}, as Spark's text, socket and Kafka sources have it; or, for JSON, each whole row. */
     static Dataset<String> of(Dataset<Row> rows) {
         boolean hasLines = List.of(rows.columns()).contains("value");
@@ -50,7 +56,9 @@ record PartitionLines(int partition, Iterator<String> lines, int most, Layout la
     @Override
     public void copyTo(LineSink sink) {
         Charset encoding = layout.encoding();
-        arrival.ifPresent(sink::arrivedAt);
+        if (arrival != null) {
+            sink.arrivedAt(arrival);
+        }
         for (int taken = 0; taken < most && lines.hasNext(); taken++) {
             sink.message(Objects.toString(lines.next(), "").getBytes(encoding), taken);
         }

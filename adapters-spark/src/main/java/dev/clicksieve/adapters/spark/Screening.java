@@ -1,11 +1,13 @@
 package dev.clicksieve.adapters.spark;
 
+import dev.clicksieve.application.evaluation.Evaluator;
+import dev.clicksieve.application.evaluation.PlainEvaluator;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
-import dev.clicksieve.domain.limit.Verdicts;
+import dev.clicksieve.domain.limit.Decision;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.sieve.Sieve;
+import dev.clicksieve.domain.sieve.Rules;
 import dev.clicksieve.domain.table.Lookup;
 import io.vavr.Lazy;
 import java.io.Serializable;
@@ -16,32 +18,30 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import org.apache.spark.TaskContext;
 
-/** One version of every list and table, and the stages that need no store, for the partitions of one batch. */
+/** Applies {@code only}, the blacklists and the tables to the partitions of one batch, with one version of each. */
 record Screening(Pipeline pipeline, Map<String, DistributedReference.Broadcasted> references, Instant now)
         implements Serializable {
     private static final int LINES_AT_ONCE = 8192;
 
-    /** Lazy, so that a partition of any size takes little memory. */
+    /** The result is lazy, so that a partition of any size takes little memory. */
     Iterator<Click> clicks(Iterator<String> lines) {
         Map<String, Reference> contents = new HashMap<>();
-        references.forEach((name, held) ->
-                contents.put(name, held.content() instanceof Lookup lookup ? openedOnce(lookup) : held.content()));
-        Sieve sieve = new Sieve(pipeline, contents, now, Long.MAX_VALUE);
-        PartitionLines next = new PartitionLines(
-                TaskContext.getPartitionId(), lines, LINES_AT_ONCE, pipeline.headlessLayout(), OptionalLong.empty());
+        references.forEach((key, broadcast) -> contents.put(key, broadcast.content()));
+        Rules rules = new Rules(pipeline, contents, now).replacingLookups(Screening::openedOnce);
+        Evaluator nextLines = PlainEvaluator.ofLines(List.of(new PartitionLines(
+                TaskContext.getPartitionId(), lines, LINES_AT_ONCE, pipeline.headlessLayout(), null)));
         return io.vavr.collection.Iterator.continually(lines::hasNext)
-                .takeWhile(more -> more)
-                .flatMap(more -> {
-                    List<Click> clicks = new ArrayList<>();
-                    var unused = sieve.tally(List.of(next), Verdicts.NONE, Optional.of(fate -> {
-                        if (fate instanceof Fate.Counted counted) {
-                            clicks.add(counted.click());
-                        }
-                    }));
-                    return clicks;
+                .takeWhile(hasMore -> hasMore)
+                .flatMap(hasMore -> {
+                    List<Fate> fates = new ArrayList<>();
+                    var unused = nextLines.evaluate(
+                            rules, Long.MAX_VALUE, offset -> Decision.PASSED, Optional.of(fates::add));
+                    return fates.stream()
+                            .filter(Fate.Counted.class::isInstance)
+                            .map(fate -> ((Fate.Counted) fate).click())
+                            .toList();
                 });
     }
 

@@ -4,26 +4,15 @@ import dev.clicksieve.application.Job;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
-import java.io.IOException;
-import java.io.NotSerializableException;
-import java.io.ObjectOutputStream;
-import java.io.OutputStream;
-import java.io.Serializable;
-import java.lang.invoke.SerializedLambda;
-import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import io.vavr.control.Try;
+import org.apache.spark.SparkConf;
+import org.apache.spark.serializer.JavaSerializer;
+import org.apache.spark.serializer.SerializerInstance;
+import scala.reflect.ClassTag$;
 
-/** Makes sure, at start, that whatever has to reach the executors can be serialized. */
-final class SerializationCheck extends ObjectOutputStream {
-    /** Every object that has been written, to find the one whose field holds the culprit. */
-    private final Deque<Object> written = new ArrayDeque<>();
-
-    private SerializationCheck() throws IOException {
-        super(OutputStream.nullOutputStream());
-        enableReplaceObject(true);
-    }
+/** Makes sure, at the start, that whatever has to reach the executors can be serialized. */
+final class SerializationCheck {
+    private SerializationCheck() {}
 
     static void require(Job job) {
         Pipeline pipeline = job.pipeline();
@@ -36,56 +25,14 @@ final class SerializationCheck extends ObjectOutputStream {
         }
     }
 
+    /** Spark's serializer names the chain of fields that leads to the object which it cannot write. */
     static void require(String subject, Object value) {
-        try (SerializationCheck trial = new SerializationCheck()) {
-            try {
-                trial.writeObject(value);
-            } catch (NotSerializableException e) {
-                throw new Refusal(
-                        subject + " cannot be sent to executors: " + trial.holderOf(String.valueOf(e.getMessage()))
-                                + " holds a " + e.getMessage()
-                                + ", which is not serializable; make it transient, or create it on the executor",
-                        e);
-            }
-        } catch (IOException e) {
-            throw new Refusal(subject + " cannot be sent to executors: " + e.getMessage(), e);
-        }
-    }
-
-    @Override
-    protected Object replaceObject(Object object) {
-        written.push(object);
-        return object;
-    }
-
-    private String holderOf(String culprit) {
-        for (Object holder : written) {
-            if (holder instanceof SerializedLambda lambda) {
-                return "a variable captured by a lambda in "
-                        + lambda.getImplClass().replace('/', '.');
-            }
-            for (Class<?> type = holder.getClass(); type != null; type = type.getSuperclass()) {
-                for (Field field : type.getDeclaredFields()) {
-                    if (holder instanceof Serializable && holds(field, holder, culprit)) {
-                        return "the field " + type.getName() + "." + field.getName();
-                    }
-                }
-            }
-        }
-        return "a collection in it";
-    }
-
-    private static boolean holds(Field field, Object holder, String culprit) {
-        if (Modifier.isStatic(field.getModifiers())
-                || Modifier.isTransient(field.getModifiers())
-                || !field.trySetAccessible()) {
-            return false;
-        }
-        try {
-            Object value = field.get(holder);
-            return value != null && value.getClass().getName().equals(culprit);
-        } catch (IllegalAccessException e) {
-            return false;
-        }
+        SerializerInstance serializer = new JavaSerializer(new SparkConf(false)).newInstance();
+        Try.of(() -> serializer.serialize(value, ClassTag$.MODULE$.apply(Object.class)))
+                .getOrElseThrow(failure -> new Refusal(
+                        subject
+                                + " cannot be sent to executors; make what it holds transient, or create that on the executor: "
+                                + String.valueOf(failure.getMessage()).replaceAll("\\s+", " "),
+                        failure));
     }
 }

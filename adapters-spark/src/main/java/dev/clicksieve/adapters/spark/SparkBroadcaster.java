@@ -1,5 +1,6 @@
 package dev.clicksieve.adapters.spark;
 
+import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.application.port.Outage;
@@ -7,12 +8,19 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.application.reference.FileVersion;
 import dev.clicksieve.domain.reference.Reference;
+import dev.clicksieve.engine.CompactContainers;
 import org.apache.spark.api.java.JavaSparkContext;
 
-/** Broadcasts lists and tables or, under a join strategy, spreads those that a join can serve. */
-record SparkBroadcaster(JavaSparkContext spark, Strategy strategy) implements Broadcaster<DistributedReference> {
+/** Broadcasts lists and tables or, under a join strategy, partitions those that a join can serve. */
+record SparkBroadcaster(JavaSparkContext spark, Strategy strategy, boolean destroysOldVersions)
+        implements Broadcaster<DistributedReference> {
     @Override
-    public DistributedReference keep(Reference content) {
+    public Containers containers() {
+        return new CompactContainers();
+    }
+
+    @Override
+    public DistributedReference broadcast(Reference content) {
         return new DistributedReference.Broadcasted(spark.broadcast(new KryoSafe<>(content)));
     }
 
@@ -31,6 +39,8 @@ record SparkBroadcaster(JavaSparkContext spark, Strategy strategy) implements Br
 
     @Override
     public void release(DistributedReference handle) {
-        handle.release();
+        if (destroysOldVersions) {
+            handle.release();
+        }
     }
 }

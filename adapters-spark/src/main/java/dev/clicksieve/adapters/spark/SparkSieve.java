@@ -11,12 +11,13 @@ import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.sieve.Sieve;
 import dev.clicksieve.domain.table.Table;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
@@ -44,7 +45,7 @@ public final class SparkSieve implements Serializable, AutoCloseable {
 
     private final JobSpec spec;
     private transient @Nullable Store store;
-    private transient @Nullable CurrentReferences<DistributedReference.Broadcasted> references;
+    private transient @Nullable CurrentReferences<DistributedReference> references;
 
     private SparkSieve(JobSpec spec) {
         this.spec = spec;
@@ -113,32 +114,32 @@ public final class SparkSieve implements Serializable, AutoCloseable {
         }
     }
 
-    /** Old broadcasts are not destroyed: a window of yours may still have to compute an old batch again. */
+    /** Old broadcasts are not destroyed, because a window of the user's may have to compute an old batch again. */
     private synchronized Screening screening(SparkContext spark) {
         if (references == null) {
             store = spec.store().open();
-            JavaSparkContext context = JavaSparkContext.fromSparkContext(spark);
-            references = new CurrentReferences<>(
+            references = CurrentReferences.of(
                     spec.job(),
                     store,
-                    content -> new DistributedReference.Broadcasted(context.broadcast(new KryoSafe<>(content))));
+                    new SparkBroadcaster(JavaSparkContext.fromSparkContext(spark), Strategy.BROADCAST, false));
         }
-        return new Screening(spec.pipeline(), references.refresh(), Instant.now());
+        Map<String, DistributedReference.Broadcasted> broadcasts = new HashMap<>();
+        references.refresh().forEach((key, handle) -> broadcasts.put(key, (DistributedReference.Broadcasted) handle));
+        return new Screening(spec.pipeline(), broadcasts, Instant.now());
     }
 
     private List<String> fields(Screening screening) {
         Pipeline pipeline = spec.pipeline();
-        List<String> named = pipeline.headlessLayout().fields();
-        if (named.isEmpty()) {
+        List<String> fields = new ArrayList<>(pipeline.headlessLayout().namedFields());
+        if (fields.isEmpty()) {
             throw new Refusal(
                     "a Dataset needs its columns in advance, so name them: Formats.json(\"user\", \"channel\")");
         }
-        List<String> fields = new ArrayList<>(named);
-        fields.removeIf(String::isEmpty);
+
         for (Table table : pipeline.tables()) {
-            Table.columnsOf(requireNonNull(screening.references().get(Sieve.keyOf(table)))
+            Table.columnsOf(requireNonNull(screening.references().get(table.referenceKey()))
                             .content())
-                    .forEach(column -> fields.add(table.name() + "." + column));
+                    .forEach(column -> fields.add(table.fieldOf(column)));
         }
         return fields;
     }

@@ -1,23 +1,22 @@
 package dev.clicksieve.adapters.spark;
 
 import dev.clicksieve.application.cycle.BatchSink;
-import dev.clicksieve.application.cycle.Part;
+import dev.clicksieve.application.evaluation.Evaluator;
+import dev.clicksieve.application.evaluation.PlainEvaluator;
 import dev.clicksieve.application.port.ReferenceFiles;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.click.Click;
-import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.text.Json;
-import dev.clicksieve.domain.time.Timing;
+import dev.clicksieve.engine.BlockEvaluator;
 import java.io.Serializable;
-import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.OptionalLong;
-import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongPredicate;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -32,31 +31,41 @@ import org.jspecify.annotations.Nullable;
  * that Spark replays after a crash add nothing twice. Whether each line is in exactly one batch is up to your source.
  */
 public final class SparkSink implements Serializable, AutoCloseable {
-    private static final String CLICK_TIME = "@time";
-
     private final JobSpec spec;
-    private final Pipeline whole;
 
-    private transient @Nullable BatchSink<DistributedReference> intake;
+    /** Whether the sink takes lines, and not clicks that have been through a {@link SparkSieve}. */
+    private final boolean takesLines;
+
+    private transient @Nullable BatchSink<DistributedReference> sink;
+    private transient @Nullable ScheduledExecutorService heartbeats;
     private transient @Nullable RuntimeException failure;
     private transient @Nullable SparkSink clickSink;
 
-    private SparkSink(JobSpec spec, Pipeline whole) {
-        this.whole = whole;
+    /** Makes the evaluator of one partition, on an executor. */
+    private interface PartReader<T> extends Serializable {
+        Evaluator open(int partition, Iterator<T> items);
+    }
+
+    private SparkSink(JobSpec spec, boolean takesLines) {
         this.spec = spec;
+        this.takesLines = takesLines;
     }
 
     /** With its first batch it takes the pipeline over from any other run or sink. */
     public static SparkSink of(Pipeline pipeline, ReferenceFiles files, Store.Provider store) {
-        return new SparkSink(new JobSpec(pipeline, store, files), pipeline);
+        return new SparkSink(new JobSpec(pipeline, store, files), true);
     }
 
-    /** Adds a {@code foreachRDD} that takes each line through every stage. */
+    /** Adds a {@code foreachRDD} that takes each line through the whole pipeline. */
     public void count(JavaDStream<String> lines) {
-        // Saved in the stream's checkpoint with the function below: the same after a recovery, and new without one.
-        String series = BatchSink.DSTREAM + UUID.randomUUID();
-        lines.foreachRDD(
-                (batch, time) -> apply(batch, series, time.milliseconds(), last -> time.milliseconds() <= last));
+        boolean isTimedByBatch = spec.pipeline().timing().field().isEmpty();
+        String series = newSeries();
+        lines.foreachRDD((batch, time) -> apply(
+                batch,
+                lineReader(isTimedByBatch ? time.milliseconds() : null),
+                series,
+                time.milliseconds(),
+                last -> time.milliseconds() <= last));
     }
 
     /**
@@ -65,23 +74,14 @@ public final class SparkSink implements Serializable, AutoCloseable {
      */
     public void countClicks(JavaDStream<Click> clicks) {
 
-        Pipeline rest = new Pipeline(
-                whole.name(),
-                Formats.json(),
-                new Timing(CLICK_TIME, "epoch-millis", whole.zone()),
-                List.of(),
-                List.of(),
-                whole.limits(),
-                List.of(),
-                whole.counts());
-        Set<String> fields = rest.ownFields();
-        clickSink = new SparkSink(new JobSpec(rest, spec.store(), spec.files()), whole);
-        clickSink.count(clicks.map(click -> {
-            Map<String, Object> object = new HashMap<>();
-            fields.forEach(field -> object.put(field, click.get(field)));
-            object.put(CLICK_TIME, click.time().toEpochMilli());
-            return Json.write(object);
-        }));
+        SparkSink ofClicks = new SparkSink(spec, false);
+        clickSink = ofClicks;
+        Layout layout = spec.pipeline().headlessLayout();
+        PartReader<Click> reader =
+                (partition, items) -> PlainEvaluator.ofClicks("partition " + partition, layout, items);
+        String series = newSeries();
+        clicks.foreachRDD((batch, time) ->
+                ofClicks.apply(batch, reader, series, time.milliseconds(), last -> time.milliseconds() <= last));
     }
 
     /**
@@ -93,7 +93,7 @@ public final class SparkSink implements Serializable, AutoCloseable {
         if (query == null) {
             throw new Refusal("countBatch is for foreachBatch; name any other batch yourself, with countOnce");
         }
-        apply(PartitionLines.of(rows).javaRDD(), BatchSink.QUERY + query, batchId, last -> {
+        apply(PartitionLines.of(rows).javaRDD(), lineReader(null), BatchSink.QUERY + query, batchId, last -> {
             if (batchId < last) {
                 throw new Refusal("the query's checkpoint has gone back from batch " + last + " to " + batchId
                         + "; restore it, or delete all of it");
@@ -109,7 +109,7 @@ public final class SparkSink implements Serializable, AutoCloseable {
 
     /** Counts a batch unless one of this name has been counted. */
     public void countOnce(JavaRDD<String> lines, String name) {
-        apply(lines, "batch:" + name, 0, last -> true);
+        apply(lines, lineReader(null), "batch:" + name, 0, last -> true);
     }
 
     @Override
@@ -117,61 +117,84 @@ public final class SparkSink implements Serializable, AutoCloseable {
         if (clickSink != null) {
             clickSink.close();
         }
-        if (intake != null) {
-            intake.close();
-            intake = null;
+        if (heartbeats != null) {
+            heartbeats.shutdown();
+            heartbeats = null;
+        }
+        if (sink != null) {
+            sink.close();
+            sink = null;
         }
     }
 
-    private void apply(JavaRDD<String> batch, String series, long number, LongPredicate isDone) {
-        JavaSparkContext spark = JavaSparkContext.fromSparkContext(batch.context());
+    /** It is saved in the stream's checkpoint, so it is the same after a recovery, and new without a checkpoint. */
+    private static String newSeries() {
+        return BatchSink.DSTREAM + UUID.randomUUID();
+    }
+
+    private PartReader<String> lineReader(@Nullable Long arrival) {
         Layout layout = spec.pipeline().headlessLayout();
-        // A DStream's batches are numbered by their times.
-        boolean isTimed = series.startsWith(BatchSink.DSTREAM)
-                && spec.pipeline().timing().field().isEmpty();
-        JavaRDD<String> lines =
-                batch.getNumPartitions() == 0 ? spark.parallelize(List.of(), 1) : batch.map(line -> line);
+
+        return (partition, lines) ->
+                new BlockEvaluator(List.of(new PartitionLines(partition, lines, Integer.MAX_VALUE, layout, arrival)));
+    }
+
+    private <T> void apply(JavaRDD<T> batch, PartReader<T> reader, String series, long number, LongPredicate isDone) {
+        JavaSparkContext spark = JavaSparkContext.fromSparkContext(batch.context());
+        JavaRDD<T> items = batch.getNumPartitions() == 0 ? spark.parallelize(List.of(), 1) : batch.map(item -> item);
         if (!spec.pipeline().limits().isEmpty()) {
-            lines.persist(StorageLevel.MEMORY_AND_DISK_SER()); // Limits read a batch twice, and need the same order.
+            items.persist(StorageLevel.MEMORY_AND_DISK_SER()); // Limits read a batch twice, and need the same order.
         }
-        JavaRDD<KryoSafe<Part>> parts = lines.mapPartitionsWithIndex(
-                (partition, mine) -> List.of(new KryoSafe<>(new Part(
-                                partition,
-                                List.of(new PartitionLines(
-                                        partition,
-                                        mine,
-                                        Integer.MAX_VALUE,
-                                        layout,
-                                        isTimed ? OptionalLong.of(number) : OptionalLong.empty())))))
+        JavaRDD<KryoSafe<PartInput>> parts = items.mapPartitionsWithIndex(
+                (partition, mine) -> List.of(new KryoSafe<>(new PartInput(partition, reader.open(partition, mine))))
                         .iterator(),
                 false);
         try {
-            intake(spark)
+            open(spark, BatchSink.isStream(series))
                     .apply(
                             series,
                             number,
                             isDone,
-                            (flight, references) -> Sieving.merged(
-                                    Sieving.outcomes(parts, flight.processor(), references, flight::rule),
-                                    flight.processor()));
+                            (processor, references) ->
+                                    new SparkExecutor(SparkExecutor.withReferences(parts, processor, references)));
         } finally {
-            lines.unpersist(false);
+            items.unpersist(false);
         }
     }
 
-    /** A sink that could not start refuses later batches too: committing one would make the first look done. */
-    private synchronized BatchSink<DistributedReference> intake(JavaSparkContext spark) {
+    /** A sink that could not start refuses later batches too, because committing one would make the first look done. */
+    private synchronized BatchSink<DistributedReference> open(JavaSparkContext spark, boolean isStream) {
         if (failure != null) {
             throw failure;
         }
         try {
-            intake = intake != null
-                    ? intake
-                    : new BatchSink<>(spec.job(), whole, new SparkBroadcaster(spark, Strategy.BROADCAST));
+            sink = sink != null
+                    ? sink
+                    : new BatchSink<>(spec.job(), new SparkBroadcaster(spark, Strategy.BROADCAST, true), takesLines);
         } catch (RuntimeException e) {
             failure = e;
             throw e;
         }
-        return intake;
+        if (isStream && heartbeats == null) {
+            heartbeats = Executors.newSingleThreadScheduledExecutor(work -> {
+                Thread thread = new Thread(work, "clicksieve-heartbeat");
+                thread.setDaemon(true);
+                return thread;
+            });
+            var unused = heartbeats.scheduleWithFixedDelay(
+                    () -> beat(spark), 0, SparkRun.HEARTBEAT_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+        }
+        return sink;
+    }
+
+    private synchronized void beat(JavaSparkContext spark) {
+        if (sink != null && heartbeats != null) {
+            boolean hasStopped = spark.sc().isStopped();
+            sink.heartbeat(hasStopped);
+            if (hasStopped) {
+                heartbeats.shutdown();
+                heartbeats = null;
+            }
+        }
     }
 }

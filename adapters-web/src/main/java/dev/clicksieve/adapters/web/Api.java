@@ -152,12 +152,7 @@ final class Api implements AutoCloseable {
         }
         try {
             return Reply.json(
-                    200,
-                    Map.of(
-                            "steps",
-                            Explanation.of(job, layout.get(), line).steps(pipeline).stream()
-                                    .map(step -> Json.object("stage", step.stage(), "verdict", step.verdict()))
-                                    .toList()));
+                    200, Map.of("steps", Explanation.of(job, layout.get(), line).steps()));
         } catch (Refusal | Outage e) {
             return Reply.error(503, Failures.wordsFor(e));
         } finally {

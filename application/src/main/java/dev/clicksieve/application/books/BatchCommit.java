@@ -1,8 +1,8 @@
 package dev.clicksieve.application.books;
 
 import dev.clicksieve.application.port.Output;
+import dev.clicksieve.application.state.LimitChanges;
 import dev.clicksieve.domain.ledger.Reject;
-import dev.clicksieve.domain.limit.Allowances;
 import dev.clicksieve.domain.sieve.Tally;
 import java.util.List;
 import java.util.Map;
@@ -11,18 +11,15 @@ import java.util.function.ObjLongConsumer;
 /**
  * Everything that one batch adds to the store.
  *
- * @param allowances as the referee left them
- * @param marks the source's marks that change; an empty value removes one
+ * @param marks the source's marks that change; an empty value removes a mark
  * @param lineNumbers how many lines have now been read under each mark
- *
- * @param weigh is told of the cells that a count's stored sketches add to the commit, and may throw to call it off
+ * @param onStoredCells is told, by count, how many cells the stored sketches add to the commit; it may throw to cancel
  */
 public record BatchCommit(
-        Output.Commit batch,
+        Output.Commit id,
         Tally tally,
-        List<Allowances> allowances,
+        List<LimitChanges> limits,
         List<Reject> rejects,
         Map<String, String> marks,
         Map<String, Long> lineNumbers,
-
-        ObjLongConsumer<String> weigh) {}
+        ObjLongConsumer<String> onStoredCells) {}

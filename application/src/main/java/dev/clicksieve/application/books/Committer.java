@@ -6,7 +6,9 @@ import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.application.port.Store;
-import dev.clicksieve.domain.count.Cells;
+import dev.clicksieve.application.state.LimitStates;
+import dev.clicksieve.domain.count.Cell;
+import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.SafeText;
@@ -14,11 +16,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /**
  * One run's right to write. Counts, ledger, limits and position change in one transaction, which holds only if the head
@@ -44,9 +48,9 @@ public final class Committer {
     private boolean isAudited;
 
     /** Takes the pipeline over from any earlier run. Call {@link #sync} next. */
-    public Committer(Job job, Pipeline pipeline, Optional<SourceIdentity> source, Store store) {
+    public Committer(Job job, Optional<SourceIdentity> source, Store store) {
         this.job = job;
-        this.pipeline = pipeline;
+        this.pipeline = job.pipeline();
         this.source = source;
         this.store = store;
         this.warnings = new Warnings(job.notices());
@@ -100,19 +104,45 @@ public final class Committer {
     }
 
     /** The store as of {@link #head}. Reading it fails with an {@link Outage} once the head has moved. */
-    public Store reads() {
+    private Store reads() {
         return new ConsistentReads(store, head);
     }
 
-    public Warnings warnings() {
-        return warnings;
+    public void warn(String sentence) {
+        warnings.add(sentence);
+    }
+
+    public Output.Commit lastBatch() {
+        return head.output();
+    }
+
+    public boolean isLatest() {
+        return Head.read(store).equals(Optional.of(head));
+    }
+
+    public Map<String, String> position() {
+        return position(reads());
+    }
+
+    public Optional<String> mark(String name) {
+        return Optional.of(Values.read(reads(), HashNames.POSITION, name)).filter(value -> !value.isEmpty());
+    }
+
+    public Map<String, Long> linesRead(List<String> marks) {
+        Iterator<byte[]> stored =
+                Values.read(reads(), HashNames.LINE_NUMBERS, marks).iterator();
+        return marks.stream().collect(Collectors.toMap(mark -> mark, mark -> Values.number(stored.next())));
+    }
+
+    public LimitStates limitStates() {
+        return new StoredLimits(reads());
     }
 
     public Ledger ledger() {
         return ledger;
     }
 
-    public static Map<String, String> position(Store store) {
+    static Map<String, String> position(Store store) {
         Map<String, String> position = new HashMap<>();
         store.scan(HashNames.POSITION, (mark, value) -> position.put(Values.text(mark), Values.text(value)));
         return position;
@@ -124,7 +154,8 @@ public final class Committer {
     }
 
     /** Returns false, having changed nothing, if the head has moved. */
-    public boolean commit(BatchCommit batch, Instant now) {
+    public boolean commit(BatchCommit batch) {
+        Instant now = job.clock().instant();
         if (!batch.tally().ledger().balances()) {
             throw new IllegalStateException("a batch's lines are not all accounted for: "
                     + batch.tally().ledger());
@@ -134,11 +165,11 @@ public final class Committer {
         Ledger next = ledger.plus(added);
         StoredLedger.write(commit.changes(), next);
         StoredLedger.addRejects(commit.changes(), commit.store(), batch.rejects());
-        LedgerWarnings.raise(pipeline, added, next, batch.allowances(), warnings);
-        batch.allowances().forEach(allowances -> StoredLimits.write(allowances, commit, now));
+        LedgerWarnings.raise(pipeline, added, next, batch.limits(), warnings);
+        batch.limits().forEach(limit -> StoredLimits.write(limit, commit, now));
         batch.lineNumbers().forEach((mark, lines) -> commit.changes().put(HashNames.LINE_NUMBERS, mark, lines));
         move(batch.marks(), commit.changes());
-        if (apply(commit, head.next(batch.batch(), now))) {
+        if (apply(commit, head.next(batch.id(), now))) {
             ledger = next;
         }
         return inStep;
@@ -236,16 +267,15 @@ public final class Committer {
 
     private Ledger addCounts(BatchCommit batch, PendingCommit commit) {
         Map<String, Long> expired = new HashMap<>();
-        counts.forEach((name, count) -> {
-            Map<Long, Cells> gathered = batch.tally().counts().getOrDefault(name, Map.of());
-            expired.put(
-                    name,
-                    count.add(
-                            gathered,
-                            commit,
-                            clock.now(),
-                            cells -> batch.weigh().accept(name, cells)));
-        });
+        Map<String, List<Map.Entry<Cell, List<Total>>>> cells = batch.tally().cells().entrySet().stream()
+                .collect(Collectors.groupingBy(cell -> cell.getKey().count()));
+        counts.forEach((name, count) -> expired.put(
+                name,
+                count.add(
+                        cells.getOrDefault(name, List.of()),
+                        commit,
+                        clock.now(),
+                        stored -> batch.onStoredCells().accept(name, stored))));
         return Ledger.ofExpired(expired);
     }
 

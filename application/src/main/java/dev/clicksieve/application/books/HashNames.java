@@ -2,6 +2,7 @@ package dev.clicksieve.application.books;
 
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.table.Table;
 import java.util.Arrays;
@@ -26,20 +27,21 @@ public final class HashNames {
     private HashNames() {}
 
     public static String clicks(Count count, long window) {
-        return "count:" + ofWindow(count, window);
+        return totals(count, new Measure.Clicks(), window);
     }
 
-    public static String sums(Count count, long window) {
-        return "sum:" + ofWindow(count, window);
-    }
-
-    public static String sketches(Count count, long window) {
-        return "distinct:" + ofWindow(count, window);
+    /** The hash that holds one measure of a count, in one window. */
+    public static String totals(Count count, Measure measure, long window) {
+        String prefix =
+                measure instanceof Measure.Clicks ? "count:" : measure instanceof Measure.Sum ? "sum:" : "distinct:";
+        return prefix + (window == Count.ALL_TIME ? count.name() : count.name() + ":" + window);
     }
 
     /** The hashes that hold one window of a count. */
     public static List<String> cells(Count count, long window) {
-        return List.of(clicks(count, window), sums(count, window), sketches(count, window));
+        return count.measures().stream()
+                .map(measure -> totals(count, measure, window))
+                .toList();
     }
 
     public static String windows(Count count) {
@@ -91,9 +93,5 @@ public final class HashNames {
     /** The count or limit that a result belongs to, if it belongs to one. */
     static Optional<String> ownerOf(String hash) {
         return Arrays.stream(hash.split(":", 3)).skip(1).findFirst();
-    }
-
-    private static String ofWindow(Count count, long window) {
-        return window == Count.ALL_TIME ? count.name() : count.name() + ":" + window;
     }
 }

@@ -1,9 +1,9 @@
 package dev.clicksieve.application.books;
 
+import dev.clicksieve.application.state.LimitChanges;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Reason;
-import dev.clicksieve.domain.limit.Allowances;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.SafeText;
 import java.util.List;
@@ -13,8 +13,8 @@ final class LedgerWarnings {
     private LedgerWarnings() {}
 
     /** The warnings give totals, which are taken from the whole ledger. */
-    static void raise(Pipeline pipeline, Ledger batch, Ledger whole, List<Allowances> limits, Warnings warnings) {
-        for (Allowances limit : limits) {
+    static void raise(Pipeline pipeline, Ledger batch, Ledger whole, List<LimitChanges> limits, Warnings warnings) {
+        for (LimitChanges limit : limits) {
             if (limit.tooLate() > 0) {
                 warnings.renew(
                         "too-late:" + limit.limit().name(),

@@ -3,6 +3,7 @@ package dev.clicksieve.application.books;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.sieve.Pipeline;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -18,6 +19,14 @@ record PendingCommit(Head head, Store store, Changes changes, Map<String, Long> 
 
     static PendingCommit after(Head head, Store store) {
         return new PendingCommit(head, new ConsistentReads(store, head), head.guard(), new HashMap<>());
+    }
+
+    /** Puts a value in place of one that has been read, unless they are equal. An absent value has no bytes. */
+    void replace(String hash, byte[] field, byte[] before, byte[] after) {
+        if (!Arrays.equals(before, after)) {
+            changes.put(hash, field, after);
+            newFields.merge(hash, before.length == 0 ? 1L : 0L, Long::sum);
+        }
     }
 
     /** Applies the changes with the next head. Returns false, having changed nothing, if the head has moved. */

@@ -1,26 +1,31 @@
 package dev.clicksieve.application.books;
 
+import dev.clicksieve.application.evaluation.CommitSize;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
-import dev.clicksieve.domain.count.Cells;
+import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Count;
-import dev.clicksieve.domain.count.Sketch;
+import dev.clicksieve.domain.count.Total;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
 
 /** One count in the store. It adds a batch's cells to the stored ones, and writes the sums as absolute values. */
 public final class StoredCount {
+    /** A stored sketch may have 16 KiB, so this bounds what is read before its size is known. */
+    private static final int CELLS_PER_READ = 2000;
+
     private final Count count;
     private final ZoneId zone;
 
@@ -57,40 +62,62 @@ public final class StoredCount {
     }
 
     /**
-     * Returns how many clicks fell into windows that have expired.
+     * Adds a batch's cells to the stored ones. Returns how many clicks fell into windows that have expired.
      *
-     * @param weigh is told the weight of each stored sketch, as it is read
+     * @param onStoredCells is told the size of each stored value, in cells, as it is read
      */
-    long add(Map<Long, Cells> gathered, PendingCommit commit, Instant now, LongConsumer weigh) {
-        long expired = 0;
+    long add(List<Map.Entry<Cell, List<Total>>> cells, PendingCommit commit, Instant now, LongConsumer onStoredCells) {
         long oldestKept = count.oldestKept(zone, now);
-        Set<Long> deleted = deletedAmong(gathered.keySet(), commit.store());
-        Map<Long, Cells> current = new TreeMap<>();
-        for (Map.Entry<Long, Cells> window : gathered.entrySet()) {
-            if (window.getKey() < oldestKept || deleted.contains(window.getKey())) {
-                expired += window.getValue().allClicks();
-            } else {
-                current.put(window.getKey(), window.getValue());
-                index(window.getKey(), commit.changes());
+        Set<Long> starts =
+                cells.stream().map(cell -> cell.getKey().window()).collect(Collectors.toCollection(TreeSet::new));
+        starts.removeAll(deletedAmong(starts, commit.store()));
+        starts.removeIf(start -> start < oldestKept);
+        starts.forEach(start -> index(start, commit.changes()));
+        List<Map.Entry<Cell, List<Total>>> current = cells.stream()
+                .filter(cell -> starts.contains(cell.getKey().window()))
+                .toList();
+        for (List<Map.Entry<Cell, List<Total>>> page : Pages.of(current, CELLS_PER_READ)) {
+            addPage(
+                    page.stream()
+                            .collect(Collectors.groupingBy(cell -> cell.getKey().window())),
+                    commit,
+                    onStoredCells);
+        }
+        return cells.stream()
+                .filter(cell -> !starts.contains(cell.getKey().window()))
+                .mapToLong(cell -> ((Total.Clicks) cell.getValue().get(0)).value())
+                .sum();
+    }
+
+    /** Reads every measure of these cells in one request, and writes those that change. */
+    private void addPage(
+            Map<Long, List<Map.Entry<Cell, List<Total>>>> byWindow, PendingCommit commit, LongConsumer onStoredCells) {
+        List<Store.Fields> wanted = new ArrayList<>();
+        byWindow.forEach((start, cells) -> {
+            List<byte[]> fields = cells.stream()
+                    .map(cell -> Values.field(cell.getKey().key()))
+                    .toList();
+            HashNames.cells(count, start).forEach(hash -> wanted.add(new Store.Fields(hash, fields)));
+        });
+        List<List<byte[]>> stored = commit.store().get(wanted);
+        int request = 0;
+        for (List<Map.Entry<Cell, List<Total>>> cells : byWindow.values()) {
+            for (int measure = 0; measure < count.measures().size(); measure++, request++) {
+                for (int i = 0; i < cells.size(); i++) {
+                    byte[] before = stored.get(request).get(i);
+                    Total total = Values.total(count.measures().get(measure), before)
+                            .plus(cells.get(i).getValue().get(measure));
+                    commit.replace(
+                            wanted.get(request).hash(),
+                            wanted.get(request).names().get(i),
+                            before,
+                            Values.of(total));
+                }
+                onStoredCells.accept(stored.get(request).stream()
+                        .mapToLong(value -> value.length / CommitSize.BYTES_PER_CELL)
+                        .sum());
             }
         }
-        CellUpdate update = new CellUpdate(count, current, commit);
-        update.each(HashNames::clicks, (cells, cell, stored) -> Values.of(Values.number(stored) + cells.clicks(cell)));
-        if (count.hasSum()) {
-            update.each(
-                    HashNames::sums,
-                    (cells, cell, stored) -> Values.of(
-                            Values.decimal(stored).add(cells.sum(cell)).toPlainString()));
-        }
-        if (count.hasDistinct()) {
-            update.each(HashNames::sketches, (cells, cell, stored) -> {
-                weigh.accept(stored.length / Cells.BYTES_PER_CELL);
-                Sketch sketch = Sketch.fromBytes(stored);
-                sketch.add(cells.sketch(cell));
-                return sketch.toBytes();
-            });
-        }
-        return expired;
     }
 
     /** The commits that delete the windows which are past {@code keep}. */

@@ -1,74 +1,95 @@
 package dev.clicksieve.application.books;
 
-import dev.clicksieve.application.port.Changes;
+import static java.util.Objects.requireNonNull;
+
 import dev.clicksieve.application.port.Store;
-import dev.clicksieve.domain.limit.Allowances;
+import dev.clicksieve.application.state.LimitChanges;
+import dev.clicksieve.application.state.LimitStates;
 import dev.clicksieve.domain.limit.BanSpan;
 import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.LimitKey;
+import dev.clicksieve.domain.limit.Usage;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.text.Dictionary;
+import java.io.ByteArrayOutputStream;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Limits' allowances and bans in the store. */
-public final class StoredLimits {
-    private StoredLimits() {}
-
-    /** Fills in what the store knows of a batch's windows, keys and ban values. */
-    public static void restore(Allowances allowances, Store store) {
-        Limit limit = allowances.limit();
-        List<Store.Fields> wanted = new ArrayList<>();
-        allowances
-                .windows()
-                .forEach((start, window) -> wanted.add(new Store.Fields(
-                        HashNames.allowances(limit, start),
-                        IntStream.range(0, window.size()).mapToObj(window::key).toList())));
-        Iterator<List<byte[]>> stored = store.get(wanted).iterator();
-        Set<Long> forgotten = new DeletedWindows(HashNames.forgottenWindows(limit), store)
-                .among(allowances.windows().keySet());
-        allowances.windows().forEach((start, window) -> {
-            List<byte[]> used = stored.next();
-            for (int key = 0; key < used.size(); key++) {
-                window.restore(key, Values.number(used.get(key)));
-            }
-            if (forgotten.contains(start)) {
-                window.markForgotten();
-            }
-        });
-        if (allowances.suspects().size() > 0 && store.has(HashNames.bans(limit))) {
-            restoreBans(allowances, store);
-        }
+/**
+ * The usage and the bans of limits in the store. Each window of a limit is a hash. A field is a key's values, joined by
+ * the byte 0xFF, and its value is the number of clicks that have passed, negated once the key has exceeded the limit.
+ */
+public record StoredLimits(Store store) implements LimitStates {
+    @Override
+    public List<Usage> usageOf(Limit limit, List<LimitKey> keys) {
+        Map<Long, List<byte[]>> fields = keys.stream()
+                .collect(Collectors.groupingBy(
+                        LimitKey::window, Collectors.mapping(StoredLimits::fieldOf, Collectors.toList())));
+        Iterator<List<byte[]>> stored = store.get(fields.entrySet().stream()
+                        .map(window ->
+                                new Store.Fields(HashNames.allowances(limit, window.getKey()), window.getValue()))
+                        .toList())
+                .iterator();
+        Map<Long, Iterator<byte[]>> byWindow = new HashMap<>();
+        fields.keySet().forEach(start -> byWindow.put(start, stored.next().iterator()));
+        Set<Long> forgotten = new DeletedWindows(HashNames.forgottenWindows(limit), store).among(fields.keySet());
+        return keys.stream()
+                .map(key -> {
+                    long passed = Values.number(
+                            requireNonNull(byWindow.get(key.window())).next());
+                    return forgotten.contains(key.window())
+                            ? Usage.FORGOTTEN
+                            : new Usage(Math.abs(passed), passed < 0, false);
+                })
+                .toList();
     }
 
-    static void write(Allowances allowances, PendingCommit commit, Instant now) {
-        Limit limit = allowances.limit();
-        Changes changes = commit.changes();
-        allowances.windows().forEach((start, window) -> {
-            if (!window.isForgotten()) {
-                String hash = HashNames.allowances(limit, start);
-                window.changed().forEach(key -> changes.put(hash, window.key(key), Values.of(window.used(key))));
-                commit.newFields().put(hash, window.newKeys());
-                changes.put(HashNames.windows(limit), Values.of(start), Values.of(now.toEpochMilli()));
-            }
-        });
-        List<byte[]> values = allowances.newBans().keySet().stream()
-                .map(allowances.suspects()::bytes)
+    @Override
+    public List<List<BanSpan>> bansOn(Limit limit, List<String> values) {
+        if (values.isEmpty() || !store.has(HashNames.bans(limit))) {
+            return Collections.nCopies(values.size(), List.of());
+        }
+        return storedBans(limit, values, store).stream()
+                .map(bans -> bans.stream()
+                        .map(ban -> new BanSpan(ban.from(), ban.until()))
+                        .toList())
                 .toList();
-        Iterator<byte[]> earlier = storedBans(limit, values, commit.store()).iterator();
-        allowances.newBans().forEach((suspect, spans) -> {
-            String value = allowances.suspects().string(suspect);
-            List<Ban> bans = new ArrayList<>(Ban.read(limit, Values.of(value), earlier.next()));
-            spans.forEach(span -> bans.add(
-                    new Ban(value, Instant.ofEpochMilli(span.from()), Instant.ofEpochMilli(span.until()), now)));
-            Ban.write(limit, value, bans, changes);
-        });
+    }
+
+    static void write(LimitChanges changes, PendingCommit commit, Instant now) {
+        Limit limit = changes.limit();
+        changes.keys().stream()
+                .filter(key -> !key.before().isForgotten())
+                .collect(Collectors.groupingBy(key -> key.key().window()))
+                .forEach((start, keys) -> {
+                    String hash = HashNames.allowances(limit, start);
+                    keys.stream()
+                            .filter(key -> !key.after().equals(key.before()))
+                            .forEach(key -> commit.replace(
+                                    hash, fieldOf(key.key()), valueOf(key.before()), valueOf(key.after())));
+                    commit.changes().put(HashNames.windows(limit), Values.of(start), Values.of(now.toEpochMilli()));
+                });
+        Iterator<List<Ban>> earlier = storedBans(
+                        limit, List.copyOf(changes.newBans().keySet()), commit.store())
+                .iterator();
+        changes.newBans()
+                .forEach((value, spans) -> Ban.write(
+                        limit,
+                        value,
+                        Stream.concat(
+                                        earlier.next().stream(),
+                                        spans.stream().map(span -> new Ban(value, span.from(), span.until(), now)))
+                                .toList(),
+                        commit.changes()));
     }
 
     /** Visits the bans that are remembered, in no order. */
@@ -105,22 +126,26 @@ public final class StoredLimits {
         return List.of();
     }
 
-    private static void restoreBans(Allowances allowances, Store store) {
-        Dictionary suspects = allowances.suspects();
-        List<byte[]> values =
-                IntStream.range(0, suspects.size()).mapToObj(suspects::bytes).toList();
-        List<byte[]> stored = storedBans(allowances.limit(), values, store);
-        for (int suspect = 0; suspect < stored.size(); suspect++) {
-            for (Ban ban : Ban.read(allowances.limit(), values.get(suspect), stored.get(suspect))) {
-                allowances.restoreBan(
-                        suspect,
-                        new BanSpan(ban.from().toEpochMilli(), ban.until().toEpochMilli()));
-            }
-        }
+    private static List<List<Ban>> storedBans(Limit limit, List<String> values, Store store) {
+        Iterator<byte[]> stored =
+                Values.read(store, HashNames.bans(limit), values).iterator();
+        return values.stream()
+                .map(value -> Ban.read(limit, Values.of(value), stored.next()))
+                .toList();
     }
 
-    private static List<byte[]> storedBans(Limit limit, List<byte[]> values, Store store) {
-        return store.get(List.of(new Store.Fields(HashNames.bans(limit), values)))
-                .get(0);
+    private static byte[] fieldOf(LimitKey key) {
+        ByteArrayOutputStream field = new ByteArrayOutputStream();
+        for (String value : key.values()) {
+            if (field.size() > 0) {
+                field.write(0xFF);
+            }
+            field.writeBytes(Values.of(value));
+        }
+        return field.toByteArray();
+    }
+
+    private static byte[] valueOf(Usage usage) {
+        return usage.passed() == 0 ? Store.ABSENT : Values.of(usage.isExceeded() ? -usage.passed() : usage.passed());
     }
 }

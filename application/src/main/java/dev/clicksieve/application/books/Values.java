@@ -7,8 +7,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
-import dev.clicksieve.domain.click.Key;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Measure;
+import dev.clicksieve.domain.count.Sketch;
+import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
 import java.math.BigDecimal;
@@ -41,19 +43,20 @@ public final class Values {
         }
     }
 
-    public static BigDecimal decimal(byte[] value) {
-        return value.length == 0 ? BigDecimal.ZERO : new BigDecimal(text(value));
-    }
-
     public static String text(byte[] value) {
         return new String(value, UTF_8);
     }
 
-    /** One field, or empty text. */
+    /** Reads one field, which is empty text if it is absent. */
     public static String read(Store store, String hash, String field) {
-        return text(store.get(List.of(new Store.Fields(hash, List.of(of(field)))))
-                .get(0)
-                .get(0));
+        return text(read(store, hash, List.of(field)).get(0));
+    }
+
+    /** Reads some fields of one hash, in order. */
+    public static List<byte[]> read(Store store, String hash, List<String> fields) {
+        return store.get(List.of(
+                        new Store.Fields(hash, fields.stream().map(Values::of).toList())))
+                .get(0);
     }
 
     /** A member that every stored object of its kind has. */
@@ -65,11 +68,29 @@ public final class Values {
         return Long.parseLong(object.getOrDefault(name, "0"));
     }
 
-    /** A count's key as any client can read it: the value itself for one field, else a JSON array. */
-    public static byte[] field(Count count, byte[] key) {
-        return count.by().size() == 1
-                ? key
-                : of(Json.write(Key.split(key, count.by().size())));
+    /** Writes a count's key so that any client can read it: as the value itself for one field, and else as a JSON array. */
+    public static byte[] field(List<String> key) {
+        return of(key.size() == 1 ? key.get(0) : Json.write(key));
+    }
+
+    /** A number of clicks and a sum are decimal text, and a sketch is its own bytes. */
+    public static byte[] of(Total total) {
+        if (total instanceof Total.Clicks clicks) {
+            return of(clicks.value());
+        }
+        return total instanceof Total.Amount amount ? of(amount.value().toPlainString()) : ((Sketch) total).toBytes();
+    }
+
+    /** An absent value is the measure's identity. */
+    public static Total total(Measure measure, byte[] stored) {
+        if (stored.length == 0) {
+            return measure.identity();
+        } else if (measure instanceof Measure.Clicks) {
+            return new Total.Clicks(number(stored));
+        }
+        return measure instanceof Measure.Sum
+                ? new Total.Amount(new BigDecimal(text(stored)))
+                : Sketch.fromBytes(stored);
     }
 
     public static List<String> key(Count count, String field) {

@@ -2,16 +2,14 @@ package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.books.Committer;
-import dev.clicksieve.application.books.HashNames;
-import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.application.port.Refusal;
-import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.application.reference.CurrentReferences;
-import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.text.SafeText;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,10 +20,10 @@ import java.util.function.BiFunction;
 import java.util.function.LongPredicate;
 
 /**
- * Commits batches that somebody else has cut and named, each once. It cannot make them smaller or read them again, so a
- * commit has no cap on its cells, and what a store loses stays lost.
+ * Commits batches that the user's own job has cut and named, each exactly once. It can neither make a batch smaller nor
+ * read it again, so a commit has no cap on its cells, and the commits that a store loses stay lost.
  *
- * @param <H> the engine's handle on a version of a list or table
+ * @param <H> the handle on a version of a list or table, such as a broadcast
  */
 public final class BatchSink<H> implements AutoCloseable {
     /** The series of a DStream and of a streaming query start with these, and are new whenever the checkpoint is. */
@@ -36,53 +34,52 @@ public final class BatchSink<H> implements AutoCloseable {
     private static final Duration PAUSE = Duration.ofMillis(50);
 
     private final Job job;
-    private final Store store;
-    private final CurrentReferences<H> references;
+    private final Run<H> run;
     private final Committer committer;
-    private final RetryPolicy retries;
     private final Set<String> seriesSeen = new HashSet<>();
-    private Optional<Refusal> failure = Optional.empty();
+    private volatile Optional<Refusal> failure = Optional.empty();
 
     /**
-     * Reads the lists and tables, and then takes the pipeline over.
+     * Takes the pipeline over from any other run or sink.
      *
-     * @param whole says what the counts mean; the job's own pipeline may be only its last stages
+     * @param takesLines is false for a sink of clicks that have been enriched already, which needs no list or table
      */
-    public BatchSink(Job job, Pipeline whole, Broadcaster<H> broadcaster) {
+    public BatchSink(Job job, Broadcaster<H> broadcaster, boolean takesLines) {
         this.job = job;
-        this.store = job.store().open();
-        try {
-            this.references = new CurrentReferences<>(job, store, broadcaster);
-            this.committer = new Committer(job, whole, Optional.empty(), store);
-        } catch (RuntimeException e) {
-            store.close();
-            throw e;
-        }
-        this.retries = new RetryPolicy(job.notices());
+        this.run = new Run<>(
+                job,
+                store -> takesLines
+                        ? CurrentReferences.of(job, store, broadcaster)
+                        : CurrentReferences.none(job, store, broadcaster),
+                Optional.empty(),
+                store -> {});
+        this.committer = run.committer;
     }
 
     /**
-     * Commits a batch, unless it has been already. Waits out any outage. Once it has thrown, it throws for every later
-     * batch too: committing one would make the batch that failed look done.
+     * Commits a batch unless it has been committed already, and waits out any outage. Once this has thrown, it throws for
+     * every later batch too, because committing one would make the batch that failed look done.
      *
      * @param series names a sequence of batches, whose numbers only grow
-     * @param isDone says, from the last number that was committed in the series, whether this batch has been
+     * @param isDone is given the last number that was committed in the series, and says whether this batch has been
+     * @param executor is given the lists and tables for each attempt
      */
     public synchronized void apply(
             String series,
             long number,
             LongPredicate isDone,
-            BiFunction<RunningBatch, Map<String, H>, BatchResult> sieve) {
+            BiFunction<PartProcessor, Map<String, H>, BatchExecutor> executor) {
         while (failure.isEmpty() && !Thread.currentThread().isInterrupted()) {
             try {
-                if (!retries.isWaiting(job.clock().instant()) && attempt(series, number, isDone, sieve)) {
-                    retries.succeeded();
+                if (!run.retries.isWaiting(job.clock().instant())
+                        && (isCommitted(series, isDone) || commit(series, number, executor))) {
+                    run.retries.succeeded();
                     return;
                 }
-            } catch (Exception e) {
+            } catch (Exception e) { // Spark throws checked exceptions without declaring them.
                 failure = Failures.telling(e) instanceof InterruptedException
                         ? Optional.of(new Refusal("the batch was interrupted", e))
-                        : retries.note(e, job.clock().instant());
+                        : run.retries.note(e, job.clock().instant());
             }
             LockSupport.parkNanos(PAUSE.toNanos());
         }
@@ -90,49 +87,52 @@ public final class BatchSink<H> implements AutoCloseable {
         throw failure.orElseThrow();
     }
 
+    /** Tells the store how the sink is doing. While a stream feeds the sink, call it twice a second, from any thread. */
+    public void heartbeat(boolean hasStopped) {
+        var unused = run.heartbeat(failure, "", hasStopped || failure.isPresent());
+    }
+
     @Override
     public void close() {
-        try (store) {
-            references.close();
+        try (run) {
+            heartbeat(true);
         }
     }
 
-    private static boolean isStream(String series) {
+    public static boolean isStream(String series) {
         return series.startsWith(DSTREAM) || series.startsWith(QUERY);
     }
 
-    private boolean attempt(
-            String series,
-            long number,
-            LongPredicate isDone,
-            BiFunction<RunningBatch, Map<String, H>, BatchResult> sieve) {
+    private boolean isCommitted(String series, LongPredicate isDone) {
         seriesSeen.add(series);
         long read = committer.ledger().read();
         if (committer.sync() && committer.ledger().read() < read) {
-            committer
-                    .warnings()
-                    .add("the store has lost "
+            committer.warn(
+                    "the store has lost "
                             + SafeText.number(read - committer.ledger().read())
-                            + " lines that a sink cannot read again; count them with"
-                            + " countOnce, or restore a newer copy of the store");
+                            + " lines that a sink cannot read again; count them with countOnce, or restore a newer copy of the store");
         }
-        String last = Values.read(committer.reads(), HashNames.POSITION, series);
+        Optional<String> last = committer.mark(series);
         if (last.isEmpty()
                 && isStream(series)
-                && Committer.position(committer.reads()).keySet().stream()
+                && committer.position().keySet().stream()
                         .anyMatch(other -> isStream(other) && !seriesSeen.contains(other))) {
-            committer
-                    .warnings()
-                    .add(
-                            "a stream has started without the checkpoint of an earlier one, so any lines that it reads again"
-                                    + " are counted again; keep the checkpoint, or reset the pipeline when you delete it");
+            committer.warn(
+                    "a stream has started without the checkpoint of an earlier one, so any lines that it reads again"
+                            + " are counted again; keep the checkpoint, or reset the pipeline when you delete it");
         }
-        if (!last.isEmpty() && isDone.test(Long.parseLong(last))) {
-            return true;
-        }
-        Map<String, H> current = references.refresh();
-        RunningBatch running = new RunningBatch(job, committer, Long.MAX_VALUE);
-        return running.commit(sieve.apply(running, current), List.of(), Map.of(series, String.valueOf(number)))
-                && committer.commitHousekeeping(Map.of(), true);
+        return last.map(Long::valueOf).filter(isDone::test).isPresent();
+    }
+
+    private boolean commit(
+            String series, long number, BiFunction<PartProcessor, Map<String, H>, BatchExecutor> executor) {
+        Map<String, H> references = run.references.refresh();
+        RunningBatch batch = new RunningBatch(job, committer, Long.MAX_VALUE);
+        BatchResult result = batch.evaluate(executor.apply(batch.processor(), references));
+        Instant evaluated = job.clock().instant();
+        Optional<Ledger> committed = batch.commit(result, List.of(), Map.of(series, String.valueOf(number)));
+        committed.ifPresent(
+                ledger -> run.monitor.committed(ledger, 0, batch.processor().planned(), evaluated));
+        return committed.isPresent() && committer.commitHousekeeping(Map.of(), true);
     }
 }

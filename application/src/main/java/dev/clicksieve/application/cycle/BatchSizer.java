@@ -1,6 +1,7 @@
 package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.evaluation.CommitSize;
 import dev.clicksieve.application.port.Source;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,7 +22,7 @@ final class BatchSizer {
     private static final long FEWEST_BYTES = 4096;
 
     private static final double GROWTH = 16;
-    private static final double AIMED_CELLS = BatchResult.MAX_CELLS * 0.8;
+    private static final double AIMED_CELLS = CommitSize.MAX_CELLS * 0.8;
     private static final long AIMED_MILLIS = 1000;
 
     private final long maxRate;
@@ -60,7 +61,7 @@ final class BatchSizer {
     }
 
     long maxCells() {
-        return bytes <= FEWEST_BYTES ? Long.MAX_VALUE : BatchResult.MAX_CELLS;
+        return bytes <= FEWEST_BYTES ? Long.MAX_VALUE : CommitSize.MAX_CELLS;
     }
 
     /** The count or limit whose cells are holding batches small, or empty text. */
@@ -75,10 +76,7 @@ final class BatchSizer {
         quickestMillis = Math.min(quickestMillis, millis);
         // Where even a small batch is slow, as with a join, smaller ones would only be slower in all.
         double byTime = (double) Math.max(AIMED_MILLIS, 4 * quickestMillis) / millis;
-        double byCells = AIMED_CELLS
-                / Math.max(
-                        1,
-                        cellsByName.values().stream().mapToLong(Long::longValue).sum());
+        double byCells = AIMED_CELLS / Math.max(1, CommitSize.total(cellsByName));
         boolean wasFull = batchBytes >= bytes / 2;
         double fitting = Math.min(Math.max(batchBytes * byTime, SMALLEST_SLICE), batchBytes * byCells);
         if (wasFull || Math.min(byTime, byCells) < 1) {

@@ -1,17 +1,8 @@
 package dev.clicksieve.application.cycle;
 
-import java.util.Map;
-
-/** A batch has more cells than one commit may have, and is to be planned again smaller. */
+/** A batch has more cells than one commit may have, and must be planned again with fewer lines. */
 final class BatchTooLarge extends RuntimeException {
-    private final Map<String, Long> cellsByName;
-
-    BatchTooLarge(Map<String, Long> cellsByName) {
+    BatchTooLarge() {
         super("too many cells for one commit", null, false, false);
-        this.cellsByName = cellsByName;
-    }
-
-    Map<String, Long> cellsByName() {
-        return cellsByName;
     }
 }

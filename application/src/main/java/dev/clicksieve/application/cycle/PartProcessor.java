@@ -1,19 +1,22 @@
 package dev.clicksieve.application.cycle;
 
+import dev.clicksieve.application.evaluation.Evaluator;
+import dev.clicksieve.application.evaluation.Packed;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
-import dev.clicksieve.domain.limit.Claims;
-import dev.clicksieve.domain.limit.Verdicts;
+import dev.clicksieve.domain.limit.Decision;
+import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.sieve.Sieve;
+import dev.clicksieve.domain.sieve.Rules;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The work that an executor does on each part of one batch. It writes nothing that counts until the driver commits, so
  * it may be run any number of times.
  *
- * @param prints whether counted clicks are brought back for the console
+ * @param prints whether the counted clicks are sent back for the console
  */
 public record PartProcessor(
         Pipeline pipeline,
@@ -30,19 +33,16 @@ public record PartProcessor(
         long maxCells,
         @Nullable Output output,
         boolean prints) implements Serializable {
-
-    public boolean hasLimits() {
-        return !pipeline.limits().isEmpty();
+    public Packed<List<LimitedClick>> limitKeys(Evaluator part, Map<String, Reference> references) {
+        return part.limitKeys(new Rules(pipeline, references, planned), maxCells);
     }
 
-    public Claims claims(Part part, Map<String, Reference> references) {
-        return new Sieve(pipeline, references, planned, maxCells).claims(part.slices());
-    }
-
-    public BatchResult outcome(Part part, Map<String, Reference> references, Verdicts verdicts) {
-        Sieve sieve = new Sieve(pipeline, references, planned, maxCells);
+    /** Evaluates a part, and stages its output. The decisions are empty if the pipeline has no limits. */
+    public BatchResult result(
+            int number, Evaluator part, Map<String, Reference> references, Optional<LimitDecisions> decisions) {
+        Optional<LimitDecisions.Cursor> cursor = decisions.map(all -> all.new Cursor());
         List<String> printed = new ArrayList<>();
-        try (Output.Stage stage = output == null ? null : output.stage(batch, part.number())) {
+        try (Output.Stage stage = output == null ? null : output.stage(batch, number)) {
             Consumer<Fate> feed = fate -> {
                 if (stage != null && !(fate instanceof Fate.Skipped || fate instanceof Fate.Observed)) {
                     stage.write(fate);
@@ -51,35 +51,29 @@ public record PartProcessor(
                     printed.add(printed(counted.click()));
                 }
             };
-            Sieve.Sieved sieved =
-                    sieve.tally(part.slices(), verdicts, Optional.of(feed).filter(unused -> prints || stage != null));
-            return BatchResult.of(part, sieved, printed, stage == null ? "" : stage.finish());
+            Evaluator.Evaluation evaluation = part.evaluate(
+                    new Rules(pipeline, references, planned),
+                    maxCells,
+                    cursor.isPresent() ? cursor.get() : offset -> Decision.PASSED,
+                    Optional.of(feed).filter(unused -> prints || stage != null));
+            cursor.filter(unused -> evaluation.tally().isComplete())
+                    .ifPresent(LimitDecisions.Cursor::requireSameClicks);
+            BatchResult.OfPart ofPart =
+                    new BatchResult.OfPart(evaluation.slices(), printed, stage == null ? "" : stage.finish());
+            return new BatchResult(evaluation.tally(), new TreeMap<>(Map.of(number, ofPart)));
         }
     }
 
     /**
-     * Reads a part only for what the references are asked. Later lists and tables may be missing, and are left out with
-     * the limits and counts.
+     * Reads a part only so that the references see which keys it asks for. The lists and tables that a line needs later
+     * than these may be left out.
      */
-    public void probe(Part part, Map<String, Reference> references) {
-        Pipeline screening = new Pipeline(
-                pipeline.name(),
-                pipeline.format(),
-                pipeline.timing(),
-                pipeline.only(),
-                pipeline.blacklists().stream()
-                        .filter(list -> references.containsKey(Sieve.keyOf(list)))
-                        .toList(),
-                List.of(),
-                pipeline.tables().stream()
-                        .filter(table -> references.containsKey(Sieve.keyOf(table)))
-                        .toList(),
-                List.of());
-        var unused = new Sieve(screening, references, planned, maxCells)
-                .tally(part.slices(), Verdicts.NONE, Optional.empty());
+    public void probe(Evaluator part, Map<String, Reference> references) {
+        Rules rules = new Rules(pipeline.withCounts(List.of()), references, planned).withEmptyDefaults();
+        var unused = part.evaluate(rules, maxCells, offset -> Decision.PASSED, Optional.empty());
     }
 
-    /** The line as it came, then what the tables added. */
+    /** The line as it came, and then what the tables have added. */
     private String printed(Click click) {
         StringBuilder line = new StringBuilder(click.line());
         click.fields().forEach((field, value) -> {

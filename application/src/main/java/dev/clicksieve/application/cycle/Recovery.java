@@ -2,12 +2,10 @@ package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.books.Committer;
-import dev.clicksieve.application.books.Head;
 import dev.clicksieve.application.port.Gaps;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Source;
-import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.text.SafeText;
 import java.util.Collection;
 import java.util.HashMap;
@@ -23,13 +21,13 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
- * Brings the source and the output back to where the store is, at a start and after any doubt. If the store has lost
+ * Brings the source and the output back to where the store is, at a start and after any failure. If the store has lost
  * commits, their output is withdrawn only once the source is seen to hold their lines still.
  */
 final class Recovery {
     private final Job job;
     private final Source source;
-    private final Store store;
+
     private final Committer committer;
 
     /** The position as of this run's last commit, which shows what a store that goes back has lost. */
@@ -49,57 +47,53 @@ final class Recovery {
                 Set.of());
     }
 
-    Recovery(Job job, Source source, Store store, Committer committer) {
+    Recovery(Job job, Source source, Committer committer) {
         this.job = job;
         this.source = source;
-        this.store = store;
+
         this.committer = committer;
     }
 
     void resume() {
-        Map<String, String> position = Committer.position(committer.reads());
+        Map<String, String> position = committer.position();
         source.resume(position);
         if (job.output().isPresent()) {
             recover(job.output().get(), position);
-        } else if (committer.head().output().number() < committedBatch) {
+        } else if (committer.lastBatch().number() < committedBatch) {
             describe(source.missing(ranges(position, committed)).values())
-                    .ifPresent(gap -> committer
-                            .warnings()
-                            .add(gap + "; the counts lack those lines unless a newer copy of the store is restored"));
+                    .ifPresent(gap -> committer.warn(
+                            gap + "; the counts lack those lines unless a newer copy of the store is restored"));
         }
         committed = new HashMap<>(position);
-        committedBatch = committer.head().output().number();
+        committedBatch = committer.lastBatch().number();
     }
 
     void committed(Map<String, String> marks) {
         marks.forEach((mark, value) -> committed.compute(mark, (unused, old) -> value.isEmpty() ? null : value));
-        committedBatch = committer.head().output().number();
+        committedBatch = committer.lastBatch().number();
     }
 
     private void recover(Output output, Map<String, String> position) {
-        output.verify(committer.head().output()).ifPresent(committer.warnings()::add);
-        SortedMap<Long, Optional<Map<String, String>>> lost =
-                output.publishedAfter(committer.head().output());
+        output.verify(committer.lastBatch()).ifPresent(committer::warn);
+        SortedMap<Long, Optional<Map<String, String>>> lost = output.publishedAfter(committer.lastBatch());
         NavigableMap<Long, Gap> gaps = gaps(lost, position);
         Optional<String> gap = describe(gaps.values().stream()
                 .flatMap(ofCommit -> ofCommit.causes().stream())
                 .toList());
         if (gap.isPresent()) {
-            committer
-                    .warnings()
-                    .add(Gaps.skip(
-                            gap.get() + "; their output stays, and restoring a newer copy of the store loses nothing",
-                            job.options().skipsGaps()));
+            committer.warn(Gaps.skip(
+                    gap.get() + "; their output stays, and restoring a newer copy of the store loses nothing",
+                    job.options().skipsGaps()));
             // Lines that the source still holds are about to be published again, so their earlier output is withdrawn.
-            requireSameHead();
+            requireLatest();
             output.withdraw(lost.keySet().stream()
                     .filter(number -> !gaps.containsKey(number))
                     .collect(Collectors.toSet()));
             gaps.forEach((number, ofCommit) -> output.withdraw(number, ofCommit.heldOrigins()));
-            output.publish(committer.head().output());
+            output.publish(committer.lastBatch());
             committer.continueOutputAfter(gaps.lastKey());
         }
-        output.recover(committer.head().output(), this::isSameHead);
+        output.recover(committer.lastBatch(), committer::isLatest);
     }
 
     /** The commits of which the source lacks any lines, by number. */
@@ -148,12 +142,8 @@ final class Recovery {
                         "the store has lost commits whose lines cannot be read again: " + SafeText.some(distinct));
     }
 
-    private boolean isSameHead() {
-        return Head.read(store).equals(Optional.of(committer.head()));
-    }
-
-    private void requireSameHead() {
-        if (!isSameHead()) {
+    private void requireLatest() {
+        if (!committer.isLatest()) {
             throw new Outage("the store moved on while the output was being put in order");
         }
     }

@@ -3,30 +3,30 @@ package dev.clicksieve.application.cycle;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.books.BatchCommit;
 import dev.clicksieve.application.books.Committer;
-import dev.clicksieve.application.books.StoredLimits;
+import dev.clicksieve.application.evaluation.CommitSize;
+import dev.clicksieve.application.evaluation.Packed;
 import dev.clicksieve.application.port.Slice;
-import dev.clicksieve.domain.limit.Allowances;
-import dev.clicksieve.domain.limit.Claims;
-import dev.clicksieve.domain.limit.Limit;
-import dev.clicksieve.domain.limit.Referee;
-import dev.clicksieve.domain.limit.Verdicts;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.limit.LimitedClick;
+import dev.clicksieve.domain.sieve.Tally;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** A batch between its plan and its commit, as the driver sees it. */
-public final class RunningBatch {
+/** The use case of one batch, on the driver: decide the limits, evaluate the lines, commit, and publish the output. */
+final class RunningBatch {
     private final Job job;
-
     private final Committer committer;
     private final PartProcessor processor;
+    private final LimitEvaluator limits;
     private final Map<String, Long> cellsByName = new HashMap<>();
-    private List<Allowances> allowances = List.of();
 
     RunningBatch(Job job, Committer committer, long maxCells) {
         this.job = job;
-
         this.committer = committer;
+        this.limits = new LimitEvaluator(job.pipeline().limits());
         this.processor = new PartProcessor(
                 job.pipeline(),
                 committer.nextBatch(),
@@ -36,65 +36,72 @@ public final class RunningBatch {
                 job.console().isPresent());
     }
 
-    public PartProcessor processor() {
+    PartProcessor processor() {
         return processor;
     }
 
-    /** Rules on the parts' claims against the limits' state in the store. */
-    public List<Verdicts> rule(List<Claims> claimsByPart) {
-        List<Limit> limits = job.pipeline().limits();
-        for (Claims claims : claimsByPart) {
-            for (int limit = 0; limit < limits.size(); limit++) {
-                cellsByName.merge("limit " + limits.get(limit).name(), claims.weight(limit), Long::sum);
-            }
-        }
-        requireRoom(claimsByPart.stream().anyMatch(Claims::isIncomplete));
-        Referee referee = new Referee(limits, claimsByPart);
-        allowances = referee.allowances();
-        allowances.forEach(state -> StoredLimits.restore(state, committer.reads()));
-        return referee.rule();
+    /** Evaluates the batch. It changes nothing in the store. */
+    BatchResult evaluate(BatchExecutor executor) {
+        return executor.results(processor, job.pipeline().limits().isEmpty() ? List.of() : decideLimits(executor));
     }
 
     /**
-     * Commits the outcome together with the source's marks, and then lets its lines out.
+     * Commits a result together with the source's marks, and then publishes its lines.
      *
-     * @param slices those that the outcome was read from, if the driver has them, to number the rejected lines
-     * @return false, having changed nothing, if the head has moved
+     * @param slices those that the result was read from, if the driver has them; they give rejected lines their numbers
+     * @return the batch's ledger; or nothing, having changed nothing, if somebody else has committed meanwhile
      */
-    boolean commit(BatchResult outcome, List<Slice> slices, Map<String, String> marks) {
-        outcome.tally().weights().forEach((count, cells) -> cellsByName.put("count " + count, cells));
-        requireRoom(outcome.tally().isIncomplete());
-        LineNumbers numbering = LineNumbers.of(slices, outcome.reads(), committer.reads());
+    Optional<Ledger> commit(BatchResult result, List<Slice> slices, Map<String, String> marks) {
+        Tally tally = result.tally().unpack();
+        cellsByName.putAll(CommitSize.byCount(tally));
+        requireRoom(result.tally().isComplete());
+        LineNumbers numbers = LineNumbers.of(slices, result.slices(), committer);
         job.output().ifPresent(output -> {
-            output.seal(processor.batch(), outcome.receipts());
-            output.recordMarks(processor.batch(), outcome.receipts(), marks);
+            output.seal(processor.batch(), result.receipts());
+            output.recordMarks(processor.batch(), result.receipts(), marks);
         });
-        BatchCommit batch = new BatchCommit(
+        if (!committer.commit(new BatchCommit(
                 processor.batch(),
-                outcome.tally(),
-                allowances,
-                numbering.rejects(),
+                tally,
+                limits.changes(),
+                numbers.rejects(),
                 marks,
-                numbering.lines(),
-                (count, cells) -> {
-                    cellsByName.merge("count " + count, cells, Long::sum);
-                    requireRoom(false);
-                });
-        if (!committer.commit(batch, job.clock().instant())) {
-            return false;
+                numbers.lines(),
+                this::addStoredCells))) {
+            return Optional.empty();
         }
-        job.console().ifPresent(console -> console.accept(outcome.printed()));
+        job.console().ifPresent(console -> console.accept(result.printed()));
         job.output().ifPresent(output -> output.publish(processor.batch()));
-        return true;
+        return Optional.of(tally.ledger());
     }
 
+    /** The size of the commit, by count and by limit. */
     Map<String, Long> cellsByName() {
         return cellsByName;
     }
 
-    private void requireRoom(boolean gaveUp) {
-        if (gaveUp || cellsByName.values().stream().mapToLong(Long::longValue).sum() > processor.maxCells()) {
-            throw new BatchTooLarge(cellsByName);
+    private List<LimitDecisions> decideLimits(BatchExecutor executor) {
+        List<List<LimitedClick>> parts = new ArrayList<>();
+        for (Packed<List<LimitedClick>> part : executor.limitKeys(processor)) {
+            parts.add(part.unpack());
+            limits.add(parts.get(parts.size() - 1));
+            cellsByName.putAll(limits.cellsByLimit());
+            requireRoom(part.isComplete());
+        }
+        limits.load(committer.limitStates());
+        return parts.stream()
+                .map(clicks -> new LimitDecisions(clicks, limits::decide))
+                .toList();
+    }
+
+    private void addStoredCells(String count, long cells) {
+        cellsByName.merge("count " + count, cells, Long::sum);
+        requireRoom(true);
+    }
+
+    private void requireRoom(boolean isComplete) {
+        if (!isComplete || CommitSize.total(cellsByName) > processor.maxCells()) {
+            throw new BatchTooLarge();
         }
     }
 }

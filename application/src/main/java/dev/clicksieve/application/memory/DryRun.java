@@ -3,7 +3,8 @@ package dev.clicksieve.application.memory;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.books.HashNames;
 import dev.clicksieve.application.cycle.BatchLoop;
-import dev.clicksieve.application.cycle.LocalEngine;
+import dev.clicksieve.application.cycle.LocalExecutor;
+import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.Store;
@@ -36,16 +37,16 @@ public final class DryRun {
     private DryRun() {}
 
     /** Reads a source that was opened to be drained, to its end. */
-    public static Results of(Job real, Source sample) {
+    public static Results of(Job real, Source sample, Containers containers) {
         MemoryStore scratch = new MemoryStore();
         Store.Provider provider = real.store();
         Job dry = Job.of(real.pipeline(), () -> new Overlay(scratch, provider.open()))
                 .withFiles(real.files())
                 .withClock(real.clock())
                 .withNotices(real.notices());
-        try (BatchLoop<Reference> loop = new BatchLoop<>(dry, sample, Broadcaster.IN_MEMORY, () -> 1)) {
+        try (BatchLoop<Reference> loop = new BatchLoop<>(dry, sample, new Broadcaster.Local(containers), () -> 1)) {
             do {
-                LocalEngine.runDry(loop);
+                LocalExecutor.runAll(loop);
             } while (!loop.hasEnded(Duration.ofMillis(10)));
         }
         return new Results(dry.withStore(scratch));

@@ -4,7 +4,6 @@ import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.domain.format.Layout;
-import dev.clicksieve.domain.text.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,7 +39,10 @@ public final class MemorySource implements Source {
         byte[] bytes = offset < log.size() ? log.toByteArray() : new byte[0];
         List<Slice> slices = new ArrayList<>();
         for (long end = Math.min(bytes.length, offset + budget.bytes()); offset < end; ) {
-            int to = Bytes.find(bytes, (int) Math.min(end, offset + budget.sliceBytes()) - 1, bytes.length, '\n') + 1;
+            int to = (int) Math.min(end, offset + budget.sliceBytes());
+            while (bytes[to - 1] != '\n') {
+                to++;
+            }
             slices.add(new CarriedSlice("memory", mark, offset, layout, Arrays.copyOfRange(bytes, offset, to)));
             offset = to;
         }

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.cycle.BatchLoop;
-import dev.clicksieve.application.cycle.LocalEngine;
+import dev.clicksieve.application.cycle.LocalExecutor;
+import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.domain.click.Fate;
-import dev.clicksieve.domain.click.Stage;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -18,14 +18,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 
 /**
- * Runs a pipeline in the calling thread, in memory, on a clock that the test moves. The stages, the batch cycle and the
- * commit are those of a real run.
+ * Runs a pipeline in the calling thread, in memory, on a clock that the test moves. The rules, the batch loop and the commit are
+ * those of a real run.
  *
  * <pre>{@code
  * try (TestDriver driver = TestDriver.of(pipeline, Instant.parse("2024-01-31T12:00:00Z"))) {
@@ -48,7 +47,7 @@ public final class TestDriver implements AutoCloseable {
                 .withOptions(job.options().takingOver())
                 .withMaxRate(0);
         source = new MemorySource(job.pipeline().headlessLayout());
-        loop = new BatchLoop<>(driven, source, Broadcaster.IN_MEMORY, () -> 1);
+        loop = new BatchLoop<>(driven, source, new Broadcaster.Local(Containers.PLAIN), () -> 1);
         results = new Results(driven);
     }
 
@@ -94,11 +93,9 @@ public final class TestDriver implements AutoCloseable {
     }
 
     private List<Fate> run() {
-        LocalEngine.runDry(loop);
+        LocalExecutor.runAll(loop);
         var unused = loop.heartbeat();
-        List<Fate> fates = output.published.stream()
-                .sorted(Comparator.comparingLong(fate -> fate.place().offset()))
-                .toList();
+        List<Fate> fates = List.copyOf(output.published);
         output.published.clear();
         return fates;
     }

@@ -8,6 +8,9 @@ import java.util.Optional;
 
 /** A slice that holds its own bytes, for lines that executors could not fetch. */
 public final class CarriedSlice implements Slice {
+    /** The most bytes that the slices of one batch should carry, because they all lie in the driver's heap. */
+    public static final long MOST_BATCH_BYTES = 48L << 20;
+
     private final String origin;
     private final String mark;
     private final long offset;

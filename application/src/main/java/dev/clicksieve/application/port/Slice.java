@@ -1,19 +1,32 @@
 package dev.clicksieve.application.port;
 
-import dev.clicksieve.domain.sieve.Passage;
+import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.domain.format.LineSink;
+import java.io.Serializable;
 import java.util.Optional;
 
 /**
- * A run of whole lines, which travels to an executor. It may be read several times, and gives the same lines each time
- * or throws an {@link Outage}.
+ * Consecutive whole lines of one layout, which travel to an executor. A slice may be read several times. It gives the
+ * same lines each time, or throws an {@link Outage}.
  */
-public interface Slice extends Passage {
+public interface Slice extends Serializable {
+    /** The file, address or partition that the lines come from, as the user knows it. */
+    String origin();
+
+    /** Where the slice starts in its origin. */
+    long offset();
+
+    Layout layout();
+
+    /** Gives every byte to the sink, including any title and header. The end of the slice also ends its last line. */
+    void copyTo(LineSink sink);
+
     /**
-     * The name of the position's mark that this slice moves on, under which its lines are numbered from offset 0. Empty
-     * where line numbers would mean nothing.
+     * The name of the mark that this slice advances in the source's position. Lines are numbered under that name, from
+     * offset 0. It is empty where line numbers would mean nothing.
      */
     Optional<String> mark();
 
-    /** About how large it is. */
+    /** The approximate size of the slice. */
     long bytes();
 }

@@ -6,21 +6,21 @@ import dev.clicksieve.application.books.StoredCount;
 import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.count.Count;
-import dev.clicksieve.domain.count.Sketch;
+import dev.clicksieve.domain.count.Measure;
+import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.time.Windows;
-import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -163,39 +163,26 @@ final class CountReader {
                         .toList());
     }
 
-    /** Sums and sketches are fetched only for the rows that are shown. */
+    /** The measures other than clicks are fetched only for the rows that are shown. */
     private List<Row> measured(List<Ranking.Ranked> ranked, List<Long> starts, Optional<OffsetDateTime> window) {
         List<byte[]> fields = ranked.stream().map(row -> Values.of(row.field())).toList();
-        BigDecimal[] sums = new BigDecimal[fields.size()];
-        Sketch[] sketches = new Sketch[fields.size()];
-        Arrays.fill(sums, BigDecimal.ZERO);
-        Arrays.setAll(sketches, unused -> new Sketch());
-        for (long start : count.hasSum() || count.hasDistinct() ? starts : List.<Long>of()) {
-            List<List<byte[]>> stored = store.get(List.of(
-                    new Store.Fields(HashNames.sums(count, start), count.hasSum() ? fields : List.of()),
-                    new Store.Fields(HashNames.sketches(count, start), count.hasDistinct() ? fields : List.of())));
-            for (int i = 0; i < stored.get(0).size(); i++) {
-                sums[i] = sums[i].add(Values.decimal(stored.get(0).get(i)));
+        List<List<Total>> totals = ranked.stream()
+                .map(row -> new ArrayList<Total>(List.of(new Total.Clicks(row.clicks()))))
+                .collect(Collectors.toList());
+        for (Measure measure : count.measures().subList(1, count.measures().size())) {
+            Total[] sums = new Total[fields.size()];
+            Arrays.fill(sums, measure.identity());
+            for (long start : starts) {
+                List<byte[]> stored = store.get(
+                                List.of(new Store.Fields(HashNames.totals(count, measure, start), fields)))
+                        .get(0);
+                Arrays.setAll(sums, i -> sums[i].plus(Values.total(measure, stored.get(i))));
             }
-            for (int i = 0; i < stored.get(1).size(); i++) {
-                sketches[i].add(Sketch.fromBytes(stored.get(1).get(i)));
-            }
+            IntStream.range(0, sums.length).forEach(i -> totals.get(i).add(sums[i]));
         }
         return IntStream.range(0, ranked.size())
-                .mapToObj(i -> new Row(
-                        window,
-                        named(count, Values.key(count, ranked.get(i).field())),
-                        ranked.get(i).clicks(),
-                        count.hasSum() ? Optional.of(sums[i]) : Optional.empty(),
-                        count.hasDistinct() ? Optional.of(sketches[i].estimate()) : Optional.empty()))
+                .mapToObj(i ->
+                        Row.of(count, window, Values.key(count, ranked.get(i).field()), totals.get(i)))
                 .toList();
-    }
-
-    static Map<String, String> named(Count count, List<String> values) {
-        Map<String, String> key = new LinkedHashMap<>();
-        for (int i = 0; i < values.size(); i++) {
-            key.put(count.by().get(i), values.get(i));
-        }
-        return key;
     }
 }

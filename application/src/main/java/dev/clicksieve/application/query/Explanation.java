@@ -5,64 +5,84 @@ import dev.clicksieve.application.books.RetentionClock;
 import dev.clicksieve.application.books.StoredCount;
 import dev.clicksieve.application.books.StoredDefinitions;
 import dev.clicksieve.application.books.StoredLimits;
+import dev.clicksieve.application.cycle.LimitEvaluator;
+import dev.clicksieve.application.evaluation.BulkLookups;
+import dev.clicksieve.application.evaluation.LineSplitter;
 import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
-import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Store;
-import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.application.reference.CurrentReferences;
-import dev.clicksieve.domain.click.Fate;
-import dev.clicksieve.domain.click.Key;
-import dev.clicksieve.domain.count.Cells;
-import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.format.Layout;
-import dev.clicksieve.domain.limit.Referee;
-import dev.clicksieve.domain.limit.Verdicts;
+import dev.clicksieve.domain.limit.Decision;
+import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.reference.Reference;
+import dev.clicksieve.domain.sieve.LogLine;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.sieve.Rules;
 import dev.clicksieve.domain.sieve.Sieve;
-import dev.clicksieve.domain.sieve.Tally;
 import io.vavr.control.Try;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * What would become of one line if it came next.
  *
- * @param fates any lists that only observe, then the one fate; none if the line is not a record
- * @param raises what it would add, by count
- * @param notes why the job that is running may judge the line otherwise
+ * @param steps each step's verdict in plain words, down to the one that stops the line, and then any notes on why a
+ *     running job may judge the line otherwise
  */
-public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String> notes) {
-    /** For one line, searching a file is quicker than loading it, and needs no memory however large it is. */
-    private static final Broadcaster<Reference> SEARCHING = new Broadcaster<>() {
-        @Override
-        public Reference keep(Reference content) {
-            return content;
-        }
+public record Explanation(List<Step> steps) {
+    /** The verdict of one step. */
+    public record Step(String stage, String verdict) {}
 
-        @Override
-        public boolean searches() {
-            return true;
-        }
-    };
-
-    /** Runs the line through the real stages, against the lists, tables and limits as they are now. Writes nothing. */
+    /** Judges the line by the lists, tables and limits as they are now. It writes nothing. */
     public static Explanation of(Job job, Layout layout, String line) {
-        Pipeline pipeline = job.pipeline();
+        Instant now = job.clock().instant();
         try (Store store = job.store().open();
-                CurrentReferences<Reference> references = new CurrentReferences<>(job, store, SEARCHING)) {
-            Sieve sieve = new Sieve(pipeline, references.refresh(), job.clock().instant(), Long.MAX_VALUE);
-            return of(sieve, job, store, layout, line);
+                CurrentReferences<Reference> references = CurrentReferences.searching(job, store);
+                BulkLookups lookups = new BulkLookups(new Rules(job.pipeline(), references.refresh(), now))) {
+            List<LogLine> lines = new ArrayList<>();
+            LineSplitter.split(
+                    new CarriedSlice("line", "", layout.firstRecord(), layout, line.getBytes(layout.encoding())),
+                    now,
+                    lines::add);
+            Sieve sieve = new Sieve(lookups.rules(), layout);
+            Predicate<Cell> isExpired = cell -> StoredCount.isExpired(
+                    job.pipeline().count(cell.count()).orElseThrow(),
+                    job.pipeline().zone(),
+                    cell.window(),
+                    store,
+                    RetentionClock.timeOf(job, store));
+            Stream<Step> verdicts = lookups
+                    .map(
+                            lines,
+                            next -> sieve.judge(next, click -> decide(job.pipeline(), click, store))
+                                    .map(judgement ->
+                                            new ExplanationSteps(lookups.rules(), judgement, isExpired).all()))
+                    .stream()
+                    .flatMap(Optional::stream)
+                    .findFirst()
+                    .orElse(List.of(new Step("parse", "not a record: blank, a header, or a row of empty cells")))
+                    .stream();
+            return new Explanation(Stream.concat(
+                            verdicts, notes(job, store).stream().map(note -> new Step("note", note)))
+                    .toList());
         }
+    }
+
+    private static Decision decide(Pipeline pipeline, LimitedClick click, Store store) {
+        if (pipeline.limits().isEmpty()) {
+            return Decision.PASSED;
+        }
+        LimitEvaluator limits = new LimitEvaluator(pipeline.limits());
+        limits.add(List.of(click));
+        limits.load(new StoredLimits(store));
+        return limits.decide(click);
     }
 
     /** A pipeline whose lists and limits are not in the store can be explained while the store is away. */
@@ -78,59 +98,4 @@ public record Explanation(List<Fate> fates, Map<String, Row> raises, List<String
             return List.of(e.getMessage() + ", so the pipeline file was not compared with a running job");
         }
     }
-
-    private static Explanation of(Sieve sieve, Job job, Store store, Layout layout, String line) {
-        Pipeline pipeline = sieve.pipeline();
-        byte[] bytes = line.getBytes(layout.encoding());
-        List<Slice> slices = List.of(new CarriedSlice("line", "", layout.firstRecord(), layout, bytes));
-        Verdicts verdicts = Verdicts.NONE;
-        if (!pipeline.limits().isEmpty()) {
-            Referee referee = new Referee(pipeline.limits(), List.of(sieve.claims(slices)));
-            referee.allowances().forEach(allowances -> StoredLimits.restore(allowances, store));
-            verdicts = referee.rule().get(0);
-        }
-        List<Fate> fates = new ArrayList<>();
-        Tally tally = sieve.tally(slices, verdicts, Optional.of(fates::add)).tally();
-        Map<String, Row> raises = new LinkedHashMap<>();
-        for (Count count : pipeline.counts()) {
-            Map<Long, Cells> windows = new HashMap<>(tally.counts().getOrDefault(count.name(), Map.of()));
-            windows.keySet()
-                    .removeIf(start -> count.isWindowed()
-                            && StoredCount.isExpired(
-                                    count, pipeline.zone(), start, store, RetentionClock.timeOf(job, store)));
-            windows.forEach((start, cells) -> raises.put(
-                    count.name(),
-                    new Row(
-                            count.isWindowed()
-                                    ? Optional.of(
-                                            OffsetDateTime.ofInstant(Instant.ofEpochSecond(start), pipeline.zone()))
-                                    : Optional.empty(),
-                            CountReader.named(
-                                    count, Key.split(cells.key(0), count.by().size())),
-                            1,
-                            count.hasSum() ? Optional.of(cells.sum(0)) : Optional.empty(),
-                            Optional.empty())));
-        }
-        return new Explanation(fates, raises, notes(job, store));
-    }
-
-    /** Each stage's verdict in plain words, down to the one that stops the line. */
-    public List<Step> steps(Pipeline pipeline) {
-        return Stream.concat(verdicts(pipeline).stream(), notes.stream().map(note -> new Step("note", note)))
-                .toList();
-    }
-
-    private List<Step> verdicts(Pipeline pipeline) {
-        if (fates.isEmpty()) {
-            return List.of(new Step("parse", "not a record: blank, a header, or a row of empty cells"));
-        }
-        Fate last = fates.get(fates.size() - 1);
-        if (last instanceof Fate.Rejected rejected) {
-            return List.of(new Step("result", "rejected as " + rejected.reason().label() + ": " + rejected.detail()));
-        }
-        return new ExplanationSteps(pipeline, this).all();
-    }
-
-    /** One stage's verdict. */
-    public record Step(String stage, String verdict) {}
 }

@@ -1,92 +1,97 @@
 package dev.clicksieve.application.query;
 
 import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.count.Cell;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Increment;
 import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.sieve.Judgement;
 import dev.clicksieve.domain.sieve.Only;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.sieve.Rules;
+import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
+import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Words for what each stage did with a line that could be read. */
+/** Puts into words what each step has done with one line. */
 final class ExplanationSteps {
+    private final Rules rules;
     private final Pipeline pipeline;
-    private final Explanation explanation;
-    private final Fate.OfClick last;
+    private final Judgement judgement;
+    private final Fate fate;
+    private final Predicate<Cell> isExpired;
     private final List<Explanation.Step> steps = new ArrayList<>();
+    private final Set<Table> shownTables = new HashSet<>();
 
-    ExplanationSteps(Pipeline pipeline, Explanation explanation) {
-        this.pipeline = pipeline;
-        this.explanation = explanation;
-        this.last = (Fate.OfClick) explanation.fates().get(explanation.fates().size() - 1);
+    ExplanationSteps(Rules rules, Judgement judgement, Predicate<Cell> isExpired) {
+        this.rules = rules;
+        this.pipeline = rules.pipeline();
+        this.judgement = judgement;
+        this.fate = judgement.fate();
+        this.isExpired = isExpired;
     }
 
     List<Explanation.Step> all() {
-        add("fields", pairs(field -> pipeline.tableOf(field).isEmpty()));
+        if (fate instanceof Fate.Rejected rejected) {
+            return List.of(new Explanation.Step(
+                    "result", "rejected as " + rejected.reason().label() + ": " + rejected.detail()));
+        }
+        Map<String, String> fields = click().fields();
+        add(
+                "fields",
+                pairs(
+                        fields.keySet().stream()
+                                .filter(field -> pipeline.tableOf(field).isEmpty()),
+                        click()::get));
         if (passesOnly() && passesLists() && passesLimits()) {
-            pipeline.tables()
-                    .forEach(table -> add(
-                            "table " + table.name(),
-                            pairs(field -> table.columnOf(field).isPresent())));
-            explanation
-                    .raises()
-                    .forEach((count, row) -> add(
-                            "count " + count,
-                            "+1 for " + Json.write(row.key())
-                                    + row.window()
-                                            .map(start -> " in the window from "
-                                                    + DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(start))
-                                            .orElse("")
-                                    + row.sum()
-                                            .map(sum -> ", sum +" + sum.toPlainString())
-                                            .orElse("")));
+            pipeline.tables().forEach(this::showTable);
+            judgement.increments().forEach(this::showIncrement);
         }
         add(
                 "result",
-                last instanceof Fate.Blocked blocked
+                fate instanceof Fate.Blocked blocked
                         ? "blocked by " + blocked.rule()
-                        : last instanceof Fate.Skipped ? "skipped" : "counted");
+                        : fate instanceof Fate.Skipped ? "skipped" : "counted");
         return steps;
     }
 
     private boolean passesOnly() {
         for (Only only : pipeline.only()) {
+            showTableOf(only.field());
             boolean skips =
-                    last instanceof Fate.Skipped skipped && skipped.field().equals(only.field());
+                    fate instanceof Fate.Skipped skipped && skipped.field().equals(only.field());
             add("only " + only.field(), skips ? "not one of " + String.join(", ", only.values()) : "passes");
             if (skips) {
                 return false;
             }
         }
-        add(
-                "time",
-                DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
-                        last.click().time().atZone(pipeline.zone())));
+        add("time", DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(click().time().atZone(pipeline.zone())));
         return true;
     }
 
     private boolean passesLists() {
         for (Blacklist list : pipeline.blacklists()) {
-            Optional<String> blocking = blockedBy(list.name());
-            String observed = explanation.fates().stream()
-                    .flatMap(fate ->
-                            fate instanceof Fate.Observed seen && seen.rule().equals(list.name())
-                                    ? Stream.of(seen.entry())
-                                    : Stream.empty())
+            showTableOf(list.field());
+            Optional<String> observed = judgement.observed().stream()
+                    .filter(seen -> seen.rule().equals(list.name()))
                     .findFirst()
-                    .map(entry -> "matches entry " + SafeText.quoted(entry) + ", but only observes")
-                    .orElse("passes");
-            add(
-                    "blacklist " + list.name(),
-                    blocking.map(entry -> "matches entry " + SafeText.quoted(entry))
-                            .orElse(observed));
+                    .map(seen -> "matches entry " + SafeText.quoted(seen.entry()) + ", but only observes");
+            Optional<String> blocking = blockedBy(list.name()).map(entry -> "matches entry " + SafeText.quoted(entry));
+            add("blacklist " + list.name(), blocking.or(() -> observed).orElse("passes"));
             if (blocking.isPresent()) {
                 return false;
             }
@@ -96,27 +101,65 @@ final class ExplanationSteps {
 
     private boolean passesLimits() {
         for (Limit limit : pipeline.limits()) {
+            limit.by().forEach(this::showTableOf);
             blockedBy(limit.name())
-                    .or(() -> Optional.of("passes").filter(unused -> last instanceof Fate.Counted))
+                    .or(() -> Optional.of("passes").filter(unused -> fate instanceof Fate.Counted))
                     .ifPresent(verdict -> add("limit " + limit.name(), verdict));
         }
-        return last instanceof Fate.Counted;
+        return fate instanceof Fate.Counted;
+    }
+
+    private void showTableOf(String field) {
+        pipeline.tableOf(field).ifPresent(this::showTable);
+    }
+
+    /** A table's row is shown once, before the first step that uses it. */
+    private void showTable(Table table) {
+        if (shownTables.add(table)) {
+            showTableOf(table.field());
+            add(
+                    "table " + table.name(),
+                    pairs(
+                            Table.columnsOf(rules.contentOf(table)).stream().map(table::fieldOf),
+                            judgement.fields()::shown));
+        }
+    }
+
+    private void showIncrement(Increment increment) {
+        Cell cell = increment.cell();
+        Count count = pipeline.count(cell.count()).orElseThrow();
+        if (!count.isWindowed() || !isExpired.test(cell)) {
+            Row row = Row.of(count, Optional.empty(), cell.key(), increment.totals());
+            String window = count.isWindowed()
+                    ? " in the window from "
+                            + DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
+                                    Instant.ofEpochSecond(cell.window()).atZone(pipeline.zone()))
+                    : "";
+            add(
+                    "count " + count.name(),
+                    "+1 for " + Json.write(row.key()) + window
+                            + row.sum()
+                                    .map(sum -> ", sum +" + sum.toPlainString())
+                                    .orElse(""));
+        }
     }
 
     private Optional<String> blockedBy(String rule) {
-        return last instanceof Fate.Blocked blocked && blocked.rule().equals(rule)
+        return fate instanceof Fate.Blocked blocked && blocked.rule().equals(rule)
                 ? Optional.of(blocked.entry())
                 : Optional.empty();
     }
 
-    private String pairs(Predicate<String> shown) {
-        return last.click().fields().entrySet().stream()
-                .filter(field -> shown.test(field.getKey()))
-                .map(field -> field.getKey() + "=" + Json.write(field.getValue()))
+    private Click click() {
+        return ((Fate.OfClick) fate).click();
+    }
+
+    private static String pairs(Stream<String> fields, UnaryOperator<String> valueOf) {
+        return fields.map(field -> field + "=" + Json.write(valueOf.apply(field)))
                 .collect(Collectors.joining(" "));
     }
 
-    private void add(String stage, String verdict) {
-        steps.add(new Explanation.Step(stage, verdict));
+    private void add(String step, String verdict) {
+        steps.add(new Explanation.Step(step, verdict));
     }
 }

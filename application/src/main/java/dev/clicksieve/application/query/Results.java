@@ -20,12 +20,13 @@ import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.application.reference.StoredList;
 import dev.clicksieve.application.reference.StoredTable;
+import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.sieve.Sieve;
+import dev.clicksieve.domain.table.Table;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -108,8 +109,8 @@ public final class Results implements AutoCloseable {
         references
                 .keySet()
                 .retainAll(Stream.concat(
-                                pipeline.blacklists().stream().map(Sieve::keyOf),
-                                pipeline.tables().stream().map(Sieve::keyOf))
+                                pipeline.blacklists().stream().map(Blacklist::referenceKey),
+                                pipeline.tables().stream().map(Table::referenceKey))
                         .toList());
         storedStatuses(now).forEach(loadStatus -> references.put(loadStatus.key(), loadStatus));
         List<String> notices = Stream.of(

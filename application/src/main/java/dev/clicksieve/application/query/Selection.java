@@ -13,11 +13,6 @@ import java.util.Optional;
 public record Selection(Optional<Instant> from, Optional<Instant> to, int top, String per, boolean isTotal) {
     public static final Selection ALL = new Selection(Optional.empty(), Optional.empty(), Integer.MAX_VALUE, "", false);
 
-    /** Only the windows that overlap this range. */
-    public Selection between(Instant start, Instant end) {
-        return new Selection(Optional.of(start), Optional.of(end), top, per, isTotal);
-    }
-
     public Selection top(int rows) {
         return top(rows, "");
     }

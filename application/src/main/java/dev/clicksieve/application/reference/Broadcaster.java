@@ -1,38 +1,42 @@
 package dev.clicksieve.application.reference;
 
+import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.application.port.ReferenceFile;
 import dev.clicksieve.domain.reference.Reference;
 import java.util.stream.Stream;
 
 /**
- * Where an engine keeps versions of lists and tables for its tasks. Called on the driver, between batches.
+ * Makes versions of lists and tables available to the executors. It is called on the driver, between batches.
  *
- * @param <H> the engine's handle on a version, such as a broadcast
+ * @param <H> the handle on a version, such as a broadcast
  */
 public interface Broadcaster<H> {
-    /** For an engine in the driver's own thread. */
-    Broadcaster<Reference> IN_MEMORY = content -> content;
+    /** Makes the collections that lists and tables are loaded into. */
+    Containers containers();
 
-    H keep(Reference content);
+    H broadcast(Reference content);
 
-    /** Reads a file whole, on the driver. An engine that joins has its executors read it instead. */
+    /** Reads a file whole, on the driver. An implementation that joins has its executors read the file instead. */
     default Distributed<H> load(FileVersion version, Notices notices) {
         FileVersion.Content content;
         try (Stream<ReferenceFile.Entry> entries = version.entries()) {
-            content = version.build(entries.iterator(), notices);
+            content = version.build(entries.iterator(), containers(), notices);
         }
-        return new Distributed<>(keep(content.reference()), content.size());
+        return new Distributed<>(broadcast(content.reference()), content.size());
     }
 
-    /** Whether lists and tables are searched for each value and not loaded, which suits a single line. */
-    default boolean searches() {
-        return false;
-    }
-
-    /** No later batch will use this version. */
+    /** Says that no later batch will use this version. */
     default void release(H handle) {}
 
-    /** A version in the depot, and how many entries it has. */
+    /** A version that the executors can use, and how many entries it has. */
     record Distributed<H>(H handle, long size) {}
+
+    /** Hands the content itself to batches that run in the driver's own thread. */
+    record Local(Containers containers) implements Broadcaster<Reference> {
+        @Override
+        public Reference broadcast(Reference content) {
+            return content;
+        }
+    }
 }

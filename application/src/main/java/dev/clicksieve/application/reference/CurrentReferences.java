@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.books.StoredDefinitions;
 import dev.clicksieve.application.cycle.Heartbeat;
+import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.ReferenceFile;
 import dev.clicksieve.application.port.Refusal;
@@ -12,13 +13,12 @@ import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.reference.Reference;
-import dev.clicksieve.domain.sieve.Sieve;
-import dev.clicksieve.domain.table.Lookup;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.SafeText;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,22 +35,36 @@ public final class CurrentReferences<H> implements AutoCloseable {
     private final Job job;
     private final Store store;
     private final Broadcaster<H> broadcaster;
+    private final boolean searches;
     private final Map<String, ReferenceLoader<H>> loaders = new LinkedHashMap<>();
     private final Map<String, H> handles = new LinkedHashMap<>();
     private final Map<String, LoadStatus> loadStatuses = Collections.synchronizedMap(new LinkedHashMap<>());
 
     private final Map<String, List<String>> doubts = new ConcurrentHashMap<>();
 
-    public CurrentReferences(Job job, Store store, Broadcaster<H> broadcaster) {
+    private CurrentReferences(Job job, Store store, Broadcaster<H> broadcaster, boolean searches) {
         this.job = job;
         this.store = store;
         this.broadcaster = broadcaster;
-        job.pipeline().blacklists().forEach(list -> loaders.put(Sieve.keyOf(list), loaderOf(list)));
-        job.pipeline().tables().forEach(table -> loaders.put(Sieve.keyOf(table), loaderOf(table)));
-        refresh();
+        this.searches = searches;
     }
 
-    /** One whole version of each, lists first and in the pipeline's order. Releases the versions that it replaces. */
+    /** Loads every list and table of the job's pipeline. */
+    public static <H> CurrentReferences<H> of(Job job, Store store, Broadcaster<H> broadcaster) {
+        return new CurrentReferences<>(job, store, broadcaster, false).loadAll();
+    }
+
+    /** Loads nothing, for clicks that need no list or table. */
+    public static <H> CurrentReferences<H> none(Job job, Store store, Broadcaster<H> broadcaster) {
+        return new CurrentReferences<>(job, store, broadcaster, false);
+    }
+
+    /** Searches each list and table for the values that it is asked about. For one line, that is quicker than loading. */
+    public static CurrentReferences<Reference> searching(Job job, Store store) {
+        return new CurrentReferences<>(job, store, new Broadcaster.Local(Containers.PLAIN), true).loadAll();
+    }
+
+    /** Returns one whole version of each, in the order in which a line needs them, and releases those that it replaces. */
     public Map<String, H> refresh() {
         Instant now = job.clock().instant();
         loaders.forEach((key, loader) -> {
@@ -86,6 +100,15 @@ public final class CurrentReferences<H> implements AutoCloseable {
         handles.clear();
     }
 
+    private CurrentReferences<H> loadAll() {
+        Map<String, ReferenceLoader<H>> byKey = new HashMap<>();
+        job.pipeline().blacklists().forEach(list -> byKey.put(list.referenceKey(), loaderOf(list)));
+        job.pipeline().tables().forEach(table -> byKey.put(table.referenceKey(), loaderOf(table)));
+        job.pipeline().referenceOrder().forEach(key -> loaders.put(key, requireNonNull(byKey.get(key))));
+        refresh();
+        return this;
+    }
+
     private void install(String key, ReferenceLoader.Loaded<H> loaded) {
         loaded.handles()
                 .forEach((name, handle) ->
@@ -114,12 +137,12 @@ public final class CurrentReferences<H> implements AutoCloseable {
         if (list.origin() instanceof Origin.File origin) {
             ReferenceFile file = job.files().at(origin.location());
             return new FileLoader<>(
-                    file, stamp -> load(Sieve.keyOf(list), new ListVersion(list, file, origin.encoding(), stamp)));
+                    file, stamp -> load(list.referenceKey(), new ListVersion(list, file, origin.encoding(), stamp)));
         }
         if (list.origin() instanceof Origin.Values values) {
             return fixed(
-                    Sieve.keyOf(list),
-                    list.matcherOf(values.entries()),
+                    list.referenceKey(),
+                    list.matcherOf(values.entries(), broadcaster.containers().newSet()),
                     values.entries().size(),
                     values.entries().stream()
                             .flatMap(entry -> list.warningAbout(entry).stream())
@@ -128,11 +151,11 @@ public final class CurrentReferences<H> implements AutoCloseable {
                             .toList());
         }
         if (list.origin() instanceof Origin.Given given) {
-            return fixed(Sieve.keyOf(list), given.reference(), 0, List.of());
+            return fixed(list.referenceKey(), given.reference(), 0, List.of());
         }
-        return broadcaster.searches()
+        return searches
                 ? fixed(
-                        Sieve.keyOf(list),
+                        list.referenceKey(),
                         new StoredList(list, store).searching(job.clock().instant()),
                         0,
                         List.of())
@@ -140,7 +163,7 @@ public final class CurrentReferences<H> implements AutoCloseable {
                         list,
                         store,
                         broadcaster,
-                        () -> hadEntries(Sieve.keyOf(list)) && StoredDefinitions.wasStored(list, store));
+                        () -> hadEntries(list.referenceKey()) && StoredDefinitions.wasStored(list, store));
     }
 
     private ReferenceLoader<H> loaderOf(Table table) {
@@ -149,11 +172,11 @@ public final class CurrentReferences<H> implements AutoCloseable {
             ReferenceFile file = job.files().at(origin.location());
             return new FileLoader<>(
                     file,
-                    stamp -> load(Sieve.keyOf(table), new TableVersion(table.key(), needed, file, origin, stamp)));
+                    stamp -> load(table.referenceKey(), new TableVersion(table.key(), needed, file, origin, stamp)));
         }
         if (table.origin() instanceof Origin.Given given) {
-            StoredTable.requireColumns(table, ((Lookup) given.reference()).columns(), needed);
-            return fixed(Sieve.keyOf(table), given.reference(), 0, List.of());
+            StoredTable.requireColumns(table, Table.columnsOf(given.reference()), needed);
+            return fixed(table.referenceKey(), given.reference(), 0, List.of());
         }
         return new StoredTable(table, needed, store).loader(job.store(), broadcaster);
     }
@@ -167,9 +190,9 @@ public final class CurrentReferences<H> implements AutoCloseable {
                 throw isEmpty;
             }
         }
-        if (broadcaster.searches()) {
+        if (searches) {
             return new ReferenceLoader.Loaded<>(
-                    Map.of(key, broadcaster.keep(version.searching())),
+                    Map.of(key, broadcaster.broadcast(version.searching())),
                     0,
                     version.stamp().modified(),
                     List.of());
@@ -190,6 +213,6 @@ public final class CurrentReferences<H> implements AutoCloseable {
 
     private ReferenceLoader<H> fixed(String key, Reference content, long size, List<String> found) {
         return ReferenceLoader.once(
-                now -> new ReferenceLoader.Loaded<>(Map.of(key, broadcaster.keep(content)), size, now, found));
+                now -> new ReferenceLoader.Loaded<>(Map.of(key, broadcaster.broadcast(content)), size, now, found));
     }
 }

@@ -1,5 +1,6 @@
 package dev.clicksieve.application.reference;
 
+import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.ReferenceFile;
@@ -37,7 +38,7 @@ public abstract class FileVersion implements Serializable {
     public abstract boolean isJoinable();
 
     /** Builds content in memory from some or all of the entries. */
-    public abstract Content build(Iterator<Entry> entries, Notices notices);
+    public abstract Content build(Iterator<Entry> entries, Containers containers, Notices notices);
 
     /** Makes content that holds nothing itself, and asks a function for the entries of keys. The file must be joinable. */
     public abstract Reference backedBy(Function<Set<String>, List<Entry>> entriesOf);

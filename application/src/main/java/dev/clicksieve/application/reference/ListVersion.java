@@ -1,5 +1,6 @@
 package dev.clicksieve.application.reference;
 
+import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.application.port.ReferenceFile;
 import dev.clicksieve.application.port.ReferenceFile.Entry;
@@ -36,13 +37,12 @@ final class ListVersion extends FileVersion {
     Stream<Entry> read() {
         return file.lines(encoding)
                 .flatMap(line -> list.match().entryIn(line.key()).stream()
-                        .map(entry ->
-                                new Entry(isJoinable() ? list.comparedAs(entry) : entry, List.of(), line.line())));
+                        .map(entry -> new Entry(isJoinable() ? list.canonical(entry) : entry, List.of(), line.line())));
     }
 
     @Override
-    public Content build(Iterator<Entry> entries, Notices notices) {
-        Entries gathered = list.newEntries();
+    public Content build(Iterator<Entry> entries, Containers containers, Notices notices) {
+        Entries gathered = list.newEntries(containers.newSet());
         long size = 0;
         Optional<String> warning = Optional.empty();
         for (; entries.hasNext(); size++) {
@@ -56,7 +56,7 @@ final class ListVersion extends FileVersion {
 
     @Override
     public Reference backedBy(Function<Set<String>, List<Entry>> entriesOf) {
-        return (Matcher) value -> entriesOf.apply(Set.of(list.comparedAs(value))).stream()
+        return (Matcher) value -> entriesOf.apply(Set.of(list.canonical(value))).stream()
                 .map(Entry::key)
                 .findFirst();
     }

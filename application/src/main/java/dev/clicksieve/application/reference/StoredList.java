@@ -7,8 +7,6 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Matcher;
-import dev.clicksieve.domain.sieve.Sieve;
-import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -64,20 +62,22 @@ public final class StoredList {
             list.errorIn(value).ifPresent(fault -> {
                 throw new Refusal(fault);
             });
-            edits.put(fieldOf(value), Optional.of(new Listed(fieldOf(value), now, span.map(now::plus), reason)));
+            edits.put(
+                    list.canonical(value),
+                    Optional.of(new Listed(list.canonical(value), now, span.map(now::plus), reason)));
         }
         edit(edits, now);
     }
 
     /** Returns the values that were entries. */
     public List<String> remove(List<String> values, Instant now) {
-        Set<String> wanted = values.stream().map(this::fieldOf).collect(Collectors.toSet());
+        Set<String> wanted = values.stream().map(list::canonical).collect(Collectors.toSet());
         List<Listed> stored = new ArrayList<>(
                 find(Stream.concat(wanted.stream(), values.stream()).distinct().toList()));
         if (sizeAt(StoredListVersion.read(store, list)) <= SMALL) {
             // An entry that was added before the list came to ignore case is stored as it was typed.
             forEach(entry -> {
-                if (wanted.contains(fieldOf(entry.value()))) {
+                if (wanted.contains(list.canonical(entry.value()))) {
                     stored.add(entry);
                 }
             });
@@ -89,9 +89,11 @@ public final class StoredList {
         }
         Set<String> removed = stored.stream()
                 .filter(entry -> !entry.hasExpired(now))
-                .map(entry -> fieldOf(entry.value()))
+                .map(entry -> list.canonical(entry.value()))
                 .collect(Collectors.toSet());
-        return values.stream().filter(value -> removed.contains(fieldOf(value))).toList();
+        return values.stream()
+                .filter(value -> removed.contains(list.canonical(value)))
+                .toList();
     }
 
     /** Those that have not expired, in order. */
@@ -108,7 +110,7 @@ public final class StoredList {
                 .map(edition -> {
                     long size = sizeAt(edition);
                     return new LoadStatus(
-                            Sieve.keyOf(list), size <= SMALL ? entries(now).size() : size, edition.changed(), "");
+                            list.referenceKey(), size <= SMALL ? entries(now).size() : size, edition.changed(), "");
                 });
     }
 
@@ -201,14 +203,5 @@ public final class StoredList {
                 .filter(i -> stored.get(i).length > 0)
                 .mapToObj(i -> Listed.read(fields.get(i), stored.get(i)))
                 .toList();
-    }
-
-    private String fieldOf(String value) {
-        String entry = list.match().normalize(value);
-        return switch (list.match()) {
-            case EXACT -> list.comparedAs(entry);
-            case CONTAINS, DOMAIN, IP -> Case.fold(entry);
-            case REGEX -> entry;
-        };
     }
 }

@@ -1,14 +1,11 @@
 package dev.clicksieve.application.reference;
 
-import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Entries;
 import dev.clicksieve.domain.blacklist.ListEdits;
 import dev.clicksieve.domain.blacklist.Matcher;
-import dev.clicksieve.domain.sieve.Sieve;
-import dev.clicksieve.domain.text.Dictionary;
 import dev.clicksieve.domain.text.SafeText;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -77,7 +74,7 @@ final class StoredListLoader<H> implements ReferenceLoader<H> {
         if (!wasInStep || !follow(edition, now)) {
             edition = reload(now, handles);
         }
-        handles.put(Sieve.editsKeyOf(list), broadcaster.keep(new ListEdits(list, added, removed)));
+        handles.put(list.editsKey(), broadcaster.broadcast(new ListEdits(list, added, removed)));
         List<String> doubts = doubtsAbout(edition);
         delivered = Optional.of(edition);
         mustReload = false;
@@ -165,7 +162,7 @@ final class StoredListLoader<H> implements ReferenceLoader<H> {
                 vanishedEntries = Math.max(vanishedEntries, size());
                 throw new Vanished(list);
             }
-            Dictionary seen = new Dictionary();
+            Set<String> seen = broadcaster.containers().newSet();
             Matcher matcher = build(seen, now);
             StoredListVersion after = StoredListVersion.read(store, list);
             Optional<List<ListEdit.Change>> meanwhile = changesBetween(before, after);
@@ -174,24 +171,20 @@ final class StoredListLoader<H> implements ReferenceLoader<H> {
                     .flatMap(List::stream)
                     .collect(
                             Collectors.toMap(ListEdit.Change::value, ListEdit.Change::until, (earlier, later) -> later))
-                    .forEach((value, until) -> {
-                        byte[] key = Values.of(value);
-                        apply(new ListEdit.Change(value, seen.contains(key, 0, key.length), until), now);
-                    });
+                    .forEach((value, until) -> apply(new ListEdit.Change(value, seen.contains(value), until), now));
             if (meanwhile.isPresent() && fitsOverTheList()) {
-                handles.put(Sieve.keyOf(list), broadcaster.keep(matcher));
+                handles.put(list.referenceKey(), broadcaster.broadcast(matcher));
                 return after;
             }
         }
     }
 
-    private Matcher build(Dictionary seen, Instant now) {
+    private Matcher build(Set<String> seen, Instant now) {
         Stream.of(added, removed, timed.keySet(), expired, expiries).forEach(Collection::clear);
         builtFrom = 0;
-        Entries entries = list.newEntries();
+        Entries entries = list.newEntries(broadcaster.containers().newSet());
         stored.forEach(entry -> {
-            int known = seen.size();
-            if (seen.add(entry.value()) == known
+            if (seen.add(entry.value())
                     && track(entry.value(), entry.until().or(() -> Optional.of(Instant.MAX)), now)) {
                 entries.add(entry.value()).ifPresent(fault -> {
                     throw new Refusal(

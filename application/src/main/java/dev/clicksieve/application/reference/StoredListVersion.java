@@ -4,7 +4,6 @@ import dev.clicksieve.application.books.HashNames;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.blacklist.Blacklist;
-import dev.clicksieve.domain.sieve.Sieve;
 import java.time.Instant;
 import java.util.List;
 
@@ -20,7 +19,7 @@ record StoredListVersion(String version, Instant changed, long size, long number
     static final StoredListVersion NONE = new StoredListVersion("", Instant.EPOCH, 0, 0, 0);
 
     static StoredListVersion read(Store store, Blacklist list) {
-        return ReferenceVersion.read(store, Sieve.keyOf(list))
+        return ReferenceVersion.read(store, list.referenceKey())
                 .map(stored -> new StoredListVersion(
                         stored.version(), stored.changed(), stored.size(), numberAt(stored, 0), numberAt(stored, 1)))
                 .orElse(NONE);
@@ -32,7 +31,7 @@ record StoredListVersion(String version, Instant changed, long size, long number
 
     /** Changes that put the next edition in place, and hold only if this is still the stored one. */
     Changes replaceWith(StoredListVersion next, Blacklist list) {
-        String key = Sieve.keyOf(list);
+        String key = list.referenceKey();
         return next.stored()
                 .writeTo(Changes.guardedBy(HashNames.EDITIONS, key, equals(NONE) ? "" : stored().text()), key);
     }

@@ -9,7 +9,6 @@ import dev.clicksieve.application.port.ReferenceFile.Entry;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.reference.Origin;
-import dev.clicksieve.domain.sieve.Sieve;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.SafeText;
@@ -58,7 +57,7 @@ public final class StoredTable {
             Changes swap = whileLoading(version).drop(HashNames.loading(table));
             edition().ifPresent(old -> swap.drop(HashNames.rows(table, old.version())));
             apply(new ReferenceVersion(version, clock.instant(), size, table.key(), source.columns())
-                    .writeTo(swap, Sieve.keyOf(table)));
+                    .writeTo(swap, table.referenceKey()));
             return size;
         } catch (Refusal e) {
             store.apply(whileLoading(version).drop(HashNames.loading(table)).drop(HashNames.rows(table, version)));
@@ -67,7 +66,7 @@ public final class StoredTable {
     }
 
     public Optional<LoadStatus> loadStatus() {
-        return edition().map(edition -> new LoadStatus(Sieve.keyOf(table), edition.size(), edition.changed(), ""));
+        return edition().map(edition -> new LoadStatus(table.referenceKey(), edition.size(), edition.changed(), ""));
     }
 
     <H> ReferenceLoader<H> loader(Store.Provider provider, Broadcaster<H> broadcaster) {
@@ -84,11 +83,11 @@ public final class StoredTable {
                         + command);
             }
             requireColumns(table, edition.columns(), needed);
-            H handle = broadcaster.keep(
+            H handle = broadcaster.broadcast(
                     new StoredRows(provider, HashNames.rows(table, edition.version()), edition.columns()));
             delivered.set(edition.version());
             return Optional.of(new ReferenceLoader.Loaded<>(
-                    Map.of(Sieve.keyOf(table), handle), edition.size(), edition.changed(), List.of()));
+                    Map.of(table.referenceKey(), handle), edition.size(), edition.changed(), List.of()));
         };
     }
 
@@ -158,6 +157,6 @@ public final class StoredTable {
     }
 
     private Optional<ReferenceVersion> edition() {
-        return ReferenceVersion.read(store, Sieve.keyOf(table));
+        return ReferenceVersion.read(store, table.referenceKey());
     }
 }

@@ -1,5 +1,6 @@
 package dev.clicksieve.application.reference;
 
+import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.application.port.ReferenceFile;
 import dev.clicksieve.application.port.ReferenceFile.Entry;
@@ -7,9 +8,9 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.table.Lookup;
-import dev.clicksieve.domain.table.Rows;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -41,14 +42,18 @@ public final class TableVersion extends FileVersion {
     }
 
     @Override
-    public Content build(Iterator<Entry> entries, Notices notices) {
-        Rows rows = new Rows(columns());
-        entries.forEachRemaining(entry -> {
-            if (!rows.row(rows.add(entry.key(), entry.values())).equals(entry.values())) {
+    public Content build(Iterator<Entry> entries, Containers containers, Notices notices) {
+        Containers.MutableRows rows = containers.newRows(columns());
+        long size = 0;
+        while (entries.hasNext()) {
+            Entry entry = entries.next();
+            if (rows.add(entry.key(), entry.values())) {
+                size++;
+            } else if (!rows.row(entry.key()).equals(Optional.of(entry.values()))) {
                 throw conflict(entry.key(), search(Set.of(entry.key())).get(0).line(), entry.line());
             }
-        });
-        return new Content(rows, rows.size());
+        }
+        return new Content(rows, size);
     }
 
     @Override

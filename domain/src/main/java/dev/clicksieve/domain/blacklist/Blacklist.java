@@ -1,24 +1,21 @@
 package dev.clicksieve.domain.blacklist;
 
-import dev.clicksieve.domain.click.Clicks;
-import dev.clicksieve.domain.click.Column;
-import dev.clicksieve.domain.click.Stage;
 import dev.clicksieve.domain.reference.Origin;
+import dev.clicksieve.domain.sieve.Rules;
 import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.SafeText;
 import java.io.Serializable;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntFunction;
-import java.util.function.IntPredicate;
-import java.util.function.Supplier;
+import java.util.Set;
 
 /**
  * Blocks the clicks whose field matches an entry. Start with {@link #of}.
  *
  * @param exceptions entries of the same kind, for values that are never blocked
- * @param observes counts what it would block, and blocks nothing
+ * @param observes whether the list only counts what it would block
  */
 public record Blacklist(
         String name,
@@ -30,7 +27,7 @@ public record Blacklist(
         boolean observes)
         implements Serializable {
 
-    /** An exact list that is kept in the store, until it is given other entries. */
+    /** Starts an exact list that is kept in the store. The other methods give it another origin or kind of match. */
     public static Blacklist of(String name, String field) {
         return new Blacklist(name, field, new Origin.Stored("UTF-8", ""), Match.EXACT, false, List.of(), false);
     }
@@ -39,12 +36,12 @@ public record Blacklist(
         return from(new Origin.Values(List.of(entries)));
     }
 
-    /** A UTF-8 file with one entry a line, which is read again when it changes. */
+    /** Takes the entries from a UTF-8 file with one entry a line, which is read again when it changes. */
     public Blacklist file(String location) {
         return from(new Origin.File(location, "UTF-8", ""));
     }
 
-    /** A rule of your own, in place of entries. */
+    /** Uses a rule of your own in place of entries. */
     public Blacklist rule(Matcher matcher) {
         return from(new Origin.Given(matcher));
     }
@@ -69,19 +66,33 @@ public record Blacklist(
         return new Blacklist(name, field, origin, match, ignoresCase, exceptions, true);
     }
 
-    /** For gathering a version of this list. */
-    public Entries newEntries() {
-        return match.entries(ignoresCase);
+    /** The key under which {@link Rules} holds the list's {@link Matcher}. */
+    public String referenceKey() {
+        return "list:" + name;
     }
 
-    /** Why this cannot be an entry of the list, if so. */
+    /** The key under which {@link Rules} may hold {@link ListEdits} of the list. */
+    public String editsKey() {
+        return "edits:" + name;
+    }
+
+    /** Starts a version of this list. A list whose entries are found by key keeps them in the given empty set. */
+    public Entries newEntries(Set<String> keys) {
+        return match.entries(ignoresCase, keys);
+    }
+
+    /** Says why this text cannot be an entry of the list, if it cannot. */
     public Optional<String> errorIn(String entry) {
-        return newEntries().add(match.normalize(entry));
+        return newEntries(new HashSet<>()).add(match.normalize(entry));
     }
 
-    /** A version of this list with just these entries, which must be valid. */
+    /** Builds a version of this list with just these entries, which must be valid. */
     public Matcher matcherOf(Collection<String> entries) {
-        Entries gathered = newEntries();
+        return matcherOf(entries, new HashSet<>());
+    }
+
+    public Matcher matcherOf(Collection<String> entries, Set<String> keys) {
+        Entries gathered = newEntries(keys);
         for (String entry : entries) {
             gathered.add(match.normalize(entry)).ifPresent(fault -> {
                 throw new IllegalArgumentException(fault);
@@ -90,31 +101,26 @@ public record Blacklist(
         return gathered.matcher();
     }
 
-    /** What an entry or value of an exact list is compared as. */
-    public String comparedAs(String value) {
-        return ignoresCase ? Case.fold(value) : value;
+    /** Narrows a version of this list, so that it matches none of the list's exceptions. */
+    public Matcher withoutExceptions(Matcher entries) {
+        if (exceptions.isEmpty()) {
+            return entries;
+        }
+        Matcher excepted = matcherOf(exceptions);
+        return value ->
+                entries.entryFor(value).filter(entry -> excepted.entryFor(value).isEmpty());
     }
 
-    /** A word of warning about an entry that is valid but will not do what its writer expects. */
+    /** The one spelling of an entry, which is the same for all texts that differ only in what the list ignores. */
+    public String canonical(String entry) {
+        return match.foldsCase(ignoresCase) ? Case.fold(match.normalize(entry)) : match.normalize(entry);
+    }
+
+    /** Warns of an entry that is valid, but will not do what its writer expects. */
     public Optional<String> warningAbout(String entry) {
         return match == Match.EXACT && entry.indexOf('/') > 0 && IpMatcher.isRange(entry)
                 ? Optional.of(
                         SafeText.quoted(entry) + " looks like a CIDR range, which only blocks addresses with match: ip")
                 : Optional.empty();
-    }
-
-    public Stage stage(Clicks clicks, Matcher matcher) {
-        Column column = clicks.column(field);
-        Matcher excepted = exceptions.isEmpty() ? null : matcherOf(exceptions);
-        Supplier<IntPredicate> listed = matcher instanceof ExactMatcher exact && !ignoresCase
-                ? exact.inBulk(clicks, column)
-                : () -> row -> matcher.matches(column.text(), column.start(row), column.end(row));
-        Supplier<IntPredicate> forbidden = excepted == null
-                ? listed
-                : () -> listed.get().and(row -> !excepted.matches(column.text(), column.start(row), column.end(row)));
-        IntFunction<String> entry = row -> matcher.entryFor(column.string(row)).orElse("");
-        return observes
-                ? () -> clicks.observe(forbidden.get(), name, entry)
-                : () -> clicks.block(forbidden.get(), name, entry);
     }
 }

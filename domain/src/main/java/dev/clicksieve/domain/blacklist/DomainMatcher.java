@@ -1,14 +1,11 @@
 package dev.clicksieve.domain.blacklist;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.ibm.icu.text.IDNA;
-import dev.clicksieve.domain.text.Bytes;
-import dev.clicksieve.domain.text.Dictionary;
 import dev.clicksieve.domain.text.SafeText;
 import java.util.Locale;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /** Blocks hosts and URLs at an entry's domain or below it. */
 final class DomainMatcher extends KeyedMatcher {
@@ -16,6 +13,10 @@ final class DomainMatcher extends KeyedMatcher {
 
     /** UTS 46 as browsers apply it, under which {@code faß.example} is not {@code fass.example}. */
     private static final IDNA NAMES = IDNA.getUTS46Instance(IDNA.NONTRANSITIONAL_TO_ASCII);
+
+    DomainMatcher(Set<String> keys) {
+        super(keys);
+    }
 
     @Override
     public Optional<String> add(String entry) {
@@ -25,22 +26,25 @@ final class DomainMatcher extends KeyedMatcher {
         if (hasPath || host.length() > LONGEST_DOMAIN || !host.matches("[a-z0-9_-]+(\\.[a-z0-9_-]+)*")) {
             return Optional.of(SafeText.quoted(entry) + " is not a domain");
         }
-        addKey(host.getBytes(UTF_8));
+        addKey(host);
         return Optional.empty();
     }
 
     @Override
-    Optional<String> entryFor(String value, @Nullable KeyedMatcher removed) {
-        byte[] host = hostOf(value).getBytes(UTF_8);
-        for (int from = 0; from < host.length; from = Bytes.find(host, from, host.length, '.') + 1) {
-            if (host.length - from <= LONGEST_DOMAIN && find(host, from, host.length, removed) != Dictionary.MISSING) {
-                return Optional.of(Bytes.string(host, from, host.length));
+    Optional<String> entryFor(String value, Predicate<String> isListed) {
+        String host = hostOf(value);
+        for (int dot = -1; ; ) {
+            if (host.length() - dot - 1 <= LONGEST_DOMAIN && isListed.test(host.substring(dot + 1))) {
+                return Optional.of(host.substring(dot + 1));
+            }
+            dot = host.indexOf('.', dot + 1);
+            if (dot < 0) {
+                return Optional.empty();
             }
         }
-        return Optional.empty();
     }
 
-    /** In lower case and Punycode, without scheme, user, port, path or final dot. */
+    /** Returns the host in lower case and Punycode, without scheme, user, port, path or final dot. */
     private static String hostOf(String value) {
         int slash = endOfAuthority(value, 0);
         boolean hasScheme = value.startsWith("//", slash) && (slash == 0 || value.charAt(slash - 1) == ':');

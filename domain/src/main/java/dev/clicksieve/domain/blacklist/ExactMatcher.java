@@ -1,51 +1,36 @@
 package dev.clicksieve.domain.blacklist;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.clicksieve.domain.click.Clicks;
-import dev.clicksieve.domain.click.Column;
-import dev.clicksieve.domain.format.Lines;
-import dev.clicksieve.domain.text.BulkFinder;
-import dev.clicksieve.domain.text.Bytes;
 import dev.clicksieve.domain.text.Case;
-import dev.clicksieve.domain.text.Dictionary;
 import java.util.Optional;
-import java.util.function.IntPredicate;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.function.Predicate;
 
-/** Blocks the values that are entries. */
-final class ExactMatcher extends KeyedMatcher {
-    private final boolean ignoreCase;
+/** Blocks the values that equal an entry. */
+public final class ExactMatcher extends KeyedMatcher {
+    private final boolean ignoresCase;
 
-    ExactMatcher(boolean ignoreCase) {
-        this.ignoreCase = ignoreCase;
+    ExactMatcher(boolean ignoresCase, Set<String> keys) {
+        super(keys);
+        this.ignoresCase = ignoresCase;
     }
 
     @Override
     public Optional<String> add(String entry) {
-        addKey((ignoreCase ? Case.fold(entry) : entry).getBytes(UTF_8));
+        addKey(keyOf(entry));
         return Optional.empty();
     }
 
-    @Override
-    public boolean matches(byte[] text, int from, int to) {
-        return ignoreCase ? entryFor(Bytes.string(text, from, to)).isPresent() : keys.contains(text, from, to);
+    /** The set of all values that are blocked, unless the list ignores case and so blocks more than it holds. */
+    public Optional<Set<String>> blockedValues() {
+        return ignoresCase ? Optional.empty() : Optional.of(keys);
     }
 
     @Override
-    Optional<String> entryFor(String value, @Nullable KeyedMatcher removed) {
-        String key = ignoreCase ? Case.fold(value) : value;
-        byte[] bytes = key.getBytes(UTF_8);
-        return find(bytes, 0, bytes.length, removed) != Dictionary.MISSING ? Optional.of(key) : Optional.empty();
+    Optional<String> entryFor(String value, Predicate<String> isListed) {
+        return Optional.of(keyOf(value)).filter(isListed);
     }
 
-    /** For each block, which of its rows are entries just as they are written. */
-    Supplier<IntPredicate> inBulk(Clicks clicks, Column column) {
-        BulkFinder finder = new BulkFinder(Lines.CAPACITY);
-        return () -> {
-            column.lookUp(clicks, keys, finder);
-            return row -> finder.idOf(row) != Dictionary.MISSING;
-        };
+    private String keyOf(String text) {
+        return ignoresCase ? Case.fold(text) : text;
     }
 }

@@ -1,15 +1,18 @@
 package dev.clicksieve.domain.blacklist;
 
-import dev.clicksieve.domain.text.Dictionary;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.clicksieve.domain.text.SafeText;
 import inet.ipaddr.IPAddress;
 import inet.ipaddr.IPAddressString;
 import inet.ipaddr.IPAddressStringParameters;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.List;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Blocks addresses in an entry's range, with one look-up for each length of prefix that the list has. */
@@ -26,13 +29,14 @@ final class IpMatcher extends KeyedMatcher {
             .setRangeOptions(IPAddressStringParameters.RangeParameters.NO_RANGE)
             .toParams();
 
-    /**
-     * By the number of each key, which is a network as 16 bytes and then its prefix length. IPv4 is held in its IPv6
-     * form.
-     */
-    private final List<String> entries = new ArrayList<>();
+    /** The first entry of each network, as it was written. */
+    private final Map<String, String> entries = new HashMap<>();
 
     private final BitSet prefixLengths = new BitSet();
+
+    IpMatcher() {
+        super(new HashSet<>());
+    }
 
     static boolean isRange(String text) {
         IPAddress address = parse(text);
@@ -47,30 +51,27 @@ final class IpMatcher extends KeyedMatcher {
         }
         int stated = address.isPrefixed() ? address.getNetworkPrefixLength() : address.getBitCount();
         int length = address.isIPv4() ? IPV4_IN_IPV6 + stated : stated;
-        byte[] network = keyOf(address);
-        narrow(network, length);
-        if (addKey(network)) {
-            entries.add(entry);
-        }
+        String network = networkOf(address.getBytes(), length);
+        addKey(network);
+        entries.putIfAbsent(network, entry);
         prefixLengths.set(length);
         return Optional.empty();
     }
 
     @Override
-    Optional<String> entryFor(String value, @Nullable KeyedMatcher removed) {
+    Optional<String> entryFor(String value, Predicate<String> isListed) {
         IPAddress address = value.indexOf('/') < 0 ? parse(value) : null;
         if (address == null) {
             return Optional.empty();
         }
-        byte[] network = keyOf(address);
+        byte[] bytes = address.getBytes();
         int shortest = address.isIPv4() ? IPV4_IN_IPV6 : 0;
         for (int length = prefixLengths.length() - 1;
                 length >= shortest;
                 length = prefixLengths.previousSetBit(length - 1)) {
-            narrow(network, length);
-            int found = find(network, 0, network.length, removed);
-            if (found != Dictionary.MISSING) {
-                return Optional.of(entries.get(found));
+            String network = networkOf(bytes, length);
+            if (isListed.test(network)) {
+                return Optional.ofNullable(entries.get(network));
             }
         }
         return Optional.empty();
@@ -81,20 +82,16 @@ final class IpMatcher extends KeyedMatcher {
         return mayBeOne ? new IPAddressString(text, PLAIN_NOTATION).getAddress() : null;
     }
 
-    private static byte[] keyOf(IPAddress address) {
-        byte[] bytes = address.getBytes();
+    /** The key of a network is its 16 bytes and then its prefix length, a character each. IPv4 is in its IPv6 form. */
+    private static String networkOf(byte[] address, int length) {
         byte[] key = new byte[17];
-        key[10] = (byte) 0xFF;
-        key[11] = (byte) 0xFF;
-        System.arraycopy(bytes, 0, key, 16 - bytes.length, bytes.length);
-        return key;
-    }
-
-    private static void narrow(byte[] key, int length) {
+        Arrays.fill(key, 10, 12, (byte) 0xFF);
+        System.arraycopy(address, 0, key, 16 - address.length, address.length);
         if (length < 128) {
             key[length / 8] &= (byte) (0xFF00 >> (length % 8));
             Arrays.fill(key, length / 8 + 1, 16, (byte) 0);
         }
         key[16] = (byte) length;
+        return new String(key, ISO_8859_1);
     }
 }

@@ -1,24 +1,28 @@
 package dev.clicksieve.domain.blacklist;
 
-import dev.clicksieve.domain.text.Dictionary;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.function.Predicate;
 
-/** A list whose entries are found by key, so that some can be taken out again without building it anew. */
+/** A list whose entries are found by key, so that some can be removed without building the list again. */
 abstract class KeyedMatcher implements Matcher, Entries {
-    final Dictionary keys = new Dictionary();
+    final Set<String> keys;
 
-    /** How many further entries have a key, as {@code *.a.example} has that of {@code a.example}. Most have none. */
-    private final Map<Integer, Integer> repeats = new HashMap<>();
+    /** How many further entries have the same key, as {@code *.a.example} has that of {@code a.example}. */
+    private final Map<String, Integer> repeats = new HashMap<>();
 
-    /** The entry that blocks this value, of those that are left without the removed ones. */
-    abstract Optional<String> entryFor(String value, @Nullable KeyedMatcher removed);
+    KeyedMatcher(Set<String> keys) {
+        this.keys = keys;
+    }
+
+    /** Returns the entry that blocks this value, among the entries whose keys pass the test. */
+    abstract Optional<String> entryFor(String value, Predicate<String> isListed);
 
     @Override
     public final Optional<String> entryFor(String value) {
-        return entryFor(value, null);
+        return entryFor(value, keys::contains);
     }
 
     @Override
@@ -26,26 +30,18 @@ abstract class KeyedMatcher implements Matcher, Entries {
         return this;
     }
 
-    /** Returns true if the key is new. */
-    final boolean addKey(byte[] key) {
-        int known = keys.size();
-        int id = keys.add(key, 0, key.length);
-        if (id < known) {
-            repeats.merge(id, 1, Integer::sum);
+    /** Returns this list without some entries, all of which it must have. */
+    final Matcher without(KeyedMatcher removed) {
+        return value -> entryFor(value, key -> entriesWith(key) > removed.entriesWith(key));
+    }
+
+    final void addKey(String key) {
+        if (!keys.add(key)) {
+            repeats.merge(key, 1, Integer::sum);
         }
-        return id == known;
     }
 
-    /** The key's number, or {@link Dictionary#MISSING} if it has no entry or all its entries are removed. */
-    final int find(byte[] key, int from, int to, @Nullable KeyedMatcher removed) {
-        int id = keys.find(key, from, to);
-        boolean isGone = id != Dictionary.MISSING
-                && removed != null
-                && removed.entriesOf(removed.keys.find(key, from, to)) >= entriesOf(id);
-        return isGone ? Dictionary.MISSING : id;
-    }
-
-    private int entriesOf(int id) {
-        return id == Dictionary.MISSING ? 0 : 1 + repeats.getOrDefault(id, 0);
+    private int entriesWith(String key) {
+        return keys.contains(key) ? 1 + repeats.getOrDefault(key, 0) : 0;
     }
 }

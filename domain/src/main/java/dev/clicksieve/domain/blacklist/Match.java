@@ -2,6 +2,7 @@ package dev.clicksieve.domain.blacklist;
 
 import dev.clicksieve.domain.text.FieldValues;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** How a blacklist's entries are compared with values. */
@@ -39,16 +40,21 @@ public enum Match {
                 : Optional.of(normalize(this == IP || this == DOMAIN ? text : line));
     }
 
-    /** Entries are trimmed, except patterns. */
+    /** Trims an entry and composes its accents. A pattern stays as it is, because its spaces matter. */
     public String normalize(String entry) {
         return this == REGEX ? entry : FieldValues.normalize(entry);
     }
 
-    Entries entries(boolean ignoreCase) {
+    /** Whether two entries that differ only in case are the same entry. */
+    boolean foldsCase(boolean listIgnoresCase) {
+        return this == EXACT ? listIgnoresCase : this != REGEX;
+    }
+
+    Entries entries(boolean ignoreCase, Set<String> keys) {
         return switch (this) {
-            case EXACT -> new ExactMatcher(ignoreCase);
+            case EXACT -> new ExactMatcher(ignoreCase, keys);
             case CONTAINS -> new ContainsMatcher.Builder();
-            case DOMAIN -> new DomainMatcher();
+            case DOMAIN -> new DomainMatcher(keys);
             case IP -> new IpMatcher();
             case REGEX -> new RegexMatcher.Builder(ignoreCase);
         };

@@ -1,4 +1,4 @@
-/** Clicks on their way through the stages, a block at a time, and what becomes of each. */
+/** Clicks, their fields, and what becomes of each. */
 @NullMarked
 package dev.clicksieve.domain.click;
 

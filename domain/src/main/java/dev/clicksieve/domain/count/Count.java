@@ -1,48 +1,90 @@
 package dev.clicksieve.domain.count;
 
+import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.time.Windows;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
  * Counts clicks by some fields. Start with {@link #of}.
  *
- * @param window zero for all time
- * @param keep how long after its end a window is kept, on the clock; zero for ever
- * @param sum the field to add up, or empty
- * @param distinct the field whose distinct values to estimate, or empty
+ * @param window the length of each window, or zero to count over all time
+ * @param keep how long a window is kept after its end, by the clock; zero keeps it for ever
+ * @param measures what each cell holds; the first is always the number of clicks
  */
-public record Count(String name, List<String> by, Duration window, Duration keep, String sum, String distinct)
+public record Count(String name, List<String> by, Duration window, Duration keep, List<Measure> measures)
         implements Serializable {
-    /** The one window of a count that has none. */
+    /** Stands for the start of the window in a count that has no windows. */
     public static final long ALL_TIME = Long.MIN_VALUE;
 
     public static Count of(String name, String... by) {
-        return new Count(name, List.of(by), Duration.ZERO, Duration.ZERO, "", "");
+        return new Count(name, List.of(by), Duration.ZERO, Duration.ZERO, List.of(new Measure.Clicks()));
     }
 
     public Count per(Duration length) {
-        return new Count(name, by, length, keep, sum, distinct);
+        return new Count(name, by, length, keep, measures);
     }
 
     public Count keeping(Duration span) {
-        return new Count(name, by, window, span, sum, distinct);
+        return new Count(name, by, window, span, measures);
     }
 
+    /** Adds up a field. Empty text means no sum. */
     public Count summing(String field) {
-        return new Count(name, by, window, keep, field, distinct);
+        return with(new Measure.Sum(field));
     }
 
+    /** Estimates the distinct values of a field. Empty text means no estimate. */
     public Count withDistinct(String field) {
-        return new Count(name, by, window, keep, sum, field);
+        return with(new Measure.Distinct(field));
+    }
+
+    /** The field that is added up, or empty text. */
+    public String sum() {
+        return fieldOf(Measure.Sum.class);
+    }
+
+    /** The field whose distinct values are estimated, or empty text. */
+    public String distinct() {
+        return fieldOf(Measure.Distinct.class);
+    }
+
+    public boolean hasSum() {
+        return !sum().isEmpty();
+    }
+
+    public boolean hasDistinct() {
+        return !distinct().isEmpty();
     }
 
     public boolean isWindowed() {
         return !window.isZero();
+    }
+
+    /** Every field that the count reads. */
+    public List<String> fields() {
+        return Stream.concat(by.stream(), measures.stream().map(Measure::field).filter(field -> !field.isEmpty()))
+                .toList();
+    }
+
+    /** Works out what one click adds to this count. */
+    public Increment incrementOf(Fields click, Instant time, ZoneId zone) {
+        long start = isWindowed() ? new Windows(window, zone).startOf(time.getEpochSecond()) : ALL_TIME;
+        List<Total> totals = new ArrayList<>();
+        boolean isUnsummed = false;
+        for (Measure measure : measures) {
+            Optional<Total> total = measure.totalOf(click.shown(measure.field()));
+            totals.add(total.orElseGet(measure::identity));
+            isUnsummed |= total.isEmpty();
+        }
+        return new Increment(
+                new Cell(name, start, by.stream().map(click::shown).toList()), List.copyOf(totals), isUnsummed);
     }
 
     /** The start of the oldest window that is still kept. */
@@ -52,17 +94,25 @@ public record Count(String name, List<String> by, Duration window, Duration keep
                 : new Windows(window, zone).startOf(now.minus(keep).getEpochSecond());
     }
 
-    public boolean hasSum() {
-        return !sum.isEmpty();
+    /** Replaces any measure of the same kind. */
+    private Count with(Measure measure) {
+        Stream<Measure> others = measures.stream().filter(other -> other.getClass() != measure.getClass());
+        return new Count(
+                name,
+                by,
+                window,
+                keep,
+                Stream.concat(
+                                others,
+                                Stream.of(measure).filter(it -> !it.field().isEmpty()))
+                        .toList());
     }
 
-    public boolean hasDistinct() {
-        return !distinct.isEmpty();
-    }
-
-    /** Every field that it reads. */
-    public List<String> fields() {
-        return Stream.concat(by.stream(), Stream.of(sum, distinct).filter(field -> !field.isEmpty()))
-                .toList();
+    private String fieldOf(Class<? extends Measure> kind) {
+        return measures.stream()
+                .filter(kind::isInstance)
+                .map(Measure::field)
+                .findFirst()
+                .orElse("");
     }
 }

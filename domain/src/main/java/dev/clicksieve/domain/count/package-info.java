@@ -1,4 +1,4 @@
-/** Counts, with their windows, sums and distinct values. */
+/** Counts, with their windows and measures. */
 @NullMarked
 package dev.clicksieve.domain.count;
 

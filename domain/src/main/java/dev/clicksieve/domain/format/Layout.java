@@ -11,6 +11,11 @@ public interface Layout extends Serializable {
     /** The fields that every line has. The list is empty if each line names its own fields, as in JSON. */
     List<String> fields();
 
+    /** The fields without those whose name is empty, which are columns that nobody can ask for. */
+    default List<String> namedFields() {
+        return fields().stream().filter(name -> !name.isEmpty()).toList();
+    }
+
     Charset encoding();
 
     /** Lines that start before this offset are a title or a header, and are not records. */

@@ -1,6 +1,8 @@
 package dev.clicksieve.domain.ledger;
 
+import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.domain.text.SafeText;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.Optional;
@@ -15,16 +17,28 @@ public record Reject(Place place, long number, String reason, String detail, Str
     /** How many of the latest are kept. */
     public static final int KEPT = 100;
 
+    private static final int EXCERPT_CHARACTERS = 500;
+
+    /** Keeps the beginning of a line that has been rejected. */
+    public static Reject of(Fate.Rejected line, long number) {
+        return new Reject(
+                line.place(),
+                number,
+                line.reason().label(),
+                line.detail(),
+                SafeText.excerpt(line.line(), EXCERPT_CHARACTERS));
+    }
+
     public Reject numbered(long newNumber) {
         return new Reject(place, newNumber, reason, detail, line);
     }
 
-    /** Such as {@code clicks.csv:17}. */
+    /** The line's place for a person, such as {@code clicks.csv:17}. */
     public String where() {
         return number > 0 ? place.origin() + ":" + number : place.origin() + " at offset " + place.offset();
     }
 
-    /** As it is stored, and as commands and the dashboard give it. */
+    /** The JSON object that the commands and the dashboard give. */
     public Map<String, Object> json() {
         return Json.object(
                 "origin",

@@ -1,8 +1,10 @@
 package dev.clicksieve.domain.limit;
 
-/** The click times that one ban covers, in epoch milliseconds. {@code until} is exclusive. */
-public record BanSpan(long from, long until) {
-    boolean covers(long time) {
-        return from <= time && time < until;
+import java.time.Instant;
+
+/** The click times that one ban covers. The end is exclusive. */
+public record BanSpan(Instant from, Instant until) {
+    boolean covers(Instant time) {
+        return !time.isBefore(from) && time.isBefore(until);
     }
 }

@@ -1,9 +1,19 @@
 package dev.clicksieve.domain.limit;
 
+import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.ledger.Reason;
+import dev.clicksieve.domain.ledger.Rejection;
+import dev.clicksieve.domain.text.FieldValues;
+import dev.clicksieve.domain.time.Durations;
+import dev.clicksieve.domain.time.Windows;
 import java.io.Serializable;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * Of the clicks with one key in one window, lets the first {@code max} pass and blocks the others. A click that lacks a
@@ -16,7 +26,7 @@ import java.util.List;
 public record Limit(
         String name, List<String> by, long max, Duration per, String banField, Duration banFor, Duration remember)
         implements Serializable {
-    /** The most limits in a pipeline, as a verdict is one byte. */
+    /** The most limits in a pipeline, so that a decision about a click fits into one byte. */
     public static final int MOST = 60;
 
     /** A limit without {@code remember} that holds more keys than this forgets its oldest windows early. */
@@ -46,5 +56,31 @@ public record Limit(
 
     public boolean bans() {
         return !banField.isEmpty();
+    }
+
+    /** The key and the window that a click counts against. */
+    public LimitKey keyOf(Fields click, Instant time, ZoneId zone) {
+        return new LimitKey(
+                new Windows(per, zone).startOf(time.getEpochSecond()),
+                by.stream().map(click::get).toList());
+    }
+
+    /** The value that a ban of this limit would be about, unless the limit has no ban or that value is missing. */
+    public Optional<String> banValueOf(LimitKey key) {
+        return bans()
+                ? Optional.of(key.values().get(by.indexOf(banField))).filter(value -> !FieldValues.isMissing(value))
+                : Optional.empty();
+    }
+
+    /** Says in words why the limit has blocked a click that has these values. */
+    public String reasonFor(Decision.Kind kind, UnaryOperator<String> valueOfField) {
+        return kind == Decision.Kind.BANNED
+                ? banField + " " + valueOfField.apply(banField) + " is banned"
+                : "more than " + max + " in " + Durations.format(per);
+    }
+
+    /** The rejection of a click whose window the limit has forgotten. */
+    public Rejection tooLate() {
+        return new Rejection(Reason.TOO_LATE, "limit " + name + " has forgotten the window of this click");
     }
 }

@@ -1,4 +1,4 @@
-/** Limits and bans. Tasks gather {@link dev.clicksieve.domain.limit.Claims}, and one {@link dev.clicksieve.domain.limit.Referee} rules on them in log order. */
+/** Limits and bans. */
 @NullMarked
 package dev.clicksieve.domain.limit;
 

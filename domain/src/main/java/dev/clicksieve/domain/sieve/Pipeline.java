@@ -51,10 +51,6 @@ public record Pipeline(
         return !limits.isEmpty() && timing.field().isEmpty();
     }
 
-    public Pipeline withLimits(List<Limit> others) {
-        return new Pipeline(name, format, timing, only, blacklists, others, tables, counts);
-    }
-
     /**
      * The layout of lines that come with no header, or an {@link IllegalArgumentException} if only one could name the
      * fields.
@@ -63,6 +59,10 @@ public record Pipeline(
         return format.layout()
                 .orElseThrow(() ->
                         new IllegalArgumentException("the format must name its fields, as only files have a header"));
+    }
+
+    public Pipeline withLimits(List<Limit> others) {
+        return new Pipeline(name, format, timing, only, blacklists, others, tables, counts);
     }
 
     public Pipeline withCounts(List<Count> others) {
@@ -75,35 +75,58 @@ public record Pipeline(
 
     /** The table that adds this field, if any does. */
     public Optional<Table> tableOf(String field) {
-        return tables.stream()
-                .filter(table -> table.columnOf(field).isPresent())
-                .findFirst();
-    }
-
-    /** The fields of the lines themselves that any stage reads. */
-    public Set<String> ownFields() {
-        Set<String> fields = new LinkedHashSet<>();
-        if (timing.isInLine()) {
-            fields.add(timing.field());
+        for (Table table : tables) {
+            if (table.columnOf(field).isPresent()) {
+                return Optional.of(table);
+            }
         }
-        only.forEach(filter -> fields.add(filter.field()));
-        blacklists.forEach(list -> fields.add(list.field()));
-        limits.forEach(limit -> fields.addAll(limit.by()));
-        lateFields().filter(field -> tableOf(field).isEmpty()).forEach(fields::add);
-        return fields;
+        return Optional.empty();
     }
 
-    /** The columns of a table that any stage reads. */
+    /** The fields that the pipeline uses and that the format has to supply. */
+    public Set<String> ownFields() {
+        return usedFields()
+                .filter(field -> tableOf(field).isEmpty())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** The columns of a table that the pipeline uses. */
     public Set<String> usedColumns(Table table) {
-        return lateFields()
+        return usedFields()
                 .flatMap(field -> table.columnOf(field).stream())
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
-    /** The fields that are read by stages that may see tables' fields. */
-    private Stream<String> lateFields() {
-        return Stream.concat(
-                tables.stream().map(Table::field), counts.stream().flatMap(count -> count.fields().stream()));
+    /** The reference keys of all lists and tables, in the order in which a line first needs each. */
+    public List<String> referenceOrder() {
+        return Stream.of(
+                        only.stream().flatMap(filter -> tableKeysBehind(filter.field())),
+                        tableKeysBehind(timing.field()),
+                        blacklists.stream()
+                                .flatMap(list ->
+                                        Stream.concat(tableKeysBehind(list.field()), Stream.of(list.referenceKey()))),
+                        limits.stream().flatMap(limit -> limit.by().stream()).flatMap(this::tableKeysBehind),
+                        tables.stream().flatMap(table -> tableKeysBehind(table.fieldOf(""))))
+                .flatMap(keys -> keys)
+                .distinct()
+                .toList();
+    }
+
+    /** The tables that a field depends on, in the order in which they must be asked. */
+    private Stream<String> tableKeysBehind(String field) {
+        return tableOf(field).stream()
+                .flatMap(table -> Stream.concat(tableKeysBehind(table.field()), Stream.of(table.referenceKey())));
+    }
+
+    private Stream<String> usedFields() {
+        return Stream.of(
+                        Stream.of(timing.field()).filter(unused -> timing.isInLine()),
+                        only.stream().map(Only::field),
+                        blacklists.stream().map(Blacklist::field),
+                        limits.stream().flatMap(limit -> limit.by().stream()),
+                        tables.stream().map(Table::field),
+                        counts.stream().flatMap(count -> count.fields().stream()))
+                .flatMap(fields -> fields);
     }
 
     /** Gathers a pipeline's rules. Within each kind they apply in the order in which they are added. */

@@ -18,11 +18,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds everything that is wrong with a pipeline before any line is read. */
 final class PipelineValidator {
     private final Pipeline pipeline;
-    private final List<ConfigError> problems = new ArrayList<>();
+    private final List<ConfigError> errors = new ArrayList<>();
     private final List<String> formatFields;
 
     private PipelineValidator(Pipeline pipeline) {
@@ -33,9 +34,9 @@ final class PipelineValidator {
     static Validation<Seq<ConfigError>, Pipeline> of(Pipeline pipeline) {
         PipelineValidator checks = new PipelineValidator(pipeline);
         checks.all();
-        return checks.problems.isEmpty()
+        return checks.errors.isEmpty()
                 ? Validation.valid(pipeline)
-                : Validation.invalid(io.vavr.collection.List.ofAll(checks.problems));
+                : Validation.invalid(io.vavr.collection.List.ofAll(checks.errors));
     }
 
     private void all() {
@@ -47,7 +48,7 @@ final class PipelineValidator {
                 SafeText.quoted(field) + " is named twice"));
         timing(pipeline.timing());
         for (Only only : pipeline.only()) {
-            field("only." + only.field(), only.field(), List.of());
+            field("only." + only.field(), only.field());
             require(!only.values().isEmpty(), "only." + only.field(), "has no values, and would skip every line");
         }
         Set<String> rules = new HashSet<>();
@@ -55,32 +56,26 @@ final class PipelineValidator {
         pipeline.limits().forEach(limit -> limit(name("limits." + limit.name(), limit.name(), rules), limit));
         require(pipeline.limits().size() <= Limit.MOST, "limits", "there can be at most " + Limit.MOST);
         Set<String> tables = new HashSet<>();
-        for (int i = 0; i < pipeline.tables().size(); i++) {
-            Table table = pipeline.tables().get(i);
-            field(
-                    name("tables." + table.name(), table.name(), tables) + ".field",
-                    table.field(),
-                    pipeline.tables().subList(0, i));
-        }
+        pipeline.tables().forEach(table -> table(name("tables." + table.name(), table.name(), tables), table));
         Set<String> counts = new HashSet<>();
         pipeline.counts().forEach(count -> count(name("counts." + count.name(), count.name(), counts), count));
     }
 
     private void timing(Timing timing) {
         if (timing.isInLine()) {
-            field("time.field", timing.field(), List.of());
+            field("time.field", timing.field());
         }
         try {
             var unused = timing.reader();
         } catch (IllegalArgumentException | DateTimeException e) {
-            problems.add(new ConfigError(
+            errors.add(new ConfigError(
                     "time.pattern", SafeText.quoted(timing.pattern()) + " is not a pattern: " + e.getMessage()));
         }
         require(timing.pattern().isEmpty() || timing.isInLine(), "time.pattern", "needs time.field");
     }
 
     private void blacklist(String path, Blacklist list) {
-        field(path + ".field", list.field(), List.of());
+        field(path + ".field", list.field());
         if (list.origin() instanceof Origin.Values values) {
             entries(path + ".values", list, values.entries());
         }
@@ -88,12 +83,12 @@ final class PipelineValidator {
     }
 
     private void entries(String path, Blacklist list, List<String> entries) {
-        entries.forEach(entry -> list.errorIn(entry).ifPresent(fault -> problems.add(new ConfigError(path, fault))));
+        entries.forEach(entry -> list.errorIn(entry).ifPresent(fault -> errors.add(new ConfigError(path, fault))));
     }
 
     private void limit(String path, Limit limit) {
         require(!limit.by().isEmpty(), path + ".by", "needs at least one field");
-        limit.by().forEach(field -> field(path + ".by", field, List.of()));
+        limit.by().forEach(field -> field(path + ".by", field));
         require(limit.max() > 0, path + ".max", "must be at least 1");
         window(path + ".per", limit.per());
         require(!limit.remember().isNegative(), path + ".remember", "cannot be negative");
@@ -104,13 +99,13 @@ final class PipelineValidator {
     }
 
     private void count(String path, Count count) {
-        count.by().forEach(field -> field(path + ".by", field, pipeline.tables()));
+        count.by().forEach(field -> field(path + ".by", field));
         require(Set.copyOf(count.by()).size() == count.by().size(), path + ".by", "names a field twice");
         if (count.hasSum()) {
-            field(path + ".sum", count.sum(), pipeline.tables());
+            field(path + ".sum", count.sum());
         }
         if (count.hasDistinct()) {
-            field(path + ".distinct", count.distinct(), pipeline.tables());
+            field(path + ".distinct", count.distinct());
         }
         if (count.isWindowed()) {
             window(path + ".window", count.window());
@@ -126,14 +121,23 @@ final class PipelineValidator {
                 "must be a whole number of seconds");
     }
 
-    private void field(String path, String field, List<Table> tablesBefore) {
-        Optional<Table> table = pipeline.tableOf(field);
-        if (table.isPresent()) {
-            require(
-                    tablesBefore.contains(table.get()),
-                    path,
-                    SafeText.quoted(field) + " is added by a table, which comes after this stage");
-        } else {
+    /** A table may be keyed on a field of any other table, unless that leads back to itself. */
+    private void table(String path, Table table) {
+        field(path + ".field", table.field());
+        boolean isInCycle = Stream.iterate(
+                        pipeline.tableOf(table.field()),
+                        Optional::isPresent,
+                        other -> pipeline.tableOf(other.orElseThrow().field()))
+                .limit(pipeline.tables().size())
+                .anyMatch(Optional.of(table)::equals);
+        require(
+                !isInCycle,
+                path + ".field",
+                SafeText.quoted(table.field()) + " depends on table " + table.name() + " itself");
+    }
+
+    private void field(String path, String field) {
+        if (pipeline.tableOf(field).isEmpty()) {
             require(
                     !field.isEmpty() && (formatFields.isEmpty() || Case.indexOf(formatFields, field) >= 0),
                     path,
@@ -142,7 +146,7 @@ final class PipelineValidator {
         }
     }
 
-    /** Names go into keys and paths, where nothing else is safe. Returns the path. */
+    /** A name goes into store keys and file paths, so it may hold only a few kinds of character. Returns the path. */
     private String name(String path, String name, Set<String> taken) {
         require(
                 name.matches("[\\p{L}\\p{N}_][\\p{L}\\p{N}_-]{0,63}"),
@@ -154,7 +158,7 @@ final class PipelineValidator {
 
     private void require(boolean holds, String path, String otherwise) {
         if (!holds) {
-            problems.add(new ConfigError(path, otherwise));
+            errors.add(new ConfigError(path, otherwise));
         }
     }
 }

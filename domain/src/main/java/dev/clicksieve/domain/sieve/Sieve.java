@@ -1,142 +1,157 @@
 package dev.clicksieve.domain.sieve;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.clicksieve.domain.blacklist.Blacklist;
-import dev.clicksieve.domain.blacklist.ListEdits;
 import dev.clicksieve.domain.blacklist.Matcher;
-import dev.clicksieve.domain.click.Clicks;
+import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
-import dev.clicksieve.domain.click.Parsing;
-import dev.clicksieve.domain.click.Stage;
-import dev.clicksieve.domain.count.Cells;
-import dev.clicksieve.domain.count.Count;
-import dev.clicksieve.domain.count.Counting;
+import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.domain.format.RecordParser;
 import dev.clicksieve.domain.ledger.Place;
-import dev.clicksieve.domain.limit.Claiming;
-import dev.clicksieve.domain.limit.Claims;
-import dev.clicksieve.domain.limit.Verdicts;
-import dev.clicksieve.domain.reference.Reference;
+import dev.clicksieve.domain.ledger.Rejection;
+import dev.clicksieve.domain.limit.Decision;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.LimitedClick;
+import dev.clicksieve.domain.limit.Limits;
 import dev.clicksieve.domain.table.Table;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
+import dev.clicksieve.domain.text.FieldValues;
+import dev.clicksieve.domain.time.TimeRule;
+import dev.clicksieve.domain.time.Timing;
+import io.vavr.control.Either;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
- * The pipeline at work: parse, only, block, limit, enrich, count. Its results depend on its arguments alone. Each block
- * of lines goes through one stage after another.
- *
- * <p>Limits need to see a whole batch in order, so a pipeline that has any reads each part twice: first for its {@link
- * #claims}, and then, with the verdicts on them, for its {@link #tally}.
- *
- * @param references one version of each blacklist and table, under {@link #keyOf}
- * @param now the time at which the batch was planned
- * @param maxCells how many cells a reading may gather before it gives up, incomplete
+ * The way of one line through a pipeline: parse, {@code only}, time, blacklists, limits, counts. This class defines what
+ * a pipeline means. Each step either hands a {@link Candidate} on, or ends with a {@link Judgement}.
  */
-public record Sieve(Pipeline pipeline, Map<String, Reference> references, Instant now, long maxCells) {
+public final class Sieve {
+    private final Rules rules;
+    private final Pipeline pipeline;
+    private final RecordParser parser;
+    private final TimeRule times;
+    private final List<Matcher> matchers;
+
+    /** Prepares to judge lines of one layout, in one thread. */
+    public Sieve(Rules rules, Layout layout) {
+        this.rules = rules;
+        this.pipeline = rules.pipeline();
+        this.parser = new RecordParser(layout, pipeline.ownFields());
+        this.times = new TimeRule(pipeline.timing(), rules.now());
+        this.matchers = pipeline.blacklists().stream().map(rules::matcherOf).toList();
+    }
 
     /**
-     * The outcome of reading some passages.
+     * The whole chain. It returns nothing for a line that is not a record, such as a header.
      *
-     * @param reads one for each of them
+     * @param limits applies {@link Limits#decide} to the state that earlier clicks have left
      */
-    public record Sieved(Tally tally, List<Parsing.Read> reads) {}
-
-    public static String keyOf(Blacklist list) {
-        return "list:" + list.name();
+    public Optional<Judgement> judge(LogLine line, Function<LimitedClick, Decision> limits) {
+        return screen(line)
+                .map(screened ->
+                        screened.fold(Function.identity(), click -> conclude(click, limits.apply(limitKeysOf(click)))));
     }
 
-    /** A list may have {@link ListEdits} under this key. */
-    public static String editsKeyOf(Blacklist list) {
-        return "edits:" + list.name();
+    /** The steps before the limits. They need no state, so lines can be screened anywhere and in any order. */
+    public Optional<Either<Judgement, Candidate>> screen(LogLine line) {
+        return parse(line)
+                .map(parsed -> parsed.flatMap(this::only).flatMap(this::time).flatMap(this::blacklists));
     }
 
-    public static String keyOf(Table table) {
-        return "table:" + table.name();
+    /** The steps from the limits' decision on. */
+    public Judgement conclude(Candidate click, Decision decision) {
+        return limits(click, decision).fold(Function.identity(), this::count);
     }
 
-    /** What the clicks that get past the blacklists claim of the limits. */
-    public Claims claims(List<? extends Passage> passages) {
-        Clicks clicks = new Clicks(now, Optional.empty());
-        Claiming claiming = new Claiming(pipeline.limits(), pipeline.zone(), clicks);
-        List<Stage> stages = screening(clicks);
-        stages.add(claiming);
-        read(passages, clicks, stages);
-        return hasRoom(stages) ? claiming.claims() : claiming.claims().markedIncomplete();
+    /** Takes in a click that was screened and enriched earlier, so that only the limits and counts apply to it. */
+    public Either<Judgement, Candidate> resume(Click click, Place place) {
+        Fields fields = field -> Optional.of(FieldValues.normalize(click.get(field)))
+                .filter(value ->
+                        !value.equals(Table.UNKNOWN) || pipeline.tableOf(field).isEmpty());
+        LogLine line = new LogLine(place, 0, click.time(), click.line(), Optional.empty());
+        Candidate candidate = new Candidate(line, click.fields(), fields, click.time(), List.of());
+        return times.check(click.time()).bimap(candidate::rejected, candidate::at);
     }
 
-    /** Takes the lines through every stage. The feed, if there is one, is told what becomes of each. */
-    public Sieved tally(List<? extends Passage> passages, Verdicts verdicts, Optional<Consumer<Fate>> feed) {
-        Clicks clicks = new Clicks(now, feed);
+    /** What the limits need to know of a click. */
+    public LimitedClick limitKeysOf(Candidate click) {
+        return new LimitedClick(
+                click.line().place().offset(),
+                click.time(),
+                pipeline.limits().stream()
+                        .map(limit -> limit.keyOf(click.fields(), click.time(), pipeline.zone()))
+                        .toList());
+    }
 
-        Map<String, Map<Long, Cells>> counts = new HashMap<>();
+    private Optional<Either<Judgement, Candidate>> parse(LogLine line) {
+        return line.rejection()
+                .map(Either::<Rejection, RecordParser.Parsed>left)
+                .or(() -> parser.parse(line.text()))
+                .map(parsed -> parsed.bimap(
+                        rejection -> Judgement.rejected(line, rejection),
+                        values -> new Candidate(
+                                line, values.shown(), rules.fieldsOf(values.needed()), line.arrival(), List.of())));
+    }
 
-        List<Stage> stages = screening(clicks);
-        Verdicts.Enforcing limits = verdicts.stage(pipeline.limits(), clicks);
-        stages.add(limits);
+    private Either<Judgement, Candidate> only(Candidate click) {
+        for (Only only : pipeline.only()) {
+            if (!only.accepts(click.fields().get(only.field()))) {
+                return Either.left(click.skippedBy(only.field()));
+            }
+        }
+        return Either.right(click);
+    }
+
+    private Either<Judgement, Candidate> time(Candidate click) {
+        Timing timing = pipeline.timing();
+        return (timing.isInLine() ? times.read(click.fields().get(timing.field())) : times.check(click.time()))
+                .bimap(click::rejected, click::at);
+    }
+
+    private Either<Judgement, Candidate> blacklists(Candidate click) {
+        Candidate passed = click;
+        for (int i = 0; i < matchers.size(); i++) {
+            Blacklist list = pipeline.blacklists().get(i);
+            Optional<String> entry = matchers.get(i).entryFor(click.fields().get(list.field()));
+            if (entry.isPresent() && !list.observes()) {
+                return Either.left(passed.blockedBy(list.name(), entry.get()));
+            }
+            passed = entry.isPresent() ? passed.observedBy(list.name(), entry.get()) : passed;
+        }
+        return Either.right(passed);
+    }
+
+    private Either<Judgement, Candidate> limits(Candidate click, Decision decision) {
+        if (decision.equals(Decision.PASSED)) {
+            return Either.right(click);
+        }
+        Limit limit = pipeline.limits().get(decision.limit());
+        return Either.left(
+                decision.kind() == Decision.Kind.TOO_LATE
+                        ? click.rejected(limit.tooLate())
+                        : click.blockedBy(limit.name(), limit.reasonFor(decision.kind(), click.fields()::get)));
+    }
+
+    private Judgement count(Candidate click) {
+        Map<String, String> enriched = new LinkedHashMap<>(click.parsed());
         for (Table table : pipeline.tables()) {
-            stages.add(table.stage(clicks, reference(keyOf(table)), pipeline.usedColumns(table)));
+            Table.columnsOf(rules.contentOf(table)).stream()
+                    .map(table::fieldOf)
+                    .forEach(field -> enriched.put(field, click.fields().shown(field)));
         }
-
-        for (Count count : pipeline.counts()) {
-            Counting counting = new Counting(count, pipeline.zone(), clicks);
-            counts.put(count.name(), counting.windows());
-            stages.add(counting);
-        }
-        stages.add(clicks::count);
-
-        List<Parsing.Read> reads = read(passages, clicks, stages);
-        if (hasRoom(stages) && !limits.metTheSameClicks()) {
-            throw new IllegalStateException("the lines of a batch changed between its two readings");
-        }
-        return new Sieved(new Tally(clicks.ledger(), counts, !hasRoom(stages)), reads);
-    }
-
-    /** The stages before the limits. */
-    private List<Stage> screening(Clicks clicks) {
-        List<Stage> stages = new ArrayList<>();
-        pipeline.only().forEach(only -> stages.add(only.stage(clicks)));
-        stages.add(pipeline.timing().stage(clicks, now));
-        pipeline.blacklists().forEach(list -> stages.add(list.stage(clicks, matcherOf(list))));
-
-        return stages;
-    }
-
-    private List<Parsing.Read> read(List<? extends Passage> passages, Clicks clicks, List<Stage> stages) {
-        Set<String> needed = pipeline.ownFields();
-        try {
-            return passages.stream()
-                    .map(passage -> new Parsing(clicks, passage.layout(), needed)
-                            .read(
-                                    new Place(passage.origin(), passage.offset()),
-                                    passage::copyTo,
-                                    () -> hasRoom(stages),
-                                    () -> stages.forEach(Stage::run)))
-                    .toList();
-        } finally {
-            stages.forEach(Stage::close);
-        }
-    }
-
-    private boolean hasRoom(List<Stage> stages) {
-        long cells = 0;
-        for (Stage stage : stages) {
-            cells += stage.cells();
-        }
-        return cells <= maxCells;
-    }
-
-    private Matcher matcherOf(Blacklist list) {
-        Matcher built = (Matcher) reference(keyOf(list));
-        return references.get(editsKeyOf(list)) instanceof ListEdits edits ? edits.applyTo(built) : built;
-    }
-
-    private Reference reference(String key) {
-        return requireNonNull(references.get(key), key);
+        Fate counted = new Fate.Counted(
+                click.line().place(),
+                new Click(enriched, click.time(), click.line().text()));
+        return new Judgement(
+                click.line(),
+                click.fields(),
+                counted,
+                click.observed(),
+                pipeline.counts().stream()
+                        .map(count -> count.incrementOf(click.fields(), click.time(), pipeline.zone()))
+                        .toList());
     }
 }

@@ -1,36 +1,65 @@
 package dev.clicksieve.domain.sieve;
 
-import dev.clicksieve.domain.count.Cells;
+import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.count.Cell;
+import dev.clicksieve.domain.count.Increment;
+import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.ledger.Ledger;
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
- * What some lines add up to. Tallies of any cut of a log merge to the same whole, in any order.
+ * What some lines add up to. The tallies of any cut of a log merge to the same whole, in any order.
  *
- * @param counts by count, then by the start of each window
- * @param isIncomplete whether reading stopped early because the cells were too many; such a tally must not be committed
+ * @param cells has one total for each measure of the cell's count
  */
-public record Tally(Ledger ledger, Map<String, Map<Long, Cells>> counts, boolean isIncomplete) implements Serializable {
-    public static Tally empty() {
-        return new Tally(Ledger.EMPTY, new HashMap<>(), false);
+public record Tally(Ledger ledger, Map<Cell, List<Total>> cells) implements Serializable {
+    public static Tally of(List<Judgement> judgements) {
+        List<Fate> fates = judgements.stream()
+                .flatMap(judgement -> judgement.fates().stream())
+                .toList();
+        List<Increment> increments = judgements.stream()
+                .flatMap(judgement -> judgement.increments().stream())
+                .toList();
+        Ledger ledger = new Ledger(
+                judgements.size(),
+                fates.stream().filter(Fate.Counted.class::isInstance).count(),
+                fates.stream().filter(Fate.Skipped.class::isInstance).count(),
+                countBy(fates, Fate.Blocked.class, Fate.Blocked::rule),
+                countBy(
+                        fates,
+                        Fate.Rejected.class,
+                        rejected -> rejected.reason().label()),
+                countBy(fates, Fate.Observed.class, Fate.Observed::rule),
+                Map.of(),
+                countBy(
+                        increments.stream().filter(Increment::isUnsummed).toList(),
+                        Increment.class,
+                        increment -> increment.cell().count()));
+        return new Tally(
+                ledger,
+                Collections.unmodifiableMap(increments.stream()
+                        .collect(Collectors.toMap(Increment::cell, Increment::totals, Total::plusEach))));
     }
 
-    /** Uses both tallies up, as their cells move into the result. */
-    public Tally merge(Tally other) {
-        other.counts.forEach((count, windows) -> {
-            Map<Long, Cells> mine = counts.computeIfAbsent(count, unused -> new HashMap<>());
-            windows.forEach((start, cells) -> mine.merge(start, cells, Cells::absorb));
-        });
-        return new Tally(ledger.plus(other.ledger), counts, isIncomplete || other.isIncomplete);
+    /** Merges any number of tallies, in time proportional to their cells. */
+    public static Tally merge(List<Tally> tallies) {
+        Map<Cell, List<Total>> cells = new HashMap<>();
+        tallies.forEach(tally -> tally.cells.forEach((cell, totals) -> cells.merge(cell, totals, Total::plusEach)));
+        return new Tally(
+                tallies.stream().map(Tally::ledger).reduce(Ledger.EMPTY, Ledger::plus),
+                Collections.unmodifiableMap(cells));
     }
 
-    /** The size of the commit that each count makes, in cells. */
-    public Map<String, Long> weights() {
-        Map<String, Long> weights = new HashMap<>();
-        counts.forEach((count, windows) -> weights.put(
-                count, windows.values().stream().mapToLong(Cells::weight).sum()));
-        return weights;
+    private static <T> Map<String, Long> countBy(List<?> items, Class<T> kind, Function<T, String> name) {
+        return items.stream()
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .collect(Collectors.groupingBy(name, Collectors.counting()));
     }
 }

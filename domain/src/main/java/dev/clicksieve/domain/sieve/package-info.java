@@ -1,4 +1,4 @@
-/** The pipeline, and the way of a line through it. */
+/** The pipeline, and the way of a line through it. Start with {@link dev.clicksieve.domain.sieve.Sieve}. */
 @NullMarked
 package dev.clicksieve.domain.sieve;
 

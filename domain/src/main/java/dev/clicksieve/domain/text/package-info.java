@@ -1,4 +1,4 @@
-/** Text as UTF-8 bytes, as JSON, and as it is safe to show. */
+/** The rules for field values, and text as JSON and as it is safe to show. */
 @NullMarked
 package dev.clicksieve.domain.text;
 

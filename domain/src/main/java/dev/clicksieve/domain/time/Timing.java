@@ -1,19 +1,15 @@
 package dev.clicksieve.domain.time;
 
-import dev.clicksieve.domain.click.Clicks;
-import dev.clicksieve.domain.click.Column;
-import dev.clicksieve.domain.click.Stage;
 import java.io.Serializable;
-import java.time.Instant;
 import java.time.ZoneId;
 
 /**
  * Where a click's time comes from.
  *
- * @param field empty for the line's time of arrival, or {@link #READ}
- * @param pattern empty for any spelling that has only one meaning
- * @param zone aligns windows
- * @param writtenIn applies to times without an offset
+ * @param field the field that holds the time, or {@link #READ}, or empty text for the line's time of arrival
+ * @param pattern how the time is written, or empty text for any spelling that has only one meaning
+ * @param zone the zone whose clocks the windows follow
+ * @param writtenIn the zone of the times that state no offset
  */
 public record Timing(String field, String pattern, ZoneId zone, ZoneId writtenIn) implements Serializable {
     /** For a log that is written in the zone that its windows follow. */
@@ -31,16 +27,5 @@ public record Timing(String field, String pattern, ZoneId zone, ZoneId writtenIn
 
     public TimeReader reader() {
         return pattern.isEmpty() ? TimeReader.ofAnySpelling(writtenIn) : TimeReader.ofPattern(pattern, writtenIn);
-    }
-
-    public Stage stage(Clicks clicks, Instant now) {
-        TimeRule rule = new TimeRule(this, now);
-        Column column = isInLine() ? clicks.column(field) : null;
-        return () -> clicks.reject(row -> (column == null
-                        ? rule.check(Instant.ofEpochMilli(clicks.time(row)))
-                        : rule.read(column.string(row)))
-                .peek(time -> clicks.setTime(row, time.toEpochMilli()))
-                .swap()
-                .getOrNull());
     }
 }

@@ -48,31 +48,4 @@ public record Windows(Duration length, ZoneId zone) implements Serializable {
         }
         return next;
     }
-
-    /** For one thread that asks about many clicks. */
-    public Finder finder() {
-        return new Finder(this);
-    }
-
-    /** Remembers its last answer, as most clicks fall in the same window as the one before. */
-    public static final class Finder {
-        private final Windows windows;
-        private long start;
-        private long fromMillis;
-        private long untilMillis;
-
-        private Finder(Windows windows) {
-            this.windows = windows;
-        }
-
-        public long startOf(long millis) {
-            if (millis < fromMillis || millis >= untilMillis) {
-                long second = Math.floorDiv(millis, 1000);
-                start = windows.startOf(second);
-                fromMillis = start * 1000;
-                untilMillis = (second + 1) * 1000;
-            }
-            return start;
-        }
-    }
 }

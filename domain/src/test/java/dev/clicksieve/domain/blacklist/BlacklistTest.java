@@ -1,10 +1,9 @@
 package dev.clicksieve.domain.blacklist;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.clicksieve.domain.Sifted;
+import dev.clicksieve.domain.Judged;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -41,13 +40,9 @@ class BlacklistTest {
             """)
     void anEntryBlocksJustWhatItsKindSays(Match match, String entry, String blocked, String passing) {
         Matcher matcher = list(match).matcherOf(List.of(entry));
-        Predicate<String> matches = value -> matcher.matches(value.getBytes(UTF_8), 0, value.getBytes(UTF_8).length);
-        assertThat(blocked.split(" ", -1))
-                .allMatch(matches)
-                .allMatch(value -> matcher.entryFor(value).isPresent());
-        assertThat(passing.split(" ", -1))
-                .noneMatch(matches)
-                .noneMatch(value -> matcher.entryFor(value).isPresent());
+        Predicate<String> matches = value -> matcher.entryFor(value).isPresent();
+        assertThat(blocked.split(" ", -1)).allMatch(matches);
+        assertThat(passing.split(" ", -1)).noneMatch(matches);
         assertThat(list(match).matcherOf(List.of()).entryFor(blocked)).isEmpty();
     }
 
@@ -84,7 +79,7 @@ class BlacklistTest {
 
     @Test
     void theFirstListThatMatchesGetsTheClick() {
-        Sifted sifted = Sifted.of(
+        Judged judged = Judged.of(
                 Pipeline.named("test", Formats.words("value"))
                         .blacklist(
                                 Blacklist.of("trial", "value").values("a", "z").observing())
@@ -109,7 +104,7 @@ class BlacklistTest {
                 "lengthy",
                 "z");
 
-        assertThat(sifted.words())
+        assertThat(judged.words())
                 .containsExactly(
                         "observed trial: a",
                         "exact: a",
@@ -120,7 +115,7 @@ class BlacklistTest {
                         "own: long",
                         "observed trial: z",
                         "z");
-        assertThat(sifted.ledger())
+        assertThat(judged.ledger())
                 .isEqualTo(new Ledger(
                         7,
                         3,
@@ -151,10 +146,17 @@ class BlacklistTest {
                         list(Match.EXACT).warningAbout("a.b/8"),
                         list(Match.EXACT).warningAbout("10.0.0.1")))
                 .allMatch(Optional::isEmpty);
-        assertThat(List.of(
-                        list(Match.EXACT).comparedAs("Ab"),
-                        list(Match.EXACT).ignoringCase().comparedAs("Ab")))
-                .containsExactly("Ab", "ab");
+    }
+
+    @Test
+    void anEntrysCanonicalSpellingDropsOnlyWhatTheListIgnores() {
+        assertThat(Stream.of(
+                                list(Match.EXACT),
+                                list(Match.EXACT).ignoringCase(),
+                                list(Match.DOMAIN),
+                                list(Match.REGEX).ignoringCase())
+                        .map(list -> list.canonical(" Ab")))
+                .containsExactly("Ab", "ab", "ab", " Ab");
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.clicksieve.domain.blacklist;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -35,8 +34,6 @@ class ListEditsTest {
             for (String value : VALUES) {
                 boolean blocks = list.matcherOf(after).entryFor(value).isPresent();
                 assertThat(edited.entryFor(value).isPresent()).isEqualTo(blocks);
-                assertThat(edited.matches(value.getBytes(UTF_8), 0, value.length()))
-                        .isEqualTo(blocks);
             }
         });
     }

@@ -3,10 +3,9 @@ package dev.clicksieve.domain.count;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.clicksieve.domain.Sifted;
+import dev.clicksieve.domain.Judged;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.sieve.Tally;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -26,19 +24,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class CountTest {
     private static Sketch sketchOf(IntStream values) {
-        Sketch sketch = new Sketch();
-        values.mapToObj(value -> ("-user" + value).getBytes(UTF_8))
-                .forEach(bytes -> sketch.add(bytes, 1, bytes.length));
-        return sketch;
+        Sketch.Builder sketch = new Sketch.Builder();
+        values.forEach(value -> sketch.add(Sketch.HASH.hashBytesToLong(("user" + value).getBytes(UTF_8))));
+        return sketch.build();
     }
 
     private static Optional<BigDecimal> amount(String text) {
-        return Optional.ofNullable(Amounts.parse(("_" + text).getBytes(UTF_8), 1, text.length() + 1));
+        return new Measure.Sum("price").totalOf(text).map(total -> ((Total.Amount) total).value());
     }
 
     @Test
     void lateClicksLandInTheirOwnWindowWithExactSums() {
-        Sifted sifted = Sifted.of(
+        Judged judged = Judged.of(
                 Pipeline.named("test", Formats.csv("time", "user", "price"))
                         .time("time", ZoneId.of("Asia/Shanghai"))
                         .count(Count.of("days")
@@ -52,13 +49,13 @@ class CountTest {
                 "2024-01-02 09:00,-,1e1",
                 "2024-01-02 09:00,c,n/a");
 
-        assertThat(sifted.cells("days"))
+        assertThat(judged.cells("days"))
                 .containsExactly("2023-12-31T16:00:00Z [] 1 0 ~1", "2024-01-01T16:00:00Z [] 5 10.30 ~3");
     }
 
     @Test
     void aValueThatOneCountCannotSumTakesNoClickOutOfAnyCount() {
-        Sifted sifted = Sifted.of(
+        Judged judged = Judged.of(
                 Pipeline.named("test", Formats.csv("ad", "price"))
                         .count(Count.of("spend").summing("price"))
                         .count(Count.of("ads", "ad")),
@@ -66,10 +63,10 @@ class CountTest {
                 "a,N/A",
                 "a,");
 
-        assertThat(sifted.cells("spend")).containsExactly("[] 3 0.5");
-        assertThat(sifted.cells("ads")).containsExactly("[a] 3");
-        assertThat(sifted.ledger().counted()).isEqualTo(3);
-        assertThat(sifted.ledger().unsummed()).isEqualTo(Map.of("spend", 1L));
+        assertThat(judged.cells("spend")).containsExactly("[] 3 0.5");
+        assertThat(judged.cells("ads")).containsExactly("[a] 3");
+        assertThat(judged.ledger().counted()).isEqualTo(3);
+        assertThat(judged.ledger().unsummed()).isEqualTo(Map.of("spend", 1L));
     }
 
     @Test
@@ -83,7 +80,7 @@ class CountTest {
     @Test
     void keysOfSeveralFieldsNeverRunTogether() {
         String wide = "w".repeat(63);
-        assertThat(Sifted.of(
+        assertThat(Judged.of(
                                 Pipeline.named("test", Formats.csv("a", "b")).count(Count.of("c", "a", "b")),
                                 "x,yz",
                                 "xy,z",
@@ -98,7 +95,7 @@ class CountTest {
     @ValueSource(
             strings = {"0", "-12.50", "+.5", "9.", "999999999999999999", "9999999999999999999.9", "1.5E+3", "1e-99"})
     void anAmountIsTheDecimalThatIsWritten(String text) {
-        assertThat(amount(text)).contains(new BigDecimal(text));
+        assertThat(amount(text)).hasValueSatisfying(value -> assertThat(value).isEqualByComparingTo(text));
     }
 
     @ParameterizedTest
@@ -136,28 +133,36 @@ class CountTest {
         Random random = new Random(seed);
         int size = random.nextInt(6000);
         int cut = random.nextInt(size + 1);
-        Sketch merged =
-                Sketch.fromBytes(sketchOf(IntStream.range(cut / 2, size)).toBytes());
-        merged.add(sketchOf(IntStream.range(0, cut)));
+        Sketch merged = Sketch.fromBytes(
+                        sketchOf(IntStream.range(cut / 2, size)).toBytes())
+                .plus(sketchOf(IntStream.range(0, cut)));
         assertThat(merged.toBytes())
                 .isEqualTo(sketchOf(IntStream.range(0, size)).toBytes());
     }
 
     @Test
-    void aCommitsWeightCountsWindowsMeasuresAndBytes() {
-        Pipeline.Builder pipeline = Pipeline.named("test", Formats.csv("key", "user"))
-                .count(Count.of("c", "key").summing("user").withDistinct("user"));
-        Function<Integer, Tally> tallyFrom = first -> Sifted.of(
-                        pipeline,
-                        IntStream.range(first, first + 640)
-                                .mapToObj(i -> "k".repeat(512) + "," + i)
-                                .toArray(String[]::new))
-                .sieved()
-                .tally();
+    void aCountHasClicksAndAtMostOneMeasureOfEachOtherKind() {
+        Count count = Count.of("c", "ad").summing("bid").withDistinct("user").summing("price");
 
-        assertThat(tallyFrom.apply(0).weights()).containsEntry("c", 8L + 3 + 2 + 10);
-        Tally merged = tallyFrom.apply(0).merge(tallyFrom.apply(640));
-        assertThat(merged.weights()).containsEntry("c", 8L + 3 + 2 + 20);
-        assertThat(merged.counts().get("c").get(Count.ALL_TIME).allClicks()).isEqualTo(1280);
+        assertThat(count.measures())
+                .containsExactly(new Measure.Clicks(), new Measure.Distinct("user"), new Measure.Sum("price"));
+        assertThat(count.fields()).containsExactly("ad", "user", "price");
+        assertThat(List.of(
+                        count.hasSum(),
+                        count.summing("").hasSum(),
+                        count.hasDistinct(),
+                        Count.of("c").hasDistinct()))
+                .containsExactly(true, false, true, false);
+    }
+
+    @Test
+    void aMeasuresIdentityAddsNothing() {
+        for (Measure measure : List.of(new Measure.Clicks(), new Measure.Sum("price"), new Measure.Distinct("user"))) {
+            Total one = measure.totalOf("1.50").orElseThrow();
+
+            assertThat(List.of(one.plus(measure.identity()), measure.identity().plus(one)))
+                    .containsOnly(one);
+            assertThat(one).isNotEqualTo(measure.identity());
+        }
     }
 }

@@ -3,7 +3,7 @@ package dev.clicksieve.domain.format;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.clicksieve.domain.Sifted;
+import dev.clicksieve.domain.Judged;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.sieve.Pipeline;
 import java.util.List;
@@ -19,8 +19,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvTest {
-    private static Sifted withHeader(String text) {
-        return Sifted.of(Pipeline.named("test", Formats.csv()).count(Count.of("c", "user", "channel")), text);
+    private static Judged withHeader(String text) {
+        return Judged.of(Pipeline.named("test", Formats.csv()).count(Count.of("c", "user", "channel")), text);
     }
 
     @Property(seed = "4", tries = 150)
@@ -41,7 +41,7 @@ class CsvTest {
                 .collect(Collectors.joining(String.valueOf(separator)));
 
         List<String> trimmed = values.stream().map(String::strip).toList();
-        assertThat(Sifted.of(Formats.csv(fields).separator(separator), line).words())
+        assertThat(Judged.of(Formats.csv(fields).separator(separator), line).words())
                 .isEqualTo(String.join("", trimmed).isEmpty() ? List.of() : List.of(String.join("|", trimmed)));
     }
 
@@ -61,12 +61,12 @@ class CsvTest {
             a time",5,6 > bad-quote
             """)
     void readsOneLine(String line, String expected) {
-        assertThat(Sifted.of(Formats.csv("x", "y", "z"), "1,2,3", line).words()).containsExactly("1|2|3", expected);
+        assertThat(Judged.of(Formats.csv("x", "y", "z"), "1,2,3", line).words()).containsExactly("1|2|3", expected);
     }
 
     @Test
     void saysHowWideAWrongLineIs() {
-        assertThat(Sifted.of(Formats.csv("x", "y"), "a", "a,b,c").details())
+        assertThat(Judged.of(Formats.csv("x", "y"), "a", "a,b,c").details())
                 .containsExactly("has 1 of 2 fields", "has 3 fields instead of 2");
     }
 
@@ -80,9 +80,9 @@ class CsvTest {
                 "sep=|\n,x|user|channel\n0|u|web\n,X| USER |channel\n"
             })
     void findsTheHeaderAsPeopleSaveIt(String file) {
-        Sifted sifted = withHeader(file);
-        assertThat(sifted.cells("c")).containsExactly("[u, web] 1");
-        assertThat(sifted.ledger().read()).isEqualTo(1);
+        Judged judged = withHeader(file);
+        assertThat(judged.cells("c")).containsExactly("[u, web] 1");
+        assertThat(judged.ledger().read()).isEqualTo(1);
     }
 
     @Test
@@ -98,20 +98,20 @@ class CsvTest {
 
     @Test
     void withNoFieldInUseTheFirstWideLineIsTheHeader() {
-        assertThat(Sifted.of(Formats.csv(), "Title", "a,b", "1,2", "1,2,3").words())
+        assertThat(Judged.of(Formats.csv(), "Title", "a,b", "1,2", "1,2,3").words())
                 .containsExactly("1|2", "too-many-fields");
     }
 
     @Test
     void statedFieldsGoWithOrWithoutAHeader() {
         Format format = Formats.csv("ip", "app", "os");
-        assertThat(Sifted.of(format, "1;2;3").words()).containsExactly("1|2|3");
-        assertThat(Sifted.of(format, "1,a|b|c,").words()).containsExactly("1|a|b|c|");
-        assertThat(Sifted.of(format, "..ip,App,os", "1,2,3").words()).containsExactly("1|2|3");
-        assertThat(Sifted.of(format, "os,app,ip", "3,2,1").clicks().get(0).get("IP"))
+        assertThat(Judged.of(format, "1;2;3").words()).containsExactly("1|2|3");
+        assertThat(Judged.of(format, "1,a|b|c,").words()).containsExactly("1|a|b|c|");
+        assertThat(Judged.of(format, "..ip,App,os", "1,2,3").words()).containsExactly("1|2|3");
+        assertThat(Judged.of(format, "os,app,ip", "3,2,1").clicks().get(0).get("IP"))
                 .isEqualTo("1");
-        assertThatThrownBy(() -> Sifted.of(format, "app,ip,system", "2,1,3")).hasMessageContaining("does not agree");
-        assertThat(Sifted.of(Formats.csv("channel"), "web", "channel").words()).containsExactly("web", "channel");
+        assertThatThrownBy(() -> Judged.of(format, "app,ip,system", "2,1,3")).hasMessageContaining("does not agree");
+        assertThat(Judged.of(Formats.csv("channel"), "web", "channel").words()).containsExactly("web", "channel");
         assertThat(Formats.csv().layout()).isEmpty();
         assertThat(format.layout().orElseThrow().fields()).containsExactly("ip", "app", "os");
     }

@@ -1,19 +1,22 @@
 package dev.clicksieve.domain.limit;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.clicksieve.domain.Sifted;
-import dev.clicksieve.domain.click.Key;
+import dev.clicksieve.domain.Judged;
 import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.ledger.Reject;
+import dev.clicksieve.domain.sieve.Judgement;
+import dev.clicksieve.domain.sieve.LogLine;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.sieve.Sieve;
 import dev.clicksieve.domain.time.Timing;
+import io.vavr.Tuple;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class LimitTest {
@@ -28,13 +31,18 @@ class LimitTest {
         return pipeline;
     }
 
-    private static Claims claims(Pipeline pipeline, String log) {
-        return Sifted.sieve(pipeline, Long.MAX_VALUE).claims(List.of(Sifted.Log.of(pipeline, log)));
+    private static LimitedClick clickAt(long second, int limits) {
+        return new LimitedClick(
+                0, Instant.ofEpochSecond(second), Collections.nCopies(limits, new LimitKey(0, List.of("ann", "x"))));
+    }
+
+    private static LimitState used(long passed, boolean isExceeded) {
+        return new LimitState(new Usage(passed, isExceeded, false), List.of());
     }
 
     @Test
     void theFirstClicksOfEachWindowPassInLogOrder() {
-        assertThat(Sifted.of(pipeline(Limit.of("once", 1, MINUTE, "user")), "59,a,x", "60,a,x", "0,a,y", "1,b,x")
+        assertThat(Judged.of(pipeline(Limit.of("once", 1, MINUTE, "user")), "59,a,x", "60,a,x", "0,a,y", "1,b,x")
                         .words())
                 .containsExactly("59|a|x", "60|a|x", "once: more than 1 in 1m", "1|b|x");
     }
@@ -44,12 +52,12 @@ class LimitTest {
         Pipeline.Builder pipeline = Pipeline.named("test", Formats.csv("time", "user", "ad"))
                 .time("time", ZoneOffset.UTC)
                 .limit(SPAM);
-        assertThat(Sifted.of(pipeline, "1969-12-31,a,x").ledger().counted()).isEqualTo(1);
+        assertThat(Judged.of(pipeline, "1969-12-31,a,x").ledger().counted()).isEqualTo(1);
     }
 
     @Test
     void clicksWithoutAKeyAreNeverOneUser() {
-        assertThat(Sifted.of(pipeline(SPAM), "1,,x\n".repeat(3) + "1,-,x\n".repeat(3) + "1,a,\n".repeat(3))
+        assertThat(Judged.of(pipeline(SPAM), "1,,x\n".repeat(3) + "1,-,x\n".repeat(3) + "1,a,\n".repeat(3))
                         .ledger()
                         .counted())
                 .isEqualTo(9);
@@ -58,7 +66,7 @@ class LimitTest {
     @Test
     void aBanBlocksClicksFromItsStartToItsEndAndUsesUpNoAllowance() {
         Limit repeats = Limit.of("repeats", 1, MINUTE, "time", "ad");
-        assertThat(Sifted.of(
+        assertThat(Judged.of(
                                 pipeline(repeats, SPAM),
                                 "1,a,x",
                                 "2,a,x",
@@ -81,55 +89,63 @@ class LimitTest {
     }
 
     @Test
-    void storedStateGoesOnAcrossPartsAndOnlyWhatChangedIsToBeWritten() {
-        Pipeline pipeline = pipeline(SPAM).build();
-        Referee referee = new Referee(
-                List.of(SPAM),
-                List.of(
-                        claims(pipeline, "5,near,x\n5,lifted,x\n5,banned,x"),
-                        claims(pipeline, "7,near,x\n" + "8,,x\n".repeat(99))));
-        Allowances state = referee.allowances().get(0);
-        Allowances.Window window = state.windows().get(0L);
-        window.restore(0, 1);
-        window.restore(1, -2);
-        state.restoreBan(2, new BanSpan(0, 6000));
+    void onlyTheFirstClickOverTheLimitCausesABan() {
+        Decision over = new Decision(Decision.Kind.OVER_LIMIT, 0);
+        BanSpan ban = new BanSpan(Instant.ofEpochSecond(7), Instant.ofEpochSecond(107));
 
-        assertThat(referee.rule()).hasSize(2);
-
-        assertThat(window.changed().mapToObj(key -> Key.split(window.key(key), 2) + " " + window.used(key)))
-                .containsExactly("[near, x] -2");
-        assertThat(state.newBans()).isEqualTo(Map.of(0, List.of(new BanSpan(7000, 107_000))));
-        assertThat(state.limit()).isEqualTo(SPAM);
+        assertThat(Limits.decide(List.of(SPAM), List.of(used(2, false)), clickAt(7, 1)))
+                .isEqualTo(Tuple.of(List.of(new LimitState(new Usage(2, true, false), List.of(ban))), over));
+        assertThat(Limits.decide(List.of(SPAM), List.of(used(2, true)), clickAt(7, 1)))
+                .isEqualTo(Tuple.of(List.of(used(2, true)), over));
     }
 
     @Test
-    void linesThatChangeBetweenTheTwoReadingsFailTheBatch() {
-        Pipeline pipeline = pipeline(SPAM).build();
-        Verdicts verdicts = new Referee(List.of(SPAM), List.of(claims(pipeline, "1,a,x\n2,a,x")))
-                .rule()
-                .get(0);
-        for (String changed : List.of("1,a,x", "1,aa,x\n2,a,x", "1,a,x\n2,a,x\n3,a,x")) {
-            assertThatThrownBy(() -> Sifted.sieve(pipeline, 9)
-                            .tally(List.of(Sifted.Log.of(pipeline, changed)), verdicts, Optional.empty()))
-                    .hasMessageContaining("changed between");
-        }
+    void aLimitThatWasRaisedLetsAnExceededKeyPassAgain() {
+        assertThat(Limits.decide(List.of(SPAM), List.of(used(1, true)), clickAt(7, 1)))
+                .isEqualTo(Tuple.of(List.of(used(2, false)), Decision.PASSED));
     }
 
     @Test
-    void gatheringGivesUpOnceTheClaimsAreTooMany() {
+    void aClickIsTooLateOnlyForALimitThatItReachesAndThenUsesNoAllowance() {
+        List<Limit> limits = List.of(Limit.of("first", 1, MINUTE, "user", "ad"), SPAM);
+        LimitState forgotten = new LimitState(Usage.FORGOTTEN, List.of());
+
+        assertThat(Limits.decide(limits, List.of(LimitState.NONE, forgotten), clickAt(7, 2)))
+                .isEqualTo(Tuple.of(List.of(LimitState.NONE, forgotten), new Decision(Decision.Kind.TOO_LATE, 1)));
+        assertThat(Limits.decide(limits, List.of(used(1, false), forgotten), clickAt(7, 2))
+                        ._2())
+                .isEqualTo(new Decision(Decision.Kind.OVER_LIMIT, 0));
+    }
+
+    @Test
+    void aClickThatIsTooLateIsRejected() {
         Pipeline pipeline = pipeline(SPAM).build();
-        List<Sifted.Log> log = List.of(Sifted.Log.of(pipeline, "1,a,x\n".repeat(160)));
+
+        assertThat(new Sieve(Judged.rulesOf(pipeline), pipeline.headlessLayout())
+                        .judge(LogLine.of("1,a,x", Judged.NOW), click -> new Decision(Decision.Kind.TOO_LATE, 0))
+                        .flatMap(Judgement::reject)
+                        .map(Reject::detail))
+                .contains("limit spam has forgotten the window of this click");
+    }
+
+    @Test
+    void aBanAlsoCoversAClickThatLacksAnotherValueOfTheKey() {
+        assertThat(Judged.of(pipeline(SPAM), "1,a,x\n".repeat(3) + "2,a,\n2,,x").words())
+                .endsWith("spam: user a is banned", "2||x");
+    }
+
+    @Test
+    void aLimitWithManyKeysForgetsSoonerUnlessItIsToldHowLongToRemember() {
         assertThat(List.of(
-                        Sifted.sieve(pipeline, 10).claims(log).isIncomplete(),
-                        Sifted.sieve(pipeline, 9).claims(log).isIncomplete()))
-                .containsExactly(false, true);
-        assertThat(claims(pipeline, "1," + "a".repeat(512) + ",x\n1,b,x").weight(0))
-                .isEqualTo(4);
+                        SPAM.memoryWith(Limit.USUAL_KEYS),
+                        SPAM.memoryWith(Limit.USUAL_KEYS + 1),
+                        SPAM.remembering(MINUTE).memoryWith(0)))
+                .containsExactly(Duration.ofDays(7), Duration.ofHours(1), MINUTE);
     }
 
     @Test
     void oneValueCanHaveSeveralBansImposedInAnyOrder() {
-        assertThat(Sifted.of(pipeline(SPAM), "600,a,x\n".repeat(3) + "0,a,x\n".repeat(3) + "50,a,y\n300,a,y\n650,a,y")
+        assertThat(Judged.of(pipeline(SPAM), "600,a,x\n".repeat(3) + "0,a,x\n".repeat(3) + "50,a,y\n300,a,y\n650,a,y")
                         .words())
                 .endsWith("spam: user a is banned", "300|a|y", "spam: user a is banned");
     }

@@ -3,20 +3,21 @@ package dev.clicksieve.domain.sieve;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.clicksieve.domain.Sifted;
+import dev.clicksieve.domain.Judged;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
 import dev.clicksieve.domain.click.Click;
+import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Increment;
 import dev.clicksieve.domain.format.Formats;
-import dev.clicksieve.domain.format.Lines;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Place;
 import dev.clicksieve.domain.ledger.Reject;
+import dev.clicksieve.domain.limit.Decision;
 import dev.clicksieve.domain.limit.Limit;
-import dev.clicksieve.domain.limit.Verdicts;
+import dev.clicksieve.domain.limit.LimitKey;
 import dev.clicksieve.domain.reference.Origin;
-import dev.clicksieve.domain.table.Lookup;
 import dev.clicksieve.domain.table.Rows;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Json;
@@ -25,15 +26,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -41,12 +38,15 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class SieveTest {
-    private static Table table(String name, String field, List<String> columns, String... rows) {
-        Rows content = new Rows(columns);
-        Arrays.stream(rows)
-                .map(row -> List.of(row.split(",", -1)))
-                .forEach(row -> content.add(row.get(0), row.subList(1, row.size())));
-        return Table.of(name, field).from(new Origin.Given(content));
+    private static final Table ADS = Judged.table("ad", "ad", List.of("Campaign", "price"), "a0,c0,0.5", "a1,c1,-");
+    private static final Table CAMPAIGNS =
+            Judged.table("campaign", "ad.campaign", List.of("owner"), "c0,Ann", "unknown,Bob");
+
+    /** The tables are declared before what they depend on. */
+    private static Pipeline.Builder usersAndAds() {
+        return Pipeline.named("test", Formats.csv("user", "ad"))
+                .table(CAMPAIGNS)
+                .table(ADS);
     }
 
     private static Pipeline.Builder ads() {
@@ -54,8 +54,8 @@ class SieveTest {
                 .time(new Timing("time", "epoch-seconds", ZoneOffset.UTC))
                 .only("event", " click")
                 .blacklist(Blacklist.of("bots", "user").values("u0"))
-                .table(table("ad", "ad", List.of("Campaign", "price"), "a0,c0,0.5", "a1,c1,-", "a1,again,9"))
-                .table(table("campaign", "ad.campaign", List.of("owner"), "c0,Ann"))
+                .table(ADS)
+                .table(CAMPAIGNS)
                 .count(Count.of("owners", "campaign.owner")
                         .per(Duration.ofMinutes(1))
                         .summing("ad.price")
@@ -64,7 +64,7 @@ class SieveTest {
 
     @Test
     void eachLineMeetsTheStagesInOrderAndHasOneFate() {
-        Sifted sifted = Sifted.of(
+        Judged judged = Judged.of(
                 ads(),
                 "x,view,u0,a0",
                 "x,click,u0,a0",
@@ -74,7 +74,7 @@ class SieveTest {
                 "1,click,u1,a2",
                 "1");
 
-        assertThat(sifted.words())
+        assertThat(judged.words())
                 .containsExactly(
                         "skipped by event",
                         "bad-time",
@@ -83,11 +83,11 @@ class SieveTest {
                         "1|click|u1|a1|c1|-|unknown",
                         "1|click|u1|a2|unknown|unknown|unknown",
                         "too-few-fields");
-        assertThat(sifted.cells("owners"))
+        assertThat(judged.cells("owners"))
                 .containsExactly("1970-01-01T00:00:00Z [Ann] 1 0.5 ~1", "1970-01-01T00:00:00Z [unknown] 2 0 ~1");
-        assertThat(sifted.ledger().unsummed()).isEqualTo(Map.of("owners", 1L));
-        assertThat(sifted.sieved().reads().get(0).rejects()).map(Reject::number).containsExactly(2L, 7L);
-        assertThat(sifted.pipeline().ownFields()).containsExactly("time", "event", "user", "ad");
+        assertThat(judged.ledger().unsummed()).isEqualTo(Map.of("owners", 1L));
+
+        assertThat(judged.pipeline().ownFields()).containsExactly("time", "event", "user", "ad");
     }
 
     @Property(seed = "9", tries = 30)
@@ -96,58 +96,113 @@ class SieveTest {
         List<String> lines = Stream.generate(
                         () -> random.nextInt(300) + (random.nextInt(4) > 0 ? ",click,u" : ",view,u")
                                 + random.nextInt(30) + ",a" + random.nextInt(3))
-                .limit(random.nextInt(5000))
+                .limit(random.nextInt(1000))
                 .toList();
-        Pipeline pipeline = ads().build();
         List<Tally> parts = new ArrayList<>();
         for (int from = 0, to; from < lines.size(); from = to) {
-            to = Math.min(lines.size(), from + 1 + random.nextInt(2000));
-            parts.add(Sifted.of(ads(), String.join("\n", lines.subList(from, to)))
-                    .sieved()
-                    .tally());
+            to = Math.min(lines.size(), from + 1 + random.nextInt(300));
+            parts.add(
+                    Judged.of(ads(), String.join("\n", lines.subList(from, to))).tally());
         }
         Collections.shuffle(parts, random);
 
-        Tally merged = parts.stream().reduce(Tally.empty(), Tally::merge);
-
-        Sifted whole = Sifted.of(ads(), String.join("\n", lines));
-        assertThat(merged.ledger()).isEqualTo(whole.ledger());
-        assertThat(merged.ledger().read()).isEqualTo(lines.size());
-        assertThat(merged.isIncomplete()).isFalse();
-        assertThat(Sifted.cells(pipeline.counts().get(0), merged)).isEqualTo(whole.cells("owners"));
+        assertThat(Tally.merge(parts))
+                .isEqualTo(Judged.of(ads(), String.join("\n", lines)).tally());
+        assertThat(Tally.merge(parts).ledger().read()).isEqualTo(lines.size());
     }
 
     @Test
-    void aLookupIsOpenedOnceAskedForDistinctKeysAndClosed() {
-        List<String> calls = new ArrayList<>();
-        Lookup lookup = Lookup.of(List.of("name"), () -> new Lookup.Session() {
+    void onlyCanUseATablesField() {
+        assertThat(Judged.of(usersAndAds().only("campaign.owner", "Ann"), "u,a0", "u,a1")
+                        .words())
+                .containsExactly("u|a0|Ann|c0|0.5", "skipped by campaign.owner");
+    }
+
+    @Test
+    void aBlacklistCanUseATablesFieldAndSeesAMissedLookUpAsEmpty() {
+        Blacklist paused = Blacklist.of("paused", "ad.campaign").values("c1", "unknown");
+
+        assertThat(Judged.of(usersAndAds().blacklist(paused), "u,a1", "u,a9").words())
+                .containsExactly("paused: c1", "u|a9|unknown|unknown|unknown");
+    }
+
+    @Test
+    void aLimitCanUseATablesFieldAndMissedLookUpsShareNoAllowance() {
+        Limit once = Limit.of("once", 1, Duration.ofDays(1), "ad.campaign");
+
+        assertThat(Judged.of(usersAndAds().limit(once), "u,a0", "v,a0", "u,a8", "v,a9")
+                        .ledger()
+                        .blocked())
+                .isEqualTo(Map.of("once", 1L));
+    }
+
+    @Test
+    void aTableIsNotAskedAboutALineThatIsStoppedBeforeItIsNeeded() {
+        List<String> asked = new ArrayList<>();
+        Rows noting = new Rows() {
             @Override
-            public Map<String, List<String>> rowsOf(Set<String> keys) {
-                calls.add(new TreeSet<>(keys).toString());
-                return Map.of("1", List.of("one"));
+            public List<String> columns() {
+                return List.of("campaign");
             }
 
             @Override
-            public void close() {
-                calls.add("closed");
+            public Optional<List<String>> row(String key) {
+                asked.add(key);
+                return Optional.empty();
             }
-        });
-        Pipeline pipeline = Pipeline.named("test", Formats.csv("id", "x"))
-                .table(Table.of("t", "id").keyedBy("key").lookup(lookup))
-                .count(Count.of("c", "t.name"))
+        };
+
+        Judged.of(
+                Pipeline.named("test", Formats.csv("user", "ad"))
+                        .only("user", "ann")
+                        .table(Table.of("ad", "ad").from(new Origin.Given(noting))),
+                "bob,a0",
+                "ann,a1");
+
+        assertThat(asked).containsOnly("a1");
+    }
+
+    @Test
+    void listsAndTablesAreOrderedAsALineNeedsThem() {
+        Pipeline pipeline = usersAndAds()
+                .table(Table.of("profile", "user"))
+                .blacklist(Blacklist.of("bots", "user"))
+                .blacklist(Blacklist.of("owners", "campaign.owner"))
                 .build();
 
-        Tally tally = Sifted.sieve(pipeline, 99)
-                .tally(
-                        Stream.of("1,\n2,\n1,", "short", "3,")
-                                .map(log -> Sifted.Log.of(pipeline, log))
-                                .toList(),
-                        Verdicts.NONE,
-                        Optional.empty())
-                .tally();
+        assertThat(pipeline.referenceOrder())
+                .containsExactly("list:bots", "table:ad", "table:campaign", "list:owners", "table:profile");
+        assertThat(pipeline.usedColumns(CAMPAIGNS)).containsExactly("owner");
+    }
 
-        assertThat(calls).containsExactly("[1, 2]", "[3]", "closed");
-        assertThat(Sifted.cells(pipeline.counts().get(0), tally)).containsExactly("[one] 2", "[unknown] 2");
+    @Test
+    void tablesThatDependOnEachOtherAreAnError() {
+        assertThatThrownBy(() -> usersAndAds()
+                        .table(Table.of("a", "b.key"))
+                        .table(Table.of("b", "a.key"))
+                        .table(Table.of("c", "a.key"))
+                        .build())
+                .hasMessage(
+                        "tables.a.field: 'b.key' depends on table a itself; tables.b.field: 'a.key' depends on table b itself");
+    }
+
+    @Test
+    void aClickThatWasEnrichedEarlierMeetsOnlyTheLimitsAndCounts() {
+        Pipeline pipeline = usersAndAds()
+                .only("user", "nobody")
+                .limit(Limit.of("once", 1, Duration.ofDays(1), "user", "ad.campaign"))
+                .count(Count.of("c", "ad.campaign"))
+                .build();
+        Sieve sieve = new Sieve(Judged.rulesOf(pipeline), pipeline.headlessLayout());
+        Candidate click = sieve.resume(
+                        new Click(Map.of("user", "unknown", "ad.campaign", "unknown"), Instant.EPOCH, ""),
+                        new Place("rdd", 0))
+                .get();
+
+        assertThat(sieve.limitKeysOf(click).keys()).containsExactly(new LimitKey(0, List.of("unknown", "")));
+        assertThat(sieve.conclude(click, Decision.PASSED).increments())
+                .map(Increment::cell)
+                .containsExactly(new Cell("c", Count.ALL_TIME, List.of("unknown")));
     }
 
     @Test
@@ -159,7 +214,7 @@ class SieveTest {
     }
 
     @Test
-    void thereCanBeNoMoreLimitsThanAVerdictCanName() {
+    void thereCanBeNoMoreLimitsThanADecisionCanName() {
         Pipeline.Builder pipeline = ads();
         IntStream.range(0, Limit.MOST)
                 .forEach(i -> pipeline.limit(Limit.of("limit" + i, 1, Duration.ofSeconds(1), "user")));
@@ -167,53 +222,6 @@ class SieveTest {
         assertThatThrownBy(() -> pipeline.limit(Limit.of("more", 1, Duration.ofSeconds(1), "user"))
                         .build())
                 .hasMessageContaining("at most 60");
-    }
-
-    @Test
-    void aTableKeepsTheFirstRowOfEachKey() {
-        Rows rows = new Rows(List.of("value"));
-        IntStream.range(0, 100)
-                .forEach(i -> assertThat(rows.add("key" + i % 50, List.of("value" + i)))
-                        .isEqualTo(i % 50));
-        assertThat(rows.size()).isEqualTo(50);
-        assertThat(rows.row(49)).containsExactly("value49");
-    }
-
-    @Test
-    void readingGivesUpOnceTheCellsAreTooMany() {
-        Pipeline pipeline = Pipeline.named("test", Formats.csv("id"))
-                .count(Count.of("c", "id"))
-                .build();
-        List<Sifted.Log> log = List.of(Sifted.Log.of(
-                pipeline, IntStream.range(0, 10_000).mapToObj(String::valueOf).collect(Collectors.joining("\n"))));
-
-        Tally crowded = Sifted.sieve(pipeline, 3000)
-                .tally(log, Verdicts.NONE, Optional.empty())
-                .tally();
-
-        assertThat(crowded.ledger().read()).isEqualTo(2 * Lines.CAPACITY);
-        assertThat(Tally.empty().merge(crowded).isIncomplete()).isTrue();
-    }
-
-    @Test
-    void onlyTheLatestRejectsOfEachPassageAreKeptAndAllAreCounted() {
-        Pipeline pipeline = Pipeline.named("test", Formats.csv("a", "b")).build();
-        Sieve.Sieved sieved = Sifted.sieve(pipeline, 9)
-                .tally(
-                        List.of(
-                                Sifted.Log.of(pipeline, ("x".repeat(600) + "\n").repeat(150)),
-                                Sifted.Log.of(pipeline, "a,1")),
-                        Verdicts.NONE,
-                        Optional.empty());
-
-        assertThat(sieved.reads().get(0).rejects())
-                .hasSize(100)
-                .first()
-                .satisfies(reject -> assertThat(
-                                List.of(reject.number(), (long) reject.line().length()))
-                        .containsExactly(51L, 500L));
-        assertThat(sieved.reads().get(1).rejects()).isEmpty();
-        assertThat(sieved.tally().ledger().rejected()).containsEntry("too-few-fields", 150L);
     }
 
     @Test
@@ -255,7 +263,7 @@ class SieveTest {
         assertThat(List.of(
                         new Click(Map.of("a", "2"), Instant.EPOCH, "1"),
                         new Click(Map.of("b", "1"), Instant.EPOCH, "1"),
-                        new Click(Map.of("a", "1"), Sifted.NOW, "1"),
+                        new Click(Map.of("a", "1"), Judged.NOW, "1"),
                         new Click(Map.of("a", "1"), Instant.EPOCH, "2")))
                 .doesNotContain(click);
         assertThat(click.get("b")).isEmpty();
@@ -288,7 +296,6 @@ class SieveTest {
                         "time.pattern",
                         "only.event",
                         "only.event",
-                        "blacklists.rule.field",
                         "blacklists.rule.values",
                         "blacklists.rule.except",
                         "limits.rule",

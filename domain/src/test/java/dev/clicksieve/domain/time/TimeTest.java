@@ -3,8 +3,11 @@ package dev.clicksieve.domain.time;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.clicksieve.domain.Sifted;
+import dev.clicksieve.domain.Judged;
+import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.ledger.Reason;
+import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
 import java.time.Duration;
 import java.time.Instant;
@@ -124,22 +127,22 @@ class TimeTest {
 
     @Test
     void aClickMoreThanADayAheadIsRejectedAndHarmsNoOther() {
-        Sifted sifted = Sifted.of(
+        Judged judged = Judged.of(
                 Pipeline.named("test", Formats.csv("t")).time("t", ZoneOffset.UTC),
                 "2024-02-02",
                 "2024-02-02 00:00:01",
                 "03/04/2024",
                 "1999-01-01");
-        assertThat(sifted.words()).containsExactly("2024-02-02", "future-time", "bad-time", "1999-01-01");
-        assertThat(sifted.details().get(1))
+        assertThat(judged.words()).containsExactly("2024-02-02", "future-time", "bad-time", "1999-01-01");
+        assertThat(judged.details().get(1))
                 .isEqualTo("t '03/04/2024' is not a time with one clear meaning; set time.pattern");
-        assertThat(Sifted.of(
+        assertThat(Judged.of(
                                 Pipeline.named("test", Formats.csv("t"))
                                         .time(new Timing("t", "dd.MM.yyyy", ZoneOffset.UTC)),
                                 "x")
                         .details())
                 .containsExactly("t 'x' does not fit dd.MM.yyyy");
-        assertThat(Sifted.of(Formats.csv("t"), "x").clicks().get(0).time()).isEqualTo(Sifted.NOW);
+        assertThat(Judged.of(Formats.csv("t"), "x").clicks().get(0).time()).isEqualTo(Judged.NOW);
     }
 
     @ParameterizedTest
@@ -170,18 +173,13 @@ class TimeTest {
         long change = zone.getRules()
                 .nextTransition(Instant.parse("2011-01-01T00:00:00Z").plus(Duration.ofDays(random.nextInt(400))))
                 .toEpochSecond();
-        Windows.Finder finder = windows.finder();
+
         random.longs(50, change - 20_000, change + 20_000).forEach(second -> {
             long start = windows.startOf(second);
             assertThat(second).isBetween(start, windows.after(start) - 1);
-            assertThat(List.of(
-                            windows.startOf(start),
-                            windows.startOf(windows.after(start) - 1),
-                            finder.startOf(second * 1000 + 999),
-                            finder.startOf(start * 1000)))
+            assertThat(List.of(windows.startOf(start), windows.startOf(windows.after(start) - 1)))
                     .containsOnly(start);
-            assertThat(finder.startOf(start * 1000 - 1)).isLessThan(start);
-            assertThat(finder.startOf(start * 1000)).isEqualTo(start);
+            assertThat(windows.startOf(start - 1)).isLessThan(start);
         });
     }
 
@@ -195,5 +193,22 @@ class TimeTest {
         assertThat(LongStream.of(-5, 999, 61_500, 3_600_000, 3_725_000, 90_061_000)
                         .mapToObj(millis -> Durations.roughly(Duration.ofMillis(millis))))
                 .containsExactly("0s", "0s", "1m1s", "1h", "1h2m", "1d1h");
+    }
+
+    @Test
+    void withoutATimeFieldAClickHasItsTimeOfArrival() {
+        Pipeline.Builder pipeline =
+                Pipeline.named("test", Formats.words("word")).limit(Limit.of("once", 1, Duration.ofDays(1), "word"));
+        assertThat(pipeline.build().needsArrivalTimes()).isTrue();
+
+        pipeline.time(Timing.READ, ZoneOffset.UTC);
+
+        assertThat(pipeline.build().needsArrivalTimes()).isFalse();
+        assertThat(Judged.of(pipeline, "a").clicks()).map(Click::time).containsExactly(Judged.NOW);
+        assertThat(new TimeRule(pipeline.build().timing(), Instant.EPOCH)
+                        .check(Judged.NOW)
+                        .getLeft()
+                        .reason())
+                .isEqualTo(Reason.FUTURE_TIME);
     }
 }

@@ -8,6 +8,7 @@ import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.query.Status;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.engine.CompactContainers;
 import dev.clicksieve.launcher.print.JsonPrinter;
 import dev.clicksieve.launcher.print.StatusPrinter;
 import dev.clicksieve.launcher.settings.PipelineFile;
@@ -40,7 +41,7 @@ public final class CheckCommand extends PipelineCommand {
         }
         try (Source source =
                         sample.isEmpty() ? DryRun.NO_LINES : file.filesHere().sample(sample, pipeline, this::tell);
-                Results results = DryRun.of(file.job(this::tell), source)) {
+                Results results = DryRun.of(file.job(this::tell), source, new CompactContainers())) {
             Status status = results.status();
             if (style == Style.JSON) {
                 Map<String, Object> counts = new LinkedHashMap<>();

@@ -20,7 +20,7 @@ public final class ExplainCommand extends PipelineCommand {
         }
         TextTable table = new TextTable(column -> false);
         Explanation.of(file.job(this::tell), file.layout(), line)
-                .steps(file.pipeline())
+                .steps()
                 .forEach(step -> table.add(step.stage(), step.verdict()));
         table.print(out());
     }

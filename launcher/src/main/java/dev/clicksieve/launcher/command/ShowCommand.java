@@ -1,5 +1,4 @@
 package dev.clicksieve.launcher.command;
-import tools.jackson.jr.ob.JSON;
 
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Selection;
@@ -12,6 +11,7 @@ import java.time.Instant;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tools.jackson.jr.ob.JSON;
 
 /** {@code show FILE COUNT}. */
 @Command(name = "show", description = "Prints the rows of a count.", sortOptions = false)

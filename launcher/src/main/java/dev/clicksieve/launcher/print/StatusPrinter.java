@@ -1,6 +1,6 @@
 package dev.clicksieve.launcher.print;
 
-import dev.clicksieve.application.cycle.BatchResult;
+import dev.clicksieve.application.evaluation.CommitSize;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.application.query.Status;
@@ -26,7 +26,7 @@ public final class StatusPrinter {
                 facts.add(
                         "batches",
                         "are kept small by " + heartbeat.crowdedBy() + ", to stay within "
-                                + SafeText.number(BatchResult.MAX_CELLS) + " cells a commit");
+                                + SafeText.number(CommitSize.MAX_CELLS) + " cells a commit");
             }
         });
         facts.print(out);

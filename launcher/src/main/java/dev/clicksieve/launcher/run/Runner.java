@@ -11,6 +11,7 @@ import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.engine.CompactContainers;
 import dev.clicksieve.launcher.print.Progress;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import java.util.Optional;
@@ -59,7 +60,7 @@ public final class Runner {
             Ownership.requireNoOtherRun(job, store);
             if (options.allowed().takesOver() && file.holdsPorts()) {
                 // The other run must end before this one can open anything, so first make sure that this one can start.
-                DryRun.of(job, DryRun.NO_LINES).close();
+                DryRun.of(job, DryRun.NO_LINES, new CompactContainers()).close();
                 Ownership.stopOtherRun(job, store);
             }
         }

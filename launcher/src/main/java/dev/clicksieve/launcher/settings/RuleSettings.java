@@ -11,11 +11,13 @@ import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.time.Timing;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.Locale;
 
 /** Reads the part of a pipeline file that says what happens to a line. */
@@ -83,7 +85,10 @@ final class RuleSettings {
         if (values.isPresent() && list.get("file").isPresent()) {
             values.reportError("cannot be given together with file");
         }
-        String match = list.get("match").oneOf("exact", "contains", "domain", "ip", "regex");
+        String match = list.get("match")
+                .oneOf(Arrays.stream(Match.values())
+                        .map(kind -> Case.fold(kind.name()))
+                        .toArray(String[]::new));
         return new Blacklist(
                 name,
                 list.get("field").required().text(),
@@ -119,13 +124,11 @@ final class RuleSettings {
     private static Count count(String name, Setting count) {
         count.allowing("by", "window", "keep", "sum", "distinct");
         Duration window = count.get("window").isPresent() ? count.get("window").span(ANY_SPAN) : Duration.ZERO;
-        return new Count(
-                name,
-                count.get("by").texts(),
-                window,
-                count.get("keep").span(Duration.ZERO),
-                count.get("sum").text(),
-                count.get("distinct").text());
+        return Count.of(name, array(count.get("by")))
+                .per(window)
+                .keeping(count.get("keep").span(Duration.ZERO))
+                .summing(count.get("sum").text())
+                .withDistinct(count.get("distinct").text());
     }
 
     private static Origin origin(Setting reference) {

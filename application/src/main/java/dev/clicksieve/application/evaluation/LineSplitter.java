@@ -1,0 +1,102 @@
+package dev.clicksieve.application.evaluation;
+
+import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.domain.format.LineDecoder;
+import dev.clicksieve.domain.format.LineSink;
+import dev.clicksieve.domain.ledger.Place;
+import dev.clicksieve.domain.sieve.LogLine;
+import java.io.ByteArrayOutputStream;
+import java.time.Instant;
+import java.util.function.Consumer;
+
+/** Cuts the bytes of a slice into lines, and decodes each with {@link LineDecoder}. */
+public final class LineSplitter implements LineSink {
+    /** This much of a line is enough to tell that it is too long. */
+    private static final int MOST_KEPT = MAX_LINE_BYTES + 2;
+
+    private final Slice slice;
+    private final Consumer<LogLine> lines;
+    private final ByteArrayOutputStream pending = new ByteArrayOutputStream();
+    private long offset;
+    private long number;
+    private Instant arrival;
+    private long pendingOffset;
+    private Instant pendingArrival;
+
+    private LineSplitter(Slice slice, Instant now, Consumer<LogLine> lines) {
+        this.slice = slice;
+        this.lines = lines;
+        this.offset = slice.offset();
+        this.arrival = now;
+        this.pendingArrival = now;
+    }
+
+    /**
+     * Gives each line that is not blank to the consumer, and returns how many lines there were, blank ones included.
+     *
+     * @param now the time of arrival of lines whose source states none
+     */
+    public static long split(Slice slice, Instant now, Consumer<LogLine> lines) {
+        LineSplitter splitter = new LineSplitter(slice, now, lines);
+        slice.copyTo(splitter);
+        if (splitter.pending.size() > 0) {
+            splitter.endLine();
+        }
+        return splitter.number;
+    }
+
+    @Override
+    public void write(byte[] bytes, int from, int to) {
+        for (int start = from, end; start < to; start = end + 1) {
+            for (end = start; end < to && bytes[end] != '\n'; ) {
+                end++;
+            }
+            append(bytes, start, end, offset + start - from);
+            if (end < to) {
+                endLine();
+            }
+        }
+        offset += to - from;
+    }
+
+    @Override
+    public void message(byte[] bytes, long messageOffset) {
+        for (byte[] line : LineDecoder.linesOf(bytes, slice.layout())) {
+            append(line, 0, line.length, messageOffset);
+            pendingOffset = messageOffset;
+            endLine();
+        }
+    }
+
+    @Override
+    public void arrivedAt(long millis) {
+        arrival = Instant.ofEpochMilli(millis);
+    }
+
+    /** NUL bytes before a line are padding that a file system has left, and the line starts after them. */
+    private void append(byte[] bytes, int from, int to, long offsetOfFrom) {
+        int start = from;
+        if (pending.size() == 0) {
+            while (start < to && bytes[start] == 0) {
+                start++;
+            }
+            pendingOffset = offsetOfFrom + start - from;
+            pendingArrival = arrival;
+        }
+        pending.write(bytes, start, Math.min(to - start, MOST_KEPT - pending.size()));
+    }
+
+    private void endLine() {
+        number++;
+        if (pendingOffset >= slice.layout().firstRecord()) {
+            LineDecoder.decode(pending.toByteArray(), slice.layout().encoding())
+                    .ifPresent(line -> lines.accept(new LogLine(
+                            new Place(slice.origin(), pendingOffset),
+                            number,
+                            pendingArrival,
+                            line.text(),
+                            line.rejection())));
+        }
+        pending.reset();
+    }
+}

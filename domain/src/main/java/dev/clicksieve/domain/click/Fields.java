@@ -1,0 +1,21 @@
+package dev.clicksieve.domain.click;
+
+import dev.clicksieve.domain.table.Table;
+import java.util.Optional;
+
+/** The values of one line's fields, whether they were parsed or are looked up in a table. */
+@FunctionalInterface
+public interface Fields {
+    /** Returns the field's value, or nothing if it comes from a table that has no row for this line. */
+    Optional<String> find(String field);
+
+    /** The value as rules see it. A missed look-up is empty, so that such clicks never share an allowance or a ban. */
+    default String get(String field) {
+        return find(field).orElse("");
+    }
+
+    /** The value as counts and output show it. A missed look-up is {@code unknown}. */
+    default String shown(String field) {
+        return find(field).orElse(Table.UNKNOWN);
+    }
+}

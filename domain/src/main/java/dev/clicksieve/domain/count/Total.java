@@ -1,0 +1,35 @@
+package dev.clicksieve.domain.count;
+
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The value of one {@link Measure} for some clicks. */
+public sealed interface Total extends Serializable permits Total.Clicks, Total.Amount, Sketch {
+    /** Merges this with another total of the same measure. The order and grouping of merges make no difference. */
+    Total plus(Total other);
+
+    /** Merges two lists of totals, measure by measure. */
+    static List<Total> plusEach(List<Total> some, List<Total> others) {
+        return IntStream.range(0, some.size())
+                .mapToObj(i -> some.get(i).plus(others.get(i)))
+                .toList();
+    }
+
+    /** A number of clicks. */
+    record Clicks(long value) implements Total {
+        @Override
+        public Total plus(Total other) {
+            return new Clicks(value + ((Clicks) other).value);
+        }
+    }
+
+    /** An exact decimal sum. */
+    record Amount(BigDecimal value) implements Total {
+        @Override
+        public Total plus(Total other) {
+            return new Amount(value.add(((Amount) other).value));
+        }
+    }
+}

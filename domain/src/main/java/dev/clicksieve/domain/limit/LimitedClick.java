@@ -1,0 +1,13 @@
+package dev.clicksieve.domain.limit;
+
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * A click that has reached the limits, cut down to what they look at.
+ *
+ * @param offset of the click's line in its origin
+ * @param keys one for each limit of the pipeline
+ */
+public record LimitedClick(long offset, Instant time, List<LimitKey> keys) implements Serializable {}

@@ -1,0 +1,79 @@
+package dev.clicksieve.domain.sieve;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.blacklist.ListEdits;
+import dev.clicksieve.domain.blacklist.Matcher;
+import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.reference.Reference;
+import dev.clicksieve.domain.table.Lookup;
+import dev.clicksieve.domain.table.Rows;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.Case;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Everything that lines are judged by. The same line and the same rules always give the same judgement.
+ *
+ * @param references one version of each blacklist and table, under its {@code referenceKey}
+ * @param now the time at which the batch was planned
+ */
+public record Rules(Pipeline pipeline, Map<String, Reference> references, Instant now) {
+    /** The same rules, with an empty list or table in place of each one that is not among the references. */
+    public Rules withEmptyDefaults() {
+        Map<String, Reference> all = new HashMap<>(references);
+        pipeline.blacklists().forEach(list -> all.putIfAbsent(list.referenceKey(), list.matcherOf(List.of())));
+        pipeline.tables()
+                .forEach(table -> all.putIfAbsent(
+                        table.referenceKey(),
+                        Lookup.of(List.copyOf(pipeline.usedColumns(table)), () -> keys -> Map.of())));
+        return new Rules(pipeline, all, now);
+    }
+
+    /** The list as it is in force, with its latest edits and without its exceptions. */
+    public Matcher matcherOf(Blacklist list) {
+        Matcher built = (Matcher) reference(list.referenceKey());
+        return list.withoutExceptions(
+                references.get(list.editsKey()) instanceof ListEdits edits ? edits.applyTo(built) : built);
+    }
+
+    /** The table's {@link Rows} or {@link Lookup}. */
+    public Reference contentOf(Table table) {
+        return reference(table.referenceKey());
+    }
+
+    /** Replaces each {@link Lookup} with other content, and keeps everything else. */
+    public Rules replacingLookups(Function<Lookup, Reference> replacement) {
+        Map<String, Reference> all = new HashMap<>(references);
+        all.replaceAll((key, content) -> content instanceof Lookup lookup ? replacement.apply(lookup) : content);
+        return new Rules(pipeline, all, now);
+    }
+
+    /**
+     * The fields of a line with these parsed values. A table's field is looked up when it is asked for, after the field
+     * that the table is keyed on. Each table's content must be {@link Rows}.
+     */
+    Fields fieldsOf(Map<String, String> parsed) {
+        return field -> find(field, parsed);
+    }
+
+    private Optional<String> find(String field, Map<String, String> parsed) {
+        Optional<Table> table = pipeline.tableOf(field);
+        if (table.isEmpty()) {
+            return Optional.of(parsed.getOrDefault(field, ""));
+        }
+        Rows rows = (Rows) contentOf(table.get());
+        int column = Case.indexOf(rows.columns(), table.get().columnOf(field).orElseThrow());
+        return rows.row(find(table.get().field(), parsed).orElse("")).map(row -> row.get(column));
+    }
+
+    private Reference reference(String key) {
+        return requireNonNull(references.get(key), key);
+    }
+}

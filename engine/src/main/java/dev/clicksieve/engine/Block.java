@@ -1,0 +1,126 @@
+package dev.clicksieve.engine;
+
+import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.ledger.Rejection;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The clicks that the steps are working on, held by column. A step takes clicks out only through the methods here, each
+ * of which enters them in the ledger.
+ */
+final class Block {
+    final Lines lines = new Lines();
+
+    /** The first {@link #size} elements are the rows of the clicks that are still in play. */
+    final int[] rows = new int[Lines.CAPACITY];
+
+    int size;
+
+    /** The time of each row, in epoch milliseconds. */
+    final long[] times = new long[Lines.CAPACITY];
+
+    private final Map<String, Column> columns = new HashMap<>();
+    private final long now;
+    private final BlockLedger ledger;
+
+    /** Says why a click is rejected, or returns null if it is not. */
+    @FunctionalInterface
+    interface Inspection {
+        @Nullable
+        Rejection rejectionOf(int row);
+    }
+
+    Block(Instant now, Optional<Consumer<Fate>> feed) {
+        this.now = now.toEpochMilli();
+        this.ledger = new BlockLedger(lines, times, feed.orElse(null));
+    }
+
+    /** The column of one of the lines' own fields. */
+    Column column(String field) {
+        return columns.computeIfAbsent(field, unused -> new Column());
+    }
+
+    BlockLedger ledger() {
+        return ledger;
+    }
+
+    /** Whether the lines' fates are wanted, which needs all of their fields. */
+    boolean isWatched() {
+        return ledger.isWatched();
+    }
+
+    /** Gives each click its time of arrival, which stands until a step reads another from a field. */
+    void timeByArrival() {
+        for (int row = 0; row < lines.size(); row++) {
+            times[row] = lines.arrival(row, now);
+        }
+    }
+
+    void skip(IntPredicate isUnwanted, String field) {
+        ledger.skipped +=
+                remove(isUnwanted, row -> ledger.tell(row, (place, click) -> new Fate.Skipped(place, click, field)));
+    }
+
+    void block(IntPredicate isForbidden, String rule, IntFunction<String> entry) {
+        long clicks = remove(
+                isForbidden,
+                row -> ledger.tell(row, (place, click) -> new Fate.Blocked(place, click, rule, entry.apply(row))));
+        ledger.blocked.merge(rule, clicks, Long::sum);
+    }
+
+    void observe(IntPredicate isForbidden, String rule, IntFunction<String> entry) {
+        for (int nth = 0; nth < size; nth++) {
+            int row = rows[nth];
+            if (isForbidden.test(row)) {
+                ledger.observed.merge(rule, 1L, Long::sum);
+                ledger.tell(row, (place, click) -> new Fate.Observed(place, click, rule, entry.apply(row)));
+            }
+        }
+    }
+
+    void reject(Inspection inspection) {
+        int kept = 0;
+        for (int nth = 0; nth < size; nth++) {
+            Rejection rejection = inspection.rejectionOf(rows[nth]);
+            if (rejection == null) {
+                rows[kept++] = rows[nth];
+            } else {
+                ledger.reject(rows[nth], rejection);
+            }
+        }
+        size = kept;
+    }
+
+    /** Enters all clicks that are left as counted. */
+    void count() {
+        for (int nth = 0; nth < size && isWatched(); nth++) {
+            ledger.tellCounted(rows[nth]);
+        }
+        ledger.counted += size;
+        size = 0;
+    }
+
+    private int remove(IntPredicate goes, IntConsumer tell) {
+        int before = size;
+        int kept = 0;
+        for (int nth = 0; nth < before; nth++) {
+            int row = rows[nth];
+            boolean isGone = goes.test(row);
+            rows[kept] = row;
+            kept += isGone ? 0 : 1;
+            if (isWatched() && isGone) {
+                tell.accept(row);
+            }
+        }
+        size = kept;
+        return before - kept;
+    }
+}

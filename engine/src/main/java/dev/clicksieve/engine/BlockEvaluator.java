@@ -1,0 +1,56 @@
+package dev.clicksieve.engine;
+
+import dev.clicksieve.application.evaluation.Evaluator;
+import dev.clicksieve.application.evaluation.Packed;
+import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.limit.Decision;
+import dev.clicksieve.domain.limit.LimitedClick;
+import dev.clicksieve.domain.sieve.Rules;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+
+/**
+ * The fast evaluator. It reads lines in blocks of up to 2,048, and takes a whole block through one step before the next.
+ * Values stay ranges of the lines' bytes, and only the fields that the pipeline uses are decoded. On ASCII lines, CSV and
+ * flat JSON, exact lists, tables and counts allocate nothing for a click.
+ */
+public record BlockEvaluator(List<Slice> slices) implements Evaluator, Serializable {
+    @Override
+    public Packed<List<LimitedClick>> limitKeys(Rules rules, long maxCells) {
+        Block block = new Block(rules.now(), Optional.empty());
+        try (Steps steps = new Steps(rules, block)) {
+            steps.addScreening();
+            PackedLimitKeys keys = new PackedLimitKeys(rules.pipeline().limits(), maxCells);
+            steps.addLimitKeys(keys);
+            read(rules, block, steps, keys::isComplete);
+            return keys;
+        }
+    }
+
+    @Override
+    public Evaluation evaluate(
+            Rules rules, long maxCells, LongFunction<Decision> decisions, Optional<Consumer<Fate>> feed) {
+        Block block = new Block(rules.now(), feed);
+        try (Steps steps = new Steps(rules, block)) {
+            steps.addScreening();
+            steps.addLimits(decisions);
+            PackedTally tally = new PackedTally(maxCells);
+            steps.addCounts(tally);
+            List<SliceReport> reports = read(rules, block, steps, tally::isComplete);
+            return new Evaluation(tally.with(block.ledger().total()), reports);
+        }
+    }
+
+    private List<SliceReport> read(Rules rules, Block block, Steps steps, BooleanSupplier hasRoom) {
+        Set<String> needed = rules.pipeline().ownFields();
+        return slices.stream()
+                .map(slice -> new BlockParser(block, slice.layout(), needed).read(slice, hasRoom, steps::run))
+                .toList();
+    }
+}

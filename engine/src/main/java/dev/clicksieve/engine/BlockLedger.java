@@ -1,0 +1,112 @@
+package dev.clicksieve.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.domain.click.Click;
+import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.ledger.Place;
+import dev.clicksieve.domain.ledger.Reject;
+import dev.clicksieve.domain.ledger.Rejection;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the ledger of one part, and tells the feed, if there is one, what has become of each line. */
+final class BlockLedger {
+    final Map<String, Long> blocked = new HashMap<>();
+    final Map<String, Long> observed = new HashMap<>();
+    long read;
+    long counted;
+    long skipped;
+
+    private final Lines lines;
+    private final long[] times;
+    private final @Nullable Consumer<Fate> feed;
+    private final Map<String, Column> enriched = new LinkedHashMap<>();
+    private final Map<String, Long> rejected = new HashMap<>();
+    private final Map<String, Long> unsummed = new HashMap<>();
+
+    /** The steps reject lines out of order, so this is a heap from which the earliest is dropped. */
+    private final Queue<Reject> latestRejects = new PriorityQueue<>(Comparator.comparingLong(Reject::number));
+
+    private String origin = "";
+    private IntFunction<Map<String, String>> ownFields = row -> Map.of();
+
+    BlockLedger(Lines lines, long[] times, @Nullable Consumer<Fate> feed) {
+        this.lines = lines;
+        this.times = times;
+        this.feed = feed;
+    }
+
+    boolean isWatched() {
+        return feed != null;
+    }
+
+    void startSlice(String sliceOrigin, IntFunction<Map<String, String>> fieldsOfRow) {
+        origin = sliceOrigin;
+        ownFields = fieldsOfRow;
+    }
+
+    /** Takes out the latest rejected lines of the slice that has been read, in line order. */
+    List<Reject> takeRejects() {
+        return Stream.generate(latestRejects::remove)
+                .limit(latestRejects.size())
+                .toList();
+    }
+
+    /** Has a table's column shown in each counted click. */
+    void showEnriched(String field, Column column) {
+        enriched.put(field, column);
+    }
+
+    void unsummed(String count) {
+        unsummed.merge(count, 1L, Long::sum);
+    }
+
+    void reject(int row, Rejection rejection) {
+        rejected.merge(rejection.reason().label(), 1L, Long::sum);
+        Fate.Rejected fate = new Fate.Rejected(place(row), lines.string(row), rejection.reason(), rejection.detail());
+        latestRejects.add(Reject.of(fate, lines.number(row)));
+        if (latestRejects.size() > Reject.KEPT) {
+            latestRejects.remove();
+        }
+        if (feed != null) {
+            feed.accept(fate);
+        }
+    }
+
+    void tell(int row, BiFunction<Place, Click, Fate> fate) {
+        if (feed != null) {
+            feed.accept(fate.apply(place(row), click(row, Map.of())));
+        }
+    }
+
+    void tellCounted(int row) {
+        requireNonNull(feed).accept(new Fate.Counted(place(row), click(row, enriched)));
+    }
+
+    Ledger total() {
+        return new Ledger(read, counted, skipped, blocked, rejected, observed, Map.of(), unsummed);
+    }
+
+    private Place place(int row) {
+        return new Place(origin, lines.offset(row));
+    }
+
+    private Click click(int row, Map<String, Column> added) {
+        Map<String, String> fields = ownFields.apply(row);
+        added.forEach((field, column) -> fields.put(field, column.string(row)));
+        return new Click(fields, Instant.ofEpochMilli(times[row]), lines.string(row));
+    }
+}

@@ -1,0 +1,116 @@
+package dev.clicksieve.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.clicksieve.domain.text.FieldValues;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Looks at UTF-8 text eight bytes at a time. */
+public final class Bytes {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long LOW_BITS = 0x7F7F7F7F7F7F7F7FL;
+
+    private Bytes() {}
+
+    /** The eight bytes at {@code at}, the first of them lowest. Bytes past the array's end are zero. */
+    public static long word(byte[] text, int at) {
+        if (at + Long.BYTES <= text.length) {
+            return (long) WORDS.get(text, at);
+        }
+        long word = 0;
+        for (int i = text.length - 1; i >= at; i--) {
+            word = (word << 8) | (text[i] & 0xFF);
+        }
+        return word;
+    }
+
+    /** The same, a little quicker, where the array is known to have those bytes. */
+    public static long wholeWord(byte[] text, int at) {
+        return (long) WORDS.get(text, at);
+    }
+
+    /** The bytes {@code [from, to)}, of which there are at most eight, and zeros above them. */
+    public static long word(byte[] text, int from, int to) {
+        int halfBits = 4 * (to - from); // A shift by all 64 would be none.
+        return word(text, from) & ~(-1L << halfBits << halfBits);
+    }
+
+    /** A word with this value in every byte, for {@link #matches}. */
+    public static long repeated(int value) {
+        return (value & 0xFF) * 0x0101010101010101L;
+    }
+
+    /** The top bit of each byte in which the two words agree. */
+    public static long matches(long word, long repeated) {
+        long difference = word ^ repeated;
+        return ~(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
+    }
+
+    /** Which byte the lowest of some {@link #matches} is. */
+    public static int first(long matches) {
+        return Long.numberOfTrailingZeros(matches) >>> 3;
+    }
+
+    public static boolean isAscii(long word) {
+        return (word & ~LOW_BITS) == 0;
+    }
+
+    public static boolean isAscii(byte[] text, int from, int to) {
+        long seen = 0;
+        for (int at = from; at < to; at += Long.BYTES) {
+            seen |= word(text, at, Math.min(to, at + Long.BYTES));
+        }
+        return isAscii(seen);
+    }
+
+    /** The number that a word of eight digits spells, or -1 if it holds anything else. */
+    public static long digits(long word) {
+        long values = word - repeated('0');
+        if (!isAscii(values | (word + repeated(0x7F - '9')) | word)) {
+            return -1;
+        }
+        long pairs = (values * 10 + (values >>> 8)) & 0x00FF00FF00FF00FFL;
+        long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
+        return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
+    }
+
+    /** Where the value first occurs in {@code text[from, to)}, or else {@code to}. */
+    public static int find(byte[] text, int from, int to, int value) {
+        long repeated = repeated(value);
+        for (int at = from; at < to; at += Long.BYTES) {
+            long found = matches(word(text, at), repeated);
+            if (found != 0) {
+                return Math.min(to, at + first(found));
+            }
+        }
+        return to;
+    }
+
+    public static boolean isSpace(byte value) {
+        return FieldValues.isSpace(value);
+    }
+
+    /** Where the text starts, past any spaces. */
+    public static int trimStart(byte[] text, int from, int to) {
+        int at = from;
+        while (at < to && isSpace(text[at])) {
+            at++;
+        }
+        return at;
+    }
+
+    /** Where the text ends, before any spaces. */
+    public static int trimEnd(byte[] text, int from, int to) {
+        int at = to;
+        while (at > from && isSpace(text[at - 1])) {
+            at--;
+        }
+        return at;
+    }
+
+    public static String string(byte[] text, int from, int to) {
+        return new String(text, from, to - from, UTF_8);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.clicksieve.engine;
+
+import dev.clicksieve.domain.format.CsvLayout;
+import dev.clicksieve.domain.format.Fixed;
+import dev.clicksieve.domain.format.Layout;
+import java.util.List;
+
+/** Parses the commonest lines of a layout without allocating, and leaves every other line to the layout's own parser. */
+interface FastParser {
+    /** Returns false if it has given up. Any values that it has set by then will be overwritten. */
+    boolean parse(byte[] text, int from, int to, Layout.Values out);
+
+    static FastParser of(Layout layout, List<String> wanted) {
+        if (layout instanceof CsvLayout csv && csv.separator() < 0x80) {
+            return new FastCsvParser(csv, wanted);
+        }
+        return layout instanceof Fixed fixed && fixed.isJson()
+                ? new FastJsonParser(fixed.fields(), wanted)
+                : (text, from, to, out) -> false;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.clicksieve.engine;
+
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.blacklist.ExactMatcher;
+import dev.clicksieve.domain.blacklist.Matcher;
+import dev.clicksieve.domain.limit.Decision;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.sieve.Only;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.sieve.Rules;
+import dev.clicksieve.domain.sieve.Sieve;
+import dev.clicksieve.domain.time.Timing;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.function.LongFunction;
+
+/** The steps of {@link Sieve} for a whole block, in the same order. They are set up once, and run for each block. */
+final class Steps implements AutoCloseable {
+    private final Rules rules;
+    private final Pipeline pipeline;
+    private final Block block;
+    private final List<Runnable> steps = new ArrayList<>();
+    private final FieldColumns columns;
+
+    Steps(Rules rules, Block block) {
+        this.rules = rules;
+        this.pipeline = rules.pipeline();
+        this.block = block;
+        this.columns = new FieldColumns(rules, block, steps::add);
+    }
+
+    void run() {
+        steps.forEach(Runnable::run);
+    }
+
+    /** Adds {@code only}, time and the blacklists. */
+    void addScreening() {
+        pipeline.only().forEach(this::addOnly);
+        Timing timing = pipeline.timing();
+        steps.add(new TimeStep(block, timing, rules.now(), timing.isInLine() ? columns.forRule(timing.field()) : null));
+        pipeline.blacklists().forEach(this::addBlacklist);
+    }
+
+    /** Ends the first reading of a pipeline that has limits. */
+    void addLimitKeys(PackedLimitKeys keys) {
+        List<KeyJoiner> joiners = pipeline.limits().stream()
+                .map(limit ->
+                        new KeyJoiner(limit.by().stream().map(columns::forRule).toList()))
+                .toList();
+        List<WindowCache> windows = pipeline.limits().stream()
+                .map(limit -> new WindowCache(limit.per(), pipeline.zone()))
+                .toList();
+        steps.add(() -> keys.add(block, joiners, windows));
+    }
+
+    /** Carries out the decisions that the driver has made. */
+    void addLimits(LongFunction<Decision> decisions) {
+        if (pipeline.limits().isEmpty()) {
+            return;
+        }
+        Decision[] decisionOfRow = new Decision[Lines.CAPACITY];
+        pipeline.limits().forEach(limit -> limit.by().forEach(columns::forRule));
+        steps.add(() -> {
+            for (int nth = 0; nth < block.size; nth++) {
+                decisionOfRow[block.rows[nth]] = decisions.apply(block.lines.offset(block.rows[nth]));
+            }
+            block.reject(row -> decisionOfRow[row].kind() == Decision.Kind.TOO_LATE
+                    ? pipeline.limits().get(decisionOfRow[row].limit()).tooLate()
+                    : null);
+        });
+        for (Limit limit : pipeline.limits()) {
+            int index = pipeline.limits().indexOf(limit);
+            steps.add(() -> block.block(
+                    row -> decisionOfRow[row].kind() != Decision.Kind.PASSED && decisionOfRow[row].limit() == index,
+                    limit.name(),
+                    row -> limit.reasonFor(
+                            decisionOfRow[row].kind(),
+                            field -> columns.forRule(field).string(row))));
+        }
+    }
+
+    void addCounts(PackedTally tally) {
+        pipeline.tables().forEach(columns::enrich);
+        pipeline.counts()
+                .forEach(count -> steps.add(new CountStep(count, pipeline.zone(), block, columns::forCount, tally)));
+        steps.add(block::count);
+    }
+
+    @Override
+    public void close() {
+        columns.close();
+    }
+
+    private void addOnly(Only only) {
+        CompactSet wanted = new CompactSet();
+        wanted.addAll(only.values());
+        Column column = columns.forRule(only.field());
+        BulkFinder finder = new BulkFinder(Lines.CAPACITY);
+        steps.add(() -> {
+            column.lookUp(block, wanted.values, finder);
+            block.skip(row -> finder.idOf(row) == Dictionary.MISSING, only.field());
+        });
+    }
+
+    /** An exact list in a {@link CompactSet} is looked up in bulk. Any other list is asked about each value as text. */
+    private void addBlacklist(Blacklist list) {
+        Column column = columns.forRule(list.field());
+        Matcher matcher = rules.matcherOf(list);
+        IntFunction<String> entry = row -> matcher.entryFor(column.string(row)).orElse("");
+        IntPredicate matches = row -> matcher.entryFor(column.string(row)).isPresent();
+        if (matcher instanceof ExactMatcher exact && exact.blockedValues().orElse(Set.of()) instanceof CompactSet set) {
+            BulkFinder finder = new BulkFinder(Lines.CAPACITY);
+            steps.add(() -> column.lookUp(block, set.values, finder));
+            matches = row -> finder.idOf(row) != Dictionary.MISSING;
+        }
+        IntPredicate isListed = matches;
+        steps.add(
+                list.observes()
+                        ? () -> block.observe(isListed, list.name(), entry)
+                        : () -> block.block(isListed, list.name(), entry));
+    }
+}

@@ -1,0 +1,58 @@
+package dev.clicksieve.engine;
+
+import dev.clicksieve.domain.reference.Reference;
+import dev.clicksieve.domain.table.Lookup;
+import dev.clicksieve.domain.table.Rows;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.Case;
+import io.vavr.Lazy;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Finds each click's row in one table. A {@link Lookup} is asked once for each block, for the block's distinct keys. */
+final class TableStep implements Runnable, AutoCloseable {
+    private final Block block;
+    private final Column key;
+    private final Reference content;
+    private final Lazy<Lookup.Session> session;
+    private final BulkFinder finder = new BulkFinder(Lines.CAPACITY);
+    private CompactRows rows;
+
+    TableStep(Block block, Column key, Reference content) {
+        this.block = block;
+        this.key = key;
+        this.content = content;
+        this.session = Lazy.of(() -> ((Lookup) content).open());
+        this.rows = content instanceof CompactRows compact ? compact : new CompactRows(Table.columnsOf(content));
+    }
+
+    @Override
+    public void run() {
+        if (!(content instanceof CompactRows) && block.size > 0) {
+            Set<String> keys = IntStream.range(0, block.size)
+                    .mapToObj(nth -> key.string(block.rows[nth]))
+                    .collect(Collectors.toSet());
+            rows = new CompactRows(rows.columns());
+            if (content instanceof Rows plain) {
+                keys.forEach(wanted -> plain.row(wanted).ifPresent(row -> rows.add(wanted, row)));
+            } else {
+                session.get().rowsOf(keys).forEach(rows::add);
+            }
+        }
+        key.lookUp(block, rows.keys, finder);
+    }
+
+    /** A later step that puts one column of each click's row into the target. */
+    Runnable filling(Column target, String column, boolean showsUnknown) {
+        int index = Case.indexOf(rows.columns(), column);
+        return () -> rows.fill(block, finder, index, target, showsUnknown);
+    }
+
+    @Override
+    public void close() {
+        if (session.isEvaluated()) {
+            session.get().close();
+        }
+    }
+}

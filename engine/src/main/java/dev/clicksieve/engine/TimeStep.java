@@ -1,0 +1,70 @@
+package dev.clicksieve.engine;
+
+import dev.clicksieve.domain.ledger.Rejection;
+import dev.clicksieve.domain.time.TimeRule;
+import dev.clicksieve.domain.time.Timing;
+import io.vavr.control.Either;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each click its time. It reads epoch milliseconds itself, and leaves every other value to {@link TimeRule}. */
+final class TimeStep implements Runnable, Block.Inspection {
+    private static final int EPOCH_MILLIS_DIGITS = 13;
+
+    private final Block block;
+    private final @Nullable Column column;
+    private final TimeRule rule;
+    private final long latest;
+    private final boolean readsEpochMillis;
+
+    /** Consecutive lines often have the same time, so the rule's last answer is kept. */
+    private String lastValue = "";
+
+    private Either<Rejection, Instant> lastAnswer;
+
+    /** The column is null if the lines have no time field. */
+    TimeStep(Block block, Timing timing, Instant now, @Nullable Column column) {
+        this.block = block;
+        this.column = column;
+        this.rule = new TimeRule(timing, now);
+        this.latest = rule.latest().toEpochMilli();
+        this.readsEpochMillis = timing.pattern().isEmpty() || timing.pattern().equals("epoch-millis");
+        this.lastAnswer = rule.read(lastValue);
+    }
+
+    @Override
+    public void run() {
+        block.reject(this);
+    }
+
+    @Override
+    public @Nullable Rejection rejectionOf(int row) {
+        if (column == null) {
+            return block.times[row] <= latest
+                    ? null
+                    : rule.check(Instant.ofEpochMilli(block.times[row])).getLeft();
+        }
+        if (readsEpochMillis && column.ends[row] - column.starts[row] == EPOCH_MILLIS_DIGITS) {
+            // The digits are read as two words of eight, which overlap by three.
+            long high = Bytes.digits(Bytes.word(column.text, column.starts[row]));
+            long low = Bytes.digits(Bytes.word(column.text, column.ends[row] - Long.BYTES));
+            block.times[row] = high / 1000 * 100_000_000 + low;
+            if ((high | low) >= 0 && block.times[row] <= latest) {
+                return null;
+            }
+        }
+        return byTheRule(column.string(row), row);
+    }
+
+    private @Nullable Rejection byTheRule(String value, int row) {
+        if (!value.equals(lastValue)) {
+            lastValue = value;
+            lastAnswer = rule.read(value);
+        }
+        if (lastAnswer.isLeft()) {
+            return lastAnswer.getLeft();
+        }
+        block.times[row] = lastAnswer.get().toEpochMilli();
+        return null;
+    }
+}

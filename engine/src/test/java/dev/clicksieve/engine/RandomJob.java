@@ -1,0 +1,213 @@
+package dev.clicksieve.engine;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.blacklist.Match;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.format.Format;
+import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.reference.Origin;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.table.Lookup;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.FieldValues;
+import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.domain.time.Timing;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.Charset;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A random pipeline, and a log in its format in which many lines are odd or broken. */
+final class RandomJob {
+    private static final List<String> FIELDS = List.of("time", "user", "ad", "price");
+    private static final List<String> USABLE =
+            List.of("user", "USER", "ad", "price", "ad_row.campaign", "ad_row.Cpc", "campaign_row.owner");
+    private static final List<String> VALUES = List.of(
+            "",
+            "-",
+            "a",
+            "A",
+            " a ",
+            "b",
+            "user",
+            "unknown",
+            "中",
+            "é",
+            "e\u0301",
+            "10.0.0.1",
+            "x.example",
+            "1.50",
+            "-2e3",
+            "a value of more than sixteen bytes",
+            "a value of more than sixteen bytez",
+            "a,b",
+            "5\"",
+            "\\",
+            "\t");
+    private static final List<String> TIMES = List.of(
+            "1706713445123",
+            "1706713505000",
+            "1706716800000",
+            "1706713445",
+            "9999999999999",
+            "170671344512x",
+            "2024-01-31 15:04:05",
+            "2023-10-29T02:30:00.5",
+            "",
+            "soon");
+    private static final byte[] NOISE = "\",;{}[]:\\ \t\r\n\0\u0018-0e".getBytes(ISO_8859_1);
+
+    private final Random random;
+    private final int kind;
+    private final char separator;
+    private final Charset encoding;
+    final Pipeline pipeline;
+
+    RandomJob(long seed) {
+        random = new Random(seed);
+        kind = random.nextInt(6);
+        separator = oneOf(List.of(',', ',', '\t', '；'));
+        encoding = random.nextInt(8) == 0 ? Charset.forName("GB18030") : UTF_8;
+        Pipeline.Builder builder = Pipeline.named("random", format());
+        builder.time(new Timing(oneOf(List.of("time", "time", "time", "")), "", ZoneId.of("Europe/Berlin")));
+        builder.table(table("campaign_row", "ad_row.campaign", "owner", "note"))
+                .table(table("ad_row", "ad", "campaign", "cpc"));
+        repeat(1, i -> builder.only(oneOf(USABLE), some(VALUES, 12).toArray(String[]::new)));
+        repeat(3, i -> builder.blacklist(blacklist("list" + i)));
+        repeat(2, i -> builder.limit(limit("limit" + i)));
+        repeat(3, i -> builder.count(count("count" + i)));
+        pipeline = builder.build();
+    }
+
+    /** One log has enough lines to fill several blocks, now and then. */
+    Slice log() {
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        for (int lines = random.nextInt(20) == 0 ? 5000 : 100; lines > 0; lines--) {
+            byte[] line = (line() + oneOf(List.of("\n", "\n", "\r\n"))).getBytes(encoding);
+            if (random.nextInt(6) == 0) {
+                line[random.nextInt(line.length)] =
+                        random.nextInt(8) == 0 ? (byte) random.nextInt(256) : NOISE[random.nextInt(NOISE.length)];
+            }
+            log.writeBytes(line);
+        }
+        return Evaluated.Log.of(
+                pipeline.headlessLayout(), random.nextInt(100), log.toByteArray(), 1 + random.nextInt(5000));
+    }
+
+    private Format format() {
+        String[] fields = FIELDS.toArray(String[]::new);
+        return switch (kind) {
+            case 0 -> Formats.json().encoding(encoding);
+            case 1 -> Formats.json(fields).encoding(encoding);
+            case 2 -> Formats.words(fields).encoding(encoding);
+            default -> Formats.csv(fields).separator(separator).encoding(encoding);
+        };
+    }
+
+    private String line() {
+        List<String> values =
+                random.nextInt(30) == 0 ? FIELDS : List.of(oneOf(TIMES), oneOf(VALUES), oneOf(VALUES), oneOf(VALUES));
+        boolean quotesAll = random.nextInt(4) == 0;
+        return switch (kind) {
+            case 0, 1 ->
+                IntStream.range(0, values.size())
+                        .filter(i -> random.nextInt(8) > 0)
+                        .mapToObj(i ->
+                                Json.write(FIELDS.get(i)) + oneOf(List.of(":", ":", " : ")) + jsonValue(values.get(i)))
+                        .collect(Collectors.joining(",", "{", "}"));
+            case 2 -> String.join(" ", values);
+            default ->
+                values.stream()
+                        .map(value -> quotesAll ? '"' + value.replace("\"", "\"\"") + '"' : value)
+                        .collect(Collectors.joining(
+                                String.valueOf(separator),
+                                "",
+                                random.nextInt(8) == 0 ? String.valueOf(separator) : ""));
+        };
+    }
+
+    private String jsonValue(String value) {
+        return random.nextInt(5) > 0
+                ? Json.write(value)
+                : oneOf(List.of(
+                        "0",
+                        "-0",
+                        "01",
+                        "19.09",
+                        "1.",
+                        "1e3",
+                        "true",
+                        "null",
+                        "nul",
+                        "[1]",
+                        "{\"a\":1}",
+                        "1706713445123"));
+    }
+
+    private Table table(String name, String field, String... columns) {
+        Map<String, List<String>> rows = new HashMap<>();
+        some(VALUES, 12)
+                .forEach(key -> rows.put(
+                        FieldValues.normalize(key),
+                        List.of(FieldValues.normalize(oneOf(VALUES)), FieldValues.normalize(oneOf(VALUES)))));
+        return Table.of(name, field)
+                .from(new Origin.Given(
+                        random.nextBoolean()
+                                ? new Evaluated.TableData(List.of(columns), rows)
+                                : Lookup.of(
+                                        List.of(columns),
+                                        () -> keys -> keys.stream()
+                                                .filter(rows::containsKey)
+                                                .collect(Collectors.toMap(key -> key, rows::get)))));
+    }
+
+    private Blacklist blacklist(String name) {
+        Blacklist list = Blacklist.of(name, oneOf(USABLE))
+                .matching(random.nextBoolean() ? Match.EXACT : oneOf(List.of(Match.values())));
+        List<String> valid =
+                VALUES.stream().filter(entry -> list.errorIn(entry).isEmpty()).toList();
+        Blacklist filled = list.values(some(valid, 3).toArray(String[]::new));
+        return oneOf(List.of(filled, filled, filled.ignoringCase(), filled.observing(), filled.except(oneOf(valid))));
+    }
+
+    private Limit limit(String name) {
+        Limit limit = Limit.of(
+                name,
+                1,
+                oneOf(List.of(Duration.ofMinutes(1), Duration.ofDays(1))),
+                some(USABLE, 2).toArray(String[]::new));
+        return random.nextBoolean() ? limit : limit.banning(limit.by().get(0), Duration.ofHours(1));
+    }
+
+    private Count count(String name) {
+        return Count.of(name, some(USABLE, 3).stream().skip(1).toArray(String[]::new))
+                .per(oneOf(List.of(Duration.ZERO, Duration.ofMinutes(1), Duration.ofHours(2))))
+                .summing(random.nextBoolean() ? "" : oneOf(USABLE))
+                .withDistinct(random.nextBoolean() ? "" : oneOf(USABLE));
+    }
+
+    private void repeat(int most, IntConsumer action) {
+        IntStream.range(0, random.nextInt(most + 1)).forEach(action);
+    }
+
+    private List<String> some(List<String> choices, int most) {
+        return Stream.generate(() -> oneOf(choices)).limit(most).distinct().toList();
+    }
+
+    private <T> T oneOf(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+}
