@@ -20,6 +20,7 @@
     <module>domain</module>
     <module>application</module>
     <module>engine</module>
+    <module>storage</module>
     <module>testkit</module>
     <module>adapters-spark</module>
     <module>adapters-redis</module>
@@ -62,6 +63,11 @@
       <dependency>
         <groupId>dev.clicksieve</groupId>
         <artifactId>engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.clicksieve</groupId>
+        <artifactId>storage</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

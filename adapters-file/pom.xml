@@ -53,5 +53,10 @@
       <artifactId>hadoop-client-runtime</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.clicksieve</groupId>
+      <artifactId>storage</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -22,5 +22,10 @@
       <artifactId>jedis</artifactId>
       <version>8.0.2</version>
     </dependency>
+    <dependency>
+      <groupId>dev.clicksieve</groupId>
+      <artifactId>storage</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -31,5 +31,10 @@
       <groupId>dev.clicksieve</groupId>
       <artifactId>engine</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.clicksieve</groupId>
+      <artifactId>storage</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -27,5 +27,10 @@
       <artifactId>testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.clicksieve</groupId>
+      <artifactId>storage</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -10,17 +10,12 @@
   </parent>
 
   <artifactId>application</artifactId>
-  <description>The ports, the batch cycle, queries and the in-memory driver.</description>
+  <description>The use cases and their ports, and the in-memory driver.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.clicksieve</groupId>
       <artifactId>domain</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.github.ben-manes.caffeine</groupId>
-      <artifactId>caffeine</artifactId>
-      <version>3.3.1</version>
     </dependency>
   </dependencies>
 </project>

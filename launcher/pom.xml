@@ -83,6 +83,10 @@
       <artifactId>spark-sql_2.13</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.clicksieve</groupId>
+      <artifactId>storage</artifactId>
+    </dependency>
   </dependencies>
 
   <properties>

@@ -32,5 +32,10 @@
       <artifactId>awaitility</artifactId>
       <scope>compile</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.clicksieve</groupId>
+      <artifactId>storage</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,6 +1,7 @@
 package dev.clicksieve.adapters.redis;
 
-import dev.clicksieve.application.books.Values;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.StoreFull;
 import java.util.ArrayList;
@@ -42,7 +43,7 @@ final class RedisScript {
         this.address = address;
         Changes.Guard guard = changes.guard().orElse(new Changes.Guard(NO_HASH, "", ""));
         keys.addAll(List.of(keyOf(NO_HASH), keyOf(guard.hash())));
-        arguments.addAll(List.of(Values.of(guard.field()), Values.of(guard.value())));
+        arguments.addAll(List.of(bytes(guard.field()), bytes(guard.value())));
         changes.drops().forEach(hash -> add(Command.UNLINK, hash, List.of()));
         changes.removals()
                 .forEach((hash, fields) ->
@@ -56,7 +57,7 @@ final class RedisScript {
         try {
             connection.sendCommand(
                     Command.EVAL,
-                    Stream.of(List.of(Values.of(SCRIPT), Values.of(keys.size())), keys, arguments)
+                    Stream.of(List.of(bytes(SCRIPT), bytes(keys.size())), keys, arguments)
                             .flatMap(List::stream)
                             .toArray(byte[][]::new));
             return connection.getIntegerReply() == 1;
@@ -68,11 +69,15 @@ final class RedisScript {
 
     private void add(Command command, String hash, List<byte[]> values) {
         keys.add(keyOf(hash));
-        arguments.addAll(List.of(command.getRaw(), Values.of(values.size())));
+        arguments.addAll(List.of(command.getRaw(), bytes(values.size())));
         arguments.addAll(values);
     }
 
     private byte[] keyOf(String hash) {
-        return Values.of(address.prefix + hash);
+        return bytes(address.prefix + hash);
+    }
+
+    private static byte[] bytes(Object value) {
+        return value.toString().getBytes(UTF_8);
     }
 }

@@ -2,7 +2,6 @@ package dev.clicksieve.adapters.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.clicksieve.application.books.Values;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
@@ -164,11 +163,11 @@ final class RedisStore implements Store {
     }
 
     private Optional<String> fullness(Map<String, String> memory) {
-        long most = Values.numberIn(memory, "maxmemory");
+        long most = Long.parseLong(memory.getOrDefault("maxmemory", "0"));
         return Optional.of(
                         address
                                 + " has used all of its maxmemory, so lines wait in the source; raise it, or shorten a count's keep or a limit's remember")
-                .filter(unused -> most > 0 && Values.numberIn(memory, "used_memory") >= most);
+                .filter(unused -> most > 0 && Long.parseLong(memory.getOrDefault("used_memory", "0")) >= most);
     }
 
     private Object ask(Command command, String hash, String... arguments) {

@@ -7,6 +7,7 @@ import dev.clicksieve.application.port.ReferenceFiles;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.CurrentReferences;
+import dev.clicksieve.application.state.StateStore;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.reference.Origin;
@@ -44,7 +45,7 @@ public final class SparkSieve implements Serializable, AutoCloseable {
     public static final String TIME_COLUMN = "_time";
 
     private final JobSpec spec;
-    private transient @Nullable Store store;
+    private transient @Nullable StateStore state;
     private transient @Nullable CurrentReferences<DistributedReference> references;
 
     private SparkSieve(JobSpec spec) {
@@ -109,18 +110,18 @@ public final class SparkSieve implements Serializable, AutoCloseable {
     /** Lets go of the store. Spark frees the broadcasts once no RDD refers to them. */
     @Override
     public synchronized void close() {
-        if (store != null) {
-            store.close();
+        if (state != null) {
+            state.close();
         }
     }
 
     /** Old broadcasts are not destroyed, because a window of the user's may have to compute an old batch again. */
     private synchronized Screening screening(SparkContext spark) {
         if (references == null) {
-            store = spec.store().open();
+            state = StateStore.open(spec.job());
             references = CurrentReferences.of(
                     spec.job(),
-                    store,
+                    state,
                     new SparkBroadcaster(JavaSparkContext.fromSparkContext(spark), Strategy.BROADCAST, false));
         }
         Map<String, DistributedReference.Broadcasted> broadcasts = new HashMap<>();

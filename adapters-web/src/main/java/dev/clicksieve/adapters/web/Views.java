@@ -1,6 +1,6 @@
 package dev.clicksieve.adapters.web;
 
-import dev.clicksieve.application.books.Ban;
+import dev.clicksieve.application.query.Ban;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.query.Status;
@@ -107,7 +107,7 @@ final class Views {
                         "committed", batch.committed(),
                         "lines", batch.lines(),
                         "waiting_ms", batch.waiting(),
-                        "sieving_ms", batch.sieving(),
+                        "sieving_ms", batch.evaluating(),
                         "committing_ms", batch.committing()))
                 .toList();
     }

@@ -3,8 +3,6 @@ package dev.clicksieve.application.cycle;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.books.Committer;
-import dev.clicksieve.application.books.StoredDefinitions;
 import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Slice;
@@ -12,6 +10,7 @@ import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.StoreFull;
 import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.application.reference.CurrentReferences;
+import dev.clicksieve.application.state.Committer;
 import dev.clicksieve.domain.ledger.Ledger;
 import java.time.Duration;
 import java.time.Instant;
@@ -54,11 +53,9 @@ public final class BatchLoop<H> implements AutoCloseable {
     public BatchLoop(Job job, Source source, Broadcaster<H> broadcaster, IntSupplier parallelism) {
         this.job = job;
         this.source = source;
-        this.run = new Run<>(job, store -> CurrentReferences.of(job, store, broadcaster), source.identity(), store -> {
-            source.identity()
-                    .filter(unused -> !job.options().acceptsNewSource())
-                    .ifPresent(identity -> StoredDefinitions.checkSource(job.pipeline(), identity, store));
-            Ownership.requireNoOtherRun(job, store);
+        this.run = new Run<>(job, state -> CurrentReferences.of(job, state, broadcaster), source.identity(), state -> {
+            source.identity().ifPresent(identity -> state.verifySource(() -> identity));
+            Ownership.requireNoOtherRun(job, state);
         });
         this.committer = run.committer;
         this.recovery = new Recovery(job, source, committer);

@@ -1,11 +1,11 @@
 package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.books.Committer;
 import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.application.reference.CurrentReferences;
+import dev.clicksieve.application.state.Committer;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.text.SafeText;
 import java.time.Duration;
@@ -48,11 +48,11 @@ public final class BatchSink<H> implements AutoCloseable {
         this.job = job;
         this.run = new Run<>(
                 job,
-                store -> takesLines
-                        ? CurrentReferences.of(job, store, broadcaster)
-                        : CurrentReferences.none(job, store, broadcaster),
+                state -> takesLines
+                        ? CurrentReferences.of(job, state, broadcaster)
+                        : CurrentReferences.none(job, state, broadcaster),
                 Optional.empty(),
-                store -> {});
+                state -> {});
         this.committer = run.committer;
     }
 

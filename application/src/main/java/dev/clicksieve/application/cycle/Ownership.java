@@ -1,16 +1,15 @@
 package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.books.Head;
 import dev.clicksieve.application.port.Refusal;
-import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.state.StateStore;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
-/** Keeps a second run from ending one that is alive, unless it is told to take over. */
+/** Keeps a second run from ending one that is alive, unless the second is told to take over. */
 public final class Ownership {
-    /** A run writes its heartbeat twice a second. One that has not for this long is taken to be gone. */
+    /** A run writes its heartbeat twice a second. One that has not written it for this long is taken to be gone. */
     public static final Duration SILENCE = Duration.ofSeconds(5);
 
     private static final Duration POLL = Duration.ofMillis(100);
@@ -19,27 +18,22 @@ public final class Ownership {
     private Ownership() {}
 
     /** Refuses to start beside a run that is alive. A run that turns out to be gone is marked as stopped. */
-    public static void requireNoOtherRun(Job job, Store store) {
-        Optional<Head> head = Head.read(store);
-        if (job.options().takesOver() || head.isEmpty()) {
+    public static void requireNoOtherRun(Job job, StateStore state) {
+        if (job.options().takesOver()) {
             return;
         }
-        if (isRunning(job, store)) {
+        if (isRunning(job, state)) {
             throw new Refusal("pipeline " + job.pipeline().name()
                     + " is running already; stop that run, or replace it with --take-over");
         }
-        Heartbeat.read(store)
-                .filter(last -> !last.hasStopped())
-                .ifPresent(last -> store.apply(last.stopped().writeTo(head.get().guardOwner())));
+        state.markStopped();
     }
 
-    /** Watches the heartbeat for a change, as the clock of another machine cannot be compared with ours. */
-    public static boolean isRunning(Job job, Store store) {
-        Optional<Heartbeat> first = Heartbeat.read(store);
+    /** Watches the heartbeat for a change, because the clock of another machine cannot be compared with ours. */
+    public static boolean isRunning(Job job, StateStore state) {
+        Optional<Heartbeat> first = state.heartbeat();
         Optional<Heartbeat> last = first;
-        for (long start = System.nanoTime();
-                System.nanoTime() - start < SILENCE.toNanos();
-                last = Heartbeat.read(store)) {
+        for (long start = System.nanoTime(); System.nanoTime() - start < SILENCE.toNanos(); last = state.heartbeat()) {
             if (last.filter(run -> mayBeAlive(run, job)).isEmpty()) {
                 return false;
             } else if (!last.equals(first)) {
@@ -51,19 +45,12 @@ public final class Ownership {
     }
 
     /** Makes the run that owns the pipeline stop, and gives it time to free its ports and its spool. */
-    public static void stopOtherRun(Job job, Store store) {
-        Optional<Heartbeat> run = Heartbeat.read(store);
-        Optional<Head> head = Head.read(store);
-        while (head.isPresent()
-                && !store.apply(
-                        head.get().disowned().writeTo(head.get().guard()).evenIfFull())) {
-            head = Head.read(store);
-        }
-        // A run whose process cannot be seen may still be on this machine: in a container, as another user, or of
-        // format 1.
-        boolean canBeSeen = run.filter(
-                        other -> other.identity().machine().equals(job.options().machine()))
-                .isPresent();
+    public static void stopOtherRun(Job job, StateStore state) {
+        Optional<Heartbeat> run = state.heartbeat();
+        state.disown();
+        // A run whose process cannot be seen may still be on this machine, in a container or under another user.
+        boolean canBeSeen = run.map(other -> other.identity().machine())
+                .equals(Optional.of(job.options().machine()));
         long start = System.nanoTime();
         while (run.filter(other -> mayBeAlive(other, job)).isPresent()
                 && System.nanoTime() - start < (canBeSeen ? TIME_TO_END : SILENCE).toNanos()) {

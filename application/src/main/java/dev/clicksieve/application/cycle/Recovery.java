@@ -1,11 +1,11 @@
 package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.books.Committer;
 import dev.clicksieve.application.port.Gaps;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.state.Committer;
 import dev.clicksieve.domain.text.SafeText;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,11 +1,12 @@
 package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.books.Committer;
+import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.SourceIdentity;
-import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.CurrentReferences;
+import dev.clicksieve.application.state.Committer;
+import dev.clicksieve.application.state.StateStore;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -16,37 +17,47 @@ final class Run<H> implements AutoCloseable {
     final Committer committer;
     final RetryPolicy retries;
     final RunMonitor monitor;
-    private final Store store;
+    private final StateStore state;
 
     /**
      * Reads the lists and tables, and only then takes the pipeline over, so that a run which cannot start ends no other.
      *
      * @param check may refuse to take over
      */
-    Run(Job job, Function<Store, CurrentReferences<H>> loader, Optional<SourceIdentity> source, Consumer<Store> check) {
-        store = job.store().open();
+    Run(
+            Job job,
+            Function<StateStore, CurrentReferences<H>> loader,
+            Optional<SourceIdentity> source,
+            Consumer<StateStore> check) {
+        state = StateStore.open(job);
         try {
-            references = loader.apply(store);
-            check.accept(store);
-            committer = new Committer(job, source, store);
+            references = loader.apply(state);
+            check.accept(state);
+            committer = state.takeOver(source);
         } catch (RuntimeException e) {
-            store.close();
+            state.close();
             throw e;
         }
         retries = new RetryPolicy(job.notices());
-        monitor = new RunMonitor(job, store, committer);
+        monitor = new RunMonitor(job, state);
     }
 
     /** Writes the heartbeat, and returns it. */
     Heartbeat heartbeat(Optional<Refusal> failure, String crowdedBy, boolean hasStopped) {
         String trouble = failure.map(refusal -> "the run stopped: " + refusal.getMessage())
                 .orElseGet(retries::trouble);
-        return monitor.beat(references, trouble, crowdedBy, hasStopped);
+        Heartbeat heartbeat = monitor.heartbeat(references, trouble, crowdedBy, hasStopped);
+        try {
+            committer.publish(heartbeat);
+        } catch (Outage | Refusal ignored) {
+            // The next batch meets the same failure, and reports it.
+        }
+        return heartbeat;
     }
 
     @Override
     public void close() {
-        try (store) {
+        try (state) {
             references.close();
         }
     }

@@ -1,10 +1,9 @@
 package dev.clicksieve.application.cycle;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.RunOptions;
-import dev.clicksieve.application.books.HashNames;
-import dev.clicksieve.application.books.Values;
-import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -23,28 +22,16 @@ import java.util.stream.Stream;
  * @param rules a digest of each part of the pipeline, by a name such as {@code blacklist bots}
  */
 public record RunIdentity(String machine, long pid, Map<String, String> rules) {
-    public static RunIdentity of(Job job) {
+    /** A run of format 1 says nothing about itself. */
+    public static final RunIdentity UNKNOWN = new RunIdentity("", 0, Map.of());
+
+    static RunIdentity of(Job job) {
         return new RunIdentity(job.options().machine(), ProcessHandle.current().pid(), digests(job.pipeline()));
     }
 
-    /** A run of format 1 says nothing of itself. */
-    static RunIdentity read(Map<String, String> run) {
-        return new RunIdentity(
-                run.getOrDefault("machine", "").strip(),
-                Values.numberIn(run, "pid"),
-                Json.readObject(run.getOrDefault("rules", "{}")));
-    }
-
-    /** The line end keeps the stored name from being empty. */
-    Changes writeTo(Changes changes) {
-        return changes.put(HashNames.RUN, "machine", machine + "\n")
-                .put(HashNames.RUN, "pid", pid)
-                .put(HashNames.RUN, "rules", Json.write(rules));
-    }
-
     /**
-     * Whether this run's process could be seen from that machine, and has ended. One that has ended but is not yet
-     * reaped has no command.
+     * Whether the other machine can see that this run's process has ended. A process that has ended, but that its parent
+     * has not yet waited for, still exists without a command.
      */
     boolean hasEndedOn(String otherMachine) {
         return !machine.isEmpty()
@@ -79,7 +66,7 @@ public record RunIdentity(String machine, long pid, Map<String, String> rules) {
                         .toList());
         Map<String, String> digests = new LinkedHashMap<>();
         parts.forEach((name, part) -> digests.put(
-                name, UUID.nameUUIDFromBytes(Values.of(part.toString())).toString()));
+                name, UUID.nameUUIDFromBytes(part.toString().getBytes(UTF_8)).toString()));
         return digests;
     }
 }

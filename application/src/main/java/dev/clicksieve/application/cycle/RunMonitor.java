@@ -1,13 +1,9 @@
 package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.books.Committer;
-import dev.clicksieve.application.books.StoredLedger;
-import dev.clicksieve.application.port.Outage;
-import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Source;
-import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.CurrentReferences;
+import dev.clicksieve.application.state.StateStore;
 import dev.clicksieve.domain.ledger.Ledger;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,17 +13,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Watches a run's batches go by, speaks up about what looks wrong, and keeps the run's {@link Heartbeat} in the store. */
+/** Gathers what goes into a run's {@link Heartbeat}, and logs each new notice once. */
 final class RunMonitor {
     private static final int BATCHES_KEPT = 60;
     private static final Duration RATE_SPAN = Duration.ofSeconds(5);
 
-    /** How many lines in a row are looked at before they are called mostly rejected. */
+    /** A warning that most lines are rejected needs at least this many lines. */
     private static final int FAIR_SAMPLE = 20;
 
     private final Job job;
-    private final Store store;
-    private final Committer committer;
+    private final StateStore state;
     private final RunIdentity identity;
     private final Deque<Heartbeat.BatchTiming> batches = new ArrayDeque<>();
     private Instant lastCommit;
@@ -37,10 +32,9 @@ final class RunMonitor {
     private List<String> sourceNotices = List.of();
     private Optional<String> alarm = Optional.empty();
 
-    RunMonitor(Job job, Store store, Committer committer) {
+    RunMonitor(Job job, StateStore state) {
         this.job = job;
-        this.store = store;
-        this.committer = committer;
+        this.state = state;
         this.identity = RunIdentity.of(job);
         this.lastCommit = job.clock().instant();
     }
@@ -56,13 +50,18 @@ final class RunMonitor {
         sourceTrouble = plan.trouble().orElse("");
     }
 
-    synchronized void committed(Ledger ledger, long bytes, Instant planned, Instant sieved) {
+    synchronized void committed(Ledger ledger, long bytes, Instant planned, Instant evaluated) {
         Instant now = job.clock().instant();
         if (batches.size() == BATCHES_KEPT) {
             batches.removeFirst();
         }
         batches.add(new Heartbeat.BatchTiming(
-                now, ledger.read(), bytes, millis(lastCommit, planned), millis(planned, sieved), millis(sieved, now)));
+                now,
+                ledger.read(),
+                bytes,
+                millis(lastCommit, planned),
+                millis(planned, evaluated),
+                millis(evaluated, now)));
         lastCommit = now;
         backlogBytes -= bytes;
         sample = sample.plus(ledger);
@@ -70,31 +69,21 @@ final class RunMonitor {
             if (!sample.isMostlyRejected()) {
                 alarm = Optional.empty();
             } else if (alarm.isEmpty()) {
-                alarm = Optional.of(sample.alarm(StoredLedger.rejects(store)));
+                alarm = Optional.of(sample.alarm(state.rejects()));
                 alarm.ifPresent(job.notices()::tell);
             }
             sample = Ledger.EMPTY;
         }
     }
 
-    Heartbeat beat(CurrentReferences<?> references, String trouble, String crowdedBy, boolean hasStopped) {
-        Heartbeat heartbeat = heartbeat(references, trouble, crowdedBy, hasStopped);
-        try {
-            store.apply(heartbeat.writeTo(committer.head().guardOwner()));
-        } catch (Outage | Refusal ignored) {
-            // The next plan meets the same failure, and reports it.
-        }
-        return heartbeat;
-    }
-
-    private synchronized Heartbeat heartbeat(
+    synchronized Heartbeat heartbeat(
             CurrentReferences<?> references, String trouble, String crowdedBy, boolean hasStopped) {
         Instant now = job.clock().instant();
         List<Heartbeat.BatchTiming> recent = batches.stream()
                 .filter(batch -> batch.committed().isAfter(now.minus(RATE_SPAN)))
                 .toList();
         long span = recent.stream()
-                .mapToLong(batch -> batch.waiting() + batch.sieving() + batch.committing())
+                .mapToLong(batch -> batch.waiting() + batch.evaluating() + batch.committing())
                 .sum();
         // Time since the last commit counts only when no batch is under way to account for it.
         long millis = Math.max(

@@ -1,11 +1,11 @@
 package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.books.BatchCommit;
-import dev.clicksieve.application.books.Committer;
 import dev.clicksieve.application.evaluation.CommitSize;
 import dev.clicksieve.application.evaluation.Packed;
 import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.application.state.BatchCommit;
+import dev.clicksieve.application.state.Committer;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.sieve.Tally;

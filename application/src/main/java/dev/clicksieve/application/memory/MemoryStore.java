@@ -1,6 +1,7 @@
 package dev.clicksieve.application.memory;
 
-import dev.clicksieve.application.books.Values;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
 import java.nio.ByteBuffer;
@@ -31,7 +32,7 @@ public final class MemoryStore implements Store, Store.Provider {
     @Override
     public Map<String, String> entries(String hash) {
         Map<String, String> entries = new HashMap<>();
-        scan(hash, (field, value) -> entries.put(Values.text(field), Values.text(value)));
+        scan(hash, (field, value) -> entries.put(new String(field, UTF_8), new String(value, UTF_8)));
         return entries;
     }
 
@@ -63,9 +64,7 @@ public final class MemoryStore implements Store, Store.Provider {
 
     @Override
     public synchronized boolean apply(Changes changes) {
-        if (changes.guard()
-                .filter(guard -> !Values.read(this, guard.hash(), guard.field()).equals(guard.value()))
-                .isPresent()) {
+        if (!changes.guard().map(this::holds).orElse(true)) {
             return false;
         }
         changes.drops().forEach(hashes::remove);
@@ -93,5 +92,11 @@ public final class MemoryStore implements Store, Store.Provider {
 
     private Map<ByteBuffer, byte[]> hash(String name) {
         return hashes.getOrDefault(name, Map.of());
+    }
+
+    private boolean holds(Changes.Guard guard) {
+        byte[] value =
+                hash(guard.hash()).getOrDefault(ByteBuffer.wrap(guard.field().getBytes(UTF_8)), ABSENT);
+        return new String(value, UTF_8).equals(guard.value());
     }
 }

@@ -1,19 +1,14 @@
 package dev.clicksieve.application.query;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.books.RetentionClock;
-import dev.clicksieve.application.books.StoredCount;
-import dev.clicksieve.application.books.StoredDefinitions;
-import dev.clicksieve.application.books.StoredLimits;
 import dev.clicksieve.application.cycle.LimitEvaluator;
 import dev.clicksieve.application.evaluation.BulkLookups;
 import dev.clicksieve.application.evaluation.LineSplitter;
 import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
-import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.CurrentReferences;
-import dev.clicksieve.domain.count.Cell;
+import dev.clicksieve.application.state.StateStore;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.limit.Decision;
 import dev.clicksieve.domain.limit.LimitedClick;
@@ -27,7 +22,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -43,8 +37,8 @@ public record Explanation(List<Step> steps) {
     /** Judges the line by the lists, tables and limits as they are now. It writes nothing. */
     public static Explanation of(Job job, Layout layout, String line) {
         Instant now = job.clock().instant();
-        try (Store store = job.store().open();
-                CurrentReferences<Reference> references = CurrentReferences.searching(job, store);
+        try (StateStore state = StateStore.open(job);
+                CurrentReferences<Reference> references = CurrentReferences.searching(job, state);
                 BulkLookups lookups = new BulkLookups(new Rules(job.pipeline(), references.refresh(), now))) {
             List<LogLine> lines = new ArrayList<>();
             LineSplitter.split(
@@ -52,44 +46,39 @@ public record Explanation(List<Step> steps) {
                     now,
                     lines::add);
             Sieve sieve = new Sieve(lookups.rules(), layout);
-            Predicate<Cell> isExpired = cell -> StoredCount.isExpired(
-                    job.pipeline().count(cell.count()).orElseThrow(),
-                    job.pipeline().zone(),
-                    cell.window(),
-                    store,
-                    RetentionClock.timeOf(job, store));
+
             Stream<Step> verdicts = lookups
                     .map(
                             lines,
-                            next -> sieve.judge(next, click -> decide(job.pipeline(), click, store))
+                            next -> sieve.judge(next, click -> decide(job.pipeline(), click, state))
                                     .map(judgement ->
-                                            new ExplanationSteps(lookups.rules(), judgement, isExpired).all()))
+                                            new ExplanationSteps(lookups.rules(), judgement, state::isExpired).all()))
                     .stream()
                     .flatMap(Optional::stream)
                     .findFirst()
                     .orElse(List.of(new Step("parse", "not a record: blank, a header, or a row of empty cells")))
                     .stream();
             return new Explanation(Stream.concat(
-                            verdicts, notes(job, store).stream().map(note -> new Step("note", note)))
+                            verdicts, notes(job, state).stream().map(note -> new Step("note", note)))
                     .toList());
         }
     }
 
-    private static Decision decide(Pipeline pipeline, LimitedClick click, Store store) {
+    private static Decision decide(Pipeline pipeline, LimitedClick click, StateStore state) {
         if (pipeline.limits().isEmpty()) {
             return Decision.PASSED;
         }
         LimitEvaluator limits = new LimitEvaluator(pipeline.limits());
         limits.add(List.of(click));
-        limits.load(new StoredLimits(store));
+        limits.load(state.limitStates());
         return limits.decide(click);
     }
 
     /** A pipeline whose lists and limits are not in the store can be explained while the store is away. */
-    private static List<String> notes(Job job, Store store) {
+    private static List<String> notes(Job job, StateStore state) {
         try (Results results = new Results(job)) {
             List<String> notes = new ArrayList<>(results.differencesFromRunningJob());
-            Try.run(() -> StoredDefinitions.check(job.pipeline(), store))
+            Try.run(state::verifyDefinitions)
                     .onFailure(
                             Refusal.class,
                             refusal -> notes.add("a run of this file would be refused: " + refusal.getMessage()));

@@ -18,8 +18,8 @@ import java.util.Optional;
 /**
  * How a pipeline is doing, as far as its store can tell.
  *
- * @param lastCommit of any lines
- * @param heartbeat the latest run's last word
+ * @param lastCommit when lines were last committed
+ * @param heartbeat the last heartbeat of the latest run
  * @param notices whatever the job leaves out, waits for or doubts, a sentence each; empty when all is well
  */
 public record Status(
@@ -53,7 +53,7 @@ public record Status(
             return ledger.read() == 0 ? State.NEVER_RUN : State.STOPPED;
         }
         Heartbeat run = heartbeat.get();
-        if (run.hasStopped() || run.at().isBefore(now.minus(Ownership.SILENCE))) {
+        if (!run.isAliveAt(now)) {
             return State.STOPPED;
         } else if (!run.trouble().isEmpty()) {
             return State.RETRYING;

@@ -3,13 +3,12 @@ package dev.clicksieve.application.reference;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.books.StoredDefinitions;
 import dev.clicksieve.application.cycle.Heartbeat;
 import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.ReferenceFile;
 import dev.clicksieve.application.port.Refusal;
-import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.state.StateStore;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.reference.Reference;
@@ -33,35 +32,35 @@ import java.util.stream.Stream;
  */
 public final class CurrentReferences<H> implements AutoCloseable {
     private final Job job;
-    private final Store store;
+    private final StateStore state;
     private final Broadcaster<H> broadcaster;
     private final boolean searches;
     private final Map<String, ReferenceLoader<H>> loaders = new LinkedHashMap<>();
     private final Map<String, H> handles = new LinkedHashMap<>();
     private final Map<String, LoadStatus> loadStatuses = Collections.synchronizedMap(new LinkedHashMap<>());
 
-    private final Map<String, List<String>> doubts = new ConcurrentHashMap<>();
+    private final Map<String, List<String>> warnings = new ConcurrentHashMap<>();
 
-    private CurrentReferences(Job job, Store store, Broadcaster<H> broadcaster, boolean searches) {
+    private CurrentReferences(Job job, StateStore state, Broadcaster<H> broadcaster, boolean searches) {
         this.job = job;
-        this.store = store;
+        this.state = state;
         this.broadcaster = broadcaster;
         this.searches = searches;
     }
 
     /** Loads every list and table of the job's pipeline. */
-    public static <H> CurrentReferences<H> of(Job job, Store store, Broadcaster<H> broadcaster) {
-        return new CurrentReferences<>(job, store, broadcaster, false).loadAll();
+    public static <H> CurrentReferences<H> of(Job job, StateStore state, Broadcaster<H> broadcaster) {
+        return new CurrentReferences<>(job, state, broadcaster, false).loadAll();
     }
 
     /** Loads nothing, for clicks that need no list or table. */
-    public static <H> CurrentReferences<H> none(Job job, Store store, Broadcaster<H> broadcaster) {
-        return new CurrentReferences<>(job, store, broadcaster, false);
+    public static <H> CurrentReferences<H> none(Job job, StateStore state, Broadcaster<H> broadcaster) {
+        return new CurrentReferences<>(job, state, broadcaster, false);
     }
 
     /** Searches each list and table for the values that it is asked about. For one line, that is quicker than loading. */
-    public static CurrentReferences<Reference> searching(Job job, Store store) {
-        return new CurrentReferences<>(job, store, new Broadcaster.Local(Containers.PLAIN), true).loadAll();
+    public static CurrentReferences<Reference> searching(Job job, StateStore state) {
+        return new CurrentReferences<>(job, state, new Broadcaster.Local(Containers.PLAIN), true).loadAll();
     }
 
     /** Returns one whole version of each, in the order in which a line needs them, and releases those that it replaces. */
@@ -85,12 +84,12 @@ public final class CurrentReferences<H> implements AutoCloseable {
         return List.copyOf(loadStatuses.values());
     }
 
-    /** The versions that are stale, and the doubts about those in force. Any thread may ask. */
+    /** The versions that are stale, and the warnings about those in force. Any thread may ask. */
     public List<String> notices() {
         return loadStatuses().stream()
                 .flatMap(loadStatus -> Stream.concat(
                         loadStatus.trouble().isEmpty() ? Stream.empty() : Stream.of(loadStatus.staleness()),
-                        doubts.getOrDefault(loadStatus.key(), List.of()).stream()))
+                        warnings.getOrDefault(loadStatus.key(), List.of()).stream()))
                 .toList();
     }
 
@@ -113,8 +112,8 @@ public final class CurrentReferences<H> implements AutoCloseable {
         loaded.handles()
                 .forEach((name, handle) ->
                         Optional.ofNullable(handles.put(name, handle)).ifPresent(broadcaster::release));
-        loaded.doubts().forEach(job.notices()::tell);
-        doubts.put(key, loaded.doubts());
+        loaded.warnings().forEach(job.notices()::tell);
+        warnings.put(key, loaded.warnings());
         LoadStatus loadStatus = new LoadStatus(key, loaded.size(), loaded.changed(), "");
         if (loadStatuses.put(key, loadStatus) != null) {
             job.notices()
@@ -156,14 +155,10 @@ public final class CurrentReferences<H> implements AutoCloseable {
         return searches
                 ? fixed(
                         list.referenceKey(),
-                        new StoredList(list, store).searching(job.clock().instant()),
+                        new ListSearch(list, visitor -> state.references().forEachEntry(list, visitor)),
                         0,
                         List.of())
-                : new StoredListLoader<>(
-                        list,
-                        store,
-                        broadcaster,
-                        () -> hadEntries(list.referenceKey()) && StoredDefinitions.wasStored(list, store));
+                : state.references().loaderOf(list, broadcaster, () -> hadEntries(list.referenceKey()));
     }
 
     private ReferenceLoader<H> loaderOf(Table table) {
@@ -175,10 +170,10 @@ public final class CurrentReferences<H> implements AutoCloseable {
                     stamp -> load(table.referenceKey(), new TableVersion(table.key(), needed, file, origin, stamp)));
         }
         if (table.origin() instanceof Origin.Given given) {
-            StoredTable.requireColumns(table, Table.columnsOf(given.reference()), needed);
+            TableVersion.requireColumns(table, Table.columnsOf(given.reference()), needed);
             return fixed(table.referenceKey(), given.reference(), 0, List.of());
         }
-        return new StoredTable(table, needed, store).loader(job.store(), broadcaster);
+        return state.references().loaderOf(table, broadcaster);
     }
 
     private ReferenceLoader.Loaded<H> load(String key, FileVersion version) {
@@ -207,12 +202,14 @@ public final class CurrentReferences<H> implements AutoCloseable {
     private boolean hadEntries(String key) {
         List<LoadStatus> known = loadStatuses.containsKey(key)
                 ? loadStatuses()
-                : Heartbeat.read(store).map(Heartbeat::references).orElse(List.of());
+                : state.heartbeat().map(Heartbeat::references).orElse(List.of());
         return known.stream().anyMatch(loadStatus -> loadStatus.key().equals(key) && loadStatus.size() > 0);
     }
 
     private ReferenceLoader<H> fixed(String key, Reference content, long size, List<String> found) {
-        return ReferenceLoader.once(
-                now -> new ReferenceLoader.Loaded<>(Map.of(key, broadcaster.broadcast(content)), size, now, found));
+        return now -> handles.containsKey(key)
+                ? Optional.empty()
+                : Optional.of(
+                        new ReferenceLoader.Loaded<>(Map.of(key, broadcaster.broadcast(content)), size, now, found));
     }
 }

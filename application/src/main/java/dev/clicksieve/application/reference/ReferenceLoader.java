@@ -1,23 +1,22 @@
 package dev.clicksieve.application.reference;
 
 import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.domain.sieve.Rules;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 
-/** Brings the versions of one list or table. */
-interface ReferenceLoader<H> {
+/** Loads each new version of one list or table. It is called on the driver, before each batch. */
+public interface ReferenceLoader<H> {
     /**
-     * The first version, or one newer than the last that was returned.
+     * Returns the first version, or one that is newer than the last that it returned.
      *
-     * @throws Refusal if the newest is unusable; it is thrown again for as long as that lasts
+     * @throws Refusal if the newest version is unusable, each time for as long as that lasts
      */
     Optional<Loaded<H>> poll(Instant now);
 
-    /** Whether batches go on with the version in force after this failure of {@link #poll}. */
+    /** Whether batches may go on with the version in force after this failure of {@link #poll}. */
     default boolean keepsLastVersionAfter(RuntimeException failure) {
         return false;
     }
@@ -25,14 +24,8 @@ interface ReferenceLoader<H> {
     /**
      * One version.
      *
-     * @param handles by the key under which the stages look each up
-     * @param doubts what is valid in it but probably not meant, a sentence each
+     * @param handles by the key under which {@link Rules} holds each
+     * @param warnings a sentence for each thing in the version that is valid, but is probably not meant
      */
-    record Loaded<H>(Map<String, H> handles, long size, Instant changed, List<String> doubts) {}
-
-    /** For content that never changes. */
-    static <H> ReferenceLoader<H> once(Function<Instant, Loaded<H>> content) {
-        AtomicBoolean delivered = new AtomicBoolean();
-        return now -> delivered.getAndSet(true) ? Optional.empty() : Optional.of(content.apply(now));
-    }
+    record Loaded<H>(Map<String, H> handles, long size, Instant changed, List<String> warnings) {}
 }

@@ -8,6 +8,9 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.table.Lookup;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.text.SafeText;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +28,16 @@ public final class TableVersion extends FileVersion {
             String keyColumn, Set<String> needed, ReferenceFile file, Origin.File origin, ReferenceFile.Stamp stamp) {
         super(file, stamp);
         this.table = file.table(origin, keyColumn, needed);
+    }
+
+    /** Refuses a table that lacks a column which the pipeline uses. */
+    public static void requireColumns(Table table, List<String> columns, Set<String> needed) {
+        for (String column : needed) {
+            if (Case.indexOf(columns, column) < 0) {
+                throw new Refusal("table " + table.name() + " has no column " + SafeText.quoted(column) + "; it has "
+                        + String.join(", ", columns));
+            }
+        }
     }
 
     public List<String> columns() {

@@ -1,8 +1,7 @@
 package dev.clicksieve.launcher.command;
 
-import dev.clicksieve.application.books.StoredLimits;
 import dev.clicksieve.application.port.Store;
-import dev.clicksieve.application.reference.StoredList;
+import dev.clicksieve.application.query.Results;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.reference.Origin;
@@ -11,6 +10,7 @@ import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.launcher.print.TextTable;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import dev.clicksieve.launcher.settings.UsageErrors;
+import dev.clicksieve.storage.StoredList;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -33,7 +33,7 @@ public final class BlacklistCommand {
 
         abstract void onList(Blacklist list, StoredList stored);
 
-        abstract void onBans(Pipeline pipeline, Limit limit, Store store);
+        abstract void onBans(Pipeline pipeline, Limit limit, Results results);
 
         @Override
         final void run(PipelineFile file) {
@@ -41,9 +41,10 @@ public final class BlacklistCommand {
             Optional<Limit> limit = pipeline.limits().stream()
                     .filter(it -> it.bans() && it.name().equals(name))
                     .findFirst();
-            try (Store store = file.store().open()) {
+            try (Store store = file.store().open();
+                    Results results = new Results(file.job(this::tell))) {
                 if (limit.isPresent()) {
-                    onBans(pipeline, limit.get(), store);
+                    onBans(pipeline, limit.get(), results);
                     return;
                 }
                 Blacklist list = named("blacklist", name, pipeline.blacklists(), Blacklist::name);
@@ -88,7 +89,7 @@ public final class BlacklistCommand {
         }
 
         @Override
-        void onBans(Pipeline pipeline, Limit limit, Store store) {
+        void onBans(Pipeline pipeline, Limit limit, Results results) {
             throw new UsageErrors(
                     name + " is a limit, which imposes its own bans; they can only be listed and removed");
         }
@@ -105,8 +106,8 @@ public final class BlacklistCommand {
         }
 
         @Override
-        void onBans(Pipeline pipeline, Limit limit, Store store) {
-            report(StoredLimits.lift(pipeline, limit, values, store));
+        void onBans(Pipeline pipeline, Limit limit, Results results) {
+            report(results.liftBans(limit, values));
         }
 
         private void report(List<String> removed) {
@@ -136,10 +137,10 @@ public final class BlacklistCommand {
         }
 
         @Override
-        void onBans(Pipeline pipeline, Limit limit, Store store) {
+        void onBans(Pipeline pipeline, Limit limit, Results results) {
             ZoneId zone = pipeline.zone();
             table.add(limit.banField(), "banned at", "for clicks from", "until");
-            StoredLimits.bans(limit, store)
+            results.bans(limit)
                     .forEach(ban -> table.add(
                             ban.value(),
                             shown(ban.imposed(), zone),

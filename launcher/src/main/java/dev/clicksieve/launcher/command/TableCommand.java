@@ -1,12 +1,12 @@
 package dev.clicksieve.launcher.command;
 
 import dev.clicksieve.application.port.Store;
-import dev.clicksieve.application.reference.StoredTable;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import dev.clicksieve.launcher.settings.UsageErrors;
+import dev.clicksieve.storage.StoredTable;
 import java.time.InstantSource;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

@@ -8,8 +8,8 @@ import dev.clicksieve.application.cycle.Ownership;
 import dev.clicksieve.application.memory.DryRun;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Source;
-import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.Results;
+import dev.clicksieve.application.state.StateStore;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.engine.CompactContainers;
 import dev.clicksieve.launcher.print.Progress;
@@ -54,14 +54,14 @@ public final class Runner {
         Job job = job();
         // Whatever is quick to check is checked before Spark takes its time to start.
         try (Results results = new Results(job);
-                Store store = job.store().open()) {
+                StateStore state = StateStore.open(job)) {
             results.verify();
             results.verify(() -> file.source().identity(file.files(), file.state(), file.pipeline()));
-            Ownership.requireNoOtherRun(job, store);
+            Ownership.requireNoOtherRun(job, state);
             if (options.allowed().takesOver() && file.holdsPorts()) {
                 // The other run must end before this one can open anything, so first make sure that this one can start.
                 DryRun.of(job, DryRun.NO_LINES, new CompactContainers()).close();
-                Ownership.stopOtherRun(job, store);
+                Ownership.stopOtherRun(job, state);
             }
         }
         Reading reading =

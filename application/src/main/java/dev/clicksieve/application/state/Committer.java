@@ -1,0 +1,61 @@
+package dev.clicksieve.application.state;
+
+import dev.clicksieve.application.cycle.Heartbeat;
+import dev.clicksieve.application.port.Output;
+import dev.clicksieve.domain.ledger.Ledger;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * One run's right to write. Counts, ledger, limits and position change in one transaction, which holds only if nobody
+ * else has committed since {@link #sync}. A method that returns false has found that somebody has, and has written
+ * nothing. Call {@link #sync} before each batch: whatever went wrong, it finds out where things stand. One thread calls
+ * at a time, except that any thread may call {@link #ledger} and {@link #publish}.
+ */
+public interface Committer {
+    /**
+     * Returns true if the store is not where this run left it, so that the source must resume from the stored position.
+     *
+     * @throws Refusal if a newer run has taken over
+     */
+    boolean sync();
+
+    /** Whether nobody else has committed since this run last did. */
+    boolean isLatest();
+
+    Output.Commit lastBatch();
+
+    /** The whole ledger, as of the last commit. */
+    Ledger ledger();
+
+    /** The source's marks. */
+    Map<String, String> position();
+
+    Optional<String> mark(String name);
+
+    /** How many lines have been read under each of these marks. */
+    Map<String, Long> linesRead(List<String> marks);
+
+    LimitStates limitStates();
+
+    /** The name that the next batch will have if it is committed. */
+    Output.Commit nextBatch();
+
+    boolean commit(BatchCommit batch);
+
+    /** Commits what is due without any lines: marks, warnings, old windows and, once the run has caught up, old limits. */
+    boolean commitHousekeeping(Map<String, String> marks, boolean hasCaughtUp);
+
+    /** Makes room in a full store, by forgetting what the limits no longer needed at the last commit. */
+    boolean freeRoom();
+
+    /** Numbers later batches after output that stays although the store has lost its commits. */
+    void continueOutputAfter(long number);
+
+    /** Logs a warning, and has it stored with the next commit, so that {@code status} shows it for a week. */
+    void warn(String sentence);
+
+    /** Stores a heartbeat, unless another run has taken over. */
+    void publish(Heartbeat heartbeat);
+}

@@ -1,0 +1,106 @@
+package dev.clicksieve.application.state;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.cycle.Heartbeat;
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Output;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.SourceIdentity;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.query.Ban;
+import dev.clicksieve.domain.count.Cell;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.ledger.Reject;
+import dev.clicksieve.domain.limit.Limit;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * The stored state of one pipeline, in the application's own types. Any thread of the driver, or of a command, may call
+ * it. Every method may throw an {@link Outage}, and refuses a store that a later release has written.
+ */
+public interface StateStore extends AutoCloseable {
+    /** Opens the job's store. It does no I/O. */
+    static StateStore open(Job job) {
+        return Provider.get().open(job);
+    }
+
+    /** Takes the pipeline over from any earlier run. */
+    Committer takeOver(Optional<SourceIdentity> source);
+
+    /** Makes the run that owns the pipeline stop at its next commit. */
+    void disown();
+
+    /** The last heartbeat of the latest run. */
+    Optional<Heartbeat> heartbeat();
+
+    /** Replaces the heartbeat of a run that has died with one that says so. */
+    void markStopped();
+
+    /** Refuses a store that a run would refuse, because it is set up wrongly, is damaged, or has other definitions. */
+    void verify();
+
+    /** Refuses a pipeline that has changed what the stored counts, limits or list entries mean. */
+    void verifyDefinitions();
+
+    /** Refuses a source other than the one that the stored lines came from. It asks for the source only if there are any. */
+    void verifySource(Supplier<SourceIdentity> source);
+
+    /** The last commit that carried lines. Its number is 0 if there has been none. */
+    Output.Commit lastBatch();
+
+    Optional<Instant> lastBatchTime();
+
+    Ledger ledger();
+
+    /** The latest rejected lines, oldest first. */
+    List<Reject> rejects();
+
+    /** What is wrong with the store now, and the warnings that runs have left in the last week. */
+    List<String> notices();
+
+    /** Refuses a count that is stored under another definition. */
+    CountReader readerOf(Count count);
+
+    /** Whether a click in this cell of a windowed count would be left out now, because its window is past {@code keep}. */
+    boolean isExpired(Cell cell);
+
+    LimitStates limitStates();
+
+    /** Visits the bans that are remembered, in no order. A ban may be visited twice. */
+    void forEachBan(Limit limit, Consumer<Ban> visitor);
+
+    /** Lifts the bans on some values, and returns those that had one. A batch in flight is then judged again. */
+    List<String> liftBans(Limit limit, List<String> values);
+
+    StoredReferences references();
+
+    /** Deletes everything but the lists and tables. */
+    void reset();
+
+    @Override
+    void close();
+
+    /**
+     * The storage module's entry point. It is found as a service, because the constructors that users call are in this
+     * module, which the storage module depends on.
+     */
+    interface Provider {
+        StateStore open(Job job);
+
+        /** A store that reads lists, tables and the heartbeat from the real one, and keeps all else in the scratch one. */
+        Store overlay(Store scratch, Store real);
+
+        static Provider get() {
+            return ServiceLoader.load(Provider.class, Provider.class.getClassLoader())
+                    .findFirst()
+                    .orElseThrow(() -> new Refusal(
+                            "the artifact dev.clicksieve:storage, or its META-INF/services, is not on the class path"));
+        }
+    }
+}

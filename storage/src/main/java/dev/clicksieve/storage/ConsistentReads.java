@@ -1,0 +1,81 @@
+package dev.clicksieve.storage;
+
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Store;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
+/**
+ * A view of a store that gives only values which were read together with one head. A replica that lags, or a commit
+ * by somebody else, would otherwise mix two moments into one sum.
+ */
+record ConsistentReads(Store store, Head head) implements Store {
+    @Override
+    public List<List<byte[]>> get(List<Fields> wanted) {
+        if (wanted.stream().allMatch(fields -> fields.names().isEmpty())) {
+            return store.get(wanted);
+        }
+        List<List<byte[]>> found = store.get(
+                Stream.concat(wanted.stream(), Stream.of(Head.COMMIT_FIELD)).toList());
+        requireSame(found.get(wanted.size()));
+        return found.subList(0, wanted.size());
+    }
+
+    @Override
+    public Map<String, String> entries(String hash) {
+        return confirmed(store.entries(hash));
+    }
+
+    @Override
+    public void scan(String hash, BiConsumer<byte[], byte[]> visitor) {
+        store.scan(hash, visitor);
+        confirm();
+    }
+
+    @Override
+    public boolean has(String hash) {
+        return confirmed(store.has(hash));
+    }
+
+    @Override
+    public List<Long> sizes(List<String> hashes) {
+        return confirmed(store.sizes(hashes));
+    }
+
+    @Override
+    public boolean canLoseHashes() {
+        return store.canLoseHashes();
+    }
+
+    @Override
+    public Set<String> hashes() {
+        return confirmed(store.hashes());
+    }
+
+    @Override
+    public boolean apply(Changes changes) {
+        return store.apply(changes);
+    }
+
+    /** The store belongs to whoever made this view. */
+    @Override
+    public void close() {}
+
+    private <T> T confirmed(T value) {
+        confirm();
+        return value;
+    }
+
+    private void confirm() {
+        requireSame(store.get(List.of(Head.COMMIT_FIELD)).get(0));
+    }
+
+    private void requireSame(List<byte[]> commit) {
+        if (!Values.text(commit.get(0)).equals(head.commit())) {
+            throw new HeadMoved();
+        }
+    }
+}

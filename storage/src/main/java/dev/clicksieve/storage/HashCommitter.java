@@ -1,0 +1,305 @@
+package dev.clicksieve.storage;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.cycle.Heartbeat;
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Output;
+import dev.clicksieve.application.port.SourceIdentity;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.state.BatchCommit;
+import dev.clicksieve.application.state.Committer;
+import dev.clicksieve.application.state.LimitStates;
+import dev.clicksieve.domain.count.Cell;
+import dev.clicksieve.domain.count.Total;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.text.SafeText;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Commits to the hashes of a store. Every transaction is guarded by the {@link Head} that was last read or written. */
+final class HashCommitter implements Committer {
+    private final Job job;
+    private final Pipeline pipeline;
+    private final Optional<SourceIdentity> source;
+    private final Store store;
+    private final HeadOwner owner;
+    private final Warnings warnings;
+    private final Audit audit = new Audit();
+    private final Map<String, StoredCount> counts = new LinkedHashMap<>();
+    private final List<LimitRetention> retentions;
+    private final RetentionClock clock;
+    private volatile Head head;
+    private volatile Ledger ledger;
+
+    /** Whether what is held in memory is what the store held at {@link #head}. */
+    private boolean inStep;
+
+    private boolean isAudited;
+
+    HashCommitter(Job job, Optional<SourceIdentity> source, Store store) {
+        this.job = job;
+        this.pipeline = job.pipeline();
+        this.source = source;
+        this.store = store;
+        this.warnings = new Warnings(job.notices());
+        this.retentions = pipeline.limits().stream()
+                .map(limit -> new LimitRetention(limit, pipeline))
+                .toList();
+        store.verify();
+        owner = new HeadOwner(pipeline, store, job.clock().instant());
+        head = owner.head();
+        clock = new RetentionClock(job, store, head);
+        ledger = StoredLedger.read(store);
+    }
+
+    @Override
+    public boolean sync() {
+        clock.advance()
+                .filter(unused -> deletesByTheClock())
+                .map(RetentionClock::warningOf)
+                .ifPresent(warnings::add);
+        Head stored = owner.head();
+        if (inStep && stored.equals(head)) {
+            return false;
+        }
+        inStep = false;
+        head = stored;
+        StoredDefinitions.check(pipeline, reads());
+        requireSoundStore();
+        // This commit makes sure that one whose reply never came can no longer be applied. It also proves that the head
+        // came from the primary, before anything is withdrawn on its word.
+        PendingCommit commit = begin();
+        StoredDefinitions.writeTo(commit.changes().evenIfFull(), pipeline, source);
+        Head next = head.next();
+        if (!commit.apply(pipeline, next)) {
+            throw new HeadMoved();
+        }
+        head = next;
+        pipeline.counts().forEach(count -> counts.put(count.name(), new StoredCount(count, pipeline.zone(), reads())));
+        Ledger found = StoredLedger.read(reads());
+        if (found.read() < ledger.read()) {
+            job.notices()
+                    .tell("the store has gone back by " + SafeText.number(ledger.read() - found.read())
+                            + " lines, so the source must give them again");
+        }
+        ledger = found;
+        inStep = true;
+        return true;
+    }
+
+    @Override
+    public void publish(Heartbeat heartbeat) {
+        StoredHeartbeat.write(heartbeat, head, store);
+    }
+
+    /** The store as of {@link #head}. Reading it fails with an {@link Outage} once the head has moved. */
+    private Store reads() {
+        return new ConsistentReads(store, head);
+    }
+
+    @Override
+    public void warn(String sentence) {
+        warnings.add(sentence);
+    }
+
+    @Override
+    public Output.Commit lastBatch() {
+        return head.output();
+    }
+
+    @Override
+    public boolean isLatest() {
+        return Head.read(store).equals(Optional.of(head));
+    }
+
+    @Override
+    public Map<String, String> position() {
+        return position(reads());
+    }
+
+    @Override
+    public Optional<String> mark(String name) {
+        return Optional.of(Values.read(reads(), HashNames.POSITION, name)).filter(value -> !value.isEmpty());
+    }
+
+    @Override
+    public Map<String, Long> linesRead(List<String> marks) {
+        Iterator<byte[]> stored =
+                Values.read(reads(), HashNames.LINE_NUMBERS, marks).iterator();
+        return marks.stream().collect(Collectors.toMap(mark -> mark, mark -> Values.number(stored.next())));
+    }
+
+    @Override
+    public LimitStates limitStates() {
+        return new StoredLimits(reads());
+    }
+
+    @Override
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    static Map<String, String> position(Store store) {
+        Map<String, String> position = new HashMap<>();
+        store.scan(HashNames.POSITION, (mark, value) -> position.put(Values.text(mark), Values.text(value)));
+        return position;
+    }
+
+    @Override
+    public Output.Commit nextBatch() {
+        return new Output.Commit(head.output().history(), head.output().number() + 1, Values.randomId());
+    }
+
+    @Override
+    public boolean commit(BatchCommit batch) {
+        Instant now = job.clock().instant();
+        if (!batch.tally().ledger().balances()) {
+            throw new IllegalStateException("a batch's lines are not all accounted for: "
+                    + batch.tally().ledger());
+        }
+        PendingCommit commit = begin();
+        Ledger added = batch.tally().ledger().plus(addCounts(batch, commit));
+        Ledger next = ledger.plus(added);
+        StoredLedger.write(commit.changes(), next);
+        StoredLedger.addRejects(commit.changes(), commit.store(), batch.rejects());
+        LedgerWarnings.raise(pipeline, added, next, batch.limits(), warnings);
+        batch.limits().forEach(limit -> StoredLimits.write(limit, commit, now));
+        batch.lineNumbers().forEach((mark, lines) -> commit.changes().put(HashNames.LINE_NUMBERS, mark, lines));
+        move(batch.marks(), commit.changes());
+        if (apply(commit, head.next(batch.id(), now))) {
+            ledger = next;
+        }
+        return inStep;
+    }
+
+    /** The backlog behind the last commit may still need what the limits have not forgotten by then. */
+    @Override
+    public boolean freeRoom() {
+        return deleteOldState(
+                Optional.of(Collections.min(List.of(clock.now(), Instant.ofEpochMilli(head.outputMillis())))));
+    }
+
+    @Override
+    public boolean commitHousekeeping(Map<String, String> marks, boolean hasCaughtUp) {
+        if (!deleteOldState(Optional.of(clock.now()).filter(unused -> hasCaughtUp))) {
+            return false;
+        }
+        PendingCommit commit = begin();
+        move(marks, commit.changes());
+        if (marks.isEmpty()) {
+            commit.changes().evenIfFull();
+        }
+        if (!commit.changes().isEmpty() || warnings.arePending() || (deletesByTheClock() && clock.isSaveDue())) {
+            return apply(commit, head.next());
+        }
+        if (store.canLoseHashes()) {
+            audit.step(new Inventory(pipeline, commit.store()));
+        }
+        inStep = true;
+        return true;
+    }
+
+    @Override
+    public void continueOutputAfter(long number) {
+        Output.Commit kept = new Output.Commit(head.output().history(), number, "none");
+        if (!apply(begin(), head.next(kept, Instant.ofEpochMilli(head.outputMillis())))) {
+            throw new HeadMoved();
+        }
+    }
+
+    /** Migrates an old store, and checks every hash of it once for each run. */
+    private void requireSoundStore() {
+        if (head.format() == Head.FORMAT && !isAudited && store.canLoseHashes()) {
+            Inventory inventory = new Inventory(pipeline, reads());
+            Optional<Damage> damage = inventory.anyDamage();
+            if (damage.filter(Damage::canBeAccepted).isPresent()
+                    && job.options().skipsGaps()) {
+                warnings.add(damage.get().description()
+                        + "; the run went on with the numbers that remain, as --skip-gap asked");
+                inventory.rebuild(head);
+            } else {
+                Inventory.refuse(damage);
+            }
+        }
+        if (head.format() < Head.FORMAT) {
+            head = Migration.toCurrentFormat(pipeline, head, store);
+        }
+        isAudited = true;
+    }
+
+    /** Each deletion is a small commit of its own, which a store that is full takes too. */
+    private boolean deleteOldState(Optional<Instant> limitsAsOf) {
+        inStep = false;
+        List<Consumer<PendingCommit>> deletions = new ArrayList<>();
+        counts.values().forEach(count -> deletions.addAll(count.deletions(clock.now())));
+        limitsAsOf.ifPresent(
+                now -> retentions.forEach(retention -> deletions.addAll(retention.deletions(reads(), now))));
+        for (Consumer<PendingCommit> deletion : deletions) {
+            PendingCommit commit = begin();
+            deletion.accept(commit);
+            commit.changes().evenIfFull();
+            if (!commit.changes().isEmpty() && !apply(commit, head.next())) {
+                return false;
+            }
+        }
+        inStep = true;
+        return true;
+    }
+
+    private boolean deletesByTheClock() {
+        return !pipeline.limits().isEmpty()
+                || pipeline.counts().stream().anyMatch(count -> !count.keep().isZero());
+    }
+
+    /** Putting a commit together changes what is held in memory, so it is out of step until the commit is applied. */
+    private PendingCommit begin() {
+        inStep = false;
+        return PendingCommit.after(head, store);
+    }
+
+    private Ledger addCounts(BatchCommit batch, PendingCommit commit) {
+        Map<String, Long> expired = new HashMap<>();
+        Map<String, List<Map.Entry<Cell, List<Total>>>> cells = batch.tally().cells().entrySet().stream()
+                .collect(Collectors.groupingBy(cell -> cell.getKey().count()));
+        counts.forEach((name, count) -> expired.put(
+                name,
+                count.add(
+                        cells.getOrDefault(name, List.of()),
+                        commit,
+                        clock.now(),
+                        stored -> batch.onStoredCells().accept(name, stored))));
+        return Ledger.ofExpired(expired);
+    }
+
+    private static void move(Map<String, String> marks, Changes changes) {
+        marks.forEach((mark, value) -> {
+            if (value.isEmpty()) {
+                changes.remove(HashNames.POSITION, mark).remove(HashNames.LINE_NUMBERS, mark);
+            } else {
+                changes.put(HashNames.POSITION, mark, value);
+            }
+        });
+    }
+
+    private boolean apply(PendingCommit commit, Head next) {
+        warnings.writeTo(commit.changes(), commit.store(), job.clock().instant());
+        clock.writeTo(commit.changes());
+        inStep = commit.apply(pipeline, next);
+        if (inStep) {
+            head = next;
+            warnings.stored();
+        }
+        return inStep;
+    }
+}

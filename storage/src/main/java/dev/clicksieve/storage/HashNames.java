@@ -1,0 +1,97 @@
+package dev.clicksieve.storage;
+
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Measure;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.table.Table;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The names of a pipeline's hashes. They are part of the stored format, whose version is {@link Head#FORMAT}. */
+final class HashNames {
+    static final String HEAD = "head";
+    static final String LEDGER = "ledger";
+    static final String POSITION = "position";
+    static final String LINE_NUMBERS = "lines";
+    static final String REJECTS = "rejects";
+    static final String MEANINGS = "meanings";
+    static final String EXTENTS = "extents";
+    static final String RUN = "run";
+    static final String INVENTORY = "inventory";
+    static final String WARNINGS = "warnings";
+    static final String EDITIONS = "editions";
+
+    private HashNames() {}
+
+    static String clicks(Count count, long window) {
+        return totals(count, new Measure.Clicks(), window);
+    }
+
+    /** The hash that holds one measure of a count, in one window. */
+    static String totals(Count count, Measure measure, long window) {
+        String prefix =
+                measure instanceof Measure.Clicks ? "count:" : measure instanceof Measure.Sum ? "sum:" : "distinct:";
+        return prefix + (window == Count.ALL_TIME ? count.name() : count.name() + ":" + window);
+    }
+
+    /** The hashes that hold one window of a count. */
+    static List<String> cells(Count count, long window) {
+        return count.measures().stream()
+                .map(measure -> totals(count, measure, window))
+                .toList();
+    }
+
+    static String windows(Count count) {
+        return "windows:" + count.name();
+    }
+
+    static String deletedWindows(Count count) {
+        return "deleted:" + count.name();
+    }
+
+    static String forgottenWindows(Limit limit) {
+        return "forgotten:" + limit.name();
+    }
+
+    static String allowances(Limit limit, long window) {
+        return "limit:" + limit.name() + ":" + window;
+    }
+
+    static String windows(Limit limit) {
+        return "limit-windows:" + limit.name();
+    }
+
+    static String bans(Limit limit) {
+        return "bans:" + limit.name();
+    }
+
+    static String entries(Blacklist list) {
+        return "list:" + list.name();
+    }
+
+    static String edits(Blacklist list) {
+        return "edits:" + list.name();
+    }
+
+    static String rows(Table table, String version) {
+        return "table:" + table.name() + ":" + version;
+    }
+
+    static String loading(Table table) {
+        return "loading:" + table.name();
+    }
+
+    /** Whether a hash was made by runs, rather than by the commands that edit lists and tables. */
+    static boolean isResult(String hash) {
+        return !hash.equals(EDITIONS)
+                && Stream.of("list:", "edits:", "table:", "loading:").noneMatch(hash::startsWith);
+    }
+
+    /** The count or limit that a result belongs to, if it belongs to one. */
+    static Optional<String> ownerOf(String hash) {
+        return Arrays.stream(hash.split(":", 3)).skip(1).findFirst();
+    }
+}

@@ -1,0 +1,181 @@
+package dev.clicksieve.storage;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.cycle.Heartbeat;
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Output;
+import dev.clicksieve.application.port.SourceIdentity;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.query.Ban;
+import dev.clicksieve.application.state.Committer;
+import dev.clicksieve.application.state.CountReader;
+import dev.clicksieve.application.state.LimitStates;
+import dev.clicksieve.application.state.StateStore;
+import dev.clicksieve.application.state.StoredReferences;
+import dev.clicksieve.domain.count.Cell;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.ledger.Reject;
+import dev.clicksieve.domain.limit.Limit;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** A pipeline's state as the named hashes of a {@link Store}. {@link HashNames} lists them. */
+public record HashStateStore(Job job, Store store) implements StateStore {
+    /** The entry point that the application finds as a service. */
+    public static final class Provider implements StateStore.Provider {
+        @Override
+        public StateStore open(Job job) {
+            return new HashStateStore(job, job.store().open());
+        }
+
+        @Override
+        public Store overlay(Store scratch, Store real) {
+            return new OverlayStore(scratch, real);
+        }
+    }
+
+    @Override
+    public Committer takeOver(Optional<SourceIdentity> source) {
+        return new HashCommitter(job, source, store);
+    }
+
+    @Override
+    public void disown() {
+        Optional<Head> head = Head.read(store);
+        while (head.isPresent()
+                && !store.apply(
+                        head.get().disowned().writeTo(head.get().guard()).evenIfFull())) {
+            head = Head.read(store);
+        }
+    }
+
+    @Override
+    public Optional<Heartbeat> heartbeat() {
+        return StoredHeartbeat.read(store);
+    }
+
+    @Override
+    public void markStopped() {
+        Head.read(store)
+                .ifPresent(head -> heartbeat()
+                        .filter(last -> !last.hasStopped())
+                        .ifPresent(last -> StoredHeartbeat.write(last.stopped(), head, store)));
+    }
+
+    @Override
+    public void verify() {
+        store.verify();
+        verifyDefinitions();
+        if (!job.options().skipsGaps()) {
+            Inventory.refuse(Inventory.check(job.pipeline(), store, Inventory::anyDamage));
+        }
+    }
+
+    @Override
+    public void verifyDefinitions() {
+        StoredDefinitions.check(job.pipeline(), readable());
+    }
+
+    @Override
+    public void verifySource(Supplier<SourceIdentity> source) {
+        if (!job.options().acceptsNewSource() && Head.read(store).isPresent()) {
+            StoredDefinitions.checkSource(job.pipeline(), source.get(), store);
+        }
+    }
+
+    @Override
+    public Output.Commit lastBatch() {
+        return Head.read(store).map(Head::output).orElseGet(() -> new Output.Commit(Values.randomId(), 0, "none"));
+    }
+
+    @Override
+    public Optional<Instant> lastBatchTime() {
+        return Head.read(store)
+                .map(Head::outputMillis)
+                .filter(millis -> millis > 0)
+                .map(Instant::ofEpochMilli);
+    }
+
+    @Override
+    public Ledger ledger() {
+        return StoredLedger.read(readable());
+    }
+
+    @Override
+    public List<Reject> rejects() {
+        return StoredLedger.rejects(readable());
+    }
+
+    @Override
+    public List<String> notices() {
+        List<String> notices = new ArrayList<>(store.notices());
+        Inventory.check(job.pipeline(), store, inventory -> inventory.damageAmong(Inventory.alwaysRead(job.pipeline())))
+                .ifPresent(damage -> notices.add(damage.withAdvice()));
+        notices.addAll(Warnings.read(store, job.clock().instant()));
+        return notices;
+    }
+
+    @Override
+    public CountReader readerOf(Count count) {
+        StoredDefinitions.check(job.pipeline(), count, readable());
+        return new HashCountReader(job.pipeline(), count, store);
+    }
+
+    @Override
+    public boolean isExpired(Cell cell) {
+        return StoredCount.isExpired(
+                job.pipeline().count(cell.count()).orElseThrow(),
+                job.pipeline().zone(),
+                cell.window(),
+                store,
+                RetentionClock.timeOf(job, store));
+    }
+
+    @Override
+    public LimitStates limitStates() {
+        return new StoredLimits(readable());
+    }
+
+    @Override
+    public void forEachBan(Limit limit, Consumer<Ban> visitor) {
+        readable()
+                .scan(
+                        HashNames.bans(limit),
+                        (value, stored) -> StoredBans.read(limit, value, stored).forEach(visitor));
+    }
+
+    @Override
+    public List<String> liftBans(Limit limit, List<String> values) {
+        return StoredBans.lift(job.pipeline(), limit, values, store);
+    }
+
+    @Override
+    public StoredReferences references() {
+        return new HashReferences(job, store);
+    }
+
+    @Override
+    public void reset() {
+        Changes changes = Changes.unguarded().evenIfFull();
+        readable().hashes().stream().filter(HashNames::isResult).forEach(changes::drop);
+        if (!changes.isEmpty()) {
+            store.apply(changes);
+        }
+    }
+
+    @Override
+    public void close() {
+        store.close();
+    }
+
+    /** The store, once its format is known to be one that this release reads. */
+    private Store readable() {
+        Head.requireKnownFormat(store.entries(HashNames.HEAD));
+        return store;
+    }
+}

@@ -1,0 +1,112 @@
+package dev.clicksieve.storage;
+
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Output;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.text.Json;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The fencing token of a pipeline. Every commit replaces the head, and holds only if the head has not changed since it
+ * was read.
+ *
+ * @param format 1 until a run has migrated the store
+ * @param owner the run that may commit
+ * @param since when that run started, which tells the later of two runs
+ * @param commit the random id of the last commit
+ * @param output the last commit that carried lines
+ * @param outputMillis when that was, or 0
+ */
+record Head(int format, String owner, long since, String commit, Output.Commit output, long outputMillis) {
+    /** The version of everything that {@link HashNames} names. */
+    static final int FORMAT = 2;
+
+    private static final String COMMIT = "commit";
+
+    static final Store.Fields COMMIT_FIELD = new Store.Fields(HashNames.HEAD, List.of(Values.of(COMMIT)));
+
+    /** Empty before the first run. */
+    static Optional<Head> read(Store store) {
+        Map<String, String> head = store.entries(HashNames.HEAD);
+        if (head.isEmpty()) {
+            return Optional.empty();
+        }
+        requireKnownFormat(head);
+        return Optional.of(new Head(
+                (int) Values.numberIn(head, "format"),
+                Values.member(head, "owner"),
+                Values.numberIn(head, "since"),
+                Values.member(head, COMMIT),
+                new Output.Commit(
+                        Values.member(head, "history"),
+                        Values.numberIn(head, "batch"),
+                        Values.member(head, "batch-id")),
+                Values.numberIn(head, "batch-time")));
+    }
+
+    /** Refuses a hash whose {@code format} field is of a later release. */
+    static void requireKnownFormat(Map<String, String> hash) {
+        if (Values.numberIn(hash, "format") > FORMAT) {
+            throw new Refusal("the store has format " + hash.get("format") + " and this Clicksieve reads format "
+                    + FORMAT + "; use a newer release");
+        }
+    }
+
+    static Changes guardAgainstAny() {
+        return Changes.guardedBy(HashNames.HEAD, COMMIT, "");
+    }
+
+    /** Changes that hold only if nothing has been committed since this head. */
+    Changes guard() {
+        return Changes.guardedBy(HashNames.HEAD, COMMIT, commit);
+    }
+
+    /** Changes that hold only while this head's run owns the pipeline. */
+    Changes guardOwner() {
+        return Changes.guardedBy(HashNames.HEAD, "owner", owner);
+    }
+
+    /** The head after a commit without lines. */
+    Head next() {
+        return new Head(format, owner, since, Values.randomId(), output, outputMillis);
+    }
+
+    /** A head that no run owns. The run that owned this one stops when it sees it. */
+    Head disowned() {
+        return new Head(format, Values.randomId(), since + 1, Values.randomId(), output, outputMillis);
+    }
+
+    Head inFormat(int version) {
+        return new Head(version, owner, since, Values.randomId(), output, outputMillis);
+    }
+
+    Head next(Output.Commit batch, Instant now) {
+        return new Head(format, owner, since, Values.randomId(), batch, now.toEpochMilli());
+    }
+
+    Changes writeTo(Changes changes) {
+        Json.object(
+                        "format",
+                        format,
+                        "owner",
+                        owner,
+                        "since",
+                        since,
+                        COMMIT,
+                        commit,
+                        "history",
+                        output.history(),
+                        "batch",
+                        output.number(),
+                        "batch-id",
+                        output.id(),
+                        "batch-time",
+                        outputMillis)
+                .forEach((field, value) -> changes.put(HashNames.HEAD, field, value));
+        return changes;
+    }
+}

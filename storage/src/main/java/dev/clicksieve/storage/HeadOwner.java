@@ -1,0 +1,59 @@
+package dev.clicksieve.storage;
+
+import dev.clicksieve.application.port.Output;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.sieve.Pipeline;
+import java.time.Instant;
+import java.util.Optional;
+
+/** One run's hold on the head. Of two runs, the one that started later wins, also after the store has lost its claim. */
+final class HeadOwner {
+    private final Pipeline pipeline;
+    private final Store store;
+    private final String owner = Values.randomId();
+    private final long since;
+
+    /** It is kept for a store that loses everything, so that the output is still known as this pipeline's. */
+    private String history = Values.randomId();
+
+    HeadOwner(Pipeline pipeline, Store store, Instant now) {
+        this.pipeline = pipeline;
+        this.store = store;
+        this.since =
+                Math.max(now.toEpochMilli(), Head.read(store).map(Head::since).orElse(0L) + 1);
+    }
+
+    /** The stored head, once it is this run's. Refuses to go on if a newer run has it. */
+    Head head() {
+        Optional<Head> stored = Head.read(store);
+        while (stored.isEmpty() || stored.get().since() < since) {
+            claim(stored);
+            stored = Head.read(store);
+        }
+        if (!stored.get().owner().equals(owner)) {
+            throw new Refusal("a newer run has taken over pipeline " + pipeline.name() + ", so this one stops");
+        }
+        history = stored.get().output().history();
+        return stored.get();
+    }
+
+    private void claim(Optional<Head> stored) {
+        if (stored.isEmpty()
+                && store.hashes().stream().anyMatch(HashNames::isResult)
+                && Head.read(store).isEmpty()) {
+            throw new Refusal("the store holds counts of pipeline " + pipeline.name()
+                    + " but not their head, so they cannot be continued exactly; restore it, or start over with reset");
+        }
+        StoredDefinitions.check(pipeline, store);
+        Head mine = new Head(
+                stored.map(Head::format).orElse(Head.FORMAT),
+                owner,
+                since,
+                Values.randomId(),
+                stored.map(Head::output).orElse(new Output.Commit(history, 0, "none")),
+                stored.map(Head::outputMillis).orElse(0L));
+        store.apply(mine.writeTo(stored.map(Head::guard).orElseGet(Head::guardAgainstAny))
+                .evenIfFull());
+    }
+}

@@ -1,0 +1,49 @@
+package dev.clicksieve.storage;
+
+import dev.clicksieve.application.state.LimitChanges;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.ledger.Reason;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.text.SafeText;
+import java.util.List;
+
+/** Words for the clicks of a batch that a count or a limit could not take in full. */
+final class LedgerWarnings {
+    private LedgerWarnings() {}
+
+    /** The warnings give totals, which are taken from the whole ledger. */
+    static void raise(Pipeline pipeline, Ledger batch, Ledger whole, List<LimitChanges> limits, Warnings warnings) {
+        for (LimitChanges limit : limits) {
+            if (limit.tooLate() > 0) {
+                warnings.renew(
+                        "too-late:" + limit.limit().name(),
+                        "limit " + limit.limit().name()
+                                + " has rejected clicks as too-late, as it had forgotten their windows ("
+                                + SafeText.number(whole.rejected().getOrDefault(Reason.TOO_LATE.label(), 0L))
+                                + " are too-late in all); lengthen its remember if clicks arrive that late");
+            }
+        }
+        for (Count count : pipeline.counts()) {
+            if (batch.unsummed().containsKey(count.name())) {
+                warnings.renew(
+                        "unsummed:" + count.name(),
+                        "count " + count.name() + " could not add " + count.sum() + " for "
+                                + SafeText.number(whole.unsummed().getOrDefault(count.name(), 0L))
+                                + " of its clicks, as the value is not a number like 1234.50"
+                                + pipeline.tableOf(count.sum())
+                                        .map(table ->
+                                                " or table " + table.name() + " has no row for it; complete the table")
+                                        .orElse("; correct the values where they are logged"));
+            }
+            if (batch.expired().containsKey(count.name())) {
+                warnings.renew(
+                        "expired:" + count.name(),
+                        "count " + count.name() + " has left out "
+                                + SafeText.number(whole.expired().getOrDefault(count.name(), 0L))
+                                + " of its clicks, as their windows were past its keep or"
+                                + " deleted; lengthen keep if clicks arrive that late");
+            }
+        }
+    }
+}

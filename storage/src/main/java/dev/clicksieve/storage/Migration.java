@@ -1,0 +1,48 @@
+package dev.clicksieve.storage;
+
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.sieve.Pipeline;
+import java.util.Map;
+
+/**
+ * Brings a store of format 1 to format 2. Format 2 reads everything of format 1 as it is, and adds the {@link Inventory}.
+ * The head says format 1 until the last step, so a run that is killed on the way leaves a store that either release reads.
+ */
+final class Migration {
+    private Migration() {}
+
+    /** Returns the head of format 2. */
+    static Head toCurrentFormat(Pipeline pipeline, Head head, Store store) {
+        Store reads = new ConsistentReads(store, head);
+        new Inventory(pipeline, reads).rebuild(head);
+        Head migrated = head.inFormat(Head.FORMAT);
+        PendingCommit last = new PendingCommit(migrated, reads, head.guard().evenIfFull(), Map.of());
+        limitHorizons(last);
+        if (!last.apply(pipeline, migrated)) {
+            throw new HeadMoved();
+        }
+        return migrated;
+    }
+
+    /**
+     * Format 1 moved each count's horizon with the clock, also past the newest window, where there was nothing to
+     * delete.
+     */
+    private static void limitHorizons(PendingCommit commit) {
+        Map<String, String> extents = commit.store().entries(HashNames.EXTENTS);
+        extents.forEach((field, horizon) -> {
+            if (field.startsWith("horizon:")) {
+                String newest = extents.get(field.replace("horizon:", "newest:"));
+                if (newest == null) {
+                    commit.changes().remove(HashNames.EXTENTS, field);
+                } else {
+                    commit.changes()
+                            .put(
+                                    HashNames.EXTENTS,
+                                    field,
+                                    Math.min(Long.parseLong(horizon), Long.parseLong(newest) + 1));
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,15 @@
+package dev.clicksieve.storage;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Cuts long lists up, so that no one request to a store grows with the data. */
+final class Pages {
+    private Pages() {}
+
+    static <T> List<List<T>> of(List<T> items, int size) {
+        return IntStream.iterate(0, from -> from < items.size(), from -> from + size)
+                .mapToObj(from -> items.subList(from, Math.min(items.size(), from + size)))
+                .toList();
+    }
+}

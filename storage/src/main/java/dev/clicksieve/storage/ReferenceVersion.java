@@ -1,0 +1,41 @@
+package dev.clicksieve.storage;
+
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.text.Json;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Names the version of a list or table that is kept in the store. Every edit makes a new one.
+ *
+ * @param size a table's rows
+ * @param key a table's key column
+ */
+record ReferenceVersion(String version, Instant changed, long size, String key, List<String> columns) {
+    static Optional<ReferenceVersion> read(Store store, String name) {
+        Map<String, String> editions = store.entries(HashNames.EDITIONS);
+        Head.requireKnownFormat(editions);
+        return Optional.ofNullable(editions.get(name))
+                .map(Json::readArray)
+                .map(stored -> new ReferenceVersion(
+                        stored.get(0),
+                        Instant.parse(stored.get(1)),
+                        Long.parseLong(stored.get(2)),
+                        stored.get(3),
+                        List.copyOf(stored.subList(4, stored.size()))));
+    }
+
+    Changes writeTo(Changes changes, String name) {
+        return changes.put(HashNames.EDITIONS, "format", Head.FORMAT).put(HashNames.EDITIONS, name, text());
+    }
+
+    String text() {
+        List<Object> stored = new ArrayList<>(List.of(version, changed, size, key));
+        stored.addAll(columns);
+        return Json.write(stored);
+    }
+}

@@ -1,0 +1,161 @@
+package dev.clicksieve.storage;
+
+import dev.clicksieve.application.evaluation.CommitSize;
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.count.Cell;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Total;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+
+/** One count in the store. It adds a batch's cells to the stored ones, and writes the sums as absolute values. */
+final class StoredCount {
+    /** A stored sketch may have 16 KiB, so this bounds what is read before its size is known. */
+    private static final int CELLS_PER_READ = 2000;
+
+    private final Count count;
+    private final ZoneId zone;
+
+    /** For a count with {@code keep}, the windows that exist. */
+    private final NavigableSet<Long> kept = new TreeSet<>();
+
+    /** Format 1 did not record which windows it deleted, only that none of them starts at or after this. */
+    private final long horizon;
+
+    private long newest;
+    private boolean hasDeleted;
+
+    StoredCount(Count count, ZoneId zone, Store store) {
+        this.count = count;
+        this.zone = zone;
+        newest = newestWindow(store, count).orElse(Long.MIN_VALUE);
+        horizon = extent(store, "horizon:", count).orElse(Long.MIN_VALUE);
+        hasDeleted = count.isWindowed() && store.has(HashNames.deletedWindows(count));
+        if (!count.keep().isZero()) {
+            store.scan(HashNames.windows(count), (start, unused) -> kept.add(Values.number(start)));
+        }
+    }
+
+    static OptionalLong newestWindow(Store store, Count count) {
+        return extent(store, "newest:", count);
+    }
+
+    /** Whether a click in this window would be left out of the count now. */
+    static boolean isExpired(Count count, ZoneId zone, long start, Store store, Instant now) {
+        return !new StoredCount(count.keeping(Duration.ZERO), zone, store)
+                        .deletedAmong(Set.of(start), store)
+                        .isEmpty()
+                || start < count.oldestKept(zone, now);
+    }
+
+    /**
+     * Adds a batch's cells to the stored ones. Returns how many clicks fell into windows that have expired.
+     *
+     * @param onStoredCells is told the size of each stored value, in cells, as it is read
+     */
+    long add(List<Map.Entry<Cell, List<Total>>> cells, PendingCommit commit, Instant now, LongConsumer onStoredCells) {
+        long oldestKept = count.oldestKept(zone, now);
+        Set<Long> starts =
+                cells.stream().map(cell -> cell.getKey().window()).collect(Collectors.toCollection(TreeSet::new));
+        starts.removeAll(deletedAmong(starts, commit.store()));
+        starts.removeIf(start -> start < oldestKept);
+        starts.forEach(start -> index(start, commit.changes()));
+        List<Map.Entry<Cell, List<Total>>> current = cells.stream()
+                .filter(cell -> starts.contains(cell.getKey().window()))
+                .toList();
+        for (List<Map.Entry<Cell, List<Total>>> page : Pages.of(current, CELLS_PER_READ)) {
+            addPage(
+                    page.stream()
+                            .collect(Collectors.groupingBy(cell -> cell.getKey().window())),
+                    commit,
+                    onStoredCells);
+        }
+        return cells.stream()
+                .filter(cell -> !starts.contains(cell.getKey().window()))
+                .mapToLong(cell -> ((Total.Clicks) cell.getValue().get(0)).value())
+                .sum();
+    }
+
+    /** Reads every measure of these cells in one request, and writes those that change. */
+    private void addPage(
+            Map<Long, List<Map.Entry<Cell, List<Total>>>> byWindow, PendingCommit commit, LongConsumer onStoredCells) {
+        List<Store.Fields> wanted = new ArrayList<>();
+        byWindow.forEach((start, cells) -> {
+            List<byte[]> fields = cells.stream()
+                    .map(cell -> Values.field(cell.getKey().key()))
+                    .toList();
+            HashNames.cells(count, start).forEach(hash -> wanted.add(new Store.Fields(hash, fields)));
+        });
+        List<List<byte[]>> stored = commit.store().get(wanted);
+        int request = 0;
+        for (List<Map.Entry<Cell, List<Total>>> cells : byWindow.values()) {
+            for (int measure = 0; measure < count.measures().size(); measure++, request++) {
+                for (int i = 0; i < cells.size(); i++) {
+                    byte[] before = stored.get(request).get(i);
+                    Total total = Values.total(count.measures().get(measure), before)
+                            .plus(cells.get(i).getValue().get(measure));
+                    commit.replace(
+                            wanted.get(request).hash(),
+                            wanted.get(request).names().get(i),
+                            before,
+                            Values.of(total));
+                }
+                onStoredCells.accept(stored.get(request).stream()
+                        .mapToLong(value -> value.length / CommitSize.BYTES_PER_CELL)
+                        .sum());
+            }
+        }
+    }
+
+    /** The commits that delete the windows which are past {@code keep}. */
+    List<Consumer<PendingCommit>> deletions(Instant now) {
+        return Pages.of(List.copyOf(kept.headSet(count.oldestKept(zone, now))), PendingCommit.MOST_DELETIONS).stream()
+                .<Consumer<PendingCommit>>map(page -> commit -> delete(page, commit))
+                .toList();
+    }
+
+    private void delete(List<Long> due, PendingCommit commit) {
+        for (long start : due) {
+            HashNames.cells(count, start).forEach(commit.changes()::drop);
+            commit.changes().remove(HashNames.windows(count), Values.of(start));
+            kept.remove(start);
+            hasDeleted = true;
+        }
+        new DeletedWindows(HashNames.deletedWindows(count), commit.store()).add(due, commit.changes());
+    }
+
+    private Set<Long> deletedAmong(Set<Long> starts, Store store) {
+        Set<Long> deleted = new HashSet<>(
+                hasDeleted ? new DeletedWindows(HashNames.deletedWindows(count), store).among(starts) : Set.of());
+        starts.stream().filter(start -> start < horizon).forEach(deleted::add);
+        return deleted;
+    }
+
+    private void index(long start, Changes changes) {
+        if (count.isWindowed() && (count.keep().isZero() || kept.add(start))) {
+            changes.put(HashNames.windows(count), Values.of(start), Values.of(1));
+        }
+        if (start > newest) {
+            newest = start;
+            changes.put(HashNames.EXTENTS, "newest:" + count.name(), start);
+        }
+    }
+
+    private static OptionalLong extent(Store store, String kind, Count count) {
+        String start = count.isWindowed() ? Values.read(store, HashNames.EXTENTS, kind + count.name()) : "";
+        return start.isEmpty() ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(start));
+    }
+}

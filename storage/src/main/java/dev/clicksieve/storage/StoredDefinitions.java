@@ -1,0 +1,155 @@
+package dev.clicksieve.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.SourceIdentity;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.blacklist.Match;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.reference.Origin;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.domain.time.Durations;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Keeps stored state from being continued under another meaning, which would mix two things in one number. */
+final class StoredDefinitions {
+    private static final String SOURCE = "source";
+
+    private StoredDefinitions() {}
+
+    /** Refuses a pipeline that has changed what the store's counts, limits, bans or list entries mean. */
+    static void check(Pipeline pipeline, Store store) {
+        Map<String, String> stored = store.entries(HashNames.MEANINGS);
+        Map<String, String> checked = of(pipeline);
+        for (Blacklist list : pipeline.blacklists()) {
+            // Entries that were added while case mattered are still as they were typed, so ignoring it loses nothing.
+            if (meaning(pipeline, list, false).equals(stored.get(nameOf(list)))) {
+                checked.remove(nameOf(list), meaning(pipeline, list, true));
+            }
+            if (checked.containsKey(nameOf(list)) && !store.has(HashNames.entries(list))) {
+                checked.remove(nameOf(list));
+            }
+        }
+        checked.forEach((name, meaning) -> requireSame(stored, name, meaning));
+    }
+
+    /** Refuses a count that is stored under another meaning. */
+    static void check(Pipeline pipeline, Count count, Store store) {
+        String name = "count " + count.name();
+        requireSame(
+                store.entries(HashNames.MEANINGS),
+                name,
+                requireNonNull(of(pipeline).get(name)));
+    }
+
+    private static void requireSame(Map<String, String> stored, String name, String meaning) {
+        if (!stored.getOrDefault(name, meaning).equals(meaning)) {
+            throw new Refusal(name + " is stored as " + stored.get(name) + " but is now " + meaning
+                    + "; give it a new name, or start over with reset");
+        }
+    }
+
+    /** Refuses a source other than the one that the stored lines came from. */
+    static void checkSource(Pipeline pipeline, SourceIdentity source, Store store) {
+        String stored = Values.read(store, HashNames.MEANINGS, SOURCE);
+        if (!stored.isEmpty()
+                && !stored.equals(source.name())
+                && StoredLedger.read(store).read() > 0
+                && !source.continues(stored, HashCommitter.position(store))) {
+            throw new Refusal("the counts of pipeline " + pipeline.name() + " came from " + stored
+                    + ", but its source is now " + source.name()
+                    + "; give the pipeline a new name, or add to the same counts with --new-source");
+        }
+    }
+
+    /** Whether an earlier run had this list as one that is kept in the store. */
+    static boolean wasStored(Blacklist list, Store store) {
+        return !Values.read(store, HashNames.MEANINGS, nameOf(list)).isEmpty();
+    }
+
+    static void writeTo(Changes changes, Pipeline pipeline, Optional<SourceIdentity> source) {
+        of(pipeline).forEach((name, meaning) -> changes.put(HashNames.MEANINGS, name, meaning));
+        source.ifPresent(identity -> changes.put(HashNames.MEANINGS, SOURCE, identity.name()));
+    }
+
+    private static Map<String, String> of(Pipeline pipeline) {
+        Map<String, String> meanings = new LinkedHashMap<>();
+        for (Count count : pipeline.counts()) {
+            Map<String, Object> meaning = meaning(pipeline, count.by(), count.window());
+            meaning.put("sum", field(pipeline, count.sum()));
+            meaning.put("distinct", field(pipeline, count.distinct()));
+            Map<String, Set<String>> only = new TreeMap<>();
+            pipeline.only()
+                    .forEach(filter -> only.put(field(pipeline, filter.field()), new TreeSet<>(filter.values())));
+            meaning.put("only", only.isEmpty() ? "" : only);
+            meanings.put("count " + count.name(), text(meaning));
+        }
+        pipeline.limits()
+                .forEach(limit ->
+                        meanings.put("limit " + limit.name(), text(meaning(pipeline, limit.by(), limit.per()))));
+        pipeline.limits().stream()
+                .filter(Limit::bans)
+                .forEach(limit -> meanings.put(
+                        "the ban of limit " + limit.name(),
+                        text(Json.object("field", field(pipeline, limit.banField())))));
+        pipeline.blacklists().stream()
+                .filter(list -> list.origin() instanceof Origin.Stored)
+                .forEach(list -> meanings.put(nameOf(list), meaning(pipeline, list, list.ignoresCase())));
+        return meanings;
+    }
+
+    private static String nameOf(Blacklist list) {
+        return "list " + list.name();
+    }
+
+    private static String meaning(Pipeline pipeline, Blacklist list, boolean ignoresCase) {
+        return text(Json.object(
+                "field", field(pipeline, list.field()),
+                "match", Case.fold(list.match().name()),
+                "ignore-case", ignoresCase && list.match() == Match.EXACT ? "true" : ""));
+    }
+
+    private static Map<String, Object> meaning(Pipeline pipeline, List<String> by, Duration window) {
+        Map<String, Object> meaning = Json.object(
+                "by", by.stream().map(field -> field(pipeline, field)).toList());
+        if (!window.isZero()) {
+            meaning.put("window", Durations.format(window));
+            meaning.put("zone", pipeline.zone().normalized());
+            meaning.put("written-in", pipeline.timing().writtenIn().normalized());
+            meaning.put(
+                    "time",
+                    pipeline.timing().isInLine()
+                            ? field(pipeline, pipeline.timing().field())
+                            : "");
+        }
+        return meaning;
+    }
+
+    private static String field(Pipeline pipeline, String name) {
+        boolean caseMatters = pipeline.format()
+                .layout()
+                .map(layout -> layout.fields().isEmpty())
+                .orElse(false);
+        return pipeline.tableOf(name)
+                .map(table -> Case.fold(name + " where " + table.key() + " = ") + field(pipeline, table.field()))
+                .orElseGet(() -> caseMatters ? name : Case.fold(name));
+    }
+
+    private static String text(Map<String, Object> meaning) {
+        meaning.values().removeIf(""::equals);
+        return Json.write(meaning);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.clicksieve.storage;
+
+import dev.clicksieve.application.cycle.Heartbeat;
+import dev.clicksieve.application.cycle.RunIdentity;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.reference.LoadStatus;
+import dev.clicksieve.domain.text.Json;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The latest run's heartbeat in the store, as one JSON object. */
+final class StoredHeartbeat {
+    private static final String FIELD = "heartbeat";
+
+    /** What format 1 has in the field {@code state}. */
+    record Format1(
+            Instant at,
+            boolean stopped,
+            long backlog,
+            long lines,
+            long bytes,
+            String source,
+            String trouble,
+            String crowded) {}
+
+    private StoredHeartbeat() {}
+
+    static Optional<Heartbeat> read(Store store) {
+        Map<String, String> run = store.entries(HashNames.RUN);
+        return run.containsKey("state")
+                ? Optional.of(ofFormat1(run))
+                : Optional.ofNullable(run.get(FIELD)).map(json -> Json.read(json, Heartbeat.class));
+    }
+
+    /** Does nothing if the head's run no longer owns the pipeline. */
+    static void write(Heartbeat heartbeat, Head head, Store store) {
+        store.apply(head.guardOwner()
+                .drop(HashNames.RUN)
+                .put(HashNames.RUN, FIELD, Json.write(heartbeat))
+                .evenIfFull());
+    }
+
+    /** Format 1 has a JSON array for each list and table, one a line. Its timings of recent batches are not read. */
+    private static Heartbeat ofFormat1(Map<String, String> run) {
+        Format1 old = Json.read(Values.member(run, "state"), Format1.class);
+        List<LoadStatus> references = run.getOrDefault("references", "")
+                .strip()
+                .lines()
+                .map(Json::readArray)
+                .map(row ->
+                        new LoadStatus(row.get(0), Long.parseLong(row.get(1)), Instant.parse(row.get(2)), row.get(3)))
+                .toList();
+        return new Heartbeat(
+                old.at,
+                old.stopped,
+                old.backlog,
+                old.lines,
+                old.bytes,
+                old.source,
+                old.trouble,
+                old.crowded,
+                references,
+                List.of(),
+                List.of(),
+                RunIdentity.UNKNOWN);
+    }
+}

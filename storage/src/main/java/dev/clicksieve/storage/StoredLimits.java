@@ -1,0 +1,112 @@
+package dev.clicksieve.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.query.Ban;
+import dev.clicksieve.application.state.LimitChanges;
+import dev.clicksieve.application.state.LimitStates;
+import dev.clicksieve.domain.limit.BanSpan;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.LimitKey;
+import dev.clicksieve.domain.limit.Usage;
+import java.io.ByteArrayOutputStream;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The usage and the bans of limits in the store. Each window of a limit is a hash. A field is a key's values, joined by
+ * the byte 0xFF, and its value is the number of clicks that have passed, negated once the key has exceeded the limit.
+ */
+record StoredLimits(Store store) implements LimitStates {
+    @Override
+    public List<Usage> usageOf(Limit limit, List<LimitKey> keys) {
+        Map<Long, List<byte[]>> fields = keys.stream()
+                .collect(Collectors.groupingBy(
+                        LimitKey::window, Collectors.mapping(StoredLimits::fieldOf, Collectors.toList())));
+        Iterator<List<byte[]>> stored = store.get(fields.entrySet().stream()
+                        .map(window ->
+                                new Store.Fields(HashNames.allowances(limit, window.getKey()), window.getValue()))
+                        .toList())
+                .iterator();
+        Map<Long, Iterator<byte[]>> byWindow = new HashMap<>();
+        fields.keySet().forEach(start -> byWindow.put(start, stored.next().iterator()));
+        Set<Long> forgotten = new DeletedWindows(HashNames.forgottenWindows(limit), store).among(fields.keySet());
+        return keys.stream()
+                .map(key -> {
+                    long passed = Values.number(
+                            requireNonNull(byWindow.get(key.window())).next());
+                    return forgotten.contains(key.window())
+                            ? Usage.FORGOTTEN
+                            : new Usage(Math.abs(passed), passed < 0, false);
+                })
+                .toList();
+    }
+
+    @Override
+    public List<List<BanSpan>> bansOn(Limit limit, List<String> values) {
+        if (values.isEmpty() || !store.has(HashNames.bans(limit))) {
+            return Collections.nCopies(values.size(), List.of());
+        }
+        return StoredBans.on(limit, values, store).stream()
+                .map(bans -> bans.stream()
+                        .map(ban -> new BanSpan(ban.from(), ban.until()))
+                        .toList())
+                .toList();
+    }
+
+    static void write(LimitChanges changes, PendingCommit commit, Instant now) {
+        Limit limit = changes.limit();
+        changes.keys().stream()
+                .filter(key -> !key.before().isForgotten())
+                .collect(Collectors.groupingBy(key -> key.key().window()))
+                .forEach((start, keys) -> {
+                    String hash = HashNames.allowances(limit, start);
+                    keys.stream()
+                            .filter(key -> !key.after().equals(key.before()))
+                            .forEach(key -> commit.replace(
+                                    hash, fieldOf(key.key()), valueOf(key.before()), valueOf(key.after())));
+                    commit.changes().put(HashNames.windows(limit), Values.of(start), Values.of(now.toEpochMilli()));
+                });
+        Iterator<List<Ban>> earlier = StoredBans.on(
+                        limit, List.copyOf(changes.newBans().keySet()), commit.store())
+                .iterator();
+        changes.newBans()
+                .forEach((value, spans) -> StoredBans.write(
+                        limit,
+                        value,
+                        Stream.concat(
+                                        earlier.next().stream(),
+                                        spans.stream()
+                                                .map(span -> new Ban(
+                                                        value,
+                                                        span.from(),
+                                                        span.until(),
+                                                        now.truncatedTo(ChronoUnit.MILLIS))))
+                                .toList(),
+                        commit.changes()));
+    }
+
+    private static byte[] fieldOf(LimitKey key) {
+        ByteArrayOutputStream field = new ByteArrayOutputStream();
+        for (String value : key.values()) {
+            if (field.size() > 0) {
+                field.write(0xFF);
+            }
+            field.writeBytes(Values.of(value));
+        }
+        return field.toByteArray();
+    }
+
+    private static byte[] valueOf(Usage usage) {
+        return usage.passed() == 0 ? Store.ABSENT : Values.of(usage.isExceeded() ? -usage.passed() : usage.passed());
+    }
+}

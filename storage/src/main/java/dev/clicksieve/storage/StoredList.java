@@ -1,0 +1,194 @@
+package dev.clicksieve.storage;
+
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.reference.LoadStatus;
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.text.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A blacklist that is kept in the store and edited by command. An edit takes hold at the next batch. */
+public final class StoredList {
+    /** A list up to this size is read whole where that makes an answer more exact. */
+    private static final int SMALL = 10_000;
+
+    private final Blacklist list;
+    private final Store store;
+
+    /**
+     * An entry, and what its author said of it.
+     *
+     * @param until on the clock; empty for ever
+     */
+    public record Listed(String value, Instant added, Optional<Instant> until, String reason) {
+        private static Listed read(byte[] field, byte[] stored) {
+            Map<String, String> about = Json.readObject(Values.text(stored));
+            return new Listed(
+                    Values.text(field),
+                    Instant.parse(Values.member(about, "added")),
+                    Optional.ofNullable(about.get("until")).map(Instant::parse),
+                    Values.member(about, "reason"));
+        }
+
+        boolean hasExpired(Instant now) {
+            return until.filter(end -> !now.isBefore(end)).isPresent();
+        }
+    }
+
+    public StoredList(Blacklist list, Store store) {
+        this.list = list;
+        this.store = store;
+    }
+
+    /** Adds entries, or renews them. Refuses all if one is not valid for the list's kind of match. */
+    public void add(List<String> values, Optional<Duration> span, String reason, Instant now) {
+        Map<String, Optional<Listed>> edits = new LinkedHashMap<>();
+        for (String value : values) {
+            list.errorIn(value).ifPresent(fault -> {
+                throw new Refusal(fault);
+            });
+            edits.put(
+                    list.canonical(value),
+                    Optional.of(new Listed(list.canonical(value), now, span.map(now::plus), reason)));
+        }
+        edit(edits, now);
+    }
+
+    /** Returns the values that were entries. */
+    public List<String> remove(List<String> values, Instant now) {
+        Set<String> wanted = values.stream().map(list::canonical).collect(Collectors.toSet());
+        List<Listed> stored = new ArrayList<>(
+                find(Stream.concat(wanted.stream(), values.stream()).distinct().toList()));
+        if (sizeAt(StoredListVersion.read(store, list)) <= SMALL) {
+            // An entry that was added before the list came to ignore case is stored as it was typed.
+            forEach(entry -> {
+                if (wanted.contains(list.canonical(entry.value()))) {
+                    stored.add(entry);
+                }
+            });
+        }
+        Map<String, Optional<Listed>> edits = new LinkedHashMap<>();
+        stored.forEach(entry -> edits.put(entry.value(), Optional.empty()));
+        if (!edits.isEmpty() || hasLostEntries(StoredListVersion.read(store, list))) {
+            edit(edits, now);
+        }
+        Set<String> removed = stored.stream()
+                .filter(entry -> !entry.hasExpired(now))
+                .map(entry -> list.canonical(entry.value()))
+                .collect(Collectors.toSet());
+        return values.stream()
+                .filter(value -> removed.contains(list.canonical(value)))
+                .toList();
+    }
+
+    /** Those that have not expired, in order. */
+    public List<Listed> entries(Instant now) {
+        Map<String, Listed> entries = new TreeMap<>();
+        forEach(entry -> entries.put(entry.value(), entry));
+        return entries.values().stream().filter(entry -> !entry.hasExpired(now)).toList();
+    }
+
+    /** A large list is not read for this, so its size includes entries that have expired and are not yet cleared away. */
+    public Optional<LoadStatus> loadStatus(Instant now) {
+        return Optional.of(StoredListVersion.read(store, list))
+                .filter(edition -> !edition.equals(StoredListVersion.NONE))
+                .map(edition -> {
+                    long size = sizeAt(edition);
+                    return new LoadStatus(
+                            list.referenceKey(), size <= SMALL ? entries(now).size() : size, edition.changed(), "");
+                });
+    }
+
+    /** A scan may visit an entry twice. */
+    void forEach(Consumer<Listed> visitor) {
+        store.scan(HashNames.entries(list), (field, stored) -> visitor.accept(Listed.read(field, stored)));
+    }
+
+    /** Whether entries were evicted, or deleted by another client. */
+    boolean hasLostEntries(StoredListVersion edition) {
+        return sizeAt(edition) < edition.size();
+    }
+
+    private long sizeAt(StoredListVersion edition) {
+        return edition.knowsSize() && !store.canLoseHashes()
+                ? edition.size()
+                : store.sizes(List.of(HashNames.entries(list))).get(0);
+    }
+
+    /** Puts the entries that are given, and removes the others. It is tried again if another edit comes between. */
+    private void edit(Map<String, Optional<Listed>> asked, Instant now) {
+        for (boolean isApplied = false; !isApplied; ) {
+            StoredListVersion edition = StoredListVersion.read(store, list);
+            long size = sizeAt(edition);
+            long timedAdds = edition.timedAdds()
+                    + asked.values().stream()
+                            .filter(entry -> entry.flatMap(Listed::until).isPresent())
+                            .count();
+            Map<String, Optional<Listed>> edits = new LinkedHashMap<>(asked);
+            // Finding the expired entries means reading all, so it waits until enough were added to pay for that.
+            if (timedAdds > size / 2 + ListEdit.KEPT) {
+                forEach(entry -> {
+                    if (entry.hasExpired(now)) {
+                        edits.putIfAbsent(entry.value(), Optional.empty());
+                    }
+                });
+                timedAdds = 0;
+            }
+            isApplied = store.apply(changes(edition, size, timedAdds, edits, now));
+        }
+    }
+
+    private Changes changes(
+            StoredListVersion edition, long size, long timedAdds, Map<String, Optional<Listed>> edits, Instant now) {
+        Set<String> stored =
+                find(List.copyOf(edits.keySet())).stream().map(Listed::value).collect(Collectors.toSet());
+        long sizeAfter = size
+                - stored.size()
+                + edits.values().stream().filter(Optional::isPresent).count();
+        StoredListVersion next =
+                new StoredListVersion(Values.randomId(), now, sizeAfter, edition.number() + 1, timedAdds);
+        Changes changes = edition.replaceWith(next, list);
+        edits.forEach((value, entry) -> entry.ifPresentOrElse(
+                put -> changes.put(
+                        HashNames.entries(list),
+                        value,
+                        Json.write(Json.object("added", put.added(), "until", put.until(), "reason", put.reason()))),
+                () -> changes.remove(HashNames.entries(list), value)));
+        if (edits.values().stream().allMatch(Optional::isEmpty)) {
+            changes.evenIfFull();
+        }
+        if (edits.size() <= ListEdit.MOST_CHANGES && size >= edition.size()) {
+            List<ListEdit.Change> each = edits.entrySet().stream()
+                    .map(edit -> new ListEdit.Change(
+                            edit.getKey(),
+                            stored.contains(edit.getKey()),
+                            edit.getValue()
+                                    .map(put -> put.until().orElse(Instant.MAX))
+                                    .orElse(ListEdit.REMOVED)))
+                    .toList();
+            new ListEdit(edition.version(), next.version(), each).writeTo(changes, list, next.number());
+        }
+        return changes;
+    }
+
+    private List<Listed> find(List<String> values) {
+        List<byte[]> stored = Values.read(store, HashNames.entries(list), values);
+        return IntStream.range(0, values.size())
+                .filter(i -> stored.get(i).length > 0)
+                .mapToObj(i -> Listed.read(Values.of(values.get(i)), stored.get(i)))
+                .toList();
+    }
+}

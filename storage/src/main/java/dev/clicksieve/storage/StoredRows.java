@@ -1,0 +1,94 @@
+package dev.clicksieve.storage;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.ReferenceFile.Entry;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.table.Lookup;
+import dev.clicksieve.domain.text.Json;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** One load of a stored table, as executors look it up. */
+record StoredRows(Store.Provider provider, String hash, List<String> columns) implements Lookup {
+    /** A field that no key can be, read with every look-up: without it, a deleted load would pass for an empty one. */
+    static final byte[] PRESENT = {(byte) 0xFF};
+
+    private static final long CACHE_BYTES = 64L << 20;
+    private static final int OVERHEAD_BYTES = 150;
+
+    /** One for the JVM. A hash's name holds its load's random version, so a new load never meets old rows. */
+    private static final Cache<CacheKey, String> CACHE = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(CACHE_BYTES)
+            .<CacheKey, String>weigher((key, row) -> OVERHEAD_BYTES + key.key().length() + row.length())
+            .build();
+
+    private record CacheKey(String hash, String key) {}
+
+    @Override
+    public Session open() {
+        Store store = provider.open();
+        return new Session() {
+            @Override
+            public Map<String, List<String>> rowsOf(Set<String> keys) {
+                Map<String, String> stored = new HashMap<>();
+                List<String> missing = new ArrayList<>();
+                for (String key : keys) {
+                    String cached = CACHE.getIfPresent(new CacheKey(hash, key));
+                    if (cached == null) {
+                        missing.add(key);
+                    } else {
+                        stored.put(key, cached);
+                    }
+                }
+                fetch(store, missing, stored);
+                Map<String, List<String>> rows = new HashMap<>();
+                stored.forEach((key, row) -> {
+                    if (!row.isEmpty()) {
+                        rows.put(key, decode(key, row).values());
+                    }
+                });
+                return rows;
+            }
+
+            @Override
+            public void close() {
+                store.close();
+            }
+        };
+    }
+
+    private void fetch(Store store, List<String> keys, Map<String, String> into) {
+        if (keys.isEmpty()) {
+            return;
+        }
+        List<byte[]> fields =
+                Stream.concat(keys.stream().map(Values::of), Stream.of(PRESENT)).toList();
+        List<byte[]> rows = store.get(List.of(new Store.Fields(hash, fields))).get(0);
+        if (rows.get(keys.size()).length == 0) {
+            throw new Outage("a table in the store was replaced while a batch was using it");
+        }
+        for (int i = 0; i < keys.size(); i++) {
+            String row = Values.text(rows.get(i));
+            into.put(keys.get(i), row);
+            CACHE.put(new CacheKey(hash, keys.get(i)), row);
+        }
+    }
+
+    /** A row is stored under its key, as a JSON array of its line number and its values. */
+    static String encode(Entry row) {
+        return Json.write(
+                Stream.concat(Stream.of(row.line()), row.values().stream()).toList());
+    }
+
+    static Entry decode(String key, String stored) {
+        List<String> cells = Json.readArray(stored);
+        return new Entry(key, cells.subList(1, cells.size()), Long.parseLong(cells.get(0)));
+    }
+}

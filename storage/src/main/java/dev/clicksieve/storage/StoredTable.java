@@ -1,0 +1,152 @@
+package dev.clicksieve.storage;
+
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.ReferenceFile;
+import dev.clicksieve.application.port.ReferenceFile.Entry;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.reference.Broadcaster;
+import dev.clicksieve.application.reference.LoadStatus;
+import dev.clicksieve.application.reference.ReferenceLoader;
+import dev.clicksieve.application.reference.TableVersion;
+import dev.clicksieve.domain.reference.Origin;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.SafeText;
+import java.time.InstantSource;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+
+/** A table that is kept in the store. Each load fills a hash of its own, and one transaction puts it in force. */
+public final class StoredTable {
+    private static final int ROWS_PER_WRITE = 10_000;
+    private static final String VERSION = "version";
+
+    private final Table table;
+    private final Set<String> needed;
+    private final Store store;
+
+    /** The needed columns are those that the pipeline uses. */
+    public StoredTable(Table table, Set<String> needed, Store store) {
+        this.table = table;
+        this.needed = needed;
+        this.store = store;
+    }
+
+    /** Replaces the table with a CSV file's rows, and returns how many there are. A failed load changes nothing. */
+    public long load(ReferenceFile file, InstantSource clock) {
+        Origin.Stored stored = (Origin.Stored) table.origin();
+        Origin.File origin = new Origin.File(file.toString(), stored.encoding(), stored.separator());
+        TableVersion source = new TableVersion(table.key(), needed, file, origin, file.stamp());
+        if (edition().filter(old -> old.size() > 0).isPresent()) {
+            source.requireNotEmpty();
+        }
+        String version = begin();
+        try {
+            long size = 0;
+            try (Stream<Entry> entries = source.entries()) {
+                for (Iterator<Entry> rows = entries.iterator(); rows.hasNext(); ) {
+                    size += write(source, rows, version);
+                }
+            }
+            Changes swap = whileLoading(version).drop(HashNames.loading(table));
+            edition().ifPresent(old -> swap.drop(HashNames.rows(table, old.version())));
+            apply(new ReferenceVersion(version, clock.instant(), size, table.key(), source.columns())
+                    .writeTo(swap, table.referenceKey()));
+            return size;
+        } catch (Refusal e) {
+            store.apply(whileLoading(version).drop(HashNames.loading(table)).drop(HashNames.rows(table, version)));
+            throw e;
+        }
+    }
+
+    public Optional<LoadStatus> loadStatus() {
+        return edition().map(edition -> new LoadStatus(table.referenceKey(), edition.size(), edition.changed(), ""));
+    }
+
+    <H> ReferenceLoader<H> loader(Store.Provider provider, Broadcaster<H> broadcaster) {
+        AtomicReference<String> delivered = new AtomicReference<>("");
+        return now -> {
+            String command = "; load it with: clicksieve table load FILE " + table.name() + " CSV";
+            ReferenceVersion edition =
+                    edition().orElseThrow(() -> new Outage("table " + table.name() + " is not in the store" + command));
+            if (edition.version().equals(delivered.get())) {
+                return Optional.empty();
+            }
+            if (!edition.key().equalsIgnoreCase(table.key())) {
+                throw new Refusal("table " + table.name() + " was loaded with the key " + SafeText.quoted(edition.key())
+                        + command);
+            }
+            TableVersion.requireColumns(table, edition.columns(), needed);
+            H handle = broadcaster.broadcast(
+                    new StoredRows(provider, HashNames.rows(table, edition.version()), edition.columns()));
+            delivered.set(edition.version());
+            return Optional.of(new ReferenceLoader.Loaded<>(
+                    Map.of(table.referenceKey(), handle), edition.size(), edition.changed(), List.of()));
+        };
+    }
+
+    /** Starts a load. An earlier load that is still going, or was killed, is cancelled and its rows are deleted. */
+    private String begin() {
+        var unused = edition();
+        String earlier = Values.read(store, HashNames.loading(table), VERSION);
+        String version = Values.randomId();
+        apply(whileLoading(earlier)
+                .drop(HashNames.rows(table, earlier))
+                .put(HashNames.loading(table), VERSION, version)
+                .put(HashNames.rows(table, version), StoredRows.PRESENT, Values.of(1)));
+        return version;
+    }
+
+    /** Writes some rows, and returns how many of their keys are new. */
+    private int write(TableVersion source, Iterator<Entry> rows, String version) {
+        Map<String, Entry> chunk = new LinkedHashMap<>();
+        for (long characters = 0; rows.hasNext() && chunk.size() < ROWS_PER_WRITE && characters < 8_000_000; ) {
+            Entry row = rows.next();
+            requireSame(source, row, chunk.computeIfAbsent(row.key(), unused -> row));
+            characters += row.values().stream().mapToInt(String::length).sum();
+        }
+        String hash = HashNames.rows(table, version);
+        Iterator<byte[]> earlier =
+                Values.read(store, hash, List.copyOf(chunk.keySet())).iterator();
+        Changes changes = whileLoading(version);
+        int added = 0;
+        for (Entry row : chunk.values()) {
+            byte[] stored = earlier.next();
+            if (stored.length > 0) {
+                requireSame(source, row, StoredRows.decode(row.key(), Values.text(stored)));
+            } else {
+                changes.put(hash, row.key(), StoredRows.encode(row));
+                added++;
+            }
+        }
+        apply(changes);
+        return added;
+    }
+
+    private static void requireSame(TableVersion source, Entry row, Entry first) {
+        if (!first.values().equals(row.values())) {
+            throw source.conflict(row.key(), first.line(), row.line());
+        }
+    }
+
+    private Changes whileLoading(String version) {
+        return Changes.guardedBy(HashNames.loading(table), VERSION, version);
+    }
+
+    private void apply(Changes changes) {
+        if (!store.apply(changes)) {
+            throw new Refusal("a newer load of table " + table.name() + " has started, so this one stops");
+        }
+    }
+
+    private Optional<ReferenceVersion> edition() {
+        return ReferenceVersion.read(store, table.referenceKey());
+    }
+}

@@ -1,0 +1,104 @@
+package dev.clicksieve.storage;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Measure;
+import dev.clicksieve.domain.count.Sketch;
+import dev.clicksieve.domain.count.Total;
+import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.domain.text.SafeText;
+import java.math.BigDecimal;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** How numbers, text and keys are written in a store. */
+final class Values {
+    private Values() {}
+
+    static byte[] of(long number) {
+        return Long.toString(number).getBytes(US_ASCII);
+    }
+
+    static byte[] of(String text) {
+        return text.getBytes(UTF_8);
+    }
+
+    /** An absent value is zero. */
+    static long number(byte[] value) {
+        try {
+            return value.length == 0 ? 0 : Long.parseLong(new String(value, ISO_8859_1));
+        } catch (NumberFormatException e) {
+            throw new Refusal(
+                    "the store holds " + SafeText.quoted(text(value))
+                            + " where a number belongs; another program has written to it",
+                    e);
+        }
+    }
+
+    static String text(byte[] value) {
+        return new String(value, UTF_8);
+    }
+
+    /** Reads one field, which is empty text if it is absent. */
+    static String read(Store store, String hash, String field) {
+        return text(read(store, hash, List.of(field)).get(0));
+    }
+
+    /** Reads some fields of one hash, in order. */
+    static List<byte[]> read(Store store, String hash, List<String> fields) {
+        return store.get(List.of(
+                        new Store.Fields(hash, fields.stream().map(Values::of).toList())))
+                .get(0);
+    }
+
+    /** A member that every stored object of its kind has. */
+    static String member(Map<String, String> object, String name) {
+        return requireNonNull(object.get(name), name);
+    }
+
+    static long numberIn(Map<String, String> object, String name) {
+        return Long.parseLong(object.getOrDefault(name, "0"));
+    }
+
+    /** Writes a count's key so that any client can read it: as the value itself for one field, and else as a JSON array. */
+    static byte[] field(List<String> key) {
+        return of(key.size() == 1 ? key.get(0) : Json.write(key));
+    }
+
+    /** A number of clicks and a sum are decimal text, and a sketch is its own bytes. */
+    static byte[] of(Total total) {
+        if (total instanceof Total.Clicks clicks) {
+            return of(clicks.value());
+        }
+        return total instanceof Total.Amount amount ? of(amount.value().toPlainString()) : ((Sketch) total).toBytes();
+    }
+
+    /** An absent value is the measure's identity. */
+    static Total total(Measure measure, byte[] stored) {
+        if (stored.length == 0) {
+            return measure.identity();
+        } else if (measure instanceof Measure.Clicks) {
+            return new Total.Clicks(number(stored));
+        }
+        return measure instanceof Measure.Sum
+                ? new Total.Amount(new BigDecimal(text(stored)))
+                : Sketch.fromBytes(stored);
+    }
+
+    static List<String> key(Count count, String field) {
+        return count.by().size() == 1 ? List.of(field) : Json.readArray(field);
+    }
+
+    /** For versions, owners and commits: counters would repeat after a store has lost data. */
+    static String randomId() {
+        return HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
+    }
+}

@@ -1,0 +1,87 @@
+package dev.clicksieve.storage;
+
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Notices;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.text.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Events that may have cost lines, which {@code status} shows for a week. Each is stored with the commit that follows
+ * it. A later warning about the same subject replaces the earlier one.
+ */
+final class Warnings {
+    private static final Duration SHOWN_FOR = Duration.ofDays(7);
+    private static final int MOST = 100;
+
+    private final Notices log;
+    private final Map<String, String> pending = new LinkedHashMap<>();
+    private final Set<String> logged = new HashSet<>();
+
+    record Warning(String subject, Instant at, String sentence) {}
+
+    Warnings(Notices log) {
+        this.log = log;
+    }
+
+    /** Oldest first. */
+    static List<String> read(Store store, Instant now) {
+        return recent(stored(store), now).stream().map(Warning::sentence).toList();
+    }
+
+    void add(String sentence) {
+        if (pending.put(sentence, sentence) == null) {
+            log.tell(sentence);
+        }
+    }
+
+    /** For a warning that is renewed with each batch. Only its first wording goes to the log. */
+    void renew(String subject, String sentence) {
+        pending.put(subject, sentence);
+        if (logged.add(subject)) {
+            log.tell(sentence);
+        }
+    }
+
+    boolean arePending() {
+        return !pending.isEmpty();
+    }
+
+    void writeTo(Changes changes, Store store, Instant now) {
+        if (pending.isEmpty()) {
+            return;
+        }
+        Map<String, Warning> all = stored(store);
+        pending.forEach((subject, sentence) -> all.put(subject, new Warning(subject, now, sentence)));
+        changes.drop(HashNames.WARNINGS);
+        recent(all, now).forEach(kept -> changes.put(HashNames.WARNINGS, kept.subject(), Json.write(kept)));
+    }
+
+    /** The changes that {@link #writeTo} added to have been applied. */
+    void stored() {
+        pending.clear();
+    }
+
+    private static Map<String, Warning> stored(Store store) {
+        Map<String, Warning> bySubject = new HashMap<>();
+        store.entries(HashNames.WARNINGS)
+                .forEach((subject, json) -> bySubject.put(subject, Json.read(json, Warning.class)));
+        return bySubject;
+    }
+
+    private static List<Warning> recent(Map<String, Warning> all, Instant now) {
+        List<Warning> recent = all.values().stream()
+                .filter(warning -> warning.at().plus(SHOWN_FOR).isAfter(now))
+                .sorted(Comparator.comparing(Warning::at).thenComparing(Warning::subject))
+                .toList();
+        return recent.subList(Math.max(0, recent.size() - MOST), recent.size());
+    }
+}

@@ -1,0 +1,5 @@
+/** Internal: the stored format and its migrations. Start with {@link dev.clicksieve.storage.HashStateStore}. */
+@NullMarked
+package dev.clicksieve.storage;
+
+import org.jspecify.annotations.NullMarked;
