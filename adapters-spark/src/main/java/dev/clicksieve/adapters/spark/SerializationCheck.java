@@ -5,9 +5,11 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
 import io.vavr.control.Try;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.serializer.JavaSerializer;
-import org.apache.spark.serializer.SerializerInstance;
 import scala.reflect.ClassTag$;
 
 /** Makes sure, at the start, that whatever has to reach the executors can be serialized. */
@@ -25,14 +27,28 @@ final class SerializationCheck {
         }
     }
 
-    /** Spark's serializer names the chain of fields that leads to the object which it cannot write. */
     static void require(String subject, Object value) {
-        SerializerInstance serializer = new JavaSerializer(new SparkConf(false)).newInstance();
-        Try.of(() -> serializer.serialize(value, ClassTag$.MODULE$.apply(Object.class)))
-                .getOrElseThrow(failure -> new Refusal(
-                        subject
-                                + " cannot be sent to executors; make what it holds transient, or create that on the executor: "
-                                + String.valueOf(failure.getMessage()).replaceAll("\\s+", " "),
-                        failure));
+        try (ObjectOutputStream out = new ObjectOutputStream(OutputStream.nullOutputStream())) {
+            out.writeObject(value);
+        } catch (IOException e) {
+            throw new Refusal(
+                    subject + " cannot be sent to executors, as it holds something that is not serializable;"
+                            + " make that transient, or create it on the executor: " + pathTo(value, e),
+                    e);
+        }
+    }
+
+    /** Spark's serializer names the fields that lead to the object, if the JVM has all of Spark's usual options. */
+    private static String pathTo(Object value, IOException failure) {
+        try {
+            return Try.of(() -> new JavaSerializer(new SparkConf(false))
+                            .newInstance()
+                            .serialize(value, ClassTag$.MODULE$.Object()))
+                    .fold(
+                            cause -> String.valueOf(cause.getMessage()).replaceAll("\\s+", " "),
+                            unused -> failure.toString());
+        } catch (LinkageError withoutThoseOptions) {
+            return failure.toString();
+        }
     }
 }
