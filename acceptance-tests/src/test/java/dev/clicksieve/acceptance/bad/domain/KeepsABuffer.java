@@ -1,0 +1,6 @@
+package dev.clicksieve.acceptance.bad.domain;
+
+/** Breaks the rule that the domain has no buffers. */
+public final class KeepsABuffer {
+    final byte[] block = new byte[8];
+}
