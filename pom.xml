@@ -22,11 +22,12 @@
     <module>engine</module>
     <module>storage</module>
     <module>testkit</module>
+    <module>test-rig</module>
+    <module>adapters-file</module>
     <module>adapters-spark</module>
     <module>adapters-redis</module>
     <module>adapters-sqlite</module>
     <module>adapters-socket</module>
-    <module>adapters-file</module>
     <module>adapters-kafka</module>
     <module>adapters-web</module>
     <module>launcher</module>
@@ -44,7 +45,7 @@
     <!-- What Spark needs opened when it runs inside a test's JVM. -->
     <spark.opens>--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
       --add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED
-      --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
+      --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.security.action=ALL-UNNAMED
       --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.opens>
   </properties>
 
@@ -73,6 +74,11 @@
       <dependency>
         <groupId>dev.clicksieve</groupId>
         <artifactId>testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.clicksieve</groupId>
+        <artifactId>test-rig</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -140,6 +146,11 @@
         <groupId>org.apache.hadoop</groupId>
         <artifactId>hadoop-client-runtime</artifactId>
         <version>${hadoop.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>redis.clients</groupId>
+        <artifactId>jedis</artifactId>
+        <version>8.0.2</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

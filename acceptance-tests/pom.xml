@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>acceptance-tests</artifactId>
-  <description>Whole-product scenarios, the architecture rules, and the real servers that they run against.</description>
+  <description>Whole-product scenarios, and the architecture rules.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -41,10 +41,8 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers</artifactId>
-      <version>2.0.5</version>
-      <scope>test</scope>
+      <groupId>dev.clicksieve</groupId>
+      <artifactId>test-rig</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>

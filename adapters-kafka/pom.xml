@@ -22,4 +22,34 @@
       <artifactId>kafka-clients</artifactId>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- A build that skips the tests does not download what they need. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.clicksieve</groupId>
+          <artifactId>testkit</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.clicksieve</groupId>
+          <artifactId>test-rig</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka_2.13</artifactId>
+          <version>${kafka.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -2,8 +2,9 @@ package dev.clicksieve.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.clicksieve.acceptance.rig.Child;
-import dev.clicksieve.acceptance.rig.Rig;
+import dev.clicksieve.rig.Child;
+import dev.clicksieve.rig.Rig;
+import dev.clicksieve.rig.SharedRedis;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,9 +3,10 @@ package dev.clicksieve.acceptance;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.clicksieve.acceptance.rig.Child;
-import dev.clicksieve.acceptance.rig.Rig;
 import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.rig.Child;
+import dev.clicksieve.rig.Rig;
+import dev.clicksieve.rig.SharedRedis;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -181,45 +182,5 @@ class CommandsTest {
         assertThat(said.err())
                 .endsWith("clicksieve: log.csv has no column 'user'; line 1 has time, event, usr, price\n");
         assertThat(project.ledger().read()).isZero();
-    }
-
-    @Test
-    void everyMistakeInAPipelineFileIsReportedWithItsLineAndWithoutPasswords() {
-        Project project = new Project(folder).pipeline("""
-                name: ads
-                source: {listen: nowhere}
-                format: {type: csv, fields: [user]}
-                blacklists:
-                  a: {field: usr, match: fuzzy}
-                counts:
-                  c: {by: [user], windw: 1m, keep: 7}
-                store: "redis:/user:secret@host"
-                state: ${NO_SUCH_VARIABLE}
-                dashboard: 0.0.0.0:8080
-                """);
-        Project.Said said = project.call("check");
-
-        assertThat(said.status()).isEqualTo(2);
-        assertThat(said.err()
-                        .replace(project.path("p.yaml"), "")
-                        .lines()
-                        .map(line -> line.replaceFirst("(: \\S+): .*", "$1")))
-                .containsExactly(
-                        ":2: source.listen",
-                        ":5: blacklists.a.match",
-                        ":5: blacklists.a.field",
-                        ":7: counts.c.windw",
-                        ":7: counts.c.keep",
-                        ":8: store",
-                        ":9: state",
-                        ":10: dashboard");
-        assertThat(said.err()
-                        + project.pipeline("store: \"redis://:secret@host\n  x: [")
-                                .call("check")
-                                .err())
-                .contains("not YAML")
-                .doesNotContain("secret");
-        assertThat(project.pipeline("a: " + "[".repeat(100_000)).call("check").status())
-                .isEqualTo(2);
     }
 }

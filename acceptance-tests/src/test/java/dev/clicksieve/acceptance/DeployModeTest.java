@@ -2,9 +2,9 @@ package dev.clicksieve.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.clicksieve.acceptance.rig.Child;
-import dev.clicksieve.acceptance.rig.Rig;
 import dev.clicksieve.launcher.Main;
+import dev.clicksieve.rig.Child;
+import dev.clicksieve.rig.Rig;
 import io.vavr.control.Try;
 import java.nio.file.Path;
 import java.util.List;

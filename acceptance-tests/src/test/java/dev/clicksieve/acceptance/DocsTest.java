@@ -2,8 +2,8 @@ package dev.clicksieve.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.clicksieve.acceptance.rig.Child;
 import dev.clicksieve.launcher.settings.PipelineFile;
+import dev.clicksieve.rig.Child;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,9 +4,11 @@ import static dev.clicksieve.acceptance.Project.users;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.clicksieve.acceptance.rig.Child;
-import dev.clicksieve.acceptance.rig.RedisProcess;
-import dev.clicksieve.acceptance.rig.Rig;
+import dev.clicksieve.rig.Child;
+import dev.clicksieve.rig.RedisProcess;
+import dev.clicksieve.rig.Rig;
+import dev.clicksieve.rig.SharedRedis;
+import dev.clicksieve.rig.Web;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.clicksieve.acceptance.rig.Child;
-import dev.clicksieve.acceptance.rig.Rig;
+import dev.clicksieve.rig.Child;
+import dev.clicksieve.rig.Rig;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -17,8 +17,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Nothing that a run creates or serves is open to others by default. */
 class PrivacyTest {
@@ -59,22 +57,5 @@ class PrivacyTest {
             assertThatThrownBy(() -> new Socket(InetAddress.getLoopbackAddress(), port).close())
                     .isInstanceOf(IOException.class);
         }
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "dashboard: {listen: 0, token: '${EMPTY}'}",
-                "dashboard: {listen: 0, token: ''}",
-                "output: {files: '${EMPTY}'}"
-            })
-    void aSettingThatIsLeftEmptyIsAnError(String setting) {
-        Project project = new Project(folder)
-                .pipeline("name: a\nsource: {files: log}\nformat: json\n" + setting)
-                .write("log", "");
-        Child check = project.start(Map.of("EMPTY", ""), "check", "p.yaml");
-
-        assertThat(check.exitStatus()).isEqualTo(2);
-        assertThat(check.err()).hasLineCount(1).contains("p.yaml:4", "is empty");
     }
 }

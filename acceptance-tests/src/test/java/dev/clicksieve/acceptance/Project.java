@@ -2,12 +2,12 @@ package dev.clicksieve.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.clicksieve.acceptance.rig.Child;
-import dev.clicksieve.acceptance.rig.Rig;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.launcher.Main;
 import dev.clicksieve.launcher.settings.PipelineFile;
+import dev.clicksieve.rig.Child;
+import dev.clicksieve.rig.Rig;
 import io.vavr.control.Try;
 import java.io.IOException;
 import java.io.PrintWriter;

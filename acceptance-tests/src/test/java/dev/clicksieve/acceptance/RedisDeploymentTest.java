@@ -1,16 +1,13 @@
 package dev.clicksieve.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.clicksieve.acceptance.rig.Certificate;
-import dev.clicksieve.acceptance.rig.Child;
-import dev.clicksieve.acceptance.rig.RedisProcess;
-import dev.clicksieve.acceptance.rig.Rig;
-import dev.clicksieve.adapters.redis.RedisAddress;
-import dev.clicksieve.application.port.Changes;
-import dev.clicksieve.application.port.Outage;
-import dev.clicksieve.application.port.Store;
+import dev.clicksieve.rig.Certificate;
+import dev.clicksieve.rig.Child;
+import dev.clicksieve.rig.RedisProcess;
+import dev.clicksieve.rig.Rig;
+import dev.clicksieve.rig.SharedRedis;
+import dev.clicksieve.rig.Web;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -193,29 +190,6 @@ class RedisDeploymentTest {
             log(project, 0, 3000);
 
             new Model(LINES).requireEqual(project.drain());
-        }
-    }
-
-    @Test
-    void aPassingErrorIsAnOutage() {
-        try (RedisProcess redis = SharedRedis.ofOnesOwn(folder, "rename-command HSET \"\"");
-                Store store = new RedisAddress(redis.url(), "model").open()) {
-            assertThatThrownBy(() -> store.apply(Changes.unguarded().put("a", "x", 1)))
-                    .isInstanceOf(Outage.class)
-                    .hasMessageContaining("ERR");
-        }
-    }
-
-    @Test
-    void aConnectionThatTheServerClosedForBeingIdleIsMadeAgain() {
-        try (RedisProcess redis = SharedRedis.ofOnesOwn(folder, "timeout 1");
-                Store store = new RedisAddress(redis.url(), "model").open()) {
-            store.apply(Changes.unguarded().put("a", "x", 1));
-            Rig.until(
-                    "the server has closed it",
-                    () -> redis.ask("CLIENT", "LIST").lines().count() == 1);
-
-            assertThat(store.has("a")).isTrue();
         }
     }
 

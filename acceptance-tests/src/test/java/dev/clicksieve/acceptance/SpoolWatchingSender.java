@@ -2,8 +2,8 @@ package dev.clicksieve.acceptance;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.clicksieve.acceptance.rig.Child;
-import dev.clicksieve.acceptance.rig.Rig;
+import dev.clicksieve.rig.Child;
+import dev.clicksieve.rig.Rig;
 import io.vavr.control.Try;
 import java.io.IOException;
 import java.net.InetAddress;

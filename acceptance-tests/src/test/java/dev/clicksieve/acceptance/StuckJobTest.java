@@ -3,9 +3,11 @@ package dev.clicksieve.acceptance;
 import static dev.clicksieve.acceptance.Project.users;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.clicksieve.acceptance.rig.Child;
-import dev.clicksieve.acceptance.rig.RedisProcess;
-import dev.clicksieve.acceptance.rig.Rig;
+import dev.clicksieve.rig.Child;
+import dev.clicksieve.rig.RedisProcess;
+import dev.clicksieve.rig.Rig;
+import dev.clicksieve.rig.SharedRedis;
+import dev.clicksieve.rig.Web;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.nio.file.Files;

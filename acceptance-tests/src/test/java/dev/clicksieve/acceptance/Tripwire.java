@@ -2,7 +2,7 @@ package dev.clicksieve.acceptance;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.clicksieve.acceptance.rig.Rig;
+import dev.clicksieve.rig.Rig;
 import io.vavr.control.Try;
 import java.io.IOException;
 import java.net.InetAddress;

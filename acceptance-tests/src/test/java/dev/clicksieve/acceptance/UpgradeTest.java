@@ -3,9 +3,10 @@ package dev.clicksieve.acceptance;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.clicksieve.acceptance.rig.Child;
-import dev.clicksieve.acceptance.rig.RedisProcess;
-import dev.clicksieve.acceptance.rig.Rig;
+import dev.clicksieve.rig.Child;
+import dev.clicksieve.rig.RedisProcess;
+import dev.clicksieve.rig.Rig;
+import dev.clicksieve.rig.SharedRedis;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;

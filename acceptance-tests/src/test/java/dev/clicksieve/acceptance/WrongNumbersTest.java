@@ -4,9 +4,10 @@ import static dev.clicksieve.acceptance.Project.users;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.clicksieve.acceptance.rig.Child;
-import dev.clicksieve.acceptance.rig.RedisProcess;
-import dev.clicksieve.acceptance.rig.Rig;
+import dev.clicksieve.rig.Child;
+import dev.clicksieve.rig.RedisProcess;
+import dev.clicksieve.rig.Rig;
+import dev.clicksieve.rig.SharedRedis;
 import io.vavr.control.Try;
 import java.io.IOException;
 import java.net.Socket;

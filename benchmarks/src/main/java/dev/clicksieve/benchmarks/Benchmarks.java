@@ -2,9 +2,9 @@ package dev.clicksieve.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.clicksieve.acceptance.rig.KafkaProcess;
-import dev.clicksieve.acceptance.rig.RedisProcess;
 import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.rig.KafkaProcess;
+import dev.clicksieve.rig.RedisProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.clicksieve.benchmarks;
 
-import dev.clicksieve.acceptance.rig.Rig;
+import dev.clicksieve.rig.Rig;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

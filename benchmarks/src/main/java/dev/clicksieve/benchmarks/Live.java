@@ -2,9 +2,9 @@ package dev.clicksieve.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.clicksieve.acceptance.rig.Child;
-import dev.clicksieve.acceptance.rig.RedisProcess;
-import dev.clicksieve.acceptance.rig.Rig;
+import dev.clicksieve.rig.Child;
+import dev.clicksieve.rig.RedisProcess;
+import dev.clicksieve.rig.Rig;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;

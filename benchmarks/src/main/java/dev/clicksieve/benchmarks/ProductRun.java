@@ -1,8 +1,8 @@
 package dev.clicksieve.benchmarks;
 
-import dev.clicksieve.acceptance.rig.RedisProcess;
-import dev.clicksieve.acceptance.rig.Rig;
 import dev.clicksieve.launcher.Main;
+import dev.clicksieve.rig.RedisProcess;
+import dev.clicksieve.rig.Rig;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

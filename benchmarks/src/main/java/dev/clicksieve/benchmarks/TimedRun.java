@@ -2,7 +2,7 @@ package dev.clicksieve.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.clicksieve.acceptance.rig.Child;
+import dev.clicksieve.rig.Child;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 

@@ -1,38 +1,36 @@
-package dev.clicksieve.acceptance;
+package dev.clicksieve.rig;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.clicksieve.acceptance.rig.RedisProcess;
-import dev.clicksieve.acceptance.rig.Rig;
 import io.vavr.control.Try;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Assumptions;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
 
 /** One Redis for the tests that only use it: in a container where a Docker engine answers, else a local process. */
-record SharedRedis(String host, int port) {
+public record SharedRedis(String host, int port) {
     private static final io.vavr.Lazy<SharedRedis> STARTED = io.vavr.Lazy.of(SharedRedis::start);
 
     /** Emptied. */
-    static SharedRedis fresh() {
+    public static SharedRedis fresh() {
         STARTED.get().ask("FLUSHALL");
         return STARTED.get();
     }
 
     /** For tests that kill or configure their Redis, which a container does not allow. */
-    static RedisProcess ofOnesOwn(Path folder, String... settings) {
-        org.junit.jupiter.api.Assumptions.assumeTrue(
-                Rig.onPath("redis-server").isPresent(), "this test needs redis-server on the PATH");
+    public static RedisProcess ofOnesOwn(Path folder, String... settings) {
+        Assumptions.assumeTrue(Rig.onPath("redis-server").isPresent(), "this test needs redis-server on the PATH");
         return new RedisProcess(folder, settings);
     }
 
-    String url() {
+    public String url() {
         return "redis://" + host + ":" + port;
     }
 
-    String ask(String... words) {
+    public String ask(String... words) {
         return RedisProcess.ask(host, port, words);
     }
 

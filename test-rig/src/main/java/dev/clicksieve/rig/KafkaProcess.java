@@ -1,4 +1,4 @@
-package dev.clicksieve.acceptance.rig;
+package dev.clicksieve.rig;
 
 import io.vavr.control.Try;
 import java.nio.file.Files;

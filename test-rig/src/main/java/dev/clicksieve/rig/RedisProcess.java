@@ -1,4 +1,4 @@
-package dev.clicksieve.acceptance.rig;
+package dev.clicksieve.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,24 +1,16 @@
 package dev.clicksieve.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.clicksieve.acceptance.rig.KafkaProcess;
-import dev.clicksieve.acceptance.rig.RedisProcess;
-import dev.clicksieve.acceptance.rig.Rig;
-import dev.clicksieve.adapters.kafka.KafkaSource;
-import dev.clicksieve.adapters.kafka.KafkaTopic;
-import dev.clicksieve.application.port.Outage;
-import dev.clicksieve.application.port.Reading;
-import dev.clicksieve.application.port.Refusal;
-import dev.clicksieve.application.port.Source;
-import dev.clicksieve.testkit.SourceContract;
-import dev.clicksieve.testkit.SourceReader;
+import dev.clicksieve.rig.KafkaProcess;
+import dev.clicksieve.rig.RedisProcess;
+import dev.clicksieve.rig.Rig;
+import dev.clicksieve.rig.SharedRedis;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.apache.kafka.clients.admin.NewPartitions;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -29,10 +21,11 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class KafkaSourceTest extends SourceContract {
+/** Whole runs on a real Kafka. */
+class KafkaRunTest {
     private static KafkaProcess kafka;
 
-    private String topic = kafka.newTopic(1, Map.of());
+    private final String topic = kafka.newTopic(1, Map.of());
 
     @BeforeAll
     static void startBroker(@TempDir Path folder) {
@@ -44,13 +37,11 @@ class KafkaSourceTest extends SourceContract {
         kafka.close();
     }
 
-    @Override
-    protected Source open(Reading reading) {
-        return new KafkaSource(new KafkaTopic(kafka.servers(), topic, Map.of()), reading);
+    private static List<String> numbered(int from, int to) {
+        return IntStream.range(from, to).mapToObj(i -> "line " + i).toList();
     }
 
-    @Override
-    protected void append(List<String> lines) {
+    private void append(List<String> lines) {
         try (KafkaProducer<String, String> producer = kafka.producer(Map.of("compression.type", "lz4"))) {
             send(producer, 0, lines);
         }
@@ -61,75 +52,6 @@ class KafkaSourceTest extends SourceContract {
             var unused = producer.send(new ProducerRecord<>(topic, partition, line.split(" ", 2)[0], line));
         }
         producer.flush();
-    }
-
-    @Test
-    void aPartitionAddedLaterIsReadFromItsStart() throws Exception {
-        try (SourceReader reader = new SourceReader(following())) {
-            append(List.of("first"));
-            reader.untilThereAre(1);
-            kafka.admin()
-                    .createPartitions(Map.of(topic, NewPartitions.increaseTo(2)))
-                    .all()
-                    .get();
-            try (KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
-                send(producer, 1, List.of("second", "third"));
-            }
-            assertThat(reader.untilThereAre(3)).containsExactly("first", "second", "third");
-        }
-    }
-
-    @Test
-    void onlyCommittedTransactionsAreRead() {
-        try (KafkaProducer<String, String> producer = kafka.producer(Map.of("transactional.id", topic));
-                SourceReader reader = new SourceReader(draining())) {
-            producer.initTransactions();
-            for (String fate : List.of("committed", "aborted", "committed again", "aborted", "open")) {
-                producer.beginTransaction();
-                send(producer, 0, List.of(fate));
-                if (fate.startsWith("committed")) {
-                    producer.commitTransaction();
-                } else if (fate.equals("aborted")) {
-                    producer.abortTransaction();
-                }
-            }
-            assertThat(reader.until(Source.Plan::ended)).containsExactly("committed", "committed again");
-            producer.commitTransaction();
-            assertThat(reader.untilThereAre(3)).endsWith("open");
-        }
-    }
-
-    @Test
-    void theHolesOfACompactedTopicAreNoGap() {
-        topic = kafka.newTopic(
-                1, Map.of("cleanup.policy", "compact", "segment.ms", "50", "min.cleanable.dirty.ratio", "0"));
-        append(List.of("a old", "b only", "a new"));
-        Rig.until("the old message is compacted away", () -> {
-            append(List.of("roll on"));
-            try (SourceReader reader = new SourceReader(draining())) {
-                return reader.until(Source.Plan::ended).subList(0, 2).equals(List.of("b only", "a new"));
-            }
-        });
-        assertThat(notices).isEmpty();
-    }
-
-    @Test
-    void messagesThatRetentionHasDeletedStopTheRunUnlessTheGapIsSkipped() throws Exception {
-        try (SourceReader reader = new SourceReader(following())) {
-            append(numbered(0, 2));
-            reader.untilThereAre(2);
-            append(numbered(2, 10));
-            kafka.admin()
-                    .deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(7)))
-                    .all()
-                    .get();
-
-            assertThatThrownBy(() -> reader.step(999))
-                    .isInstanceOf(Refusal.class)
-                    .hasMessageContainingAll("deleted 5 messages", "offsets 2 to 6", "--skip-gap");
-            reader.restart(() -> open(new Reading(SourceReader.PIPELINE, true, true, notices::add)));
-            assertThat(reader.until(Source.Plan::ended).subList(2, 5)).isEqualTo(numbered(7, 10));
-        }
     }
 
     @Test
@@ -163,8 +85,6 @@ class KafkaSourceTest extends SourceContract {
                         .ledger()
                         .counted())
                 .isEqualTo(2);
-        topic = "missing";
-        assertThatThrownBy(this::following).hasMessageContaining("missing").hasMessageEndingWith("does not exist");
     }
 
     private Project project(Path folder, String settings) {
@@ -246,13 +166,5 @@ class KafkaSourceTest extends SourceContract {
             assertThat(project.call("run", "--drain").err()).contains("--skip-gap");
             assertThat(project.output("clicks")).hasSize(10);
         }
-    }
-
-    @Test
-    void aServersNameThatDoesNotResolveIsAnOutage() {
-        KafkaTopic unknown = new KafkaTopic("broker.invalid:9092", topic, Map.of());
-        assertThatThrownBy(
-                        () -> new KafkaSource(unknown, new Reading(SourceReader.PIPELINE, true, false, notices::add)))
-                .isInstanceOf(Outage.class);
     }
 }

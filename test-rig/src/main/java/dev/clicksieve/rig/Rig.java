@@ -1,4 +1,4 @@
-package dev.clicksieve.acceptance.rig;
+package dev.clicksieve.rig;
 
 import static java.util.Objects.requireNonNull;
 
@@ -57,6 +57,7 @@ public final class Rig {
         Stream.of(
                         "java.lang",
                         "java.lang.invoke",
+                        "java.io",
                         "java.net",
                         "java.nio",
                         "java.util",

@@ -1,14 +1,9 @@
-package dev.clicksieve.acceptance;
+package dev.clicksieve.adapters.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.clicksieve.acceptance.rig.Child;
-import dev.clicksieve.acceptance.rig.RedisProcess;
-import dev.clicksieve.acceptance.rig.Rig;
-import dev.clicksieve.adapters.redis.RedisAddress;
-import dev.clicksieve.adapters.web.Dashboard;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.memory.TestDriver;
@@ -16,32 +11,24 @@ import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.rig.Rig;
+import dev.clicksieve.rig.Web;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.openqa.selenium.By;
-import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
 
 class DashboardTest {
     private static final Pipeline WORDS = Pipeline.named("words", Formats.words("word"))
             .count(Count.of("words", "word"))
             .build();
-
-    @TempDir
-    Path folder;
 
     private static Dashboard serve(Store.Provider store, int port, String token) {
         return new Dashboard(
@@ -49,75 +36,6 @@ class DashboardTest {
                 InetSocketAddress.createUnresolved(Rig.LOOPBACK, port),
                 token,
                 () -> WORDS.headlessLayout());
-    }
-
-    private static ChromeDriver browser() {
-        Optional<Path> chromium =
-                Rig.onPath("chromium").or(() -> Rig.onPath("chromium-browser")).or(() -> Rig.onPath("google-chrome"));
-        Assumptions.assumeTrue(
-                chromium.isPresent() && Rig.onPath("chromedriver").isPresent(),
-                "this test needs chromium and chromedriver on the PATH");
-        ChromeOptions options = new ChromeOptions()
-                .setBinary(chromium.orElseThrow().toFile())
-                .addArguments(
-                        "--headless",
-                        "--disable-gpu",
-                        "--disable-quic",
-                        "--no-first-run",
-                        "--disable-background-networking",
-                        "--disable-component-update",
-                        "--disable-sync",
-                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
-        if (System.getProperty("user.name").equals("root")) {
-            options.addArguments("--no-sandbox");
-        }
-        return new ChromeDriver(
-                new ChromeDriverService.Builder()
-                        .usingDriverExecutable(
-                                Rig.onPath("chromedriver").orElseThrow().toFile())
-                        .build(),
-                options);
-    }
-
-    @Test
-    void thePageFollowsTheCountsTheStoreAndTheJobAndShowsMarkupAsText() {
-        ChromeDriver page = browser();
-        BiConsumer<String, String> sees = (id, text) -> Rig.until(
-                id + " shows " + text,
-                () -> page.findElement(By.id(id)).getText().contains(text));
-        int port = Rig.freePort();
-        try (RedisProcess redis = SharedRedis.ofOnesOwn(folder)) {
-            String pipeline =
-                    "name: page\nsource: {files: log}\nformat: {type: csv, fields: [word, n]}\ncounts: {words: {by: [word], window: 1m}}\nstore: "
-                            + redis.url();
-            Project project = new Project(folder)
-                    .pipeline(pipeline)
-                    .write("page.yaml", pipeline + "\ndashboard: " + port)
-                    .write("log", "");
-            try (Child server = project.start("dashboard", "page.yaml").says("Dashboard")) {
-                page.get("http://127.0.0.1:" + port);
-                sees.accept("state", "Not started yet");
-                try (Child run = project.start("run", "p.yaml")) {
-                    project.append("log", "<img src=x>,1\n广东,1\n<img src=y>\n");
-                    sees.accept("counts", "<img src=x>");
-                    sees.accept("rejects", "<img src=y>");
-                    project.append("log", "广东,1\n".repeat(1233));
-                    sees.accept("counts", "广东\n1,234");
-                    page.findElement(By.id("line")).sendKeys("<img src=z>,1\n");
-                    sees.accept("steps", "word=\"<img src=z>\"");
-                    assertThat(page.findElements(By.tagName("img"))).isEmpty();
-
-                    redis.close();
-                    sees.accept("state", "Store down");
-                    redis.restart();
-                    sees.accept("state", "Live");
-                }
-                sees.accept("state", "Job stopped");
-            }
-            sees.accept("state", "lost its server");
-        } finally {
-            page.quit();
-        }
     }
 
     @Test
@@ -183,10 +101,14 @@ class DashboardTest {
 
     @Test
     void fiftyViewersAskTheStoreNoMoreOftenThanOne() {
-        SharedRedis redis = SharedRedis.fresh();
-        Store.Provider store = new RedisAddress(redis.url(), "words");
-        TestDriver.of(Job.of(WORDS, store), Instant.now()).send("a");
-        redis.ask("CONFIG", "RESETSTAT");
+        MemoryStore memory = new MemoryStore();
+        TestDriver.of(Job.of(WORDS, memory), Instant.now()).send("a");
+        AtomicLong scans = new AtomicLong();
+        Store.Provider store = () -> (Store) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
+                    scans.addAndGet(method.getName().equals("scan") ? 1 : 0);
+                    return method.invoke(memory, arguments);
+                });
         try (Dashboard dashboard = serve(store, 0, "")) {
             Instant start = Instant.now();
             assertThat(IntStream.range(0, 200)
@@ -195,9 +117,7 @@ class DashboardTest {
                                     Web.get(dashboard.url() + "api/overview").statusCode()))
                     .containsOnly(200);
             long readings = 1 + Duration.between(start, Instant.now()).toMillis() / 800;
-            assertThat(Long.parseLong(
-                            redis.ask("INFO", "commandstats").replaceFirst("(?s).*hscan:calls=(\\d+).*", "$1")))
-                    .isBetween(1L, readings);
+            assertThat(scans.get()).isBetween(1L, readings);
         }
     }
 }

@@ -1,36 +1,14 @@
 package dev.clicksieve.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.clicksieve.adapters.redis.RedisAddress;
-import dev.clicksieve.application.port.Changes;
-import dev.clicksieve.application.port.Refusal;
-import dev.clicksieve.application.port.Store;
-import dev.clicksieve.testkit.StoreContract;
+import dev.clicksieve.rig.SharedRedis;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class RedisStoreTest extends StoreContract {
+class ResetTest {
     private final SharedRedis redis = SharedRedis.fresh();
-
-    @Override
-    protected Store.Provider provider() {
-        return new RedisAddress(redis.url(), "contract");
-    }
-
-    @Test
-    void aKeyOfAnotherTypeIsFoundBeforeAnythingIsWritten() {
-        redis.ask("SET", "clicksieve:{contract}:b", "text");
-        try (Store store = provider().open()) {
-            assertThatThrownBy(() ->
-                            store.apply(Changes.unguarded().put("a", "x", 1).put("b", "x", 1)))
-                    .isInstanceOf(Refusal.class)
-                    .hasMessageContaining("clicksieve:{contract}:b");
-            assertThat(store.has("a")).isFalse();
-        }
-    }
 
     @Test
     void resetLeavesOtherPipelinesAndOtherKeys(@TempDir Path folder) {

@@ -1,0 +1,144 @@
+package dev.clicksieve.adapters.kafka;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Reading;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.rig.KafkaProcess;
+import dev.clicksieve.rig.Rig;
+import dev.clicksieve.testkit.SourceContract;
+import dev.clicksieve.testkit.SourceReader;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class KafkaSourceTest extends SourceContract {
+    private static KafkaProcess kafka;
+
+    private String topic = kafka.newTopic(1, Map.of());
+
+    @BeforeAll
+    static void startBroker(@TempDir Path folder) {
+        kafka = new KafkaProcess(folder);
+    }
+
+    @AfterAll
+    static void stopBroker() {
+        kafka.close();
+    }
+
+    @Override
+    protected Source open(Reading reading) {
+        return new KafkaSource(new KafkaTopic(kafka.servers(), topic, Map.of()), reading);
+    }
+
+    @Override
+    protected void append(List<String> lines) {
+        try (KafkaProducer<String, String> producer = kafka.producer(Map.of("compression.type", "lz4"))) {
+            send(producer, 0, lines);
+        }
+    }
+
+    private void send(KafkaProducer<String, String> producer, int partition, List<String> lines) {
+        for (String line : lines) {
+            var unused = producer.send(new ProducerRecord<>(topic, partition, line.split(" ", 2)[0], line));
+        }
+        producer.flush();
+    }
+
+    @Test
+    void aPartitionAddedLaterIsReadFromItsStart() throws Exception {
+        try (SourceReader reader = new SourceReader(following())) {
+            append(List.of("first"));
+            reader.untilThereAre(1);
+            kafka.admin()
+                    .createPartitions(Map.of(topic, NewPartitions.increaseTo(2)))
+                    .all()
+                    .get();
+            try (KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
+                send(producer, 1, List.of("second", "third"));
+            }
+            assertThat(reader.untilThereAre(3)).containsExactly("first", "second", "third");
+        }
+    }
+
+    @Test
+    void onlyCommittedTransactionsAreRead() {
+        try (KafkaProducer<String, String> producer = kafka.producer(Map.of("transactional.id", topic));
+                SourceReader reader = new SourceReader(draining())) {
+            producer.initTransactions();
+            for (String fate : List.of("committed", "aborted", "committed again", "aborted", "open")) {
+                producer.beginTransaction();
+                send(producer, 0, List.of(fate));
+                if (fate.startsWith("committed")) {
+                    producer.commitTransaction();
+                } else if (fate.equals("aborted")) {
+                    producer.abortTransaction();
+                }
+            }
+            assertThat(reader.until(Source.Plan::ended)).containsExactly("committed", "committed again");
+            producer.commitTransaction();
+            assertThat(reader.untilThereAre(3)).endsWith("open");
+        }
+    }
+
+    @Test
+    void theHolesOfACompactedTopicAreNoGap() {
+        topic = kafka.newTopic(
+                1, Map.of("cleanup.policy", "compact", "segment.ms", "50", "min.cleanable.dirty.ratio", "0"));
+        append(List.of("a old", "b only", "a new"));
+        Rig.until("the old message is compacted away", () -> {
+            append(List.of("roll on"));
+            try (SourceReader reader = new SourceReader(draining())) {
+                return reader.until(Source.Plan::ended).subList(0, 2).equals(List.of("b only", "a new"));
+            }
+        });
+        assertThat(notices).isEmpty();
+    }
+
+    @Test
+    void messagesThatRetentionHasDeletedStopTheRunUnlessTheGapIsSkipped() throws Exception {
+        try (SourceReader reader = new SourceReader(following())) {
+            append(numbered(0, 2));
+            reader.untilThereAre(2);
+            append(numbered(2, 10));
+            kafka.admin()
+                    .deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(7)))
+                    .all()
+                    .get();
+
+            assertThatThrownBy(() -> reader.step(999))
+                    .isInstanceOf(Refusal.class)
+                    .hasMessageContainingAll("deleted 5 messages", "offsets 2 to 6", "--skip-gap");
+            reader.restart(() -> open(new Reading(SourceReader.PIPELINE, true, true, notices::add)));
+            assertThat(reader.until(Source.Plan::ended).subList(2, 5)).isEqualTo(numbered(7, 10));
+        }
+    }
+
+    @Test
+    void aServersNameThatDoesNotResolveIsAnOutage() {
+        KafkaTopic unknown = new KafkaTopic("broker.invalid:9092", topic, Map.of());
+        assertThatThrownBy(
+                        () -> new KafkaSource(unknown, new Reading(SourceReader.PIPELINE, true, false, notices::add)))
+                .isInstanceOf(Outage.class);
+    }
+
+    @Test
+    void aTopicThatDoesNotExistIsRefused() {
+        topic = "missing";
+
+        assertThatThrownBy(this::following).hasMessageContaining("missing").hasMessageEndingWith("does not exist");
+    }
+}

@@ -1,0 +1,315 @@
+package dev.clicksieve.adapters.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.clicksieve.adapters.file.FileLocations;
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.memory.MemorySource;
+import dev.clicksieve.application.memory.MemoryStore;
+import dev.clicksieve.application.port.ReferenceFiles;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.query.Results;
+import dev.clicksieve.application.query.Status;
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.blacklist.Matcher;
+import dev.clicksieve.domain.click.Click;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.table.Lookup;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.rig.Rig;
+import io.vavr.CheckedFunction1;
+import io.vavr.control.Try;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.StreamingQuery;
+import org.apache.spark.streaming.api.java.JavaStreamingContext;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The library's Spark API, on a real local Spark with Kryo. */
+class SparkAdapterTest {
+    private static final AtomicInteger CALLS = new AtomicInteger();
+    private static SparkSession session;
+    private static JavaSparkContext spark;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void startSpark() {
+        session = SparkSession.builder()
+                .master("local[2,2]")
+                .config(Map.<String, Object>of(
+                        "spark.ui.enabled",
+                        false,
+                        "spark.driver.host",
+                        Rig.LOOPBACK,
+                        "spark.serializer",
+                        "org.apache.spark.serializer.KryoSerializer",
+                        "spark.ui.retainedJobs",
+                        20,
+                        "spark.ui.retainedStages",
+                        20,
+                        "spark.streaming.ui.retainedBatches",
+                        20))
+                .getOrCreate();
+        spark = JavaSparkContext.fromSparkContext(session.sparkContext());
+    }
+
+    @AfterAll
+    static void stopSpark() {
+        session.stop();
+    }
+
+    private Path write(String name, String text) throws IOException {
+        Files.createDirectories(folder.resolve(name).getParent());
+        return Files.writeString(folder.resolve(name), text);
+    }
+
+    private static void runUntil(Job job, MemorySource source, Consumer<SparkRun> test) {
+        try (SparkRun run = SparkRun.start(spark, job, source, Strategy.BROADCAST, Duration.ofMillis(5))) {
+            test.accept(run);
+            run.stop();
+            run.await(heartbeat -> {});
+        }
+    }
+
+    private static MemorySource sourceFor(Pipeline pipeline) {
+        return new MemorySource(pipeline.headlessLayout());
+    }
+
+    @Test
+    void underLoadEachBatchIsJudgedByOneWholeVersionOfEachFile() throws IOException {
+        Pipeline pipeline = Pipeline.named("edits", Formats.words("user"))
+                .blacklist(Blacklist.of("list", "user").file("list.txt"))
+                .table(Table.of("t", "user").file("table.csv"))
+                .build();
+        edit(0);
+        MemorySource source = sourceFor(pipeline);
+        List<List<String>> batches = new CopyOnWriteArrayList<>();
+        runUntil(
+                Job.of(pipeline, new MemoryStore())
+                        .withFiles(FileLocations.in(folder))
+                        .withConsole(batches::add)
+                        .withNotices(sentence -> {}),
+                source,
+                run -> {
+                    for (int version = 1; version <= 3; version++) {
+                        int awaited = version;
+                        Try.run(() -> edit(awaited)).get();
+                        Rig.until("the new versions are in force", () -> {
+                            synchronized (source) {
+                                IntStream.range(0, 2000).forEach(user -> source.append("u" + user));
+                            }
+                            return batches.get(batches.size() - 1)
+                                    .get(0)
+                                    .matches("u\\d*" + (1 - awaited % 2) + " .*=v" + awaited);
+                        });
+                    }
+                });
+
+        assertThat(batches).allSatisfy(batch -> {
+            assertThat(batch.size() % 1000).isZero();
+            assertThat(batch.stream()
+                            .map(line ->
+                                    Integer.parseInt(line.replaceAll("u| .*", "")) % 2 + line.replaceAll(".*=", ""))
+                            .distinct())
+                    .hasSize(1);
+        });
+    }
+
+    /** The list is swapped by a link, and the table is edited in place, keeping its size and its time. */
+    private void edit(int version) throws IOException {
+        Path list = Files.write(
+                folder.resolve("list" + version),
+                IntStream.range(0, 1000)
+                        .mapToObj(i -> "u" + (2 * i + version % 2))
+                        .toList());
+        Files.move(
+                Files.createSymbolicLink(folder.resolve("link"), list),
+                folder.resolve("list.txt"),
+                StandardCopyOption.ATOMIC_MOVE);
+        Path table = Files.write(
+                folder.resolve("table.csv"),
+                Stream.concat(
+                                Stream.of("user,version"),
+                                IntStream.range(0, 2000).mapToObj(i -> "u" + i + ",v" + version))
+                        .toList());
+        Files.setLastModifiedTime(
+                table, FileTime.from(Instant.now().plusSeconds(3600).truncatedTo(ChronoUnit.HOURS)));
+    }
+
+    @Test
+    void aDeletedCheckpointCountsWhatTheSourceReadsAgainAndSaysSo() throws Exception {
+        Pipeline pipeline = Pipeline.named("query", Formats.words("word"))
+                .count(Count.of("words", "word"))
+                .build();
+        MemoryStore store = new MemoryStore();
+        Results results = new Results(Job.of(pipeline, store));
+        CheckedFunction1<String, List<String>> runWithANewFile = word -> {
+            try (SparkSink sink = SparkSink.of(pipeline, ReferenceFiles.NONE, store)) {
+                StreamingQuery query = session.readStream()
+                        .text(write("logs/" + word, word + "\n").getParent().toString())
+                        .writeStream()
+                        .option(
+                                "checkpointLocation",
+                                folder.resolve("checkpoint").toString())
+                        .foreachBatch(sink::countBatch)
+                        .start();
+                query.processAllAvailable();
+                query.stop();
+            }
+            return results.rows("words").stream()
+                    .map(row -> row.key().get("word") + " " + row.clicks())
+                    .toList();
+        };
+        runWithANewFile.unchecked().apply("a");
+        assertThat(runWithANewFile.unchecked().apply("b")).containsExactly("a 1", "b 1");
+        assertThat(results.status().notices()).isEmpty();
+
+        Files.move(folder.resolve("checkpoint"), folder.resolve("deleted"));
+
+        assertThat(runWithANewFile.unchecked().apply("c")).containsExactly("a 2", "b 2", "c 1");
+        assertThat(results.status().notices())
+                .singleElement()
+                .asString()
+                .contains("without the checkpoint", "counted again");
+    }
+
+    @Test
+    void aStreamingDatasetIsSievedByTheListAsItIsAtEachBatch() throws Exception {
+        write("bots.txt", "a\n");
+        write("t.csv", "user,tier\nb,gold\n");
+        write("in/1", "a\nb\n");
+        Pipeline pipeline = Pipeline.named("rows", Formats.csv("user"))
+                .blacklist(Blacklist.of("bots", "user").file("bots.txt"))
+                .table(Table.of("t", "user").file("t.csv"))
+                .build();
+        try (SparkSieve sieve = SparkSieve.of(pipeline, FileLocations.in(folder))) {
+            Dataset<org.apache.spark.sql.Row> clicks =
+                    sieve.clicks(session.readStream().text(folder.resolve("in").toString()));
+            StreamingQuery query =
+                    clicks.writeStream().format("memory").queryName("clean").start();
+            query.processAllAvailable();
+            Files.setLastModifiedTime(write("bots.txt", "b\n"), FileTime.from(Instant.EPOCH));
+            Files.copy(folder.resolve("in/1"), folder.resolve("2"));
+            Files.move(folder.resolve("2"), folder.resolve("in/2"));
+            query.processAllAvailable();
+            query.stop();
+
+            assertThat(clicks.columns()).containsExactly("user", "t.user", "t.tier", SparkSieve.TIME_COLUMN);
+            assertThat(session.sql("SELECT concat(user, ' ', `t.tier`) FROM clean")
+                            .as(Encoders.STRING())
+                            .collectAsList())
+                    .containsExactly("b gold", "a unknown");
+        }
+    }
+
+    @Test
+    void clicksGoOnThroughAnyOperatorAndACostlyThingIsMadeOncePerPartition() {
+        CALLS.set(0);
+        Lookup counting = Lookup.of(List.of("column"), () -> {
+            CALLS.addAndGet(100);
+            return keys -> Map.of();
+        });
+        Pipeline pipeline = Pipeline.named("rdd", Formats.words("n"))
+                .only("n", "0", "1", "2")
+                .table(Table.of("t", "n").lookup(counting))
+                .build();
+        try (SparkSieve sieve = SparkSieve.of(pipeline, ReferenceFiles.NONE)) {
+            List<String> found = sieve.clicks(spark.parallelize(
+                            IntStream.range(0, 40_000)
+                                    .mapToObj(i -> String.valueOf(i % 5))
+                                    .toList(),
+                            2))
+                    .distinct()
+                    .sortBy(click -> click.get("n"), false, 1)
+                    .mapPartitions(PerPartition.<AutoCloseable, Click, String>map(
+                            () -> CALLS::incrementAndGet, (costly, click) -> click.get("n")))
+                    .collect();
+
+            assertThat(found).containsExactly("2", "1", "0");
+            assertThat(CALLS).hasValue(201);
+        }
+    }
+
+    private static final class HoldsAThread implements Matcher {
+        private final Thread worker = new Thread();
+
+        @Override
+        public Optional<String> entryFor(String value) {
+            return Optional.of(worker.getName());
+        }
+    }
+
+    @Test
+    void aPlugInThatCannotBeSerializedFailsAtStartAndItsFieldIsNamed() {
+        Pipeline pipeline = Pipeline.named("plug", Formats.words("n"))
+                .blacklist(Blacklist.of("own", "n").rule(new HoldsAThread()))
+                .build();
+        assertThatThrownBy(() -> SparkSieve.of(pipeline, ReferenceFiles.NONE))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContainingAll("blacklist own", "HoldsAThread, name: worker", "java.lang.Thread");
+    }
+
+    @Test
+    @SuppressWarnings("deprecation") // DStreams
+    void aSinkOfClicksAppliesLimitsAndCountsAndShowsAsRunningUntilItIsClosed() throws IOException {
+        write("ads.csv", "ad,campaign\n1,spring\n2,spring\n");
+        Pipeline pipeline = Pipeline.named("clicks", Formats.csv("time", "ad"))
+                .time("time", ZoneOffset.UTC)
+                .table(Table.of("t", "ad").file("ads.csv"))
+                .limit(Limit.of("once", 1, Duration.ofDays(1), "t.campaign"))
+                .count(Count.of("campaigns", "t.campaign"))
+                .build();
+        MemoryStore store = new MemoryStore();
+        Results results = new Results(Job.of(pipeline, store));
+        JavaStreamingContext streaming =
+                new JavaStreamingContext(spark, org.apache.spark.streaming.Durations.milliseconds(100));
+        JavaRDD<String> lines = spark.parallelize(
+                Stream.of(1, 2, 8, 9).map(ad -> "2024-01-31," + ad).toList(), 2);
+
+        try (SparkSieve sieve = SparkSieve.of(pipeline.withLimits(List.of()), FileLocations.in(folder));
+                SparkSink sink = SparkSink.of(pipeline, ReferenceFiles.NONE, store)) {
+            sink.countClicks(sieve.clicks(streaming.queueStream(new ArrayDeque<>(List.of(lines)))));
+            streaming.start();
+            Rig.until(
+                    "the sink is live",
+                    () -> results.status().ledger().read() == 4
+                            && results.status().state() == Status.State.LIVE);
+            streaming.stop(false, true);
+        }
+
+        assertThat(results.rows("campaigns"))
+                .map(row -> row.key().values() + " " + row.clicks())
+                .containsExactly("[unknown] 2", "[spring] 1");
+        assertThat(results.status().state()).isEqualTo(Status.State.STOPPED);
+    }
+}
