@@ -24,7 +24,10 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Each rule holds for the product, and is shown to catch a class below {@code bad}, which mirrors the product's packages. */
+/**
+ * Each rule holds for the product, and is shown to catch a class below {@code bad}, which mirrors the product's
+ * packages.
+ */
 class ArchitectureTest {
     private static final String PRODUCT = "dev.clicksieve";
     private static final String BAD = "dev.clicksieve.acceptance.bad";

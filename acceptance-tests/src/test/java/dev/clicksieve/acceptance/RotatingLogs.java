@@ -37,7 +37,9 @@ final class RotatingLogs {
         this.random = new Random(seed);
     }
 
-    /** The writer pauses while logrotate runs, as copy-and-truncate would itself drop what is written between its steps. */
+    /**
+     * The writer pauses while logrotate runs, as copy-and-truncate would itself drop what is written between its steps.
+     */
     synchronized void append(List<String> more) {
         project.append("logs/app.log", String.join("\n", more) + "\n");
         lines += more.size();
@@ -47,7 +49,9 @@ final class RotatingLogs {
         }
     }
 
-    /** Drops the file of a day before all the others, and returns its lines. No limit reaches from one day into another. */
+    /**
+     * Drops the file of a day before all the others, and returns its lines. No limit reaches from one day into another.
+     */
     synchronized List<String> dropLateFile() {
         int day = ++lateDays;
         List<String> late = Model.lines(day, 400).stream()

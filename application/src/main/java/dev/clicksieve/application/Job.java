@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * A pipeline, and the world that it runs in. Start with {@link #of}.
+ * A pipeline, together with its store, files, output and clocks. Start with {@link #of}.
  *
  * @param console is given each batch's counted clicks, a line each, after its commit
  * @param maxRate in lines a second; 0 for no cap
@@ -67,12 +67,12 @@ public record Job(
         return new Job(pipeline, store, files, output, console, value, clock, steadyClock, notices, options);
     }
 
-    /** Sets the wall clock alone, so that moving it is a jump of the clock. */
+    /** Sets only the wall clock, so that a test can make the clock jump. */
     public Job withClock(InstantSource value) {
         return new Job(pipeline, store, files, output, console, maxRate, value, steadyClock, notices, options);
     }
 
-    /** Sets both clocks, so that moving this one is time that really passes. */
+    /** Sets both clocks, so that a test can make time pass. */
     public Job withSimulatedTime(InstantSource value) {
         return new Job(pipeline, store, files, output, console, maxRate, value, value, notices, options);
     }

@@ -1,4 +1,4 @@
-/** What a run is made of. */
+/** The settings of a run. */
 @NullMarked
 package dev.clicksieve.application;
 

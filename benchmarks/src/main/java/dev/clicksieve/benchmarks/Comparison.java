@@ -15,7 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Runs contestants one after another on one workload, each in a JVM of its own, and prints a table. */
+/** Runs implementations one after another on one workload, each in a JVM of its own, and prints a table. */
 final class Comparison {
     private static final int LONG_RUN_SECONDS = 15;
 
@@ -43,7 +43,10 @@ final class Comparison {
         return run(label, implementation, "-Xmx4g");
     }
 
-    /** The first lap warms the JVM up, and is shown apart. One warm lap is enough of a contestant whose laps are long. */
+    /**
+     * The first run warms the JVM up, and is shown apart. One warm run is enough of an implementation whose runs are
+     * long.
+     */
     Comparison run(String label, String implementation, String heap) throws IOException {
         List<Double> rates = new ArrayList<>();
         String peak = "";

@@ -21,12 +21,14 @@ import redis.clients.jedis.AbstractPipeline;
 import redis.clients.jedis.RedisClient;
 
 /**
- * What a contestant is given. The data lies in the working folder.
+ * What an implementation is given. The data lies in the working folder.
  *
  * @param input {@code csv}, {@code json}, {@code socket}, or {@code kafka/SERVERS/TOPIC}
  */
 public record Environment(int redisPort, String input, long lines) implements Serializable {
-    /** A contestant: does the whole job once, and says how long that took from the moment that its engine was up. */
+    /**
+     * An implementation: does the whole job once, and says how long that took from the moment that its engine was up.
+     */
     public interface Implementation {
         Duration run(Environment environment) throws Exception;
     }

@@ -6,7 +6,9 @@ import dev.clicksieve.rig.Child;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 
-/** One contestant's JVM: runs the job several times, and prints the milliseconds of each and its peak memory. */
+/**
+ * The JVM of one implementation: runs the job several times, and prints the milliseconds of each and its peak memory.
+ */
 public final class TimedRun {
     private TimedRun() {}
 

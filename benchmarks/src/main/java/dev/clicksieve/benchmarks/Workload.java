@@ -15,9 +15,9 @@ import java.util.stream.Stream;
 import tools.jackson.jr.ob.JSON;
 
 /**
- * Lines of {@code time,user,event,channel,product,keyword}: a million users of whom a tenth are blacklisted, 70% clicks,
- * 50 skewed channels, 100,000 products in 200 categories, ten lines a millisecond. The job keeps the clicks, drops the
- * blacklisted, and counts by channel and by category per minute.
+ * Lines of {@code time,user,event,channel,product,keyword}: a million users of whom a tenth are blacklisted, 70%
+ * clicks, 50 skewed channels, 100,000 products in 200 categories, ten lines a millisecond. The job keeps the clicks,
+ * drops the blacklisted, and counts by channel and by category per minute.
  */
 public final class Workload {
     public static final List<String> FIELDS = List.of("time", "user", "event", "channel", "product", "keyword");

@@ -16,9 +16,9 @@ import java.util.function.Consumer;
 import java.util.function.LongFunction;
 
 /**
- * The fast evaluator. It reads lines in blocks of up to 2,048, and takes a whole block through one step before the next.
- * Values stay ranges of the lines' bytes, and only the fields that the pipeline uses are decoded. On ASCII lines, CSV and
- * flat JSON, exact lists, tables and counts allocate nothing for a click.
+ * The fast evaluator. It reads lines in blocks of up to 2,048, and takes a whole block through one step before the
+ * next. Values stay ranges of the lines' bytes, and only the fields that the pipeline uses are decoded. On ASCII lines,
+ * CSV and flat JSON, exact lists, tables and counts allocate nothing for a click.
  */
 public record BlockEvaluator(List<Slice> slices) implements Evaluator, Serializable {
     @Override

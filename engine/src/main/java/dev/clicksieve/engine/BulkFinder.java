@@ -13,7 +13,7 @@ final class BulkFinder {
     private final int[] candidates;
     private final int[] pending;
 
-    /** Rows are numbered below the capacity. */
+    /** @param capacity one more than the highest row number */
     BulkFinder(int capacity) {
         ids = new int[capacity];
         lows = new long[capacity];
@@ -59,8 +59,8 @@ final class BulkFinder {
     }
 
     /**
-     * Gives each pending row the first entry whose hash agrees, and returns how many rows have one. Each round takes all rows
-     * one slot further, and sorts them by arithmetic: a branch on what a slot holds could not be predicted.
+     * Gives each pending row the first entry whose hash agrees, and returns how many rows have one. Each round takes
+     * all rows one slot further, and sorts them by arithmetic: a branch on what a slot holds could not be predicted.
      */
     private int findCandidates(Dictionary dictionary, int size) {
         int[] slots = dictionary.slots;
@@ -86,7 +86,7 @@ final class BulkFinder {
         return count;
     }
 
-    /** As for {@code only: {event: [click]}}, which every line goes through. */
+    /** A shortcut for a dictionary of one entry, as in {@code only: {event: [click]}}. */
     private void compareWithOnlyEntry(
             Dictionary dictionary, byte[] text, int[] starts, int[] ends, int[] rows, int size) {
         long low = dictionary.heads[0];

@@ -26,7 +26,7 @@ public final class Bytes {
         return word;
     }
 
-    /** The same, a little quicker, where the array is known to have those bytes. */
+    /** Reads eight bytes like {@link #word(byte[], int)}, but faster. The array must have them all. */
     public static long wholeWord(byte[] text, int at) {
         return (long) WORDS.get(text, at);
     }
@@ -48,7 +48,7 @@ public final class Bytes {
         return ~(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
     }
 
-    /** Which byte the lowest of some {@link #matches} is. */
+    /** The index of the first byte that a result of {@link #matches} marks. */
     public static int first(long matches) {
         return Long.numberOfTrailingZeros(matches) >>> 3;
     }

@@ -7,13 +7,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** A table whose columns hold each distinct value once, so that a column with few values stays in the processor's cache. */
+/**
+ * A table whose columns hold each distinct value once, so that a column with few values stays in the processor's cache.
+ */
 final class CompactRows implements Containers.MutableRows {
     final Dictionary keys = new Dictionary();
     private final List<String> columns;
     private final Dictionary[] values;
 
-    /** By column, then by the key's number plus one. Index 0 stands for a key without a row, and holds {@code unknown}. */
+    /**
+     * By column, then by the key's number plus one. Index 0 stands for a key without a row, and holds {@code unknown}.
+     */
     private final int[][] cells;
 
     CompactRows(List<String> columns) {

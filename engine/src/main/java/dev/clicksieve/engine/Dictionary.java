@@ -21,13 +21,16 @@ public final class Dictionary implements Serializable {
     /** Tables up to this size are kept nearly empty: they cost little, and a collision costs a mispredicted branch. */
     private static final int SMALL = 2048;
 
-    /** Random, so that no log can be written to make its values collide. Nothing that callers see depends on it. */
+    /** The seed is random, so that nobody can write a log whose values collide. No result depends on it. */
     private final long seed = ThreadLocalRandom.current().nextLong();
 
-    /** Zero if free; else an entry's number plus one in the bits that index a slot, and its hash in the bits above. */
+    /**
+     * A free slot is zero. Any other has an entry's number plus one in its low bits, and the entry's hash in the high
+     * bits.
+     */
     int[] slots = new int[8];
 
-    /** Two for each entry: see {@link #low} and {@link #high}. */
+    /** The two head words of each entry, as {@link #low} and {@link #high} give them. */
     long[] heads = new long[8];
 
     private int[] starts = new int[5];
@@ -93,12 +96,12 @@ public final class Dictionary implements Serializable {
         return Bytes.string(text, start(id), end(id));
     }
 
-    /** The first eight bytes. */
+    /** The first head word, which is the string's first eight bytes. */
     static long low(byte[] key, int from, int to) {
         return Bytes.word(key, from, Math.min(to, from + Long.BYTES));
     }
 
-    /** The next seven, and the length as far as it matters to a short string. */
+    /** The second head word, which is the next seven bytes and the string's length, capped at 16. */
     static long high(byte[] key, int from, int to) {
         int length = to - from;
         return Bytes.word(key, Math.min(to, from + Long.BYTES), Math.min(to, from + SHORT))

@@ -7,7 +7,9 @@ import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.text.Case;
 import java.util.List;
 
-/** Parses a CSV line that has the right number of cells, is not a header, and has quotes only right around its cells. */
+/**
+ * Parses a CSV line that has the right number of cells, is not a header, and has quotes only right around its cells.
+ */
 final class FastCsvParser implements FastParser {
     private static final long QUOTES = Bytes.repeated('"');
 
@@ -99,7 +101,9 @@ final class FastCsvParser implements FastParser {
         return true;
     }
 
-    /** Compares the first cell with the first field's name, ignoring the case of ASCII letters and all other letters. */
+    /**
+     * Compares the first cell with the first field's name, ignoring the case of ASCII letters and all other letters.
+     */
     private boolean mayBeHeader(byte[] text) {
         int start = Bytes.trimStart(text, starts[0], ends[0]);
         if (Bytes.trimEnd(text, start, ends[0]) - start != firstName.length) {

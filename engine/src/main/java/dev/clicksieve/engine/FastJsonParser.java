@@ -78,7 +78,7 @@ final class FastJsonParser implements FastParser {
         return GIVE_UP;
     }
 
-    /** A number without an exponent, or one of the three words. */
+    /** Finds the end of a number without an exponent, or of {@code true}, {@code false} or {@code null}. */
     private static int endOfLiteral(byte[] text, int from, int last) {
         int start = text[from] == '-' ? from + 1 : from;
         int end = text[start] == '0' ? start + 1 : pastDigits(text, start);

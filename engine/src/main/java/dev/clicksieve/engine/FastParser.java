@@ -5,7 +5,9 @@ import dev.clicksieve.domain.format.Fixed;
 import dev.clicksieve.domain.format.Layout;
 import java.util.List;
 
-/** Parses the commonest lines of a layout without allocating, and leaves every other line to the layout's own parser. */
+/**
+ * Parses the commonest lines of a layout without allocating, and leaves every other line to the layout's own parser.
+ */
 interface FastParser {
     /** Returns false if it has given up. Any values that it has set by then will be overwritten. */
     boolean parse(byte[] text, int from, int to, Layout.Values out);

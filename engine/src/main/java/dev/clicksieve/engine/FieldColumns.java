@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * Gives each step the columns that it reads. When a table's field is first asked for, the steps that look it up are added
- * at that point, so that only the lines that are still in play are looked up.
+ * Gives each step the columns that it reads. When a table's field is first asked for, the steps that look it up are
+ * added at that point, so that only the lines that are still in play are looked up.
  */
 final class FieldColumns implements AutoCloseable {
     private final Rules rules;
@@ -39,7 +39,9 @@ final class FieldColumns implements AutoCloseable {
         return columnOf(new Request(field, true));
     }
 
-    /** Looks a table up for the clicks that are counted. If their fates are wanted, each click gets all of its columns. */
+    /**
+     * Looks a table up for the clicks that are counted. If their fates are wanted, each click gets all of its columns.
+     */
     void enrich(Table table) {
         var unused = lookupOf(table);
         if (block.isWatched()) {

@@ -13,8 +13,8 @@ import java.util.Deque;
 import java.util.function.Consumer;
 
 /**
- * Cuts the bytes of one slice into blocks of lines, which are small enough to stay in the processor's cache. An ordinary
- * line is used where it lies, and any other goes through {@link LineDecoder}.
+ * Cuts the bytes of one slice into blocks of lines, which are small enough to stay in the processor's cache. An
+ * ordinary line is used where it lies, and any other goes through {@link LineDecoder}.
  */
 final class LineCutter implements LineSink {
     private static final int BLOCK_BYTES = 64 * 1024;

@@ -65,7 +65,7 @@ final class Lines {
         return rejections[row];
     }
 
-    /** Whether the line has accents as separate characters, which its values must not. */
+    /** Whether the line has accents as separate characters, which have to be composed in its values. */
     boolean isDecomposed(int row) {
         return decomposed[row];
     }

@@ -13,7 +13,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The clicks that have reached the limits, as arrays of numbers and one dictionary of keys for each limit and window. */
+/**
+ * The clicks that have reached the limits, as arrays of numbers and one dictionary of keys for each limit and window.
+ */
 final class PackedLimitKeys implements Packed<List<LimitedClick>> {
     private final OfLimit[] limits;
     private final long maxCells;
@@ -80,7 +82,9 @@ final class PackedLimitKeys implements Packed<List<LimitedClick>> {
                 <= maxCells;
     }
 
-    /** Each distinct key is made once. Each click is made when it is asked for, so that they never all lie in the heap. */
+    /**
+     * Each distinct key is made once. Each click is made when it is asked for, so that they never all lie in the heap.
+     */
     @Override
     public List<LimitedClick> unpack() {
         List<List<LimitKey>> keys = Arrays.stream(limits).map(OfLimit::unpack).toList();

@@ -10,7 +10,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Finds each click's row in one table. A {@link Lookup} is asked once for each block, for the block's distinct keys. */
+/**
+ * Finds each click's row in one table. A {@link Lookup} is asked once for each block, for the block's distinct keys.
+ */
 final class TableStep implements Runnable, AutoCloseable {
     private final Block block;
     private final Column key;

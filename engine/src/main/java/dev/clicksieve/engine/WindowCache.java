@@ -4,7 +4,10 @@ import dev.clicksieve.domain.time.Windows;
 import java.time.Duration;
 import java.time.ZoneId;
 
-/** Remembers the last answer of {@link Windows#startOf}, because most clicks fall into the same window as the one before. */
+/**
+ * Remembers the last answer of {@link Windows#startOf}, because most clicks fall into the same window as the one
+ * before.
+ */
 final class WindowCache {
     private final Windows windows;
     private long start;

@@ -16,8 +16,9 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * Targets for Jazzer, chosen by the property {@code target}: no bytes may make a parser throw, unbalance the ledger, make
- * the two evaluators disagree, or give an answer that depends on how they arrived. The tests replay a few inputs through each.
+ * Targets for Jazzer, chosen by the property {@code target}: no bytes may make a parser throw, unbalance the ledger,
+ * make the two evaluators disagree, or give an answer that depends on how they arrived. The tests replay a few inputs
+ * through each.
  */
 public final class Fuzzing {
     private static final Map<String, Consumer<byte[]>> TARGETS = Map.of(

@@ -29,7 +29,10 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
 
-/** Exit status: 0 done, 1 failed while running, 2 wrong usage or pipeline file. */
+/**
+ * The command line. It exits with 0 on success, 1 after a failure while running, and 2 for wrong usage or a wrong
+ * pipeline file.
+ */
 @Command(
         name = "clicksieve",
         description = "Reads click logs, drops what is forbidden, and keeps exact live counts.",
@@ -94,7 +97,7 @@ public final class Main {
             errors.sentences().forEach(sentence -> err.println(SafeText.printable(sentence)));
             return CommandLine.ExitCode.USAGE;
         }
-        err.println("clicksieve: " + SafeText.printable(Failures.wordsFor(Failures.telling(failure))));
+        err.println("clicksieve: " + SafeText.printable(Failures.messageOf(Failures.causeToShow(failure))));
         return CommandLine.ExitCode.SOFTWARE;
     }
 

@@ -60,7 +60,7 @@ record ConsistentReads(Store store, Head head) implements Store {
         return store.apply(changes);
     }
 
-    /** The store belongs to whoever made this view. */
+    /** The underlying store stays open, because it belongs to whoever made this view. */
     @Override
     public void close() {}
 

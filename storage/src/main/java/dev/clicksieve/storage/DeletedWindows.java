@@ -14,8 +14,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Which windows of one count or limit once existed and were deleted. The store has a field for each hour in which such a
- * window starts, with a bit for each second of that hour.
+ * Which windows of one count or limit once existed and were deleted. The store has a field for each hour in which such
+ * a window starts, with a bit for each second of that hour.
  */
 final class DeletedWindows {
     private static final long HOUR = 3600;
@@ -24,7 +24,7 @@ final class DeletedWindows {
     private final Store store;
     private final Map<Long, BitSet> hours = new HashMap<>();
 
-    /** It keeps what it has read, so make a new one for each commit. */
+    /** The object caches what it reads, so make a new one for each commit. */
     DeletedWindows(String hash, Store store) {
         this.hash = hash;
         this.store = store;

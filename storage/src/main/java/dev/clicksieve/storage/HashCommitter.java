@@ -43,7 +43,7 @@ final class HashCommitter implements Committer {
     private volatile Ledger ledger;
 
     /** Whether what is held in memory is what the store held at {@link #head}. */
-    private boolean inStep;
+    private boolean isInSync;
 
     private boolean isAudited;
 
@@ -70,15 +70,15 @@ final class HashCommitter implements Committer {
                 .map(RetentionClock::warningOf)
                 .ifPresent(warnings::add);
         Head stored = owner.head();
-        if (inStep && stored.equals(head)) {
+        if (isInSync && stored.equals(head)) {
             return false;
         }
-        inStep = false;
+        isInSync = false;
         head = stored;
         StoredDefinitions.check(pipeline, reads());
         requireSoundStore();
-        // This commit makes sure that one whose reply never came can no longer be applied. It also proves that the head
-        // came from the primary, before anything is withdrawn on its word.
+        // This empty commit fences off any earlier commit whose reply never came. It also proves that the head was read
+        // from the primary, before any output is withdrawn because of it.
         PendingCommit commit = begin();
         StoredDefinitions.writeTo(commit.changes().evenIfFull(), pipeline, source);
         Head next = head.next();
@@ -94,7 +94,7 @@ final class HashCommitter implements Committer {
                             + " lines, so the source must give them again");
         }
         ledger = found;
-        inStep = true;
+        isInSync = true;
         return true;
     }
 
@@ -180,7 +180,7 @@ final class HashCommitter implements Committer {
         if (apply(commit, head.next(batch.id(), now))) {
             ledger = next;
         }
-        return inStep;
+        return isInSync;
     }
 
     /** The backlog behind the last commit may still need what the limits have not forgotten by then. */
@@ -206,7 +206,7 @@ final class HashCommitter implements Committer {
         if (store.canLoseHashes()) {
             audit.step(new Inventory(pipeline, commit.store()));
         }
-        inStep = true;
+        isInSync = true;
         return true;
     }
 
@@ -238,9 +238,9 @@ final class HashCommitter implements Committer {
         isAudited = true;
     }
 
-    /** Each deletion is a small commit of its own, which a store that is full takes too. */
+    /** Each deletion is a small commit of its own, which even a full store accepts. */
     private boolean deleteOldState(Optional<Instant> limitsAsOf) {
-        inStep = false;
+        isInSync = false;
         List<Consumer<PendingCommit>> deletions = new ArrayList<>();
         counts.values().forEach(count -> deletions.addAll(count.deletions(clock.now())));
         limitsAsOf.ifPresent(
@@ -253,7 +253,7 @@ final class HashCommitter implements Committer {
                 return false;
             }
         }
-        inStep = true;
+        isInSync = true;
         return true;
     }
 
@@ -262,9 +262,11 @@ final class HashCommitter implements Committer {
                 || pipeline.counts().stream().anyMatch(count -> !count.keep().isZero());
     }
 
-    /** Putting a commit together changes what is held in memory, so it is out of step until the commit is applied. */
+    /**
+     * Starts a commit. That changes what is held in memory, which differs from the store until the commit is applied.
+     */
     private PendingCommit begin() {
-        inStep = false;
+        isInSync = false;
         return PendingCommit.after(head, store);
     }
 
@@ -295,11 +297,11 @@ final class HashCommitter implements Committer {
     private boolean apply(PendingCommit commit, Head next) {
         warnings.writeTo(commit.changes(), commit.store(), job.clock().instant());
         clock.writeTo(commit.changes());
-        inStep = commit.apply(pipeline, next);
-        if (inStep) {
+        isInSync = commit.apply(pipeline, next);
+        if (isInSync) {
             head = next;
             warnings.stored();
         }
-        return inStep;
+        return isInSync;
     }
 }

@@ -29,7 +29,7 @@ record Head(int format, String owner, long since, String commit, Output.Commit o
 
     static final Store.Fields COMMIT_FIELD = new Store.Fields(HashNames.HEAD, List.of(Values.of(COMMIT)));
 
-    /** Empty before the first run. */
+    /** Returns nothing before the first run. */
     static Optional<Head> read(Store store) {
         Map<String, String> head = store.entries(HashNames.HEAD);
         if (head.isEmpty()) {

@@ -7,14 +7,17 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import java.time.Instant;
 import java.util.Optional;
 
-/** One run's hold on the head. Of two runs, the one that started later wins, also after the store has lost its claim. */
+/** Claims the head for one run. Of two runs, the one that started later wins, even if the store has lost its claim. */
 final class HeadOwner {
     private final Pipeline pipeline;
     private final Store store;
     private final String owner = Values.randomId();
     private final long since;
 
-    /** It is kept for a store that loses everything, so that the output is still known as this pipeline's. */
+    /**
+     * The history's id is kept in memory, so that the output is still known as this pipeline's if the store loses
+     * everything.
+     */
     private String history = Values.randomId();
 
     HeadOwner(Pipeline pipeline, Store store, Instant now) {
@@ -24,7 +27,7 @@ final class HeadOwner {
                 Math.max(now.toEpochMilli(), Head.read(store).map(Head::since).orElse(0L) + 1);
     }
 
-    /** The stored head, once it is this run's. Refuses to go on if a newer run has it. */
+    /** Returns the stored head, after claiming it if necessary. It refuses to go on if a newer run has claimed it. */
     Head head() {
         Optional<Head> stored = Head.read(store);
         while (stored.isEmpty() || stored.get().since() < since) {

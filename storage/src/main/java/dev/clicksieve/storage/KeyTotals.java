@@ -10,9 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ObjLongConsumer;
 
-/** Adds up each key's clicks over some windows, in bounded memory. A scan may visit a field twice, which counts once. */
+/**
+ * Adds up each key's clicks over some windows, in bounded memory. A scan may visit a field twice, which counts once.
+ */
 final class KeyTotals {
-    /** One key's clicks in the windows from {@code first} to {@code last}, of which {@code inFirst} are in the first. */
+    /**
+     * One key's clicks in the windows from {@code first} to {@code last}, of which {@code inFirst} are in the first.
+     */
     private record Subtotal(String field, long clicks, int first, long inFirst, int last) {}
 
     private static final Comparator<Subtotal> BY_KEY = Comparator.comparing(Subtotal::field)

@@ -8,7 +8,7 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.SafeText;
 import java.util.List;
 
-/** Words for the clicks of a batch that a count or a limit could not take in full. */
+/** Warns of the clicks of a batch that a count or a limit could not take in full. */
 final class LedgerWarnings {
     private LedgerWarnings() {}
 

@@ -110,7 +110,9 @@ final class LimitRetention {
         return found;
     }
 
-    /** A ban is kept while a click that it covers could still be judged, which is until all its windows are forgotten. */
+    /**
+     * A ban is kept while a click that it covers could still be judged, which is until all its windows are forgotten.
+     */
     private void forgetBans(List<List<Ban>> byValue, Predicate<Ban> isOld, PendingCommit commit) {
         DeletedWindows forgotten = new DeletedWindows(HashNames.forgottenWindows(limit), commit.store());
         for (List<Ban> bans : byValue) {

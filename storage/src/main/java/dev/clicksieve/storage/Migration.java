@@ -5,8 +5,9 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import java.util.Map;
 
 /**
- * Brings a store of format 1 to format 2. Format 2 reads everything of format 1 as it is, and adds the {@link Inventory}.
- * The head says format 1 until the last step, so a run that is killed on the way leaves a store that either release reads.
+ * Brings a store of format 1 to format 2. Format 2 reads everything of format 1 as it is, and adds the {@link
+ * Inventory}. The head says format 1 until the last step, so a run that is killed on the way leaves a store that either
+ * release reads.
  */
 final class Migration {
     private Migration() {}
@@ -25,8 +26,8 @@ final class Migration {
     }
 
     /**
-     * Format 1 moved each count's horizon with the clock, also past the newest window, where there was nothing to
-     * delete.
+     * Lowers each count's horizon to just after its newest window. Format 1 moved it on with the clock, although there
+     * was nothing more to delete.
      */
     private static void limitHorizons(PendingCommit commit) {
         Map<String, String> extents = commit.store().entries(HashNames.EXTENTS);

@@ -7,7 +7,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 
-/** Reads lists, tables and the last heartbeat from the real store. Everything else, and every write, goes to scratch. */
+/**
+ * Reads lists, tables and the last heartbeat from the real store. Everything else, and every write, goes to scratch.
+ */
 record OverlayStore(Store scratch, Store real) implements Store {
     @Override
     public List<List<byte[]>> get(List<Fields> wanted) {

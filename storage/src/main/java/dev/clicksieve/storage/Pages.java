@@ -3,7 +3,7 @@ package dev.clicksieve.storage;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Cuts long lists up, so that no one request to a store grows with the data. */
+/** Splits long lists into pages, so that no single request to a store grows with the data. */
 final class Pages {
     private Pages() {}
 

@@ -52,7 +52,7 @@ final class Ranking implements AutoCloseable {
         }
     }
 
-    /** By the value of {@code per}, then with the most clicks first. Called once. */
+    /** Returns the keys by the value of {@code per}, and then with the most clicks first. It can be called once. */
     io.vavr.collection.Iterator<Ranked> best() {
         return bestOf(sort.merged(inMemory));
     }

@@ -17,8 +17,8 @@ import java.util.Optional;
  * clock has moved on by a further day, so that one wrong reading deletes nothing. A pause between two runs cannot be
  * told from a jump, so it delays deletion in the same way.
  *
- * <p>If the wall clock jumps from Monday 12:00 to Friday 12:00, this clock goes on from Monday 12:00. It is right again as
- * soon as the wall clock is set back, and otherwise it moves to Saturday 12:00 when the wall clock gets there.
+ * <p>If the wall clock jumps from Monday 12:00 to Friday 12:00, this clock goes on from Monday 12:00. It is right again
+ * as soon as the wall clock is set back, and otherwise it moves to Saturday 12:00 when the wall clock gets there.
  */
 final class RetentionClock {
     private static final Duration SMALL_JUMP = Duration.ofMinutes(1);

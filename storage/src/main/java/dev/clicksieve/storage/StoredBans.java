@@ -16,7 +16,9 @@ import java.util.Optional;
 final class StoredBans {
     private StoredBans() {}
 
-    /** Format 1 has one ban for each value, as an array of its end and of when it was imposed, in epoch milliseconds. */
+    /**
+     * Format 1 has one ban for each value, as an array of its end and of when it was imposed, in epoch milliseconds.
+     */
     static List<Ban> read(Limit limit, byte[] value, byte[] stored) {
         String json = stored.length == 0 ? "[]" : Values.text(stored);
         if (json.startsWith("[{") || json.equals("[]")) {

@@ -24,7 +24,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** Keeps stored state from being continued under another meaning, which would mix two things in one number. */
+/**
+ * Stores the definition of each count, limit and stored list, and refuses a pipeline that has changed one. Going on
+ * would mix two meanings in one number.
+ */
 final class StoredDefinitions {
     private static final String SOURCE = "source";
 
@@ -35,7 +38,7 @@ final class StoredDefinitions {
         Map<String, String> stored = store.entries(HashNames.MEANINGS);
         Map<String, String> checked = of(pipeline);
         for (Blacklist list : pipeline.blacklists()) {
-            // Entries that were added while case mattered are still as they were typed, so ignoring it loses nothing.
+            // A list may start to ignore case, because its entries are still stored as they were typed.
             if (meaning(pipeline, list, false).equals(stored.get(nameOf(list)))) {
                 checked.remove(nameOf(list), meaning(pipeline, list, true));
             }

@@ -28,7 +28,7 @@ final class StoredLedger {
                 section(stored, "unsummed:"));
     }
 
-    /** Oldest first. */
+    /** The latest rejected lines, oldest first. */
     static List<Reject> rejects(Store store) {
         return Values.read(store, HashNames.REJECTS, "latest")
                 .lines()

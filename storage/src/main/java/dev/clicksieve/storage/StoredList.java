@@ -94,21 +94,23 @@ public final class StoredList {
                 .toList();
     }
 
-    /** Those that have not expired, in order. */
+    /** The entries that have not expired, sorted by value. */
     public List<Listed> entries(Instant now) {
         Map<String, Listed> entries = new TreeMap<>();
         forEach(entry -> entries.put(entry.value(), entry));
         return entries.values().stream().filter(entry -> !entry.hasExpired(now)).toList();
     }
 
-    /** A large list is not read for this, so its size includes entries that have expired and are not yet cleared away. */
+    /**
+     * A large list is not read for this, so its size includes entries that have expired and are not yet cleared away.
+     */
     public Optional<LoadStatus> loadStatus(Instant now) {
         return Optional.of(StoredListVersion.read(store, list))
-                .filter(edition -> !edition.equals(StoredListVersion.NONE))
-                .map(edition -> {
-                    long size = sizeAt(edition);
+                .filter(listVersion -> !listVersion.equals(StoredListVersion.NONE))
+                .map(listVersion -> {
+                    long size = sizeAt(listVersion);
                     return new LoadStatus(
-                            list.referenceKey(), size <= SMALL ? entries(now).size() : size, edition.changed(), "");
+                            list.referenceKey(), size <= SMALL ? entries(now).size() : size, listVersion.changed(), "");
                 });
     }
 
@@ -118,27 +120,30 @@ public final class StoredList {
     }
 
     /** Whether entries were evicted, or deleted by another client. */
-    boolean hasLostEntries(StoredListVersion edition) {
-        return sizeAt(edition) < edition.size();
+    boolean hasLostEntries(StoredListVersion listVersion) {
+        return sizeAt(listVersion) < listVersion.size();
     }
 
-    private long sizeAt(StoredListVersion edition) {
-        return edition.knowsSize() && !store.canLoseHashes()
-                ? edition.size()
+    private long sizeAt(StoredListVersion listVersion) {
+        return listVersion.knowsSize() && !store.canLoseHashes()
+                ? listVersion.size()
                 : store.sizes(List.of(HashNames.entries(list))).get(0);
     }
 
-    /** Puts the entries that are given, and removes the others. It is tried again if another edit comes between. */
+    /**
+     * Puts the entries that are present, and removes those that are empty. It tries again if another edit comes
+     * between.
+     */
     private void edit(Map<String, Optional<Listed>> asked, Instant now) {
         for (boolean isApplied = false; !isApplied; ) {
-            StoredListVersion edition = StoredListVersion.read(store, list);
-            long size = sizeAt(edition);
-            long timedAdds = edition.timedAdds()
+            StoredListVersion listVersion = StoredListVersion.read(store, list);
+            long size = sizeAt(listVersion);
+            long timedAdds = listVersion.timedAdds()
                     + asked.values().stream()
                             .filter(entry -> entry.flatMap(Listed::until).isPresent())
                             .count();
             Map<String, Optional<Listed>> edits = new LinkedHashMap<>(asked);
-            // Finding the expired entries means reading all, so it waits until enough were added to pay for that.
+            // Finding the expired entries means reading the whole list, so that is done only after many were added.
             if (timedAdds > size / 2 + ListEdit.KEPT) {
                 forEach(entry -> {
                     if (entry.hasExpired(now)) {
@@ -147,20 +152,24 @@ public final class StoredList {
                 });
                 timedAdds = 0;
             }
-            isApplied = store.apply(changes(edition, size, timedAdds, edits, now));
+            isApplied = store.apply(changes(listVersion, size, timedAdds, edits, now));
         }
     }
 
     private Changes changes(
-            StoredListVersion edition, long size, long timedAdds, Map<String, Optional<Listed>> edits, Instant now) {
+            StoredListVersion listVersion,
+            long size,
+            long timedAdds,
+            Map<String, Optional<Listed>> edits,
+            Instant now) {
         Set<String> stored =
                 find(List.copyOf(edits.keySet())).stream().map(Listed::value).collect(Collectors.toSet());
         long sizeAfter = size
                 - stored.size()
                 + edits.values().stream().filter(Optional::isPresent).count();
         StoredListVersion next =
-                new StoredListVersion(Values.randomId(), now, sizeAfter, edition.number() + 1, timedAdds);
-        Changes changes = edition.replaceWith(next, list);
+                new StoredListVersion(Values.randomId(), now, sizeAfter, listVersion.number() + 1, timedAdds);
+        Changes changes = listVersion.replaceWith(next, list);
         edits.forEach((value, entry) -> entry.ifPresentOrElse(
                 put -> changes.put(
                         HashNames.entries(list),
@@ -170,7 +179,7 @@ public final class StoredList {
         if (edits.values().stream().allMatch(Optional::isEmpty)) {
             changes.evenIfFull();
         }
-        if (edits.size() <= ListEdit.MOST_CHANGES && size >= edition.size()) {
+        if (edits.size() <= ListEdit.MOST_CHANGES && size >= listVersion.size()) {
             List<ListEdit.Change> each = edits.entrySet().stream()
                     .map(edit -> new ListEdit.Change(
                             edit.getKey(),
@@ -179,7 +188,7 @@ public final class StoredList {
                                     .map(put -> put.until().orElse(Instant.MAX))
                                     .orElse(ListEdit.REMOVED)))
                     .toList();
-            new ListEdit(edition.version(), next.version(), each).writeTo(changes, list, next.number());
+            new ListEdit(listVersion.version(), next.version(), each).writeTo(changes, list, next.number());
         }
         return changes;
     }

@@ -64,35 +64,35 @@ final class StoredListLoader<H> implements ReferenceLoader<H> {
 
     @Override
     public Optional<Loaded<H>> poll(Instant now) {
-        StoredListVersion edition = StoredListVersion.read(store, list);
+        StoredListVersion listVersion = StoredListVersion.read(store, list);
         boolean isExpiring =
                 !expiries.isEmpty() && !now.isBefore(expiries.element().getValue());
-        if (!mustReload && delivered.equals(Optional.of(edition)) && !isExpiring) {
+        if (!mustReload && delivered.equals(Optional.of(listVersion)) && !isExpiring) {
             return Optional.empty();
         }
-        boolean wasInStep = !mustReload;
+        boolean wasInSync = !mustReload;
         mustReload = true; // It stays so if anything below fails half way.
         Map<String, H> handles = new LinkedHashMap<>();
-        if (!wasInStep || !follow(edition, now)) {
-            edition = reload(now, handles);
+        if (!wasInSync || !follow(listVersion, now)) {
+            listVersion = reload(now, handles);
         }
         handles.put(list.editsKey(), broadcaster.broadcast(new ListEdits(list, added, removed)));
-        List<String> warnings = warningsAbout(edition);
-        delivered = Optional.of(edition);
+        List<String> warnings = warningsAbout(listVersion);
+        delivered = Optional.of(listVersion);
         mustReload = false;
-        Instant changed = edition.equals(StoredListVersion.NONE) ? now : edition.changed();
+        Instant changed = listVersion.equals(StoredListVersion.NONE) ? now : listVersion.changed();
         return Optional.of(new Loaded<>(handles, size(), changed, warnings));
     }
 
-    /** A store that cannot be asked may hold a newer list, so then no batch goes ahead. */
+    /** If the store cannot be reached, it may hold a newer list, so no batch goes ahead. */
     @Override
     public boolean keepsLastVersionAfter(RuntimeException failure) {
         return failure instanceof Vanished;
     }
 
-    /** Returns false if the edits are not all kept, or cannot be laid over the list as it was built. */
-    private boolean follow(StoredListVersion edition, Instant now) {
-        Optional<List<ListEdit.Change>> changes = changesBetween(delivered.orElseThrow(), edition);
+    /** Applies the edits since the last version. Returns false if the list must be read again instead. */
+    private boolean follow(StoredListVersion listVersion, Instant now) {
+        Optional<List<ListEdit.Change>> changes = changesBetween(delivered.orElseThrow(), listVersion);
         if (changes.isEmpty()) {
             return false;
         }
@@ -116,7 +116,7 @@ final class StoredListLoader<H> implements ReferenceLoader<H> {
                 && added.size() + removed.size() <= Math.max(MOST_EDITED, builtFrom / 10);
     }
 
-    /** Empty unless the store still has every edit between the two. */
+    /** Returns nothing unless the store still has every edit between the two versions. */
     private Optional<List<ListEdit.Change>> changesBetween(StoredListVersion from, StoredListVersion to) {
         List<ListEdit.Change> changes = new ArrayList<>();
         String version = from.version();
@@ -154,7 +154,7 @@ final class StoredListLoader<H> implements ReferenceLoader<H> {
         return now.isBefore(until);
     }
 
-    /** Reads all entries, and lays the edits that were made meanwhile over them. Returns the edition that this gives. */
+    /** Reads all entries, and applies the edits that were made meanwhile. Returns the version that results. */
     private StoredListVersion reload(Instant now, Map<String, H> handles) {
         while (true) {
             StoredListVersion before = StoredListVersion.read(store, list);
@@ -197,7 +197,7 @@ final class StoredListLoader<H> implements ReferenceLoader<H> {
         return entries.matcher();
     }
 
-    private List<String> warningsAbout(StoredListVersion edition) {
+    private List<String> warningsAbout(StoredListVersion listVersion) {
         long size = size();
         if (size < vanishedEntries) {
             return List.of("list " + list.name() + " had " + SafeText.number(vanishedEntries)
@@ -206,9 +206,9 @@ final class StoredListLoader<H> implements ReferenceLoader<H> {
         }
         vanishedEntries = 0;
         return delivered
-                .filter(last -> edition.changed().isBefore(last.changed()) && edition.number() < last.number())
+                .filter(last -> listVersion.changed().isBefore(last.changed()) && listVersion.number() < last.number())
                 .map(last -> List.of("list " + list.name() + " has gone back with the store to how it was at "
-                        + edition.changed() + "; repeat the edits that were made after that"))
+                        + listVersion.changed() + "; repeat the edits that were made after that"))
                 .orElse(List.of());
     }
 

@@ -28,7 +28,7 @@ record StoredListVersion(String version, Instant changed, long size, long number
         return number > 0;
     }
 
-    /** Changes that put the next edition in place, and hold only if this is still the stored one. */
+    /** Makes changes that store the next version, and that hold only if this one is still the stored one. */
     Changes replaceWith(StoredListVersion next, Blacklist list) {
         String key = list.referenceKey();
         return next.stored()

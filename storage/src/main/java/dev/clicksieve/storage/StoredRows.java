@@ -16,13 +16,19 @@ import java.util.stream.Stream;
 
 /** One load of a stored table, as executors look it up. */
 record StoredRows(Store.Provider provider, String hash, List<String> columns) implements Lookup {
-    /** A field that no key can be, read with every look-up: without it, a deleted load would pass for an empty one. */
+    /**
+     * A marker field, which is not UTF-8 and so cannot be a key. Every look-up reads it, to tell a deleted load from an
+     * empty one.
+     */
     static final byte[] PRESENT = {(byte) 0xFF};
 
     private static final long CACHE_BYTES = 64L << 20;
     private static final int OVERHEAD_BYTES = 150;
 
-    /** One for the JVM. A hash's name holds its load's random version, so a new load never meets old rows. */
+    /**
+     * The cache is shared by the whole JVM. A hash's name includes its load's random version, so no stale row is ever
+     * found.
+     */
     private static final Cache<CacheKey, String> CACHE = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(CACHE_BYTES)

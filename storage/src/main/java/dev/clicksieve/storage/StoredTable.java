@@ -44,7 +44,7 @@ public final class StoredTable {
         Origin.Stored stored = (Origin.Stored) table.origin();
         Origin.File origin = new Origin.File(file.toString(), stored.encoding(), stored.separator());
         TableVersion source = new TableVersion(table.key(), needed, file, origin, file.stamp());
-        if (edition().filter(old -> old.size() > 0).isPresent()) {
+        if (listVersion().filter(old -> old.size() > 0).isPresent()) {
             source.requireNotEmpty();
         }
         String version = begin();
@@ -56,7 +56,7 @@ public final class StoredTable {
                 }
             }
             Changes swap = whileLoading(version).drop(HashNames.loading(table));
-            edition().ifPresent(old -> swap.drop(HashNames.rows(table, old.version())));
+            listVersion().ifPresent(old -> swap.drop(HashNames.rows(table, old.version())));
             apply(new ReferenceVersion(version, clock.instant(), size, table.key(), source.columns())
                     .writeTo(swap, table.referenceKey()));
             return size;
@@ -67,34 +67,36 @@ public final class StoredTable {
     }
 
     public Optional<LoadStatus> loadStatus() {
-        return edition().map(edition -> new LoadStatus(table.referenceKey(), edition.size(), edition.changed(), ""));
+        return listVersion()
+                .map(listVersion ->
+                        new LoadStatus(table.referenceKey(), listVersion.size(), listVersion.changed(), ""));
     }
 
     <H> ReferenceLoader<H> loader(Store.Provider provider, Broadcaster<H> broadcaster) {
         AtomicReference<String> delivered = new AtomicReference<>("");
         return now -> {
             String command = "; load it with: clicksieve table load FILE " + table.name() + " CSV";
-            ReferenceVersion edition =
-                    edition().orElseThrow(() -> new Outage("table " + table.name() + " is not in the store" + command));
-            if (edition.version().equals(delivered.get())) {
+            ReferenceVersion listVersion = listVersion()
+                    .orElseThrow(() -> new Outage("table " + table.name() + " is not in the store" + command));
+            if (listVersion.version().equals(delivered.get())) {
                 return Optional.empty();
             }
-            if (!edition.key().equalsIgnoreCase(table.key())) {
-                throw new Refusal("table " + table.name() + " was loaded with the key " + SafeText.quoted(edition.key())
-                        + command);
+            if (!listVersion.key().equalsIgnoreCase(table.key())) {
+                throw new Refusal("table " + table.name() + " was loaded with the key "
+                        + SafeText.quoted(listVersion.key()) + command);
             }
-            TableVersion.requireColumns(table, edition.columns(), needed);
+            TableVersion.requireColumns(table, listVersion.columns(), needed);
             H handle = broadcaster.broadcast(
-                    new StoredRows(provider, HashNames.rows(table, edition.version()), edition.columns()));
-            delivered.set(edition.version());
+                    new StoredRows(provider, HashNames.rows(table, listVersion.version()), listVersion.columns()));
+            delivered.set(listVersion.version());
             return Optional.of(new ReferenceLoader.Loaded<>(
-                    Map.of(table.referenceKey(), handle), edition.size(), edition.changed(), List.of()));
+                    Map.of(table.referenceKey(), handle), listVersion.size(), listVersion.changed(), List.of()));
         };
     }
 
     /** Starts a load. An earlier load that is still going, or was killed, is cancelled and its rows are deleted. */
     private String begin() {
-        var unused = edition();
+        var unused = listVersion();
         String earlier = Values.read(store, HashNames.loading(table), VERSION);
         String version = Values.randomId();
         apply(whileLoading(earlier)
@@ -146,7 +148,7 @@ public final class StoredTable {
         }
     }
 
-    private Optional<ReferenceVersion> edition() {
+    private Optional<ReferenceVersion> listVersion() {
         return ReferenceVersion.read(store, table.referenceKey());
     }
 }

@@ -68,7 +68,9 @@ final class Values {
         return Long.parseLong(object.getOrDefault(name, "0"));
     }
 
-    /** Writes a count's key so that any client can read it: as the value itself for one field, and else as a JSON array. */
+    /**
+     * Writes a count's key so that any client can read it: as the value itself for one field, and else as a JSON array.
+     */
     static byte[] field(List<String> key) {
         return of(key.size() == 1 ? key.get(0) : Json.write(key));
     }
@@ -97,7 +99,7 @@ final class Values {
         return count.by().size() == 1 ? List.of(field) : Json.readArray(field);
     }
 
-    /** For versions, owners and commits: counters would repeat after a store has lost data. */
+    /** Versions, owners and commits get random ids, because counters would repeat after a store has lost data. */
     static String randomId() {
         return HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
     }

@@ -32,7 +32,7 @@ final class Warnings {
         this.log = log;
     }
 
-    /** Oldest first. */
+    /** The warnings of the last week, oldest first. */
     static List<String> read(Store store, Instant now) {
         return recent(stored(store), now).stream().map(Warning::sentence).toList();
     }
@@ -43,7 +43,7 @@ final class Warnings {
         }
     }
 
-    /** For a warning that is renewed with each batch. Only its first wording goes to the log. */
+    /** Replaces the warning about a subject, as happens with each batch. Only its first wording goes to the log. */
     void renew(String subject, String sentence) {
         pending.put(subject, sentence);
         if (logged.add(subject)) {
@@ -65,7 +65,7 @@ final class Warnings {
         recent(all, now).forEach(kept -> changes.put(HashNames.WARNINGS, kept.subject(), Json.write(kept)));
     }
 
-    /** The changes that {@link #writeTo} added to have been applied. */
+    /** Notes that the changes which {@link #writeTo} added to have been applied. */
     void stored() {
         pending.clear();
     }

@@ -15,7 +15,9 @@ import org.junit.jupiter.api.Test;
 public abstract class SourceContract {
     protected final List<String> notices = new CopyOnWriteArrayList<>();
 
-    /** Opens a source on a log that is empty at the start of each test, and the same one on every call within a test. */
+    /**
+     * Opens a source on a log that is empty at the start of each test, and the same one on every call within a test.
+     */
     protected abstract Source open(Reading reading);
 
     /** Adds lines to the log, in order, while a source is open. */

@@ -24,9 +24,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 
-/** Drives a {@link Source} as the batch cycle does, and keeps the position and the lines that it has committed. */
+/** Drives a {@link Source} as a run does, and keeps the position and the lines that it has committed. */
 public final class SourceReader implements AutoCloseable {
-    /** Takes each line whole. */
+    /** A pipeline that takes each line whole, as one field. */
     public static final Pipeline PIPELINE =
             Pipeline.named("contract", Formats.words("line")).build();
 
@@ -93,7 +93,7 @@ public final class SourceReader implements AutoCloseable {
         return Map.copyOf(position);
     }
 
-    /** As after a store has lost its last commits. */
+    /** Goes back to an earlier position, as a run does after the store has lost its last commits. */
     public void rollBack(Map<String, String> earlier, int linesThen) {
         position.clear();
         position.putAll(earlier);

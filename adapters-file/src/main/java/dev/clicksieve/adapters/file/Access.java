@@ -3,7 +3,7 @@ package dev.clicksieve.adapters.file;
 import java.io.IOException;
 import java.util.Arrays;
 
-/** Who may use the output that a run creates. It holds personal data, so other users never may. */
+/** The permissions of the output that a run creates. It holds personal data, so other users never get any. */
 enum Access {
     OWNER("rwx------"),
     GROUP_READS("rwxr-x---"),

@@ -15,8 +15,8 @@ final class CarriedLines {
     private long read;
 
     /**
-     * Takes so many bytes and the rest of their last line, or as much as comes before the limit. Of that rest, it keeps no
-     * more than shows that the line is too long, and a run of NUL bytes is kept short.
+     * Reads the wanted number of bytes and then the rest of their last line, but never goes past the limit. Of a line
+     * that is too long, it keeps only enough to show that. It also shortens a long run of NUL bytes.
      */
     CarriedLines(InputStream in, int bytes, long limit) throws IOException {
         byte[] start = in.readNBytes(bytes);
@@ -47,8 +47,8 @@ final class CarriedLines {
         return read;
     }
 
-    /** The print of the last bytes that were taken, given where they end. */
-    Fingerprint lastPrint(long end) {
+    /** The fingerprint of the last bytes that were read, which end at this offset. */
+    Fingerprint lastFingerprint(long end) {
         byte[] tail = new byte[(int) Math.min(read, recent.length)];
         for (int i = 0; i < tail.length; i++) {
             tail[i] = recent[(int) ((read - tail.length + i) % recent.length)];

@@ -10,13 +10,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads each compressed file to its end before anything of it counts, as damage shows only in the checksum there. A large
- * file is read a piece at a time, so that the run can stop meanwhile.
+ * Reads each compressed file to its end before any of its lines count, because damage shows only in the checksum at the
+ * end. A large file is read a piece at a time, so that the run can stop meanwhile.
  */
 final class Checksums implements Closeable {
     private static final int REMEMBERED = 100_000;
 
-    /** A failure may have been the disk's and not the file's, but each new try means inflating the file again. */
+    /** A damaged file is tried again after this long, because the failure may have been the disk's. */
     private static final Duration DAMAGE_HOLDS_FOR = Duration.ofHours(1);
 
     private final Volume volume;
@@ -33,7 +33,7 @@ final class Checksums implements Closeable {
         this.volume = volume;
     }
 
-    /** The size of a file's text, once all of that is known to be whole. */
+    /** Returns the size of a file's text, after checking that a compressed file is undamaged. */
     long sizeOf(Volume.Entry file, Deadline deadline) throws IOException {
         if (!Compression.isCompressed(file.path())) {
             return file.size();

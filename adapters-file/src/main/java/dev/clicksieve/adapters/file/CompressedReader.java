@@ -13,8 +13,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts a compressed file into slices that carry their bytes. A task could only reach its own by inflating all before them,
- * so the driver inflates the file once, and keeps its place from batch to batch.
+ * Cuts a compressed file into slices that carry their bytes. An executor would have to inflate everything before its
+ * slice, so the driver inflates the file once, and keeps its place from batch to batch.
  */
 final class CompressedReader implements Closeable {
     private final FileContext context;
@@ -70,7 +70,7 @@ final class CompressedReader implements Closeable {
         logs.change(
                 log,
                 () -> log.mark = log.mark.readTo(
-                        position, List.of(log.fileHead.orElseThrow().fingerprint(), lines.lastPrint(position))));
+                        position, List.of(log.fileHead.orElseThrow().fingerprint(), lines.lastFingerprint(position))));
     }
 
     private void open(Log log) throws IOException {

@@ -56,7 +56,9 @@ enum Compression {
         return ARCHIVE.matcher(path).matches();
     }
 
-    /** Whether text that begins so is really an archive, or a compressed file whose name does not say so. */
+    /**
+     * Whether a file that begins with these bytes is an archive, or is compressed although its name does not say so.
+     */
     static boolean beginsAnArchive(byte[] head) {
         return TarArchiveInputStream.matches(head, head.length)
                 || ZipArchiveInputStream.matches(head, head.length)

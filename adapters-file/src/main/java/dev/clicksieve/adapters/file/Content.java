@@ -11,7 +11,7 @@ interface Content extends Closeable {
     /** Reads some bytes, and returns how many; -1 at the end. */
     int read(long offset, byte[] into, int from, int length) throws IOException;
 
-    /** So many bytes, or fewer if the content ends. */
+    /** Reads this many bytes, or fewer if the content ends. */
     default byte[] read(long offset, int length) throws IOException {
         byte[] bytes = new byte[length];
         int done = 0;
@@ -25,7 +25,7 @@ interface Content extends Closeable {
         return bytes;
     }
 
-    /** The same bytes, for a reader that closes what it is given although this must stay open. */
+    /** A view of this content whose {@code close} does nothing, for a reader that closes what it is given. */
     default Content borrowed() {
         return new Content() {
             @Override

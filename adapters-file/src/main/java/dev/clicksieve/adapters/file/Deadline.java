@@ -9,7 +9,10 @@ final class Deadline {
 
     private long end;
 
-    /** Starts the time afresh. It is at least as long as listing the files took, so that most of the time is progress. */
+    /**
+     * Sets a new deadline. It allows at least twice the time that listing the files took, so that each plan makes
+     * progress.
+     */
     void restart(long listingNanos) {
         end = System.nanoTime() + Math.max(ALLOWED.toNanos(), 2 * listingNanos);
     }

@@ -5,7 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.Optional;
 
-/** What the parts of a file source share, and what outlives a dropped batch. */
+/** What the parts of a file source share. It is kept when a batch is dropped. */
 record FileContext(
         LogNames names,
         Reading reading,

@@ -24,7 +24,7 @@ record FileHead(Layout layout, Fingerprint fingerprint, String records) {
     static final class NotALog extends IOException {}
 
     /**
-     * Empty if the file has no record yet.
+     * Reads the head of a file. Returns nothing if the file has no record yet.
      *
      * @param searchFrom an offset that only NUL bytes precede
      * @param isWhole whether the file is known to be complete, so that a header without a line end can be judged

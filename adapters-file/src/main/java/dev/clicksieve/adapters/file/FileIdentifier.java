@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Decides whether a followed file still holds its log, and what a file is that no lost log fits: a copy, if all that it
- * holds is the beginning of a followed file, and otherwise a new log.
+ * Decides whether a followed file still holds its log. It also classifies a file that belongs to no lost log: the file
+ * is a copy if all that it holds is the beginning of a followed file, and is otherwise a new log.
  */
 final class FileIdentifier {
     private static final int CHUNK = 64 * 1024;
@@ -25,7 +25,10 @@ final class FileIdentifier {
         this.logs = logs;
     }
 
-    /** An original is to be met before its copies: plain before compressed, long before short, old before new. */
+    /**
+     * Sorts files so that an original comes before its copies: plain before compressed, large before small, and then by
+     * path.
+     */
     static List<Volume.Entry> inOrderOfTrust(Collection<Volume.Entry> files) {
         return files.stream()
                 .sorted(Comparator.comparing((Volume.Entry file) -> Compression.isCompressed(file.path()))
@@ -35,7 +38,10 @@ final class FileIdentifier {
                 .toList();
     }
 
-    /** Takes in a change to the file at a log's path. Returns false, changing nothing, if it no longer holds that log. */
+    /**
+     * Updates a log after the file at its path has changed. Returns false, and changes nothing, if the file holds
+     * another log.
+     */
     boolean stillHolds(Log log, Volume.Entry file) throws IOException {
         FileMark mark = log.mark;
         boolean isFinished = mark.isFinishedAs(file);
@@ -60,8 +66,8 @@ final class FileIdentifier {
     }
 
     /**
-     * Whether a log's file has only lost its end, as it has while an editor is saving it. If it stays so, the mark
-     * moves back.
+     * Whether a log's file has only lost its end, as happens while an editor is saving it. If the file stays that
+     * short, the mark is moved back to its end.
      */
     boolean isShortened(Log log, Volume.Entry file, boolean isSettled) throws IOException {
         try (Content content = context.volume().read(file)) {
@@ -96,7 +102,7 @@ final class FileIdentifier {
                     ? markOf(
                             FileMark.atStartOf(file, home, FileMark.State.FOLLOWED), fileHead.get(), content, isSettled)
                     : Optional.of(FileMark.atStartOf(file, home, FileMark.State.EMPTY));
-            // An empty file under a rotated name is a copy that is being made, if anything.
+            // An empty file under a rotated name gets no mark, because it may be a copy that is still being written.
             if (mark.isPresent() && (fileHead.isPresent() || !RotatedNames.isRotated(file.path()))) {
                 Log log = logs.add(mark.get());
                 logs.change(log, () -> log.see(mark.get(), fileHead));
@@ -157,14 +163,17 @@ final class FileIdentifier {
                 .toList();
     }
 
-    /** Whether the file is another than the log's, however it begins. A short log's successor may begin just as it did. */
+    /**
+     * Whether another file has replaced the log's file. The content cannot tell, as a short log's successor may begin
+     * alike.
+     */
     private boolean isReplaced(Log log, Volume.Entry file) throws IOException {
         FileMark mark = log.mark;
         if (mark.fingerprints().isEmpty()
                 && log.isRotated()
                 && RotatedNames.isRotated(file.path())
                 && context.open().of(log).isEmpty()) {
-            // An empty generation is known only by its inode, which the system gives out again once it is deleted.
+            // An empty generation is known only by its inode, which the system reuses once the file is deleted.
             return !file.equals(mark.file());
         }
         return !file.inode().equals(mark.file().inode())
@@ -181,7 +190,7 @@ final class FileIdentifier {
                 int differs = Arrays.mismatch(ours, old);
                 if (differs >= 0 || ours.length < CHUNK) {
                     int same = differs < 0 ? ours.length : differs;
-                    // If the other file was truncated meanwhile, what was compared says nothing.
+                    // If the other file was truncated meanwhile, the comparison is worthless.
                     if (!other.isCompressed() && !other.mark.isIn(theirs)) {
                         throw new FileChanged();
                     }

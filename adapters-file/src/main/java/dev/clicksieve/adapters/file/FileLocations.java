@@ -30,7 +30,7 @@ public record FileLocations(String folder, Map<String, String> hadoop) implement
         return new FileLocations(folder.toAbsolutePath().normalize().toString(), Map.of());
     }
 
-    /** Relative to the working folder. */
+    /** Finds files relative to the working folder. */
     public static FileLocations here() {
         return in(Path.of(""));
     }
@@ -44,7 +44,10 @@ public record FileLocations(String folder, Map<String, String> hadoop) implement
         return new VolumeFile(volumeOf(location), resolve(location), location);
     }
 
-    /** The log files that a file's name, a folder's name or a glob stands for. Refuses one whose folder does not exist. */
+    /**
+     * Opens the log files that a file name, a folder name or a glob stands for. It refuses a folder that does not
+     * exist.
+     */
     public Source source(String location, Reading reading) {
         if (reading.pipeline().needsArrivalTimes()) {
             throw new Refusal(LIMITS_NEED_A_TIME);
@@ -52,7 +55,7 @@ public record FileLocations(String folder, Map<String, String> hadoop) implement
         return new FileSource(logs(location), reading);
     }
 
-    /** The same files as a sample to try a pipeline on, whatever its own source is. */
+    /** Opens log files as a sample to try a pipeline on, whatever the pipeline's own source is. */
     public Source sample(String location, Pipeline pipeline, Notices notices) {
         return new FileSource(logs(location), new Reading(pipeline, true, false, notices));
     }
@@ -67,7 +70,7 @@ public record FileLocations(String folder, Map<String, String> hadoop) implement
         return FileSource.firstLayout(logs(location), pipeline);
     }
 
-    /** A folder for the lines themselves, as JSON. */
+    /** Opens a folder to which the lines themselves are written, as JSON. */
     public Output output(String location) {
         return new FileOutput(volumeOf(location), resolve(location));
     }

@@ -13,8 +13,8 @@ import java.util.List;
  *
  * @param file the file that held the log when it was last seen; format 1 recorded neither its size nor its time
  * @param home the name under which the log was written, which rotation does not change
- * @param fingerprints of what was read: its beginning first, its end last, and places between them; before anything is read,
- *     of the beginning that was seen; none while the file has no record
+ * @param fingerprints of what was read: its beginning first, its end last, and places between them; before anything is
+ *     read, of the beginning that was seen; none while the file has no record
  * @param copyOf the mark whose lines this file merely repeats, or empty
  * @param compressedSize the size of a compressed file that has been read to its end, or 0
  * @param lostAt when no file was found to hold it any more, in epoch seconds, or 0
@@ -37,12 +37,14 @@ record FileMark(
     private static final int MOST_HOLES = 16;
 
     enum State {
-        /** The file has no record yet. Its first ones may show it to be a copy, so it is identified then. */
+        /**
+         * The file has no record yet. It is identified again when it gets one, because it may turn out to be a copy.
+         */
         EMPTY,
         FOLLOWED,
-        /** Its file has gone, or is outside the pipeline's setting, and may yet be found. */
+        /** The log's file has gone, or is no longer named by the pipeline, and the run is still looking for it. */
         SOUGHT,
-        /** It is remembered only so that a copy of it is not counted. */
+        /** The run has stopped looking for the log, and remembers it only so that a copy of it is not counted. */
         GONE
     }
 
@@ -55,8 +57,8 @@ record FileMark(
     }
 
     /**
-     * A mark of format 1 is a JSON array of the path, inode, offset, original, compressed size, whether rotation took it outside the setting,
-     * when it was lost, and the prints.
+     * A mark of format 1 is a JSON array of the path, inode, offset, original, compressed size, whether rotation took
+     * it outside the setting, when it was lost, and the fingerprints.
      */
     private static FileMark ofFormat1(List<String> cells) {
         String path = cells.get(0);
@@ -90,17 +92,20 @@ record FileMark(
         return fingerprints.isEmpty() ? 0 : fingerprints.get(0).from();
     }
 
-    /** How much of the log the prints vouch for. */
+    /** How many bytes of the log the fingerprints span. */
     long extent() {
         return fingerprints.isEmpty() ? 0 : Math.max(offset, fingerprints.get(0).to()) - start();
     }
 
-    /** A compressed file gets only the two ends, as each step back in it means inflating it again. */
+    /**
+     * Moves the mark, and takes new fingerprints. A compressed file gets only those of the two ends, because seeking
+     * backwards in it means inflating it again.
+     */
     FileMark readTo(long end, long start, Content content) throws IOException {
         byte[] head = content.read(start, (int) Math.min(end - start, Fingerprint.BYTES));
         List<Fingerprint> found = new ArrayList<>(List.of(Fingerprint.first(start, head)));
-        // The prints between the two ends recognise a copy that was made before the last lines were written.
-        // Those of the beginning end with whole lines, as unrelated lines often start alike.
+        // The fingerprints between the two ends recognise a copy that was made before the last lines were written.
+        // Those of the beginning end with whole lines, because unrelated lines often start alike.
         for (int length = 1, last = 0; length < head.length && end - start < SHORT_LOG; length++) {
             if (head[length - 1] == '\n' && length >= 2 * last) {
                 found.add(Fingerprint.first(start, Arrays.copyOf(head, length)));
@@ -121,7 +126,7 @@ record FileMark(
         return new FileMark(file, home, end, found, holes, copyOf, compressedSize, state, lostAt);
     }
 
-    /** Only the latest holes are kept, as a write that has not arrived by then never will. */
+    /** Only the latest holes are kept, because a write that is still missing after so many others will never arrive. */
     FileMark withHoles(List<Hole> all) {
         List<Hole> kept = List.copyOf(all.subList(Math.max(0, all.size() - MOST_HOLES), all.size()));
         return new FileMark(file, home, offset, fingerprints, kept, copyOf, compressedSize, state, lostAt);
@@ -168,7 +173,10 @@ record FileMark(
         return Compression.isCompressed(other.path()) && compressedSize > 0 && other.size() == compressedSize;
     }
 
-    /** Whether content that ends before the offset agrees with what was read, as far as it goes and well past any header. */
+    /**
+     * Whether a shorter file is the beginning of this log. All fingerprints within it must match, and one must reach
+     * well past any header.
+     */
     boolean isBegunBy(Content content, long size, long firstRecord) throws IOException {
         List<Fingerprint> within = fingerprints.stream()
                 .filter(fingerprint -> fingerprint.to() <= size)

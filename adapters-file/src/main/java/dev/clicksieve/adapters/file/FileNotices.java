@@ -16,9 +16,15 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Everything that the file source leaves out, waits for or doubts, in words. Files that share a cause share a sentence. */
+/**
+ * Puts into words what the file source leaves out, waits for or is unsure of. Files with the same cause share a
+ * sentence.
+ */
 final class FileNotices {
-    /** A writer that buffers is always in the middle of a line, which is worth telling only once it has paused. */
+    /**
+     * A writer that buffers always leaves an unfinished line, so a notice is given only after it has paused for this
+     * long.
+     */
     private static final Duration WORTH_TELLING = Duration.ofSeconds(1);
 
     private static final int MOST_UNREADABLE = 10;
@@ -111,8 +117,8 @@ final class FileNotices {
                 notices,
                 "%s and is not counted again; delete it, or to count it all the same, put an empty line at its top",
                 logs.copies().stream()
-                        // What copy-and-truncate leaves of a log that was read a little further is that log, and no
-                        // cause for doubt.
+                        // A copy that copytruncate made just before the last lines were read is expected, and needs no
+                        // notice.
                         .filter(copy -> copy.mark.home().equals(copy.mark.path())
                                 || logs.withId(copy.mark.copyOf())
                                         .filter(original -> !original.mark.isLost())

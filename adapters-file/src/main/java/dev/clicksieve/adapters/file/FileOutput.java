@@ -31,7 +31,7 @@ final class FileOutput implements Output {
     private final OutputFolder folder;
     private final Volume volume;
 
-    /** The last commit that was published. While it is known, recovery need not list the whole folder. */
+    /** The number of the last commit that was published. While it is known, recovery need not list the whole folder. */
     private transient @Nullable Long newest;
 
     /** The oldest commit that may still have a manifest. */
@@ -195,7 +195,7 @@ final class FileOutput implements Output {
         return published.tailMap(number, false);
     }
 
-    /** The newest go first, so that what a kill leaves is still a sequence of commits. */
+    /** Deletes the newest commits first, so that a kill leaves no gap in the sequence. */
     private void delete(NavigableMap<Long, List<String>> files) throws IOException {
         for (List<String> ofCommit : files.descendingMap().values()) {
             for (String file : ofCommit) {
@@ -217,7 +217,7 @@ final class FileOutput implements Output {
         }
     }
 
-    /** One folder holds one history, or a reader would see lines twice. */
+    /** Refuses a folder that holds the output of another history, because a reader would see lines twice. */
     private void requireEmpty() throws IOException {
         if (folder.published().values().stream()
                 .flatMap(List::stream)

@@ -52,7 +52,7 @@ record FileSlice(
                 }
             }
         } catch (NoSuchFileException | FileNotFoundException e) {
-            // Not an outage: after a rotation the next plan does better, and on the wrong machine no plan ever will.
+            // This is not an outage, which would be retried for ever: an executor that cannot see the file never will.
             throw new UncheckedIOException(new IOException(
                     origin + " is not there for an executor; on a cluster, all machines must see it at that path"));
         } catch (IOException e) {

@@ -23,10 +23,10 @@ import java.util.Optional;
 
 /** Log files, followed as they grow and rotate, oldest first. */
 final class FileSource implements Source {
-    /** A guess at how much text a compressed byte stands for, only for telling the backlog. */
+    /** A guess at how many bytes of text a compressed byte holds. It is used only to estimate the backlog. */
     private static final int INFLATION = 5;
 
-    /** How often the logs that wait are looked at, and the notices put into words. */
+    /** How often the waiting logs are checked and the notices are rebuilt. */
     private static final Duration REVIEW_EVERY = Duration.ofMillis(500);
 
     private final FileContext context;
@@ -116,7 +116,7 @@ final class FileSource implements Source {
         try {
             view = tracker.refresh(reading.drains() && !logs.hasUnread());
         } catch (IOException e) {
-            String trouble = Failures.wordsFor(cannotList(names, e));
+            String trouble = Failures.messageOf(cannotList(names, e));
             if (reading.drains()) {
                 throw new Refusal(trouble, e);
             }
@@ -135,7 +135,7 @@ final class FileSource implements Source {
                 .or(() -> Optional.of("no file matches " + names).filter(unused -> !tracker.matchesAny()));
         boolean isDrained = reading.drains() && view == FileTracker.View.COMPLETE && isSteady && !logs.hasUnread();
         Map<String, String> marks = logs.takeChanges();
-        // A drain fails only at the plan after its last, so that all else is committed and its notices are known.
+        // A drain fails only one plan after its last, so that everything else is committed and its notices are stored.
         if (isDrained && wasDrained && slices.isEmpty() && marks.isEmpty() && trouble.isPresent()) {
             throw new Refusal(trouble.get());
         }
@@ -204,7 +204,10 @@ final class FileSource implements Source {
         }
     }
 
-    /** Returns false if a file changed under it. Later files then wait, to keep the order. */
+    /**
+     * Cuts slices, oldest log first. Returns false if a file changed meanwhile; later logs then wait, to keep the
+     * order.
+     */
     private boolean cut(Budget budget, List<Slice> slices) {
         long planned = 0;
         context.deadline().restart(0);

@@ -12,16 +12,22 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Keeps the {@link Logs} in step with the files, as they appear, grow, and are renamed, copied, truncated or compressed. */
+/**
+ * Keeps the {@link Logs} in step with the files, as they appear, grow, and are renamed, copied, truncated or
+ * compressed.
+ */
 final class FileTracker {
-    /** Looking at all the files takes at most one part in this many of the time. In between, only the busiest are. */
+    /**
+     * The pause between two full scans is this many times as long as a listing takes. In the pause, only the busiest
+     * files are checked.
+     */
     private static final int SCAN_SHARE = 50;
 
     private static final int BUSIEST = 32;
 
     /**
-     * If files change under this many scans in a row, and none of those scans identifies another old file, reading goes on
-     * without a clean scan.
+     * If files change under this many scans in a row, and none of those scans identifies another old file, reading goes
+     * on without a clean scan.
      */
     private static final int MOST_UNSTEADY = 5;
 
@@ -37,7 +43,7 @@ final class FileTracker {
     private long oldFilesIdentified;
     private boolean matchesAny;
 
-    /** What a look at the files has found out. */
+    /** How much a refresh has found out about the files. */
     enum View {
         /** Every file has been looked at, and nothing changed meanwhile. */
         COMPLETE,
@@ -71,7 +77,7 @@ final class FileTracker {
         return view == View.UNFINISHED && unsteadyScans == 1 ? scan() : view;
     }
 
-    /** For a look that is made once: it goes on until every file is identified. */
+    /** Scans until every file is identified, however long that takes. */
     void refreshFully() throws IOException {
         for (View view = refresh(true); view == View.UNFINISHED; ) {
             view = refresh(true);
@@ -146,7 +152,7 @@ final class FileTracker {
         return unsteadyScans > MOST_UNSTEADY ? View.USABLE : View.UNFINISHED;
     }
 
-    /** A link is one more name for a file, and the name that already has a log is the one to keep. */
+    /** Lists each file once, by path. Of several links to one file, it keeps the one that already has a log. */
     private Map<String, Volume.Entry> list() throws IOException {
         Map<String, Volume.Entry> byInode = context.names().list().stream()
                 .collect(Collectors.toMap(
@@ -189,12 +195,12 @@ final class FileTracker {
             lost.lose(log);
         } else if (!(log.isCurrent && file.equals(log.mark.file())) && !unidentified.isPassedOver(file)) {
             if (log.mark.fingerprints().isEmpty() && !file.equals(log.mark.file())) {
-                // It may have been filled, copied and truncated since.
+                // The empty file may have been filled, copied and truncated since the last scan.
                 lost.noteRotation(log);
             }
             unidentified.look(file, true, () -> {
                 if (!identifier.stillHolds(log, file)) {
-                    handleMismatch(log, file);
+                    handleOtherContent(log, file);
                 }
             });
             context.deadline().check();
@@ -203,8 +209,8 @@ final class FileTracker {
                 && log.wait.isEmpty()
                 && !RotatedNames.isRotationOf(file.path(), log.mark.home())
                 && context.idlePolicy().isAbandoned(log)) {
-            // It was moved away for good, as into a folder of finished logs, and watching all of those would grow
-            // without end.
+            // The file was moved away for good, for example into a folder of finished logs. Watching all such files
+            // would take ever more time.
             lost.retire(log);
         }
     }
@@ -216,8 +222,8 @@ final class FileTracker {
                 && logs.seenIn(file).isPresent();
     }
 
-    /** The file at a log's path no longer holds that log. */
-    private void handleMismatch(Log log, Volume.Entry file) throws IOException {
+    /** Handles a file that is at a log's path but no longer holds that log. */
+    private void handleOtherContent(Log log, Volume.Entry file) throws IOException {
         boolean isSameFile = file.inode().equals(log.mark.file().inode());
         boolean isLiveLog = isSameFile
                 && !log.isCopy()

@@ -12,13 +12,13 @@ import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
 /**
- * Sixty-four bits that stand for the bytes {@code [from, to)} of a file. A new one never covers a {@link Hole}, which
- * may yet be filled.
+ * A 64-bit checksum of the bytes {@code [from, to)} of a file. A new fingerprint never covers a {@link Hole}, because
+ * that may yet be filled.
  */
 record Fingerprint(long from, long to, long bits) implements Serializable {
     static final int BYTES = 1024;
 
-    /** Of the first bytes of a file's text, up to any hole. */
+    /** The fingerprint of the first bytes of a file's text, up to any hole. */
     static Fingerprint first(long from, byte[] bytes) {
         String text = new String(bytes, 0, Math.min(bytes.length, BYTES), ISO_8859_1);
         return of(
@@ -27,7 +27,7 @@ record Fingerprint(long from, long to, long bits) implements Serializable {
                         bytes, withoutLastNuls(text.split(Hole.SHORTEST, 2)[0]).length()));
     }
 
-    /** Of the last of these bytes that lie between two holes. */
+    /** The fingerprint of the text that follows the last hole in these bytes. */
     static Fingerprint last(long from, byte[] bytes) {
         String text = withoutLastNuls(new String(bytes, ISO_8859_1));
         int start = Math.max(0, text.lastIndexOf(Hole.SHORTEST));
@@ -37,13 +37,16 @@ record Fingerprint(long from, long to, long bits) implements Serializable {
         return of(from + start, Arrays.copyOfRange(bytes, start, text.length()));
     }
 
-    /** Of the bytes that lead up to an offset. */
+    /** The fingerprint of the bytes that lead up to an offset. */
     static Fingerprint before(long offset, Content content) throws IOException {
         long from = Math.max(0, offset - BYTES);
         return last(from, content.read(from, (int) (offset - from)));
     }
 
-    /** Of each of these lengths of the same bytes, shortest first, in one pass over them. */
+    /**
+     * The fingerprints of several prefixes of the same bytes, computed in one pass. The lengths must be in ascending
+     * order.
+     */
     static List<Fingerprint> ofPrefixes(long from, byte[] bytes, Collection<Integer> lengths) {
         CRC32 one = new CRC32();
         CRC32C other = new CRC32C();

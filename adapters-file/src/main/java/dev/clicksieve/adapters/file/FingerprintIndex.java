@@ -18,7 +18,7 @@ import java.util.TreeSet;
 final class FingerprintIndex<T> {
     private final Map<Fingerprint, Set<T>> byFingerprint = new HashMap<>();
 
-    /** For each offset at which first prints start, how many there are of each length. */
+    /** For each offset at which first fingerprints start, how many fingerprints there are of each length. */
     private final Map<Long, NavigableMap<Integer, Integer>> lengths = new HashMap<>();
 
     void add(Fingerprint first, T log) {
@@ -38,7 +38,11 @@ final class FingerprintIndex<T> {
         }
     }
 
-    /** @param start where the file's text starts; a print of format 1 starts at 0 even if NUL bytes stand there */
+    /**
+     * Returns the logs whose first fingerprint matches this content.
+     *
+     * @param start where the file's text starts; a fingerprint of format 1 starts at 0 even if NUL bytes stand there
+     */
     List<T> matching(Content content, long start) throws IOException {
         List<T> found = new ArrayList<>();
         for (long from : new TreeSet<>(List.of(0L, start))) {

@@ -16,7 +16,7 @@ final class Folders {
         this.volume = volume;
     }
 
-    /** A new scan begins. */
+    /** Drops the listings, at the start of a new scan. */
     void forget() {
         rotatedByLog.clear();
     }

@@ -10,8 +10,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Picks out the rotated files that are newer than the position, which came and went while no run was looking. A file must
- * lie where a known generation of its log does and be named in the same style, so that no other log is taken for one.
+ * Finds the rotated files that were written while no run was looking, and so are newer than the position. A file must
+ * lie where a known generation of its log lies, and be named in the same style, so that another log is not taken for
+ * one.
  */
 final class Generations {
     private final LogNames names;
@@ -72,8 +73,8 @@ final class Generations {
 
     /**
      * The log that a file belongs to if no known generation is named like it. {@code app.log.1} in the folder of {@code
-     * app.log} always belongs to that. {@code app-20240131.log} and {@code old/app.log.1} do only if the log has no known
-     * generation, since a known one would show where its rotation really puts them.
+     * app.log} always belongs to that. {@code app-20240131.log} and {@code old/app.log.1} do only if the log has no
+     * known generation, since a known one would show where its rotation really puts them.
      */
     private Optional<String> usualHomeOf(String path, Set<String> outside, Set<String> withKnownStyle) {
         Style style = Style.of(path);

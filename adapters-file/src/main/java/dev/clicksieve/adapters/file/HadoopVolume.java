@@ -109,7 +109,9 @@ final class HadoopVolume implements Volume {
         systemOf(path).delete(new Path(path), true);
     }
 
-    /** Only HDFS knows of writers. An object appears only once it is complete, but other file systems may be appended to. */
+    /**
+     * Only HDFS can tell whether a file has a writer. An object in an object store appears only once it is complete.
+     */
     @Override
     public Writers writers() {
         return file -> Try.of(() -> !(systemOf(file.path()) instanceof DistributedFileSystem)
@@ -147,7 +149,9 @@ final class HadoopVolume implements Volume {
         }
     }
 
-    /** The listed length of an open file leaves out what its writer has flushed since its last block began. */
+    /**
+     * HDFS lists an open file without the bytes that were flushed to its last block, so its length is asked separately.
+     */
     private Entry entry(String path, FileStatus status, boolean isOpen) throws IOException {
         long size = status.getLen();
         if (isOpen) {
@@ -162,7 +166,7 @@ final class HadoopVolume implements Volume {
                 path, status.isDirectory(), inode, size, TimeUnit.MILLISECONDS.toNanos(status.getModificationTime()));
     }
 
-    /** Without checksum files, which other programs would leave stale when they append. */
+    /** Checksum files are turned off, because other programs would leave them stale when they append. */
     private FileSystem systemOf(String path) throws IOException {
         if (configuration == null) {
             Configuration loaded = new Configuration();

@@ -6,7 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Decides when a file has been quiet for long enough to be taken as it is. */
+/** Decides when a file has been idle for so long that its last line, or a hole in it, is taken as it is. */
 final class IdlePolicy {
     private static final Duration BEFORE_A_DRAIN_GOES_ON = Duration.ofMillis(500);
     private static final Duration WITHOUT_A_WRITER = Duration.ofSeconds(10);
@@ -25,8 +25,8 @@ final class IdlePolicy {
     }
 
     /**
-     * Whether a drain should wait for a last line that its writer may be in the middle of. It waits for a moment, or for ten
-     * seconds if it cannot tell whether there is a writer and has not seen one at work.
+     * Whether a drain should wait for a last line that its writer may be in the middle of. It waits for a moment, or
+     * for ten seconds if it cannot tell whether there is a writer and has not seen one at work.
      */
     boolean isWorthWaitingFor(Log log) {
         Duration quiet = sinceChange(log);
@@ -84,7 +84,7 @@ final class IdlePolicy {
         return sinceChange(log).compareTo(WITH_A_WRITER) >= 0;
     }
 
-    /** The file's own time tells of a quiet that began before this run saw it. */
+    /** How long the file has been idle. Its modification time covers the time before this run first saw it. */
     private Duration sinceChange(Log log) {
         Duration dated = log.hasGrown || !volume.datesEachWrite()
                 ? Duration.ZERO

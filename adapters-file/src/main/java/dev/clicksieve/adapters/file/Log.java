@@ -22,7 +22,7 @@ final class Log {
     /** What holds the rest of the file back, if anything does. */
     Optional<Wait> wait = Optional.empty();
 
-    /** No line ends between the mark and here. */
+    /** The file is known to have no line end between the mark and this offset. */
     long searchedTo;
 
     /** When this run first saw the file at its present size, and whether it had seen it at another before. */
@@ -60,7 +60,7 @@ final class Log {
         return !mark.copyOf().isEmpty();
     }
 
-    /** The log whose lines these are. */
+    /** The id of the log that this one is a copy of, or else its own id. */
     String original() {
         return isCopy() ? mark.copyOf() : id;
     }
@@ -74,7 +74,7 @@ final class Log {
         return mark.isLost() || !mark.path().equals(mark.home());
     }
 
-    /** Takes in the file that holds the log now, under the mark that says so. */
+    /** Records that this file holds the log now. */
     void see(FileMark held, Optional<FileHead> found) {
         boolean isSameFile = isCurrent && held.file().inode().equals(mark.file().inode());
         if (!isSameFile || held.file().size() != mark.file().size()) {

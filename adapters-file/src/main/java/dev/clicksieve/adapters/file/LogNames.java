@@ -19,7 +19,7 @@ final class LogNames {
 
     private final List<PathMatcher> matchers;
 
-    /** Names below {@code home} are shown without it. */
+    /** @param home the folder that is left out when a path below it is shown */
     LogNames(Volume volume, String location, String home) {
         this.volume = volume;
         this.location = location;
@@ -60,7 +60,7 @@ final class LogNames {
                         && matches(List.of(path.substring(folder.length()).split("/", -1)), 0);
     }
 
-    /** The setting with its folder, which tells it from that of another pipeline. */
+    /** The setting as an absolute path, which identifies the source. */
     String location() {
         return location;
     }

@@ -41,9 +41,10 @@ final class Logs {
     }
 
     /**
-     * The logs of a position. What is known of a file stays known if its mark is as the store has it.
+     * Builds the logs of a stored position. What this run knows of a file is kept if its mark is unchanged.
      *
-     * @param isOpen tells which files are kept open; a new log whose first batch was dropped is sought through its own
+     * @param isOpen says which files are still open; a new log whose first batch was dropped is found again through its
+     *     open file
      */
     Logs at(Map<String, String> position, Predicate<Log> isOpen) {
         Logs logs = new Logs(names);
@@ -73,7 +74,7 @@ final class Logs {
         return logs;
     }
 
-    /** The store has every mark that has been taken. */
+    /** Notes that the store has every mark that {@link #takeChanges} has returned. */
     void committed() {
         uncommitted.clear();
     }
@@ -105,7 +106,7 @@ final class Logs {
         return lostByFingerprint.matching(content, start);
     }
 
-    /** Oldest first, which keeps the order of a log and its rotated predecessors. */
+    /** The logs that have unread lines, oldest first, so that rotated generations are read before their log. */
     List<Log> unread() {
         return unread.stream()
                 .sorted(Comparator.comparingLong((Log log) -> log.mark.file().modified())

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds the lost log that a file goes on with, because it holds what was read of that log or is an earlier copy of it. */
+/**
+ * Finds the lost log that a file belongs to, because the file holds what was read of that log or is an earlier copy of
+ * it.
+ */
 final class LostLogMatcher {
     private final FileContext context;
     private final Logs logs;
@@ -53,10 +56,7 @@ final class LostLogMatcher {
         }
     }
 
-    /**
-     * Gives a lost log the file that is known to be its own, because this run has kept that open or by its inode and
-     * name.
-     */
+    /** Moves a lost log to the file that this run has kept open for it, if that still holds what was read. */
     void adoptOwn(Log log, Volume.Entry file) throws IOException {
         if (logs.seenIn(file).equals(Optional.of(log))) {
             adopt(log, file, log.fileHead);
@@ -119,10 +119,13 @@ final class LostLogMatcher {
         logs.change(log, () -> log.see(mark.heldBy(file, keepsHome ? mark.home() : file.path()), fileHead));
     }
 
-    /** A copy that was made just before its original was truncated or deleted lacks the last lines that were read. */
+    /**
+     * Recognises a copy that was made just before its original was truncated or deleted, and so lacks the last lines
+     * that were read.
+     */
     private boolean adoptEarlierCopy(Volume.Entry file, Content content, long start, List<Log> alike)
             throws IOException {
-        // Only a file that is shorter than a fingerprint can be the beginning of a log without being alike.
+        // A file that is shorter than a fingerprint cannot be found by its fingerprint, so it is found by its name.
         Stream<Log> named = content.read(start, Fingerprint.BYTES).length < Fingerprint.BYTES
                 ? logs.soughtAs(RotatedNames.logOf(file.path())).stream()
                 : Stream.empty();

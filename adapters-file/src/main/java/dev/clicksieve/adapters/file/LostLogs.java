@@ -54,13 +54,15 @@ final class LostLogs {
         unidentified.reconsider();
     }
 
-    /** Has the generations of this log's name looked for. */
+    /** Starts a search for the generations of this log. */
     void noteRotation(Log log) {
         generations.noteRotation(log);
         searchesSinceLoss = 0;
     }
 
-    /** Follows the files that this run has kept open to wherever they are now, or reads on in them if they were deleted. */
+    /**
+     * Follows the files that this run has kept open to wherever they are now, or reads on in them if they were deleted.
+     */
     void followOpenFiles(Map<String, Volume.Entry> listed) throws IOException {
         List<Log> open = logs.sought().stream()
                 .filter(log -> context.open().of(log).isPresent() && !log.isComplete && !log.wasTruncated)
@@ -73,7 +75,7 @@ final class LostLogs {
         listed.values().forEach(file -> byInode.put(file.inode(), file));
         for (Log log : open) {
             Volume.Entry known = byInode.getOrDefault(log.mark.file().inode(), log.mark.file());
-            // A folder that this user may not look into hides the file as well as deleting it does.
+            // A file in a folder that this user may not read is treated as deleted.
             Optional<Volume.Entry> moved = Try.of(() -> context.volume().stat(known.path()))
                     .getOrElse(Optional.empty())
                     .filter(file -> file.inode().equals(known.inode()));
@@ -89,7 +91,10 @@ final class LostLogs {
         }
     }
 
-    /** Rotation often gives a log a name that the pipeline's does not match, before its last lines have been read. */
+    /**
+     * Searches the files that the pipeline does not name, because rotation often renames a log before its last lines
+     * are read.
+     */
     void searchOutside() throws IOException {
         if (!isSearchDue()) {
             return;
@@ -144,7 +149,7 @@ final class LostLogs {
         }
     }
 
-    /** Stops following a log, and keeps only what tells a copy of it. */
+    /** Stops following a log, and keeps only the fingerprints that would recognise a copy of it. */
     void retire(Log log) {
         if (log.mark.offset() == 0) {
             logs.remove(log);
@@ -193,8 +198,8 @@ final class LostLogs {
     }
 
     /**
-     * Nobody writes to a file that had been compressed, rotated or moved away. A name like {@code app-20240131.log} may
-     * be a live log's own.
+     * Whether lines may have been added to a file before it went. Nobody writes to a compressed, rotated or moved file,
+     * but a name like {@code app-20240131.log} may be that of a live log.
      */
     private boolean mayHaveGrown(FileMark mark) {
         boolean hasOwnName = mark.path().equals(mark.home()) && RotatedNames.isInfixed(mark.path());

@@ -47,7 +47,7 @@ final class OpenLogs implements Closeable {
             if (of(log).isPresent()) {
                 kept.put(log.id, requireNonNull(byLog.remove(log.id)));
             } else if (!log.mark.isLost()) {
-                // A file that cannot be opened now is found out when it is read.
+                // A file that cannot be opened now is reported when it is read.
                 Try.of(() -> volume.keepOpen(log.mark.file()))
                         .getOrElse(Optional.empty())
                         .ifPresent(file ->

@@ -14,7 +14,7 @@ import java.util.Set;
  * @param stretches where its lines came from, in order
  */
 record OutputFile(String name, List<Stretch> stretches) {
-    /** So many bytes of the file are lines of one origin. */
+    /** Consecutive bytes of the file whose lines have one origin. */
     record Stretch(String origin, long bytes) {}
 
     /** The files that some receipts name. A receipt is a JSON array of files. */
@@ -34,8 +34,9 @@ record OutputFile(String name, List<Stretch> stretches) {
     }
 
     /**
-     * Rewrites the published file without the lines of some origins. The new version is complete before the old one goes,
-     * and a file whose size shows that it was rewritten already is left alone, so this can be repeated after a kill.
+     * Rewrites the published file without the lines of some origins. The new version is complete before the old one
+     * goes, and a file whose size shows that it was rewritten already is left alone, so this can be repeated after a
+     * kill.
      */
     void withdraw(Set<String> origins, OutputFolder folder) throws IOException {
         Volume volume = folder.volume();

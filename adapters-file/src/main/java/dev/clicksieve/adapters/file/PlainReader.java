@@ -11,7 +11,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/** Cuts the unread part of one plain file into slices at line ends, reading only around the cuts and near the file's end. */
+/**
+ * Cuts the unread part of one plain file into slices at line ends, reading only around the cuts and near the file's
+ * end.
+ */
 final class PlainReader {
     /**
      * A write that has not arrived leaves its hole near the end. Holes before that are permanent, and executors skip
@@ -105,7 +108,9 @@ final class PlainReader {
         return true;
     }
 
-    /** The line that a hole lies in is carried as it is now, as the hole may be filled before an executor reads it. */
+    /**
+     * The slice carries the line that has the hole, because the hole may be filled before an executor reads the file.
+     */
     private void passHole(long nul, long limit) throws IOException {
         long text = Math.min(limit, Offsets.pastNuls(content, nul));
         boolean startsLine = Offsets.endOfText(content, offset, nul) == offset;

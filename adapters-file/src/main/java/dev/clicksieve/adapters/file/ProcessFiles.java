@@ -24,7 +24,7 @@ final class ProcessFiles implements Volume.Writers {
 
     private static final String DELETED = " (deleted)";
 
-    /** Programs on other machines may write to any other kind. */
+    /** The local file systems. On any other, a program on another machine may be writing. */
     private static final Set<String> LOCAL =
             Set.of("ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "tmpfs", "overlay", "bcachefs");
 

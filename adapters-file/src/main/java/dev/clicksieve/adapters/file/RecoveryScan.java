@@ -18,11 +18,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * What the files are now to a run that starts from some position. It identifies them as that run would, and changes
- * nothing.
+ * Identifies the files as a run would that starts from some position, to check whether lost lines can be read again. It
+ * changes nothing.
  */
 final class RecoveryScan implements Closeable {
-    /** If the files change under this many attempts in a row before one more log is compared, the survey fails. */
+    /** If the files change under this many attempts in a row before one more log is compared, the scan fails. */
     private static final int MOST_FRUITLESS_ATTEMPTS = 5;
 
     private final LogNames names;
@@ -38,8 +38,9 @@ final class RecoveryScan implements Closeable {
     }
 
     /**
-     * Whether the setting names a log of the position, or a file that holds one, as after the logs were moved. On another
-     * machine the name is not enough, unless no file has it there.
+     * Whether these files continue a stored position. They do if the setting names one of its logs, or a file that
+     * holds one, as after the logs were moved. On another machine, a file with the same name must also have the same
+     * content.
      */
     static boolean continues(LogNames names, Pipeline pipeline, Map<String, String> position, boolean isSameMachine)
             throws IOException {
@@ -124,7 +125,10 @@ final class RecoveryScan implements Closeable {
         }
     }
 
-    /** Notes which lost ranges a followed log will give again. It stands for one log at most, as short logs may be alike. */
+    /**
+     * Notes which lost ranges a followed log will give again. One file is matched with at most one lost log, because
+     * short logs may be alike.
+     */
     private void noteWhatIsHeld(Log log, FingerprintIndex<Reads> index) throws IOException {
         try (Content content = names.volume.read(log.mark.file())) {
             List<Reads> alike = index.matching(content, log.mark.start()).stream()
@@ -153,7 +157,10 @@ final class RecoveryScan implements Closeable {
             return FileMark.parse(ranges.get(index).to());
         }
 
-        /** A file that holds one range holds all before it, so this bisects, after trying the usual answer. */
+        /**
+         * Counts the ranges that a file holds. A file that holds one range holds all earlier ones, so this is a binary
+         * search, which tries the last range first.
+         */
         int heldBy(Content content) throws IOException {
             int low = 0;
             int high = ranges.size();

@@ -28,10 +28,10 @@ final class UnidentifiedFiles {
     private final FileIdentifier identifier;
     private final LostLogMatcher matcher;
 
-    /** Files that hold no log, as they were when that was found. */
+    /** The files that hold no log, in the state in which that was found. */
     private final Map<String, Volume.Entry> passedOver = new HashMap<>();
 
-    /** Files that no lost log fits, so that a scan which ran out of time need not ask again. */
+    /** The files that belong to no lost log, so that the next scan need not compare them again. */
     private final Map<String, Volume.Entry> unclaimed = new HashMap<>();
 
     /** Files that could not be read just after a change, which are tried again once they have settled. */
@@ -39,7 +39,7 @@ final class UnidentifiedFiles {
 
     private long retriedAt = System.nanoTime();
 
-    interface Look {
+    interface Inspection {
         void run() throws IOException;
     }
 
@@ -65,7 +65,7 @@ final class UnidentifiedFiles {
     }
 
     /**
-     * Gives each file to the lost log that it goes on with, or else a mark of its own. Returns false if one has to wait.
+     * Matches each file with a lost log, or else gives it a mark of its own. Returns false if one has to wait.
      *
      * @param homeOfNew the name that a file's log was written under, or empty if only a lost log may have the file
      */
@@ -118,29 +118,30 @@ final class UnidentifiedFiles {
         return file.equals(passedOver.get(file.path()));
     }
 
-    /** The file is left alone until it changes, or for some seconds. */
+    /** Reports a file that cannot be read, and ignores it until it changes or some seconds have passed. */
     void passOver(Volume.Entry file, IOException cause) {
         context.notices().cannotRead(file.path(), cause);
         passedOver.put(file.path(), file);
     }
 
     /**
-     * Looks at one file. What is wrong with a file that has only just been written to may be that it is not finished.
+     * Runs an inspection of one file. An error in a file that has only just changed is not reported, because the file
+     * may be unfinished.
      *
-     * @param isOurs whether the pipeline is to read the file, so that a fault in it is worth telling
+     * @param isNamed whether the pipeline names the file; errors in other files are not reported
      */
-    void look(Volume.Entry file, boolean isOurs, Look look) throws IOException {
+    void look(Volume.Entry file, boolean isNamed, Inspection look) throws IOException {
         try {
             context.notices().clear(file.path());
             look.run();
         } catch (FileChanged | NoSuchFileException | FileNotFoundException | Deadline.Passed e) {
             throw e;
         } catch (Refusal e) {
-            if (isOurs && isSettled(file)) {
+            if (isNamed && isSettled(file)) {
                 throw e;
             }
         } catch (IOException e) {
-            if (isOurs && isSettled(file)) {
+            if (isNamed && isSettled(file)) {
                 passOver(file, e);
             } else {
                 unfinished.add(file.path());
@@ -158,8 +159,8 @@ final class UnidentifiedFiles {
     }
 
     /**
-     * Reading a compressed file again and again while it grows would hold up every other. Its plain file is deleted once it
-     * is complete, and from then on it must not wait, as newer logs would be read before it.
+     * Whether a compressed file is still being written, and should not be inflated yet. Once its plain file has been
+     * deleted it is complete, and must not wait any longer, or newer logs would be read before it.
      */
     private boolean isBeingCompressed(Volume.Entry file) throws IOException {
         return Compression.isCompressed(file.path())

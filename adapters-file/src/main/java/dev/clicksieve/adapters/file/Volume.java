@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** The little that is needed of a file system. Paths are absolute, with slashes. */
+/** The operations that are needed of a file system. Paths are absolute, and use slashes. */
 interface Volume extends Serializable {
     /**
      * A file or folder as it was at one moment.
@@ -34,7 +34,7 @@ interface Volume extends Serializable {
         }
     }
 
-    /** What tells one state of one file from every other. It leaves the name out, which rotation changes. */
+    /** Identifies one state of one file. It leaves the name out, because rotation changes that. */
     record Version(String inode, long size, long modified) {}
 
     /** A file that is kept open. */
@@ -78,7 +78,7 @@ interface Volume extends Serializable {
     /** Makes a folder's entries durable. */
     default void sync(String folder) throws IOException {}
 
-    /** The name of the machine whose own paths these are, if they are one machine's and its name is known. */
+    /** The machine's name, if the paths belong to one machine and its name is known. */
     default Optional<String> machine() {
         return Optional.empty();
     }
@@ -107,7 +107,9 @@ interface Volume extends Serializable {
         return inflated(path, open(path));
     }
 
-    /** The same, for a file that must still be the one that was listed. */
+    /**
+     * Reads a file as {@link #read(String)} does, and throws {@link FileChanged} if it is no longer the listed file.
+     */
     default Content read(Entry file) throws IOException {
         Content content = read(file.path());
         if (stat(file.path()).filter(now -> now.inode().equals(file.inode())).isEmpty()) {

@@ -43,7 +43,7 @@ record VolumeFile(Volume volume, String path, String name) implements ReferenceF
             if (file.isFolder()) {
                 throw new IOException("it is a folder");
             }
-            // A copy that keeps the size and the time shows only in when the inode was changed.
+            // A copy that keeps the size and the modification time shows only in the inode's change time.
             boolean hasInodes = volume instanceof LocalVolume
                     && Path.of(path)
                             .getFileSystem()

@@ -7,7 +7,8 @@ import java.util.stream.Collectors;
  * How far one partition has been read.
  *
  * @param first the offset at which reading began
- * @param topicId tells a topic from one that was made anew under its name; empty in a mark of format 1, as is the cluster's
+ * @param topicId tells a topic from one that was deleted and created again; a mark of format 1 has neither this nor the
+ *     cluster's id
  */
 record KafkaMark(long offset, long first, String topicId, String clusterId) {
     static String prefixOf(String topic) {

@@ -16,7 +16,8 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
-/** The messages of one partition from {@code offset} up to {@code until}. Transactions and compaction leave holes in it.
+/**
+ * The messages of one partition from {@code offset} up to {@code until}. Transactions and compaction leave holes in it.
  *
  * @param isTimed whether each message's timestamp is its time of arrival
  */
@@ -27,7 +28,9 @@ record KafkaSlice(KafkaTopic topic, int partition, long offset, long until, Layo
 
     private static final Duration POLL = Duration.ofMillis(200);
 
-    /** Connecting costs more than a small batch does, so each JVM keeps a consumer for each task that it runs at once. */
+    /**
+     * Connecting costs more than a small batch does, so each JVM keeps a consumer for each task that it runs at once.
+     */
     private static final Map<KafkaTopic, Deque<KafkaConsumer<byte[], byte[]>>> IDLE = new ConcurrentHashMap<>();
 
     static void closeIdleConsumers(KafkaTopic topic) {

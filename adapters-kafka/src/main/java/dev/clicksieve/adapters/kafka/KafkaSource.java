@@ -21,7 +21,9 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
-/** Plans ranges of a topic's committed messages. A partition that has no mark in this topic yet is read from its start. */
+/**
+ * Plans ranges of a topic's committed messages. A partition that has no mark in this topic yet is read from its start.
+ */
 public final class KafkaSource implements Source {
     /** How often the topic's id is checked while no offset moves. */
     private static final Duration IDENTIFY_EVERY = Duration.ofSeconds(2);
@@ -30,7 +32,7 @@ public final class KafkaSource implements Source {
     private final Reading reading;
     private final Layout layout;
     private final KafkaConsumer<byte[], byte[]> consumer;
-    private final TopicFacts facts;
+    private final TopicAdmin topicAdmin;
     private final OpenTransactions transactions;
     private final List<String> warnings = new ArrayList<>();
     private final Map<Integer, KafkaMark> position = new HashMap<>();
@@ -48,12 +50,12 @@ public final class KafkaSource implements Source {
             if (partitions().isEmpty()) {
                 throw new Refusal(topic + " does not exist");
             }
-            this.facts = new TopicFacts(topic);
+            this.topicAdmin = new TopicAdmin(topic);
         } catch (RuntimeException e) {
             consumer.close();
             throw e instanceof KafkaException failure ? topic.explained(failure) : e;
         }
-        this.transactions = new OpenTransactions(topic, facts);
+        this.transactions = new OpenTransactions(topic, topicAdmin);
     }
 
     @Override
@@ -114,7 +116,7 @@ public final class KafkaSource implements Source {
             identify();
             Map<TopicPartition, Long> starts = consumer.beginningOffsets(partitions, KafkaTopic.PATIENCE);
             Map<TopicPartition, Long> ends = consumer.endOffsets(partitions, KafkaTopic.PATIENCE);
-            boolean mayBeCompacted = facts.mayBeCompacted();
+            boolean mayBeCompacted = topicAdmin.mayBeCompacted();
             Map<Range, String> missing = new HashMap<>();
             for (Range range : ranges) {
                 if (!range.mark().startsWith(KafkaMark.prefixOf(topic.name())) || !holds(range, starts, ends)) {
@@ -141,7 +143,7 @@ public final class KafkaSource implements Source {
 
     @Override
     public void close() {
-        try (facts) {
+        try (topicAdmin) {
             consumer.close();
             KafkaSlice.closeIdleConsumers(topic);
         }
@@ -167,8 +169,8 @@ public final class KafkaSource implements Source {
     }
 
     private void identify() {
-        String id = facts.topicId();
-        clusterId = id.equals(topicId) ? clusterId : facts.clusterId();
+        String id = topicAdmin.topicId();
+        clusterId = id.equals(topicId) ? clusterId : topicAdmin.clusterId();
         topicId = id;
         identifiedAt = System.nanoTime();
     }
@@ -208,7 +210,7 @@ public final class KafkaSource implements Source {
                     topic + " was deleted and made anew, and is read from its start; any messages of the old topic that"
                             + " had not been read are not counted, so send those again");
         }
-        // Only a pipeline that has never read this topic starts wherever retention has got to.
+        // Only a pipeline that has never read this topic may start at the oldest message that retention has kept.
         long from =
                 stored.filter(mark -> mark.isOf(topicId)).map(KafkaMark::offset).orElse(position.isEmpty() ? start : 0);
         String subject = "partition " + partition + " of " + topic;

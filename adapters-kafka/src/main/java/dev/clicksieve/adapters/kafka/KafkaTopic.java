@@ -47,7 +47,7 @@ public record KafkaTopic(String servers, String name, Map<String, String> proper
         return "Kafka topic " + name + " at " + servers;
     }
 
-    /** The cluster is what holds the topic, so the addresses of its servers may change. */
+    /** A topic is identified by its name and its cluster's id, so the addresses of its servers may change. */
     public SourceIdentity identity() {
         return new SourceIdentity() {
             @Override
@@ -57,8 +57,8 @@ public record KafkaTopic(String servers, String name, Map<String, String> proper
 
             @Override
             public boolean continues(String storedName, Map<String, String> position) {
-                try (TopicFacts facts = new TopicFacts(KafkaTopic.this)) {
-                    String cluster = facts.clusterId();
+                try (TopicAdmin topicAdmin = new TopicAdmin(KafkaTopic.this)) {
+                    String cluster = topicAdmin.clusterId();
                     return KafkaMark.in(position, name).values().stream()
                             .anyMatch(mark -> mark.clusterId().equals(cluster));
                 } catch (KafkaException e) {
@@ -89,21 +89,24 @@ public record KafkaTopic(String servers, String name, Map<String, String> proper
         try {
             return client.apply(config);
         } catch (KafkaException e) {
-            throw said(e).startsWith("No resolvable bootstrap")
+            throw safeMessageOf(e).startsWith("No resolvable bootstrap")
                     ? new Outage("cannot reach " + this + ": no server's name can be resolved")
-                    : new Refusal("cannot use " + this + ": " + said(e));
+                    : new Refusal("cannot use " + this + ": " + safeMessageOf(e));
         }
     }
 
     /** The cause is left out, as its text may hold a password. */
     RuntimeException explained(KafkaException failure) {
         return failure instanceof AuthenticationException || failure instanceof AuthorizationException
-                ? new Refusal(this + " refused us: " + said(failure))
-                : new Outage("cannot read " + this + ": " + said(failure));
+                ? new Refusal(this + " refused us: " + safeMessageOf(failure))
+                : new Outage("cannot read " + this + ": " + safeMessageOf(failure));
     }
 
-    /** The client quotes pieces of a setting that it cannot parse, so each word of a secret one is taken out. */
-    private String said(Throwable failure) {
+    /**
+     * The root cause's message. The client quotes parts of a setting that it cannot parse, so each word of a secret
+     * setting is hidden.
+     */
+    private String safeMessageOf(Throwable failure) {
         Throwable root = failure;
         while (root.getCause() != null) {
             root = root.getCause();

@@ -16,21 +16,21 @@ final class OpenTransactions {
     private static final Duration LOOK_EVERY = Duration.ofSeconds(2);
 
     private final KafkaTopic topic;
-    private final TopicFacts facts;
+    private final TopicAdmin topicAdmin;
 
-    /** The partitions that were held back at the last look, each with the offset at which they were. */
+    /** The partitions that were held back at the last check, each with the offset of its open transaction. */
     private Map<TopicPartition, Long> heldAt = Map.of();
 
     private Map<TopicPartition, Long> waiting = Map.of();
     private long lookedAt = System.nanoTime() - LOOK_EVERY.toNanos();
 
-    OpenTransactions(KafkaTopic topic, TopicFacts facts) {
+    OpenTransactions(KafkaTopic topic, TopicAdmin topicAdmin) {
         this.topic = topic;
-        this.facts = facts;
+        this.topicAdmin = topicAdmin;
     }
 
     /**
-     * Looks if that is due. Transactions come and go all the time, so one counts only if it is still open at the next look.
+     * Checks for open transactions, if a check is due. A transaction counts only if it is still open at the next check.
      *
      * @param committedEnds asks where the committed messages of each partition end
      * @param isLast whether the run is about to end, and so will not look again
@@ -39,7 +39,7 @@ final class OpenTransactions {
         if (!isLast && System.nanoTime() - lookedAt < LOOK_EVERY.toNanos()) {
             return;
         }
-        Map<TopicPartition, Long> ends = facts.highWatermarks(partitions);
+        Map<TopicPartition, Long> ends = topicAdmin.highWatermarks(partitions);
         Map<TopicPartition, Long> held = new HashMap<>(committedEnds.get());
         held.entrySet().removeIf(committed -> committed.getValue() >= ends.getOrDefault(committed.getKey(), 0L));
         waiting = held.entrySet().stream()

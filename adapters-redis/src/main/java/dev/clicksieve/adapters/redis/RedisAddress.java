@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 
 /**
  * Where a pipeline's Redis is: {@code redis[s]://[user:password@]host[:port][,host…][/database][?option=value&…]}. The
- * options are {@code sentinel} (the name of the primary, making the hosts Sentinels), {@code sentinel-password}, and for
- * TLS {@code ca} (a PEM file to trust), {@code cert} and {@code key} (PEM files of a client certificate) and {@code
+ * options are {@code sentinel} (the name of the primary, making the hosts Sentinels), {@code sentinel-password}, and
+ * for TLS {@code ca} (a PEM file to trust), {@code cert} and {@code key} (PEM files of a client certificate) and {@code
  * server-name} (a further name that servers' certificates may have). A Cluster needs no option.
  */
 public final class RedisAddress implements Store.Provider {
@@ -104,7 +104,7 @@ public final class RedisAddress implements Store.Provider {
         return sentinel.isEmpty() ? "Redis at " + where : "Redis " + sentinel + " behind the Sentinels at " + where;
     }
 
-    /** For whatever a server or a library says, as it may quote a command. */
+    /** Hides the passwords in a message of the server or of a library, which may quote a command. */
     String withoutPasswords(String text) {
         return Stream.of(password, sentinelPassword)
                 .filter(secret -> !secret.isEmpty())

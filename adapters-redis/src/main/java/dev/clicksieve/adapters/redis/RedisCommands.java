@@ -14,7 +14,7 @@ import redis.clients.jedis.exceptions.JedisDataException;
 
 /** Commands on a pipeline's hashes, sent one after another without waiting for each reply. */
 final class RedisCommands {
-    /** Even, so that a field and its value stay together. */
+    /** This is an even number, so that a field and its value stay together. */
     private static final int ARGUMENTS_PER_COMMAND = 4000;
 
     private final Connection connection;

@@ -48,7 +48,9 @@ final class RedisDialer {
         return connection;
     }
 
-    /** Whether the Sentinels now name another primary. A deposed one may go on taking writes that will be thrown away. */
+    /**
+     * Whether the Sentinels now name another primary. A deposed one may go on taking writes that will be thrown away.
+     */
     boolean isDeposed(Connection connection) {
         try {
             return !address.sentinel.isEmpty() && !primary().equals(connection.getHostAndPort());

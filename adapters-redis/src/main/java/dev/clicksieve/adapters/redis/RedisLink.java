@@ -14,14 +14,17 @@ import redis.clients.jedis.Connection;
 import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.exceptions.JedisException;
 
-/** One connection, made when it is needed and given up after any failure, which it puts into the user's words. */
+/**
+ * One connection, which is made when it is needed and dropped after any failure. It turns failures into messages for
+ * the user.
+ */
 final class RedisLink implements AutoCloseable {
     private static final long ASK_SENTINEL_NANOS = Duration.ofSeconds(1).toNanos();
 
     /** A socket's timeout covers only reads, and a large write to a frozen server would block for ever. */
     private static final ScheduledThreadPoolExecutor WATCHDOG = watchdog();
 
-    private static final Duration LONGEST_TALK = Duration.ofSeconds(30);
+    private static final Duration LONGEST_EXCHANGE = Duration.ofSeconds(30);
 
     /** A server's {@code timeout} closes a connection that has been idle for a second or more. */
     private static final long IDLE_NANOS = Duration.ofMillis(500).toNanos();
@@ -37,7 +40,7 @@ final class RedisLink implements AutoCloseable {
         this.dialer = new RedisDialer(address);
     }
 
-    synchronized <T> T talk(Function<Connection, T> conversation) {
+    synchronized <T> T execute(Function<Connection, T> commands) {
         try {
             Connection current = connected();
             Future<?> deadline = WATCHDOG.schedule(
@@ -45,10 +48,10 @@ final class RedisLink implements AutoCloseable {
                         current.forceDisconnect();
                         return true;
                     },
-                    LONGEST_TALK.toSeconds(),
+                    LONGEST_EXCHANGE.toSeconds(),
                     TimeUnit.SECONDS);
             try {
-                return conversation.apply(current);
+                return commands.apply(current);
             } finally {
                 deadline.cancel(false);
                 usedAt = System.nanoTime();
@@ -111,17 +114,17 @@ final class RedisLink implements AutoCloseable {
         while (root.getCause() != null || root.getSuppressed().length > 0) {
             root = root.getCause() != null ? root.getCause() : root.getSuppressed()[0];
         }
-        String said = address.withoutPasswords(Objects.toString(root.getMessage(), "no answer"))
+        String message = address.withoutPasswords(Objects.toString(root.getMessage(), "no answer"))
                 .replaceFirst("\\.$", "");
         if (!(failure instanceof JedisDataException)) {
-            return new Outage("cannot reach " + address + ": " + said);
+            return new Outage("cannot reach " + address + ": " + message);
         }
-        return switch (said.replaceFirst("^EXECABORT .*because of: ", "").split(" ", 2)[0]) {
+        return switch (message.replaceFirst("^EXECABORT .*because of: ", "").split(" ", 2)[0]) {
             case "WRONGPASS" -> new Refusal(address + " refused the user name or password");
             case "NOAUTH" -> new Refusal(address + " needs a password; give it as redis://:PASSWORD@host");
             case "OOM" -> new StoreFull(address + " is out of memory");
-            case "NOPERM", "WRONGTYPE" -> new Refusal(address + " says: " + said);
-            default -> new Outage(address + " says: " + said);
+            case "NOPERM", "WRONGTYPE" -> new Refusal(address + " says: " + message);
+            default -> new Outage(address + " says: " + message);
         };
     }
 }

@@ -12,8 +12,8 @@ import redis.clients.jedis.Protocol.Command;
 import redis.clients.jedis.exceptions.JedisAccessControlException;
 
 /**
- * Applies changes to a Redis that has reached {@code maxmemory}. Such a server refuses a transaction, even one that only
- * deletes, but it lets a script run to its end once the script has begun with a delete.
+ * Applies changes to a Redis that has reached {@code maxmemory}. Such a server refuses a transaction, even one that
+ * only deletes, but it lets a script run to its end once the script has begun with a delete.
  */
 final class RedisScript {
     /**

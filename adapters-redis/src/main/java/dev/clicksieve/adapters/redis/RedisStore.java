@@ -20,7 +20,9 @@ import java.util.stream.Stream;
 import redis.clients.jedis.Protocol.Command;
 import redis.clients.jedis.exceptions.JedisDataException;
 
-/** Each hash is a Redis hash, under the pipeline's prefix. The braces in the prefix keep them all in one Cluster slot. */
+/**
+ * Each hash is a Redis hash, under the pipeline's prefix. The braces in the prefix keep them all in one Cluster slot.
+ */
 final class RedisStore implements Store {
     private static final String PAGE = "2000";
 
@@ -91,7 +93,7 @@ final class RedisStore implements Store {
         String cursor = "0";
         do {
             String from = cursor;
-            List<?> page = (List<?>) link.talk(connection -> {
+            List<?> page = (List<?>) link.execute(connection -> {
                 connection.sendCommand(Command.SCAN, from, "MATCH", address.prefix + "*", "COUNT", PAGE);
                 return connection.getOne();
             });
@@ -103,7 +105,7 @@ final class RedisStore implements Store {
 
     @Override
     public boolean apply(Changes changes) {
-        return link.talk(connection -> {
+        return link.execute(connection -> {
             try {
                 return new RedisTransaction(new RedisCommands(connection, address), changes).run();
             } catch (JedisDataException e) {
@@ -137,7 +139,7 @@ final class RedisStore implements Store {
 
     /** The server's memory figures by name, unless the user may not ask or the command has been renamed. */
     private Optional<Map<String, String>> memory() {
-        return link.talk(connection -> {
+        return link.execute(connection -> {
             try {
                 connection.sendCommand(Command.INFO, "memory");
                 return Optional.of(connection
@@ -175,7 +177,7 @@ final class RedisStore implements Store {
     }
 
     private List<Object> read(Consumer<RedisCommands> reads) {
-        return link.talk(connection -> new RedisCommands(connection, address).readTogether(reads));
+        return link.execute(connection -> new RedisCommands(connection, address).readTogether(reads));
     }
 
     private static void pairs(Object reply, BiConsumer<byte[], byte[]> visitor) {

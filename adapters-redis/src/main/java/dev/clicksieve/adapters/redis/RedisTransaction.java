@@ -13,7 +13,10 @@ import redis.clients.jedis.exceptions.JedisDataException;
  * there is ruled out first.
  */
 final class RedisTransaction {
-    /** Redis takes time in the square of the keys that one client watches. Keys beyond these are checked, not watched. */
+    /**
+     * Redis takes time quadratic in the number of keys that one client watches. Further keys are checked, but not
+     * watched.
+     */
     private static final int MOST_WATCHED = 500;
 
     private final RedisCommands commands;
@@ -29,7 +32,7 @@ final class RedisTransaction {
                 .toList();
     }
 
-    /** A transaction that Redis calls off has changed nothing, so it is safe to check the guard and send it again. */
+    /** A transaction that Redis aborts has changed nothing, so it is safe to check the guard and send it again. */
     boolean run() {
         while (watchAndCheck()) {
             if (write()) {

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * When the lines of one spool segment arrived. Each entry is an offset in the spool and a time in epoch milliseconds, which
- * holds for the lines from that offset up to the next entry's. A segment of format 1 has no entries.
+ * When the lines of one spool segment arrived. Each entry is an offset in the spool and a time in epoch milliseconds,
+ * which holds for the lines from that offset up to the next entry's. A segment of format 1 has no entries.
  */
 final class ArrivalLog implements Closeable {
     private static final int ENTRY_BYTES = 2 * Long.BYTES;
@@ -23,7 +23,10 @@ final class ArrivalLog implements Closeable {
     private long entries;
     private long lastMillis = Long.MIN_VALUE;
 
-    /** For appending to a segment that ends at this offset. Entries of lines that a crash took away are dropped. */
+    /**
+     * Opens the log for appending to a segment that ends at this offset. It drops the entries of lines that a crash has
+     * lost.
+     */
     ArrivalLog(FileChannel file, long end) throws IOException {
         this.file = file;
         entries = entriesUpTo(file, end - 1);

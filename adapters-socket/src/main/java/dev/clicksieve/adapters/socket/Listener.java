@@ -11,7 +11,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Senders that connect to us, each served by a thread. */
+/** Accepts the senders that connect to the run, and serves each in a thread of its own. */
 final class Listener implements Senders {
     private static final int POLL_MILLIS = 100;
 
@@ -23,7 +23,7 @@ final class Listener implements Senders {
     private volatile boolean stopping;
     private @Nullable Thread acceptor;
 
-    /** Binds at once, so that senders can connect while the engine starts. */
+    /** Binds at once, so that senders can connect while Spark starts. */
     Listener(InetSocketAddress address, int cap) throws IOException {
         this.cap = cap;
         this.free = new Semaphore(cap);

@@ -18,7 +18,7 @@ final class Receiver {
     private static final int POLL_MILLIS = 200;
     private static final long LAST_READS_NANOS = Duration.ofSeconds(1).toNanos();
 
-    /** Enough of a line for it to be known as too long. The rest of such a line is thrown away. */
+    /** This much of a line is enough to tell that it is too long. The rest of such a line is thrown away. */
     private static final int LONGEST = LineSink.MAX_LINE_BYTES + 2;
 
     private final Spool spool;
@@ -30,7 +30,7 @@ final class Receiver {
     private boolean insideLongLine;
     private boolean hasSpooled;
 
-    /** A last line without a line end may be a sender's death. It is rejected unless it is trusted. */
+    /** @param trustsLastLine whether a last line without a line end counts; it may be the result of a sender's crash */
     Receiver(Spool spool, boolean trustsLastLine, BooleanSupplier closing, Consumer<ForeignProtocol> turnedAway) {
         this.turnedAway = turnedAway;
         this.spool = spool;
@@ -60,7 +60,10 @@ final class Receiver {
         return closedBySender;
     }
 
-    /** When the run ends, it still takes what has already arrived, and the rest of a line that has begun. */
+    /**
+     * Copies lines until the sender closes. When the run ends, it still takes what has arrived, and the rest of a begun
+     * line.
+     */
     private boolean pump(Socket socket) throws IOException, InterruptedException {
         InputStream in = socket.getInputStream();
         Optional<ForeignProtocol> foreign = Optional.empty();

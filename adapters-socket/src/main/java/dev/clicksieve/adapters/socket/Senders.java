@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** The far ends of a socket source, however they are met. */
+/** The senders of a socket source, whichever side opens the connection. */
 interface Senders {
     /** Starts to take lines in, on threads of its own. */
     void start(Supplier<Receiver> receivers);
@@ -14,7 +14,7 @@ interface Senders {
 
     Optional<String> trouble();
 
-    /** Waits until the receivers, which have been told to close, have put away what they hold. */
+    /** Waits until the receivers, which have been told to close, have written their last lines to the spool. */
     void stop() throws IOException, InterruptedException;
 
     static Thread startThread(String name, Work work) {

@@ -21,7 +21,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
-/** Lines from TCP senders. Only bytes that are synced to the spool are planned, and slices carry them to the executors. */
+/**
+ * Lines from TCP senders. Only bytes that are synced to the spool are planned, and slices carry them to the executors.
+ */
 public final class SocketSource implements Source {
 
     private static final String MARK_PREFIX = "spool:";
@@ -59,7 +61,7 @@ public final class SocketSource implements Source {
                 mark = MARK_PREFIX + held.id();
                 identity = new Identity(nameOf(address, listens), Optional.of(held.id()));
                 spool = new Spool(held, caps);
-                senders = listens ? new Listener(address, caps.senders()) : new Caller(address, reading.drains());
+                senders = listens ? new Listener(address, caps.senders()) : new Connector(address, reading.drains());
             } catch (IOException | RuntimeException e) {
                 held.close();
                 throw e;
@@ -69,12 +71,12 @@ public final class SocketSource implements Source {
         }
     }
 
-    /** Senders connect to us. Drained, it ends when none is connected. */
+    /** Listens for senders. A drain ends when no sender is connected. */
     public static SocketSource listening(InetSocketAddress address, Path spool, Reading reading, Caps caps) {
         return new SocketSource(address, true, spool, reading, caps);
     }
 
-    /** We connect to a sender. Drained, it ends when the sender has closed. */
+    /** Connects to a sender. A drain ends when the sender has closed the connection. */
     public static SocketSource connecting(InetSocketAddress address, Path spool, Reading reading, Caps caps) {
         return new SocketSource(address, false, spool, reading, caps);
     }
@@ -84,7 +86,7 @@ public final class SocketSource implements Source {
         return new Identity(nameOf(address, listens), SpoolFolder.idIn(spool));
     }
 
-    /** The spool is what holds the lines, so the address may change. */
+    /** A socket source is identified by its spool, which holds the lines, so its address may change. */
     private record Identity(String name, Optional<String> spoolId) implements SourceIdentity {
         @Override
         public boolean continues(String storedName, Map<String, String> position) {

@@ -105,7 +105,7 @@ final class Spool implements Closeable {
         return offset >= start + requireNonNull(lengths.get(start)) && next != null ? pastHole(next) : offset;
     }
 
-    /** Whole lines of one segment, from this offset on: about so many bytes of them, and none past the end. */
+    /** Reads whole lines of one segment from this offset on. It reads about this many bytes, and none past the end. */
     byte[] read(long offset, long bytes, long end) throws IOException {
         Map.Entry<Long, Long> segment;
         synchronized (this) {
@@ -143,7 +143,10 @@ final class Spool implements Closeable {
         return at >= to;
     }
 
-    /** The store holds everything before this offset. It may be lower than before, or past what the disk kept. */
+    /**
+     * Notes that the store holds everything before this offset. The offset may go back, or lie past what the disk has
+     * kept.
+     */
     synchronized void committed(long offset) throws IOException {
         if (offset > end()) {
             roll(offset);
@@ -153,7 +156,7 @@ final class Spool implements Closeable {
         notifyAll();
     }
 
-    /** Lets receivers put away what they hold, even past the cap. */
+    /** Lets the receivers write their last lines, even if the spool is full. */
     synchronized void startClosing() {
         closing = true;
         notifyAll();
@@ -227,7 +230,7 @@ final class Spool implements Closeable {
         trim(0);
     }
 
-    /** Deletes the oldest segments, as long as so many committed bytes remain for a store that loses its last commits. */
+    /** Deletes the oldest segments, but keeps this many committed bytes in case the store loses its last commits. */
     private void trim(long keptBytes) {
         while (lengths.size() > 1
                 && requireNonNull(lengths.higherKey(start())) <= committed - keptBytes

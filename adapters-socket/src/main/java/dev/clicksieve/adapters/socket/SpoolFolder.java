@@ -49,7 +49,7 @@ final class SpoolFolder implements Closeable {
         }
     }
 
-    /** Random, so that the position in a spool that was deleted is never applied to its successor. */
+    /** The spool's random id, which keeps the position in a deleted spool from being applied to a new one. */
     String id() {
         return id;
     }

@@ -8,7 +8,7 @@ import org.apache.spark.broadcast.Broadcast;
 interface DistributedReference {
     void release();
 
-    /** Whole, on every executor. */
+    /** A version that every executor holds whole. */
     record Broadcasted(Broadcast<KryoSafe<Reference>> broadcast) implements DistributedReference, Serializable {
         Reference content() {
             return broadcast.value().value();

@@ -30,7 +30,9 @@ abstract class JoinedReference implements DistributedReference {
         this.version = version;
     }
 
-    /** Joins the keys that the parts ask for with the entries, and returns each part's number with its encoded entries. */
+    /**
+     * Joins the keys that the parts ask for with the entries, and returns each part's number with its encoded entries.
+     */
     abstract JavaPairRDD<Integer, String> matches(JavaPairRDD<String, Integer> keysAndParts);
 
     /** Computes and persists the entries, and returns how many there are. */

@@ -4,7 +4,10 @@ import com.esotericsoftware.kryo.DefaultSerializer;
 import com.esotericsoftware.kryo.serializers.JavaSerializer;
 import java.io.Serializable;
 
-/** Carries a value through Spark by Java serialization, even where Kryo is on: the Kryo in Spark cannot do records. */
+/**
+ * Carries a value through Spark by Java serialization even if Kryo is on, because Spark's Kryo cannot serialize
+ * records.
+ */
 @DefaultSerializer(JavaSerializer.class)
 final class KryoSafe<T> implements Serializable {
     private final T value;

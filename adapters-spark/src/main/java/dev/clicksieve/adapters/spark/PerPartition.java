@@ -17,7 +17,9 @@ import org.apache.spark.util.TaskCompletionListener;
 public final class PerPartition {
     private PerPartition() {}
 
-    /** Makes the thing for each partition that is not empty, and closes it when the task ends, in success or failure. */
+    /**
+     * Opens the resource for each partition that is not empty, and closes it when the task ends, in success or failure.
+     */
     public static <C extends AutoCloseable, T, R> FlatMapFunction<Iterator<T>, R> map(
             Function0<C> open, Function2<C, T, R> use) {
         SerializationCheck.require("the function that opens", open);

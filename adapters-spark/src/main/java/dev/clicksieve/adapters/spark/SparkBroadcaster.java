@@ -32,8 +32,8 @@ record SparkBroadcaster(JavaSparkContext spark, Strategy strategy, boolean destr
         try {
             return JoinedReference.load(spark, version, strategy);
         } catch (Exception e) {
-            Throwable cause = Failures.telling(e);
-            throw cause instanceof Refusal refusal ? refusal : new Outage(Failures.wordsFor(cause), e);
+            Throwable cause = Failures.causeToShow(e);
+            throw cause instanceof Refusal refusal ? refusal : new Outage(Failures.messageOf(cause), e);
         }
     }
 

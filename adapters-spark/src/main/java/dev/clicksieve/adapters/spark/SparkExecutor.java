@@ -16,8 +16,8 @@ import org.apache.spark.api.java.JavaSparkContext;
 /** Runs one batch as Spark jobs, with one part in each partition. */
 record SparkExecutor(JavaRDD<KryoSafe<PartInput>> inputs) implements BatchExecutor {
     /**
-     * Gives each part its lists and tables. The joins come one after another, because the keys that a part asks one table
-     * for may depend on another.
+     * Gives each part its lists and tables. The joins come one after another, because the keys that a part asks one
+     * table for may depend on another.
      */
     static JavaRDD<KryoSafe<PartInput>> withReferences(
             JavaRDD<KryoSafe<PartInput>> parts, PartProcessor processor, Map<String, DistributedReference> references) {

@@ -52,7 +52,7 @@ public final class SparkSieve implements Serializable, AutoCloseable {
         this.spec = spec;
     }
 
-    /** For a pipeline whose lists and tables are values, files or your own code. */
+    /** Makes a sieve for a pipeline whose lists and tables are values, files or your own code. */
     public static SparkSieve of(Pipeline pipeline, ReferenceFiles files) {
         Stream.concat(
                         pipeline.blacklists().stream().map(Blacklist::origin),
@@ -65,7 +65,7 @@ public final class SparkSieve implements Serializable, AutoCloseable {
         return of(pipeline, files, MemoryStore::new);
     }
 
-    /** For a pipeline that also has lists or tables in a store, which is only read. */
+    /** Makes a sieve for a pipeline that also has lists or tables in a store. The store is only read. */
     public static SparkSieve of(Pipeline pipeline, ReferenceFiles files, Store.Provider store) {
         if (!pipeline.limits().isEmpty()) {
             throw new Refusal("limits keep state, which only a SparkSink commits; give it a pipeline with the limits");
@@ -73,7 +73,7 @@ public final class SparkSieve implements Serializable, AutoCloseable {
         return new SparkSieve(new JobSpec(pipeline.withCounts(List.of()), store, files));
     }
 
-    /** A {@code transform} of your stream. */
+    /** Adds a {@code transform} to your stream. */
     public JavaDStream<Click> clicks(JavaDStream<String> lines) {
         var unused = screening(lines.context().sparkContext());
         return lines.transform((JavaRDD<String> batch) -> clicks(batch));
@@ -85,8 +85,8 @@ public final class SparkSieve implements Serializable, AutoCloseable {
     }
 
     /**
-     * For a batch or a streaming {@code Dataset}. Its lines are the column {@code value}; if it has none, each row is read
-     * as a JSON object. The result has a text column for each field, and {@link #TIME_COLUMN}.
+     * Takes a batch or a streaming {@code Dataset}. Its lines are the column {@code value}; if it has none, each row is
+     * read as a JSON object. The result has a text column for each field, and {@link #TIME_COLUMN}.
      */
     public Dataset<Row> clicks(Dataset<Row> rows) {
         SparkContext spark = rows.sparkSession().sparkContext();
@@ -107,7 +107,7 @@ public final class SparkSieve implements Serializable, AutoCloseable {
                 .withColumn(TIME_COLUMN, functions.expr("timestamp_millis(" + TIME_COLUMN + ")"));
     }
 
-    /** Lets go of the store. Spark frees the broadcasts once no RDD refers to them. */
+    /** Closes the connection to the store. Spark frees the broadcasts once no RDD refers to them. */
     @Override
     public synchronized void close() {
         if (state != null) {
@@ -146,8 +146,8 @@ public final class SparkSieve implements Serializable, AutoCloseable {
     }
 
     /**
-     * A streaming query's function is fixed when it starts, but is serialized anew for each batch. So this sends, in its
-     * own place, whatever is current at that moment.
+     * A streaming query's function is fixed when the query starts, but is serialized again for each batch. When this
+     * supplier is serialized, it is replaced with the lists and tables that are current at that moment.
      */
     private record Current(Supplier<Screening> onDriver) implements Supplier<Screening>, Serializable {
         @Override

@@ -27,8 +27,9 @@ import org.apache.spark.streaming.api.java.JavaDStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes your own batches through a whole pipeline into its store, each batch once: retried tasks, a lost reply and a batch
- * that Spark replays after a crash add nothing twice. Whether each line is in exactly one batch is up to your source.
+ * Takes your own batches through a whole pipeline into its store, each batch once: retried tasks, a lost reply and a
+ * batch that Spark replays after a crash add nothing twice. Whether each line is in exactly one batch is up to your
+ * source.
  */
 public final class SparkSink implements Serializable, AutoCloseable {
     private final JobSpec spec;
@@ -51,7 +52,7 @@ public final class SparkSink implements Serializable, AutoCloseable {
         this.takesLines = takesLines;
     }
 
-    /** With its first batch it takes the pipeline over from any other run or sink. */
+    /** Makes a sink. With its first batch, the sink takes the pipeline over from any other run or sink. */
     public static SparkSink of(Pipeline pipeline, ReferenceFiles files, Store.Provider store) {
         return new SparkSink(new JobSpec(pipeline, store, files), true);
     }
@@ -85,8 +86,8 @@ public final class SparkSink implements Serializable, AutoCloseable {
     }
 
     /**
-     * For {@code foreachBatch} in Structured Streaming. Batches are told apart by the query's id too, which is new
-     * whenever the checkpoint is, so a deleted checkpoint never makes new batches look like repeats.
+     * Pass this to {@code foreachBatch} in Structured Streaming. Batches are told apart by the query's id too, which is
+     * new whenever the checkpoint is, so a deleted checkpoint never makes new batches look like repeats.
      */
     public void countBatch(Dataset<Row> rows, Long batchId) {
         String query = rows.sparkSession().sparkContext().getLocalProperty("sql.streaming.queryId");

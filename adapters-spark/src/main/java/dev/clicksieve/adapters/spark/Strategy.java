@@ -2,10 +2,10 @@ package dev.clicksieve.adapters.spark;
 
 /** How exact lists and tables that come from files reach the clicks. All three give the same counts. */
 public enum Strategy {
-    /** Each executor holds them whole. By far the fastest. */
+    /** Each executor holds them whole, which is by far the fastest. */
     BROADCAST,
-    /** They are spread over the executors, and each batch's keys are joined with them by {@code leftOuterJoin}. */
+    /** They are partitioned over the executors, and each batch's keys are joined with them by {@code leftOuterJoin}. */
     JOIN,
-    /** The same, by a Spark SQL join. */
+    /** They are partitioned as for {@link #JOIN}, and joined by Spark SQL. */
     SQL
 }

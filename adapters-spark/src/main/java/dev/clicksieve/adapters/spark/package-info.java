@@ -1,4 +1,4 @@
-/** Runs the batch cycle on Spark Streaming, and offers its stages to Spark jobs of your own. */
+/** Runs the batch loop on Spark Streaming, and offers the rules to Spark jobs of your own. */
 @NullMarked
 package dev.clicksieve.adapters.spark;
 

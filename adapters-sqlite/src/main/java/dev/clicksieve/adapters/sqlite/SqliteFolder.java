@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.regex.Pattern;
 
-/** Makes sure that a SQLite file is in a safe place, and makes it so that other users cannot read it. */
+/** Checks that a SQLite file is on a local disk, and creates it so that other users cannot read it. */
 final class SqliteFolder {
     /** SQLite's write-ahead log needs shared memory and working locks, which these file systems do not give. */
     private static final Pattern OVER_A_NETWORK = Pattern.compile(

@@ -147,7 +147,10 @@ final class SqliteStore implements Store {
         return values;
     }
 
-    /** Runs a statement that takes a hash and then so many of that hash's arguments, until they are used up. */
+    /**
+     * Runs a statement as often as needed. Each run takes a hash's name, and then the next few of that hash's
+     * arguments.
+     */
     private static void update(Connection connection, String sql, int arity, Map<String, List<byte[]>> argumentsByHash)
             throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {

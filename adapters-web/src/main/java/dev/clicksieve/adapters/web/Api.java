@@ -33,11 +33,14 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 
-/** Answers from shared readings. The state has a thread and a connection of its own, so no large count can freeze it. */
+/**
+ * Answers the page's requests from readings that all viewers share. The status has a thread and a connection of its
+ * own, so that a large count cannot hold it up.
+ */
 final class Api implements AutoCloseable {
     private static final int MOST_ROWS = 10_000;
 
-    /** A count keeps the store busy for at most about one part in this many of the time. The state is always read. */
+    /** After a count is read, the next reading waits this many times as long. The status does not wait. */
     private static final int REST = 10;
 
     private static final int WINDOWS_SHOWN = 60;
@@ -49,7 +52,7 @@ final class Api implements AutoCloseable {
     /** A state that could not be read for this long is not shown as the present one. */
     private static final Duration STALE = Duration.ofSeconds(3);
 
-    private record Vitals(Status status, List<Reject> rejects) {}
+    private record StatusReading(Status status, List<Reject> rejects) {}
 
     private record Asked(Count count, SelectionText question) {}
 
@@ -60,10 +63,10 @@ final class Api implements AutoCloseable {
     private final Results slow;
     private final ExecutorService quickThread = Executors.newSingleThreadExecutor(Dashboard::daemon);
     private final ExecutorService slowThread = Executors.newSingleThreadExecutor(Dashboard::daemon);
-    private final Sampled<Vitals> vitals;
-    private final Sampled<Map<String, Object>> bans;
-    private final Map<Count, Sampled<Map<String, Object>>> counts = new LinkedHashMap<>();
-    private final Cache<Asked, Sampled<Reply>> questions =
+    private final SharedReading<StatusReading> statusReading;
+    private final SharedReading<Map<String, Object>> bans;
+    private final Map<Count, SharedReading<Map<String, Object>>> counts = new LinkedHashMap<>();
+    private final Cache<Asked, SharedReading<Reply>> questions =
             Caffeine.newBuilder().expireAfterAccess(Duration.ofSeconds(10)).build();
     private final Semaphore explaining = new Semaphore(1);
 
@@ -73,12 +76,13 @@ final class Api implements AutoCloseable {
         this.layout = layout;
         this.quick = new Results(job);
         this.slow = new Results(job);
-        this.vitals = new Sampled<>(() -> new Vitals(quick.status(), quick.rejects()), quickThread, 0);
-        this.bans = new Sampled<>(() -> Views.bans(pipeline, slow), slowThread, REST);
+        this.statusReading =
+                new SharedReading<>(() -> new StatusReading(quick.status(), quick.rejects()), quickThread, 0);
+        this.bans = new SharedReading<>(() -> Views.bans(pipeline, slow), slowThread, REST);
         for (Count count : pipeline.counts()) {
             counts.put(
                     count,
-                    new Sampled<>(
+                    new SharedReading<>(
                             () -> Views.count(count, slow.summary(count.name(), WINDOWS_SHOWN, ROWS_SHOWN)),
                             slowThread,
                             REST));
@@ -87,12 +91,12 @@ final class Api implements AutoCloseable {
 
     Reply overview() {
         Instant deadline = Instant.now().plus(PAGE_PATIENCE);
-        Either<String, Vitals> present = vitals();
+        Either<String, StatusReading> present = statusReading();
         Map<String, Object> page =
                 Json.object("pipeline", pipeline.name(), "zone", pipeline.zone().normalized());
         page.putAll(headline(present));
         present.forEach(known -> {
-            counts.values().forEach(Sampled::refresh);
+            counts.values().forEach(SharedReading::refresh);
             bans.refresh();
             page.put("status", known.status().json());
             page.put("batches", Views.batches(known.status()));
@@ -112,14 +116,15 @@ final class Api implements AutoCloseable {
     }
 
     Reply health() {
-        Either<String, Vitals> present = vitals();
+        Either<String, StatusReading> present = statusReading();
         Set<Status.State> well = EnumSet.of(Status.State.LIVE, Status.State.IDLE, Status.State.CATCHING_UP);
         return Reply.json(
                 present.exists(known -> well.contains(known.status().state())) ? 200 : 503, headline(present));
     }
 
     Reply metrics() {
-        return Metrics.of(pipeline.name(), vitals().map(Vitals::status).toJavaOptional());
+        return Metrics.of(
+                pipeline.name(), statusReading().map(StatusReading::status).toJavaOptional());
     }
 
     Reply rows(String name, SelectionText question) {
@@ -137,7 +142,7 @@ final class Api implements AutoCloseable {
             return Reply.error(429, "more than " + MOST_QUESTIONS + " different questions in 10 seconds");
         }
         return questions
-                .get(asked, unused -> new Sampled<>(() -> answer(asked), slowThread, REST))
+                .get(asked, unused -> new SharedReading<>(() -> answer(asked), slowThread, REST))
                 .refresh()
                 .by(Instant.now().plus(QUESTION_PATIENCE))
                 .map(taken -> taken.result().getOrElseGet(cause -> Reply.error(503, cause)))
@@ -154,7 +159,7 @@ final class Api implements AutoCloseable {
             return Reply.json(
                     200, Map.of("steps", Explanation.of(job, layout.get(), line).steps()));
         } catch (Refusal | Outage e) {
-            return Reply.error(503, Failures.wordsFor(e));
+            return Reply.error(503, Failures.messageOf(e));
         } finally {
             explaining.release();
         }
@@ -168,15 +173,16 @@ final class Api implements AutoCloseable {
         slowThread.shutdown();
     }
 
-    private Either<String, Vitals> vitals() {
-        return vitals.refresh()
+    private Either<String, StatusReading> statusReading() {
+        return statusReading
+                .refresh()
                 .by(Instant.now().plus(STALE))
                 .filter(taken -> taken.at().isAfter(Instant.now().minus(STALE)))
-                .map(Sampled.Taken::result)
+                .map(SharedReading.Taken::result)
                 .orElseGet(() -> Either.left(job.store() + " does not answer"));
     }
 
-    private static Map<String, Object> headline(Either<String, Vitals> present) {
+    private static Map<String, Object> headline(Either<String, StatusReading> present) {
         return present.fold(
                 cause -> Json.object("state", "store-down", "detail", cause),
                 known -> Json.object(

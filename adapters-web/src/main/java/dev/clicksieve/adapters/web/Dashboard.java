@@ -44,7 +44,7 @@ public final class Dashboard implements AutoCloseable {
     private final HttpServer server;
     private final ExecutorService threads = Executors.newFixedThreadPool(THREADS, Dashboard::daemon);
     private final String host;
-    private final Gate gate;
+    private final AccessControl access;
     private final Api api;
 
     /**
@@ -70,7 +70,7 @@ public final class Dashboard implements AutoCloseable {
         } catch (IOException e) {
             throw new Refusal("cannot serve the dashboard on " + name + ": " + e.getMessage(), e);
         }
-        gate = new Gate(token);
+        access = new AccessControl(token);
         api = new Api(job, layout);
         server.createContext("/", this::handle);
         server.setExecutor(threads);
@@ -98,7 +98,7 @@ public final class Dashboard implements AutoCloseable {
         try (exchange) {
             Map<String, String> query =
                     query(Objects.toString(exchange.getRequestURI().getRawQuery(), ""));
-            Optional<Reply> refusal = gate.refusal(exchange, query);
+            Optional<Reply> refusal = access.refusal(exchange, query);
             Reply reply = refusal.isPresent() ? refusal.get() : route(exchange, query);
             Map.of(
                             "Content-Type", reply.type(),

@@ -61,7 +61,7 @@ final class Views {
         return new Row(row.window(), key, row.clicks(), row.sum(), row.distinct()).json();
     }
 
-    /** Newest first. */
+    /** The latest rejected lines, newest first. */
     static List<Map<String, Object>> rejects(List<Reject> rejects) {
         List<Reject> latest = new ArrayList<>(rejects);
         Collections.reverse(latest);

@@ -9,7 +9,9 @@ import java.util.List;
  * driver. It may run a part several times, but uses only one result of each. Any exception drops the batch.
  */
 public interface BatchExecutor {
-    /** Returns {@link PartProcessor#limitKeys} of each part, in log order. It is called only if the pipeline has limits. */
+    /**
+     * Returns {@link PartProcessor#limitKeys} of each part, in log order. It is called only if the pipeline has limits.
+     */
     List<Packed<List<LimitedClick>>> limitKeys(PartProcessor processor);
 
     /**

@@ -45,8 +45,8 @@ public final class BatchLoop<H> implements AutoCloseable {
     private volatile boolean isStopping;
 
     /**
-     * Reads the lists and tables, and then becomes the pipeline's owner. It refuses to replace a run that is alive, unless
-     * the job's options allow that.
+     * Reads the lists and tables, and then becomes the pipeline's owner. It refuses to replace a run that is alive,
+     * unless the job's options allow that.
      *
      * @param parallelism how many parts can run at once
      */
@@ -63,7 +63,9 @@ public final class BatchLoop<H> implements AutoCloseable {
         var unused = heartbeat();
     }
 
-    /** Returns the next batch, unless one is in flight, a retry is not yet due, or nothing can be read. It never throws. */
+    /**
+     * Returns the next batch, unless one is in flight, a retry is not yet due, or nothing can be read. It never throws.
+     */
     public synchronized Optional<Batch<H>> plan() {
         if (inFlight != null || ended.getCount() == 0 || run.retries.isWaiting(now())) {
             return Optional.empty();
@@ -88,7 +90,9 @@ public final class BatchLoop<H> implements AutoCloseable {
         }
     }
 
-    /** Evaluates and commits the batch in flight, or drops it. Returns how many lines were committed, and never throws. */
+    /**
+     * Evaluates and commits the batch in flight, or drops it. Returns how many lines were committed, and never throws.
+     */
     public long run(BatchExecutor executor) {
         InFlight current = requireNonNull(inFlight);
         try {
@@ -105,7 +109,7 @@ public final class BatchLoop<H> implements AutoCloseable {
         if (current != null && cause instanceof BatchTooLarge) {
             sizer.overflowed(current.bytes(), current.batch().cellsByName());
         } else {
-            isStoreFull = Failures.telling(cause) instanceof StoreFull;
+            isStoreFull = Failures.causeToShow(cause) instanceof StoreFull;
             if (current != null && isStoreFull) {
                 sizer.shrink(current.bytes());
             }
@@ -126,7 +130,8 @@ public final class BatchLoop<H> implements AutoCloseable {
     }
 
     /**
-     * Waits at most this long for the run to end, which it does after {@link #stop} or when a drained source is used up.
+     * Waits at most this long for the run to end, which it does after {@link #stop} or when a drained source is used
+     * up.
      *
      * @throws Refusal if the run has ended because it could not go on
      */

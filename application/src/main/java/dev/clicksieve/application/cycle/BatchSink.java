@@ -57,8 +57,8 @@ public final class BatchSink<H> implements AutoCloseable {
     }
 
     /**
-     * Commits a batch unless it has been committed already, and waits out any outage. Once this has thrown, it throws for
-     * every later batch too, because committing one would make the batch that failed look done.
+     * Commits a batch unless it has been committed already, and waits out any outage. Once this has thrown, it throws
+     * for every later batch too, because committing one would make the batch that failed look done.
      *
      * @param series names a sequence of batches, whose numbers only grow
      * @param isDone is given the last number that was committed in the series, and says whether this batch has been
@@ -77,7 +77,7 @@ public final class BatchSink<H> implements AutoCloseable {
                     return;
                 }
             } catch (Exception e) { // Spark throws checked exceptions without declaring them.
-                failure = Failures.telling(e) instanceof InterruptedException
+                failure = Failures.causeToShow(e) instanceof InterruptedException
                         ? Optional.of(new Refusal("the batch was interrupted", e))
                         : run.retries.note(e, job.clock().instant());
             }
@@ -87,7 +87,9 @@ public final class BatchSink<H> implements AutoCloseable {
         throw failure.orElseThrow();
     }
 
-    /** Tells the store how the sink is doing. While a stream feeds the sink, call it twice a second, from any thread. */
+    /**
+     * Tells the store how the sink is doing. While a stream feeds the sink, call it twice a second, from any thread.
+     */
     public void heartbeat(boolean hasStopped) {
         var unused = run.heartbeat(failure, "", hasStopped || failure.isPresent());
     }

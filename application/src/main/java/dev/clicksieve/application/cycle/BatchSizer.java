@@ -10,7 +10,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntSupplier;
 
-/** Sizes each batch from how the last ones went: as large as keeps it near a second, within the caps on cells and rate. */
+/**
+ * Sizes each batch so that it takes about a second, judging by the last ones, and stays within the caps on cells and
+ * rate.
+ */
 final class BatchSizer {
     private static final long FIRST_BYTES = 4L << 20;
     private static final long MOST_BYTES = 1L << 31;
@@ -18,7 +21,7 @@ final class BatchSizer {
     private static final long SMALLEST_SLICE = 256L << 10;
     private static final long LARGEST_SLICE = 128L << 20;
 
-    /** A batch this small is committed however many cells it has, so that a run always gets on. */
+    /** A batch this small is committed however many cells it has, so that a run always makes progress. */
     private static final long FEWEST_BYTES = 4096;
 
     private static final double GROWTH = 16;
@@ -42,7 +45,7 @@ final class BatchSizer {
         this.allowedAt = job.clock().instant();
     }
 
-    /** Empty while the cap on the rate allows no line. */
+    /** Returns nothing while the cap on the rate allows no line. */
     Optional<Source.Budget> budget(Instant now) {
         long allowed = bytes;
         if (maxRate > 0) {
@@ -55,7 +58,7 @@ final class BatchSizer {
         return allowed > 0 ? Optional.of(new Source.Budget(allowed, slice)) : Optional.empty();
     }
 
-    /** How many tasks a batch of this size is worth. */
+    /** Into how many parts a batch of this size is worth splitting. */
     int partsFor(long batchBytes) {
         return (int) Math.min(parts.getAsInt(), 1 + batchBytes / SMALLEST_SLICE);
     }
@@ -64,7 +67,7 @@ final class BatchSizer {
         return bytes <= FEWEST_BYTES ? Long.MAX_VALUE : CommitSize.MAX_CELLS;
     }
 
-    /** The count or limit whose cells are holding batches small, or empty text. */
+    /** The count or limit whose many cells keep batches small, or empty text. */
     String crowdedBy() {
         return crowdedBy;
     }
@@ -74,7 +77,7 @@ final class BatchSizer {
         bytesPerLine = lines > 0 ? (double) batchBytes / lines : bytesPerLine;
         long millis = Math.max(1, took.toMillis());
         quickestMillis = Math.min(quickestMillis, millis);
-        // Where even a small batch is slow, as with a join, smaller ones would only be slower in all.
+        // If even a small batch is slow, as with a join, smaller batches would only lower the throughput.
         double byTime = (double) Math.max(AIMED_MILLIS, 4 * quickestMillis) / millis;
         double byCells = AIMED_CELLS / Math.max(1, CommitSize.total(cellsByName));
         boolean wasFull = batchBytes >= bytes / 2;

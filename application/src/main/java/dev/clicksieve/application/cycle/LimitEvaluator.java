@@ -22,8 +22,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * Applies {@link Limits#decide} to the clicks of one batch, on the driver. Call {@link #add} for the clicks, then {@link
- * #load}, and then {@link #decide} for each click in log order.
+ * Applies {@link Limits#decide} to the clicks of one batch, on the driver. Call {@link #add} for the clicks, then
+ * {@link #load}, and then {@link #decide} for each click in log order.
  */
 public final class LimitEvaluator {
     private final List<Limit> limits;

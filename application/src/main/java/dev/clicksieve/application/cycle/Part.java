@@ -5,9 +5,9 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The slices that one task reads. Parts are numbered in log order, from 0. */
+/** The slices of a batch that one Spark task reads. Parts are numbered in log order, from 0. */
 public record Part(int number, List<Slice> slices) implements Serializable {
-    /** Shares slices out, in order, into about so many parts of equal size. */
+    /** Distributes slices, in order, over about this many parts of equal size. */
     static List<Part> share(List<Slice> slices, int wanted) {
         long total = slices.stream().mapToLong(Slice::bytes).sum();
         List<Part> parts = new ArrayList<>();

@@ -30,7 +30,7 @@ final class Recovery {
 
     private final Committer committer;
 
-    /** The position as of this run's last commit, which shows what a store that goes back has lost. */
+    /** The position as of this run's last commit. If the store is rolled back, this shows which lines it has lost. */
     private Map<String, String> committed = new HashMap<>();
 
     private long committedBatch;

@@ -8,9 +8,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** Decides what a failure means for a run: wait and plan again, or stop. */
+/** Decides whether a run waits and plans again after a failure, or stops. */
 final class RetryPolicy {
-    /** An outage is waited out for ever. Any other failure that comes back this often in a row is not going to pass. */
+    /** An outage is waited out for ever. Any other failure ends the run once it has happened this often in a row. */
     private static final int MOST_UNEXPLAINED = 8;
 
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
@@ -25,13 +25,13 @@ final class RetryPolicy {
         this.notices = notices;
     }
 
-    /** Returns why the run must stop, if it must. */
+    /** Records a failure, and returns why the run must stop, if it must. */
     Optional<Refusal> note(Throwable failure, Instant now) {
-        Throwable cause = Failures.telling(failure);
+        Throwable cause = Failures.causeToShow(failure);
         if (cause instanceof Refusal refusal) {
             return Optional.of(refusal);
         }
-        String words = Failures.wordsFor(cause);
+        String words = Failures.messageOf(cause);
         if (!(cause instanceof Outage) && ++unexplained == MOST_UNEXPLAINED) {
             return Optional.of(
                     new Refusal(words + "; stopping after " + MOST_UNEXPLAINED + " tries, with nothing lost", failure));

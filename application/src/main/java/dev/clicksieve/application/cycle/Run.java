@@ -11,7 +11,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** What a run and a sink have in common: the open store, the lists and tables, the right to commit, and the heartbeat. */
+/**
+ * What a run and a sink have in common: the open store, the lists and tables, the right to commit, and the heartbeat.
+ */
 final class Run<H> implements AutoCloseable {
     final CurrentReferences<H> references;
     final Committer committer;
@@ -20,7 +22,8 @@ final class Run<H> implements AutoCloseable {
     private final StateStore state;
 
     /**
-     * Reads the lists and tables, and only then takes the pipeline over, so that a run which cannot start ends no other.
+     * Reads the lists and tables, and only then takes the pipeline over, so that a run which cannot start ends no
+     * other.
      *
      * @param check may refuse to take over
      */

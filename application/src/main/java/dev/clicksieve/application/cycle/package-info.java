@@ -1,4 +1,4 @@
-/** The batch cycle: plan, sieve, commit. An engine drives it, and supplies only the parallelism. */
+/** The batch use case and the loop around it. Start with {@link dev.clicksieve.application.cycle.BatchLoop}. */
 @NullMarked
 package dev.clicksieve.application.cycle;
 

@@ -83,7 +83,9 @@ public final class BulkLookups implements AutoCloseable {
             return columns;
         }
 
-        /** Only the first key that a line lacks is noted, because what the line needs after it depends on the answer. */
+        /**
+         * Only the first key that a line lacks is noted, because what the line needs after it depends on the answer.
+         */
         @Override
         public Optional<List<String>> row(String key) {
             if (!lacksKey && !known.containsKey(key)) {

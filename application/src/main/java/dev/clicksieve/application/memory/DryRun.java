@@ -17,7 +17,7 @@ import java.util.Optional;
 
 /** Runs a sample through a job's real lists and tables, and counts it in memory. Nothing is written anywhere. */
 public final class DryRun {
-    /** For a dry run that only loads the lists and tables. */
+    /** An empty source, for a dry run that only loads the lists and tables. */
     public static final Source NO_LINES = new Source() {
         @Override
         public void resume(Map<String, String> position) {}

@@ -14,7 +14,7 @@ import java.util.UUID;
 
 /** A log that a test appends lines to. */
 public final class MemorySource implements Source {
-    /** Each log in memory is a new one, whatever the store remembers of others. */
+    /** Each source has a mark of its own, so that it starts at offset 0 whatever the store remembers of others. */
     private final String mark = "memory:" + UUID.randomUUID();
 
     private final Layout layout;

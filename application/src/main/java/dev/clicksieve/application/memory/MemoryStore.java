@@ -11,7 +11,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 
-/** A store that lasts as long as the object does. It is its own provider, so it cannot serve executors in other JVMs. */
+/**
+ * A store that lasts as long as the object does. It is its own provider, so it cannot serve executors in other JVMs.
+ */
 public final class MemoryStore implements Store, Store.Provider {
     private final transient Map<String, Map<ByteBuffer, byte[]>> hashes = new HashMap<>();
 

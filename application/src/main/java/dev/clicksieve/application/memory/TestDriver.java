@@ -55,7 +55,7 @@ public final class TestDriver implements AutoCloseable {
         return of(Job.of(pipeline, new MemoryStore()), start);
     }
 
-    /** With the job's own store and files. */
+    /** Makes a driver that uses the job's own store and files. */
     public static TestDriver of(Job job, Instant start) {
         return new TestDriver(job, start);
     }
@@ -81,7 +81,7 @@ public final class TestDriver implements AutoCloseable {
         return results.rows(count);
     }
 
-    /** For every other question. */
+    /** Gives the status, the rejected lines and the bans. */
     public Results results() {
         return results;
     }

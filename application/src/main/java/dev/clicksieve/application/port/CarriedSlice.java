@@ -22,7 +22,7 @@ public final class CarriedSlice implements Slice {
     /** The lines from this offset on, up to the next such offset, arrived at this time in epoch milliseconds. */
     public record Arrival(long offset, long millis) implements Serializable {}
 
-    /** For lines whose times of arrival are not known. */
+    /** Makes a slice whose lines have no known time of arrival. */
     public CarriedSlice(String origin, String mark, long offset, Layout layout, byte[] content) {
         this(origin, mark, offset, layout, content, List.of());
     }

@@ -20,7 +20,9 @@ public final class Changes {
 
     private boolean appliesWhenFull;
 
-    /** Holds while the field has this value; an empty value means that the field is absent. */
+    /**
+     * A condition on a transaction: the field must have this value. An empty value means that the field must be absent.
+     */
     public record Guard(String hash, String field, String value) {}
 
     private Changes(@Nullable Guard guard) {
@@ -84,7 +86,10 @@ public final class Changes {
         return removals;
     }
 
-    /** Field, value, field, value and so on, by hash. Of two values for one field the later holds. */
+    /**
+     * The values to put, by hash, as field, value, field, value and so on. If a field occurs twice, the later value
+     * holds.
+     */
     public Map<String, List<byte[]>> puts() {
         return puts;
     }

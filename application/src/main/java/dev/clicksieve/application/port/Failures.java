@@ -2,12 +2,12 @@ package dev.clicksieve.application.port;
 
 import java.io.IOException;
 
-/** Finds what is worth telling in a failure that an engine has wrapped. */
+/** Finds the cause to show the user in an exception that Spark has wrapped. */
 public final class Failures {
     private Failures() {}
 
-    /** The {@link Refusal} or {@link Outage} among the causes, or else the first cause of all. */
-    public static Throwable telling(Throwable failure) {
+    /** Returns the {@link Refusal} or {@link Outage} among the causes, or else the root cause. */
+    public static Throwable causeToShow(Throwable failure) {
         Throwable cause = failure;
         while (!(cause instanceof Refusal || cause instanceof Outage) && cause.getCause() != null) {
             cause = cause.getCause();
@@ -15,8 +15,8 @@ public final class Failures {
         return cause;
     }
 
-    /** One line, with no stack trace. */
-    public static String wordsFor(Throwable cause) {
+    /** Describes a failure in one line, without a stack trace. */
+    public static String messageOf(Throwable cause) {
         boolean isWorded = cause instanceof Refusal || cause instanceof Outage || cause.getClass() == IOException.class;
         return (isWorded ? String.valueOf(cause.getMessage()) : "a step failed with " + cause)
                 .lines()

@@ -1,6 +1,6 @@
 package dev.clicksieve.application.port;
 
-/** The one rule for lines or counts that cannot be had again: the run stops, unless it was told to skip them. */
+/** The rule for lines or counts that cannot be recovered: the run stops, unless it was told to skip them. */
 public final class Gaps {
     private Gaps() {}
 

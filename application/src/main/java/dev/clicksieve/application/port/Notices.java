@@ -1,6 +1,6 @@
 package dev.clicksieve.application.port;
 
-/** Where events that an operator should know of are told, a sentence each. Called from any thread of the driver. */
+/** Logs events that an operator should know of, in one sentence each. Any thread of the driver may call it. */
 @FunctionalInterface
 public interface Notices {
     void tell(String sentence);

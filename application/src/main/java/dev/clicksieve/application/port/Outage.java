@@ -1,8 +1,9 @@
 package dev.clicksieve.application.port;
 
 /**
- * Something that may pass, such as a store that does not answer. It stops a start; in a running job it drops the
- * batch, which is planned again for as long as it takes. The message is one sentence for the user, with no password.
+ * A failure that may pass, such as a store that does not answer. It keeps a run from starting. In a running job it
+ * drops the batch, which is planned again for as long as it takes. The message is one sentence for the user, with no
+ * password.
  */
 public class Outage extends RuntimeException {
     public Outage(String message) {

@@ -15,18 +15,21 @@ import java.util.function.BooleanSupplier;
  * commit is in the store. A reader sees each committed line once, and nothing of any other attempt.
  */
 public interface Output extends Serializable {
-    /** On an executor. The same part may be staged several times, even at once, by retried or speculative tasks. */
+    /** Is called on an executor. Retried or speculative tasks may stage the same part several times, even at once. */
     Stage stage(Commit commit, int part);
 
-    /** On the driver, before the commit: keeps what these receipts name, and discards other attempts. */
+    /** Is called on the driver before the commit. It keeps what these receipts name, and discards other attempts. */
     void seal(Commit commit, List<String> receipts);
 
-    /** On the driver, after {@link #seal}: keeps the source's marks that the commit moves, for {@link #publishedAfter}. */
+    /**
+     * Is called on the driver after {@link #seal}. It keeps the marks that the commit moves, for {@link
+     * #publishedAfter}.
+     */
     default void recordMarks(Commit commit, List<String> receipts, Map<String, String> marks) {}
 
     /**
-     * Changes nothing. Throws a {@link Refusal} if {@link #recover} would, and otherwise returns a sentence if the output
-     * does not end with this commit although the store does.
+     * Changes nothing. Throws a {@link Refusal} if {@link #recover} would, and otherwise returns a sentence if the
+     * output does not end with this commit although the store does.
      */
     default Optional<String> verify(Commit last) {
         return Optional.empty();
@@ -46,13 +49,13 @@ public interface Output extends Serializable {
     /** Withdraws the lines of some origins from one such commit, whose other lines stay. Does no harm if repeated. */
     default void withdraw(long number, Set<String> origins) {}
 
-    /** On the driver, after the commit. Does no harm if repeated. */
+    /** Is called on the driver after the commit. Calling it again does no harm. */
     void publish(Commit commit);
 
     /**
-     * On the driver, at start and after any doubt: publishes {@code last} if that was cut short, discards everything
-     * else that is staged, and withdraws what was published after {@code last}, which the store has lost. Throws a
-     * {@link Refusal} if it finds the output of another history.
+     * Is called on the driver, at the start and after any failure. It publishes {@code last} if that was cut short,
+     * discards everything else that is staged, and withdraws what was published after {@code last}, which the store has
+     * lost. Throws a {@link Refusal} if it finds the output of another history.
      *
      * @param stillLast to be asked after looking and before deleting; false means that a newer run has taken over
      */
@@ -67,9 +70,9 @@ public interface Output extends Serializable {
      */
     record Commit(String history, long number, String id) implements Serializable {}
 
-    /** One attempt at one part. */
+    /** One attempt at writing the output of one part. */
     interface Stage extends AutoCloseable {
-        /** Is given counted, blocked and rejected lines, in order. */
+        /** Is given each counted, blocked and rejected line. */
         void write(Fate fate);
 
         /** Makes what was written durable, and names it for {@link #seal}. */

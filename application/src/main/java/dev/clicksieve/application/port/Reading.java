@@ -9,7 +9,7 @@ import dev.clicksieve.domain.sieve.Pipeline;
  * @param skipsGaps whether to go on past lines that the source no longer has, rather than refuse
  */
 public record Reading(Pipeline pipeline, boolean drains, boolean skipsGaps, Notices notices) {
-    /** Lets a source go on past a gap, saying so, or refuses. */
+    /** Logs a gap in the source if gaps may be skipped, and otherwise refuses to go on. */
     public void meetGap(String description) {
         notices.tell(Gaps.skip(description, skipsGaps));
     }

@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 
 /**
  * A list or table file, which may change during a run. Under the join strategies, executors read it too. Its {@code
- * toString} is its name for the user. A failure to read it is a {@link Refusal} that names the file and the line, and has
- * an {@link IOException} as its cause if trying again may help.
+ * toString} is its name for the user. A failure to read it is a {@link Refusal} that names the file and the line, and
+ * has an {@link IOException} as its cause if trying again may help.
  */
 public interface ReferenceFile extends Serializable {
     /** It is called several times a second, so it must be cheap. */

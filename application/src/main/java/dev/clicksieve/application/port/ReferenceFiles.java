@@ -5,7 +5,7 @@ import java.io.Serializable;
 /** Finds the list and table files that a pipeline names. Does no I/O. */
 @FunctionalInterface
 public interface ReferenceFiles extends Serializable {
-    /** For pipelines that name no file. */
+    /** Serves a pipeline that names no file. */
     ReferenceFiles NONE = location -> {
         throw new Refusal(location + " cannot be read, as the job was given no way to open files");
     };

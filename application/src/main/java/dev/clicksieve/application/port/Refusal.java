@@ -1,7 +1,7 @@
 package dev.clicksieve.application.port;
 
 /**
- * Something that waiting will not mend, such as a wrong password or a header without a needed field. It ends the
+ * A failure that waiting will not mend, such as a wrong password or a header without a needed field. It ends the
  * command. Its message is all that the user sees: one sentence that names the thing, and never a password.
  */
 public class Refusal extends RuntimeException {

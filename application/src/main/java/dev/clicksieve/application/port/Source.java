@@ -13,7 +13,7 @@ import java.util.Optional;
  * a source does not know belong to another kind of source, and are left alone.
  */
 public interface Source extends AutoCloseable {
-    /** Empty for a source that may go on with any stored counts. */
+    /** Returns nothing if this source may continue any stored counts. */
     default Optional<SourceIdentity> identity() {
         return Optional.empty();
     }
@@ -21,10 +21,16 @@ public interface Source extends AutoCloseable {
     /** Makes the next plan start at this position. An empty one means the beginning. */
     void resume(Map<String, String> position);
 
-    /** What follows the previous plan. Does not wait for data, and is cheap when there is none: it is called often. */
+    /**
+     * Plans the lines that follow the previous plan. It is called often, so it must not wait for data, and must be
+     * cheap when there is none.
+     */
     Plan plan(Budget budget);
 
-    /** The last plan is in the store. The store may still lose it, so keep what it covered for as long as is cheap. */
+    /**
+     * Says that the last plan has been committed. The store may still lose that commit, so keep its lines for as long
+     * as that is cheap.
+     */
     default void committed() {}
 
     /**
@@ -35,7 +41,10 @@ public interface Source extends AutoCloseable {
         return List.of();
     }
 
-    /** The same for what has happened since the last call, such as a skipped gap. {@code status} shows each for a week. */
+    /**
+     * Returns a sentence for each event since the last call, such as a skipped gap. {@code status} shows each for a
+     * week.
+     */
     default List<String> takeWarnings() {
         return List.of();
     }

@@ -9,20 +9,21 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 
 /**
- * One pipeline's named hashes of bytes, changed atomically. A store does no arithmetic and gives no name a meaning.
+ * One pipeline's named hashes of bytes, changed atomically. A store does no arithmetic and attaches no meaning to any
+ * name.
  *
  * <p>A hash exists while it has a field. Fields may be empty, values never are. Any thread may call any method. A
  * failure is an {@link Outage} or a {@link Refusal}; after an outage the same object must work again once the store is
  * back. Reading creates nothing.
  */
 public interface Store extends AutoCloseable {
-    /** Stands for a field that has no value. Tell it by its length. */
+    /** Stands for a field that has no value. Test for it by its length of zero, and not by identity. */
     @SuppressWarnings("MutablePublicArray") // It has no elements to change.
     byte[] ABSENT = new byte[0];
 
     /**
-     * The values of these fields as of one moment, in the same shape and order, in few round trips however many there
-     * are.
+     * Reads these fields as of one moment, in few round trips however many there are. The values come in the same
+     * order.
      */
     List<List<byte[]>> get(List<Fields> wanted);
 
@@ -37,7 +38,9 @@ public interface Store extends AutoCloseable {
 
     boolean has(String hash);
 
-    /** How many fields each of these hashes has. It may take time in proportion to them, unless {@link #canLoseHashes}. */
+    /**
+     * How many fields each of these hashes has. It may take time in proportion to them, unless {@link #canLoseHashes}.
+     */
     default List<Long> sizes(List<String> hashes) {
         return hashes.stream()
                 .map(hash -> {
@@ -84,7 +87,7 @@ public interface Store extends AutoCloseable {
     /** How to reach a store. It travels to executors, and its {@code toString} names the store without a password. */
     @FunctionalInterface
     interface Provider extends Serializable {
-        /** Does no I/O: the connection is made on first use. */
+        /** Opens the store without any I/O. The connection is made on first use. */
         Store open();
     }
 }

@@ -1,4 +1,4 @@
-/** What the application needs from the world. Adapters implement these, and know nothing else of each other. */
+/** The ports that adapters implement: sources, stores, output, and list and table files. */
 @NullMarked
 package dev.clicksieve.application.port;
 

@@ -30,7 +30,7 @@ public record Status(
         List<LoadStatus> references,
         List<String> notices) {
 
-    /** A backlog that takes less than this is just the next batch. */
+    /** A run counts as catching up only if its backlog would take longer than this. */
     private static final Duration BEHIND = Duration.ofSeconds(2);
 
     /** The state of a pipeline whose store answers. */
@@ -69,7 +69,7 @@ public record Status(
         return isRecent || run.backlogBytes() > 0 ? State.LIVE : State.IDLE;
     }
 
-    /** The particulars of the state, in plain words. */
+    /** The details of the state, in plain words. */
     public String detail() {
         return heartbeat
                 .map(run -> switch (state()) {
@@ -91,7 +91,7 @@ public record Status(
         return Durations.roughly(Duration.between(then, now)) + " ago";
     }
 
-    /** As {@code status --format json} prints it. */
+    /** The JSON object that {@code status --format json} prints. */
     public Map<String, Object> json() {
         Map<String, Object> json = Json.object(
                 "read",

@@ -3,7 +3,7 @@ package dev.clicksieve.application.query;
 import java.util.List;
 
 /**
- * A count at a glance.
+ * The top rows of a count and their trend, as the dashboard shows them.
  *
  * @param keys how many there are in the windows looked at
  * @param top the rows with the most clicks, over all those windows

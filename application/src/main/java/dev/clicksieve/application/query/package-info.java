@@ -1,4 +1,4 @@
-/** Reads what a pipeline has in its store, from any process, and starts it over. */
+/** Reads what a pipeline has in its store, from any process, and resets it. */
 @NullMarked
 package dev.clicksieve.application.query;
 

@@ -27,8 +27,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /**
- * The versions of a pipeline's lists and tables that are in force. One that cannot be read stops a start; later, the
- * last good version stays.
+ * The versions of a pipeline's lists and tables that are in force. A run does not start if one cannot be read. After
+ * the start, the last good version stays in force.
  */
 public final class CurrentReferences<H> implements AutoCloseable {
     private final Job job;
@@ -58,12 +58,16 @@ public final class CurrentReferences<H> implements AutoCloseable {
         return new CurrentReferences<>(job, state, broadcaster, false);
     }
 
-    /** Searches each list and table for the values that it is asked about. For one line, that is quicker than loading. */
+    /**
+     * Searches each list and table for the values that it is asked about. For one line, that is quicker than loading.
+     */
     public static CurrentReferences<Reference> searching(Job job, StateStore state) {
         return new CurrentReferences<>(job, state, new Broadcaster.Local(Containers.PLAIN), true).loadAll();
     }
 
-    /** Returns one whole version of each, in the order in which a line needs them, and releases those that it replaces. */
+    /**
+     * Returns one whole version of each, in the order in which a line needs them, and releases those that it replaces.
+     */
     public Map<String, H> refresh() {
         Instant now = job.clock().instant();
         loaders.forEach((key, loader) -> {
@@ -79,7 +83,7 @@ public final class CurrentReferences<H> implements AutoCloseable {
         return new LinkedHashMap<>(handles);
     }
 
-    /** Any thread may ask. */
+    /** The size and age of each list and table. Any thread may call this. */
     public List<LoadStatus> loadStatuses() {
         return List.copyOf(loadStatuses.values());
     }
@@ -198,7 +202,7 @@ public final class CurrentReferences<H> implements AutoCloseable {
                 Map.of(key, kept.handle()), kept.size(), version.stamp().modified(), found);
     }
 
-    /** At a start, the size is taken from the heartbeat that the previous run left. */
+    /** Whether the last version had entries. At a start, the previous run's heartbeat tells. */
     private boolean hadEntries(String key) {
         List<LoadStatus> known = loadStatuses.containsKey(key)
                 ? loadStatuses()

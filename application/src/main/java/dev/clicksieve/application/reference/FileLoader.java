@@ -11,9 +11,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Watches a file, and reads it again once it has changed and come to rest. */
+/** Watches a file, and reads it again once it has changed and then stayed unchanged for a moment. */
 final class FileLoader<H> implements ReferenceLoader<H> {
-    /** How long a file must have been left alone. */
+    /** How long a changed file must stay unchanged before it is read. */
     private static final Duration REST = Duration.ofMillis(750);
 
     /** How long a program that holds the file open is waited for, as some never close it. */
@@ -59,7 +59,7 @@ final class FileLoader<H> implements ReferenceLoader<H> {
             fault = null;
             return Optional.of(loaded);
         } catch (Refusal e) {
-            // Malformed content stays so until the next change. A failure to read may pass without one.
+            // A malformed file is not read again until it changes, but a failed read is tried again.
             read = e.getCause() instanceof IOException ? read : stamp;
             fault = e;
             throw e;

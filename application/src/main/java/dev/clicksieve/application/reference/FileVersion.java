@@ -40,7 +40,9 @@ public abstract class FileVersion implements Serializable {
     /** Builds content in memory from some or all of the entries. */
     public abstract Content build(Iterator<Entry> entries, Containers containers, Notices notices);
 
-    /** Makes content that holds nothing itself, and asks a function for the entries of keys. The file must be joinable. */
+    /**
+     * Makes content that holds nothing itself, and asks a function for the entries of keys. The file must be joinable.
+     */
     public abstract Reference backedBy(Function<Set<String>, List<Entry>> entriesOf);
 
     /** Refuses a version that looks like the result of a failed download. */
@@ -48,7 +50,9 @@ public abstract class FileVersion implements Serializable {
 
     abstract Stream<Entry> read();
 
-    /** The entries in the file's order. Closing the stream throws an {@link Outage} if the file has changed meanwhile. */
+    /**
+     * The entries in the file's order. Closing the stream throws an {@link Outage} if the file has changed meanwhile.
+     */
     public Stream<Entry> entries() {
         requireUnchanged();
         return read().onClose(this::requireUnchanged);

@@ -44,7 +44,9 @@ public interface Committer {
 
     boolean commit(BatchCommit batch);
 
-    /** Commits what is due without any lines: marks, warnings, old windows and, once the run has caught up, old limits. */
+    /**
+     * Commits what is due without any lines: marks, warnings, old windows and, once the run has caught up, old limits.
+     */
     boolean commitHousekeeping(Map<String, String> marks, boolean hasCaughtUp);
 
     /** Makes room in a full store, by forgetting what the limits no longer needed at the last commit. */

@@ -48,7 +48,10 @@ public interface StateStore extends AutoCloseable {
     /** Refuses a pipeline that has changed what the stored counts, limits or list entries mean. */
     void verifyDefinitions();
 
-    /** Refuses a source other than the one that the stored lines came from. It asks for the source only if there are any. */
+    /**
+     * Refuses a source other than the one that the stored lines came from. It asks for the source only if there are
+     * any.
+     */
     void verifySource(Supplier<SourceIdentity> source);
 
     /** The last commit that carried lines. Its number is 0 if there has been none. */
@@ -67,7 +70,9 @@ public interface StateStore extends AutoCloseable {
     /** Refuses a count that is stored under another definition. */
     CountReader readerOf(Count count);
 
-    /** Whether a click in this cell of a windowed count would be left out now, because its window is past {@code keep}. */
+    /**
+     * Whether a click in this cell of a windowed count would be left out now, because its window is past {@code keep}.
+     */
     boolean isExpired(Cell cell);
 
     LimitStates limitStates();
@@ -93,7 +98,9 @@ public interface StateStore extends AutoCloseable {
     interface Provider {
         StateStore open(Job job);
 
-        /** A store that reads lists, tables and the heartbeat from the real one, and keeps all else in the scratch one. */
+        /**
+         * A store that reads lists, tables and the heartbeat from the real one, and keeps all else in the scratch one.
+         */
         Store overlay(Store scratch, Store real);
 
         static Provider get() {

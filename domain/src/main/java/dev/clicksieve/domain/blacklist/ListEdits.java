@@ -5,7 +5,10 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The entries that were added to a list, and removed from it, since it was built. It is small however large the list is. */
+/**
+ * The entries that were added to a list, and removed from it, since it was built. It is small however large the list
+ * is.
+ */
 public final class ListEdits implements Reference {
     private final @Nullable Matcher added;
     private final @Nullable KeyedMatcher removed;

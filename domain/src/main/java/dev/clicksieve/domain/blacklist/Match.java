@@ -7,15 +7,15 @@ import java.util.regex.Pattern;
 
 /** How a blacklist's entries are compared with values. */
 public enum Match {
-    /** The same value. */
+    /** Matches the same value. */
     EXACT,
-    /** Any value that holds the entry, whatever the case. */
+    /** Matches any value that contains the entry, whatever the case. */
     CONTAINS,
-    /** A host or URL at that domain or below it. */
+    /** Matches a host or URL at that domain or below it. */
     DOMAIN,
-    /** An IPv4 or IPv6 address, or a CIDR range. */
+    /** Matches an IPv4 or IPv6 address that equals the entry or lies in its CIDR range. */
     IP,
-    /** Any value in which the pattern is found, in linear time. */
+    /** Matches any value in which the RE2 pattern is found, in linear time. */
     REGEX;
 
     /** An ad blocker's rule such as {@code site.example##.banner}, which hides part of a page and blocks no site. */

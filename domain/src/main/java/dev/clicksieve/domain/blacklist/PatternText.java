@@ -4,18 +4,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** What can be told of a pattern from its text. */
+/** Analyses the text of a regular expression without compiling it. */
 final class PatternText {
     static final String LIMITS = "a pattern has at most 2,000 characters, and counted repeats that multiply to 100,000";
 
     private static final Pattern REPEAT = Pattern.compile("(\\)?)\\{(?:\\d{1,4},)?(\\d{1,4}),?}");
 
-    /** Quoting, named classes, and escapes with an argument, whose ends this does not look for. */
+    /** Finds the syntax that this class does not analyse: quoting, named classes, and escapes with an argument. */
     private static final Pattern INTRICATE = Pattern.compile("\\\\[QpPx0-9]|\\[:|\\(\\?[a-zA-Z-]*\\)[*+?{]");
 
     private PatternText() {}
 
-    /** The engine writes counted repeats out, so nested ones could fill the heap. */
+    /** RE2 expands counted repeats when it compiles a pattern, so nested ones could fill the heap. */
     static boolean isTooLarge(String pattern) {
         double groups = 1;
         double longest = 1;
@@ -27,7 +27,10 @@ final class PatternText {
         return pattern.length() > 2000 || groups * longest > 100_000;
     }
 
-    /** Texts of which every match of a valid pattern holds at least one. Empty if none can be named for certain. */
+    /**
+     * Returns some literal texts, at least one of which occurs in every match of a valid pattern. The list is empty if
+     * no such texts can be found.
+     */
     static List<String> oneOfWhichIsRequired(String pattern) {
         if (INTRICATE.matcher(pattern).find()) {
             return List.of();

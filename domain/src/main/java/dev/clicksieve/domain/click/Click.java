@@ -8,7 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A line that was understood. It is a plain class of arrays, so that every serializer of Spark's can carry it. */
+/** A line that has been parsed. It is a plain class of arrays, so that each of Spark's serializers can carry it. */
 public final class Click implements Serializable {
     private final String[] names;
     private final String[] values;
@@ -41,7 +41,7 @@ public final class Click implements Serializable {
         return Instant.ofEpochMilli(millis);
     }
 
-    /** As it came, without its line end. */
+    /** The line as it was read, without its line end. */
     public String line() {
         return line;
     }

@@ -13,26 +13,26 @@ public sealed interface Fate extends Serializable {
         Click click();
     }
 
-    /** Passed every stage. */
+    /** The click has passed every rule. */
     record Counted(Place place, Click click) implements OfClick {}
 
-    /** Was not among the {@code only} values of this field. */
+    /** The click's value of this field is not among those that {@code only} names. */
     record Skipped(Place place, Click click, String field) implements OfClick {}
 
     /**
-     * Was stopped by a blacklist or a limit.
+     * A blacklist or a limit has stopped the click.
      *
-     * @param entry the list's entry that matched, or what the limit held against the click
+     * @param entry the list's entry that matched, or the limit's reason
      */
     record Blocked(Place place, Click click, String rule, String entry) implements OfClick {}
 
-    /** Would have been stopped by a list that only observes, and went on. */
+    /** A list that only observes has matched the click, which goes on. */
     record Observed(Place place, Click click, String rule, String entry) implements OfClick {}
 
     /**
-     * Could not be read.
+     * The line could not be read or judged.
      *
-     * @param line as far as it is text; only the beginning of one that is too long
+     * @param line as far as it is text; only the beginning of a line that is too long
      */
     record Rejected(Place place, String line, Reason reason, String detail) implements Fate {}
 }

@@ -12,9 +12,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Estimates how many distinct values it was made from, with a standard error of 0.6%. Up to 2,048 values it keeps a short
- * hash of each, and is all but exact. After that it is an UltraLogLog of 16 KiB. Its bytes depend only on the set of
- * values, so any cut of the log gives the same answer.
+ * Estimates how many distinct values it was made from, with a standard error of 0.6%. Up to 2,048 values it keeps a
+ * short hash of each, and is all but exact. After that it is an UltraLogLog of 16 KiB. Its bytes depend only on the set
+ * of values, so any cut of the log gives the same answer.
  */
 public final class Sketch implements Total {
     public static final Sketch EMPTY = new Sketch(new byte[0]);

@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The line {@code ip identity user [time] "request" status bytes}, then perhaps {@code "referrer" "agent"} and more. */
+/**
+ * The line {@code ip identity user [time] "request" status bytes}, then perhaps {@code "referrer" "agent"} and more.
+ */
 record AccessLogSyntax() implements Fixed.Syntax {
     static final List<String> FIELDS =
             List.of("ip", "user", "time", "method", "path", "protocol", "status", "bytes", "referrer", "agent");

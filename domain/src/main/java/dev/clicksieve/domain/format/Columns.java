@@ -25,8 +25,8 @@ final class Columns {
     }
 
     /**
-     * Whether a line repeats the header, as happens in the middle of files that were joined. A single value is never taken
-     * for a header, because it may well be a click.
+     * Whether a line repeats the header, as happens in the middle of files that were joined. A single value is never
+     * taken for a header, because it may well be a click.
      */
     static boolean isHeader(List<String> fields, List<String> values) {
         return fields.size() > 1

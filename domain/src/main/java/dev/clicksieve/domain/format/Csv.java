@@ -23,7 +23,7 @@ public final class Csv implements Format {
         this.encoding = encoding.name();
     }
 
-    /** Without this, a file may use a comma, semicolon, tab or bar, and a stream uses a comma. */
+    /** Sets the separator. By default a file may use a comma, semicolon, tab or bar, and a stream uses a comma. */
     public Csv separator(char value) {
         return new Csv(fields, value, Charset.forName(encoding));
     }

@@ -47,7 +47,7 @@ public record CsvHeader(List<String> names, int cells, char separator, int end, 
         return row.names.size() > 1 ? 0 : 1;
     }
 
-    /** Every way to read each of the first lines that has any text. */
+    /** Splits each of the first lines by each of the separators, and returns the results that have any text. */
     static List<CsvHeader> rows(byte[] head, Charset encoding, String separators) {
         List<CsvHeader> rows = new ArrayList<>();
         int end = 0;

@@ -16,17 +16,19 @@ import java.util.Optional;
 public final class Formats {
     private Formats() {}
 
-    /** Fields split on runs of white space. The last takes the rest of the line. */
+    /** Fields that are separated by runs of white space. The last field takes the rest of the line. */
     public static Fixed words(String... fields) {
         return new Fixed(new WordsSyntax(), List.of(fields), UTF_8);
     }
 
-    /** With no fields, each file's header names them. */
+    /** Separated values. If no fields are given, each file's header names them. */
     public static Csv csv(String... fields) {
         return new Csv(List.of(fields), null, UTF_8);
     }
 
-    /** One object a line. A field's name is a key or a dotted path; naming the fields restricts the pipeline to them. */
+    /**
+     * One object a line. A field's name is a key or a dotted path; naming the fields restricts the pipeline to them.
+     */
     public static Fixed json(String... fields) {
         return new Fixed(new JsonSyntax(), List.of(fields), UTF_8);
     }

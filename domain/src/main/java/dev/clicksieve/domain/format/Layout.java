@@ -28,7 +28,9 @@ public interface Layout extends Serializable {
         return ParserAdapters.onText(parser(wanted), wanted.size());
     }
 
-    /** A parser of bytes, for one thread. It puts {@code wanted.get(i)} into column {@code i}, and decodes nothing else. */
+    /**
+     * A parser of bytes, for one thread. It puts {@code wanted.get(i)} into column {@code i}, and decodes nothing else.
+     */
     Parser parser(List<String> wanted);
 
     /** Every field of a well-formed line. It is called only if {@link #fields()} is empty. */

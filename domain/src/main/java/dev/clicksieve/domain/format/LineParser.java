@@ -9,8 +9,8 @@ import java.util.Optional;
 @FunctionalInterface
 public interface LineParser {
     /**
-     * Returns the wanted values in order, or the reason for rejecting the line. Returns nothing for a line that is not a
-     * record, such as a repeated header or a row of empty cells.
+     * Returns the wanted values in order, or the reason for rejecting the line. Returns nothing for a line that is not
+     * a record, such as a repeated header or a row of empty cells.
      *
      * @param line is not blank, and has no line end
      */

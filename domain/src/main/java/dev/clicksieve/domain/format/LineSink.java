@@ -8,12 +8,14 @@ public interface LineSink {
     /** A source ends a line with this byte (ASCII "cancel") if its sender left it unfinished, to have it rejected. */
     byte CUT_SHORT = 0x18;
 
-    /** The next bytes of a stream, cut anywhere. The array is not kept. */
+    /** Takes the next bytes of a stream, which may be cut anywhere. The array is not kept. */
     void write(byte[] bytes, int from, int to);
 
-    /** A whole message, whose end is also a line end. Its lines are reported as being at {@code offset}. */
+    /** Takes a whole message, whose end is also a line end. Its lines are reported as being at {@code offset}. */
     void message(byte[] bytes, long offset);
 
-    /** Says when the lines that are given next arrived, in epoch milliseconds. A pipeline without a time field uses it. */
+    /**
+     * Says when the lines that are given next arrived, in epoch milliseconds. A pipeline without a time field uses it.
+     */
     default void arrivedAt(long millis) {}
 }

@@ -82,7 +82,10 @@ public record Ledger(
         return read > 0 && allRejected() * 10 >= read * 9;
     }
 
-    /** What to say then: the commonest reason, with an example from the latest rejects. */
+    /**
+     * The warning for a ledger that is mostly rejected. It names the commonest reason, with an example from the latest
+     * rejects.
+     */
     public String alarm(List<Reject> latest) {
         String reason = rejected.entrySet().stream()
                 .max(Map.Entry.comparingByValue())

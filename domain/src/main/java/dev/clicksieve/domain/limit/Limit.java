@@ -19,7 +19,8 @@ import java.util.function.UnaryOperator;
  * Of the clicks with one key in one window, lets the first {@code max} pass and blocks the others. A click that lacks a
  * value of the key is not limited. Start with {@link #of}.
  *
- * @param banField one of {@code by}, whose value the first click over the limit bans; or empty
+ * @param banField the {@code by} field whose value is banned by the first click over the limit, or empty text for no
+ *     ban
  * @param banFor how long the ban lasts, from that click's time on
  * @param remember how long a window is kept once it is over and untouched; zero for the default
  */

@@ -8,7 +8,7 @@ public sealed interface Origin extends Serializable {
     /** Entries written in the pipeline itself. */
     record Values(List<String> entries) implements Origin {}
 
-    /** A file, which is read again when it changes. The separator is for tables, and empty to have it recognised. */
+    /** A file, which is read again when it changes. The separator is for tables; if it is empty, it is detected. */
     record File(String location, String encoding, String separator) implements Origin {}
 
     /** The store, where commands edit it. The encoding and separator are those of files that are loaded into it. */
@@ -16,7 +16,10 @@ public sealed interface Origin extends Serializable {
 
     /** Code of the user's own. */
     record Given(Reference reference) implements Origin {
-        /** It is the same in every process, as pipelines are compared by their text. */
+        /**
+         * This text is the same in every process, because a running job's pipeline is compared with a file's by their
+         * text.
+         */
         @Override
         public String toString() {
             return "code of the user's own";

@@ -52,8 +52,8 @@ public record Pipeline(
     }
 
     /**
-     * The layout of lines that come with no header, or an {@link IllegalArgumentException} if only one could name the
-     * fields.
+     * The layout of lines that come with no header. It throws {@link IllegalArgumentException} if the format needs a
+     * header.
      */
     public Layout headlessLayout() {
         return format.layout()

@@ -25,8 +25,8 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * The way of one line through a pipeline: parse, {@code only}, time, blacklists, limits, counts. This class defines what
- * a pipeline means. Each step either hands a {@link Candidate} on, or ends with a {@link Judgement}.
+ * The way of one line through a pipeline: parse, {@code only}, time, blacklists, limits, counts. This class defines
+ * what a pipeline means. Each step either hands a {@link Candidate} on, or ends with a {@link Judgement}.
  */
 public final class Sieve {
     private final Rules rules;

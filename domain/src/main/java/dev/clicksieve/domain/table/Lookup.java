@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A table that is asked rather than held: a database, a service, or a computation. */
+/** A table whose rows are fetched when they are needed, from a database, a service or a computation. */
 public interface Lookup extends Reference {
     List<String> columns();
 
@@ -29,7 +29,7 @@ public interface Lookup extends Reference {
         };
     }
 
-    /** Travels to executors, so it holds settings and not connections. */
+    /** Opens a session. It travels to executors, so it must hold settings and not connections. */
     @FunctionalInterface
     interface Opener extends Serializable {
         Session open();
@@ -39,8 +39,9 @@ public interface Lookup extends Reference {
     @FunctionalInterface
     interface Session extends AutoCloseable {
         /**
-         * The rows of those keys that have one, each with a value for every column. To have the batch tried again,
-         * throw: leaving a key out makes its clicks {@code unknown} for good.
+         * Returns the rows of those keys that have one, each with a value for every column. If the rows cannot be
+         * fetched, throw an exception, and the batch is tried again. A key that is left out counts as {@code unknown}
+         * for good.
          */
         Map<String, List<String>> rowsOf(Set<String> keys);
 

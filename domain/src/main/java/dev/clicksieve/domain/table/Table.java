@@ -8,7 +8,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Adds the columns of the row whose key is a click's field, as fields named {@code name.column}. Start with {@link #of}.
+ * Adds the columns of the row whose key is a click's field, as fields named {@code name.column}. Start with {@link
+ * #of}.
  *
  * @param key the table's column that the field is looked up in
  */

@@ -2,7 +2,9 @@ package dev.clicksieve.domain.text;
 
 import java.util.List;
 
-/** Takes letter case out of comparisons, the same way in every locale and wherever a letter stands in its word. */
+/**
+ * Compares text without regard to case. The result depends neither on the locale nor on a letter's place in its word.
+ */
 public final class Case {
     private Case() {}
 
@@ -19,7 +21,10 @@ public final class Case {
         return new String(folded);
     }
 
-    /** Where a name is in a list: as it is written if possible, else in another case, else -1. */
+    /**
+     * Returns the index of a name in a list, preferring an exact match to one in another case, or -1 if it is not
+     * there.
+     */
     public static int indexOf(List<String> names, String name) {
         int exact = names.indexOf(name);
         for (int i = 0; exact < 0 && i < names.size(); i++) {

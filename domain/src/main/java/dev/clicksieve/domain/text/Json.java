@@ -48,7 +48,9 @@ public final class Json {
         return object;
     }
 
-    /** A record's components are matched by name. A name must not start with "is", which the library takes for a prefix. */
+    /**
+     * A record's components are matched by name. A name must not start with "is", which the library takes for a prefix.
+     */
     public static <T> T read(String json, Class<T> type) {
         return MAPPER.beanFrom(type, json);
     }

@@ -16,7 +16,7 @@ public final class Durations {
 
     private Durations() {}
 
-    /** Empty unless the text is a span longer than zero. */
+    /** Returns nothing unless the text is a duration longer than zero. */
     public static Optional<Duration> parse(String text) {
         var part = PART.matcher(text.strip());
         long millis = 0;
@@ -28,7 +28,7 @@ public final class Durations {
         return millis > 0 && end == text.strip().length() ? Optional.of(Duration.ofMillis(millis)) : Optional.empty();
     }
 
-    /** The one exact spelling of a span. */
+    /** Writes a duration exactly, and always in the same way. */
     public static String format(Duration span) {
         StringBuilder text = new StringBuilder();
         long left = span.toMillis();
@@ -41,7 +41,7 @@ public final class Durations {
         return text.isEmpty() ? "0s" : text.toString();
     }
 
-    /** A span in its two largest units, and no finer than seconds, for telling an age. */
+    /** Writes an age in its two largest units, and no finer than seconds. */
     public static String roughly(Duration span) {
         long millis = Math.max(0, span.toMillis());
         int unit = DAYS;

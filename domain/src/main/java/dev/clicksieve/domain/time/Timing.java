@@ -12,7 +12,7 @@ import java.time.ZoneId;
  * @param writtenIn the zone of the times that state no offset
  */
 public record Timing(String field, String pattern, ZoneId zone, ZoneId writtenIn) implements Serializable {
-    /** For a log that is written in the zone that its windows follow. */
+    /** Makes the timing of a log that is written in the zone that its windows follow. */
     public Timing(String field, String pattern, ZoneId zone) {
         this(field, pattern, zone, zone);
     }

@@ -8,8 +8,8 @@ import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;
 
 /**
- * Windows of one length that start on round times of a zone's clocks, each named by its start in epoch seconds. On a day
- * when the clocks change, a window is shorter or longer to stay aligned. Whole weeks start on Monday.
+ * Windows of one length that start on round times of a zone's clocks, each named by its start in epoch seconds. On a
+ * day when the clocks change, a window is shorter or longer to stay aligned. Whole weeks start on Monday.
  */
 public record Windows(Duration length, ZoneId zone) implements Serializable {
     private static final long DAY = 86_400;

@@ -66,7 +66,7 @@ public final class CheckCommand extends PipelineCommand {
         }
     }
 
-    /** A file can be checked where its store cannot be reached, as in a build, so that is said and is no failure. */
+    /** A store that cannot be reached is reported but is no failure, so that a file can be checked in a build. */
     private void requireThatARunWouldStart(PipelineFile file) {
         try (Results stored = new Results(file.jobWithOutput(this::tell))) {
             stored.verify();

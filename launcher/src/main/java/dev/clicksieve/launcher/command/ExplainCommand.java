@@ -8,7 +8,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 /** {@code explain FILE LINE}. */
-@Command(name = "explain", description = "Shows each stage's verdict on one line. Changes nothing.")
+@Command(name = "explain", description = "Shows each step's verdict on one line. Changes nothing.")
 public final class ExplainCommand extends PipelineCommand {
     @Parameters(index = "1", paramLabel = "LINE", description = "The line, quoted for the shell.")
     private String line = "";

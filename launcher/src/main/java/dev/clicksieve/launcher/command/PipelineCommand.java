@@ -52,7 +52,7 @@ abstract class PipelineCommand implements Runnable {
         err().println(SafeText.printable(sentence));
     }
 
-    /** The one of these that has a name, or a mistake that lists the names there are. */
+    /** Returns the choice that has this name, or throws a usage error that lists the names. */
     static <T> T named(String kind, String name, List<T> choices, Function<T, String> nameOf) {
         String names = choices.stream().map(nameOf).collect(Collectors.joining(", "));
         return choices.stream()

@@ -50,7 +50,7 @@ public final class RunCommand extends PipelineCommand {
             Ledger added = after.since(before);
             progress.tell(Progress.summary(added)
                     + (before.read() > 0 ? " (" + SafeText.number(after.read()) + " read in all runs)" : ""));
-            // A few bad lines after many good ones say nothing against the pipeline.
+            // A few rejected lines after many good ones are no sign that the pipeline is wrong.
             if (drain && (added.read() >= FAIR_SAMPLE || after.isMostlyRejected())) {
                 requireReadable(added, results);
             }

@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The ad-click story: steady traffic, a surge every forty seconds, a new spammer every thirty, and a few broken lines. */
+/**
+ * Made-up ad clicks: steady traffic, a surge every forty seconds, a new spammer every thirty, and a few broken lines.
+ */
 public final class Traffic implements Runnable {
     private static final int TICK_MILLIS = 50;
     private static final int LINES_PER_TICK = 40;
@@ -27,7 +29,7 @@ public final class Traffic implements Runnable {
         this.port = port;
     }
 
-    /** Stops sending, and says whether so many lines are all that were sent. */
+    /** Stops sending, and says whether this many lines are all that were sent. */
     public boolean endsWith(long lines) {
         stopping = true;
         return stopped && lines >= sent.get();

@@ -11,8 +11,8 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * One calm line on a run's progress, with notices above it. A terminal has the line rewritten in place; a log gets a new
- * one now and then, if it has changed.
+ * Prints one line on a run's progress, with notices above it. A terminal has the line rewritten in place; a log gets a
+ * new one now and then, if it has changed.
  */
 public final class Progress implements Notices {
     private static final Duration LOG_EVERY = Duration.ofSeconds(10);

@@ -75,7 +75,7 @@ public final class StatusPrinter {
         }
     }
 
-    /** The top of every count, then the ledger. */
+    /** Prints the top rows of every count, and then the ledger. */
     public static void report(Pipeline pipeline, Results results, PrintWriter out) {
         for (Count count : pipeline.counts()) {
             out.println(count.name() + (count.isWindowed() ? " (top 10, all windows together)" : " (top 10)"));

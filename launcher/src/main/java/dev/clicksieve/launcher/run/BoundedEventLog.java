@@ -8,8 +8,8 @@ import org.apache.spark.scheduler.SparkListenerInterface;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
 
 /**
- * Keeps Spark's event log, where a cluster turns it on, to a run's start, its first jobs and its end. Each batch is a job,
- * and twenty a second would write many gigabytes a day that no history server could load.
+ * Keeps Spark's event log, where a cluster turns it on, to a run's start, its first jobs and its end. Each batch is a
+ * job, and twenty a second would write many gigabytes a day that no history server could load.
  */
 final class BoundedEventLog implements AutoCloseable {
     private static final int MOST_JOBS = 100;

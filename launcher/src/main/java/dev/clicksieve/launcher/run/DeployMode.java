@@ -4,7 +4,9 @@ package dev.clicksieve.launcher.run;
 public final class DeployMode {
     private DeployMode() {}
 
-    /** Whether a cluster manager chose the machine. Kubernetes does so by submitting again in client mode, inside a pod. */
+    /**
+     * Whether a cluster manager chose the machine. Kubernetes does so by submitting again in client mode, inside a pod.
+     */
     static boolean isCluster() {
         return "cluster".equals(System.getProperty("spark.submit.deployMode"))
                 || Boolean.getBoolean("spark.kubernetes.submitInDriver");

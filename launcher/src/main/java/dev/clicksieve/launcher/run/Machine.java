@@ -5,7 +5,9 @@ import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Names the set of processes that this process can see. */
+/**
+ * Identifies the machine or container, so that a run can tell whether another run's process id is one that it can see.
+ */
 public final class Machine {
     private Machine() {}
 

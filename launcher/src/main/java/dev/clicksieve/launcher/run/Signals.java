@@ -13,7 +13,7 @@ public final class Signals {
 
     private Signals() {}
 
-    /** By reflection, as the compiler's warning about {@code sun.misc.Signal} cannot be turned off. */
+    /** It uses reflection, because the compiler's warning about {@code sun.misc.Signal} cannot be turned off. */
     public static void onStop(Runnable stop) {
         AtomicBoolean asked = new AtomicBoolean();
         try {

@@ -11,7 +11,7 @@ import org.apache.logging.log4j.core.config.Configurator;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 
-/** Spark as a run wants it, under whatever {@code spark-submit} or {@code -Dspark.…} has set. */
+/** The Spark settings of a run. Whatever {@code spark-submit} or {@code -Dspark.…} has set takes precedence. */
 final class SparkSettings {
 
     private static final String LOOPBACK = "127.0.0.1";
@@ -37,7 +37,7 @@ final class SparkSettings {
                 // Each batch leaves small broadcasts and shuffles, which Spark only clears away after a collection.
                 .setIfMissing("spark.cleaner.periodicGC.interval", "5min");
         if (isLocal) {
-            // The UI has no guard against a web page that points a name of its own at this machine.
+            // The UI is off, because it has no guard against DNS rebinding.
             conf.setIfMissing("spark.ui.enabled", "false")
                     .setIfMissing("spark.driver.host", LOOPBACK)
                     .setIfMissing("spark.driver.bindAddress", LOOPBACK);

@@ -120,12 +120,12 @@ public record PipelineFile(
                 dashboard);
     }
 
-    /** For every command but a run: it has no output. */
+    /** The job without its output, which serves every command but a run. */
     public Job job(Notices notices) {
         return Job.of(pipeline, store).withFiles(files).withNotices(notices);
     }
 
-    /** Everything that a run of this file is given, but for where it prints. */
+    /** The job as a run gets it, except for the console. */
     public Job jobWithOutput(Notices notices) {
         Job job = job(notices).withMaxRate(maxRate);
         return outputFolder.isEmpty() ? job : job.withOutput(files.output(outputFolder));

@@ -27,8 +27,9 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /**
- * One place in a pipeline file, which may be absent. Reading it as the wrong kind notes a mistake and gives a harmless
- * value, so that one pass finds every mistake. Every scalar is text: {@code 007} and {@code no} stay as they are typed.
+ * One place in a pipeline file, which may be absent. Reading it as the wrong kind records an error and returns a
+ * harmless value, so that one pass finds every error. Every scalar is text: {@code 007} and {@code no} stay as they are
+ * typed.
  */
 final class Setting {
     private static final Pattern VARIABLE = Pattern.compile("\\$(\\$?)\\{(\\w+)}");
@@ -70,14 +71,14 @@ final class Setting {
         document.reportError(line, path, message);
     }
 
-    /** Notes a mistake unless this place has one already. */
+    /** Records an error, unless this place has one already. */
     void reportErrorOnce(String message) {
         if (!document.pathsWithErrors().contains(path)) {
             reportError(message);
         }
     }
 
-    /** For a key whose absence means something else. */
+    /** Records an error for a key without a value, where leaving the key out would mean something else. */
     Setting notLeftEmpty() {
         if (isWritten && node == null) {
             reportError("is empty");
@@ -115,7 +116,10 @@ final class Setting {
         return members;
     }
 
-    /** Notes each key that is not one of these. What follows a colon in a key may be a password, and is not repeated. */
+    /**
+     * Records an error for each key that is not one of these. What follows a colon in a key may be a password, and is
+     * not repeated.
+     */
     Setting allowing(String... keys) {
         members().forEach((name, member) -> {
             if (!List.of(keys).contains(name)) {

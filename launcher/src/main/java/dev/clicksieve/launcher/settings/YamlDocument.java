@@ -23,7 +23,7 @@ import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.Node;
 
-/** One YAML file, and the mistakes that are found in it, each at its line. */
+/** One YAML file, and the errors that are found in it, each with its line. */
 final class YamlDocument {
     private static final int MOST_BYTES = 1 << 20;
 
@@ -39,7 +39,7 @@ final class YamlDocument {
         this.environment = environment;
     }
 
-    /** A syntax error is told without the text around it, which may be a password. */
+    /** A syntax error is reported without the text around it, because that may be a password. */
     Setting root() {
         try {
             Optional<Node> root = new Compose(LoadSettings.builder().build()).composeString(text());
@@ -69,7 +69,7 @@ final class YamlDocument {
         errors.add(new LocatedError(line, path, message));
     }
 
-    /** Adds a problem of the pipeline as a whole, unless it only follows from a mistake that is known. */
+    /** Adds an error of the pipeline as a whole, unless it only follows from an error that is known already. */
     void reportError(ConfigError error, List<String> knownPaths) {
         if (knownPaths.stream()
                 .noneMatch(known -> error.path().equals(known) || error.path().startsWith(known + "."))) {

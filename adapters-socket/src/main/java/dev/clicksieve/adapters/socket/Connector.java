@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One sender that we connect to, again and again, and that may start later than we do. */
-final class Caller implements Senders {
+/** Connects to one sender, and connects again whenever the connection ends. The sender may start later than the run. */
+final class Connector implements Senders {
     private static final int CONNECT_MILLIS = 2000;
     private static final int PAUSE_MILLIS = 250;
 
@@ -18,7 +18,7 @@ final class Caller implements Senders {
     private volatile boolean done;
     private @Nullable Thread thread;
 
-    Caller(InetSocketAddress address, boolean onlyOnce) {
+    Connector(InetSocketAddress address, boolean onlyOnce) {
         this.address = address;
         this.onlyOnce = onlyOnce;
     }

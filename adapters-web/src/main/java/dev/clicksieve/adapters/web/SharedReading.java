@@ -11,10 +11,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /**
- * One reading of the store that all viewers share. It is taken in the background, only while somebody asks, at most about
- * once a second, and more rarely the longer it takes.
+ * One reading of the store that all viewers share. It is taken in the background, only while somebody asks, at most
+ * about once a second, and more rarely the longer it takes.
  */
-final class Sampled<T> {
+final class SharedReading<T> {
     private static final long SHORTEST_REST_NANOS = Duration.ofMillis(800).toNanos();
 
     private final Supplier<T> read;
@@ -24,18 +24,18 @@ final class Sampled<T> {
     private CompletableFuture<Void> underWay = CompletableFuture.completedFuture(null);
     private long restsUntil = System.nanoTime();
 
-    /** A value, or the words for why there is none. */
+    /** A value, or the reason why it could not be read. */
     record Taken<T>(Either<String, T> result, Instant at) {}
 
-    /** After each reading it rests for so many times as long as the reading took. */
-    Sampled(Supplier<T> read, Executor executor, int restFactor) {
+    /** @param restFactor the pause after a reading, as a multiple of the time that the reading took */
+    SharedReading(Supplier<T> read, Executor executor, int restFactor) {
         this.restFactor = restFactor;
         this.read = read;
         this.executor = executor;
     }
 
     /** Starts a reading if one is due. */
-    synchronized Sampled<T> refresh() {
+    synchronized SharedReading<T> refresh() {
         if (underWay.isDone() && System.nanoTime() - restsUntil >= 0) {
             underWay = CompletableFuture.runAsync(this::take, executor);
         }
@@ -61,7 +61,7 @@ final class Sampled<T> {
         try {
             result = Either.right(read.get());
         } catch (RuntimeException e) {
-            result = Either.left(Failures.wordsFor(Failures.telling(e)));
+            result = Either.left(Failures.messageOf(Failures.causeToShow(e)));
         }
         long now = System.nanoTime();
         synchronized (this) {

@@ -19,12 +19,14 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
 
-/** What only Kafka's admin client can tell of a topic. Its failures are {@link KafkaException}s, as the consumer's are. */
-final class TopicFacts implements AutoCloseable {
+/**
+ * What only Kafka's admin client can tell of a topic. Its failures are {@link KafkaException}s, as the consumer's are.
+ */
+final class TopicAdmin implements AutoCloseable {
     private final String topic;
     private final Admin admin;
 
-    TopicFacts(KafkaTopic topic) {
+    TopicAdmin(KafkaTopic topic) {
         this.topic = topic.name();
         this.admin = topic.administer();
     }

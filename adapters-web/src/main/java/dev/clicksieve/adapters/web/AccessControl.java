@@ -12,10 +12,10 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * Who may ask. With a token, whoever gives it. Without one the server is on loopback, and takes only requests that name
- * it so: a page elsewhere could otherwise point a name of its own at this machine and read the answers.
+ * Decides who may use the dashboard. If there is a token, a request must give it. Otherwise the server is on loopback,
+ * and a request must name a loopback host, which keeps other sites from reading the answers by DNS rebinding.
  */
-record Gate(String token) {
+record AccessControl(String token) {
 
     Optional<Reply> refusal(HttpExchange exchange, Map<String, String> query) {
         if (token.isEmpty()) {
