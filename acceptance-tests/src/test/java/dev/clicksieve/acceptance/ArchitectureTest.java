@@ -141,7 +141,7 @@ class ArchitectureTest {
                                 "~storage",
                                 "~application..",
                                 "~domain..",
-                                "java.nio.channels",
+                                "java.nio.channels..",
                                 "java.nio.file..",
                                 "com.github.benmanes..")),
                 border(
