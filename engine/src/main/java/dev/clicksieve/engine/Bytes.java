@@ -15,7 +15,7 @@ public final class Bytes {
     private Bytes() {}
 
     /** The eight bytes at {@code at}, the first of them lowest. Bytes past the array's end are zero. */
-    public static long word(byte[] text, int at) {
+    static long word(byte[] text, int at) {
         if (at + Long.BYTES <= text.length) {
             return (long) WORDS.get(text, at);
         }
@@ -27,37 +27,37 @@ public final class Bytes {
     }
 
     /** Reads eight bytes like {@link #word(byte[], int)}, but faster. The array must have them all. */
-    public static long wholeWord(byte[] text, int at) {
+    static long wholeWord(byte[] text, int at) {
         return (long) WORDS.get(text, at);
     }
 
     /** The bytes {@code [from, to)}, of which there are at most eight, and zeros above them. */
-    public static long word(byte[] text, int from, int to) {
+    static long word(byte[] text, int from, int to) {
         int halfBits = 4 * (to - from); // A shift by all 64 would be none.
         return word(text, from) & ~(-1L << halfBits << halfBits);
     }
 
     /** A word with this value in every byte, for {@link #matches}. */
-    public static long repeated(int value) {
+    static long repeated(int value) {
         return (value & 0xFF) * 0x0101010101010101L;
     }
 
     /** The top bit of each byte in which the two words agree. */
-    public static long matches(long word, long repeated) {
+    static long matches(long word, long repeated) {
         long difference = word ^ repeated;
         return ~(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
     }
 
     /** The index of the first byte that a result of {@link #matches} marks. */
-    public static int first(long matches) {
+    static int first(long matches) {
         return Long.numberOfTrailingZeros(matches) >>> 3;
     }
 
-    public static boolean isAscii(long word) {
+    static boolean isAscii(long word) {
         return (word & ~LOW_BITS) == 0;
     }
 
-    public static boolean isAscii(byte[] text, int from, int to) {
+    static boolean isAscii(byte[] text, int from, int to) {
         long seen = 0;
         for (int at = from; at < to; at += Long.BYTES) {
             seen |= word(text, at, Math.min(to, at + Long.BYTES));
@@ -66,7 +66,7 @@ public final class Bytes {
     }
 
     /** The number that a word of eight digits spells, or -1 if it holds anything else. */
-    public static long digits(long word) {
+    static long digits(long word) {
         long values = word - repeated('0');
         if (!isAscii(values | (word + repeated(0x7F - '9')) | word)) {
             return -1;
@@ -88,12 +88,12 @@ public final class Bytes {
         return to;
     }
 
-    public static boolean isSpace(byte value) {
+    static boolean isSpace(byte value) {
         return FieldValues.isSpace(value);
     }
 
     /** Where the text starts, past any spaces. */
-    public static int trimStart(byte[] text, int from, int to) {
+    static int trimStart(byte[] text, int from, int to) {
         int at = from;
         while (at < to && isSpace(text[at])) {
             at++;
@@ -102,7 +102,7 @@ public final class Bytes {
     }
 
     /** Where the text ends, before any spaces. */
-    public static int trimEnd(byte[] text, int from, int to) {
+    static int trimEnd(byte[] text, int from, int to) {
         int at = to;
         while (at > from && isSpace(text[at - 1])) {
             at--;

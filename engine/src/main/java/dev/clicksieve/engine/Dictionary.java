@@ -88,7 +88,7 @@ public final class Dictionary implements Serializable {
         return starts[id + 1];
     }
 
-    public int textBytes() {
+    int textBytes() {
         return starts[size];
     }
 

@@ -62,7 +62,7 @@ public final class Fuzzing {
         String[] parts = (new String(bytes, UTF_8) + "\n").split("\n", 2);
         for (Match match : List.of(Match.DOMAIN, Match.IP, Match.REGEX)) {
             Blacklist list = Blacklist.of("list", "field").matching(match);
-            if (list.errorIn(parts[0]).isEmpty()) {
+            if (list.faultOf(parts[0]).isEmpty()) {
                 boolean matches = list.matcherOf(List.of(parts[0]))
                         .entryFor(parts[1].strip())
                         .isPresent();

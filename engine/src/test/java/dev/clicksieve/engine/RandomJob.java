@@ -178,7 +178,7 @@ final class RandomJob {
         Blacklist list = Blacklist.of(name, oneOf(USABLE))
                 .matching(random.nextBoolean() ? Match.EXACT : oneOf(List.of(Match.values())));
         List<String> valid =
-                VALUES.stream().filter(entry -> list.errorIn(entry).isEmpty()).toList();
+                VALUES.stream().filter(entry -> list.faultOf(entry).isEmpty()).toList();
         Blacklist filled = list.values(some(valid, 3).toArray(String[]::new));
         return oneOf(List.of(filled, filled, filled.ignoringCase(), filled.observing(), filled.except(oneOf(valid))));
     }

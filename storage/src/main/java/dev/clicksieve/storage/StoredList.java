@@ -57,25 +57,25 @@ public final class StoredList {
     public void add(List<String> values, Optional<Duration> span, String reason, Instant now) {
         Map<String, Optional<Listed>> edits = new LinkedHashMap<>();
         for (String value : values) {
-            list.errorIn(value).ifPresent(fault -> {
+            list.faultOf(value).ifPresent(fault -> {
                 throw new Refusal(fault);
             });
             edits.put(
-                    list.canonical(value),
-                    Optional.of(new Listed(list.canonical(value), now, span.map(now::plus), reason)));
+                    list.comparedAs(value),
+                    Optional.of(new Listed(list.comparedAs(value), now, span.map(now::plus), reason)));
         }
         edit(edits, now);
     }
 
     /** Returns the values that were entries. */
     public List<String> remove(List<String> values, Instant now) {
-        Set<String> wanted = values.stream().map(list::canonical).collect(Collectors.toSet());
+        Set<String> wanted = values.stream().map(list::comparedAs).collect(Collectors.toSet());
         List<Listed> stored = new ArrayList<>(
                 find(Stream.concat(wanted.stream(), values.stream()).distinct().toList()));
         if (sizeAt(StoredListVersion.read(store, list)) <= SMALL) {
             // An entry that was added before the list came to ignore case is stored as it was typed.
             forEach(entry -> {
-                if (wanted.contains(list.canonical(entry.value()))) {
+                if (wanted.contains(list.comparedAs(entry.value()))) {
                     stored.add(entry);
                 }
             });
@@ -87,10 +87,10 @@ public final class StoredList {
         }
         Set<String> removed = stored.stream()
                 .filter(entry -> !entry.hasExpired(now))
-                .map(entry -> list.canonical(entry.value()))
+                .map(entry -> list.comparedAs(entry.value()))
                 .collect(Collectors.toSet());
         return values.stream()
-                .filter(value -> removed.contains(list.canonical(value)))
+                .filter(value -> removed.contains(list.comparedAs(value)))
                 .toList();
     }
 
@@ -104,7 +104,7 @@ public final class StoredList {
     /**
      * A large list is not read for this, so its size includes entries that have expired and are not yet cleared away.
      */
-    public Optional<LoadStatus> loadStatus(Instant now) {
+    Optional<LoadStatus> loadStatus(Instant now) {
         return Optional.of(StoredListVersion.read(store, list))
                 .filter(listVersion -> !listVersion.equals(StoredListVersion.NONE))
                 .map(listVersion -> {

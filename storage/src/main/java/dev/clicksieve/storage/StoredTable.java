@@ -66,7 +66,7 @@ public final class StoredTable {
         }
     }
 
-    public Optional<LoadStatus> loadStatus() {
+    Optional<LoadStatus> loadStatus() {
         return listVersion()
                 .map(listVersion ->
                         new LoadStatus(table.referenceKey(), listVersion.size(), listVersion.changed(), ""));

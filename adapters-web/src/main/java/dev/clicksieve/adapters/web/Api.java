@@ -10,6 +10,7 @@ import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.query.Explanation;
 import dev.clicksieve.application.query.Results;
+import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.application.query.SelectionText;
 import dev.clicksieve.application.query.Status;
@@ -22,7 +23,6 @@ import dev.clicksieve.domain.text.SafeText;
 import io.vavr.control.Either;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -205,16 +205,15 @@ final class Api implements AutoCloseable {
         Selection selection = asked.question()
                 .about(asked.count(), pipeline.zone(), Instant.now())
                 .get();
-        List<Map<String, Object>> rows = new ArrayList<>();
-        slow.visitRows(
+        List<Row> rows = slow.rows(
                 asked.count().name(),
                 selection.top(Math.min(selection.top(), MOST_ROWS + 1), selection.per()),
-                row -> rows.add(Views.row(row)) && rows.size() <= MOST_ROWS);
+                MOST_ROWS + 1);
         return rows.size() > MOST_ROWS
                 ? Reply.error(
                         422,
                         "there are more than " + SafeText.number(MOST_ROWS)
                                 + " rows; narrow them with top, last, from or to")
-                : Reply.json(200, rows);
+                : Reply.json(200, rows.stream().map(Views::row).toList());
     }
 }

@@ -40,8 +40,13 @@ public final class Results implements AutoCloseable {
     }
 
     public List<Row> rows(String countName, Selection selection) {
+        return rows(countName, selection, Integer.MAX_VALUE);
+    }
+
+    /** Stops reading once it has {@code enough} rows. */
+    public List<Row> rows(String countName, Selection selection, int enough) {
         List<Row> rows = new ArrayList<>();
-        visitRows(countName, selection, rows::add);
+        visitRows(countName, selection, row -> rows.add(row) && rows.size() < enough);
         return rows;
     }
 

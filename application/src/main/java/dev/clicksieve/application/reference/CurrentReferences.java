@@ -148,7 +148,7 @@ public final class CurrentReferences<H> implements AutoCloseable {
                     list.matcherOf(values.entries(), broadcaster.containers().newSet()),
                     values.entries().size(),
                     values.entries().stream()
-                            .flatMap(entry -> list.warningAbout(entry).stream())
+                            .flatMap(entry -> list.doubtAbout(entry).stream())
                             .limit(1)
                             .map(doubt -> "list " + list.name() + ": " + doubt)
                             .toList());

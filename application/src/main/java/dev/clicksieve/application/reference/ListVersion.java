@@ -37,7 +37,8 @@ final class ListVersion extends FileVersion {
     Stream<Entry> read() {
         return file.lines(encoding)
                 .flatMap(line -> list.match().entryIn(line.key()).stream()
-                        .map(entry -> new Entry(isJoinable() ? list.canonical(entry) : entry, List.of(), line.line())));
+                        .map(entry ->
+                                new Entry(isJoinable() ? list.comparedAs(entry) : entry, List.of(), line.line())));
     }
 
     @Override
@@ -48,7 +49,7 @@ final class ListVersion extends FileVersion {
         for (; entries.hasNext(); size++) {
             Entry entry = entries.next();
             refuse(entry, gathered.add(entry.key()));
-            warning = warning.or(() -> list.warningAbout(entry.key()).map(words -> at(entry) + words));
+            warning = warning.or(() -> list.doubtAbout(entry.key()).map(words -> at(entry) + words));
         }
         warning.ifPresent(notices::tell);
         return new Content(gathered.matcher(), size);
@@ -56,7 +57,7 @@ final class ListVersion extends FileVersion {
 
     @Override
     public Reference backedBy(Function<Set<String>, List<Entry>> entriesOf) {
-        return (Matcher) value -> entriesOf.apply(Set.of(list.canonical(value))).stream()
+        return (Matcher) value -> entriesOf.apply(Set.of(list.comparedAs(value))).stream()
                 .map(Entry::key)
                 .findFirst();
     }
@@ -68,7 +69,7 @@ final class ListVersion extends FileVersion {
                 : new ListSearch(list, visitor -> {
                     try (Stream<Entry> entries = entries()) {
                         entries.forEach(entry -> {
-                            refuse(entry, list.errorIn(entry.key()));
+                            refuse(entry, list.faultOf(entry.key()));
                             visitor.accept(entry.key());
                         });
                     }

@@ -82,7 +82,7 @@ public record Blacklist(
     }
 
     /** Says why this text cannot be an entry of the list, if it cannot. */
-    public Optional<String> errorIn(String entry) {
+    public Optional<String> faultOf(String entry) {
         return newEntries(new HashSet<>()).add(match.normalize(entry));
     }
 
@@ -112,12 +112,12 @@ public record Blacklist(
     }
 
     /** The one spelling of an entry, which is the same for all texts that differ only in what the list ignores. */
-    public String canonical(String entry) {
+    public String comparedAs(String entry) {
         return match.foldsCase(ignoresCase) ? Case.fold(match.normalize(entry)) : match.normalize(entry);
     }
 
     /** Warns of an entry that is valid, but will not do what its writer expects. */
-    public Optional<String> warningAbout(String entry) {
+    public Optional<String> doubtAbout(String entry) {
         return match == Match.EXACT && entry.indexOf('/') > 0 && IpMatcher.isRange(entry)
                 ? Optional.of(
                         SafeText.quoted(entry) + " looks like a CIDR range, which only blocks addresses with match: ip")

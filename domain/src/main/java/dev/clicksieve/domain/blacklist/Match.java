@@ -41,7 +41,7 @@ public enum Match {
     }
 
     /** Trims an entry and composes its accents. A pattern stays as it is, because its spaces matter. */
-    public String normalize(String entry) {
+    String normalize(String entry) {
         return this == REGEX ? entry : FieldValues.normalize(entry);
     }
 

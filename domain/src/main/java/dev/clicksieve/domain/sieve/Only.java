@@ -10,7 +10,7 @@ public record Only(String field, List<String> values) implements Serializable {
         values = values.stream().map(FieldValues::normalize).toList();
     }
 
-    public boolean accepts(String value) {
+    boolean accepts(String value) {
         return values.contains(value);
     }
 }

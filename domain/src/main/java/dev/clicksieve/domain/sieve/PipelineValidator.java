@@ -83,7 +83,7 @@ final class PipelineValidator {
     }
 
     private void entries(String path, Blacklist list, List<String> entries) {
-        entries.forEach(entry -> list.errorIn(entry).ifPresent(fault -> errors.add(new ConfigError(path, fault))));
+        entries.forEach(entry -> list.faultOf(entry).ifPresent(fault -> errors.add(new ConfigError(path, fault))));
     }
 
     private void limit(String path, Limit limit) {

@@ -60,7 +60,7 @@ class BlacklistTest {
         "CONTAINS, ''"
     })
     void anEntryThatCannotWorkIsRefused(Match match, String entry) {
-        assertThat(list(match).errorIn(entry)).isPresent();
+        assertThat(list(match).faultOf(entry)).isPresent();
         assertThatThrownBy(() -> list(match).matcherOf(List.of(entry))).isInstanceOf(IllegalArgumentException.class);
     }
 
@@ -140,11 +140,11 @@ class BlacklistTest {
 
     @Test
     void aRangeInAnExactListIsPointedOut() {
-        assertThat(list(Match.EXACT).warningAbout("10.0.0.0/8").orElseThrow()).contains("match: ip");
+        assertThat(list(Match.EXACT).doubtAbout("10.0.0.0/8").orElseThrow()).contains("match: ip");
         assertThat(Stream.of(
-                        list(Match.IP).warningAbout("10.0.0.0/8"),
-                        list(Match.EXACT).warningAbout("a.b/8"),
-                        list(Match.EXACT).warningAbout("10.0.0.1")))
+                        list(Match.IP).doubtAbout("10.0.0.0/8"),
+                        list(Match.EXACT).doubtAbout("a.b/8"),
+                        list(Match.EXACT).doubtAbout("10.0.0.1")))
                 .allMatch(Optional::isEmpty);
     }
 
@@ -155,7 +155,7 @@ class BlacklistTest {
                                 list(Match.EXACT).ignoringCase(),
                                 list(Match.DOMAIN),
                                 list(Match.REGEX).ignoringCase())
-                        .map(list -> list.canonical(" Ab")))
+                        .map(list -> list.comparedAs(" Ab")))
                 .containsExactly("Ab", "ab", "ab", " Ab");
     }
 
@@ -181,7 +181,7 @@ class BlacklistTest {
         String pattern = random.ints(1 + random.nextInt(6), 0, pieces.length)
                 .mapToObj(i -> pieces[i])
                 .collect(Collectors.joining());
-        if (list(Match.REGEX).errorIn(pattern).isEmpty()) {
+        if (list(Match.REGEX).faultOf(pattern).isEmpty()) {
             com.google.re2j.Pattern plain = com.google.re2j.Pattern.compile(pattern);
             Matcher matcher = list(Match.REGEX).matcherOf(List.of(pattern));
             for (int i = 0; i < 30; i++) {

@@ -74,7 +74,7 @@ public final class BlacklistCommand {
         @Override
         void onList(Blacklist list, StoredList stored) {
             List<String> faults = values.stream()
-                    .flatMap(value -> list.errorIn(value).stream())
+                    .flatMap(value -> list.faultOf(value).stream())
                     .toList();
             if (!faults.isEmpty()) {
                 throw new UsageErrors(faults);
@@ -84,7 +84,7 @@ public final class BlacklistCommand {
                     span.isEmpty() ? Optional.empty() : Optional.of(span("--for", span)),
                     reason,
                     Instant.now());
-            values.forEach(value -> list.warningAbout(value).ifPresent(this::tell));
+            values.forEach(value -> list.doubtAbout(value).ifPresent(this::tell));
             tell("Added " + values.size() + " to " + name + ".");
         }
 
