@@ -17,10 +17,15 @@ final class FirstRelease {
     private FirstRelease() {}
 
     static Child start(Project project, String... arguments) {
-        return project.start(Map.of("CLICKSIEVE_LIB", libraries().toString()), arguments);
+        return project.start(
+                Map.of(
+                        "CLICKSIEVE_LIB",
+                        checkout().resolve("launcher/target/lib").toString()),
+                arguments);
     }
 
-    private static Path libraries() {
+    /** The folder in which that release has been built. */
+    static Path checkout() {
         Path built = CHECKOUT.resolve("built");
         if (Files.notExists(built)) {
             Assumptions.assumeTrue(
@@ -54,6 +59,6 @@ final class FirstRelease {
                     .succeeds();
             Try.run(() -> Files.createFile(built)).get();
         }
-        return CHECKOUT.resolve("launcher/target/lib");
+        return CHECKOUT;
     }
 }
