@@ -44,7 +44,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BlockEvaluatorTest {
-    private static final LongFunction<Decision> ALL_PASS = offset -> Decision.PASSED;
 
     static Stream<Named<Function<List<Slice>, Evaluator>>> evaluators() {
         return Stream.of(Named.of("fast", BlockEvaluator::new), Named.of("plain", PlainEvaluator::ofLines));
@@ -133,7 +132,7 @@ class BlockEvaluatorTest {
 
         Tally tally = evaluator
                 .apply(log)
-                .evaluate(rulesOf(pipeline), 99, ALL_PASS, Optional.empty())
+                .evaluate(rulesOf(pipeline), 99, offset -> Decision.PASSED, Optional.empty())
                 .tally()
                 .unpack();
 
@@ -150,7 +149,7 @@ class BlockEvaluatorTest {
                 pipeline, IntStream.range(0, 10_000).mapToObj(String::valueOf).collect(Collectors.joining("\n")));
 
         Packed<Tally> tally = new BlockEvaluator(List.of(log))
-                .evaluate(rulesOf(pipeline), 3000, ALL_PASS, Optional.empty())
+                .evaluate(rulesOf(pipeline), 3000, offset -> Decision.PASSED, Optional.empty())
                 .tally();
 
         assertThat(tally.isComplete()).isFalse();
@@ -179,7 +178,7 @@ class BlockEvaluatorTest {
                 pipeline,
                 IntStream.range(0, 640).mapToObj(i -> "k".repeat(512) + "," + i).collect(Collectors.joining("\n")))));
         LongFunction<Packed<Tally>> within = maxCells -> evaluator
-                .evaluate(rulesOf(pipeline), maxCells, ALL_PASS, Optional.empty())
+                .evaluate(rulesOf(pipeline), maxCells, offset -> Decision.PASSED, Optional.empty())
                 .tally();
         long cells = 8 + 3 + 2 + 10;
 

@@ -27,7 +27,7 @@ public final class LimitDecisions implements Serializable {
         for (int i = 0; i < codes.length; i++) {
             LimitedClick click = clicks.get(i);
             Decision decision = decide.apply(click);
-            codes[i] = (byte) (decision.limit() * KINDS.size() + decision.kind().ordinal());
+            codes[i] = (byte) (decision.limit() * KINDS.size() + KINDS.indexOf(decision.kind()));
             digest = digestOf(digest, click.offset());
         }
     }

@@ -11,7 +11,11 @@ import java.util.function.Consumer;
 
 /** The lists and tables that are kept in the store, where commands edit them. */
 public interface StoredReferences {
-    /** @param hadEntries says whether the list had entries when it was last seen, to tell a lost list from a new one */
+    /**
+     * Follows the edits of a stored list.
+     *
+     * @param hadEntries says whether the list had entries when it was last seen, to tell a lost list from a new one
+     */
     <H> ReferenceLoader<H> loaderOf(Blacklist list, Broadcaster<H> broadcaster, BooleanSupplier hadEntries);
 
     <H> ReferenceLoader<H> loaderOf(Table table, Broadcaster<H> broadcaster);

@@ -21,7 +21,7 @@ import java.util.function.Function;
 /**
  * Everything that lines are judged by. The same line and the same rules always give the same judgement.
  *
- * @param references one version of each blacklist and table, under its {@code referenceKey}
+ * @param references one version of each blacklist and table, under its reference key
  * @param now the time at which the batch was planned
  */
 public record Rules(Pipeline pipeline, Map<String, Reference> references, Instant now) {

@@ -18,7 +18,7 @@ class RowPrinterTest {
         Row row = new Row(
                 Optional.empty(), Map.of("user", value), 1234, Optional.of(new BigDecimal("1E+2")), Optional.empty());
         new RowPrinter(Count.of("c", "user").summing("price"), false)
-                .csv(visitor -> visitor.test(row), new PrintWriter(text, true));
+                .csv(visitor -> assertThat(visitor).accepts(row), new PrintWriter(text, true));
         return text.toString();
     }
 
