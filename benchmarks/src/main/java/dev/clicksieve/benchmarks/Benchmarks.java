@@ -63,7 +63,7 @@ public final class Benchmarks implements Callable<Integer> {
     private void run(String group, RedisProcess redis) throws IOException, RunnerException {
         switch (group) {
             case "files" ->
-                race("From CSV files", Workload.Dialect.PLAIN, lines, redis, "csv")
+                compare("From CSV files", Workload.Dialect.PLAIN, lines, redis, "csv")
                         .run("Clicksieve", "broadcast")
                         .run("Clicksieve in a 512 MiB heap", "broadcast", "-Xmx512m")
                         .run("DStream, broadcast set and reduceByKey (the usual recipe)", "recipe")
@@ -77,11 +77,11 @@ public final class Benchmarks implements Callable<Integer> {
                         .run("A hard-wired byte scanner that checks nothing (the ceiling)", "scanner");
             case "variants" -> variants(redis);
             case "socket" ->
-                race("From a socket", Workload.Dialect.PLAIN, lines, redis, "socket")
+                compare("From a socket", Workload.Dialect.PLAIN, lines, redis, "socket")
                         .run("Clicksieve, spool and sync included", "broadcast")
                         .run("The usual recipe over socketTextStream", "recipe");
             case "json" ->
-                race("From JSON files", Workload.Dialect.JSON, lines / 2, redis, "json")
+                compare("From JSON files", Workload.Dialect.JSON, lines / 2, redis, "json")
                         .run("Clicksieve", "broadcast")
                         .run("Structured Streaming", "structured");
             case "kafka" -> kafka(redis);
@@ -93,7 +93,7 @@ public final class Benchmarks implements Callable<Integer> {
         }
     }
 
-    private Comparison race(String title, Workload.Dialect dialect, long count, RedisProcess redis, String input)
+    private Comparison compare(String title, Workload.Dialect dialect, long count, RedisProcess redis, String input)
             throws IOException {
         Comparison.header(title + ", " + SafeText.number(count) + " lines");
         return new Comparison(FOLDER, new Workload(dialect).writeTo(FOLDER, count), redis, input, rounds);
@@ -124,7 +124,8 @@ public final class Benchmarks implements Callable<Integer> {
     }
 
     private static void perLine() throws RunnerException {
-        System.out.println("\nOne line on one thread (JMH)\n\n| | ns | bytes allocated |\n|---|--:|--:|");
+        System.out.println(
+                "\nOne line on one thread (JMH)\n\n| | evaluator | ns | bytes allocated |\n|---|---|--:|--:|");
         for (RunResult result : new Runner(new OptionsBuilder()
                         .include(PerLine.class.getName())
                         .addProfiler("gc")
@@ -133,8 +134,9 @@ public final class Benchmarks implements Callable<Integer> {
                 .run()) {
             System.out.printf(
                     Locale.ROOT,
-                    "| %s | %.0f | %.1f |%n",
+                    "| %s | %s | %.0f | %.1f |%n",
                     result.getParams().getParam("dialect"),
+                    result.getPrimaryResult().getLabel(),
                     result.getPrimaryResult().getScore(),
                     requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"))
                             .getScore());

@@ -89,7 +89,7 @@ public class PerLine {
 
     @Benchmark
     @OperationsPerInvocation(LINES)
-    public Evaluator.Evaluation line() {
+    public Evaluator.Evaluation engine() {
         return evaluate(new BlockEvaluator(slices));
     }
 

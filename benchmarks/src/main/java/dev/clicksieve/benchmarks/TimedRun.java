@@ -16,8 +16,8 @@ public final class TimedRun {
         Environment environment =
                 new Environment(Integer.parseInt(arguments[1]), arguments[2], Long.parseLong(arguments[3]));
         Environment.Implementation implementation = implementation(arguments[0]);
-        BufferedReader judge = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-        while (judge.readLine() != null) {
+        BufferedReader driver = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        while (driver.readLine() != null) {
             System.out.println(
                     implementation.run(environment).toMillis() + " " + Child.peakMib(ProcessHandle.current()));
         }
