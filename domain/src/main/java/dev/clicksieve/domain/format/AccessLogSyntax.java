@@ -79,7 +79,7 @@ record AccessLogSyntax() implements Fixed.Syntax {
     }
 
     private static boolean isNumberOrDash(String value) {
-        return value.equals("-") || (!value.isEmpty() && value.chars().allMatch(c -> c >= '0' && c <= '9'));
+        return value.equals("-") || (!value.isEmpty() && FieldValues.skipDigits(value, 0) == value.length());
     }
 
     /** Reads a line from left to right. */

@@ -5,9 +5,9 @@ import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.FieldValues;
 import io.vavr.control.Either;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** The rules that the formats share whose fields are known by their position. */
 final class Columns {
@@ -15,13 +15,15 @@ final class Columns {
 
     /** Narrows a parser that gives every field in order to the wanted fields, and normalizes their values. */
     static LineParser select(List<String> fields, List<String> wanted, LineParser everyField) {
-        List<Integer> positions =
-                wanted.stream().map(name -> Case.indexOf(fields, name)).toList();
+        int[] positions =
+                wanted.stream().mapToInt(name -> Case.indexOf(fields, name)).toArray();
         return line -> everyField
                 .parse(line)
-                .map(parsed -> parsed.map(values -> positions.stream()
-                        .map(position -> FieldValues.normalize(values.get(position)))
-                        .toList()));
+                .map(parsed -> parsed.map(values -> {
+                    String[] selected = new String[positions.length];
+                    Arrays.setAll(selected, i -> FieldValues.normalize(values.get(positions[i])));
+                    return List.of(selected);
+                }));
     }
 
     /**
@@ -29,9 +31,12 @@ final class Columns {
      * taken for a header, because it may well be a click.
      */
     static boolean isHeader(List<String> fields, List<String> values) {
-        return fields.size() > 1
-                && IntStream.range(0, fields.size())
-                        .allMatch(i -> fields.get(i).equalsIgnoreCase(FieldValues.normalize(values.get(i))));
+        for (int i = 0; i < fields.size(); i++) {
+            if (!fields.get(i).equalsIgnoreCase(FieldValues.normalize(values.get(i)))) {
+                return false;
+            }
+        }
+        return fields.size() > 1;
     }
 
     static Optional<Either<Rejection, List<String>>> tooFew(List<String> fields, List<String> values) {

@@ -44,6 +44,15 @@ public final class FieldValues {
         return at;
     }
 
+    /** The first index from this one on that holds no ASCII digit, or the length of the text. */
+    public static int skipDigits(String text, int from) {
+        int at = from;
+        while (at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9') {
+            at++;
+        }
+        return at;
+    }
+
     public static boolean isSpace(int character) {
         return character <= ' ' && (character == ' ' || (character >= '\t' && character <= '\r'));
     }

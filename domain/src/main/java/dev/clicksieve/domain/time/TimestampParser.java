@@ -31,7 +31,7 @@ final class TimestampParser {
     }
 
     static Optional<Instant> parse(String text, ZoneId zone) {
-        int digits = endOfDigits(text, 0);
+        int digits = FieldValues.skipDigits(text, 0);
         return switch (digits) {
             case 9, 10 -> epoch(text, 1000);
             // Twelve digits that start with 1 or 2 are more likely a date and time, such as 202401311504.
@@ -46,7 +46,7 @@ final class TimestampParser {
 
     /** Reads a number of seconds or milliseconds, which may have a fraction. */
     static Optional<Instant> epoch(String text, int millisPerUnit) {
-        int point = endOfDigits(text, 0);
+        int point = FieldValues.skipDigits(text, 0);
         TimestampParser fraction = new TimestampParser(text.substring(point));
         int millis = fraction.takeAny(".") ? fraction.fraction(millisPerUnit) : 0;
         return point == 0 || point > 15 || !fraction.isAtEnd()
@@ -131,7 +131,7 @@ final class TimestampParser {
 
     private int number(int fewestDigits, int mostDigits) {
         int start = at;
-        at = Math.min(endOfDigits(text, at), at + mostDigits);
+        at = Math.min(FieldValues.skipDigits(text, at), at + mostDigits);
         return at - start < fewestDigits ? NONE : Integer.parseInt(text, start, at, 10);
     }
 
@@ -152,14 +152,6 @@ final class TimestampParser {
     }
 
     private boolean isAtDigit() {
-        return endOfDigits(text, at) > at;
-    }
-
-    private static int endOfDigits(String text, int from) {
-        int end = from;
-        while (end < text.length() && text.charAt(end) >= '0' && text.charAt(end) <= '9') {
-            end++;
-        }
-        return end;
+        return FieldValues.skipDigits(text, at) > at;
     }
 }
