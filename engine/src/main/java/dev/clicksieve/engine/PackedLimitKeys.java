@@ -75,9 +75,7 @@ final class PackedLimitKeys implements Packed<List<LimitedClick>> {
     @Override
     public boolean isComplete() {
         return Arrays.stream(limits)
-                        .mapToLong(limit -> Math.max(
-                                size / CommitSize.LIMITED_CLICKS_PER_CELL,
-                                limit.windowedKeys.size() + limit.keys.textBytes() / CommitSize.BYTES_PER_CELL))
+                        .mapToLong(limit -> CommitSize.ofLimit(limit.windowedKeys.size(), limit.keys.textBytes(), size))
                         .sum()
                 <= maxCells;
     }

@@ -1,7 +1,5 @@
 package dev.clicksieve.application.cycle;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.clicksieve.application.evaluation.CommitSize;
 import dev.clicksieve.application.state.LimitChanges;
 import dev.clicksieve.application.state.LimitStates;
@@ -23,12 +21,13 @@ import java.util.stream.Collectors;
 
 /**
  * Applies {@link Limits#decide} to the clicks of one batch, on the driver. Call {@link #add} for the clicks, then
- * {@link #load}, and then {@link #decide} for each click in log order.
+ * {@link #load}, and then {@link #decide} for the same clicks. Both get the clicks in log order.
  */
 public final class LimitEvaluator {
     private final List<Limit> limits;
     private final List<Cache> caches;
     private long clicks;
+    private int decided;
 
     public LimitEvaluator(List<Limit> limits) {
         this.limits = limits;
@@ -51,18 +50,18 @@ public final class LimitEvaluator {
     }
 
     public Decision decide(LimitedClick click) {
-        List<KeyState> keys = new ArrayList<>(caches.size());
         List<LimitState> before = new ArrayList<>(caches.size());
-        for (int i = 0; i < caches.size(); i++) {
-            KeyState key = requireNonNull(caches.get(i).byKey.get(click.keys().get(i)));
-            keys.add(key);
+        for (Cache cache : caches) {
+            KeyState key = cache.byClick.get(decided);
             before.add(new LimitState(key.usage, key.bans.all));
         }
         Tuple2<List<LimitState>, Decision> result = Limits.decide(limits, before, click);
         for (int i = 0; i < caches.size(); i++) {
-            keys.get(i).usage = result._1().get(i).usage();
-            keys.get(i).bans.all = result._1().get(i).bans();
+            KeyState key = caches.get(i).byClick.get(decided);
+            key.usage = result._1().get(i).usage();
+            key.bans.all = result._1().get(i).bans();
         }
+        decided++;
         caches.get(result._2().limit()).tooLate += result._2().kind() == Decision.Kind.TOO_LATE ? 1 : 0;
         return result._2();
     }
@@ -72,7 +71,7 @@ public final class LimitEvaluator {
         return caches.stream()
                 .collect(Collectors.toMap(
                         cache -> "limit " + cache.limit.name(),
-                        cache -> CommitSize.ofLimit(cache.byKey.keySet(), clicks)));
+                        cache -> CommitSize.ofLimit(cache.byKey.size(), cache.keyLength, clicks)));
     }
 
     List<LimitChanges> changes() {
@@ -99,8 +98,10 @@ public final class LimitEvaluator {
     private static final class Cache {
         final Limit limit;
         final Map<LimitKey, KeyState> byKey = new LinkedHashMap<>();
+        final List<KeyState> byClick = new ArrayList<>();
         final Map<String, Bans> bansByValue = new LinkedHashMap<>();
         final Bans neverBanned = new Bans();
+        long keyLength;
         long tooLate;
 
         Cache(Limit limit) {
@@ -108,11 +109,14 @@ public final class LimitEvaluator {
         }
 
         void add(LimitKey key) {
-            byKey.computeIfAbsent(
-                    key,
-                    added -> new KeyState(limit.banValueOf(added)
-                            .map(value -> bansByValue.computeIfAbsent(value, unused -> new Bans()))
-                            .orElse(neverBanned)));
+            byClick.add(byKey.computeIfAbsent(key, this::newState));
+        }
+
+        private KeyState newState(LimitKey key) {
+            keyLength += CommitSize.lengthOf(key.values());
+            return new KeyState(limit.banValueOf(key)
+                    .map(value -> bansByValue.computeIfAbsent(value, unused -> new Bans()))
+                    .orElse(neverBanned));
         }
 
         void load(LimitStates store) {

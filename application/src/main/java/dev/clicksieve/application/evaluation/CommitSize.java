@@ -2,9 +2,7 @@ package dev.clicksieve.application.evaluation;
 
 import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Sketch;
-import dev.clicksieve.domain.limit.LimitKey;
 import dev.clicksieve.domain.sieve.Tally;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -23,7 +21,7 @@ public final class CommitSize {
     public static final int CELLS_PER_WINDOW = 8;
 
     /** This many clicks that wait for the limits take as much of the driver's memory as one cell. */
-    public static final int LIMITED_CLICKS_PER_CELL = 16;
+    private static final int LIMITED_CLICKS_PER_CELL = 16;
 
     private CommitSize() {}
 
@@ -44,17 +42,20 @@ public final class CommitSize {
                         count -> "count " + count.getKey(), count -> count.getValue() / BYTES_PER_CELL));
     }
 
-    /** The cells of one limit, for its distinct keys and the number of clicks that have them. */
-    public static long ofLimit(Collection<LimitKey> keys, long clicks) {
-        long length = keys.stream().mapToLong(key -> lengthOf(key.values())).sum();
-        return Math.max(clicks / LIMITED_CLICKS_PER_CELL, keys.size() + length / BYTES_PER_CELL);
+    /** The cells of one limit, from its distinct keys, their total length, and the number of clicks that have them. */
+    public static long ofLimit(long keys, long length, long clicks) {
+        return Math.max(clicks / LIMITED_CLICKS_PER_CELL, keys + length / BYTES_PER_CELL);
     }
 
     public static long total(Map<String, Long> cellsByName) {
         return cellsByName.values().stream().mapToLong(Long::longValue).sum();
     }
 
-    private static long lengthOf(List<String> key) {
-        return key.stream().mapToLong(String::length).sum();
+    public static long lengthOf(List<String> key) {
+        long length = 0;
+        for (String value : key) {
+            length += value.length();
+        }
+        return length;
     }
 }
