@@ -63,7 +63,7 @@ class SieveTest {
     }
 
     @Test
-    void eachLineMeetsTheStagesInOrderAndHasOneFate() {
+    void eachLineMeetsTheRulesInOrderAndHasOneFate() {
         Judged judged = Judged.of(
                 ads(),
                 "x,view,u0,a0",
