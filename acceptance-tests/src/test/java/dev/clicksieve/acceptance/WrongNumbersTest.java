@@ -165,6 +165,7 @@ class WrongNumbersTest {
                             .exitStatus())
                     .isEqualTo(1);
             project.append("logs/a.log", "a\n").untilRead(1);
+            project.call("check", project.path("logs/a.log")).succeeded();
 
             try (Child second = project.start("run", "p.yaml", "--take-over").says("Running")) {
                 assertThat(first.says("taken over").exitStatus()).isEqualTo(1);

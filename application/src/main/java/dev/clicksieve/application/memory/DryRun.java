@@ -1,6 +1,7 @@
 package dev.clicksieve.application.memory;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.RunOptions;
 import dev.clicksieve.application.cycle.BatchLoop;
 import dev.clicksieve.application.cycle.LocalExecutor;
 import dev.clicksieve.application.evaluation.Containers;
@@ -40,7 +41,9 @@ public final class DryRun {
         Job dry = Job.of(real.pipeline(), () -> StateStore.Provider.get().overlay(scratch, provider.open()))
                 .withFiles(real.files())
                 .withClock(real.clock())
-                .withNotices(real.notices());
+                .withNotices(real.notices())
+                // The real run's heartbeat shows through the overlay, but only the scratch store is taken over.
+                .withOptions(RunOptions.NONE.takingOver());
         try (BatchLoop<Reference> loop = new BatchLoop<>(dry, sample, new Broadcaster.Local(containers), () -> 1)) {
             do {
                 LocalExecutor.runAll(loop);
