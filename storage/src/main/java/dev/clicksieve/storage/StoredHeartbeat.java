@@ -34,12 +34,14 @@ final class StoredHeartbeat {
                 : Optional.ofNullable(run.get(FIELD)).map(json -> Json.read(json, Heartbeat.class));
     }
 
-    /** Does nothing if the head's run no longer owns the pipeline. */
+    /** Does nothing if the head's run no longer owns the pipeline, or if the store has not been migrated yet, because the release that wrote it must still be able to read it. */
     static void write(Heartbeat heartbeat, Head head, Store store) {
-        store.apply(head.guardOwner()
-                .drop(HashNames.RUN)
-                .put(HashNames.RUN, FIELD, Json.write(heartbeat))
-                .evenIfFull());
+        if (head.format() == Head.FORMAT) {
+            store.apply(head.guardOwner()
+                    .drop(HashNames.RUN)
+                    .put(HashNames.RUN, FIELD, Json.write(heartbeat))
+                    .evenIfFull());
+        }
     }
 
     /** Format 1 has a JSON array for each list and table, one a line. Its timings of recent batches are not read. */
