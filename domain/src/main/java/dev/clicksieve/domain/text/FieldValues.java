@@ -3,6 +3,8 @@ package dev.clicksieve.domain.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.text.Normalizer;
+import java.util.Arrays;
+import java.util.List;
 
 /** The rules that every field's value follows, whichever format, list or table it comes from. */
 public final class FieldValues {
@@ -23,6 +25,11 @@ public final class FieldValues {
     /** Whether the value is empty, or is the dash that logs write for "none". */
     public static boolean isMissing(String value) {
         return value.isEmpty() || value.equals("-");
+    }
+
+    /** Orders keys of several values by their first value that differs. */
+    public static int compare(List<String> some, List<String> others) {
+        return Arrays.compare(some.toArray(String[]::new), others.toArray(String[]::new));
     }
 
     /** Removes ASCII white space from both ends. Other spaces, such as the no-break space, belong to the value. */
