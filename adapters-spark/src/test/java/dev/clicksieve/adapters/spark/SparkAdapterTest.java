@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.clicksieve.adapters.file.FileLocations;
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.cycle.BatchSink;
+import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.memory.MemorySource;
 import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.port.ReferenceFiles;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Status;
+import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Matcher;
 import dev.clicksieve.domain.click.Click;
@@ -311,5 +314,34 @@ class SparkAdapterTest {
                 .map(row -> row.key().values() + " " + row.clicks())
                 .containsExactly("[unknown] 2", "[spring] 1");
         assertThat(results.status().state()).isEqualTo(Status.State.STOPPED);
+    }
+
+    @Test
+    @SuppressWarnings("deprecation") // DStreams
+    void aSinkOfClicksLeavesAnEmptiedListRefused() throws IOException {
+        write("bots.txt", "bot\n");
+        Pipeline.Builder pipeline = Pipeline.named("clicks", Formats.words("user"))
+                .blacklist(Blacklist.of("bots", "user").file("bots.txt"))
+                .count(Count.of("users", "user"));
+        MemoryStore store = new MemoryStore();
+        Job job = Job.of(pipeline.build(), store).withFiles(FileLocations.in(folder));
+        new BatchSink<>(job, new Broadcaster.Local(Containers.PLAIN), true).close();
+        JavaStreamingContext streaming =
+                new JavaStreamingContext(spark, org.apache.spark.streaming.Durations.milliseconds(100));
+        JavaRDD<Click> clicks = spark.parallelize(List.of(new Click(Map.of("user", "ann"), Instant.EPOCH, "")));
+
+        try (SparkSink sink = SparkSink.of(job.pipeline(), ReferenceFiles.NONE, store)) {
+            sink.countClicks(streaming.queueStream(new ArrayDeque<>(List.of(clicks))));
+            streaming.start();
+            Rig.until(
+                    "the click is counted",
+                    () -> new Results(job).status().ledger().counted() == 1);
+            streaming.stop(false, true);
+        }
+        write("bots.txt", "");
+
+        assertThatThrownBy(() -> new BatchSink<>(job, new Broadcaster.Local(Containers.PLAIN), true))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining("bots.txt");
     }
 }

@@ -53,9 +53,13 @@ public final class CurrentReferences<H> implements AutoCloseable {
         return new CurrentReferences<>(job, state, broadcaster, false).loadAll();
     }
 
-    /** Loads nothing, for clicks that need no list or table. */
+    /** Loads nothing, for clicks that need no list or table. It keeps the sizes that the previous run has reported, because a later start needs them to refuse a file that has been emptied. */
     public static <H> CurrentReferences<H> none(Job job, StateStore state, Broadcaster<H> broadcaster) {
-        return new CurrentReferences<>(job, state, broadcaster, false);
+        CurrentReferences<H> none = new CurrentReferences<>(job, state, broadcaster, false);
+        state.heartbeat()
+                .ifPresent(last ->
+                        last.references().forEach(status -> none.loadStatuses.put(status.key(), status.troubled(""))));
+        return none;
     }
 
     /**
