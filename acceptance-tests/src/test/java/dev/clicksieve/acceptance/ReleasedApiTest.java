@@ -24,7 +24,7 @@ class ReleasedApiTest {
     private static final Set<String> API = Set.of("""
             Pipeline Formats Csv Fixed Format Layout LineSink Blacklist Match Matcher Limit Table Lookup Count Timing Origin
             Click Fate Place Reason Reject Ledger Job TestDriver MemoryStore Results Row Selection Status Summary
-            Source Slice CarriedSlice Reading Store Changes Output Outage Refusal Notices ReferenceFiles
+            Source Slice CarriedSlice Reading Store Changes Output Outage Refusal Notices ReferenceFiles ReferenceFile
             SparkRun SparkSieve SparkSink PerPartition Strategy FileLocations RedisAddress SqliteFile SocketSource
             KafkaSource KafkaTopic StoreContract SourceContract OutputContract""".split("\\s+"));
 
@@ -39,6 +39,11 @@ class ReleasedApiTest {
             "Match.tidy",
             "Matcher.matches",
             "Reason.BAD_NUMBER",
+            "ReferenceFile.isBeingWritten",
+            "ReferenceFile.lines",
+            "ReferenceFile.open",
+            "ReferenceFile.stamp",
+            "ReferenceFile.table",
             "Results.bans",
             "Results.lastHeardFrom",
             "Selection.between",

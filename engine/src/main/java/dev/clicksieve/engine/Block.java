@@ -38,9 +38,9 @@ final class Block {
         Rejection rejectionOf(int row);
     }
 
-    Block(Instant now, Optional<Consumer<Fate>> feed) {
+    Block(Instant now, Optional<Consumer<Fate>> fateListener) {
         this.now = now.toEpochMilli();
-        this.ledger = new BlockLedger(lines, times, feed.orElse(null));
+        this.ledger = new BlockLedger(lines, times, fateListener.orElse(null));
     }
 
     /** The column of one of the lines' own fields. */
@@ -53,8 +53,8 @@ final class Block {
     }
 
     /** Whether the lines' fates are wanted, which needs all of their fields. */
-    boolean isWatched() {
-        return ledger.isWatched();
+    boolean hasFateListener() {
+        return ledger.hasFateListener();
     }
 
     /** Gives each click its time of arrival, which stands until a step reads another from a field. */
@@ -66,13 +66,13 @@ final class Block {
 
     void skip(IntPredicate isUnwanted, String field) {
         ledger.skipped +=
-                remove(isUnwanted, row -> ledger.tell(row, (place, click) -> new Fate.Skipped(place, click, field)));
+                remove(isUnwanted, row -> ledger.emit(row, (place, click) -> new Fate.Skipped(place, click, field)));
     }
 
     void block(IntPredicate isForbidden, String rule, IntFunction<String> entry) {
         long clicks = remove(
                 isForbidden,
-                row -> ledger.tell(row, (place, click) -> new Fate.Blocked(place, click, rule, entry.apply(row))));
+                row -> ledger.emit(row, (place, click) -> new Fate.Blocked(place, click, rule, entry.apply(row))));
         ledger.blocked.merge(rule, clicks, Long::sum);
     }
 
@@ -81,7 +81,7 @@ final class Block {
             int row = rows[nth];
             if (isForbidden.test(row)) {
                 ledger.observed.merge(rule, 1L, Long::sum);
-                ledger.tell(row, (place, click) -> new Fate.Observed(place, click, rule, entry.apply(row)));
+                ledger.emit(row, (place, click) -> new Fate.Observed(place, click, rule, entry.apply(row)));
             }
         }
     }
@@ -101,14 +101,14 @@ final class Block {
 
     /** Enters all clicks that are left as counted. */
     void count() {
-        for (int nth = 0; nth < size && isWatched(); nth++) {
+        for (int nth = 0; nth < size && hasFateListener(); nth++) {
             ledger.tellCounted(rows[nth]);
         }
         ledger.counted += size;
         size = 0;
     }
 
-    private int remove(IntPredicate goes, IntConsumer tell) {
+    private int remove(IntPredicate goes, IntConsumer emit) {
         int before = size;
         int kept = 0;
         for (int nth = 0; nth < before; nth++) {
@@ -116,8 +116,8 @@ final class Block {
             boolean isGone = goes.test(row);
             rows[kept] = row;
             kept += isGone ? 0 : 1;
-            if (isWatched() && isGone) {
-                tell.accept(row);
+            if (hasFateListener() && isGone) {
+                emit.accept(row);
             }
         }
         size = kept;

@@ -35,8 +35,8 @@ public record BlockEvaluator(List<Slice> slices) implements Evaluator, Serializa
 
     @Override
     public Evaluation evaluate(
-            Rules rules, long maxCells, LongFunction<Decision> decisions, Optional<Consumer<Fate>> feed) {
-        Block block = new Block(rules.now(), feed);
+            Rules rules, long maxCells, LongFunction<Decision> decisions, Optional<Consumer<Fate>> fateListener) {
+        Block block = new Block(rules.now(), fateListener);
         try (Steps steps = new Steps(rules, block)) {
             steps.addScreening();
             steps.addLimits(decisions);

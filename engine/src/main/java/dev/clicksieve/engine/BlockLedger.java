@@ -32,7 +32,7 @@ final class BlockLedger {
 
     private final Lines lines;
     private final long[] times;
-    private final @Nullable Consumer<Fate> feed;
+    private final @Nullable Consumer<Fate> fateListener;
     private final Map<String, Column> enriched = new LinkedHashMap<>();
     private final Map<String, Long> rejected = new HashMap<>();
     private final Map<String, Long> unsummed = new HashMap<>();
@@ -43,14 +43,14 @@ final class BlockLedger {
     private String origin = "";
     private IntFunction<Map<String, String>> ownFields = row -> Map.of();
 
-    BlockLedger(Lines lines, long[] times, @Nullable Consumer<Fate> feed) {
+    BlockLedger(Lines lines, long[] times, @Nullable Consumer<Fate> fateListener) {
         this.lines = lines;
         this.times = times;
-        this.feed = feed;
+        this.fateListener = fateListener;
     }
 
-    boolean isWatched() {
-        return feed != null;
+    boolean hasFateListener() {
+        return fateListener != null;
     }
 
     void startSlice(String sliceOrigin, IntFunction<Map<String, String>> fieldsOfRow) {
@@ -81,19 +81,19 @@ final class BlockLedger {
         if (latestRejects.size() > Reject.KEPT) {
             latestRejects.remove();
         }
-        if (feed != null) {
-            feed.accept(fate);
+        if (fateListener != null) {
+            fateListener.accept(fate);
         }
     }
 
-    void tell(int row, BiFunction<Place, Click, Fate> fate) {
-        if (feed != null) {
-            feed.accept(fate.apply(place(row), click(row, Map.of())));
+    void emit(int row, BiFunction<Place, Click, Fate> fate) {
+        if (fateListener != null) {
+            fateListener.accept(fate.apply(place(row), click(row, Map.of())));
         }
     }
 
     void tellCounted(int row) {
-        requireNonNull(feed).accept(new Fate.Counted(place(row), click(row, enriched)));
+        requireNonNull(fateListener).accept(new Fate.Counted(place(row), click(row, enriched)));
     }
 
     Ledger total() {

@@ -36,7 +36,7 @@ final class BlockParser implements Layout.Values {
         this.block = block;
         this.layout = layout;
         this.shown = layout.namedFields();
-        List<String> wanted = Stream.concat(needed.stream(), shown.stream().filter(unused -> block.isWatched()))
+        List<String> wanted = Stream.concat(needed.stream(), shown.stream().filter(unused -> block.hasFateListener()))
                 .distinct()
                 .toList();
         this.columns = wanted.stream().map(block::column).toArray(Column[]::new);
@@ -48,7 +48,7 @@ final class BlockParser implements Layout.Values {
     /** Runs the later steps once for each block of the slice, for as long as there is room for what they gather. */
     Evaluator.SliceReport read(Slice slice, BooleanSupplier hasRoom, Runnable laterSteps) {
         block.ledger().startSlice(slice.origin(), this::ownFields);
-        LineCutter cutter = new LineCutter(layout, slice.offset(), block.lines, lines -> {
+        BlockLineSplitter cutter = new BlockLineSplitter(layout, slice.offset(), block.lines, lines -> {
             if (hasRoom.getAsBoolean()) {
                 parse(lines);
                 laterSteps.run();

@@ -102,7 +102,7 @@ final class FastCsvParser implements FastParser {
     }
 
     /**
-     * Compares the first cell with the first field's name, ignoring the case of ASCII letters and all other letters.
+     * Compares the first cell with the first field's name. ASCII case is ignored, and other bytes always match.
      */
     private boolean mayBeHeader(byte[] text) {
         int start = Bytes.trimStart(text, starts[0], ends[0]);

@@ -44,7 +44,7 @@ final class FieldColumns implements AutoCloseable {
      */
     void enrich(Table table) {
         var unused = lookupOf(table);
-        if (block.isWatched()) {
+        if (block.hasFateListener()) {
             Table.columnsOf(rules.contentOf(table)).stream()
                     .map(table::fieldOf)
                     .forEach(field -> block.ledger().showEnriched(field, forCount(field)));

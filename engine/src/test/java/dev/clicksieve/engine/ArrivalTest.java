@@ -15,8 +15,8 @@ class ArrivalTest {
     private static final Pipeline UNTIMED =
             Pipeline.named("test", Formats.words("word")).build();
 
-    private static Slice fed(Consumer<LineSink> feed) {
-        return new Evaluated.Log(UNTIMED.headlessLayout(), 100, feed);
+    private static Slice fed(Consumer<LineSink> fateListener) {
+        return new Evaluated.Log(UNTIMED.headlessLayout(), 100, fateListener);
     }
 
     private static void write(LineSink sink, long millis, String text) {

@@ -99,7 +99,7 @@ final class HashCommitter implements Committer {
     }
 
     @Override
-    public void publish(Heartbeat heartbeat) {
+    public void writeHeartbeat(Heartbeat heartbeat) {
         StoredHeartbeat.write(heartbeat, head, store);
     }
 
@@ -183,7 +183,7 @@ final class HashCommitter implements Committer {
         return isInSync;
     }
 
-    /** The backlog behind the last commit may still need what the limits have not forgotten by then. */
+    /** Deletes only the limit windows that had expired by the last commit, because waiting lines may need the others. */
     @Override
     public boolean freeRoom() {
         return deleteOldState(

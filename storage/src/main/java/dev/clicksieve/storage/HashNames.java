@@ -17,12 +17,12 @@ final class HashNames {
     static final String POSITION = "position";
     static final String LINE_NUMBERS = "lines";
     static final String REJECTS = "rejects";
-    static final String MEANINGS = "meanings";
+    static final String DEFINITIONS = "meanings";
     static final String EXTENTS = "extents";
     static final String RUN = "run";
     static final String INVENTORY = "inventory";
     static final String WARNINGS = "warnings";
-    static final String EDITIONS = "editions";
+    static final String REFERENCE_VERSIONS = "editions";
 
     private HashNames() {}
 
@@ -86,7 +86,7 @@ final class HashNames {
 
     /** Whether a hash was made by runs, rather than by the commands that edit lists and tables. */
     static boolean isResult(String hash) {
-        return !hash.equals(EDITIONS)
+        return !hash.equals(REFERENCE_VERSIONS)
                 && Stream.of("list:", "edits:", "table:", "loading:").noneMatch(hash::startsWith);
     }
 

@@ -5,6 +5,7 @@ import dev.clicksieve.application.port.Outage;
 /** The store's head is not the one that a commit was being put together for. */
 final class HeadMoved extends Outage {
     HeadMoved() {
-        super("the store answered from another commit than the latest; if this goes on, send its reads to the primary");
+        super(
+                "the store returned data that is not that of the latest commit; if this goes on, send its reads to the primary");
     }
 }

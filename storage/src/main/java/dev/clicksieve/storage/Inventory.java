@@ -62,8 +62,8 @@ final class Inventory {
 
     /** The hashes that the pipeline reads whatever a batch holds. */
     static List<String> alwaysRead(Pipeline pipeline) {
-        List<String> hashes =
-                new ArrayList<>(List.of(HashNames.POSITION, HashNames.LEDGER, HashNames.MEANINGS, HashNames.EXTENTS));
+        List<String> hashes = new ArrayList<>(
+                List.of(HashNames.POSITION, HashNames.LEDGER, HashNames.DEFINITIONS, HashNames.EXTENTS));
         pipeline.counts()
                 .forEach(count -> hashes.addAll(
                         count.isWindowed()

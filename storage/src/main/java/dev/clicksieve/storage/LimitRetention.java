@@ -41,7 +41,7 @@ final class LimitRetention {
      */
     List<Consumer<PendingCommit>> deletions(Store store, Instant now) {
         List<Consumer<PendingCommit>> deletions = new ArrayList<>();
-        Duration memory = limit.memoryWith(0);
+        Duration memory = limit.retentionWith(0);
         if (isDue(windowsSeenAt, Collections.min(List.of(LOOK_EVERY, memory.dividedBy(4))), now)) {
             windowsSeenAt = now;
             Pages.of(dueWindows(store, now), PendingCommit.MOST_DELETIONS)
@@ -49,7 +49,7 @@ final class LimitRetention {
         }
         if (isDue(bansSeenAt, memory.dividedBy(BAN_LOOKS_PER_MEMORY), now)) {
             bansSeenAt = now;
-            Instant longAgo = now.minus(limit.memoryWith(Long.MAX_VALUE));
+            Instant longAgo = now.minus(limit.retentionWith(Long.MAX_VALUE));
             Predicate<Ban> isOld =
                     ban -> ban.until().isBefore(longAgo) && ban.imposed().isBefore(longAgo);
             Pages.of(bansWith(isOld, store), PendingCommit.MOST_DELETIONS)
@@ -88,7 +88,7 @@ final class LimitRetention {
         List<Long> due = new ArrayList<>();
         for (int i = 0; i < starts.size(); i++) {
             long start = starts.get(i);
-            Instant longAgo = now.minus(limit.memoryWith(keys));
+            Instant longAgo = now.minus(limit.retentionWith(keys));
             if (requireNonNull(touched.get(start)).isBefore(longAgo)
                     && Instant.ofEpochSecond(windows.after(start)).isBefore(longAgo)) {
                 due.add(start);

@@ -17,9 +17,9 @@ import java.util.Optional;
  */
 record ReferenceVersion(String version, Instant changed, long size, String key, List<String> columns) {
     static Optional<ReferenceVersion> read(Store store, String name) {
-        Map<String, String> editions = store.entries(HashNames.EDITIONS);
-        Head.requireKnownFormat(editions);
-        return Optional.ofNullable(editions.get(name))
+        Map<String, String> versions = store.entries(HashNames.REFERENCE_VERSIONS);
+        Head.requireKnownFormat(versions);
+        return Optional.ofNullable(versions.get(name))
                 .map(Json::readArray)
                 .map(stored -> new ReferenceVersion(
                         stored.get(0),
@@ -30,7 +30,8 @@ record ReferenceVersion(String version, Instant changed, long size, String key, 
     }
 
     Changes writeTo(Changes changes, String name) {
-        return changes.put(HashNames.EDITIONS, "format", Head.FORMAT).put(HashNames.EDITIONS, name, text());
+        return changes.put(HashNames.REFERENCE_VERSIONS, "format", Head.FORMAT)
+                .put(HashNames.REFERENCE_VERSIONS, name, text());
     }
 
     String text() {

@@ -35,7 +35,7 @@ final class StoredDefinitions {
 
     /** Refuses a pipeline that has changed what the store's counts, limits, bans or list entries mean. */
     static void check(Pipeline pipeline, Store store) {
-        Map<String, String> stored = store.entries(HashNames.MEANINGS);
+        Map<String, String> stored = store.entries(HashNames.DEFINITIONS);
         Map<String, String> checked = of(pipeline);
         for (Blacklist list : pipeline.blacklists()) {
             // A list may start to ignore case, because its entries are still stored as they were typed.
@@ -53,7 +53,7 @@ final class StoredDefinitions {
     static void check(Pipeline pipeline, Count count, Store store) {
         String name = "count " + count.name();
         requireSame(
-                store.entries(HashNames.MEANINGS),
+                store.entries(HashNames.DEFINITIONS),
                 name,
                 requireNonNull(of(pipeline).get(name)));
     }
@@ -67,7 +67,7 @@ final class StoredDefinitions {
 
     /** Refuses a source other than the one that the stored lines came from. */
     static void checkSource(Pipeline pipeline, SourceIdentity source, Store store) {
-        String stored = Values.read(store, HashNames.MEANINGS, SOURCE);
+        String stored = Values.read(store, HashNames.DEFINITIONS, SOURCE);
         if (!stored.isEmpty()
                 && !stored.equals(source.name())
                 && StoredLedger.read(store).read() > 0
@@ -80,12 +80,12 @@ final class StoredDefinitions {
 
     /** Whether an earlier run had this list as one that is kept in the store. */
     static boolean wasStored(Blacklist list, Store store) {
-        return !Values.read(store, HashNames.MEANINGS, nameOf(list)).isEmpty();
+        return !Values.read(store, HashNames.DEFINITIONS, nameOf(list)).isEmpty();
     }
 
     static void writeTo(Changes changes, Pipeline pipeline, Optional<SourceIdentity> source) {
-        of(pipeline).forEach((name, meaning) -> changes.put(HashNames.MEANINGS, name, meaning));
-        source.ifPresent(identity -> changes.put(HashNames.MEANINGS, SOURCE, identity.name()));
+        of(pipeline).forEach((name, meaning) -> changes.put(HashNames.DEFINITIONS, name, meaning));
+        source.ifPresent(identity -> changes.put(HashNames.DEFINITIONS, SOURCE, identity.name()));
     }
 
     private static Map<String, String> of(Pipeline pipeline) {

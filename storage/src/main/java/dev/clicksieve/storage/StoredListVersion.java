@@ -32,7 +32,8 @@ record StoredListVersion(String version, Instant changed, long size, long number
     Changes replaceWith(StoredListVersion next, Blacklist list) {
         String key = list.referenceKey();
         return next.stored()
-                .writeTo(Changes.guardedBy(HashNames.EDITIONS, key, equals(NONE) ? "" : stored().text()), key);
+                .writeTo(
+                        Changes.guardedBy(HashNames.REFERENCE_VERSIONS, key, equals(NONE) ? "" : stored().text()), key);
     }
 
     private ReferenceVersion stored() {

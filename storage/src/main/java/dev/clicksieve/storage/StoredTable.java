@@ -44,7 +44,7 @@ public final class StoredTable {
         Origin.Stored stored = (Origin.Stored) table.origin();
         Origin.File origin = new Origin.File(file.toString(), stored.encoding(), stored.separator());
         TableVersion source = new TableVersion(table.key(), needed, file, origin, file.stamp());
-        if (listVersion().filter(old -> old.size() > 0).isPresent()) {
+        if (storedVersion().filter(old -> old.size() > 0).isPresent()) {
             source.requireNotEmpty();
         }
         String version = begin();
@@ -56,7 +56,7 @@ public final class StoredTable {
                 }
             }
             Changes swap = whileLoading(version).drop(HashNames.loading(table));
-            listVersion().ifPresent(old -> swap.drop(HashNames.rows(table, old.version())));
+            storedVersion().ifPresent(old -> swap.drop(HashNames.rows(table, old.version())));
             apply(new ReferenceVersion(version, clock.instant(), size, table.key(), source.columns())
                     .writeTo(swap, table.referenceKey()));
             return size;
@@ -67,36 +67,36 @@ public final class StoredTable {
     }
 
     Optional<LoadStatus> loadStatus() {
-        return listVersion()
-                .map(listVersion ->
-                        new LoadStatus(table.referenceKey(), listVersion.size(), listVersion.changed(), ""));
+        return storedVersion()
+                .map(storedVersion ->
+                        new LoadStatus(table.referenceKey(), storedVersion.size(), storedVersion.changed(), ""));
     }
 
     <H> ReferenceLoader<H> loader(Store.Provider provider, Broadcaster<H> broadcaster) {
         AtomicReference<String> delivered = new AtomicReference<>("");
         return now -> {
             String command = "; load it with: clicksieve table load FILE " + table.name() + " CSV";
-            ReferenceVersion listVersion = listVersion()
+            ReferenceVersion storedVersion = storedVersion()
                     .orElseThrow(() -> new Outage("table " + table.name() + " is not in the store" + command));
-            if (listVersion.version().equals(delivered.get())) {
+            if (storedVersion.version().equals(delivered.get())) {
                 return Optional.empty();
             }
-            if (!listVersion.key().equalsIgnoreCase(table.key())) {
+            if (!storedVersion.key().equalsIgnoreCase(table.key())) {
                 throw new Refusal("table " + table.name() + " was loaded with the key "
-                        + SafeText.quoted(listVersion.key()) + command);
+                        + SafeText.quoted(storedVersion.key()) + command);
             }
-            TableVersion.requireColumns(table, listVersion.columns(), needed);
+            TableVersion.requireColumns(table, storedVersion.columns(), needed);
             H handle = broadcaster.broadcast(
-                    new StoredRows(provider, HashNames.rows(table, listVersion.version()), listVersion.columns()));
-            delivered.set(listVersion.version());
+                    new StoredRows(provider, HashNames.rows(table, storedVersion.version()), storedVersion.columns()));
+            delivered.set(storedVersion.version());
             return Optional.of(new ReferenceLoader.Loaded<>(
-                    Map.of(table.referenceKey(), handle), listVersion.size(), listVersion.changed(), List.of()));
+                    Map.of(table.referenceKey(), handle), storedVersion.size(), storedVersion.changed(), List.of()));
         };
     }
 
     /** Starts a load. An earlier load that is still going, or was killed, is cancelled and its rows are deleted. */
     private String begin() {
-        var unused = listVersion();
+        var unused = storedVersion();
         String earlier = Values.read(store, HashNames.loading(table), VERSION);
         String version = Values.randomId();
         apply(whileLoading(earlier)
@@ -148,7 +148,7 @@ public final class StoredTable {
         }
     }
 
-    private Optional<ReferenceVersion> listVersion() {
+    private Optional<ReferenceVersion> storedVersion() {
         return ReferenceVersion.read(store, table.referenceKey());
     }
 }

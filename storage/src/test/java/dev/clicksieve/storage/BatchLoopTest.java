@@ -97,7 +97,7 @@ class BatchLoopTest {
                 "2024-01-31 13:00,c,z");
         Count count = Count.of("c", "user", "ad").per(HOUR);
         Function<SelectionText, List<String>> ask = question -> brief(driver.results()
-                .rows("c", question.about(count, ZoneOffset.UTC, START).get()));
+                .rows("c", question.toSelection(count, ZoneOffset.UTC, START).get()));
 
         assertThat(ask.apply(new SelectionText("1", "", "", "", "", false)))
                 .containsExactly("09:00 [a, x] 1", "10:00 [b, x] 2", "11:00 [a, y] 1", "13:00 [c, z] 1");
@@ -121,8 +121,8 @@ class BatchLoopTest {
                         new SelectionText("", "user", "", "", "", false),
                         new SelectionText("", "", "1h", "2024-01-01", "", false),
                         new SelectionText("", "", "", "1/2/24", "", false)))
-                .allMatch(
-                        question -> question.about(count, ZoneOffset.UTC, START).isLeft());
+                .allMatch(question ->
+                        question.toSelection(count, ZoneOffset.UTC, START).isLeft());
     }
 
     @Test
@@ -222,7 +222,7 @@ class BatchLoopTest {
         Heartbeat heartbeat = driver.results().status().heartbeat().orElseThrow();
         assertThat(driver.ledger().counted()).isEqualTo(700_000);
         assertThat(heartbeat.batches()).allMatch(batch -> batch.lines() <= CommitSize.MAX_CELLS);
-        assertThat(heartbeat.crowdedBy()).isEqualTo("count ids");
+        assertThat(heartbeat.batchLimitedBy()).isEqualTo("count ids");
     }
 
     @Test

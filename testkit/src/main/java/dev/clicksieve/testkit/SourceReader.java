@@ -1,6 +1,6 @@
 package dev.clicksieve.testkit;
 
-import dev.clicksieve.application.evaluation.LineSplitter;
+import dev.clicksieve.application.evaluation.PlainLineSplitter;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.domain.format.Formats;
@@ -123,7 +123,7 @@ public final class SourceReader implements AutoCloseable {
     private static <T> List<T> read(Source.Plan plan, Function<LogLine, T> ofLine) {
         List<T> found = new ArrayList<>();
         plan.slices()
-                .forEach(slice -> LineSplitter.split(
+                .forEach(slice -> PlainLineSplitter.split(
                         sent(slice), Instant.ofEpochMilli(-1), line -> found.add(ofLine.apply(line))));
         return found;
     }

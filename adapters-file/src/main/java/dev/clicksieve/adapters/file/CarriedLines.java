@@ -31,7 +31,7 @@ final class CarriedLines {
             if (value >= 0) {
                 recent[(int) (read++ % recent.length)] = (byte) value;
                 nuls = value == 0 ? Math.min(nuls + 1, 2) : 0;
-                if (nuls < 2 && lines.size() < start.length + LineSink.MAX_LINE_BYTES + 2L) {
+                if (nuls < 2 && lines.size() < start.length + LineSink.MOST_KEPT_BYTES) {
                     lines.write(value);
                 }
             }

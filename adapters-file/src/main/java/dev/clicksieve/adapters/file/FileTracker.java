@@ -74,6 +74,7 @@ final class FileTracker {
             }
         }
         View view = mustScan ? scan() : View.USABLE;
+        // A scan that a rotation has interrupted is repeated at once, but only once, so that batches are not held up.
         return view == View.UNFINISHED && unsteadyScans == 1 ? scan() : view;
     }
 

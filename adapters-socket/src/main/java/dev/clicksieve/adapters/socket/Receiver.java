@@ -18,9 +18,6 @@ final class Receiver {
     private static final int POLL_MILLIS = 200;
     private static final long LAST_READS_NANOS = Duration.ofSeconds(1).toNanos();
 
-    /** This much of a line is enough to tell that it is too long. The rest of such a line is thrown away. */
-    private static final int LONGEST = LineSink.MAX_LINE_BYTES + 2;
-
     private final Spool spool;
     private final boolean trustsLastLine;
     private final BooleanSupplier closing;
@@ -110,14 +107,14 @@ final class Receiver {
             filled = keepFrom(whole, filled);
         }
         held = filled;
-        if (held > LONGEST) {
+        if (held > LineSink.MOST_KEPT_BYTES) { // The rest of a line that is too long is thrown away.
             hasSpooled = true;
-            buffer[LONGEST] = '\n';
-            spool.append(buffer, LONGEST + 1);
+            buffer[LineSink.MOST_KEPT_BYTES] = '\n';
+            spool.append(buffer, LineSink.MOST_KEPT_BYTES + 1);
             insideLongLine = true;
             held = 0;
         } else if (held == buffer.length) {
-            buffer = Arrays.copyOf(buffer, Math.min(LONGEST + 1, held * 4));
+            buffer = Arrays.copyOf(buffer, Math.min(LineSink.MOST_KEPT_BYTES + 1, held * 4));
         }
     }
 

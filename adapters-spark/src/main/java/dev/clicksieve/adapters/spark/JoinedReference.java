@@ -69,7 +69,7 @@ abstract class JoinedReference implements DistributedReference {
                 keys.addAll(wanted);
                 return List.of();
             });
-            processor.probe(input.lines(), input.with(name, recorder).references());
+            processor.probe(input.evaluator(), input.with(name, recorder).references());
             return keys.stream().map(key -> new Tuple2<>(key, input.number())).iterator();
         });
         JavaRDD<Entry> found = matches(asked)

@@ -20,30 +20,30 @@ import java.util.Optional;
  */
 record PartInput(
         int number,
-        Evaluator lines,
+        Evaluator evaluator,
         Map<String, DistributedReference.Broadcasted> broadcasts,
         Map<String, Reference> joined)
         implements Serializable {
-    PartInput(int number, Evaluator lines) {
-        this(number, lines, Map.of(), Map.of());
+    PartInput(int number, Evaluator evaluator) {
+        this(number, evaluator, Map.of(), Map.of());
     }
 
     PartInput with(Map<String, DistributedReference.Broadcasted> all) {
-        return new PartInput(number, lines, all, joined);
+        return new PartInput(number, evaluator, all, joined);
     }
 
     PartInput with(String key, Reference content) {
         Map<String, Reference> more = new HashMap<>(joined);
         more.put(key, content);
-        return new PartInput(number, lines, broadcasts, more);
+        return new PartInput(number, evaluator, broadcasts, more);
     }
 
     Packed<List<LimitedClick>> limitKeys(PartProcessor processor) {
-        return processor.limitKeys(lines, references());
+        return processor.limitKeys(evaluator, references());
     }
 
     BatchResult result(PartProcessor processor, Optional<LimitDecisions> decisions) {
-        return processor.result(number, lines, references(), decisions);
+        return processor.result(number, evaluator, references(), decisions);
     }
 
     Map<String, Reference> references() {

@@ -77,9 +77,7 @@ public final class SparkSink implements Serializable, AutoCloseable {
 
         SparkSink ofClicks = new SparkSink(spec, false);
         clickSink = ofClicks;
-        Layout layout = spec.pipeline().headlessLayout();
-        PartReader<Click> reader =
-                (partition, items) -> PlainEvaluator.ofClicks("partition " + partition, layout, items);
+        PartReader<Click> reader = (partition, items) -> PlainEvaluator.ofClicks("partition " + partition, items);
         String series = newSeries();
         clicks.foreachRDD((batch, time) ->
                 ofClicks.apply(batch, reader, series, time.milliseconds(), last -> time.milliseconds() <= last));

@@ -132,7 +132,7 @@ final class Api implements AutoCloseable {
         if (count == null) {
             return Reply.error(404, "there is no such count");
         }
-        Either<String, Selection> valid = question.about(count, pipeline.zone(), Instant.now());
+        Either<String, Selection> valid = question.toSelection(count, pipeline.zone(), Instant.now());
         if (valid.isLeft()) {
             return Reply.error(400, valid.getLeft());
         }
@@ -203,7 +203,7 @@ final class Api implements AutoCloseable {
 
     private Reply answer(Asked asked) {
         Selection selection = asked.question()
-                .about(asked.count(), pipeline.zone(), Instant.now())
+                .toSelection(asked.count(), pipeline.zone(), Instant.now())
                 .get();
         List<Row> rows = slow.rows(
                 asked.count().name(),

@@ -33,7 +33,7 @@ final class BatchSizer {
     private final IntSupplier parts;
     private long bytes = FIRST_BYTES;
     private long quickestMillis = Long.MAX_VALUE / 8;
-    private String crowdedBy = "";
+    private String batchLimitedBy = "";
     private double allowedLines;
     private double bytesPerLine = 8;
     private Instant allowedAt;
@@ -68,8 +68,8 @@ final class BatchSizer {
     }
 
     /** The count or limit whose many cells keep batches small, or empty text. */
-    String crowdedBy() {
-        return crowdedBy;
+    String batchLimitedBy() {
+        return batchLimitedBy;
     }
 
     void committed(long batchBytes, long lines, Duration took, Map<String, Long> cellsByName) {
@@ -85,12 +85,12 @@ final class BatchSizer {
         if (wasFull || Math.min(byTime, byCells) < 1) {
             bytes = (long) Math.max(FEWEST_BYTES, Math.min(Math.min(fitting, batchBytes * GROWTH), (double) mostBytes));
         }
-        crowdedBy = byCells < 1.25 && byCells < byTime ? heaviest(cellsByName) : byCells > 4 ? "" : crowdedBy;
+        batchLimitedBy = byCells < 1.25 && byCells < byTime ? heaviest(cellsByName) : byCells > 4 ? "" : batchLimitedBy;
     }
 
     void overflowed(long batchBytes, Map<String, Long> cellsByName) {
         shrink(batchBytes);
-        crowdedBy = heaviest(cellsByName);
+        batchLimitedBy = heaviest(cellsByName);
     }
 
     /** Makes the next batch smaller than one that could not be committed. */

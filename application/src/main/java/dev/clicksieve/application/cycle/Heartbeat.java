@@ -12,7 +12,7 @@ import java.util.Optional;
  * @param linesPerSecond over the last few seconds, as is {@code bytesPerSecond}
  * @param sourceTrouble why lines are not arriving, or empty text
  * @param trouble why batches are failing, or empty text
- * @param crowdedBy the count or limit whose many cells keep batches small, or empty text
+ * @param batchLimitedBy the count or limit whose many cells keep batches small, or empty text
  * @param batches the latest, oldest first
  * @param notices what the run is leaving out, waiting for or unsure of, and why it stopped if it failed
  */
@@ -24,7 +24,7 @@ public record Heartbeat(
         long bytesPerSecond,
         String sourceTrouble,
         String trouble,
-        String crowdedBy,
+        String batchLimitedBy,
         List<LoadStatus> references,
         List<BatchTiming> batches,
         List<String> notices,
@@ -55,7 +55,7 @@ public record Heartbeat(
                 bytesPerSecond,
                 sourceTrouble,
                 trouble,
-                crowdedBy,
+                batchLimitedBy,
                 references,
                 batches,
                 notices,

@@ -43,7 +43,7 @@ public record PartProcessor(
         Optional<LimitDecisions.Cursor> cursor = decisions.map(all -> all.new Cursor());
         List<String> printed = new ArrayList<>();
         try (Output.Stage stage = output == null ? null : output.stage(batch, number)) {
-            Consumer<Fate> feed = fate -> {
+            Consumer<Fate> fateListener = fate -> {
                 if (stage != null && !(fate instanceof Fate.Skipped || fate instanceof Fate.Observed)) {
                     stage.write(fate);
                 }
@@ -55,7 +55,7 @@ public record PartProcessor(
                     new Rules(pipeline, references, planned),
                     maxCells,
                     cursor.isPresent() ? cursor.get() : offset -> Decision.PASSED,
-                    Optional.of(feed).filter(unused -> prints || stage != null));
+                    Optional.of(fateListener).filter(unused -> prints || stage != null));
             cursor.filter(unused -> evaluation.tally().isComplete())
                     .ifPresent(LimitDecisions.Cursor::requireSameClicks);
             BatchResult.OfPart ofPart =
@@ -65,8 +65,7 @@ public record PartProcessor(
     }
 
     /**
-     * Reads a part only so that the references see which keys it asks for. The lists and tables that a line needs later
-     * than these may be left out.
+     * Reads a part and drops the result, so that the references can record which keys it asks for. A list or table that is not among them counts as empty.
      */
     public void probe(Evaluator part, Map<String, Reference> references) {
         Rules rules = new Rules(pipeline.withCounts(List.of()), references, planned).withEmptyDefaults();

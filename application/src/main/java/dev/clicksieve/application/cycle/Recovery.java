@@ -42,8 +42,8 @@ final class Recovery {
      */
     private record Gap(List<String> causes, Set<String> heldOrigins) {
         static final Gap OF_FORMAT_1 = new Gap(
-                List.of("output of format 1 does not say which lines it came from (skipping"
-                        + " publishes those that the source still has a second time)"),
+                List.of("output of format 1 does not say which lines it came from (with --skip-gap,"
+                        + " the lines that the source still has will appear in the output twice)"),
                 Set.of());
     }
 

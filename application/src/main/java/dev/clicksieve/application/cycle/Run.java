@@ -46,12 +46,12 @@ final class Run<H> implements AutoCloseable {
     }
 
     /** Writes the heartbeat, and returns it. */
-    Heartbeat heartbeat(Optional<Refusal> failure, String crowdedBy, boolean hasStopped) {
+    Heartbeat heartbeat(Optional<Refusal> failure, String batchLimitedBy, boolean hasStopped) {
         String trouble = failure.map(refusal -> "the run stopped: " + refusal.getMessage())
                 .orElseGet(retries::trouble);
-        Heartbeat heartbeat = monitor.heartbeat(references, trouble, crowdedBy, hasStopped);
+        Heartbeat heartbeat = monitor.heartbeat(references, trouble, batchLimitedBy, hasStopped);
         try {
-            committer.publish(heartbeat);
+            committer.writeHeartbeat(heartbeat);
         } catch (Outage | Refusal ignored) {
             // The next batch meets the same failure, and reports it.
         }

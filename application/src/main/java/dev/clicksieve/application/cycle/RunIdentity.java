@@ -30,7 +30,7 @@ public record RunIdentity(String machine, long pid, Map<String, String> rules) {
     }
 
     /**
-     * Whether the other machine can see that this run's process has ended. A process that has ended, but that its
+     * Whether this run was on the given machine, and its process has ended. A process that has ended, but that its
      * parent has not yet waited for, still exists without a command.
      */
     boolean hasEndedOn(String otherMachine) {

@@ -77,7 +77,7 @@ final class RunMonitor {
     }
 
     synchronized Heartbeat heartbeat(
-            CurrentReferences<?> references, String trouble, String crowdedBy, boolean hasStopped) {
+            CurrentReferences<?> references, String trouble, String batchLimitedBy, boolean hasStopped) {
         Instant now = job.clock().instant();
         List<Heartbeat.BatchTiming> recent = batches.stream()
                 .filter(batch -> batch.committed().isAfter(now.minus(RATE_SPAN)))
@@ -99,7 +99,7 @@ final class RunMonitor {
                 recent.stream().mapToLong(Heartbeat.BatchTiming::bytes).sum() * 1000 / millis,
                 sourceTrouble,
                 trouble,
-                crowdedBy,
+                batchLimitedBy,
                 references.loadStatuses(),
                 List.copyOf(batches),
                 Stream.of(

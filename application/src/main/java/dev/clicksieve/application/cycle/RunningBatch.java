@@ -54,7 +54,8 @@ final class RunningBatch {
     Optional<Ledger> commit(BatchResult result, List<Slice> slices, Map<String, String> marks) {
         Tally tally = result.tally().unpack();
         cellsByName.putAll(CommitSize.byCount(tally));
-        requireRoom(result.tally().isComplete());
+        requireComplete(result.tally());
+        requireRoom();
         LineNumbers numbers = LineNumbers.of(slices, result.slices(), committer);
         job.output().ifPresent(output -> {
             output.seal(processor.batch(), result.receipts());
@@ -86,7 +87,8 @@ final class RunningBatch {
             parts.add(part.unpack());
             limits.add(parts.get(parts.size() - 1));
             cellsByName.putAll(limits.cellsByLimit());
-            requireRoom(part.isComplete());
+            requireComplete(part);
+            requireRoom();
         }
         limits.load(committer.limitStates());
         return parts.stream()
@@ -96,11 +98,18 @@ final class RunningBatch {
 
     private void addStoredCells(String count, long cells) {
         cellsByName.merge("count " + count, cells, Long::sum);
-        requireRoom(true);
+        requireRoom();
     }
 
-    private void requireRoom(boolean isComplete) {
-        if (!isComplete || CommitSize.total(cellsByName) > processor.maxCells()) {
+    /** An evaluator leaves its result incomplete once that is too large for one commit. */
+    private static void requireComplete(Packed<?> result) {
+        if (!result.isComplete()) {
+            throw new BatchTooLarge();
+        }
+    }
+
+    private void requireRoom() {
+        if (CommitSize.total(cellsByName) > processor.maxCells()) {
             throw new BatchTooLarge();
         }
     }

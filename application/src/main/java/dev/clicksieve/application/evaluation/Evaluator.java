@@ -30,9 +30,10 @@ public interface Evaluator {
      * Takes every line through the whole chain.
      *
      * @param decisions is given the offset of each click that reaches the limits, in log order
-     * @param feed is told what becomes of each line
+     * @param fateListener is told what becomes of each line
      */
-    Evaluation evaluate(Rules rules, long maxCells, LongFunction<Decision> decisions, Optional<Consumer<Fate>> feed);
+    Evaluation evaluate(
+            Rules rules, long maxCells, LongFunction<Decision> decisions, Optional<Consumer<Fate>> fateListener);
 
     /** The tally of a part, and one report for each of its slices. */
     record Evaluation(Packed<Tally> tally, List<SliceReport> slices) {}

@@ -3,10 +3,12 @@ package dev.clicksieve.application.evaluation;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.ledger.Place;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.Decision;
+import dev.clicksieve.domain.limit.LimitKey;
 import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.sieve.Candidate;
 import dev.clicksieve.domain.sieve.Judgement;
@@ -20,8 +22,10 @@ import io.vavr.Tuple2;
 import io.vavr.control.Either;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
@@ -40,7 +44,7 @@ public final class PlainEvaluator<T> implements Evaluator {
     /** This many lines share each request to a {@link Lookup}. */
     private static final int CHUNK_SIZE = 8192;
 
-    private final UnaryOperator<Rules> completion;
+    private final UnaryOperator<Rules> withDefaults;
     private final List<Input<T>> inputs;
     private final BiFunction<Sieve, T, Optional<Either<Judgement, Candidate>>> screen;
 
@@ -48,10 +52,10 @@ public final class PlainEvaluator<T> implements Evaluator {
     private record Input<T>(Layout layout, ToLongBiFunction<Instant, Consumer<T>> reader) {}
 
     private PlainEvaluator(
-            UnaryOperator<Rules> completion,
+            UnaryOperator<Rules> withDefaults,
             List<Input<T>> inputs,
             BiFunction<Sieve, T, Optional<Either<Judgement, Candidate>>> screen) {
-        this.completion = completion;
+        this.withDefaults = withDefaults;
         this.inputs = inputs;
         this.screen = screen;
     }
@@ -61,14 +65,15 @@ public final class PlainEvaluator<T> implements Evaluator {
                 UnaryOperator.identity(),
                 slices.stream()
                         .map(slice -> new Input<LogLine>(
-                                slice.layout(), (now, lines) -> LineSplitter.split(slice, now, lines)))
+                                slice.layout(), (now, lines) -> PlainLineSplitter.split(slice, now, lines)))
                         .toList(),
                 Sieve::screen);
     }
 
-    /** Applies only the limits and counts, and needs no list or table. The clicks can be evaluated only once. */
-    public static Evaluator ofClicks(String origin, Layout layout, Iterator<Click> clicks) {
-        Input<Click> input = new Input<>(layout, (now, consumer) -> {
+    /** Applies only the limits and counts, and needs no list or table. Each reading needs a new evaluator, because it uses the iterator up. */
+    public static Evaluator ofClicks(String origin, Iterator<Click> clicks) {
+        // No line is parsed, and JSON's layout suits any pipeline because it names no fields.
+        Input<Click> input = new Input<>(Formats.json(), (now, consumer) -> {
             clicks.forEachRemaining(consumer);
             return 0;
         });
@@ -81,13 +86,18 @@ public final class PlainEvaluator<T> implements Evaluator {
     @Override
     public Packed<List<LimitedClick>> limitKeys(Rules rules, long maxCells) {
         List<LimitedClick> clicks = new ArrayList<>();
-        try (BulkLookups lookups = new BulkLookups(completion.apply(rules))) {
+        Map<LimitKey, LimitKey> distinctKeys = new HashMap<>();
+        try (BulkLookups lookups = new BulkLookups(withDefaults.apply(rules))) {
             for (Input<T> input : inputs) {
                 screenInChunks(
                         input,
                         lookups,
-                        (sieve, screened) -> clicks.addAll(lookups.map(
-                                screened.stream().flatMap(Either::toJavaStream).toList(), sieve::limitKeysOf)));
+                        (sieve, screened) -> lookups.map(
+                                        screened.stream()
+                                                .flatMap(Either::toJavaStream)
+                                                .toList(),
+                                        sieve::limitKeysOf)
+                                .forEach(click -> clicks.add(sharingKeys(click, distinctKeys))));
             }
         }
         return new Packed.AsIs<>(clicks, true);
@@ -95,16 +105,16 @@ public final class PlainEvaluator<T> implements Evaluator {
 
     @Override
     public Evaluation evaluate(
-            Rules rules, long maxCells, LongFunction<Decision> decisions, Optional<Consumer<Fate>> feed) {
-        List<Tally> tallies = new ArrayList<>();
+            Rules rules, long maxCells, LongFunction<Decision> decisions, Optional<Consumer<Fate>> fateListener) {
+        Tally.Builder tally = new Tally.Builder();
         List<SliceReport> reports = new ArrayList<>();
-        try (BulkLookups lookups = new BulkLookups(completion.apply(rules))) {
+        try (BulkLookups lookups = new BulkLookups(withDefaults.apply(rules))) {
             for (Input<T> input : inputs) {
                 List<Reject> rejects = new ArrayList<>();
                 long lines = screenInChunks(input, lookups, (sieve, screened) -> {
                     List<Judgement> judgements = conclude(sieve, screened, lookups, decisions);
-                    tallies.add(Tally.of(judgements));
-                    feed.ifPresent(consumer ->
+                    tally.add(Tally.of(judgements));
+                    fateListener.ifPresent(consumer ->
                             judgements.forEach(judgement -> judgement.fates().forEach(consumer)));
                     judgements.forEach(judgement -> judgement.reject().ifPresent(rejects::add));
                     rejects.subList(0, Math.max(0, rejects.size() - Reject.KEPT))
@@ -113,10 +123,20 @@ public final class PlainEvaluator<T> implements Evaluator {
                 reports.add(new SliceReport(lines, rejects));
             }
         }
-        return new Evaluation(new Packed.AsIs<>(Tally.merge(tallies), true), reports);
+        return new Evaluation(new Packed.AsIs<>(tally.build(), true), reports);
     }
 
-    /** The decisions are taken out first, because a function that needs a look-up is run more than once. */
+    /** Clicks with equal keys share one object, so that the driver receives each key once. */
+    private static LimitedClick sharingKeys(LimitedClick click, Map<LimitKey, LimitKey> distinctKeys) {
+        return new LimitedClick(
+                click.offset(),
+                click.time(),
+                click.keys().stream()
+                        .map(key -> distinctKeys.computeIfAbsent(key, Function.identity()))
+                        .toList());
+    }
+
+    /** Reads each decision once beforehand, because {@link BulkLookups} may repeat the function that it is given. */
     private static List<Judgement> conclude(
             Sieve sieve,
             List<Either<Judgement, Candidate>> screened,

@@ -3,7 +3,7 @@ package dev.clicksieve.application.query;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.cycle.LimitEvaluator;
 import dev.clicksieve.application.evaluation.BulkLookups;
-import dev.clicksieve.application.evaluation.LineSplitter;
+import dev.clicksieve.application.evaluation.PlainLineSplitter;
 import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
@@ -41,7 +41,7 @@ public record Explanation(List<Step> steps) {
                 CurrentReferences<Reference> references = CurrentReferences.searching(job, state);
                 BulkLookups lookups = new BulkLookups(new Rules(job.pipeline(), references.refresh(), now))) {
             List<LogLine> lines = new ArrayList<>();
-            LineSplitter.split(
+            PlainLineSplitter.split(
                     new CarriedSlice("line", "", layout.firstRecord(), layout, line.getBytes(layout.encoding())),
                     now,
                     lines::add);

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** A {@link Selection} as a user types it, for a command or a URL. Each part is empty text if it was not given. */
 public record SelectionText(String top, String per, String last, String from, String to, boolean total) {
     /** Returns the selection, or says what is wrong with the text. */
-    public Either<String, Selection> about(Count count, ZoneId zone, Instant now) {
+    public Either<String, Selection> toSelection(Count count, ZoneId zone, Instant now) {
         TimeReader times = TimeReader.ofAnySpelling(zone);
         if (!top.matches("|[1-9]\\d{0,8}")) {
             return Either.left("top must be a number from 1");

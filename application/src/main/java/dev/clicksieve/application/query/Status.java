@@ -119,7 +119,7 @@ public record Status(
                 "backlog_bytes",
                 heartbeat.map(Heartbeat::backlogBytes),
                 "crowded_by",
-                heartbeat.map(Heartbeat::crowdedBy).filter(name -> !name.isEmpty()));
+                heartbeat.map(Heartbeat::batchLimitedBy).filter(name -> !name.isEmpty()));
         json.put("lists", references("list"));
         json.put("tables", references("table"));
         json.put("notices", notices);

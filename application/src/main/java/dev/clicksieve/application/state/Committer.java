@@ -11,7 +11,7 @@ import java.util.Optional;
  * One run's right to write. Counts, ledger, limits and position change in one transaction, which holds only if nobody
  * else has committed since {@link #sync}. A method that returns false has found that somebody has, and has written
  * nothing. Call {@link #sync} before each batch: whatever went wrong, it finds out where things stand. One thread calls
- * at a time, except that any thread may call {@link #ledger} and {@link #publish}.
+ * at a time, except that any thread may call {@link #ledger} and {@link #writeHeartbeat}.
  */
 public interface Committer {
     /**
@@ -52,12 +52,12 @@ public interface Committer {
     /** Makes room in a full store, by forgetting what the limits no longer needed at the last commit. */
     boolean freeRoom();
 
-    /** Numbers later batches after output that stays although the store has lost its commits. */
+    /** Continues the batch numbers after this one, so that output which the store has lost is kept and not overwritten. */
     void continueOutputAfter(long number);
 
     /** Logs a warning, and has it stored with the next commit, so that {@code status} shows it for a week. */
     void warn(String sentence);
 
     /** Stores a heartbeat, unless another run has taken over. */
-    void publish(Heartbeat heartbeat);
+    void writeHeartbeat(Heartbeat heartbeat);
 }

@@ -5,6 +5,9 @@ public interface LineSink {
     /** The longest line that is read, without its line end. */
     int MAX_LINE_BYTES = 1024 * 1024;
 
+    /** A reader need keep no more of a line than this: the longest line, a carriage return, and one byte to show that it is too long. */
+    int MOST_KEPT_BYTES = MAX_LINE_BYTES + 2;
+
     /** A source ends a line with this byte (ASCII "cancel") if its sender left it unfinished, to have it rejected. */
     byte CUT_SHORT = 0x18;
 

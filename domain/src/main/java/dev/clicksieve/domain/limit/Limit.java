@@ -33,8 +33,8 @@ public record Limit(
     /** A limit without {@code remember} that holds more keys than this forgets its oldest windows early. */
     public static final long USUAL_KEYS = 2_000_000;
 
-    private static final Duration USUAL_MEMORY = Duration.ofDays(7);
-    private static final Duration SHORTEST_MEMORY = Duration.ofHours(1);
+    private static final Duration USUAL_RETENTION = Duration.ofDays(7);
+    private static final Duration SHORTEST_RETENTION = Duration.ofHours(1);
 
     public static Limit of(String name, long max, Duration per, String... by) {
         return new Limit(name, List.of(by), max, per, "", Duration.ZERO, Duration.ZERO);
@@ -49,9 +49,9 @@ public record Limit(
     }
 
     /** How long a window must have been over and untouched to be forgotten, while the limit holds so many keys. */
-    public Duration memoryWith(long keys) {
+    public Duration retentionWith(long keys) {
         return remember.isZero()
-                ? Collections.max(List.of(per, keys > USUAL_KEYS ? SHORTEST_MEMORY : USUAL_MEMORY))
+                ? Collections.max(List.of(per, keys > USUAL_KEYS ? SHORTEST_RETENTION : USUAL_RETENTION))
                 : remember;
     }
 

@@ -16,7 +16,7 @@ public final class Limits {
      * Decides about one click, and returns the states that it leaves. A click that is banned or too late uses no
      * allowance. Any other click meets the limits in order, and uses an allowance of each limit that it passes.
      *
-     * @param states one for each limit; that of a key which is not complete has {@link Usage#NONE}
+     * @param states one for each limit, with {@link Usage#NONE} if the click's key lacks a value
      */
     public static Tuple2<List<LimitState>, Decision> decide(
             List<Limit> limits, List<LimitState> states, LimitedClick click) {

@@ -135,20 +135,22 @@ public final class Sieve {
                         : click.blockedBy(limit.name(), limit.reasonFor(decision.kind(), click.fields()::get)));
     }
 
-    private Judgement count(Candidate click) {
+    /** The click with every column of every table added to its own fields. */
+    private Click enrich(Candidate click) {
         Map<String, String> enriched = new LinkedHashMap<>(click.parsed());
         for (Table table : pipeline.tables()) {
             Table.columnsOf(rules.contentOf(table)).stream()
                     .map(table::fieldOf)
                     .forEach(field -> enriched.put(field, click.fields().shown(field)));
         }
-        Fate counted = new Fate.Counted(
-                click.line().place(),
-                new Click(enriched, click.time(), click.line().text()));
+        return new Click(enriched, click.time(), click.line().text());
+    }
+
+    private Judgement count(Candidate click) {
         return new Judgement(
                 click.line(),
                 click.fields(),
-                counted,
+                new Fate.Counted(click.line().place(), enrich(click)),
                 click.observed(),
                 pipeline.counts().stream()
                         .map(count -> count.incrementOf(click.fields(), click.time(), pipeline.zone()))

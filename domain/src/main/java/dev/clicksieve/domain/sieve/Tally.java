@@ -49,11 +49,25 @@ public record Tally(Ledger ledger, Map<Cell, List<Total>> cells) implements Seri
 
     /** Merges any number of tallies, in time proportional to their cells. */
     public static Tally merge(List<Tally> tallies) {
-        Map<Cell, List<Total>> cells = new HashMap<>();
-        tallies.forEach(tally -> tally.cells.forEach((cell, totals) -> cells.merge(cell, totals, Total::plusEach)));
-        return new Tally(
-                tallies.stream().map(Tally::ledger).reduce(Ledger.EMPTY, Ledger::plus),
-                Collections.unmodifiableMap(cells));
+        Builder sum = new Builder();
+        tallies.forEach(sum::add);
+        return sum.build();
+    }
+
+    /** Merges tallies as they come, so that memory grows with the distinct cells alone. */
+    public static final class Builder {
+        private final Map<Cell, List<Total>> cells = new HashMap<>();
+        private Ledger ledger = Ledger.EMPTY;
+
+        public void add(Tally tally) {
+            ledger = ledger.plus(tally.ledger);
+            tally.cells.forEach((cell, totals) -> cells.merge(cell, totals, Total::plusEach));
+        }
+
+        /** Nothing may be added afterwards. */
+        public Tally build() {
+            return new Tally(ledger, Collections.unmodifiableMap(cells));
+        }
     }
 
     private static <T> Map<String, Long> countBy(List<?> items, Class<T> kind, Function<T, String> name) {

@@ -137,9 +137,9 @@ class LimitTest {
     @Test
     void aLimitWithManyKeysForgetsSoonerUnlessItIsToldHowLongToRemember() {
         assertThat(List.of(
-                        SPAM.memoryWith(Limit.USUAL_KEYS),
-                        SPAM.memoryWith(Limit.USUAL_KEYS + 1),
-                        SPAM.remembering(MINUTE).memoryWith(0)))
+                        SPAM.retentionWith(Limit.USUAL_KEYS),
+                        SPAM.retentionWith(Limit.USUAL_KEYS + 1),
+                        SPAM.remembering(MINUTE).retentionWith(0)))
                 .containsExactly(Duration.ofDays(7), Duration.ofHours(1), MINUTE);
     }
 

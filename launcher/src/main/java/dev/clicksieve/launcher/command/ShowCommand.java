@@ -53,7 +53,7 @@ public final class ShowCommand extends PipelineCommand {
     void run(PipelineFile file) {
         Count count = named("count", name, file.pipeline().counts(), Count::name);
         Selection selection = new SelectionText(top, per, last, from, to, total)
-                .about(count, file.pipeline().zone(), Instant.now())
+                .toSelection(count, file.pipeline().zone(), Instant.now())
                 .getOrElseThrow(error -> new UsageErrors(error));
         try (Results results = new Results(file.job(this::tell))) {
             RowPrinter.Rows rows = visitor -> results.visitRows(name, selection, visitor);

@@ -22,10 +22,10 @@ public final class StatusPrinter {
                 .add("last commit", status.lastCommit().map(status::ago).orElse("none"));
         status.heartbeat().ifPresent(heartbeat -> {
             facts.add("backlog", SafeText.bytes(heartbeat.backlogBytes()));
-            if (!heartbeat.crowdedBy().isEmpty()) {
+            if (!heartbeat.batchLimitedBy().isEmpty()) {
                 facts.add(
                         "batches",
-                        "are kept small by " + heartbeat.crowdedBy() + ", to stay within "
+                        "are kept small by " + heartbeat.batchLimitedBy() + ", to stay within "
                                 + SafeText.number(CommitSize.MAX_CELLS) + " cells a commit");
             }
         });

@@ -10,9 +10,7 @@ import java.time.Instant;
 import java.util.function.Consumer;
 
 /** Cuts the bytes of a slice into lines, and decodes each with {@link LineDecoder}. */
-public final class LineSplitter implements LineSink {
-    /** This much of a line is enough to tell that it is too long. */
-    private static final int MOST_KEPT = MAX_LINE_BYTES + 2;
+public final class PlainLineSplitter implements LineSink {
 
     private final Slice slice;
     private final Consumer<LogLine> lines;
@@ -23,7 +21,7 @@ public final class LineSplitter implements LineSink {
     private long pendingOffset;
     private Instant pendingArrival;
 
-    private LineSplitter(Slice slice, Instant now, Consumer<LogLine> lines) {
+    private PlainLineSplitter(Slice slice, Instant now, Consumer<LogLine> lines) {
         this.slice = slice;
         this.lines = lines;
         this.offset = slice.offset();
@@ -37,7 +35,7 @@ public final class LineSplitter implements LineSink {
      * @param now the time of arrival of lines whose source states none
      */
     public static long split(Slice slice, Instant now, Consumer<LogLine> lines) {
-        LineSplitter splitter = new LineSplitter(slice, now, lines);
+        PlainLineSplitter splitter = new PlainLineSplitter(slice, now, lines);
         slice.copyTo(splitter);
         if (splitter.pending.size() > 0) {
             splitter.endLine();
@@ -83,7 +81,7 @@ public final class LineSplitter implements LineSink {
             pendingOffset = offsetOfFrom + start - from;
             pendingArrival = arrival;
         }
-        pending.write(bytes, start, Math.min(to - start, MOST_KEPT - pending.size()));
+        pending.write(bytes, start, Math.min(to - start, MOST_KEPT_BYTES - pending.size()));
     }
 
     private void endLine() {

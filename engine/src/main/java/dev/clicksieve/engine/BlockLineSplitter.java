@@ -16,7 +16,7 @@ import java.util.function.Consumer;
  * Cuts the bytes of one slice into blocks of lines, which are small enough to stay in the processor's cache. An
  * ordinary line is used where it lies, and any other goes through {@link LineDecoder}.
  */
-final class LineCutter implements LineSink {
+final class BlockLineSplitter implements LineSink {
     private static final int BLOCK_BYTES = 64 * 1024;
     private static final long LINE_FEEDS = Bytes.repeated('\n');
     private static final long ONES = Bytes.repeated(1);
@@ -40,7 +40,7 @@ final class LineCutter implements LineSink {
 
     private record Arrival(long offset, long millis) {}
 
-    LineCutter(Layout layout, long offset, Lines lines, Consumer<Lines> next) {
+    BlockLineSplitter(Layout layout, long offset, Lines lines, Consumer<Lines> next) {
         this.layout = layout;
         this.lines = lines;
         this.next = next;
@@ -96,7 +96,7 @@ final class LineCutter implements LineSink {
 
     private void addMessageLine(byte[] line, long messageOffset) {
         int from = pastNuls(line, 0, line.length);
-        int to = Math.min(line.length, from + MAX_LINE_BYTES + 2);
+        int to = Math.min(line.length, from + LineSink.MOST_KEPT_BYTES);
         int stored = lines.append(line, from, to);
         add(
                 stored,
