@@ -3,8 +3,10 @@ package dev.clicksieve.domain.time;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -14,6 +16,7 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 
 /** Reads times by a pattern that the user gave. */
 final class PatternReader implements TimeReader {
@@ -21,33 +24,60 @@ final class PatternReader implements TimeReader {
 
     private final DateTimeFormatter formatter;
     private final ZoneId zone;
+    private final boolean hasAbbreviation;
 
     PatternReader(String pattern, ZoneId zone) {
         this.zone = zone;
         this.formatter = new DateTimeFormatterBuilder()
                 .parseCaseInsensitive()
-                .appendPattern(pattern)
+                .appendPattern(TimeText.simplify(pattern))
                 .parseDefaulting(ChronoField.ERA, 1)
                 .toFormatter(Locale.ENGLISH)
                 .withResolverStyle(ResolverStyle.STRICT);
-        boolean hasDayOfYear = pattern.replaceAll("'[^']*'", "").matches(".*(M.*D|D.*M).*");
+        String letters = pattern.replaceAll("'[^']*'", "");
+        this.hasAbbreviation = letters.contains("z") && !letters.contains("zzzz");
+        boolean hasDayOfYear = letters.matches(".*(M.*D|D.*M).*");
         if (hasDayOfYear || read(formatter.format(SAMPLE)).isEmpty()) {
             throw new IllegalArgumentException("it does not fix a time; use yyyy, MM, dd, and HH for the hour");
         }
     }
 
     @Override
-    public Optional<Instant> read(String text) {
+    public Optional<Instant> read(String written) {
+        String text = TimeText.simplify(written);
         try {
-            TemporalAccessor parsed = formatter.parse(text);
-            boolean hasClock =
-                    parsed.isSupported(ChronoField.HOUR_OF_DAY) || parsed.isSupported(ChronoField.HOUR_OF_AMPM);
-            LocalTime clock = hasClock ? LocalTime.from(parsed) : LocalTime.MIDNIGHT;
-            ZoneId stated = parsed.query(TemporalQueries.zone());
-            ZonedDateTime time = ZonedDateTime.of(LocalDate.from(parsed), clock, stated == null ? zone : stated);
-            return Optional.of(Instant.ofEpochMilli(time.toInstant().toEpochMilli()));
+            return (hasAbbreviation ? ZoneAbbreviations.find(text) : Optional.<MatchResult>empty())
+                    .map(abbreviation -> readWith(abbreviation, text))
+                    .orElseGet(() -> readWithoutAbbreviation(text))
+                    .map(time -> Instant.ofEpochMilli(time.toEpochMilli()));
         } catch (DateTimeException | ArithmeticException e) {
             return Optional.empty();
         }
+    }
+
+    /** The formatter is shown an offset in place of the abbreviation, so that it does not guess the zone. */
+    private Optional<Instant> readWith(MatchResult abbreviation, String text) {
+        LocalDateTime local = localTimeOf(formatter.parse(
+                text.substring(0, abbreviation.start()) + "+00:00" + text.substring(abbreviation.end())));
+        return ZoneAbbreviations.offsetOf(abbreviation.group(), zone, local).map(local::toInstant);
+    }
+
+    private Optional<Instant> readWithoutAbbreviation(String text) {
+        TemporalAccessor parsed = formatter.parse(text);
+        ZoneId stated = parsed.query(TemporalQueries.zone());
+        boolean isGuessed = hasAbbreviation
+                && stated != null
+                && !(stated.normalized() instanceof ZoneOffset)
+                && !text.contains(stated.getId());
+        return isGuessed
+                ? Optional.empty()
+                : Optional.of(localTimeOf(parsed)
+                        .atZone(stated == null ? zone : stated)
+                        .toInstant());
+    }
+
+    private static LocalDateTime localTimeOf(TemporalAccessor parsed) {
+        boolean hasClock = parsed.isSupported(ChronoField.HOUR_OF_DAY) || parsed.isSupported(ChronoField.HOUR_OF_AMPM);
+        return LocalDate.from(parsed).atTime(hasClock ? LocalTime.from(parsed) : LocalTime.MIDNIGHT);
     }
 }

@@ -14,7 +14,7 @@ public interface TimeReader {
     /** Reads every spelling that has only one meaning. The zone applies to times that state no offset. */
     static TimeReader ofAnySpelling(ZoneId zone) {
         ZoneId normalized = zone.normalized();
-        return text -> TimestampParser.parse(text, normalized);
+        return text -> TimestampParser.parse(TimeText.simplify(text), normalized);
     }
 
     /**

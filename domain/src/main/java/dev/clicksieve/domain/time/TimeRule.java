@@ -6,7 +6,10 @@ import dev.clicksieve.domain.text.SafeText;
 import io.vavr.control.Either;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 
 /** Gives a click its time, and rejects a click whose time cannot be read or lies more than a day ahead of the clock. */
 public final class TimeRule {
@@ -34,12 +37,7 @@ public final class TimeRule {
     public Either<Rejection, Instant> read(String value) {
         Optional<Instant> time = reader.read(value).filter(found -> !found.isBefore(EARLIEST));
         if (time.isEmpty()) {
-            return rejected(
-                    Reason.BAD_TIME,
-                    value,
-                    timing.pattern().isEmpty()
-                            ? "is not a time with one clear meaning; set time.pattern"
-                            : "does not fit " + timing.pattern());
+            return rejected(Reason.BAD_TIME, value, whyUnreadable(value));
         }
         return time.get().isAfter(latest)
                 ? rejected(Reason.FUTURE_TIME, value, "is more than a day ahead of the clock")
@@ -52,6 +50,20 @@ public final class TimeRule {
                 ? Either.left(
                         new Rejection(Reason.FUTURE_TIME, "its time of arrival is more than a day ahead of the clock"))
                 : Either.right(arrival);
+    }
+
+    private String whyUnreadable(String value) {
+        return ZoneAbbreviations.find(value)
+                .map(MatchResult::group)
+                .filter(abbreviation -> ZoneAbbreviations.offsetOf(
+                                abbreviation, timing.writtenIn(), LocalDateTime.ofInstant(latest, ZoneOffset.UTC))
+                        .isEmpty())
+                .map(abbreviation -> "has the zone " + abbreviation
+                        + ", which has several meanings; set time.written-in to the zone that is meant")
+                .orElse(
+                        timing.pattern().isEmpty()
+                                ? "is not a time with one clear meaning; set time.pattern"
+                                : "does not fit " + timing.pattern());
     }
 
     private Either<Rejection, Instant> rejected(Reason reason, String value, String cause) {

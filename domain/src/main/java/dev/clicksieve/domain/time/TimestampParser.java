@@ -14,13 +14,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads epoch times, ISO 8601, and what databases, spreadsheets and web servers write: the year first, or the month by
+ * Reads epoch times, ISO 8601, RFC 1123, and what databases, spreadsheets and web servers write: the year first, or the month by
  * name. A bare number is an epoch time only if it has as many digits as those of our era do, so that a spreadsheet's
  * day number or {@code 20240131} is never taken for a moment in 1970.
  */
 final class TimestampParser {
     private static final List<String> MONTHS =
             List.of("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec");
+    private static final List<String> WEEKDAYS = List.of("mon, ", "tue, ", "wed, ", "thu, ", "fri, ", "sat, ", "sun, ");
     private static final int NONE = Integer.MIN_VALUE;
 
     private final String text;
@@ -33,6 +34,7 @@ final class TimestampParser {
     static Optional<Instant> parse(String text, ZoneId zone) {
         int digits = FieldValues.skipDigits(text, 0);
         return switch (digits) {
+            case 0 -> new TimestampParser(text).afterWeekday(zone);
             case 9, 10 -> epoch(text, 1000);
             // Twelve digits that start with 1 or 2 are more likely a date and time, such as 202401311504.
             case 12, 13 -> digits == 12 && text.charAt(0) < '3' ? Optional.empty() : epoch(text, 1);
@@ -54,6 +56,12 @@ final class TimestampParser {
                 : Optional.of(Instant.ofEpochMilli(Long.parseLong(text, 0, point, 10) * millisPerUnit + millis));
     }
 
+    private Optional<Instant> afterWeekday(ZoneId zone) {
+        return WEEKDAYS.stream().anyMatch(this::takeWord)
+                ? dateAndTime(FieldValues.skipDigits(text, at) - at, zone)
+                : Optional.empty();
+    }
+
     private Optional<Instant> dateAndTime(int leadingDigits, ZoneId zone) {
         boolean isCompact = leadingDigits == 8;
         LocalDate date = isCompact ? date(number(4, 4), number(2, 2), number(2, 2)) : separatedDate(leadingDigits);
@@ -65,9 +73,10 @@ final class TimestampParser {
         if (isAtEnd()) {
             return Optional.of(local.atZone(zone).toInstant());
         }
+        String rest = text.substring(at);
         int offset = offsetMinutes();
         return offset == NONE || !isAtEnd()
-                ? Optional.empty()
+                ? ZoneAbbreviations.offsetOf(rest, zone, local).map(local::toInstant)
                 : Optional.of(local.toInstant(ZoneOffset.UTC).minusSeconds(offset * 60L));
     }
 

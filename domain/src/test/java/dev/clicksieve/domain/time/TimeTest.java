@@ -52,6 +52,13 @@ class TimeTest {
             2024.12.01 12:05 AM > 2024-11-30T16:05:00Z
             2024/01/01 1:05:00 pm Z > 2024-01-01T13:05:00Z
             1 DEC 2024 > 2024-11-30T16:00:00Z
+            Sat, 31 Dec 2016 18:30:00 GMT > 2016-12-31T18:30:00Z
+            Sun, 1 Jan 2017 00:30:00 +0100 > 2016-12-31T23:30:00Z
+            Tue, 05 Mar 2024 08:30:00 EST > 2024-03-05T13:30:00Z
+            2024-01-31 10:00 CST > 2024-01-31T02:00:00Z
+            2024-01-31 1:05\u202FPM > 2024-01-31T05:05:00Z
+            2016-12-31T23:59:60.5Z > 2016-12-31T23:59:59.500Z
+            2017-01-01T05:29:60+05:30 > 2016-12-31T23:59:59Z
             31/Jan/2024:00:00:00 -0700 > 2024-01-31T07:00:00Z
             """)
     void readsEverySpellingWithOneMeaning(String text, Instant expected) {
@@ -85,7 +92,10 @@ class TimeTest {
                 "2024-01-31 10:5",
                 "2024-01-31 13:00 pm",
                 "2024-01-31 0:00 am",
-                "2024-01-31 10:00 CST",
+                "2024-01-31 10:00 IST",
+                "2016-12-31T23:59:61Z",
+                "Sat, ",
+                "Day, 31 Dec 2016",
                 "2024-01-31 10:00+19",
                 "2024-01-31 10:00+01:60",
                 "2024-01-31 10:00Zx",
@@ -123,6 +133,49 @@ class TimeTest {
         assertThatThrownBy(() -> TimeReader.ofPattern("yyyy-MM-DD", SHANGHAI)).hasMessageContaining("use yyyy, MM, dd");
         assertThatThrownBy(() -> TimeReader.ofPattern("yyyy-MM-dd hh:mm", SHANGHAI))
                 .hasMessageContaining("HH for the hour");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '>', textBlock = """
+CST > Asia/Shanghai > 04:00
+CST > +08:00 > 04:00
+CST > America/Chicago > 18:00
+CST > America/Havana > 17:00
+CST > America/New_York >
+CST > UTC >
+IST > Asia/Kolkata > 06:30
+IST > Europe/Dublin > 11:00
+IST > Europe/Berlin >
+BST > Europe/London > 11:00
+PST > Asia/Manila > 04:00
+PST > Asia/Shanghai > 20:00
+cet > Europe/Berlin > 11:00
+CEST > UTC > 10:00
+UTC > Asia/Shanghai > 12:00
+GMT+08:00 > UTC > 04:00
+Asia/Tokyo > UTC > 03:00
+AMT > UTC >
+""")
+    void aZonesAbbreviationMeansTheLogsZoneWhereItFitsAndIsNeverGuessed(String written, ZoneId zone, String utc) {
+        assertThat(TimeReader.ofPattern("EEE MMM dd HH:mm:ss zzz yyyy", zone)
+                        .read("Mon Jul 01 12:00:00 " + written + " 2024"))
+                .isEqualTo(Optional.ofNullable(utc).map(clock -> Instant.parse("2024-07-01T" + clock + ":00Z")));
+    }
+
+    @Test
+    void anAmbiguousAbbreviationIsRejectedWithTheKeyThatSettlesIt() {
+        assertThat(Judged.of(Pipeline.named("test", Formats.csv("t")).time("t", ZoneOffset.UTC), "2024-01-31 10:00 CST")
+                        .details())
+                .singleElement()
+                .asString()
+                .contains("CST, which has several meanings", "time.written-in");
+    }
+
+    @Test
+    void aPatternReadsNoBreakSpacesAndLeapSecondsToo() {
+        assertThat(Stream.of("12/31/2016 11:59:59 PM", "12/31/2016 11:59:59\u202FPM", "12/31/2016 11:59:60 PM")
+                        .map(TimeReader.ofPattern("M/d/yyyy h:mm:ss a", ZoneOffset.UTC)::read))
+                .containsOnly(Optional.of(Instant.parse("2016-12-31T23:59:59Z")));
     }
 
     @Test
