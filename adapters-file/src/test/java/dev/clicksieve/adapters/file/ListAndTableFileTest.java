@@ -156,7 +156,7 @@ class ListAndTableFileTest {
                 .map(notice -> notice.split(";", 2)[0])
                 .containsExactly(
                         "list ips has changed",
-                        "file:2: 'nonsense' is not an IP address or a CIDR range",
+                        "file:2: 'nonsense' is not an IP address, a CIDR range or a range FIRST-LAST",
                         "cannot read file: no such file",
                         "file is still being written");
 

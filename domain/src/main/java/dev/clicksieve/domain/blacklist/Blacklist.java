@@ -4,6 +4,7 @@ import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Rules;
 import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.domain.web.IpRange;
 import java.io.Serializable;
 import java.util.Collection;
 import java.util.HashSet;
@@ -118,7 +119,9 @@ public record Blacklist(
 
     /** Warns of an entry that is valid, but will not do what its writer expects. */
     public Optional<String> doubtAbout(String entry) {
-        return match == Match.EXACT && entry.indexOf('/') > 0 && IpMatcher.isRange(entry)
+        return match == Match.EXACT
+                        && entry.indexOf('/') > 0
+                        && IpRange.parse(entry).isPresent()
                 ? Optional.of(
                         SafeText.quoted(entry) + " looks like a CIDR range, which only blocks addresses with match: ip")
                 : Optional.empty();

@@ -32,7 +32,9 @@ class BlacklistTest {
             DOMAIN > *.Spam.com > spam.com a.b.SPAM.com. https://u:p@x.spam.com:8/?q //spam.com#x spam.com/a > notspam.com spam.com.cn http://ok.com/spam.com ok.com?u=//spam.com http://spam.com@ok.com -
             DOMAIN > http://bücher.de/ > xn--bcher-kva.de www.BÜCHER.de > bucher.de ü..de
             IP > 10.1.2.3/15 > 10.0.0.0 10.1.255.255 ::ffff:10.0.0.1 > 10.2.0.0 9.255.255.255 - host.example 10.0.0 10.0.0.1/32 ::a00:1
-            IP > 1.2.3.4 > 1.2.3.4 > 1.2.3.5
+            IP > 1.2.3.4 > 1.2.3.4 1.2.3.4:80 [::ffff:1.2.3.4]:80 ::FFFF:102:304 > 1.2.3.5 1.2.3.4: 1.2.3.4:x
+            IP > 1.2.3.9 - 1.2.4.0 > 1.2.3.9 1.2.3.128 1.2.4.0 > 1.2.3.8 1.2.4.1
+            IP > 2001:db8::10-2001:db8::100 > [2001:db8::10] [2001:db8::ff]:443 2001:db8::100 > 2001:db8::f 2001:db8::101
             IP > 2001:db8::/33 > 2001:DB8:7fff::1 > 2001:db8:8000:: 32.1.13.184
             IP > ::/0 > ::1 > 1.2.3.4
             IP > 0.0.0.0/0 > 1.2.3.4 > ::1
@@ -51,6 +53,9 @@ class BlacklistTest {
         "IP, 1.2.3",
         "IP, 1.2.3.4/33",
         "IP, 1.2.3.*",
+        "IP, 1.2.3.9-1.2.3.8",
+        "IP, 1.2.3.4-9",
+        "IP, ::1-1.2.3.4",
         "IP, 1.2.3.4/1.0.1.0",
         "DOMAIN, 0.0.0.0 x.com",
         "DOMAIN, x.com/path",

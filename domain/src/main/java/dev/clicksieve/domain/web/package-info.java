@@ -1,0 +1,5 @@
+/** Addresses, URLs and user agents. */
+@NullMarked
+package dev.clicksieve.domain.web;
+
+import org.jspecify.annotations.NullMarked;
