@@ -29,7 +29,7 @@ class ReleasedApiTest {
             KafkaSource KafkaTopic StoreContract SourceContract OutputContract""".split("\\s+"));
 
     private static final Set<String> BREAKS = Set.of(
-            "Blacklist.newEntries",
+            "Blacklist.new", "Blacklist.newEntries",
             "Blacklist.stage",
             "CarriedSlice extends Slice",
             "Count.new",

@@ -2,14 +2,17 @@ package dev.clicksieve.engine;
 
 import dev.clicksieve.domain.count.Count;
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Adds each click of a block to its cell of one count. */
 final class CountStep implements Runnable {
     private final Count count;
+    private final IntPredicate isCounted;
     private final Block block;
     private final KeyJoiner key;
     private final @Nullable WindowCache windows;
@@ -17,8 +20,15 @@ final class CountStep implements Runnable {
     private final PackedTally tally;
     private final Map<Long, PackedTally.Window> byStart = new HashMap<>();
 
-    CountStep(Count count, ZoneId zone, Block block, Function<String, Column> columns, PackedTally tally) {
+    CountStep(
+            Count count,
+            IntPredicate isCounted,
+            ZoneId zone,
+            Block block,
+            Function<String, Column> columns,
+            PackedTally tally) {
         this.count = count;
+        this.isCounted = isCounted;
         this.block = block;
         this.key = new KeyJoiner(count.by().stream().map(columns).toList());
         this.windows = count.isWindowed() ? new WindowCache(count.window(), zone) : null;
@@ -30,8 +40,12 @@ final class CountStep implements Runnable {
 
     @Override
     public void run() {
-        for (int nth = 0; nth < block.size; ) {
-            long start = windowOf(nth);
+        int[] rows = count.only().isEmpty()
+                ? block.rows
+                : Arrays.stream(block.rows, 0, block.size).filter(isCounted).toArray();
+        int size = count.only().isEmpty() ? block.size : rows.length;
+        for (int nth = 0; nth < size; ) {
+            long start = windowOf(rows[nth]);
             PackedTally.Window window = byStart.get(start);
             if (window == null) {
                 window = tally.addWindow(count, start);
@@ -39,14 +53,14 @@ final class CountStep implements Runnable {
             }
             long before = window.cells();
             do {
-                add(window, block.rows[nth++]);
-            } while (nth < block.size && windowOf(nth) == start);
+                add(window, rows[nth++]);
+            } while (nth < size && windowOf(rows[nth]) == start);
             tally.grewBy(window.cells() - before);
         }
     }
 
-    private long windowOf(int nth) {
-        return windows == null ? Count.ALL_TIME : windows.startOf(block.times[block.rows[nth]]);
+    private long windowOf(int row) {
+        return windows == null ? Count.ALL_TIME : windows.startOf(block.times[row]);
     }
 
     private void add(PackedTally.Window window, int row) {

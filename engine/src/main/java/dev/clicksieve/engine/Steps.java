@@ -3,9 +3,10 @@ package dev.clicksieve.engine;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.ExactMatcher;
 import dev.clicksieve.domain.blacklist.Matcher;
+import dev.clicksieve.domain.condition.Condition;
+import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.limit.Decision;
 import dev.clicksieve.domain.limit.Limit;
-import dev.clicksieve.domain.sieve.Only;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Rules;
 import dev.clicksieve.domain.sieve.Sieve;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
 
 /** The steps of {@link Sieve} for a whole block, in the same order. They are set up once, and run for each block. */
 final class Steps implements AutoCloseable {
@@ -47,8 +49,7 @@ final class Steps implements AutoCloseable {
     /** Ends the first reading of a pipeline that has limits. */
     void addLimitKeys(PackedLimitKeys keys) {
         List<KeyJoiner> joiners = pipeline.limits().stream()
-                .map(limit ->
-                        new KeyJoiner(limit.by().stream().map(columns::forRule).toList()))
+                .map(limit -> new KeyJoiner(keyColumnsOf(limit)))
                 .toList();
         List<WindowCache> windows = pipeline.limits().stream()
                 .map(limit -> new WindowCache(limit.per(), pipeline.zone()))
@@ -62,7 +63,7 @@ final class Steps implements AutoCloseable {
             return;
         }
         Decision[] decisionOfRow = new Decision[Lines.CAPACITY];
-        pipeline.limits().forEach(limit -> limit.by().forEach(columns::forRule));
+        pipeline.limits().forEach(limit -> limit.fields().forEach(columns::forRule));
         steps.add(() -> {
             for (int nth = 0; nth < block.size; nth++) {
                 decisionOfRow[block.rows[nth]] = decisions.apply(block.lines.offset(block.rows[nth]));
@@ -85,7 +86,8 @@ final class Steps implements AutoCloseable {
     void addCounts(PackedTally tally) {
         pipeline.tables().forEach(columns::enrich);
         pipeline.counts()
-                .forEach(count -> steps.add(new CountStep(count, pipeline.zone(), block, columns::forCount, tally)));
+                .forEach(count -> steps.add(new CountStep(
+                        count, passingAll(count.only()), pipeline.zone(), block, columns::forCount, tally)));
         steps.add(block::count);
     }
 
@@ -95,14 +97,46 @@ final class Steps implements AutoCloseable {
     }
 
     private void addOnly(Only only) {
-        CompactSet wanted = new CompactSet();
-        wanted.addAll(only.values());
+        IntPredicate fails = passing(only).negate();
+        steps.add(() -> block.skip(fails, only.field()));
+    }
+
+    private IntPredicate passingAll(List<Only> conditions) {
+        return conditions.stream().map(this::passing).reduce(IntPredicate::and).orElse(row -> true);
+    }
+
+    /** Adds the steps that the test of a row needs. A list of values is looked up in bulk. */
+    private IntPredicate passing(Only only) {
         Column column = columns.forRule(only.field());
+        if (only.condition() instanceof Condition.OneOf oneOf) {
+            CompactSet wanted = new CompactSet();
+            wanted.addAll(oneOf.values());
+            return isAmong(wanted, column);
+        }
+        Predicate<String> test = only.condition().compile();
+        return row -> test.test(column.string(row));
+    }
+
+    private IntPredicate isAmong(CompactSet set, Column column) {
         BulkFinder finder = new BulkFinder(Lines.CAPACITY);
+        steps.add(() -> column.lookUp(block, set.values, finder));
+        return row -> finder.idOf(row) != Dictionary.MISSING;
+    }
+
+    /** A click that fails the limit's {@code only} has an empty value in each column. */
+    private List<Column> keyColumnsOf(Limit limit) {
+        List<Column> all = limit.by().stream().map(columns::forRule).toList();
+        if (limit.only().isEmpty()) {
+            return all;
+        }
+        IntPredicate applies = passingAll(limit.only());
+        List<Column> masked = all.stream().map(unused -> new Column()).toList();
         steps.add(() -> {
-            column.lookUp(block, wanted.values, finder);
-            block.skip(row -> finder.idOf(row) == Dictionary.MISSING, only.field());
+            for (int i = 0; i < all.size(); i++) {
+                masked.get(i).showWhere(block, all.get(i), applies);
+            }
         });
+        return masked;
     }
 
     /** An exact list in a {@link CompactSet} is looked up in bulk. Any other list is asked about each value as text. */
@@ -112,11 +146,10 @@ final class Steps implements AutoCloseable {
         IntFunction<String> entry = row -> matcher.entryFor(column.string(row)).orElse("");
         IntPredicate matches = row -> matcher.entryFor(column.string(row)).isPresent();
         if (matcher instanceof ExactMatcher exact && exact.blockedValues().orElse(Set.of()) instanceof CompactSet set) {
-            BulkFinder finder = new BulkFinder(Lines.CAPACITY);
-            steps.add(() -> column.lookUp(block, set.values, finder));
-            matches = row -> finder.idOf(row) != Dictionary.MISSING;
+            matches = isAmong(set, column);
         }
-        IntPredicate isListed = matches;
+        IntPredicate isListed =
+                list.only().isEmpty() ? matches : passingAll(list.only()).and(matches);
         steps.add(
                 list.observes()
                         ? () -> block.observe(isListed, list.name(), entry)

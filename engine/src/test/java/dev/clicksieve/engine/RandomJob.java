@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
+import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Formats;
@@ -18,6 +19,7 @@ import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.time.Timing;
 import java.io.ByteArrayOutputStream;
+import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -85,7 +87,7 @@ final class RandomJob {
         builder.time(new Timing(oneOf(List.of("time", "time", "time", "")), "", ZoneId.of("Europe/Berlin")));
         builder.table(table("campaign_row", "ad_row.campaign", "owner", "note"))
                 .table(table("ad_row", "ad", "campaign", "cpc"));
-        repeat(1, i -> builder.only(oneOf(USABLE), some(VALUES, 12).toArray(String[]::new)));
+        repeat(1, i -> builder.only(oneOf(USABLE), condition()));
         repeat(3, i -> builder.blacklist(blacklist("list" + i)));
         repeat(2, i -> builder.limit(limit("limit" + i)));
         repeat(3, i -> builder.count(count("count" + i)));
@@ -180,7 +182,13 @@ final class RandomJob {
         List<String> valid =
                 VALUES.stream().filter(entry -> list.faultOf(entry).isEmpty()).toList();
         Blacklist filled = list.values(some(valid, 3).toArray(String[]::new));
-        return oneOf(List.of(filled, filled, filled.ignoringCase(), filled.observing(), filled.except(oneOf(valid))));
+        return oneOf(List.of(
+                filled,
+                filled,
+                filled.ignoringCase(),
+                filled.observing(),
+                filled.only(oneOf(USABLE), condition()),
+                filled.except(oneOf(valid))));
     }
 
     private Limit limit(String name) {
@@ -189,14 +197,26 @@ final class RandomJob {
                 1,
                 oneOf(List.of(Duration.ofMinutes(1), Duration.ofDays(1))),
                 some(USABLE, 2).toArray(String[]::new));
+        limit = random.nextBoolean() ? limit : limit.only(oneOf(USABLE), condition());
         return random.nextBoolean() ? limit : limit.banning(limit.by().get(0), Duration.ofHours(1));
     }
 
     private Count count(String name) {
-        return Count.of(name, some(USABLE, 3).stream().skip(1).toArray(String[]::new))
+        Count count = Count.of(name, some(USABLE, 3).stream().skip(1).toArray(String[]::new))
                 .per(oneOf(List.of(Duration.ZERO, Duration.ofMinutes(1), Duration.ofHours(2))))
                 .summing(random.nextBoolean() ? "" : oneOf(USABLE))
                 .withDistinct(random.nextBoolean() ? "" : oneOf(USABLE));
+        return random.nextBoolean() ? count : count.only(oneOf(USABLE), condition());
+    }
+
+    private Condition condition() {
+        Condition values = new Condition.OneOf(some(VALUES, 12));
+        return oneOf(List.of(
+                values,
+                values,
+                values.negated(),
+                Condition.matching(Match.CONTAINS, "a"),
+                Condition.atLeast(BigDecimal.ONE).negated().and(values)));
     }
 
     private void repeat(int most, IntConsumer action) {

@@ -8,6 +8,8 @@ import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
+import dev.clicksieve.domain.condition.Condition;
+import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.reference.Origin;
@@ -20,7 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -94,10 +95,8 @@ final class StoredDefinitions {
             Map<String, Object> meaning = meaning(pipeline, count.by(), count.window());
             meaning.put("sum", field(pipeline, count.sum()));
             meaning.put("distinct", field(pipeline, count.distinct()));
-            Map<String, Set<String>> only = new TreeMap<>();
-            pipeline.only()
-                    .forEach(filter -> only.put(field(pipeline, filter.field()), new TreeSet<>(filter.values())));
-            meaning.put("only", only.isEmpty() ? "" : only);
+            meaning.put("only", conditions(pipeline, pipeline.only()));
+            meaning.put("its own only", conditions(pipeline, count.only()));
             meanings.put("count " + count.name(), text(meaning));
         }
         pipeline.limits()
@@ -112,6 +111,29 @@ final class StoredDefinitions {
                 .filter(list -> list.origin() instanceof Origin.Stored)
                 .forEach(list -> meanings.put(nameOf(list), meaning(pipeline, list, list.ignoresCase())));
         return meanings;
+    }
+
+    /** Returns empty text if there are no conditions. The order of the fields and of a list's values does not matter. */
+    private static Object conditions(Pipeline pipeline, List<Only> conditions) {
+        Map<String, Object> byField = new TreeMap<>();
+        conditions.forEach(only -> byField.merge(
+                field(pipeline, only.field()),
+                condition(only.condition()),
+                (one, other) -> Json.object("all", List.of(one, other))));
+        return byField.isEmpty() ? "" : byField;
+    }
+
+    private static Object condition(Condition condition) {
+        if (condition instanceof Condition.Matches matches) {
+            return Json.object(Case.fold(matches.match().name()), new TreeSet<>(matches.entries()));
+        } else if (condition instanceof Condition.Bound bound) {
+            return Json.object(bound.isMinimum() ? "min" : "max", bound.bound().stripTrailingZeros());
+        } else if (condition instanceof Condition.Both both) {
+            return Json.object("all", List.of(condition(both.first()), condition(both.second())));
+        }
+        return condition instanceof Condition.Not not
+                ? Json.object("not", condition(not.other()))
+                : new TreeSet<>(((Condition.OneOf) condition).values());
     }
 
     private static String nameOf(Blacklist list) {

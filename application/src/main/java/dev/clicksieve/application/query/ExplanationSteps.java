@@ -3,12 +3,12 @@ package dev.clicksieve.application.query;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Increment;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Judgement;
-import dev.clicksieve.domain.sieve.Only;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Rules;
 import dev.clicksieve.domain.table.Table;
@@ -59,6 +59,8 @@ final class ExplanationSteps {
                         click()::get));
         if (passesOnly() && passesLists() && passesLimits()) {
             pipeline.tables().forEach(this::showTable);
+            pipeline.counts()
+                    .forEach(count -> whyLeftAlone(count.only()).ifPresent(why -> add("count " + count.name(), why)));
             judgement.increments().forEach(this::showIncrement);
         }
         add(
@@ -74,7 +76,7 @@ final class ExplanationSteps {
             showTableOf(only.field());
             boolean skips =
                     fate instanceof Fate.Skipped skipped && skipped.field().equals(only.field());
-            add("only " + only.field(), skips ? "not one of " + String.join(", ", only.values()) : "passes");
+            add("only " + only.field(), skips ? "not " + only.condition() : "passes");
             if (skips) {
                 return false;
             }
@@ -85,13 +87,13 @@ final class ExplanationSteps {
 
     private boolean passesLists() {
         for (Blacklist list : pipeline.blacklists()) {
-            showTableOf(list.field());
+            list.fields().forEach(this::showTableOf);
             Optional<String> observed = judgement.observed().stream()
                     .filter(seen -> seen.rule().equals(list.name()))
                     .findFirst()
                     .map(seen -> "matches entry " + SafeText.quoted(seen.entry()) + ", but only observes");
             Optional<String> blocking = blockedBy(list.name()).map(entry -> "matches entry " + SafeText.quoted(entry));
-            add("blacklist " + list.name(), blocking.or(() -> observed).orElse("passes"));
+            add("blacklist " + list.name(), blocking.or(() -> observed).orElseGet(() -> passes(list.only())));
             if (blocking.isPresent()) {
                 return false;
             }
@@ -101,12 +103,23 @@ final class ExplanationSteps {
 
     private boolean passesLimits() {
         for (Limit limit : pipeline.limits()) {
-            limit.by().forEach(this::showTableOf);
+            limit.fields().forEach(this::showTableOf);
             blockedBy(limit.name())
-                    .or(() -> Optional.of("passes").filter(unused -> fate instanceof Fate.Counted))
+                    .or(() -> Optional.of(passes(limit.only())).filter(unused -> fate instanceof Fate.Counted))
                     .ifPresent(verdict -> add("limit " + limit.name(), verdict));
         }
         return fate instanceof Fate.Counted;
+    }
+
+    private String passes(List<Only> only) {
+        return whyLeftAlone(only).orElse("passes");
+    }
+
+    private Optional<String> whyLeftAlone(List<Only> conditions) {
+        return conditions.stream()
+                .filter(only -> !Only.allOf(List.of(only)).test(judgement.fields()))
+                .findFirst()
+                .map(only -> "does not apply, as " + only.field() + " is not " + only.condition());
     }
 
     private void showTableOf(String field) {

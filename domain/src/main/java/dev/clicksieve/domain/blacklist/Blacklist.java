@@ -1,5 +1,7 @@
 package dev.clicksieve.domain.blacklist;
 
+import dev.clicksieve.domain.condition.Condition;
+import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Rules;
 import dev.clicksieve.domain.text.Case;
@@ -11,12 +13,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Blocks the clicks whose field matches an entry. Start with {@link #of}.
  *
  * @param exceptions entries of the same kind, for values that are never blocked
  * @param observes whether the list only counts what it would block
+ * @param only a line that fails one of these passes the list untouched
  */
 public record Blacklist(
         String name,
@@ -25,12 +29,14 @@ public record Blacklist(
         Match match,
         boolean ignoresCase,
         List<String> exceptions,
-        boolean observes)
+        boolean observes,
+        List<Only> only)
         implements Serializable {
 
     /** Starts an exact list that is kept in the store. The other methods give it another origin or kind of match. */
     public static Blacklist of(String name, String field) {
-        return new Blacklist(name, field, new Origin.Stored("UTF-8", ""), Match.EXACT, false, List.of(), false);
+        return new Blacklist(
+                name, field, new Origin.Stored("UTF-8", ""), Match.EXACT, false, List.of(), false, List.of());
     }
 
     public Blacklist values(String... entries) {
@@ -48,23 +54,41 @@ public record Blacklist(
     }
 
     public Blacklist from(Origin value) {
-        return new Blacklist(name, field, value, match, ignoresCase, exceptions, observes);
+        return new Blacklist(name, field, value, match, ignoresCase, exceptions, observes, only);
     }
 
     public Blacklist matching(Match value) {
-        return new Blacklist(name, field, origin, value, ignoresCase, exceptions, observes);
+        return new Blacklist(name, field, origin, value, ignoresCase, exceptions, observes, only);
     }
 
     public Blacklist ignoringCase() {
-        return new Blacklist(name, field, origin, match, true, exceptions, observes);
+        return new Blacklist(name, field, origin, match, true, exceptions, observes, only);
     }
 
     public Blacklist except(String... entries) {
-        return new Blacklist(name, field, origin, match, ignoresCase, List.of(entries), observes);
+        return new Blacklist(name, field, origin, match, ignoresCase, List.of(entries), observes, only);
     }
 
     public Blacklist observing() {
-        return new Blacklist(name, field, origin, match, ignoresCase, exceptions, true);
+        return new Blacklist(name, field, origin, match, ignoresCase, exceptions, true, only);
+    }
+
+    /** Applies the list only to the lines whose value of a field passes a test. */
+    public Blacklist only(String otherField, Condition condition) {
+        return new Blacklist(
+                name,
+                field,
+                origin,
+                match,
+                ignoresCase,
+                exceptions,
+                observes,
+                new Only(otherField, condition).after(only));
+    }
+
+    /** Every field that the list reads. */
+    public List<String> fields() {
+        return Stream.concat(Only.fieldsOf(only), Stream.of(field)).toList();
     }
 
     /** The key under which {@link Rules} holds the list's {@link Matcher}. */

@@ -6,6 +6,9 @@ import java.util.Optional;
 /** The values of one line's fields, whether they were parsed or are looked up in a table. */
 @FunctionalInterface
 public interface Fields {
+    /** The fields of a line that has none. */
+    Fields NONE = field -> Optional.empty();
+
     /** Returns the field's value, or nothing if it comes from a table that has no row for this line. */
     Optional<String> find(String field);
 

@@ -1,6 +1,8 @@
 package dev.clicksieve.domain.count;
 
 import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.condition.Condition;
+import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.time.Windows;
 import java.io.Serializable;
 import java.time.Duration;
@@ -17,22 +19,29 @@ import java.util.stream.Stream;
  * @param window the length of each window, or zero to count over all time
  * @param keep how long a window is kept after its end, by the clock; zero keeps it for ever
  * @param measures what each cell holds; the first is always the number of clicks
+ * @param only a line that fails one of these is left out of this count
  */
-public record Count(String name, List<String> by, Duration window, Duration keep, List<Measure> measures)
+public record Count(
+        String name, List<String> by, Duration window, Duration keep, List<Measure> measures, List<Only> only)
         implements Serializable {
     /** Stands for the start of the window in a count that has no windows. */
     public static final long ALL_TIME = Long.MIN_VALUE;
 
     public static Count of(String name, String... by) {
-        return new Count(name, List.of(by), Duration.ZERO, Duration.ZERO, List.of(new Measure.Clicks()));
+        return new Count(name, List.of(by), Duration.ZERO, Duration.ZERO, List.of(new Measure.Clicks()), List.of());
     }
 
     public Count per(Duration length) {
-        return new Count(name, by, length, keep, measures);
+        return new Count(name, by, length, keep, measures, only);
     }
 
     public Count keeping(Duration span) {
-        return new Count(name, by, window, span, measures);
+        return new Count(name, by, window, span, measures, only);
+    }
+
+    /** Counts only the lines whose value of a field passes a test. */
+    public Count only(String field, Condition condition) {
+        return new Count(name, by, window, keep, measures, new Only(field, condition).after(only));
     }
 
     /** Adds up a field. Empty text means no sum. */
@@ -69,7 +78,11 @@ public record Count(String name, List<String> by, Duration window, Duration keep
 
     /** Every field that the count reads. */
     public List<String> fields() {
-        return Stream.concat(by.stream(), measures.stream().map(Measure::field).filter(field -> !field.isEmpty()))
+        return Stream.of(
+                        Only.fieldsOf(only),
+                        by.stream(),
+                        measures.stream().map(Measure::field).filter(field -> !field.isEmpty()))
+                .flatMap(fields -> fields)
                 .toList();
     }
 
@@ -105,7 +118,8 @@ public record Count(String name, List<String> by, Duration window, Duration keep
                 Stream.concat(
                                 others,
                                 Stream.of(measure).filter(it -> !it.field().isEmpty()))
-                        .toList());
+                        .toList(),
+                only);
     }
 
     private String fieldOf(Class<? extends Measure> kind) {

@@ -1,10 +1,10 @@
 package dev.clicksieve.domain.count;
 
 import dev.clicksieve.domain.text.FieldValues;
+import dev.clicksieve.domain.text.Numbers;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** One number that a count keeps for each of its cells. */
 public sealed interface Measure extends Serializable {
@@ -37,9 +37,6 @@ public sealed interface Measure extends Serializable {
 
     /** The exact sum of a field. A missing value adds nothing. */
     record Sum(String field) implements Measure {
-        /** The length and the exponent are bounded, so that no sum can grow to millions of digits. */
-        private static final Pattern NUMBER =
-                Pattern.compile("(?=.{1,64}$)[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?0*\\d{1,2})?");
 
         @Override
         public Total identity() {
@@ -48,9 +45,9 @@ public sealed interface Measure extends Serializable {
 
         @Override
         public Optional<Total> totalOf(String value) {
-            return NUMBER.matcher(value).matches()
-                    ? Optional.of(identity().plus(new Total.Amount(new BigDecimal(value))))
-                    : Optional.of(identity()).filter(unused -> FieldValues.isMissing(value));
+            return Numbers.parse(value)
+                    .map(number -> identity().plus(new Total.Amount(number)))
+                    .or(() -> Optional.of(identity()).filter(unused -> FieldValues.isMissing(value)));
         }
     }
 

@@ -1,6 +1,8 @@
 package dev.clicksieve.domain.limit;
 
 import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.condition.Condition;
+import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.FieldValues;
@@ -14,6 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Of the clicks with one key in one window, lets the first {@code max} pass and blocks the others. A click that lacks a
@@ -23,9 +26,17 @@ import java.util.function.UnaryOperator;
  *     ban
  * @param banFor how long the ban lasts, from that click's time on
  * @param remember how long a window is kept once it is over and untouched; zero for the default
+ * @param only a line that fails one of these passes the limit and its bans untouched
  */
 public record Limit(
-        String name, List<String> by, long max, Duration per, String banField, Duration banFor, Duration remember)
+        String name,
+        List<String> by,
+        long max,
+        Duration per,
+        String banField,
+        Duration banFor,
+        Duration remember,
+        List<Only> only)
         implements Serializable {
     /** The most limits in a pipeline, so that a decision about a click fits into one byte. */
     public static final int MOST = 60;
@@ -37,15 +48,25 @@ public record Limit(
     private static final Duration SHORTEST_RETENTION = Duration.ofHours(1);
 
     public static Limit of(String name, long max, Duration per, String... by) {
-        return new Limit(name, List.of(by), max, per, "", Duration.ZERO, Duration.ZERO);
+        return new Limit(name, List.of(by), max, per, "", Duration.ZERO, Duration.ZERO, List.of());
     }
 
     public Limit banning(String field, Duration span) {
-        return new Limit(name, by, max, per, field, span, remember);
+        return new Limit(name, by, max, per, field, span, remember, only);
     }
 
     public Limit remembering(Duration span) {
-        return new Limit(name, by, max, per, banField, banFor, span);
+        return new Limit(name, by, max, per, banField, banFor, span, only);
+    }
+
+    /** Applies the limit only to the lines whose value of a field passes a test. */
+    public Limit only(String field, Condition condition) {
+        return new Limit(name, by, max, per, banField, banFor, remember, new Only(field, condition).after(only));
+    }
+
+    /** Every field that the limit reads. */
+    public List<String> fields() {
+        return Stream.concat(Only.fieldsOf(only), by.stream()).toList();
     }
 
     /** How long a window must have been over and untouched to be forgotten, while the limit holds so many keys. */

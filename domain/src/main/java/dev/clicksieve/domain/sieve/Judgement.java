@@ -21,7 +21,7 @@ public record Judgement(
     static Judgement rejected(LogLine line, Rejection rejection) {
         return new Judgement(
                 line,
-                field -> Optional.empty(),
+                Fields.NONE,
                 new Fate.Rejected(line.place(), line.text(), rejection.reason(), rejection.detail()),
                 List.of(),
                 List.of());

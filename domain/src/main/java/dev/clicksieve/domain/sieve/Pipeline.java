@@ -1,6 +1,8 @@
 package dev.clicksieve.domain.sieve;
 
 import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.condition.Condition;
+import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Layout;
@@ -103,10 +105,13 @@ public record Pipeline(
                         only.stream().flatMap(filter -> tableKeysBehind(filter.field())),
                         tableKeysBehind(timing.field()),
                         blacklists.stream()
-                                .flatMap(list ->
-                                        Stream.concat(tableKeysBehind(list.field()), Stream.of(list.referenceKey()))),
-                        limits.stream().flatMap(limit -> limit.by().stream()).flatMap(this::tableKeysBehind),
-                        tables.stream().flatMap(table -> tableKeysBehind(table.fieldOf(""))))
+                                .flatMap(list -> Stream.concat(
+                                        list.fields().stream().flatMap(this::tableKeysBehind),
+                                        Stream.of(list.referenceKey()))),
+                        limits.stream()
+                                .flatMap(limit -> limit.fields().stream())
+                                .flatMap(this::tableKeysBehind),
+                        tables.stream().flatMap(table -> keysUpTo(table)))
                 .flatMap(keys -> keys)
                 .distinct()
                 .toList();
@@ -114,16 +119,19 @@ public record Pipeline(
 
     /** The tables that a field depends on, in the order in which they must be asked. */
     private Stream<String> tableKeysBehind(String field) {
-        return tableOf(field).stream()
-                .flatMap(table -> Stream.concat(tableKeysBehind(table.field()), Stream.of(table.referenceKey())));
+        return tableOf(field).stream().flatMap(this::keysUpTo);
+    }
+
+    private Stream<String> keysUpTo(Table table) {
+        return Stream.concat(tableKeysBehind(table.field()), Stream.of(table.referenceKey()));
     }
 
     private Stream<String> usedFields() {
         return Stream.of(
                         Stream.of(timing.field()).filter(unused -> timing.isInLine()),
                         only.stream().map(Only::field),
-                        blacklists.stream().map(Blacklist::field),
-                        limits.stream().flatMap(limit -> limit.by().stream()),
+                        blacklists.stream().flatMap(list -> list.fields().stream()),
+                        limits.stream().flatMap(limit -> limit.fields().stream()),
                         tables.stream().map(Table::field),
                         counts.stream().flatMap(count -> count.fields().stream()))
                 .flatMap(fields -> fields);
@@ -157,7 +165,12 @@ public record Pipeline(
         }
 
         public Builder only(String field, String... values) {
-            only.add(new Only(field, List.of(values)));
+            return only(field, Condition.oneOf(values));
+        }
+
+        /** Skips the lines whose value of a field fails a test. */
+        public Builder only(String field, Condition condition) {
+            only.add(new Only(field, condition));
             return this;
         }
 

@@ -1,6 +1,7 @@
 package dev.clicksieve.domain.sieve;
 
 import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.limit.Limit;
@@ -47,10 +48,7 @@ final class PipelineValidator {
                 "format.fields",
                 SafeText.quoted(field) + " is named twice"));
         timing(pipeline.timing());
-        for (Only only : pipeline.only()) {
-            field("only." + only.field(), only.field());
-            require(!only.values().isEmpty(), "only." + only.field(), "has no values, and would skip every line");
-        }
+        conditions("only", pipeline.only());
         Set<String> rules = new HashSet<>();
         pipeline.blacklists().forEach(list -> blacklist(name("blacklists." + list.name(), list.name(), rules), list));
         pipeline.limits().forEach(limit -> limit(name("limits." + limit.name(), limit.name(), rules), limit));
@@ -74,7 +72,15 @@ final class PipelineValidator {
         require(timing.pattern().isEmpty() || timing.isInLine(), "time.pattern", "needs time.field");
     }
 
+    private void conditions(String path, List<Only> conditions) {
+        for (Only only : conditions) {
+            field(path + "." + only.field(), only.field());
+            only.condition().errors().forEach(error -> errors.add(new ConfigError(path + "." + only.field(), error)));
+        }
+    }
+
     private void blacklist(String path, Blacklist list) {
+        conditions(path + ".only", list.only());
         field(path + ".field", list.field());
         if (list.origin() instanceof Origin.Values values) {
             entries(path + ".values", list, values.entries());
@@ -87,6 +93,7 @@ final class PipelineValidator {
     }
 
     private void limit(String path, Limit limit) {
+        conditions(path + ".only", limit.only());
         require(!limit.by().isEmpty(), path + ".by", "needs at least one field");
         limit.by().forEach(field -> field(path + ".by", field));
         require(limit.max() > 0, path + ".max", "must be at least 1");
@@ -99,6 +106,7 @@ final class PipelineValidator {
     }
 
     private void count(String path, Count count) {
+        conditions(path + ".only", count.only());
         count.by().forEach(field -> field(path + ".by", field));
         require(Set.copyOf(count.by()).size() == count.by().size(), path + ".by", "names a field twice");
         if (count.hasSum()) {

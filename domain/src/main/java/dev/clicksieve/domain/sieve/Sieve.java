@@ -5,6 +5,7 @@ import dev.clicksieve.domain.blacklist.Matcher;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.format.RecordParser;
 import dev.clicksieve.domain.ledger.Place;
@@ -18,11 +19,13 @@ import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.time.TimeRule;
 import dev.clicksieve.domain.time.Timing;
 import io.vavr.control.Either;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * The way of one line through a pipeline: parse, {@code only}, time, blacklists, limits, counts. This class defines
@@ -34,6 +37,9 @@ public final class Sieve {
     private final RecordParser parser;
     private final TimeRule times;
     private final List<Matcher> matchers;
+
+    /** The prepared test of each {@code only} of the pipeline and its rules. */
+    private final Map<List<Only>, Predicate<Fields>> conditions = new HashMap<>();
 
     /** Prepares to judge lines of one layout, in one thread. */
     public Sieve(Rules rules, Layout layout) {
@@ -76,13 +82,16 @@ public final class Sieve {
         return times.check(click.time()).bimap(candidate::rejected, candidate::at);
     }
 
-    /** What the limits need to know of a click. */
+    /** What the limits need to know of a click. To a limit whose {@code only} it fails, it shows no values. */
     public LimitedClick limitKeysOf(Candidate click) {
         return new LimitedClick(
                 click.line().place().offset(),
                 click.time(),
                 pipeline.limits().stream()
-                        .map(limit -> limit.keyOf(click.fields(), click.time(), pipeline.zone()))
+                        .map(limit -> limit.keyOf(
+                                holds(limit.only(), click) ? click.fields() : Fields.NONE,
+                                click.time(),
+                                pipeline.zone()))
                         .toList());
     }
 
@@ -98,7 +107,7 @@ public final class Sieve {
 
     private Either<Judgement, Candidate> only(Candidate click) {
         for (Only only : pipeline.only()) {
-            if (!only.accepts(click.fields().get(only.field()))) {
+            if (!holds(List.of(only), click)) {
                 return Either.left(click.skippedBy(only.field()));
             }
         }
@@ -115,7 +124,9 @@ public final class Sieve {
         Candidate passed = click;
         for (int i = 0; i < matchers.size(); i++) {
             Blacklist list = pipeline.blacklists().get(i);
-            Optional<String> entry = matchers.get(i).entryFor(click.fields().get(list.field()));
+            Optional<String> entry = holds(list.only(), click)
+                    ? matchers.get(i).entryFor(click.fields().get(list.field()))
+                    : Optional.empty();
             if (entry.isPresent() && !list.observes()) {
                 return Either.left(passed.blockedBy(list.name(), entry.get()));
             }
@@ -153,7 +164,12 @@ public final class Sieve {
                 new Fate.Counted(click.line().place(), enrich(click)),
                 click.observed(),
                 pipeline.counts().stream()
+                        .filter(count -> holds(count.only(), click))
                         .map(count -> count.incrementOf(click.fields(), click.time(), pipeline.zone()))
                         .toList());
+    }
+
+    private boolean holds(List<Only> only, Candidate click) {
+        return conditions.computeIfAbsent(only, Only::allOf).test(click.fields());
     }
 }

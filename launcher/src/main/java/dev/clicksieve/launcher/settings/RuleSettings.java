@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
+import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Formats;
@@ -36,7 +37,7 @@ final class RuleSettings {
                 time.get("pattern").text(),
                 zone,
                 time.get("written-in").zone(zone)));
-        root.get("only").members().forEach((field, values) -> pipeline.only(field, array(values)));
+        ConditionSettings.read(root.get("only")).forEach(only -> pipeline.only(only.field(), only.condition()));
         root.get("blacklists").members().forEach((name, list) -> pipeline.blacklist(blacklist(name, list)));
         root.get("limits").members().forEach((name, limit) -> pipeline.limit(limit(name, limit)));
         root.get("tables").members().forEach((name, table) -> pipeline.table(table(name, table)));
@@ -80,7 +81,7 @@ final class RuleSettings {
     }
 
     private static Blacklist blacklist(String name, Setting list) {
-        list.allowing("field", "match", "values", "file", "except", "ignore-case", "mode", "encoding");
+        list.allowing("field", "match", "values", "file", "except", "ignore-case", "mode", "encoding", "only");
         Setting values = list.get("values").notLeftEmpty();
         if (values.isPresent() && list.get("file").isPresent()) {
             values.reportError("cannot be given together with file");
@@ -96,23 +97,22 @@ final class RuleSettings {
                 Match.valueOf(match.toUpperCase(Locale.ROOT)),
                 list.get("ignore-case").flag(),
                 list.get("except").texts(),
-                list.get("mode").oneOf("block", "observe").equals("observe"));
+                list.get("mode").oneOf("block", "observe").equals("observe"),
+                ConditionSettings.read(list.get("only")));
     }
 
     private static Limit limit(String name, Setting limit) {
-        limit.allowing("by", "max", "per", "ban", "remember");
-        Limit plain = Limit.of(
-                        name,
-                        limit.get("max").required().number(1),
-                        limit.get("per").required().span(ANY_SPAN),
-                        array(limit.get("by").required()))
-                .remembering(limit.get("remember").span(Duration.ZERO));
+        limit.allowing("by", "max", "per", "ban", "remember", "only");
         Setting ban = limit.get("ban").allowing("field", "for");
-        return ban.isMapping()
-                ? plain.banning(
-                        ban.get("field").required().text(),
-                        ban.get("for").required().span(ANY_SPAN))
-                : plain;
+        return new Limit(
+                name,
+                limit.get("by").required().texts(),
+                limit.get("max").required().number(1),
+                limit.get("per").required().span(ANY_SPAN),
+                ban.isMapping() ? ban.get("field").required().text() : "",
+                ban.isMapping() ? ban.get("for").required().span(ANY_SPAN) : Duration.ZERO,
+                limit.get("remember").span(Duration.ZERO),
+                ConditionSettings.read(limit.get("only")));
     }
 
     private static Table table(String name, Setting table) {
@@ -122,13 +122,17 @@ final class RuleSettings {
     }
 
     private static Count count(String name, Setting count) {
-        count.allowing("by", "window", "keep", "sum", "distinct");
+        count.allowing("by", "window", "keep", "sum", "distinct", "only");
         Duration window = count.get("window").isPresent() ? count.get("window").span(ANY_SPAN) : Duration.ZERO;
-        return Count.of(name, array(count.get("by")))
+        Count all = Count.of(name, array(count.get("by")))
                 .per(window)
                 .keeping(count.get("keep").span(Duration.ZERO))
                 .summing(count.get("sum").text())
                 .withDistinct(count.get("distinct").text());
+        for (Only only : ConditionSettings.read(count.get("only"))) {
+            all = all.only(only.field(), only.condition());
+        }
+        return all;
     }
 
     private static Origin origin(Setting reference) {

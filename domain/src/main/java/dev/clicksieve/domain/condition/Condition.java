@@ -1,0 +1,162 @@
+package dev.clicksieve.domain.condition;
+
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.blacklist.Match;
+import dev.clicksieve.domain.blacklist.Matcher;
+import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.text.FieldValues;
+import dev.clicksieve.domain.text.Numbers;
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.util.HashSet;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** A test of one value. Its {@code toString} says in words which values pass. */
+public sealed interface Condition extends Serializable {
+    /** Prepares the test, which must have no {@link #errors}. Many threads may use the result at once. */
+    Predicate<String> compile();
+
+    /** Says what is wrong with the test, in words that follow the name of its field. */
+    List<String> errors();
+
+    static Condition oneOf(String... values) {
+        return new OneOf(List.of(values));
+    }
+
+    /** Holds where a blacklist of this kind, with these entries, would block. */
+    static Condition matching(Match match, String... entries) {
+        return new Matches(match, List.of(entries));
+    }
+
+    static Condition atLeast(BigDecimal min) {
+        return new Bound(min, true);
+    }
+
+    static Condition atMost(BigDecimal max) {
+        return new Bound(max, false);
+    }
+
+    default Condition and(Condition other) {
+        return new Both(this, other);
+    }
+
+    default Condition negated() {
+        return new Not(this);
+    }
+
+    /** Holds for just these values. */
+    record OneOf(List<String> values) implements Condition {
+        public OneOf {
+            values = values.stream().map(FieldValues::normalize).toList();
+        }
+
+        @Override
+        public Predicate<String> compile() {
+            return new HashSet<>(values)::contains;
+        }
+
+        @Override
+        public List<String> errors() {
+            return values.isEmpty() ? List.of("has no values, and would skip every line") : List.of();
+        }
+
+        @Override
+        public String toString() {
+            return "one of " + String.join(", ", values);
+        }
+    }
+
+    /** Holds for the values that match one of the entries. */
+    record Matches(Match match, List<String> entries) implements Condition {
+        @Override
+        public Predicate<String> compile() {
+            Matcher matcher = list().matcherOf(entries);
+            return value -> matcher.entryFor(value).isPresent();
+        }
+
+        @Override
+        public List<String> errors() {
+            return entries.isEmpty()
+                    ? List.of("has no entries, so no value would match")
+                    : entries.stream()
+                            .flatMap(entry -> list().faultOf(entry).stream())
+                            .toList();
+        }
+
+        @Override
+        public String toString() {
+            return "a " + Case.fold(match.name()) + " match of " + String.join(", ", entries);
+        }
+
+        private Blacklist list() {
+            return Blacklist.of("condition", "value").matching(match);
+        }
+    }
+
+    /** Holds for the numbers on one side of a bound, which is included. */
+    record Bound(BigDecimal bound, boolean isMinimum) implements Condition {
+        @Override
+        public Predicate<String> compile() {
+            return value -> Numbers.parse(value)
+                    .filter(number -> isMinimum ? number.compareTo(bound) >= 0 : number.compareTo(bound) <= 0)
+                    .isPresent();
+        }
+
+        @Override
+        public List<String> errors() {
+            return List.of();
+        }
+
+        @Override
+        public String toString() {
+            return "a number of at " + (isMinimum ? "least " : "most ")
+                    + bound.stripTrailingZeros().toPlainString();
+        }
+    }
+
+    /** Holds where both tests hold. */
+    record Both(Condition first, Condition second) implements Condition {
+        @Override
+        public Predicate<String> compile() {
+            return first.compile().and(second.compile());
+        }
+
+        @Override
+        public List<String> errors() {
+            if (first instanceof Bound min
+                    && second instanceof Bound max
+                    && min.isMinimum()
+                    && !max.isMinimum()
+                    && min.bound().compareTo(max.bound()) > 0) {
+                return List.of("has a min above its max, so no value would pass");
+            }
+            return Stream.concat(first.errors().stream(), second.errors().stream())
+                    .toList();
+        }
+
+        @Override
+        public String toString() {
+            return first + " and " + second;
+        }
+    }
+
+    /** Holds where the other test fails. */
+    record Not(Condition other) implements Condition {
+        @Override
+        public Predicate<String> compile() {
+            return other.compile().negate();
+        }
+
+        @Override
+        public List<String> errors() {
+            return other.errors();
+        }
+
+        @Override
+        public String toString() {
+            return "anything but (" + other + ")";
+        }
+    }
+}

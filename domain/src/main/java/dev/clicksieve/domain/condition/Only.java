@@ -1,0 +1,34 @@
+package dev.clicksieve.domain.condition;
+
+import dev.clicksieve.domain.click.Fields;
+import java.io.Serializable;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** A condition on one field. A pipeline skips the lines that fail it, and a rule or a count leaves them alone. */
+public record Only(String field, Condition condition) implements Serializable {
+    /** Prepares the test that all of these conditions hold. */
+    public static Predicate<Fields> allOf(List<Only> conditions) {
+        Predicate<Fields> all = fields -> true;
+        for (Only only : conditions) {
+            Predicate<String> test = only.condition.compile();
+            all = all.and(fields -> test.test(fields.get(only.field)));
+        }
+        return all;
+    }
+
+    public static Stream<String> fieldsOf(List<Only> conditions) {
+        return conditions.stream().map(Only::field);
+    }
+
+    /** Returns a list with this condition after the others. */
+    public List<Only> after(List<Only> others) {
+        return Stream.concat(others.stream(), Stream.of(this)).toList();
+    }
+
+    @Override
+    public String toString() {
+        return field + " is " + condition;
+    }
+}
