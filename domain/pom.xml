@@ -43,6 +43,16 @@
       <artifactId>ipaddress</artifactId>
       <version>5.6.2</version>
     </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.8.0-jre</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ua-parser</groupId>
+      <artifactId>uap-java</artifactId>
+      <version>1.6.1</version>
+    </dependency>
     <!-- The version that the bundled Spark has. -->
     <dependency>
       <groupId>com.ibm.icu</groupId>

@@ -198,6 +198,10 @@
                   <shadedPattern>dev.clicksieve.shaded.org.snakeyaml</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.yaml</pattern>
+                  <shadedPattern>dev.clicksieve.shaded.org.yaml</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>tools.jackson</pattern>
                   <shadedPattern>dev.clicksieve.shaded.tools.jackson</shadedPattern>
                 </relocation>

@@ -67,7 +67,7 @@ class ArchitectureTest {
                                 "~domain..",
                                 "com.ibm.icu.text",
                                 "tools.jackson..",
-                                "com.google.re2j",
+                                "com.google.re2j", "com.google.common.cache", "com.google.common.net", "com.google.common.base", "com.google.common.collect", "ua_parser",
                                 "com.dynatrace.hash4j..",
                                 "com.hankcs..",
                                 "inet.ipaddr..")),

@@ -2,6 +2,7 @@ package dev.clicksieve.domain.blacklist;
 
 import com.ibm.icu.text.IDNA;
 import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.domain.web.Urls;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -46,22 +47,9 @@ final class DomainMatcher extends KeyedMatcher {
 
     /** Returns the host in lower case and Punycode, without scheme, user, port, path or final dot. */
     private static String hostOf(String value) {
-        int slash = endOfAuthority(value, 0);
-        boolean hasScheme = value.startsWith("//", slash) && (slash == 0 || value.charAt(slash - 1) == ':');
-        int from = hasScheme ? slash + 2 : 0;
-        String authority = value.substring(from, endOfAuthority(value, from));
-        String host = authority.substring(authority.lastIndexOf('@') + 1);
-        int port = host.indexOf(':');
-        host = toAscii(port < 0 ? host : host.substring(0, port)).toLowerCase(Locale.ROOT);
+        String host = toAscii(Urls.writtenHost(value)).toLowerCase(Locale.ROOT);
+        // Mapping turns a full stop of another script into a dot.
         return host.endsWith(".") ? host.substring(0, host.length() - 1) : host;
-    }
-
-    private static int endOfAuthority(String value, int from) {
-        int at = from;
-        while (at < value.length() && "/?#\\".indexOf(value.charAt(at)) < 0) {
-            at++;
-        }
-        return at;
     }
 
     private static String toAscii(String host) {
