@@ -108,7 +108,7 @@ public record Blacklist(
 
     /** Says why this text cannot be an entry of the list, if it cannot. */
     public Optional<String> faultOf(String entry) {
-        return newEntries(new HashSet<>()).add(match.normalize(entry));
+        return match.errorIn(entry);
     }
 
     /** Builds a version of this list with just these entries, which must be valid. */

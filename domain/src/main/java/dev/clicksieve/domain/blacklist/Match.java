@@ -1,6 +1,7 @@
 package dev.clicksieve.domain.blacklist;
 
 import dev.clicksieve.domain.text.FieldValues;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -38,6 +39,11 @@ public enum Match {
         return text.isEmpty() || isComment
                 ? Optional.empty()
                 : Optional.of(normalize(this == IP || this == DOMAIN ? text : line));
+    }
+
+    /** Says why this text cannot be an entry, if it cannot. */
+    public Optional<String> errorIn(String entry) {
+        return entries(false, new HashSet<>()).add(normalize(entry));
     }
 
     /** Trims an entry and composes its accents. A pattern stays as it is, because its spaces matter. */

@@ -72,7 +72,7 @@ public sealed interface Condition extends Serializable {
     record Matches(Match match, List<String> entries) implements Condition {
         @Override
         public Predicate<String> compile() {
-            Matcher matcher = list().matcherOf(entries);
+            Matcher matcher = Blacklist.of("condition", "value").matching(match).matcherOf(entries);
             return value -> matcher.entryFor(value).isPresent();
         }
 
@@ -81,17 +81,13 @@ public sealed interface Condition extends Serializable {
             return entries.isEmpty()
                     ? List.of("has no entries, so no value would match")
                     : entries.stream()
-                            .flatMap(entry -> list().faultOf(entry).stream())
+                            .flatMap(entry -> match.errorIn(entry).stream())
                             .toList();
         }
 
         @Override
         public String toString() {
             return "a " + Case.fold(match.name()) + " match of " + String.join(", ", entries);
-        }
-
-        private Blacklist list() {
-            return Blacklist.of("condition", "value").matching(match);
         }
     }
 

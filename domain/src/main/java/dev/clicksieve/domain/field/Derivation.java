@@ -1,0 +1,148 @@
+package dev.clicksieve.domain.field;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import dev.clicksieve.domain.blacklist.Match;
+import dev.clicksieve.domain.text.FieldValues;
+import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.domain.web.IpAddress;
+import dev.clicksieve.domain.web.IpRange;
+import dev.clicksieve.domain.web.ProxyChain;
+import dev.clicksieve.domain.web.Urls;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** How a derived field is worked out from the values of its inputs. What cannot be taken is empty. */
+public sealed interface Derivation extends Serializable {
+    /** Makes one text of the inputs. Most derivations use the first that is neither empty nor a dash. */
+    default String combine(List<String> inputs) {
+        return inputs.size() == 1
+                ? inputs.get(0)
+                : inputs.stream()
+                        .filter(input -> !FieldValues.isMissing(input))
+                        .findFirst()
+                        .orElse("");
+    }
+
+    /** Prepares the function of the combined text. The derivation must have no {@link #errors}. */
+    default UnaryOperator<String> compile() {
+        return UnaryOperator.identity();
+    }
+
+    default List<String> errors() {
+        return List.of();
+    }
+
+    /** The derivation as a pipeline file says it. It is stored, to notice a change of meaning, so it must never change. */
+    String definition();
+
+    /** Gives the input as it is. */
+    record Copy() implements Derivation {
+        @Override
+        public String definition() {
+            return "";
+        }
+    }
+
+    /** Gives a query parameter of a URL. */
+    record Parameter(String name) implements Derivation {
+        @Override
+        public UnaryOperator<String> compile() {
+            return url -> Urls.parameter(url, name);
+        }
+
+        @Override
+        public List<String> errors() {
+            return name.isEmpty() ? List.of("param needs a name") : List.of();
+        }
+
+        @Override
+        public String definition() {
+            return "param " + name;
+        }
+    }
+
+    /** Gives a part of the input. */
+    record Part(Take take) implements Derivation {
+        @Override
+        public UnaryOperator<String> compile() {
+            return take::of;
+        }
+
+        @Override
+        public String definition() {
+            return "take " + take.label();
+        }
+    }
+
+    /** Gives the client's address, from the addresses of all inputs in order. */
+    record ClientIp(List<String> trusted) implements Derivation {
+        @Override
+        public String combine(List<String> inputs) {
+            return String.join(",", inputs);
+        }
+
+        @Override
+        public UnaryOperator<String> compile() {
+            ProxyChain proxies = new ProxyChain(trusted);
+            return chain -> proxies.clientOf(chain).map(IpAddress::toString).orElse("");
+        }
+
+        @Override
+        public List<String> errors() {
+            return trusted.stream()
+                    .filter(range -> IpRange.parse(range).isEmpty())
+                    .map(range -> "trusted " + SafeText.quoted(range) + " is not an IP address or a range")
+                    .toList();
+        }
+
+        /** Trusting another proxy leaves the field's meaning as it is: the client's address. */
+        @Override
+        public String definition() {
+            return "take client-ip";
+        }
+    }
+
+    /** Gives the first group of the first match of an RE2 pattern. */
+    record Regex(String pattern) implements Derivation {
+        @Override
+        public UnaryOperator<String> compile() {
+            Pattern compiled = Pattern.compile(pattern);
+            return text -> {
+                Matcher found = compiled.matcher(text);
+                return found.find() ? Objects.toString(found.group(1), "") : "";
+            };
+        }
+
+        @Override
+        public List<String> errors() {
+            return Match.REGEX
+                    .errorIn(pattern)
+                    .or(() -> Optional.of("regex needs a group in parentheses, whose text it gives")
+                            .filter(unused -> Pattern.compile(pattern).groupCount() == 0))
+                    .stream()
+                    .toList();
+        }
+
+        @Override
+        public String definition() {
+            return "regex " + pattern;
+        }
+    }
+
+    /** Gives the inputs joined, or nothing if any of them is empty. */
+    record Join(String separator) implements Derivation {
+        @Override
+        public String combine(List<String> inputs) {
+            return inputs.contains("") ? "" : String.join(separator, inputs);
+        }
+
+        @Override
+        public String definition() {
+            return "join with " + separator;
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.clicksieve.domain.field;
+
+import dev.clicksieve.domain.text.FieldValues;
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/**
+ * A field that is worked out from others, which may be parsed, derived or looked up. Start with {@link #of}.
+ *
+ * @param map replaces the results that it has, after the derivation
+ * @param fallback replaces an empty result, last of all
+ */
+public record DerivedField(
+        String name, List<String> from, Derivation derivation, Map<String, String> map, String fallback)
+        implements Serializable {
+    public DerivedField {
+        Map<String, String> sorted = new TreeMap<>();
+        map.forEach(
+                (value, replacement) -> sorted.put(FieldValues.normalize(value), FieldValues.normalize(replacement)));
+        map = Collections.unmodifiableMap(sorted);
+        fallback = FieldValues.normalize(fallback);
+    }
+
+    /** Starts a field that is the first of these which is neither empty nor a dash. */
+    public static DerivedField of(String name, String... from) {
+        return new DerivedField(name, List.of(from), new Derivation.Copy(), Map.of(), "");
+    }
+
+    public DerivedField param(String parameter) {
+        return by(new Derivation.Parameter(parameter));
+    }
+
+    public DerivedField take(Take part) {
+        return by(new Derivation.Part(part));
+    }
+
+    /** Takes the client's address from a chain of proxies. Private ranges are trusted besides the given ones. */
+    public DerivedField clientIp(String... trusted) {
+        return by(new Derivation.ClientIp(List.of(trusted)));
+    }
+
+    public DerivedField regex(String pattern) {
+        return by(new Derivation.Regex(pattern));
+    }
+
+    public DerivedField joinedWith(String separator) {
+        return by(new Derivation.Join(separator));
+    }
+
+    public DerivedField mapping(Map<String, String> replacements) {
+        return new DerivedField(name, from, derivation, replacements, fallback);
+    }
+
+    public DerivedField orElse(String text) {
+        return new DerivedField(name, from, derivation, map, text);
+    }
+
+    /** Prepares the function from the values of {@link #from} to this field's value. */
+    public Function<List<String>, String> compile() {
+        UnaryOperator<String> derive = derivation.compile();
+        return inputs -> replace(FieldValues.normalize(derive.apply(derivation.combine(inputs))));
+    }
+
+    /** Applies the map and the fallback to what the derivation has given. */
+    public String replace(String derived) {
+        String mapped = map.getOrDefault(derived, derived);
+        return mapped.isEmpty() ? fallback : mapped;
+    }
+
+    private DerivedField by(Derivation other) {
+        return new DerivedField(name, from, other, map, fallback);
+    }
+}
