@@ -38,7 +38,7 @@ class ReleasedApiTest {
             "Limit.new",
             "Match.tidy",
             "Matcher.matches",
-            "Reason.BAD_NUMBER",
+            "Pipeline.new", "Reason.BAD_NUMBER",
             "ReferenceFile.isBeingWritten",
             "ReferenceFile.lines",
             "ReferenceFile.open",

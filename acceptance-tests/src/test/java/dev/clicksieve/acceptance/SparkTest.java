@@ -115,7 +115,7 @@ class SparkTest {
                 plain.name(),
                 plain.format(),
                 plain.timing(),
-                plain.only(),
+                plain.derived(), plain.only(),
                 plain.blacklists(),
                 plain.limits(),
                 tables,

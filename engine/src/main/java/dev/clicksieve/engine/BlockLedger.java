@@ -22,7 +22,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the ledger of one part, and tells the feed, if there is one, what has become of each line. */
+/** Keeps the ledger of one part, and tells the listener, if there is one, what has become of each line. */
 final class BlockLedger {
     final Map<String, Long> blocked = new HashMap<>();
     final Map<String, Long> observed = new HashMap<>();
@@ -65,7 +65,7 @@ final class BlockLedger {
                 .toList();
     }
 
-    /** Has a table's column shown in each counted click. */
+    /** Has a derived field or a table's column shown in each counted click. */
     void showEnriched(String field, Column column) {
         enriched.put(field, column);
     }

@@ -3,16 +3,20 @@ package dev.clicksieve.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.field.Derivation;
+import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.sieve.Rules;
 import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.FieldValues;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /**
- * Gives each step the columns that it reads. When a table's field is first asked for, the steps that look it up are
- * added at that point, so that only the lines that are still in play are looked up.
+ * Gives each step the columns that it reads. When a derived field or a table's field is first asked for, the steps that work it out are added at that point, so that they run only for the lines that are still in play.
  */
 final class FieldColumns implements AutoCloseable {
     private final Rules rules;
@@ -20,6 +24,8 @@ final class FieldColumns implements AutoCloseable {
     private final Consumer<Runnable> addStep;
     private final Map<String, TableStep> lookups = new HashMap<>();
     private final Map<Request, Column> lookedUp = new HashMap<>();
+
+    private final Map<String, Column> derived = new HashMap<>();
 
     private record Request(String field, boolean showsUnknown) {}
 
@@ -39,8 +45,14 @@ final class FieldColumns implements AutoCloseable {
         return columnOf(new Request(field, true));
     }
 
-    /**
-     * Looks a table up for the clicks that are counted. If their fates are wanted, each click gets all of its columns.
+    /** Has a derived field shown in the clicks that are counted, if their fates are wanted. */
+    void enrich(DerivedField field) {
+        if (block.hasFateListener()) {
+            block.ledger().showEnriched(field.name(), forRule(field.name()));
+        }
+    }
+
+    /** Looks a table up for the clicks that are counted. If their fates are wanted, each click gets all of its columns.
      */
     void enrich(Table table) {
         var unused = lookupOf(table);
@@ -64,7 +76,43 @@ final class FieldColumns implements AutoCloseable {
                     .filling(target, table.get().columnOf(request.field()).orElseThrow(), request.showsUnknown()));
             lookedUp.put(request, target);
         }
-        return table.isPresent() ? requireNonNull(lookedUp.get(request)) : block.column(request.field());
+        return table.isPresent()
+                ? requireNonNull(lookedUp.get(request))
+                : rules.pipeline()
+                        .derivedField(request.field())
+                        .map(this::columnOf)
+                        .orElseGet(() -> block.column(request.field()));
+    }
+
+    private Column columnOf(DerivedField field) {
+        Column column = derived.get(field.name());
+        if (column == null) {
+            column = derive(
+                    field.derivation(), field.from().stream().map(this::forRule).toList());
+            if (!field.map().isEmpty() || !field.fallback().isEmpty()) {
+                column = computed(new CachedFunction(column, field::replace));
+            }
+            derived.put(field.name(), column);
+        }
+        return column;
+    }
+
+    private Column derive(Derivation derivation, List<Column> inputs) {
+        UnaryOperator<String> function = derivation.compile();
+        UnaryOperator<String> normalized = text -> FieldValues.normalize(function.apply(text));
+        Column combined = inputs.size() == 1
+                ? inputs.get(0)
+                : computed((row, out) -> out.put(
+                        row,
+                        derivation.combine(
+                                inputs.stream().map(input -> input.string(row)).toList())));
+        return computed(new CachedFunction(combined, normalized));
+    }
+
+    private Column computed(ComputedColumn.Filler filler) {
+        ComputedColumn step = new ComputedColumn(block, filler);
+        addStep.accept(step);
+        return step.column;
     }
 
     private TableStep lookupOf(Table table) {

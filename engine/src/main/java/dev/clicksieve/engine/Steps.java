@@ -84,6 +84,7 @@ final class Steps implements AutoCloseable {
     }
 
     void addCounts(PackedTally tally) {
+        pipeline.derived().forEach(columns::enrich);
         pipeline.tables().forEach(columns::enrich);
         pipeline.counts()
                 .forEach(count -> steps.add(new CountStep(

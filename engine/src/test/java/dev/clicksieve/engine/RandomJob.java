@@ -8,6 +8,8 @@ import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.field.DerivedField;
+import dev.clicksieve.domain.field.Take;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.limit.Limit;
@@ -35,8 +37,8 @@ import java.util.stream.Stream;
 /** A random pipeline, and a log in its format in which many lines are odd or broken. */
 final class RandomJob {
     private static final List<String> FIELDS = List.of("time", "user", "ad", "price");
-    private static final List<String> USABLE =
-            List.of("user", "USER", "ad", "price", "ad_row.campaign", "ad_row.Cpc", "campaign_row.owner");
+    private static final List<String> USABLE = List.of(
+            "user", "USER", "ad", "price", "ad_row.campaign", "ad_row.Cpc", "campaign_row.owner", "first", "second");
     private static final List<String> VALUES = List.of(
             "",
             "-",
@@ -56,6 +58,12 @@ final class RandomJob {
             "a value of more than sixteen bytes",
             "a value of more than sixteen bytez",
             "a,b",
+            "/c?a=1&b=%41+#a=2",
+            "http://X.example/%C3%A9?b=+&a",
+            "a=é&b=-",
+            "1.2.3.4, 10.0.0.1",
+            "01.2.3.4,[::1]:80",
+            "1.2.3.256",
             "5\"",
             "\\",
             "\t");
@@ -87,6 +95,8 @@ final class RandomJob {
         builder.time(new Timing(oneOf(List.of("time", "time", "time", "")), "", ZoneId.of("Europe/Berlin")));
         builder.table(table("campaign_row", "ad_row.campaign", "owner", "note"))
                 .table(table("ad_row", "ad", "campaign", "cpc"));
+        builder.field(derived("second", List.of("first", "user", "campaign_row.owner")))
+                .field(derived("first", List.of("user", "ad", "price", "ad_row.cpc")));
         repeat(1, i -> builder.only(oneOf(USABLE), condition()));
         repeat(3, i -> builder.blacklist(blacklist("list" + i)));
         repeat(2, i -> builder.limit(limit("limit" + i)));
@@ -207,6 +217,20 @@ final class RandomJob {
                 .summing(random.nextBoolean() ? "" : oneOf(USABLE))
                 .withDistinct(random.nextBoolean() ? "" : oneOf(USABLE));
         return random.nextBoolean() ? count : count.only(oneOf(USABLE), condition());
+    }
+
+    private DerivedField derived(String name, List<String> inputs) {
+        DerivedField copy =
+                DerivedField.of(name, some(inputs, 1 + random.nextInt(2)).toArray(String[]::new));
+        DerivedField field = oneOf(List.of(
+                copy,
+                copy.param("a"),
+                copy.param("b"),
+                copy.take(oneOf(List.of(Take.URL_PATH, Take.HOST, Take.LOWER))),
+                copy.clientIp(),
+                copy.regex("a(.)"),
+                copy.joinedWith(" ")));
+        return oneOf(List.of(field, field, field.orElse("a"), field.mapping(Map.of("a", "", "", "b"))));
     }
 
     private Condition condition() {

@@ -11,6 +11,7 @@ import dev.clicksieve.domain.blacklist.Match;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -170,7 +171,22 @@ final class StoredDefinitions {
                 .orElse(false);
         return pipeline.tableOf(name)
                 .map(table -> Case.fold(name + " where " + table.key() + " = ") + field(pipeline, table.field()))
+                .or(() -> pipeline.derivedField(name).map(derived -> derived(pipeline, derived)))
                 .orElseGet(() -> caseMatters ? name : Case.fold(name));
+    }
+
+    private static String derived(Pipeline pipeline, DerivedField field) {
+        return text(Json.object(
+                "name",
+                field.name(),
+                "from",
+                field.from().stream().map(input -> field(pipeline, input)).toList(),
+                "by",
+                field.derivation().definition(),
+                "map",
+                field.map().isEmpty() ? "" : field.map(),
+                "default",
+                field.fallback()));
     }
 
     private static String text(Map<String, Object> meaning) {

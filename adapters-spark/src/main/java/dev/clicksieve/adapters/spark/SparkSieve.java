@@ -10,6 +10,7 @@ import dev.clicksieve.application.reference.CurrentReferences;
 import dev.clicksieve.application.state.StateStore;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.click.Click;
+import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
@@ -137,6 +138,10 @@ public final class SparkSieve implements Serializable, AutoCloseable {
                     "a Dataset needs its columns in advance, so name them: Formats.json(\"user\", \"channel\")");
         }
 
+        pipeline.derived().stream()
+                .map(DerivedField::name)
+                .filter(name -> !fields.contains(name))
+                .forEach(fields::add);
         for (Table table : pipeline.tables()) {
             Table.columnsOf(requireNonNull(screening.references().get(table.referenceKey()))
                             .content())

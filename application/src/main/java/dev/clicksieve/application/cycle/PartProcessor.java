@@ -72,11 +72,11 @@ public record PartProcessor(
         var unused = part.evaluate(rules, maxCells, offset -> Decision.PASSED, Optional.empty());
     }
 
-    /** The line as it came, and then what the tables have added. */
+    /** The line as it came, and then the fields that were derived or looked up. */
     private String printed(Click click) {
         StringBuilder line = new StringBuilder(click.line());
         click.fields().forEach((field, value) -> {
-            if (pipeline.tableOf(field).isPresent()) {
+            if (!pipeline.inputsOf(field).isEmpty()) {
                 line.append("  ").append(field).append('=').append(value);
             }
         });

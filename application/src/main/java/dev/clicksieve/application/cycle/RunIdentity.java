@@ -53,7 +53,8 @@ public record RunIdentity(String machine, long pid, Map<String, String> rules) {
     private static Map<String, String> digests(Pipeline pipeline) {
         // A format of the user's own may print its address in memory, which differs in every process.
         String format = pipeline.format().toString().replaceFirst("(\\$\\$Lambda.*)?@\\p{XDigit}+$", "");
-        Map<String, Object> parts = Json.object("format", format, "time", pipeline.timing(), "only", pipeline.only());
+        Map<String, Object> parts = Json.object(
+                "format", format, "time", pipeline.timing(), "fields", pipeline.derived(), "only", pipeline.only());
         pipeline.blacklists().forEach(list -> parts.put("blacklist " + list.name(), list));
         pipeline.limits().forEach(limit -> parts.put("limit " + limit.name(), limit));
         pipeline.tables().forEach(table -> parts.put("table " + table.name(), table));

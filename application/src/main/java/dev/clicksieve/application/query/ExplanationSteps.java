@@ -7,6 +7,7 @@ import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Increment;
+import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Judgement;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -55,8 +56,12 @@ final class ExplanationSteps {
                 "fields",
                 pairs(
                         fields.keySet().stream()
-                                .filter(field -> pipeline.tableOf(field).isEmpty()),
+                                .filter(field -> pipeline.inputsOf(field).isEmpty()),
                         click()::get));
+        if (!pipeline.derived().isEmpty()) {
+            pipeline.derived().forEach(field -> showTableOf(field.name()));
+            add("derived", pairs(pipeline.derived().stream().map(DerivedField::name), judgement.fields()::get));
+        }
         if (passesOnly() && passesLists() && passesLimits()) {
             pipeline.tables().forEach(this::showTable);
             pipeline.counts()
@@ -123,6 +128,7 @@ final class ExplanationSteps {
     }
 
     private void showTableOf(String field) {
+        pipeline.inputsOf(field).forEach(this::showTableOf);
         pipeline.tableOf(field).ifPresent(this::showTable);
     }
 

@@ -4,6 +4,7 @@ import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.limit.Limit;
@@ -30,6 +31,7 @@ public record Pipeline(
         String name,
         Format format,
         Timing timing,
+        List<DerivedField> derived,
         List<Only> only,
         List<Blacklist> blacklists,
         List<Limit> limits,
@@ -64,11 +66,11 @@ public record Pipeline(
     }
 
     public Pipeline withLimits(List<Limit> others) {
-        return new Pipeline(name, format, timing, only, blacklists, others, tables, counts);
+        return new Pipeline(name, format, timing, derived, only, blacklists, others, tables, counts);
     }
 
     public Pipeline withCounts(List<Count> others) {
-        return new Pipeline(name, format, timing, only, blacklists, limits, tables, others);
+        return new Pipeline(name, format, timing, derived, only, blacklists, limits, tables, others);
     }
 
     public Optional<Count> count(String countName) {
@@ -85,10 +87,23 @@ public record Pipeline(
         return Optional.empty();
     }
 
+    /** The definition of this field, if it is a derived one. It hides any field of that name in the line. */
+    public Optional<DerivedField> derivedField(String field) {
+        return derived.stream().filter(other -> other.name().equals(field)).findFirst();
+    }
+
+    /** The fields that this one is worked out from. A parsed field has none. */
+    public List<String> inputsOf(String field) {
+        return tableOf(field)
+                .map(table -> List.of(table.field()))
+                .or(() -> derivedField(field).map(DerivedField::from))
+                .orElse(List.of());
+    }
+
     /** The fields that the pipeline uses and that the format has to supply. */
     public Set<String> ownFields() {
         return usedFields()
-                .filter(field -> tableOf(field).isEmpty())
+                .filter(field -> inputsOf(field).isEmpty())
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
@@ -119,7 +134,9 @@ public record Pipeline(
 
     /** The tables that a field depends on, in the order in which they must be asked. */
     private Stream<String> tableKeysBehind(String field) {
-        return tableOf(field).stream().flatMap(this::keysUpTo);
+        return Stream.concat(
+                inputsOf(field).stream().flatMap(this::tableKeysBehind),
+                tableOf(field).stream().map(Table::referenceKey));
     }
 
     private Stream<String> keysUpTo(Table table) {
@@ -129,6 +146,7 @@ public record Pipeline(
     private Stream<String> usedFields() {
         return Stream.of(
                         Stream.of(timing.field()).filter(unused -> timing.isInLine()),
+                        derived.stream().flatMap(field -> field.from().stream()),
                         only.stream().map(Only::field),
                         blacklists.stream().flatMap(list -> list.fields().stream()),
                         limits.stream().flatMap(limit -> limit.fields().stream()),
@@ -141,6 +159,7 @@ public record Pipeline(
     public static final class Builder {
         private final String name;
         private final Format format;
+        private final List<DerivedField> derived = new ArrayList<>();
         private final List<Only> only = new ArrayList<>();
         private final List<Blacklist> blacklists = new ArrayList<>();
         private final List<Limit> limits = new ArrayList<>();
@@ -161,6 +180,11 @@ public record Pipeline(
 
         public Builder time(Timing value) {
             timing = value;
+            return this;
+        }
+
+        public Builder field(DerivedField field) {
+            derived.add(field);
             return this;
         }
 
@@ -200,6 +224,7 @@ public record Pipeline(
                     name,
                     format,
                     timing,
+                    List.copyOf(derived),
                     List.copyOf(only),
                     List.copyOf(blacklists),
                     List.copyOf(limits),

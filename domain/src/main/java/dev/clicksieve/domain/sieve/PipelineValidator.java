@@ -3,6 +3,7 @@ package dev.clicksieve.domain.sieve;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.reference.Origin;
@@ -14,12 +15,12 @@ import io.vavr.collection.Seq;
 import io.vavr.control.Validation;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Finds everything that is wrong with a pipeline before any line is read. */
 final class PipelineValidator {
@@ -48,6 +49,8 @@ final class PipelineValidator {
                 "format.fields",
                 SafeText.quoted(field) + " is named twice"));
         timing(pipeline.timing());
+        Set<String> derived = new HashSet<>();
+        pipeline.derived().forEach(field -> derived(name("fields." + field.name(), field.name(), derived), field));
         conditions("only", pipeline.only());
         Set<String> rules = new HashSet<>();
         pipeline.blacklists().forEach(list -> blacklist(name("blacklists." + list.name(), list.name(), rules), list));
@@ -70,6 +73,28 @@ final class PipelineValidator {
                     "time.pattern", SafeText.quoted(timing.pattern()) + " is not a pattern: " + e.getMessage()));
         }
         require(timing.pattern().isEmpty() || timing.isInLine(), "time.pattern", "needs time.field");
+    }
+
+    private void derived(String path, DerivedField field) {
+        require(!field.name().startsWith("_"), path, "names that start with '_' are kept for Clicksieve's own fields");
+        require(!field.from().isEmpty(), path, "needs from or join");
+        field.from().forEach(input -> field(path, input));
+        field.derivation().errors().forEach(error -> errors.add(new ConfigError(path, error)));
+        require(
+                field.from().stream()
+                        .flatMap(input -> dependenciesOf(input).stream())
+                        .noneMatch(field.name()::equals),
+                path,
+                "is worked out from itself, directly or through other fields; give the result a name of its own");
+    }
+
+    /** A field and all that it is worked out from. */
+    private Set<String> dependenciesOf(String field) {
+        Set<String> found = new HashSet<>(Set.of(field));
+        for (Deque<String> open = new ArrayDeque<>(found); !open.isEmpty(); ) {
+            pipeline.inputsOf(open.remove()).stream().filter(found::add).forEach(open::add);
+        }
+        return found;
     }
 
     private void conditions(String path, List<Only> conditions) {
@@ -132,12 +157,8 @@ final class PipelineValidator {
     /** A table may be keyed on a field of any other table, unless that leads back to itself. */
     private void table(String path, Table table) {
         field(path + ".field", table.field());
-        boolean isInCycle = Stream.iterate(
-                        pipeline.tableOf(table.field()),
-                        Optional::isPresent,
-                        other -> pipeline.tableOf(other.orElseThrow().field()))
-                .limit(pipeline.tables().size())
-                .anyMatch(Optional.of(table)::equals);
+        boolean isInCycle = dependenciesOf(table.field()).stream()
+                .anyMatch(field -> table.columnOf(field).isPresent());
         require(
                 !isInCycle,
                 path + ".field",
@@ -145,7 +166,7 @@ final class PipelineValidator {
     }
 
     private void field(String path, String field) {
-        if (pipeline.tableOf(field).isEmpty()) {
+        if (pipeline.tableOf(field).isEmpty() && pipeline.derivedField(field).isEmpty()) {
             require(
                     !field.isEmpty() && (formatFields.isEmpty() || Case.indexOf(formatFields, field) >= 0),
                     path,

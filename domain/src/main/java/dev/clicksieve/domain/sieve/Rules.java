@@ -5,17 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.ListEdits;
 import dev.clicksieve.domain.blacklist.Matcher;
-import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.table.Lookup;
 import dev.clicksieve.domain.table.Rows;
 import dev.clicksieve.domain.table.Table;
-import dev.clicksieve.domain.text.Case;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -53,24 +50,6 @@ public record Rules(Pipeline pipeline, Map<String, Reference> references, Instan
         Map<String, Reference> all = new HashMap<>(references);
         all.replaceAll((key, content) -> content instanceof Lookup lookup ? replacement.apply(lookup) : content);
         return new Rules(pipeline, all, now);
-    }
-
-    /**
-     * The fields of a line with these parsed values. A table's field is looked up when it is asked for, after the field
-     * that the table is keyed on. Each table's content must be {@link Rows}.
-     */
-    Fields fieldsOf(Map<String, String> parsed) {
-        return field -> find(field, parsed);
-    }
-
-    private Optional<String> find(String field, Map<String, String> parsed) {
-        Optional<Table> table = pipeline.tableOf(field);
-        if (table.isEmpty()) {
-            return Optional.of(parsed.getOrDefault(field, ""));
-        }
-        Rows rows = (Rows) contentOf(table.get());
-        int column = Case.indexOf(rows.columns(), table.get().columnOf(field).orElseThrow());
-        return rows.row(find(table.get().field(), parsed).orElse("")).map(row -> row.get(column));
     }
 
     private Reference reference(String key) {

@@ -35,6 +35,7 @@ public final class Sieve {
     private final Rules rules;
     private final Pipeline pipeline;
     private final RecordParser parser;
+    private final FieldResolver resolver;
     private final TimeRule times;
     private final List<Matcher> matchers;
 
@@ -46,6 +47,7 @@ public final class Sieve {
         this.rules = rules;
         this.pipeline = rules.pipeline();
         this.parser = new RecordParser(layout, pipeline.ownFields());
+        this.resolver = new FieldResolver(rules);
         this.times = new TimeRule(pipeline.timing(), rules.now());
         this.matchers = pipeline.blacklists().stream().map(rules::matcherOf).toList();
     }
@@ -102,7 +104,7 @@ public final class Sieve {
                 .map(parsed -> parsed.bimap(
                         rejection -> Judgement.rejected(line, rejection),
                         values -> new Candidate(
-                                line, values.shown(), rules.fieldsOf(values.needed()), line.arrival(), List.of())));
+                                line, values.shown(), resolver.fieldsOf(values.needed()), line.arrival(), List.of())));
     }
 
     private Either<Judgement, Candidate> only(Candidate click) {
@@ -146,9 +148,11 @@ public final class Sieve {
                         : click.blockedBy(limit.name(), limit.reasonFor(decision.kind(), click.fields()::get)));
     }
 
-    /** The click with every column of every table added to its own fields. */
+    /** The click with the derived fields and every column of every table added to its own fields. */
     private Click enrich(Candidate click) {
         Map<String, String> enriched = new LinkedHashMap<>(click.parsed());
+        pipeline.derived()
+                .forEach(field -> enriched.put(field.name(), click.fields().get(field.name())));
         for (Table table : pipeline.tables()) {
             Table.columnsOf(rules.contentOf(table)).stream()
                     .map(table::fieldOf)

@@ -15,6 +15,7 @@ import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import ua_parser.Parser;
 
 class FormatsTest {
     private static final String PREFIX = "1.2.3.4 - al ice [31/Jan/2024:15:04:05 +0100] ";

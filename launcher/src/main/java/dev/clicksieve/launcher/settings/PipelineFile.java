@@ -68,6 +68,7 @@ public record PipelineFile(
                         "source",
                         "format",
                         "time",
+                        "fields",
                         "only",
                         "blacklists",
                         "limits",

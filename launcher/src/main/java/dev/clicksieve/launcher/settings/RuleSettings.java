@@ -37,6 +37,7 @@ final class RuleSettings {
                 time.get("pattern").text(),
                 zone,
                 time.get("written-in").zone(zone)));
+        root.get("fields").members().forEach((name, field) -> pipeline.field(FieldSettings.read(name, field)));
         ConditionSettings.read(root.get("only")).forEach(only -> pipeline.only(only.field(), only.condition()));
         root.get("blacklists").members().forEach((name, list) -> pipeline.blacklist(blacklist(name, list)));
         root.get("limits").members().forEach((name, limit) -> pipeline.limit(limit(name, limit)));

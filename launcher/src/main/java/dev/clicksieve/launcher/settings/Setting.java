@@ -86,6 +86,13 @@ final class Setting {
         return this;
     }
 
+    /** Records an error for a key that is given where it has no meaning. */
+    void forbidUnless(boolean isAllowed, String message) {
+        if (isWritten && !isAllowed) {
+            reportError(message);
+        }
+    }
+
     Setting required() {
         if (node == null) {
             reportError("is required");

@@ -1,0 +1,48 @@
+package dev.clicksieve.domain.sieve;
+
+import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.field.DerivedField;
+import dev.clicksieve.domain.table.Rows;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.Case;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Works out the fields of a line when they are asked for. A derived field comes after its inputs, and a table's field after the field that the table is keyed on.
+ */
+final class FieldResolver {
+    private final Rules rules;
+    private final Map<String, Function<Map<String, String>, String>> derived = new HashMap<>();
+
+    /** Each table's content must be {@link Rows}. */
+    FieldResolver(Rules rules) {
+        this.rules = rules;
+        for (DerivedField field : rules.pipeline().derived()) {
+            Function<List<String>, String> derive = field.compile();
+            derived.put(
+                    field.name(),
+                    parsed -> derive.apply(
+                            field.from().stream().map(fieldsOf(parsed)::get).toList()));
+        }
+    }
+
+    /** The fields of a line with these parsed values. */
+    Fields fieldsOf(Map<String, String> parsed) {
+        return field -> find(field, parsed);
+    }
+
+    private Optional<String> find(String field, Map<String, String> parsed) {
+        Optional<Table> table = rules.pipeline().tableOf(field);
+        if (table.isEmpty()) {
+            return Optional.of(derived.getOrDefault(field, own -> own.getOrDefault(field, ""))
+                    .apply(parsed));
+        }
+        Rows rows = (Rows) rules.contentOf(table.get());
+        int column = Case.indexOf(rows.columns(), table.get().columnOf(field).orElseThrow());
+        return rows.row(fieldsOf(parsed).get(table.get().field())).map(row -> row.get(column));
+    }
+}
