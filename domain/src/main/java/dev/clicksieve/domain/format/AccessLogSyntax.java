@@ -3,20 +3,21 @@ package dev.clicksieve.domain.format;
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.FieldValues;
+import dev.clicksieve.domain.web.IpAddress;
 import io.vavr.control.Either;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
- * The line {@code ip identity user [time] "request" status bytes}, then perhaps {@code "referrer" "agent"} and more.
+ * The line {@code ip identity user [time] "request" status bytes}, then perhaps {@code "referrer" "agent"} and more. Apache's {@code vhost_combined} has {@code host:port} before all that.
  */
 record AccessLogSyntax() implements Fixed.Syntax {
     static final List<String> FIELDS =
             List.of("ip", "user", "time", "method", "path", "protocol", "status", "bytes", "referrer", "agent");
 
-    private static final Pattern ESCAPE = Pattern.compile("\\\\([\"\\\\])");
+    private static final String SET_A_LAYOUT = "; if the server logs another format, paste that as the format's layout";
 
     @Override
     public LineParser parser(List<String> fields, List<String> wanted) {
@@ -34,21 +35,39 @@ record AccessLogSyntax() implements Fixed.Syntax {
 
     private static Either<String, List<String>> split(Tokens line) {
         String ip = line.next();
-        line.next(); // Nothing uses the identity.
+        String identity = line.next();
+        if (endsInPort(ip) && !identity.equals("-")) {
+            ip = identity;
+            identity = line.next();
+        }
         String user = line.until('[');
         String time = line.until(']');
         if (line.isCutShort) {
-            return Either.left("has no [time]");
+            return Either.left("has no [time]" + SET_A_LAYOUT);
         }
+        if (!startsAsUsual(ip, identity, FieldValues.trim(user))) {
+            return Either.left("does not start with one address, an identity and a user" + SET_A_LAYOUT);
+        }
+
         boolean isQuoted = line.isAtQuote();
-        List<String> request = splitRequest(line.next());
+        List<String> request = AccessLogValues.splitRequest(line.next());
         if (!isQuoted || line.isCutShort) {
-            return Either.left("has no \"request\", or is cut short in it");
+            return Either.left("has no \"request\" after the time, or is cut short in it" + SET_A_LAYOUT);
         }
         String status = line.next();
         String bytes = line.next();
-        if (line.isCutShort || !isNumberOrDash(status) || !isNumberOrDash(bytes)) {
-            return Either.left("has no status and size after the request");
+        if (line.isCutShort || !ValueShape.STATUS.fits(status) || !ValueShape.NUMBER.fits(bytes)) {
+            return Either.left("has no status and size after the request" + SET_A_LAYOUT);
+        }
+
+        boolean isCommon = line.isAtEnd();
+        Optional<String> referrer = line.nextHeader();
+        Optional<String> agent = line.nextHeader();
+        if (line.isCutShort) {
+            return Either.left("is cut short: a quote is not closed");
+        }
+        if (!isCommon && (referrer.isEmpty() || agent.isEmpty())) {
+            return Either.left("has something other than \"referrer\" \"agent\" after the size" + SET_A_LAYOUT);
         }
         List<String> values = Arrays.asList(
                 ip,
@@ -59,27 +78,28 @@ record AccessLogSyntax() implements Fixed.Syntax {
                 request.get(2),
                 status,
                 bytes,
-                line.next(),
-                line.next());
-        // The escapes of other bytes than a quote and a backslash stay, because those bytes need not be text.
-        values.replaceAll(
-                value -> value.indexOf('\\') < 0 ? value : ESCAPE.matcher(value).replaceAll("$1"));
-        return line.isCutShort ? Either.left("is cut short: a quote is not closed") : Either.right(values);
+                referrer.orElse(""),
+                agent.orElse(""));
+        values.replaceAll(AccessLogValues::unescape);
+        return Either.right(values);
     }
 
-    /** Returns the method, path and protocol. If a port scanner has sent no request at all, its text is the path. */
-    private static List<String> splitRequest(String request) {
-        int space = request.indexOf(' ');
-        int last = request.lastIndexOf(' ') + 1;
-        boolean hasProtocol = space >= 0 && request.startsWith("HTTP/", last) && !request.endsWith(" HTTP/");
-        int pathStart = Math.max(0, space);
-        int pathEnd = hasProtocol ? last : request.length();
-        return List.of(
-                request.substring(0, pathStart), request.substring(pathStart, pathEnd), request.substring(pathEnd));
+    private static boolean endsInPort(String word) {
+        int colon = word.indexOf(':', word.indexOf(']') + 1);
+        return colon > 0 && FieldValues.skipDigits(word, colon + 1) == word.length();
     }
 
-    private static boolean isNumberOrDash(String value) {
-        return value.equals("-") || (!value.isEmpty() && FieldValues.skipDigits(value, 0) == value.length());
+    /** A user's name may have spaces, so further fields before the time show only by a dash or an address among its words. */
+    private static boolean startsAsUsual(String ip, String identity, String user) {
+        boolean isOneWord = user.indexOf(' ') < 0;
+        return ValueShape.CLIENT.fits(ip)
+                && !user.isEmpty()
+                && (identity.equals("-")
+                        ? isOneWord
+                                || Stream.of(user.split(" ", -1))
+                                        .noneMatch(word -> word.equals("-")
+                                                || IpAddress.parse(word).isPresent())
+                        : isOneWord && IpAddress.parse(identity).isEmpty());
     }
 
     /** Reads a line from left to right. */
@@ -92,20 +112,25 @@ record AccessLogSyntax() implements Fixed.Syntax {
             this.line = line;
         }
 
+        boolean isAtEnd() {
+            return at == line.length();
+        }
+
         boolean isAtQuote() {
             return line.startsWith("\"", at);
         }
 
         /** Reads a word or a quoted text. At the end of the line, it returns empty text. */
         String next() {
-            if (!isAtQuote()) {
-                return take(at, line.indexOf(' ', at) < 0 ? line.length() : line.indexOf(' ', at));
-            }
-            int close = at + 1;
-            while (close < line.length() && line.charAt(close) != '"') {
-                close += line.charAt(close) == '\\' ? 2 : 1;
-            }
-            return take(at + 1, close < line.length() ? close : -1);
+            return isAtQuote()
+                    ? take(at + 1, AccessLogValues.closingQuote(line, at + 1))
+                    : take(at, line.indexOf(' ', at) < 0 ? line.length() : line.indexOf(' ', at));
+        }
+
+        /** Reads a header's value, which is quoted or a dash. Returns nothing for any other word. */
+        Optional<String> nextHeader() {
+            boolean isQuoted = isAtQuote();
+            return Optional.of(next()).filter(value -> isQuoted || value.equals("-"));
         }
 
         String until(char delimiter) {

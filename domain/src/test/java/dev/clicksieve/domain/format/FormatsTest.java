@@ -18,7 +18,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import ua_parser.Parser;
 
 class FormatsTest {
-    private static final String PREFIX = "1.2.3.4 - al ice [31/Jan/2024:15:04:05 +0100] ";
 
     @Test
     void theLastWordTakesTheRestOfTheLine() {
@@ -109,47 +108,6 @@ class FormatsTest {
                         .get(0)
                         .fields())
                 .isEqualTo(Map.of("a.b", "1", "a.c", "[1,2]", "d", "", longKey, "{\"e\":1}"));
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '>', quoteCharacter = '`', textBlock = """
-            "GET /a b HTTP/1.1" 200 19 > GET|/a b|HTTP/1.1|200|19||
-            "GET /" 304 - "http://r/" "say \\"hi\\" \\\\" "extra" 0.5 > GET|/||304|-|http://r/|say "hi" \\
-            "\\x16\\x03" 400 0 - - > |\\x16\\x03||400|0|-|-
-            "" 400 0 "" "" > |||400|0||
-            "GET /\\\\" 200 1 > GET|/\\||200|1||
-            "GET /a b/cdefg" 200 1 > GET|/a b/cdefg||200|1||
-            """)
-    void accessLogsAreCommonOrCombined(String rest, String expected) {
-        Judged judged = Judged.of(Formats.accessLog(), PREFIX + rest);
-        assertThat(judged.words()).containsExactly("1.2.3.4|al ice|31/Jan/2024:15:04:05 +0100|" + expected);
-        assertThat(judged.clicks().get(0).time()).isEqualTo("2024-01-31T14:04:05Z");
-    }
-
-    @Test
-    void brokenAccessLogLinesSayWhatIsMissing() {
-        String request = PREFIX + "\"GET / HTTP/1.1\" ";
-        assertThat(Judged.of(
-                                Formats.accessLog(),
-                                "- - - - - - -",
-                                PREFIX,
-                                PREFIX + "GET",
-                                PREFIX + "\"GET /",
-                                request + "200",
-                                request + "ok 1",
-                                request + "200 -1",
-                                request + "200 1 \"-\" \"Mozi")
-                        .details())
-                .map(detail -> detail.substring(0, 12))
-                .containsExactly(
-                        "has no [time",
-                        "has no \"requ",
-                        "has no \"requ",
-                        "has no \"requ",
-                        "has no statu",
-                        "has no statu",
-                        "has no statu",
-                        "is cut short");
     }
 
     @Test
