@@ -6,14 +6,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.field.DerivedField;
+import dev.clicksieve.domain.field.Take;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.sieve.Pipeline;
+import io.vavr.control.Try;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Targets for Jazzer, chosen by the property {@code target}: no bytes may make a parser throw, unbalance the ledger,
@@ -22,12 +26,22 @@ import java.util.function.Consumer;
  */
 public final class Fuzzing {
     private static final Map<String, Consumer<byte[]>> TARGETS = Map.of(
-            "csv", bytes -> log(bytes.length % 2 == 0 ? Formats.csv() : Formats.csv("a", "b"), "a", bytes),
-            "words", bytes -> log(Formats.words("a", "b"), "a", bytes),
-            "json", bytes -> log(Formats.json(), "a.b", bytes),
-            "access-log", bytes -> log(Formats.accessLog(), "path", bytes),
-            "values", Fuzzing::values,
-            "entries", Fuzzing::entries);
+            "csv",
+            bytes -> log(bytes.length % 2 == 0 ? Formats.csv() : Formats.csv("a", "b"), "a", bytes),
+            "words",
+            bytes -> log(Formats.words("a", "b"), "a", bytes),
+            "json",
+            bytes -> log(Formats.json(), "a.b", bytes),
+            "access-log",
+            bytes -> log(Formats.accessLog(), "path", bytes),
+            "layout",
+            Fuzzing::layout,
+            "fields",
+            Fuzzing::fields,
+            "values",
+            Fuzzing::values,
+            "entries",
+            Fuzzing::entries);
 
     private Fuzzing() {}
 
@@ -47,6 +61,33 @@ public final class Fuzzing {
                                 .fates())
                         .isEqualTo(Evaluated.of(pipeline, Evaluated.Log.of(layout, 0, bytes, 1 << 20))
                                 .fates()));
+    }
+
+    /** The first line is the layout of the others. */
+    private static void layout(byte[] bytes) {
+        String[] parts = (new String(bytes, UTF_8) + "\n").split("\n", 2);
+        Try.of(() -> Formats.accessLog(parts[0]))
+                .recover(IllegalArgumentException.class, Formats.accessLog("$host $upstream_addr \"$request\""))
+                .mapTry(format -> {
+                    log(format, format.fields().get(0), parts[1].getBytes(UTF_8));
+                    return format;
+                })
+                .get();
+    }
+
+    private static void fields(byte[] bytes) {
+        DerivedField copy = DerivedField.of("copy", "line");
+        Pipeline.Builder builder = Pipeline.named("fuzz", Formats.words("line"))
+                .field(DerivedField.of("ad", "line").param("ad"))
+                .field(DerivedField.of("client", "line").clientIp())
+                .field(copy);
+        Stream.of(Take.URL_PATH, Take.HOST, Take.DOMAIN)
+                .forEach(take ->
+                        builder.field(DerivedField.of(take.label(), "copy").take(take)));
+        Pipeline pipeline = builder.build();
+        assertThat(Evaluated.of(pipeline, Evaluated.Log.of(pipeline.headlessLayout(), 0, bytes, 99))
+                        .clicks())
+                .allMatch(click -> click.get("copy").equals(click.get("line")));
     }
 
     private static void values(byte[] bytes) {

@@ -85,6 +85,6 @@ public final class Fixed implements Format, Layout {
 
     @Override
     public String toString() {
-        return syntax.getClass().getSimpleName() + " " + fields + " in " + encoding;
+        return syntax + " " + fields + " in " + encoding;
     }
 }

@@ -33,7 +33,18 @@ public final class Formats {
         return new Fixed(new JsonSyntax(), List.of(fields), UTF_8);
     }
 
-    /** The common and combined formats of Apache and nginx. */
+    /**
+     * An access log of any layout.
+     *
+     * @param layout an nginx {@code log_format} or an Apache {@code LogFormat}, as it stands in the server's configuration
+     * @throws IllegalArgumentException if no line could be read by this layout
+     */
+    public static Fixed accessLog(String layout) {
+        LayoutSyntax syntax = LayoutText.parse(layout);
+        return new Fixed(syntax, syntax.fields(), UTF_8);
+    }
+
+    /** The common and combined formats of Apache and nginx, and Apache's {@code vhost_combined}. */
     public static Fixed accessLog() {
         return new Fixed(new AccessLogSyntax(), AccessLogSyntax.FIELDS, UTF_8);
     }
@@ -44,7 +55,7 @@ public final class Formats {
     }
 
     /** Whether line ends and separators can be found in this encoding before it is decoded. */
-    public static boolean isLineBased(Charset encoding) {
+    private static boolean isLineBased(Charset encoding) {
         String ascii = "\n\r\t ,;\"09AZaz";
         return new String(ascii.getBytes(US_ASCII), encoding).equals(ascii)
                 && !encoding.name().contains("2022");
@@ -63,7 +74,8 @@ public final class Formats {
         return Optional.empty();
     }
 
-    static Charset lineBased(Charset encoding) {
+    /** Returns the encoding, or throws an {@link IllegalArgumentException} if a log cannot have it. */
+    public static Charset lineBased(Charset encoding) {
         if (!isLineBased(encoding)) {
             throw new IllegalArgumentException("a log cannot be read as " + encoding + "; convert it to UTF-8");
         }
@@ -78,6 +90,12 @@ public final class Formats {
     }
 
     private record CustomSyntax(Splitter splitter) implements Fixed.Syntax {
+        /** This text is the same in every process, because running jobs are compared by it. */
+        @Override
+        public String toString() {
+            return "code of the user's own";
+        }
+
         @Override
         public LineParser parser(List<String> fields, List<String> wanted) {
             return Columns.select(

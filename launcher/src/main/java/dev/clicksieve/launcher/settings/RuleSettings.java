@@ -1,20 +1,16 @@
 package dev.clicksieve.launcher.settings;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
 import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Format;
-import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.time.Timing;
-import java.nio.charset.Charset;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -28,7 +24,7 @@ final class RuleSettings {
     private RuleSettings() {}
 
     static Pipeline.Builder read(Setting root) {
-        Format format = format(root.get("format").required());
+        Format format = FormatSettings.read(root.get("format").required());
         Pipeline.Builder pipeline = Pipeline.named(root.get("name").required().text(), format);
         Setting time = root.get("time").allowing("field", "zone", "pattern", "written-in");
         ZoneId zone = time.get("zone").zone(ZoneOffset.UTC);
@@ -44,41 +40,6 @@ final class RuleSettings {
         root.get("tables").members().forEach((name, table) -> pipeline.table(table(name, table)));
         root.get("counts").members().forEach((name, count) -> pipeline.count(count(name, count)));
         return pipeline;
-    }
-
-    /** {@code format: json} is short for {@code format: {type: json}}. */
-    private static Format format(Setting format) {
-        Setting type = format.isMapping()
-                ? format.allowing("type", "fields", "separator", "encoding")
-                        .get("type")
-                        .required()
-                : format;
-        String kind = type.oneOf("json", "csv", "words", "access-log");
-        String[] fields = array(format.get("fields"));
-        String separator = format.get("separator").separator();
-        Charset encoding = format.get("encoding").encoding();
-        if (!Formats.isLineBased(encoding)) {
-            format.get("encoding").reportError("a log cannot be read as " + encoding + "; convert it to UTF-8");
-            encoding = UTF_8;
-        }
-        if (!separator.isEmpty() && !kind.equals("csv")) {
-            format.get("separator").reportError("is only for csv");
-        }
-        if (kind.equals(fields.length == 0 ? "words" : "access-log")) {
-            format.get("fields")
-                    .reportError(
-                            fields.length == 0
-                                    ? "is required for words"
-                                    : "cannot be given: those of access-log are fixed");
-        }
-        return switch (kind) {
-            case "words" -> Formats.words(fields).encoding(encoding);
-            case "access-log" -> Formats.accessLog().encoding(encoding);
-            case "csv" ->
-                (separator.isEmpty() ? Formats.csv(fields) : Formats.csv(fields).separator(separator.charAt(0)))
-                        .encoding(encoding);
-            default -> Formats.json(fields).encoding(encoding);
-        };
     }
 
     private static Blacklist blacklist(String name, Setting list) {

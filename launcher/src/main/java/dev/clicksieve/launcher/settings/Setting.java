@@ -164,6 +164,11 @@ final class Setting {
         return otherwise;
     }
 
+    /** The text without the environment's variables put in, for a value that has variables of its own. */
+    String literalText() {
+        return node instanceof ScalarNode scalar ? scalar.getValue() : text();
+    }
+
     /** A list, or one value standing for a list of one. */
     List<String> texts() {
         if (node instanceof SequenceNode sequence) {

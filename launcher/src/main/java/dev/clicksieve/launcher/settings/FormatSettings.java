@@ -1,0 +1,65 @@
+package dev.clicksieve.launcher.settings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.clicksieve.domain.format.Csv;
+import dev.clicksieve.domain.format.Fixed;
+import dev.clicksieve.domain.format.Format;
+import dev.clicksieve.domain.format.Formats;
+import java.nio.charset.Charset;
+
+/** Reads the format of a pipeline file. {@code format: json} is short for {@code format: {type: json}}. */
+final class FormatSettings {
+    private FormatSettings() {}
+
+    static Format read(Setting format) {
+        Setting type = format.isMapping()
+                ? format.allowing("type", "fields", "separator", "layout", "encoding")
+                        .get("type")
+                        .required()
+                : format;
+        String kind = type.oneOf("json", "csv", "words", "access-log");
+        format.get("separator").forbidUnless(kind.equals("csv"), "is only for csv");
+        format.get("layout").forbidUnless(kind.equals("access-log"), "is only for access-log");
+        format.get("fields")
+                .forbidUnless(
+                        !kind.equals("access-log"),
+                        "cannot be given: those of access-log are fixed, or come from its layout");
+        String[] fields = format.get("fields").texts().toArray(String[]::new);
+        if (kind.equals("words") && fields.length == 0) {
+            format.get("fields").reportError("is required for words");
+        }
+
+        Charset encoding = encoding(format.get("encoding"));
+        return switch (kind) {
+            case "words" -> Formats.words(fields).encoding(encoding);
+            case "access-log" -> accessLog(format.get("layout").notLeftEmpty()).encoding(encoding);
+            case "csv" -> csv(format, Formats.csv(fields).encoding(encoding));
+            default -> Formats.json(fields).encoding(encoding);
+        };
+    }
+
+    private static Csv csv(Setting format, Csv usual) {
+        String separator = format.get("separator").separator();
+        return separator.isEmpty() ? usual : usual.separator(separator.charAt(0));
+    }
+
+    /** In place of a broken layout comes a format that has every field, so that no further errors follow from it. */
+    private static Fixed accessLog(Setting layout) {
+        try {
+            return layout.isPresent() ? Formats.accessLog(layout.literalText()) : Formats.accessLog();
+        } catch (IllegalArgumentException e) {
+            layout.reportErrorOnce(String.valueOf(e.getMessage()));
+            return Formats.json();
+        }
+    }
+
+    private static Charset encoding(Setting encoding) {
+        try {
+            return Formats.lineBased(encoding.encoding());
+        } catch (IllegalArgumentException e) {
+            encoding.reportError(String.valueOf(e.getMessage()));
+            return UTF_8;
+        }
+    }
+}
