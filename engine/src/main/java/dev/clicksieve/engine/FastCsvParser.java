@@ -2,17 +2,19 @@ package dev.clicksieve.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.clicksieve.domain.format.CsvDialect;
 import dev.clicksieve.domain.format.CsvLayout;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.text.Case;
 import java.util.List;
 
 /**
- * Parses a CSV line that has the right number of cells, is not a header, and has quotes only right around its cells.
+ * Parses a CSV line that has the right number of cells, is not a header, has no escapes, and has quotes only right around its cells.
  */
 final class FastCsvParser implements FastParser {
     private static final long QUOTES = Bytes.repeated('"');
 
+    private final CsvDialect dialect;
     private final byte separator;
     private final long separators;
     private final byte[] firstName;
@@ -25,7 +27,8 @@ final class FastCsvParser implements FastParser {
     private final int[] ends;
 
     FastCsvParser(CsvLayout layout, List<String> wanted) {
-        separator = (byte) layout.separator();
+        dialect = layout.dialect();
+        separator = (byte) dialect.separator().charAt(0);
         separators = Bytes.repeated(separator);
         firstName = layout.fields().get(0).getBytes(UTF_8);
         width = layout.fields().size();
@@ -38,8 +41,11 @@ final class FastCsvParser implements FastParser {
 
     @Override
     public boolean parse(byte[] text, int from, int to, Layout.Values out) {
+        if (dialect.hasEscapes() && Bytes.find(text, from, to, '\\') < to) {
+            return false;
+        }
         int cells = text[from] == '"' ? 0 : splitUnquoted(text, from, to);
-        cells = cells > 0 ? cells : splitQuoted(text, from, to);
+        cells = cells > 0 || !dialect.hasQuotes() ? cells : splitQuoted(text, from, to);
         if (cells < width || (cells > width && starts[width] < ends[width]) || isBlank(text) || mayBeHeader(text)) {
             return false;
         }

@@ -1,5 +1,7 @@
 package dev.clicksieve.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.clicksieve.domain.format.CsvLayout;
 import dev.clicksieve.domain.format.Fixed;
 import dev.clicksieve.domain.format.Layout;
@@ -13,7 +15,7 @@ interface FastParser {
     boolean parse(byte[] text, int from, int to, Layout.Values out);
 
     static FastParser of(Layout layout, List<String> wanted) {
-        if (layout instanceof CsvLayout csv && csv.separator() < 0x80) {
+        if (layout instanceof CsvLayout csv && csv.dialect().separator().getBytes(UTF_8).length == 1) {
             return new FastCsvParser(csv, wanted);
         }
         return layout instanceof Fixed fixed && fixed.isJson()

@@ -10,6 +10,7 @@ import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.field.Take;
+import dev.clicksieve.domain.format.Csv;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.limit.Limit;
@@ -125,7 +126,10 @@ final class RandomJob {
             case 0 -> Formats.json().encoding(encoding);
             case 1 -> Formats.json(fields).encoding(encoding);
             case 2 -> Formats.words(fields).encoding(encoding);
-            default -> Formats.csv(fields).separator(separator).encoding(encoding);
+            default -> {
+                Csv csv = Formats.csv(fields).separator(separator).encoding(encoding);
+                yield oneOf(List.of(csv, csv, csv, csv.withoutQuotes(), csv.withEscapes()));
+            }
         };
     }
 

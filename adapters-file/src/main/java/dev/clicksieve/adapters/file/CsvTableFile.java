@@ -6,6 +6,7 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.clicksieve.application.port.ReferenceFile;
 import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.domain.format.CsvDialect;
 import dev.clicksieve.domain.format.CsvHeader;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.text.Case;
@@ -17,7 +18,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A table file: CSV with a header, in which a quoted value may have line breaks. */
-record CsvTableFile(VolumeFile file, String encoding, List<String> header, int headerLines, char separator, int keyCell)
+record CsvTableFile(
+        VolumeFile file, String encoding, List<String> header, int headerLines, String separator, int keyCell)
         implements ReferenceFile.TableFile {
     static CsvTableFile of(VolumeFile file, Origin.File origin, String keyColumn, Set<String> neededColumns) {
         Set<String> needed = new LinkedHashSet<>(List.of(keyColumn));
@@ -27,14 +29,14 @@ record CsvTableFile(VolumeFile file, String encoding, List<String> header, int h
                     .map(ReferenceFile.Entry::key)
                     .collect(Collectors.joining("\n"));
             CsvHeader header = CsvHeader.find(
-                            head.getBytes(UTF_8), UTF_8, CsvHeader.separators(origin.separator()), needed)
+                            head.getBytes(UTF_8), UTF_8, CsvDialect.USUAL.separatedBy(origin.separator()), needed)
                     .getOrElseThrow(cause -> new Refusal(file + " " + cause));
             return new CsvTableFile(
                     file,
                     origin.encoding(),
                     header.names(),
                     header.lines(),
-                    header.separator(),
+                    header.dialect().separator(),
                     Case.indexOf(header.names(), keyColumn));
         }
     }

@@ -21,18 +21,13 @@ import java.util.Set;
  * @param end the offset of the line after the header
  * @param lines how many lines there are up to that offset
  */
-public record CsvHeader(List<String> names, int cells, char separator, int end, int lines) {
+public record CsvHeader(List<String> names, int cells, CsvDialect dialect, int end, int lines) {
     /** How far down a header is looked for. */
     public static final int MAX_LINES = 30;
 
-    /** The separators to try: the stated one, or else those that spreadsheets write. */
-    public static String separators(String stated) {
-        return stated.isEmpty() ? ",;\t|" : stated;
-    }
-
     /** Finds the widest line that names all the needed columns, or says what is there instead. */
-    public static Either<String, CsvHeader> find(byte[] head, Charset encoding, String separators, Set<String> needed) {
-        List<CsvHeader> rows = rows(head, encoding, separators);
+    public static Either<String, CsvHeader> find(byte[] head, Charset encoding, CsvDialect stated, Set<String> needed) {
+        List<CsvHeader> rows = rows(head, encoding, stated);
         Comparator<CsvHeader> likeliest = Comparator.comparingLong((CsvHeader row) -> -row.named(needed))
                 .thenComparing(row -> needed.isEmpty() && row.names.size() > 1 ? row.lines : Integer.MAX_VALUE)
                 .thenComparing(row -> needed.isEmpty() || row.named(needed) > 0 ? -row.names.size() : widthRank(row));
@@ -48,7 +43,7 @@ public record CsvHeader(List<String> names, int cells, char separator, int end, 
     }
 
     /** Splits each of the first lines by each of the separators, and returns the results that have any text. */
-    static List<CsvHeader> rows(byte[] head, Charset encoding, String separators) {
+    static List<CsvHeader> rows(byte[] head, Charset encoding, CsvDialect stated) {
         List<CsvHeader> rows = new ArrayList<>();
         int end = 0;
         int number = 0;
@@ -58,14 +53,14 @@ public record CsvHeader(List<String> names, int cells, char separator, int end, 
             String line = new String(bytes.getBytes(ISO_8859_1), encoding).replace("\uFEFF", "");
             end += bytes.length();
             number++;
-            for (int i = 0; i < separators.length(); i++) {
-                CsvLine row = CsvLine.split(line, separators.charAt(i)).getOrElse(new CsvLine(List.of()));
+            for (CsvDialect dialect : stated.candidates()) {
+                CsvLine row = CsvLine.split(line, dialect).getOrElse(new CsvLine(List.of()));
                 List<String> names = row.cells().stream()
                         .limit(row.filled())
                         .map(FieldValues::normalize)
                         .toList();
                 if (!names.isEmpty()) {
-                    rows.add(new CsvHeader(names, row.cells().size(), separators.charAt(i), end, number));
+                    rows.add(new CsvHeader(names, row.cells().size(), dialect, end, number));
                 }
             }
         }
@@ -88,7 +83,7 @@ public record CsvHeader(List<String> names, int cells, char separator, int end, 
             }
         }
         return rows.stream()
-                .filter(row -> row.lines < lines && row.separator == separator && row.names.size() * 2 > names.size())
+                .filter(row -> row.lines < lines && row.dialect.equals(dialect) && row.names.size() * 2 > names.size())
                 .findFirst()
                 .<Either<String, CsvHeader>>map(row -> Either.left("has its header in line " + lines + ", but line "
                         + row.lines + " above it looks like data; remove one or the other"))

@@ -8,8 +8,8 @@ import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
 
-/** The layout of one CSV file or stream, whose columns and separator are known. */
-public record CsvLayout(List<String> fields, char separator, String charset, long firstRecord) implements Layout {
+/** The layout of one CSV file or stream, whose columns and dialect are known. */
+public record CsvLayout(List<String> fields, CsvDialect dialect, String charset, long firstRecord) implements Layout {
     @Override
     public Charset encoding() {
         return Charset.forName(charset);
@@ -20,7 +20,7 @@ public record CsvLayout(List<String> fields, char separator, String charset, lon
         return Columns.select(
                 fields,
                 wanted,
-                line -> CsvLine.split(line, separator)
+                line -> CsvLine.split(line, dialect)
                         .fold(rejection -> Optional.of(Either.left(rejection)), row -> valuesOf(row, line)));
     }
 
@@ -32,7 +32,7 @@ public record CsvLayout(List<String> fields, char separator, String charset, lon
     private Optional<Either<Rejection, List<String>>> valuesOf(CsvLine row, String line) {
         if (row.filled() == 0) {
             return Optional.empty();
-        } else if (endsMultiLineValue(row.cells().get(0), line)) {
+        } else if (dialect.hasQuotes() && endsMultiLineValue(row.cells().get(0), line)) {
             return Rejection.ofLine(
                     Reason.BAD_QUOTE,
                     "closes a quote of an earlier line; a log cannot have a line break inside a value");
@@ -49,8 +49,9 @@ public record CsvLayout(List<String> fields, char separator, String charset, lon
      * A line whose first cell ends in an unpaired quote, such as {@code 27",tv}, is taken for the end of a multi-line
      * value. The line before it cannot be asked, because another executor may have read that one.
      */
-    private static boolean endsMultiLineValue(String firstCell, String line) {
-        return firstCell.endsWith("\"")
+    private boolean endsMultiLineValue(String firstCell, String line) {
+        return !(dialect.hasEscapes() && line.contains("\\\""))
+                && firstCell.endsWith("\"")
                 && !FieldValues.trim(line).startsWith("\"")
                 && firstCell.chars().filter(c -> c == '"').count() % 2 == 1;
     }

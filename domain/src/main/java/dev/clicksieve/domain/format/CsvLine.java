@@ -8,29 +8,44 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One line of CSV, split into cells by RFC 4180. Spaces may stand around a quoted cell.
+ * One line of CSV, split into cells. Spaces may stand around a quoted cell.
  *
- * @param cells without their quotes, and not yet trimmed
+ * @param cells without their quotes and escapes, and not yet trimmed
  */
 record CsvLine(List<String> cells) {
-    static Either<Rejection, CsvLine> split(String line, char separator) {
+    /** The letters that MySQL and PostgreSQL write after a backslash, and what they stand for. */
+    private static final String ESCAPED = "0bfnrtvZ";
+
+    private static final String UNESCAPED = "\0\b\f\n\r\t\u000B\u001A";
+
+    static Either<Rejection, CsvLine> split(String line, CsvDialect dialect) {
         List<String> cells = new ArrayList<>();
-        for (int start = 0, end; start <= line.length(); start = end + 1) {
+        String separator = dialect.separator();
+        for (int start = 0, end; start <= line.length(); start = end + separator.length()) {
             int first = skipSpaces(line, start, separator);
-            if (!line.startsWith("\"", first)) {
-                end = line.indexOf(separator, first) < 0 ? line.length() : line.indexOf(separator, first);
-                cells.add(line.substring(start, end));
+            if (!dialect.hasQuotes() || !line.startsWith("\"", first)) {
+                end = find(separator, line, first, dialect);
+                if (end > line.length()) {
+                    return badQuote("ends in a backslash; a log cannot have a line break inside a value");
+                }
+                String cell = line.substring(start, end);
+                cells.add(
+                        !dialect.hasEscapes()
+                                ? cell
+                                : FieldValues.trim(cell).equals("\\N") ? "" : unescape(cell, false));
                 continue;
             }
-            int close = closingQuote(line, first);
-            if (close < 0) {
+
+            int close = closingQuote(line, first, dialect);
+            if (close >= line.length()) {
                 return badQuote("a quote is not closed; a log cannot have a line break inside a value");
             }
             end = skipSpaces(line, close + 1, separator);
-            if (end < line.length() && line.charAt(end) != separator) {
+            if (end < line.length() && !line.startsWith(separator, end)) {
                 return badQuote("text follows a closing quote");
             }
-            cells.add(line.substring(first + 1, close).replace("\"\"", "\""));
+            String cell = line.substring(first + 1, close);
+            cells.add(dialect.hasEscapes() ? unescape(cell, true) : cell.replace("\"\"", "\""));
         }
         return Either.right(new CsvLine(cells));
     }
@@ -44,18 +59,40 @@ record CsvLine(List<String> cells) {
         return filled;
     }
 
-    private static int closingQuote(String line, int open) {
-        int quote = line.indexOf('"', open + 1);
-        while (quote >= 0 && line.startsWith("\"\"", quote)) {
-            quote = line.indexOf('"', quote + 2);
+    /** Finds text that is not escaped. Without it, it returns the line's length, or one more if the line's end is escaped. */
+    private static int find(String text, String line, int from, CsvDialect dialect) {
+        int at = from;
+        while (at < line.length() && !line.startsWith(text, at)) {
+            at += dialect.hasEscapes() && line.charAt(at) == '\\' ? 2 : 1;
+        }
+        return at;
+    }
+
+    private static int closingQuote(String line, int open, CsvDialect dialect) {
+        int quote = find("\"", line, open + 1, dialect);
+        while (line.startsWith("\"\"", quote)) {
+            quote = find("\"", line, quote + 2, dialect);
         }
         return quote;
     }
 
+    private static String unescape(String cell, boolean isQuoted) {
+        StringBuilder text = new StringBuilder(cell.length());
+        for (int at = 0; at < cell.length(); at++) {
+            boolean isEscape = cell.charAt(at) == '\\' || (isQuoted && cell.charAt(at) == '"');
+            char character = cell.charAt(isEscape ? ++at : at);
+            text.append(
+                    isEscape && ESCAPED.indexOf(character) >= 0
+                            ? UNESCAPED.charAt(ESCAPED.indexOf(character))
+                            : character);
+        }
+        return text.toString();
+    }
+
     /** A tab is a space, unless it is the separator. */
-    private static int skipSpaces(String line, int from, char separator) {
+    private static int skipSpaces(String line, int from, String separator) {
         int at = from;
-        while (at < line.length() && FieldValues.isSpace(line.charAt(at)) && line.charAt(at) != separator) {
+        while (at < line.length() && FieldValues.isSpace(line.charAt(at)) && !line.startsWith(separator, at)) {
             at++;
         }
         return at;

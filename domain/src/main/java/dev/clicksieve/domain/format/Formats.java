@@ -23,7 +23,7 @@ public final class Formats {
 
     /** Separated values. If no fields are given, each file's header names them. */
     public static Csv csv(String... fields) {
-        return new Csv(List.of(fields), null, UTF_8);
+        return new Csv(List.of(fields), CsvDialect.USUAL, UTF_8);
     }
 
     /**

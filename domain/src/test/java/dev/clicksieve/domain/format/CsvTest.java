@@ -115,4 +115,30 @@ class CsvTest {
         assertThat(Formats.csv().layout()).isEmpty();
         assertThat(format.layout().orElseThrow().fields()).containsExactly("ip", "app", "os");
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '>', quoteCharacter = '`', textBlock = """
+"big::27" > "big|27"
+\\N::\\\\N > |\\N
+a\\::b::c\\td > a::b|c\td
+a:b::promo\\\\ > a:b|promo\\
+a::goes on\\ > bad-quote
+""")
+    void aDatabasesExportHasEscapesAndNoQuotes(String line, String expected) {
+        assertThat(Judged.of(
+                                Formats.csv("x", "y")
+                                        .separator("::")
+                                        .withoutQuotes()
+                                        .withEscapes(),
+                                line)
+                        .words())
+                .containsExactly(expected);
+    }
+
+    @Test
+    void escapesWorkInsideQuotesToo() {
+        assertThat(Judged.of(Formats.csv("x", "y").withEscapes(), "\"a\\\",\"\"\",\"\\N\"", "27\\\",\\N")
+                        .words())
+                .containsExactly("a\",\"|N", "27\"|");
+    }
 }

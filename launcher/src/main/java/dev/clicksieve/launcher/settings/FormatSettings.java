@@ -7,6 +7,7 @@ import dev.clicksieve.domain.format.Fixed;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Formats;
 import java.nio.charset.Charset;
+import java.util.stream.Stream;
 
 /** Reads the format of a pipeline file. {@code format: json} is short for {@code format: {type: json}}. */
 final class FormatSettings {
@@ -14,12 +15,13 @@ final class FormatSettings {
 
     static Format read(Setting format) {
         Setting type = format.isMapping()
-                ? format.allowing("type", "fields", "separator", "layout", "encoding")
+                ? format.allowing("type", "fields", "separator", "quote", "escape", "layout", "encoding")
                         .get("type")
                         .required()
                 : format;
         String kind = type.oneOf("json", "csv", "words", "access-log");
-        format.get("separator").forbidUnless(kind.equals("csv"), "is only for csv");
+        Stream.of("separator", "quote", "escape")
+                .forEach(key -> format.get(key).forbidUnless(kind.equals("csv"), "is only for csv"));
         format.get("layout").forbidUnless(kind.equals("access-log"), "is only for access-log");
         format.get("fields")
                 .forbidUnless(
@@ -40,8 +42,9 @@ final class FormatSettings {
     }
 
     private static Csv csv(Setting format, Csv usual) {
-        String separator = format.get("separator").separator();
-        return separator.isEmpty() ? usual : usual.separator(separator.charAt(0));
+        Csv separated = usual.separator(format.get("separator").separator());
+        Csv quoted = format.get("quote").oneOf("double", "none").equals("none") ? separated.withoutQuotes() : separated;
+        return format.get("escape").oneOf("none", "backslash").equals("none") ? quoted : quoted.withEscapes();
     }
 
     /** In place of a broken layout comes a format that has every field, so that no further errors follow from it. */

@@ -228,8 +228,8 @@ final class Setting {
     String separator() {
         return as(
                 text -> Optional.of(Set.of("\\t", "tab").contains(text) ? "\t" : text)
-                        .filter(one -> one.length() == 1 && !"\"\r\n".contains(one)),
-                "one character, other than a quote or a line end",
+                        .filter(separator -> separator.matches("[^\"\\\\\r\n]{1,8}|\\\\")),
+                "a separator of up to eight characters, without a quote or a line end",
                 "");
     }
 
