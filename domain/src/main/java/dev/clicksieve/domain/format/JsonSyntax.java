@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
-import java.util.function.Predicate;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -37,14 +36,14 @@ record JsonSyntax() implements Fixed.Syntax {
                     .build())
             .build();
 
-    /** Each dot in a field's name may be a step into an object, or a part of a key. */
+    /** Each dot in a field's name may be a step into an object or an array, or a part of a key. */
     @Override
     public LineParser parser(List<String> fields, List<String> wanted) {
         List<String> paths = wanted.stream()
                 .map(name -> fields.isEmpty() ? name : fields.get(Case.indexOf(fields, name)))
                 .toList();
         Walk walk = new Walk(
-                prefix -> paths.stream().anyMatch(path -> path.startsWith(prefix)),
+                (prefix, isArray) -> paths.stream().anyMatch(path -> path.startsWith(prefix)),
                 (path, isEntered) -> paths.contains(path));
         return line -> Optional.of(read(line, walk)
                 .map(members -> paths.stream()
@@ -54,7 +53,11 @@ record JsonSyntax() implements Fixed.Syntax {
 
     @Override
     public Map<String, String> ownFields(String line) {
-        return read(line, new Walk(prefix -> prefix.length() <= LONGEST_PREFIX, (path, isEntered) -> !isEntered))
+        return read(
+                        line,
+                        new Walk(
+                                (prefix, isArray) -> !isArray && prefix.length() <= LONGEST_PREFIX,
+                                (path, isEntered) -> !isEntered))
                 .get();
     }
 
@@ -101,25 +104,35 @@ record JsonSyntax() implements Fixed.Syntax {
     /**
      * Says which members of a line to read.
      *
-     * @param enters is given the path of an object with a dot after it, and says whether to read the object's members
+     * @param enters is given the path of an object or array with a dot after it, and whether it is an array, and says whether to read its members
      * @param keeps is given the path of a value and whether the walk has entered it, and says whether to return it
      */
-    private record Walk(Predicate<String> enters, BiPredicate<String, Boolean> keeps) {
+    private record Walk(BiPredicate<String, Boolean> enters, BiPredicate<String, Boolean> keeps) {
         void readObject(JsonParser in, String line, String prefix, Map<String, String> members) {
             for (String name = in.nextName(); name != null; name = in.nextName()) {
-                String path = prefix + name;
-                JsonToken token = in.nextToken();
-                int start = token.isStructStart() ? offsetOf(in) : -1;
-                boolean isEntered = token == JsonToken.START_OBJECT && enters.test(path + ".");
-                if (isEntered) {
-                    readObject(in, line, path + ".", members);
-                } else {
-                    in.skipChildren();
-                }
-                if (keeps.test(path, isEntered)) {
-                    String value = start >= 0 ? line.substring(start, offsetOf(in) + 1) : in.getString();
-                    members.put(path, token == JsonToken.VALUE_NULL ? "" : FieldValues.normalize(value));
-                }
+                readValue(in, in.nextToken(), line, prefix + name, members);
+            }
+        }
+
+        private void readArray(JsonParser in, String line, String prefix, Map<String, String> members) {
+            for (int index = 0; in.nextToken() != JsonToken.END_ARRAY; index++) {
+                readValue(in, in.currentToken(), line, prefix + index, members);
+            }
+        }
+
+        private void readValue(JsonParser in, JsonToken token, String line, String path, Map<String, String> members) {
+            int start = token.isStructStart() ? offsetOf(in) : -1;
+            boolean isEntered = start >= 0 && enters.test(path + ".", token == JsonToken.START_ARRAY);
+            if (!isEntered) {
+                in.skipChildren();
+            } else if (token == JsonToken.START_ARRAY) {
+                readArray(in, line, path + ".", members);
+            } else {
+                readObject(in, line, path + ".", members);
+            }
+            if (keeps.test(path, isEntered)) {
+                String value = start >= 0 ? line.substring(start, offsetOf(in) + 1) : in.getString();
+                members.put(path, token == JsonToken.VALUE_NULL ? "" : FieldValues.normalize(value));
             }
         }
     }

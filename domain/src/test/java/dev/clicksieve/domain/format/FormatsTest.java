@@ -115,4 +115,15 @@ class FormatsTest {
         assertThat(Judged.of(Formats.json("name"), "{\"name\": \"e\\u0301\"}").words())
                 .containsExactly("é");
     }
+
+    @Test
+    void aJsonPathGoesIntoArrays() {
+        assertThat(Judged.of(
+                                Formats.json("items.0.sku", "items.1.0"),
+                                "{\"items\":[{\"tags\":[{\"sku\":0}],\"sku\":\"A\"},[7]]}",
+                                "{\"items\":[null]}",
+                                "{\"items\":[{}")
+                        .words())
+                .containsExactly("A|7", "|", "bad-json");
+    }
 }
