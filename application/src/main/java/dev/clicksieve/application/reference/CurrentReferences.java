@@ -140,11 +140,18 @@ public final class CurrentReferences<H> implements AutoCloseable {
         }
     }
 
+    private ReferenceLoader<H> loaderOf(Blacklist list, Origin.File origin, String column) {
+        ReferenceFile file = job.files().at(origin.location());
+        return new FileLoader<>(
+                file, stamp -> load(list.referenceKey(), new ListVersion(list, file, origin, column, stamp)));
+    }
+
     private ReferenceLoader<H> loaderOf(Blacklist list) {
         if (list.origin() instanceof Origin.File origin) {
-            ReferenceFile file = job.files().at(origin.location());
-            return new FileLoader<>(
-                    file, stamp -> load(list.referenceKey(), new ListVersion(list, file, origin.encoding(), stamp)));
+            return loaderOf(list, origin, "");
+        }
+        if (list.origin() instanceof Origin.Column column) {
+            return loaderOf(list, column.file(), column.name());
         }
         if (list.origin() instanceof Origin.Values values) {
             return fixed(

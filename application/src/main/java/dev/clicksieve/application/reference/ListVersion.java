@@ -7,9 +7,13 @@ import dev.clicksieve.application.port.ReferenceFile.Entry;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Entries;
+import dev.clicksieve.domain.blacklist.ListFile;
 import dev.clicksieve.domain.blacklist.Match;
 import dev.clicksieve.domain.blacklist.Matcher;
+import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.reference.Reference;
+import dev.clicksieve.domain.text.SafeText;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -17,15 +21,19 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A version of a list file, which has one entry a line, and may have comments. */
+/** A version of a list file. An entry's one value, if it has any, is its {@link ListFile.Kind}. */
 final class ListVersion extends FileVersion {
     private final Blacklist list;
-    private final String encoding;
+    private final Origin.File origin;
 
-    ListVersion(Blacklist list, ReferenceFile file, String encoding, ReferenceFile.Stamp stamp) {
+    /** The CSV column that has the entries, or empty text if the file is not CSV. */
+    private final String column;
+
+    ListVersion(Blacklist list, ReferenceFile file, Origin.File origin, String column, ReferenceFile.Stamp stamp) {
         super(file, stamp);
         this.list = list;
-        this.encoding = encoding;
+        this.origin = origin;
+        this.column = column;
     }
 
     @Override
@@ -35,24 +43,51 @@ final class ListVersion extends FileVersion {
 
     @Override
     Stream<Entry> read() {
-        return file.lines(encoding)
-                .flatMap(line -> list.match().entryIn(line.key()).stream()
-                        .map(entry ->
-                                new Entry(isJoinable() ? list.comparedAs(entry) : entry, List.of(), line.line())));
+        if (!column.isEmpty()) {
+            return rawEntries()
+                    .filter(row -> !row.key().isEmpty())
+                    .map(row -> entryOf(new ListFile.Rule(ListFile.Kind.BLOCKS, row.key()), row.line()));
+        }
+        ListFile lines = new ListFile(list.match());
+        return rawEntries().flatMap(line -> lines.rulesIn(line.key()).stream().map(rule -> entryOf(rule, line.line())));
     }
 
     @Override
     public Content build(Iterator<Entry> entries, Containers containers, Notices notices) {
-        Entries gathered = list.newEntries(containers.newSet());
+        Entries blocked = list.newEntries(containers.newSet());
+        List<String> exceptions = new ArrayList<>();
+        List<Entry> firstUnsupported = new ArrayList<>();
         long size = 0;
+        long unsupported = 0;
         Optional<String> warning = Optional.empty();
-        for (; entries.hasNext(); size++) {
+        while (entries.hasNext()) {
             Entry entry = entries.next();
-            refuse(entry, gathered.add(entry.key()));
-            warning = warning.or(() -> list.doubtAbout(entry.key()).map(words -> at(entry) + words));
+            switch (kindOf(entry)) {
+                case BLOCKS -> {
+                    refuse(entry, blocked.add(entry.key()));
+                    warning = warning.or(() -> list.doubtAbout(entry.key()).map(words -> at(entry) + words));
+                    size++;
+                }
+                case EXCEPTS -> {
+                    refuse(entry, list.faultOf(entry.key()));
+                    exceptions.add(entry.key());
+                }
+                case UNSUPPORTED -> {
+                    if (unsupported++ == 0) {
+                        firstUnsupported.add(entry);
+                    }
+                }
+            }
         }
+
         warning.ifPresent(notices::tell);
-        return new Content(gathered.matcher(), size);
+        for (Entry example : firstUnsupported) {
+            notices.tell("list " + list.name() + " leaves out " + SafeText.number(unsupported)
+                    + " of its rules, as they are not about a whole domain, for example " + at(example)
+                    + SafeText.quoted(example.key()) + "; use a list of domains or a hosts file to have none");
+        }
+        return new Content(
+                exceptions.isEmpty() ? blocked.matcher() : blocked.matcher().unless(list.matcherOf(exceptions)), size);
     }
 
     @Override
@@ -66,25 +101,52 @@ final class ListVersion extends FileVersion {
     Reference searching() {
         return isJoinable()
                 ? super.searching()
-                : new ListSearch(list, visitor -> {
-                    try (Stream<Entry> entries = entries()) {
-                        entries.forEach(entry -> {
-                            refuse(entry, list.faultOf(entry.key()));
-                            visitor.accept(entry.key());
-                        });
-                    }
-                });
+                : searching(ListFile.Kind.BLOCKS).unless(searching(ListFile.Kind.EXCEPTS));
     }
 
     @Override
     public void requireNotEmpty() {
-        try (Stream<Entry> lines = file.lines(encoding)) {
+        try (Stream<Entry> lines = rawEntries()) {
             if (lines.allMatch(line -> line.key().isBlank())) {
-                throw new Refusal(
-                        file
-                                + " is empty but had entries before; restore it, or empty it on purpose with a comment line such as '# none'");
+                throw new Refusal(file + " is empty but had entries before; restore it, or "
+                        + (column.isEmpty()
+                                ? "empty it on purpose with a comment line such as '# none'"
+                                : "give it at least one row"));
             }
         }
+    }
+
+    /** Each line of the file, or each cell of the column. */
+    private Stream<Entry> rawEntries() {
+        return column.isEmpty()
+                ? file.lines(origin.encoding())
+                : file.table(origin, column, Set.of()).rows();
+    }
+
+    private Matcher searching(ListFile.Kind kind) {
+        return new ListSearch(list, visitor -> {
+            try (Stream<Entry> entries = entries()) {
+                entries.filter(entry -> kindOf(entry) == kind).forEach(entry -> {
+                    refuse(entry, list.faultOf(entry.key()));
+                    visitor.accept(entry.key());
+                });
+            }
+        });
+    }
+
+    private Entry entryOf(ListFile.Rule rule, long line) {
+        return new Entry(
+                isJoinable() ? list.comparedAs(rule.text()) : rule.text(),
+                rule.kind() == ListFile.Kind.BLOCKS
+                        ? List.of()
+                        : List.of(rule.kind().name()),
+                line);
+    }
+
+    private static ListFile.Kind kindOf(Entry entry) {
+        return entry.values().isEmpty()
+                ? ListFile.Kind.BLOCKS
+                : ListFile.Kind.valueOf(entry.values().get(0));
     }
 
     private void refuse(Entry entry, Optional<String> error) {

@@ -53,6 +53,11 @@ public record Blacklist(
         return from(new Origin.Given(matcher));
     }
 
+    /** Takes the entries from one column of a UTF-8 CSV file with a header. */
+    public Blacklist file(String location, String column) {
+        return from(new Origin.Column(new Origin.File(location, "UTF-8", ""), column));
+    }
+
     public Blacklist from(Origin value) {
         return new Blacklist(name, field, value, match, ignoresCase, exceptions, observes, only);
     }
@@ -128,12 +133,7 @@ public record Blacklist(
 
     /** Narrows a version of this list, so that it matches none of the list's exceptions. */
     public Matcher withoutExceptions(Matcher entries) {
-        if (exceptions.isEmpty()) {
-            return entries;
-        }
-        Matcher excepted = matcherOf(exceptions);
-        return value ->
-                entries.entryFor(value).filter(entry -> excepted.entryFor(value).isEmpty());
+        return exceptions.isEmpty() ? entries : entries.unless(matcherOf(exceptions));
     }
 
     /** The one spelling of an entry, which is the same for all texts that differ only in what the list ignores. */

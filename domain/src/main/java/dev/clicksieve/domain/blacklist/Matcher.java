@@ -8,4 +8,10 @@ import java.util.Optional;
 public interface Matcher extends Reference {
     /** Returns the entry that blocks this value, which is shown as the reason, or nothing if the value passes. */
     Optional<String> entryFor(String value);
+
+    /** Returns a matcher that blocks what this one blocks, unless the other matches it too. */
+    default Matcher unless(Matcher exceptions) {
+        return value ->
+                entryFor(value).filter(entry -> exceptions.entryFor(value).isEmpty());
+    }
 }

@@ -8,8 +8,11 @@ public sealed interface Origin extends Serializable {
     /** Entries written in the pipeline itself. */
     record Values(List<String> entries) implements Origin {}
 
-    /** A file, which is read again when it changes. The separator is for tables; if it is empty, it is detected. */
+    /** A file, which is read again when it changes. The separator is for CSV; if it is empty, it is detected. */
     record File(String location, String encoding, String separator) implements Origin {}
+
+    /** One column of a CSV file, for a list. */
+    record Column(File file, String name) implements Origin {}
 
     /** The store, where commands edit it. The encoding and separator are those of files that are loaded into it. */
     record Stored(String encoding, String separator) implements Origin {}

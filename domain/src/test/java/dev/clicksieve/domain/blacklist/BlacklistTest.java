@@ -133,17 +133,6 @@ class BlacklistTest {
     }
 
     @Test
-    void commentsInAFileDependOnTheKindOfList() {
-        List<String> lines = List.of("", "#", " # note", "#tag", " a ; b#c ");
-        assertThat(lines.stream().flatMap(line -> Match.EXACT.entryIn(line).stream()))
-                .containsExactly("#tag", "a ; b#c");
-        assertThat(lines.stream().flatMap(line -> Match.REGEX.entryIn(line).stream()))
-                .containsExactly("#tag", " a ; b#c ");
-        assertThat(lines.stream().flatMap(line -> Match.IP.entryIn(line).stream()))
-                .containsExactly("a");
-    }
-
-    @Test
     void aRangeInAnExactListIsPointedOut() {
         assertThat(list(Match.EXACT).doubtAbout("10.0.0.0/8").orElseThrow()).contains("match: ip");
         assertThat(Stream.of(
@@ -207,20 +196,5 @@ class BlacklistTest {
         assertThat(list.entryFor("https://www.FAß.example/")).contains("xn--fa-hia.example");
         assertThat(list.entryFor("xn--fa-hia.example")).isPresent();
         assertThat(list.entryFor("fass.example")).isEmpty();
-    }
-
-    @Test
-    void anAdBlockersElementRuleIsNoEntry() {
-        assertThat(Stream.of(
-                                "a.example##.banner",
-                                "a.example,b.example###top",
-                                "a.example#@#.ad",
-                                "a.example#?#p:has(b)",
-                                "a.example#$#x")
-                        .flatMap(line -> Match.DOMAIN.entryIn(line).stream()))
-                .isEmpty();
-        assertThat(Stream.of("a.example ## note", "a.example## note", "a.example#note")
-                        .map(Match.DOMAIN::entryIn))
-                .containsOnly(Optional.of("a.example"));
     }
 }

@@ -50,7 +50,9 @@ public final class BlacklistCommand {
                 Blacklist list = named("blacklist", name, pipeline.blacklists(), Blacklist::name);
                 if (!(list.origin() instanceof Origin.Stored)) {
                     throw new UsageErrors("list " + name + " is not kept in the store; its entries are in "
-                            + (list.origin() instanceof Origin.File origin ? origin.location() : path));
+                            + (list.origin() instanceof Origin.Column column
+                                    ? column.file().location()
+                                    : list.origin() instanceof Origin.File origin ? origin.location() : path));
                 }
                 onList(list, new StoredList(list, store));
             }

@@ -43,7 +43,20 @@ final class RuleSettings {
     }
 
     private static Blacklist blacklist(String name, Setting list) {
-        list.allowing("field", "match", "values", "file", "except", "ignore-case", "mode", "encoding", "only");
+        list.allowing(
+                "field",
+                "match",
+                "values",
+                "file",
+                "except",
+                "ignore-case",
+                "mode",
+                "encoding",
+                "only",
+                "column",
+                "separator");
+        list.get("column").notLeftEmpty().forbidUnless(list.get("file").isPresent(), "needs a file");
+        list.get("separator").forbidUnless(list.get("column").isPresent(), "needs a column");
         Setting values = list.get("values").notLeftEmpty();
         if (values.isPresent() && list.get("file").isPresent()) {
             values.reportError("cannot be given together with file");
@@ -55,7 +68,7 @@ final class RuleSettings {
         return new Blacklist(
                 name,
                 list.get("field").required().text(),
-                values.isPresent() ? new Origin.Values(values.texts()) : origin(list),
+                values.isPresent() ? new Origin.Values(values.texts()) : listOrigin(list),
                 Match.valueOf(match.toUpperCase(Locale.ROOT)),
                 list.get("ignore-case").flag(),
                 list.get("except").texts(),
@@ -95,6 +108,13 @@ final class RuleSettings {
             all = all.only(only.field(), only.condition());
         }
         return all;
+    }
+
+    private static Origin listOrigin(Setting list) {
+        Origin origin = origin(list);
+        return origin instanceof Origin.File file && list.get("column").isPresent()
+                ? new Origin.Column(file, list.get("column").text())
+                : origin;
     }
 
     private static Origin origin(Setting reference) {
