@@ -52,7 +52,7 @@ class ReleasedApiTest {
             "Status.new",
             "Status.pulse",
             "Status.references",
-            "Table.stage",
+            "Table.new", "Table.stage",
             "Timing.stage");
 
     private static List<JApiCmpArchive> jarsIn(Path checkout) throws IOException {

@@ -114,7 +114,7 @@ class SparkTest {
         Pipeline flaky = new Pipeline(
                 plain.name(),
                 plain.format(),
-                plain.timing(),
+                plain.numbers(), plain.timing(),
                 plain.derived(), plain.only(),
                 plain.blacklists(),
                 plain.limits(),

@@ -1,7 +1,8 @@
 package dev.clicksieve.engine;
 
 import dev.clicksieve.domain.count.Count;
-import java.time.ZoneId;
+import dev.clicksieve.domain.count.Measure;
+import dev.clicksieve.domain.sieve.Pipeline;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,13 +18,14 @@ final class CountStep implements Runnable {
     private final KeyJoiner key;
     private final @Nullable WindowCache windows;
     private final Column[] measured;
+    private final Function<Measure, Accumulator> accumulators;
     private final PackedTally tally;
     private final Map<Long, PackedTally.Window> byStart = new HashMap<>();
 
     CountStep(
             Count count,
             IntPredicate isCounted,
-            ZoneId zone,
+            Pipeline pipeline,
             Block block,
             Function<String, Column> columns,
             PackedTally tally) {
@@ -31,10 +33,11 @@ final class CountStep implements Runnable {
         this.isCounted = isCounted;
         this.block = block;
         this.key = new KeyJoiner(count.by().stream().map(columns).toList());
-        this.windows = count.isWindowed() ? new WindowCache(count.window(), zone) : null;
+        this.windows = count.isWindowed() ? new WindowCache(count.window(), pipeline.zone()) : null;
         this.measured = count.measures().stream()
                 .map(measure -> measure.field().isEmpty() ? new Column() : columns.apply(measure.field()))
                 .toArray(Column[]::new);
+        this.accumulators = measure -> Accumulator.of(measure, pipeline.numbersOf(measure.field()));
         this.tally = tally;
     }
 
@@ -48,7 +51,7 @@ final class CountStep implements Runnable {
             long start = windowOf(rows[nth]);
             PackedTally.Window window = byStart.get(start);
             if (window == null) {
-                window = tally.addWindow(count, start);
+                window = tally.addWindow(count, start, accumulators);
                 byStart.put(start, window);
             }
             long before = window.cells();

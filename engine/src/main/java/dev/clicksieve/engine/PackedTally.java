@@ -4,6 +4,7 @@ import dev.clicksieve.application.evaluation.CommitSize;
 import dev.clicksieve.application.evaluation.Packed;
 import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.sieve.Tally;
@@ -14,6 +15,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** A {@link Tally} as a few arrays for each window, which are quick to add to and quick to serialize. */
@@ -30,10 +32,10 @@ final class PackedTally implements Packed<Tally> {
         private final Count count;
         private final long start;
 
-        private Window(Count count, long start) {
+        private Window(Count count, long start, Function<Measure, Accumulator> accumulators) {
             this.count = count;
             this.start = start;
-            this.totals = count.measures().stream().map(Accumulator::of).toArray(Accumulator[]::new);
+            this.totals = count.measures().stream().map(accumulators).toArray(Accumulator[]::new);
         }
 
         /** The size of the commit that these cells make. */
@@ -50,9 +52,9 @@ final class PackedTally implements Packed<Tally> {
         this.maxCells = maxCells;
     }
 
-    Window addWindow(Count count, long start) {
+    Window addWindow(Count count, long start, Function<Measure, Accumulator> accumulators) {
         cells += CommitSize.CELLS_PER_WINDOW;
-        windows.add(new Window(count, start));
+        windows.add(new Window(count, start, accumulators));
         return windows.get(windows.size() - 1);
     }
 

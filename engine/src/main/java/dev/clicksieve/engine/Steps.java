@@ -87,8 +87,8 @@ final class Steps implements AutoCloseable {
         pipeline.derived().forEach(columns::enrich);
         pipeline.tables().forEach(columns::enrich);
         pipeline.counts()
-                .forEach(count -> steps.add(new CountStep(
-                        count, passingAll(count.only()), pipeline.zone(), block, columns::forCount, tally)));
+                .forEach(count -> steps.add(
+                        new CountStep(count, passingAll(count.only()), pipeline, block, columns::forCount, tally)));
         steps.add(block::count);
     }
 
@@ -114,7 +114,7 @@ final class Steps implements AutoCloseable {
             wanted.addAll(oneOf.values());
             return isAmong(wanted, column);
         }
-        Predicate<String> test = only.condition().compile();
+        Predicate<String> test = only.condition().compile(pipeline.numbersOf(only.field()));
         return row -> test.test(column.string(row));
     }
 

@@ -122,7 +122,7 @@ final class ExplanationSteps {
 
     private Optional<String> whyLeftAlone(List<Only> conditions) {
         return conditions.stream()
-                .filter(only -> !Only.allOf(List.of(only)).test(judgement.fields()))
+                .filter(only -> !Only.allOf(List.of(only), pipeline::numbersOf).test(judgement.fields()))
                 .findFirst()
                 .map(only -> "does not apply, as " + only.field() + " is not " + only.condition());
     }

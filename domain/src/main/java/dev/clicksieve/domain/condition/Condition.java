@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** A test of one value. Its {@code toString} says in words which values pass. */
 public sealed interface Condition extends Serializable {
     /** Prepares the test, which must have no {@link #errors}. Many threads may use the result at once. */
-    Predicate<String> compile();
+    Predicate<String> compile(Numbers numbers);
 
     /** Says what is wrong with the test, in words that follow the name of its field. */
     List<String> errors();
@@ -53,7 +53,7 @@ public sealed interface Condition extends Serializable {
         }
 
         @Override
-        public Predicate<String> compile() {
+        public Predicate<String> compile(Numbers numbers) {
             return new HashSet<>(values)::contains;
         }
 
@@ -71,7 +71,7 @@ public sealed interface Condition extends Serializable {
     /** Holds for the values that match one of the entries. */
     record Matches(Match match, List<String> entries) implements Condition {
         @Override
-        public Predicate<String> compile() {
+        public Predicate<String> compile(Numbers numbers) {
             Matcher matcher = Blacklist.of("condition", "value").matching(match).matcherOf(entries);
             return value -> matcher.entryFor(value).isPresent();
         }
@@ -94,8 +94,8 @@ public sealed interface Condition extends Serializable {
     /** Holds for the numbers on one side of a bound, which is included. */
     record Bound(BigDecimal bound, boolean isMinimum) implements Condition {
         @Override
-        public Predicate<String> compile() {
-            return value -> Numbers.parse(value)
+        public Predicate<String> compile(Numbers numbers) {
+            return value -> numbers.parse(value)
                     .filter(number -> isMinimum ? number.compareTo(bound) >= 0 : number.compareTo(bound) <= 0)
                     .isPresent();
         }
@@ -115,8 +115,8 @@ public sealed interface Condition extends Serializable {
     /** Holds where both tests hold. */
     record Both(Condition first, Condition second) implements Condition {
         @Override
-        public Predicate<String> compile() {
-            return first.compile().and(second.compile());
+        public Predicate<String> compile(Numbers numbers) {
+            return first.compile(numbers).and(second.compile(numbers));
         }
 
         @Override
@@ -141,8 +141,8 @@ public sealed interface Condition extends Serializable {
     /** Holds where the other test fails. */
     record Not(Condition other) implements Condition {
         @Override
-        public Predicate<String> compile() {
-            return other.compile().negate();
+        public Predicate<String> compile(Numbers numbers) {
+            return other.compile(numbers).negate();
         }
 
         @Override

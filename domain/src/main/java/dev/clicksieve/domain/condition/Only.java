@@ -1,18 +1,20 @@
 package dev.clicksieve.domain.condition;
 
 import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.text.Numbers;
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A condition on one field. A pipeline skips the lines that fail it, and a rule or a count leaves them alone. */
 public record Only(String field, Condition condition) implements Serializable {
     /** Prepares the test that all of these conditions hold. */
-    public static Predicate<Fields> allOf(List<Only> conditions) {
+    public static Predicate<Fields> allOf(List<Only> conditions, Function<String, Numbers> numbersOfField) {
         Predicate<Fields> all = fields -> true;
         for (Only only : conditions) {
-            Predicate<String> test = only.condition.compile();
+            Predicate<String> test = only.condition.compile(numbersOfField.apply(only.field));
             all = all.and(fields -> test.test(fields.get(only.field)));
         }
         return all;

@@ -3,6 +3,7 @@ package dev.clicksieve.domain.count;
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
+import dev.clicksieve.domain.text.Numbers;
 import dev.clicksieve.domain.time.Windows;
 import java.io.Serializable;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -87,12 +89,13 @@ public record Count(
     }
 
     /** Works out what one click adds to this count. */
-    public Increment incrementOf(Fields click, Instant time, ZoneId zone) {
+    public Increment incrementOf(Fields click, Instant time, ZoneId zone, Function<String, Numbers> numbersOfField) {
         long start = isWindowed() ? new Windows(window, zone).startOf(time.getEpochSecond()) : ALL_TIME;
         List<Total> totals = new ArrayList<>();
         boolean isUnsummed = false;
         for (Measure measure : measures) {
-            Optional<Total> total = measure.totalOf(click.shown(measure.field()));
+            Optional<Total> total =
+                    measure.totalOf(click.shown(measure.field()), numbersOfField.apply(measure.field()));
             totals.add(total.orElseGet(measure::identity));
             isUnsummed |= total.isEmpty();
         }

@@ -15,7 +15,7 @@ public sealed interface Measure extends Serializable {
     Total identity();
 
     /** The total of one click whose field has this value, or nothing if the measure cannot add that value. */
-    Optional<Total> totalOf(String value);
+    Optional<Total> totalOf(String value, Numbers numbers);
 
     /** The number of clicks. */
     record Clicks() implements Measure {
@@ -30,7 +30,7 @@ public sealed interface Measure extends Serializable {
         }
 
         @Override
-        public Optional<Total> totalOf(String value) {
+        public Optional<Total> totalOf(String value, Numbers numbers) {
             return Optional.of(new Total.Clicks(1));
         }
     }
@@ -44,8 +44,8 @@ public sealed interface Measure extends Serializable {
         }
 
         @Override
-        public Optional<Total> totalOf(String value) {
-            return Numbers.parse(value)
+        public Optional<Total> totalOf(String value, Numbers numbers) {
+            return numbers.parse(value)
                     .map(number -> identity().plus(new Total.Amount(number)))
                     .or(() -> Optional.of(identity()).filter(unused -> FieldValues.isMissing(value)));
         }
@@ -59,7 +59,7 @@ public sealed interface Measure extends Serializable {
         }
 
         @Override
-        public Optional<Total> totalOf(String value) {
+        public Optional<Total> totalOf(String value, Numbers numbers) {
             return Optional.of(FieldValues.isMissing(value) ? Sketch.EMPTY : Sketch.of(value));
         }
     }

@@ -9,6 +9,7 @@ import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.Numbers;
 import dev.clicksieve.domain.time.Timing;
 import io.vavr.collection.Seq;
 import io.vavr.control.Validation;
@@ -30,6 +31,7 @@ import java.util.stream.Stream;
 public record Pipeline(
         String name,
         Format format,
+        Numbers numbers,
         Timing timing,
         List<DerivedField> derived,
         List<Only> only,
@@ -66,11 +68,11 @@ public record Pipeline(
     }
 
     public Pipeline withLimits(List<Limit> others) {
-        return new Pipeline(name, format, timing, derived, only, blacklists, others, tables, counts);
+        return new Pipeline(name, format, numbers, timing, derived, only, blacklists, others, tables, counts);
     }
 
     public Pipeline withCounts(List<Count> others) {
-        return new Pipeline(name, format, timing, derived, only, blacklists, limits, tables, others);
+        return new Pipeline(name, format, numbers, timing, derived, only, blacklists, limits, tables, others);
     }
 
     public Optional<Count> count(String countName) {
@@ -90,6 +92,14 @@ public record Pipeline(
     /** The definition of this field, if it is a derived one. It hides any field of that name in the line. */
     public Optional<DerivedField> derivedField(String field) {
         return derived.stream().filter(other -> other.name().equals(field)).findFirst();
+    }
+
+    /** How a field's numbers are written: as in its table, as in its first input, or else as in the log. */
+    public Numbers numbersOf(String field) {
+        return tableOf(field)
+                .map(Table::numbers)
+                .or(() -> inputsOf(field).stream().findFirst().map(this::numbersOf))
+                .orElse(numbers);
     }
 
     /** The fields that this one is worked out from. A parsed field has none. */
@@ -165,6 +175,7 @@ public record Pipeline(
         private final List<Limit> limits = new ArrayList<>();
         private final List<Table> tables = new ArrayList<>();
         private final List<Count> counts = new ArrayList<>();
+        private Numbers numbers = Numbers.DECIMAL_POINT;
         private Timing timing;
 
         private Builder(String name, Format format) {
@@ -180,6 +191,12 @@ public record Pipeline(
 
         public Builder time(Timing value) {
             timing = value;
+            return this;
+        }
+
+        /** Says how the log writes its numbers. Each table says that of its own. */
+        public Builder numbers(Numbers value) {
+            numbers = value;
             return this;
         }
 
@@ -223,6 +240,7 @@ public record Pipeline(
             return PipelineValidator.of(new Pipeline(
                     name,
                     format,
+                    numbers,
                     timing,
                     List.copyOf(derived),
                     List.copyOf(only),

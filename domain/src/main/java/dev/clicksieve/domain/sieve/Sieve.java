@@ -169,11 +169,14 @@ public final class Sieve {
                 click.observed(),
                 pipeline.counts().stream()
                         .filter(count -> holds(count.only(), click))
-                        .map(count -> count.incrementOf(click.fields(), click.time(), pipeline.zone()))
+                        .map(count ->
+                                count.incrementOf(click.fields(), click.time(), pipeline.zone(), pipeline::numbersOf))
                         .toList());
     }
 
     private boolean holds(List<Only> only, Candidate click) {
-        return conditions.computeIfAbsent(only, Only::allOf).test(click.fields());
+        return conditions
+                .computeIfAbsent(only, all -> Only.allOf(all, pipeline::numbersOf))
+                .test(click.fields());
     }
 }

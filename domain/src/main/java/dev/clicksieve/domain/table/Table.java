@@ -3,6 +3,7 @@ package dev.clicksieve.domain.table;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.sieve.Rules;
+import dev.clicksieve.domain.text.Numbers;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -13,17 +14,21 @@ import java.util.Optional;
  *
  * @param key the table's column that the field is looked up in
  */
-public record Table(String name, String field, String key, Origin origin) implements Serializable {
+public record Table(String name, String field, String key, Origin origin, Numbers numbers) implements Serializable {
     /** What counts and output show in every column for a key that has no row. Rules see an empty value instead. */
     public static final String UNKNOWN = "unknown";
 
     /** Starts a table that is kept in the store, and whose key column has the field's name. */
     public static Table of(String name, String field) {
-        return new Table(name, field, field, new Origin.Stored("UTF-8", ""));
+        return new Table(name, field, field, new Origin.Stored("UTF-8", ""), Numbers.DECIMAL_POINT);
     }
 
     public Table keyedBy(String column) {
-        return new Table(name, field, column, origin);
+        return new Table(name, field, column, origin, numbers);
+    }
+
+    public Table numbers(Numbers value) {
+        return new Table(name, field, key, origin, value);
     }
 
     /** Takes the rows from a UTF-8 CSV file with a header, which is read again when it changes. */
@@ -37,7 +42,7 @@ public record Table(String name, String field, String key, Origin origin) implem
     }
 
     public Table from(Origin value) {
-        return new Table(name, field, key, value);
+        return new Table(name, field, key, value, numbers);
     }
 
     /** The columns of {@link Rows} or of a {@link Lookup}. */

@@ -4,16 +4,26 @@ import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Reads the numbers in fields. */
-public final class Numbers {
+/** How the numbers in a field are written. Neither way has a thousands separator, which would make a number ambiguous. */
+public enum Numbers {
+    /** Such as {@code 1234.50} or {@code -2e3}. */
+    DECIMAL_POINT,
+    /** Such as {@code 1234,50}. */
+    DECIMAL_COMMA;
+
     /** The length and the exponent are bounded, so that no sum can grow to millions of digits. */
     private static final Pattern NUMBER =
             Pattern.compile("(?=.{1,64}$)[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?0*\\d{1,2})?");
 
-    private Numbers() {}
-
-    /** Reads a number such as {@code 1234.50} or {@code -2e3}. */
-    public static Optional<BigDecimal> parse(String text) {
+    public Optional<BigDecimal> parse(String text) {
+        if (this == DECIMAL_COMMA) {
+            return text.contains(".") ? Optional.empty() : DECIMAL_POINT.parse(text.replace(',', '.'));
+        }
         return NUMBER.matcher(text).matches() ? Optional.of(new BigDecimal(text)) : Optional.empty();
+    }
+
+    /** A number that is written in this way, for a message. */
+    public String example() {
+        return this == DECIMAL_COMMA ? "1234,50" : "1234.50";
     }
 }

@@ -10,9 +10,11 @@ import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.ConfigError;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.text.Numbers;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -20,7 +22,9 @@ class ConditionTest {
     private static final Condition CLICKS = Condition.oneOf("click");
 
     private static List<String> passing(Condition condition, String... values) {
-        return Stream.of(values).filter(condition.compile()).toList();
+        return Stream.of(values)
+                .filter(condition.compile(Numbers.DECIMAL_POINT))
+                .toList();
     }
 
     private static Pipeline.Builder events() {
@@ -91,5 +95,22 @@ class ConditionTest {
 
         assertThat(pipeline.validate().getError().map(ConfigError::path))
                 .containsExactly("only.user", "counts.c.only.user", "counts.c.only.kind");
+    }
+
+    @Test
+    void aLogMayHaveDecimalCommasBesideATableThatHasPoints() {
+        Pipeline.Builder pipeline = Pipeline.named("test", Formats.words("price", "ad"))
+                .numbers(Numbers.DECIMAL_COMMA)
+                .table(Judged.table("ad", "ad", List.of("cpc"), "7,0.5"))
+                .count(Count.of("paid", "price").summing("price"))
+                .count(Count.of("dear")
+                        .only("price", Condition.atLeast(new BigDecimal("1.2")))
+                        .summing("ad.cpc"));
+        Judged judged = Judged.of(pipeline, "1,234 7", "0,5 7", "1.234 7", "1.234,5 7");
+
+        assertThat(judged.cells("paid"))
+                .containsExactly("[0,5] 1 0.5", "[1,234] 1 1.234", "[1.234,5] 1 0", "[1.234] 1 0");
+        assertThat(judged.cells("dear")).containsExactly("[] 1 0.5");
+        assertThat(judged.ledger().unsummed()).isEqualTo(Map.of("paid", 2L));
     }
 }

@@ -48,7 +48,7 @@ final class ConditionSettings {
     }
 
     private static BigDecimal number(Setting bound) {
-        return bound.as(Numbers::parse, "a number such as 399 or 0.5", BigDecimal.ZERO);
+        return bound.as(Numbers.DECIMAL_POINT::parse, "a number such as 399 or 0.5", BigDecimal.ZERO);
     }
 
     private static String keyOf(Match match) {

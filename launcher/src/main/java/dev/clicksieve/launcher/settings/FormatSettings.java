@@ -15,7 +15,7 @@ final class FormatSettings {
 
     static Format read(Setting format) {
         Setting type = format.isMapping()
-                ? format.allowing("type", "fields", "separator", "quote", "escape", "layout", "encoding")
+                ? format.allowing("type", "fields", "separator", "quote", "escape", "layout", "encoding", "decimal")
                         .get("type")
                         .required()
                 : format;

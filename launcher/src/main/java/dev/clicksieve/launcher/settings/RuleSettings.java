@@ -26,6 +26,7 @@ final class RuleSettings {
     static Pipeline.Builder read(Setting root) {
         Format format = FormatSettings.read(root.get("format").required());
         Pipeline.Builder pipeline = Pipeline.named(root.get("name").required().text(), format);
+        pipeline.numbers(root.get("format").get("decimal").numbers());
         Setting time = root.get("time").allowing("field", "zone", "pattern", "written-in");
         ZoneId zone = time.get("zone").zone(ZoneOffset.UTC);
         pipeline.time(new Timing(
@@ -91,9 +92,14 @@ final class RuleSettings {
     }
 
     private static Table table(String name, Setting table) {
-        table.allowing("field", "file", "key", "separator", "encoding");
+        table.allowing("field", "file", "key", "separator", "encoding", "decimal");
         String field = table.get("field").required().text();
-        return new Table(name, field, table.get("key").text(field), origin(table));
+        return new Table(
+                name,
+                field,
+                table.get("key").text(field),
+                origin(table),
+                table.get("decimal").numbers());
     }
 
     private static Count count(String name, Setting count) {

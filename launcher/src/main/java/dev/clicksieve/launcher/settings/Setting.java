@@ -3,6 +3,7 @@ package dev.clicksieve.launcher.settings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.text.Numbers;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.Durations;
 import io.vavr.control.Try;
@@ -215,6 +216,11 @@ final class Setting {
 
     ZoneId zone(ZoneId otherwise) {
         return as(id -> Try.of(() -> ZoneId.of(id)).toJavaOptional(), "a zone such as UTC or Asia/Shanghai", otherwise);
+    }
+
+    /** Reads a decimal mark. */
+    Numbers numbers() {
+        return oneOf(".", ",").equals(",") ? Numbers.DECIMAL_COMMA : Numbers.DECIMAL_POINT;
     }
 
     Charset encoding() {
