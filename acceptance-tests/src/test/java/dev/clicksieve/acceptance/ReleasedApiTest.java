@@ -29,18 +29,23 @@ class ReleasedApiTest {
             KafkaSource KafkaTopic StoreContract SourceContract OutputContract""".split("\\s+"));
 
     private static final Set<String> BREAKS = Set.of(
-            "Blacklist.new", "Blacklist.newEntries",
+            "Blacklist.new",
+            "Blacklist.newEntries",
             "Blacklist.stage",
             "CarriedSlice extends Slice",
             "Count.new",
             "Job.new",
             "Ledger.new",
             "Limit.new",
+            "Match.entryIn",
             "Match.tidy",
             "Matcher.matches",
-            "Pipeline.new", "Reason.BAD_NUMBER",
+            "Pipeline.new",
+            "Pipeline.only",
+            "Reason.BAD_NUMBER",
             "ReferenceFile.isBeingWritten",
             "ReferenceFile.lines",
+            "ReferenceFile.maxMindDatabase",
             "ReferenceFile.open",
             "ReferenceFile.stamp",
             "ReferenceFile.table",
@@ -52,7 +57,8 @@ class ReleasedApiTest {
             "Status.new",
             "Status.pulse",
             "Status.references",
-            "Table.new", "Table.stage",
+            "Table.new",
+            "Table.stage",
             "Timing.stage");
 
     private static List<JApiCmpArchive> jarsIn(Path checkout) throws IOException {

@@ -114,8 +114,10 @@ class SparkTest {
         Pipeline flaky = new Pipeline(
                 plain.name(),
                 plain.format(),
-                plain.numbers(), plain.timing(),
-                plain.derived(), plain.only(),
+                plain.numbers(),
+                plain.timing(),
+                plain.derived(),
+                plain.only(),
                 plain.blacklists(),
                 plain.limits(),
                 tables,

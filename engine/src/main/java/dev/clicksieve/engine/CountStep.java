@@ -27,15 +27,15 @@ final class CountStep implements Runnable {
             IntPredicate isCounted,
             Pipeline pipeline,
             Block block,
-            Function<String, Column> columns,
+            FieldColumns columns,
             PackedTally tally) {
         this.count = count;
         this.isCounted = isCounted;
         this.block = block;
-        this.key = new KeyJoiner(count.by().stream().map(columns).toList());
+        this.key = new KeyJoiner(count.by().stream().map(columns::forKey).toList());
         this.windows = count.isWindowed() ? new WindowCache(count.window(), pipeline.zone()) : null;
         this.measured = count.measures().stream()
-                .map(measure -> measure.field().isEmpty() ? new Column() : columns.apply(measure.field()))
+                .map(measure -> measure.field().isEmpty() ? new Column() : columns.forMeasure(measure.field()))
                 .toArray(Column[]::new);
         this.accumulators = measure -> Accumulator.of(measure, pipeline.numbersOf(measure.field()));
         this.tally = tally;

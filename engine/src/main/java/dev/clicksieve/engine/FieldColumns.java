@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.field.Derivation;
 import dev.clicksieve.domain.field.DerivedField;
+import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Rules;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.FieldValues;
@@ -40,9 +41,23 @@ final class FieldColumns implements AutoCloseable {
         return columnOf(new Request(field, false));
     }
 
-    /** The column of {@link Fields#shown}. */
-    Column forCount(String field) {
+    /** The column of {@link Fields#measured}. */
+    Column forMeasure(String field) {
         return columnOf(new Request(field, true));
+    }
+
+    /** The column of {@link Pipeline#shown}. */
+    Column forKey(String field) {
+        Column measured = forMeasure(field);
+        return rules.pipeline()
+                .tableOf(field)
+                .filter(table -> !table.missing().equals(Table.UNKNOWN))
+                .map(table -> {
+                    TableStep lookup = lookupOf(table);
+                    return computed(
+                            (row, out) -> out.put(row, lookup.hasRow(row) ? measured.string(row) : table.missing()));
+                })
+                .orElse(measured);
     }
 
     /** Has a derived field shown in the clicks that are counted, if their fates are wanted. */
@@ -59,7 +74,7 @@ final class FieldColumns implements AutoCloseable {
         if (block.hasFateListener()) {
             Table.columnsOf(rules.contentOf(table)).stream()
                     .map(table::fieldOf)
-                    .forEach(field -> block.ledger().showEnriched(field, forCount(field)));
+                    .forEach(field -> block.ledger().showEnriched(field, forKey(field)));
         }
     }
 

@@ -87,8 +87,8 @@ final class Steps implements AutoCloseable {
         pipeline.derived().forEach(columns::enrich);
         pipeline.tables().forEach(columns::enrich);
         pipeline.counts()
-                .forEach(count -> steps.add(
-                        new CountStep(count, passingAll(count.only()), pipeline, block, columns::forCount, tally)));
+                .forEach(count ->
+                        steps.add(new CountStep(count, passingAll(count.only()), pipeline, block, columns, tally)));
         steps.add(block::count);
     }
 

@@ -45,6 +45,10 @@ final class TableStep implements Runnable, AutoCloseable {
         key.lookUp(block, rows.keys, finder);
     }
 
+    boolean hasRow(int row) {
+        return finder.idOf(row) != Dictionary.MISSING;
+    }
+
     /** A later step that puts one column of each click's row into the target. */
     Runnable filling(Column target, String column, boolean showsUnknown) {
         int index = Case.indexOf(rows.columns(), column);

@@ -183,6 +183,7 @@ final class RandomJob {
                         FieldValues.normalize(key),
                         List.of(FieldValues.normalize(oneOf(VALUES)), FieldValues.normalize(oneOf(VALUES)))));
         return Table.of(name, field)
+                .missing(oneOf(List.of(Table.UNKNOWN, Table.UNKNOWN, "", "0")))
                 .from(new Origin.Given(
                         random.nextBoolean()
                                 ? new Evaluated.TableData(List.of(columns), rows)

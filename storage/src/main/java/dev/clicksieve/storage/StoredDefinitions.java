@@ -15,6 +15,7 @@ import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.time.Durations;
@@ -170,9 +171,16 @@ final class StoredDefinitions {
                 .map(layout -> layout.fields().isEmpty())
                 .orElse(false);
         return pipeline.tableOf(name)
-                .map(table -> Case.fold(name + " where " + table.key() + " = ") + field(pipeline, table.field()))
+                .map(table -> lookedUp(pipeline, table, name))
                 .or(() -> pipeline.derivedField(name).map(derived -> derived(pipeline, derived)))
                 .orElseGet(() -> caseMatters ? name : Case.fold(name));
+    }
+
+    private static String lookedUp(Pipeline pipeline, Table table, String name) {
+        String key = table.lastKey().isEmpty() ? table.key() : table.key() + " to " + table.lastKey();
+        return Case.fold(name + " where " + key + (table.matchesAddresses() ? " holds " : " = "))
+                + field(pipeline, table.field())
+                + (table.missing().equals(Table.UNKNOWN) ? "" : " or else " + table.missing());
     }
 
     private static String derived(Pipeline pipeline, DerivedField field) {

@@ -12,6 +12,7 @@ import dev.clicksieve.domain.format.LineSink;
 import dev.clicksieve.domain.reference.Origin;
 import io.vavr.control.Try;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
@@ -81,6 +82,15 @@ record VolumeFile(Volume volume, String path, String name) implements ReferenceF
     @Override
     public TableFile table(Origin.File origin, String keyColumn, Set<String> neededColumns) {
         return CsvTableFile.of(this, origin, keyColumn, neededColumns);
+    }
+
+    @Override
+    public Database maxMindDatabase(List<String> columns) {
+        try (InputStream in = volume.read(path).stream(0)) {
+            return MaxMindRows.of(name, in.readAllBytes(), columns);
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
     }
 
     /** Reads CSV records of any width, after skipping some lines. */

@@ -97,6 +97,11 @@ class ListAndTableFileTest {
         }
 
         @Override
+        public Database maxMindDatabase(List<String> columns) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
         public TableFile table(Origin.File origin, String keyColumn, Set<String> neededColumns) {
             return real.table(origin, keyColumn, neededColumns);
         }

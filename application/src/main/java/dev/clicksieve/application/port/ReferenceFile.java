@@ -1,6 +1,7 @@
 package dev.clicksieve.application.port;
 
 import dev.clicksieve.domain.reference.Origin;
+import dev.clicksieve.domain.table.Rows;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.Instant;
@@ -25,6 +26,12 @@ public interface ReferenceFile extends Serializable {
 
     /** Reads the header of a table file, and refuses one that lacks the key column or a needed column. */
     TableFile table(Origin.File origin, String keyColumn, Set<String> neededColumns);
+
+    /** Reads a MaxMind database whole, and refuses a damaged one. Each column is a dotted path into its records. */
+    Database maxMindDatabase(List<String> columns);
+
+    /** The rows of a database of addresses, and how many networks it has. */
+    record Database(Rows rows, long networks) {}
 
     /** A table file whose header has been read. */
     interface TableFile extends Serializable {

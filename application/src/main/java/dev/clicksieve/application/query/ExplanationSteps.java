@@ -140,7 +140,7 @@ final class ExplanationSteps {
                     "table " + table.name(),
                     pairs(
                             Table.columnsOf(rules.contentOf(table)).stream().map(table::fieldOf),
-                            judgement.fields()::shown));
+                            field -> pipeline.shown(judgement.fields(), field)));
         }
     }
 

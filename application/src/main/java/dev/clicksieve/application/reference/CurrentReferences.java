@@ -182,7 +182,13 @@ public final class CurrentReferences<H> implements AutoCloseable {
             ReferenceFile file = job.files().at(origin.location());
             return new FileLoader<>(
                     file,
-                    stamp -> load(table.referenceKey(), new TableVersion(table.key(), needed, file, origin, stamp)));
+                    stamp -> load(
+                            table.referenceKey(),
+                            table.isMaxMindDatabase()
+                                    ? new MaxMindVersion(needed, file, stamp)
+                                    : table.matchesAddresses()
+                                            ? new RangeTableVersion(table, needed, file, origin, stamp)
+                                            : new TableVersion(table.key(), needed, file, origin, stamp)));
         }
         if (table.origin() instanceof Origin.Given given) {
             TableVersion.requireColumns(table, Table.columnsOf(given.reference()), needed);

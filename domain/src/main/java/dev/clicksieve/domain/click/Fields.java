@@ -17,8 +17,8 @@ public interface Fields {
         return find(field).orElse("");
     }
 
-    /** The value as counts and output show it. A missed look-up is {@code unknown}. */
-    default String shown(String field) {
+    /** The value as measures take it. A missed look-up is {@code unknown}, which no sum can add. */
+    default String measured(String field) {
         return find(field).orElse(Table.UNKNOWN);
     }
 }

@@ -1,9 +1,9 @@
 package dev.clicksieve.domain.count;
 
 import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.click.Notation;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
-import dev.clicksieve.domain.text.Numbers;
 import dev.clicksieve.domain.time.Windows;
 import java.io.Serializable;
 import java.time.Duration;
@@ -12,7 +12,6 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -89,18 +88,23 @@ public record Count(
     }
 
     /** Works out what one click adds to this count. */
-    public Increment incrementOf(Fields click, Instant time, ZoneId zone, Function<String, Numbers> numbersOfField) {
-        long start = isWindowed() ? new Windows(window, zone).startOf(time.getEpochSecond()) : ALL_TIME;
+    public Increment incrementOf(Fields click, Instant time, Notation notation) {
+        long start = isWindowed() ? new Windows(window, notation.zone()).startOf(time.getEpochSecond()) : ALL_TIME;
         List<Total> totals = new ArrayList<>();
         boolean isUnsummed = false;
         for (Measure measure : measures) {
             Optional<Total> total =
-                    measure.totalOf(click.shown(measure.field()), numbersOfField.apply(measure.field()));
+                    measure.totalOf(click.measured(measure.field()), notation.numbersOf(measure.field()));
             totals.add(total.orElseGet(measure::identity));
             isUnsummed |= total.isEmpty();
         }
         return new Increment(
-                new Cell(name, start, by.stream().map(click::shown).toList()), List.copyOf(totals), isUnsummed);
+                new Cell(
+                        name,
+                        start,
+                        by.stream().map(field -> notation.shown(click, field)).toList()),
+                List.copyOf(totals),
+                isUnsummed);
     }
 
     /** The start of the oldest window that is still kept. */

@@ -55,7 +55,7 @@ public final class Formats {
     }
 
     /** Whether line ends and separators can be found in this encoding before it is decoded. */
-    private static boolean isLineBased(Charset encoding) {
+    public static boolean isLineBased(Charset encoding) {
         String ascii = "\n\r\t ,;\"09AZaz";
         return new String(ascii.getBytes(US_ASCII), encoding).equals(ascii)
                 && !encoding.name().contains("2022");

@@ -1,6 +1,8 @@
 package dev.clicksieve.domain.sieve;
 
 import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.click.Notation;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Count;
@@ -39,12 +41,12 @@ public record Pipeline(
         List<Limit> limits,
         List<Table> tables,
         List<Count> counts)
-        implements Serializable {
-
+        implements Notation, Serializable {
     public static Builder named(String name, Format format) {
         return new Builder(name, format);
     }
 
+    @Override
     public ZoneId zone() {
         return timing.zone();
     }
@@ -94,7 +96,15 @@ public record Pipeline(
         return derived.stream().filter(other -> other.name().equals(field)).findFirst();
     }
 
+    /** A field's value as counts and output show it, which for a missed look-up is its table's {@code missing}. */
+    @Override
+    public String shown(Fields click, String field) {
+        return click.find(field)
+                .orElseGet(() -> tableOf(field).map(Table::missing).orElse(""));
+    }
+
     /** How a field's numbers are written: as in its table, as in its first input, or else as in the log. */
+    @Override
     public Numbers numbersOf(String field) {
         return tableOf(field)
                 .map(Table::numbers)

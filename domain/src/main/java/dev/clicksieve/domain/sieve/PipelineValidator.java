@@ -157,6 +157,7 @@ final class PipelineValidator {
     /** A table may be keyed on a field of any other table, unless that leads back to itself. */
     private void table(String path, Table table) {
         field(path + ".field", table.field());
+        require(!table.matchesAddresses() || table.origin() instanceof Origin.File, path + ".match", "ip needs a file");
         boolean isInCycle = dependenciesOf(table.field()).stream()
                 .anyMatch(field -> table.columnOf(field).isPresent());
         require(

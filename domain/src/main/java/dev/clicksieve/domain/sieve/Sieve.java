@@ -77,8 +77,9 @@ public final class Sieve {
     /** Takes in a click that was screened and enriched earlier, so that only the limits and counts apply to it. */
     public Either<Judgement, Candidate> resume(Click click, Place place) {
         Fields fields = field -> Optional.of(FieldValues.normalize(click.get(field)))
-                .filter(value ->
-                        !value.equals(Table.UNKNOWN) || pipeline.tableOf(field).isEmpty());
+                .filter(value -> pipeline.tableOf(field)
+                        .filter(table -> table.missing().equals(value))
+                        .isEmpty());
         LogLine line = new LogLine(place, 0, click.time(), click.line(), Optional.empty());
         Candidate candidate = new Candidate(line, click.fields(), fields, click.time(), List.of());
         return times.check(click.time()).bimap(candidate::rejected, candidate::at);
@@ -156,7 +157,7 @@ public final class Sieve {
         for (Table table : pipeline.tables()) {
             Table.columnsOf(rules.contentOf(table)).stream()
                     .map(table::fieldOf)
-                    .forEach(field -> enriched.put(field, click.fields().shown(field)));
+                    .forEach(field -> enriched.put(field, pipeline.shown(click.fields(), field)));
         }
         return new Click(enriched, click.time(), click.line().text());
     }
@@ -169,8 +170,7 @@ public final class Sieve {
                 click.observed(),
                 pipeline.counts().stream()
                         .filter(count -> holds(count.only(), click))
-                        .map(count ->
-                                count.incrementOf(click.fields(), click.time(), pipeline.zone(), pipeline::numbersOf))
+                        .map(count -> count.incrementOf(click.fields(), click.time(), pipeline))
                         .toList());
     }
 

@@ -3,35 +3,54 @@ package dev.clicksieve.domain.table;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.sieve.Rules;
+import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.Numbers;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * Adds the columns of the row whose key is a click's field, as fields named {@code name.column}. Start with {@link
- * #of}.
+ * Adds the columns of the row whose key is a click's field, as fields named {@code name.column}. Start with {@link #of}.
  *
  * @param key the table's column that the field is looked up in
+ * @param lastKey the column of each range's last address, if {@code key} has its first; otherwise empty text
+ * @param matchesAddresses whether the keys are ranges of addresses
+ * @param missing what counts and output show in every column for a key that has no row
  */
-public record Table(String name, String field, String key, Origin origin, Numbers numbers) implements Serializable {
-    /** What counts and output show in every column for a key that has no row. Rules see an empty value instead. */
+public record Table(
+        String name,
+        String field,
+        String key,
+        String lastKey,
+        boolean matchesAddresses,
+        Origin origin,
+        Numbers numbers,
+        String missing)
+        implements Serializable {
+    /** The usual value of {@link #missing}. Rules see an empty value instead. */
     public static final String UNKNOWN = "unknown";
 
     /** Starts a table that is kept in the store, and whose key column has the field's name. */
     public static Table of(String name, String field) {
-        return new Table(name, field, field, new Origin.Stored("UTF-8", ""), Numbers.DECIMAL_POINT);
+        return new Table(name, field, field, "", false, new Origin.Stored("UTF-8", ""), Numbers.DECIMAL_POINT, UNKNOWN);
     }
 
     public Table keyedBy(String column) {
-        return new Table(name, field, column, origin, numbers);
+        return new Table(name, field, column, "", false, origin, numbers, missing);
     }
 
-    public Table numbers(Numbers value) {
-        return new Table(name, field, key, origin, value);
+    /** Looks an address up in a column of CIDR ranges, where the longest prefix wins. */
+    public Table keyedByNetwork(String column) {
+        return keyedByRange(column, "");
     }
 
-    /** Takes the rows from a UTF-8 CSV file with a header, which is read again when it changes. */
+    /** Looks an address up between two columns of addresses, both included. */
+    public Table keyedByRange(String firstColumn, String lastColumn) {
+        return new Table(name, field, firstColumn, lastColumn, true, origin, numbers, missing);
+    }
+
+    /** Takes the rows from a UTF-8 CSV file with a header, or from a MaxMind database. It is read again when it changes. */
     public Table file(String location) {
         return from(new Origin.File(location, "UTF-8", ""));
     }
@@ -42,7 +61,19 @@ public record Table(String name, String field, String key, Origin origin, Number
     }
 
     public Table from(Origin value) {
-        return new Table(name, field, key, value, numbers);
+        return new Table(name, field, key, lastKey, matchesAddresses, value, numbers, missing);
+    }
+
+    public Table numbers(Numbers value) {
+        return new Table(name, field, key, lastKey, matchesAddresses, origin, value, missing);
+    }
+
+    public Table missing(String text) {
+        return new Table(name, field, key, lastKey, matchesAddresses, origin, numbers, FieldValues.normalize(text));
+    }
+
+    public boolean isMaxMindDatabase() {
+        return origin instanceof Origin.File file && Case.fold(file.location()).endsWith(".mmdb");
     }
 
     /** The columns of {@link Rows} or of a {@link Lookup}. */

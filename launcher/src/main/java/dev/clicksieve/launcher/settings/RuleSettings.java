@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 
 /** Reads the part of a pipeline file that says what happens to a line. */
@@ -92,14 +93,27 @@ final class RuleSettings {
     }
 
     private static Table table(String name, Setting table) {
-        table.allowing("field", "file", "key", "separator", "encoding", "decimal");
+        table.allowing("field", "file", "key", "separator", "encoding", "decimal", "match", "missing");
         String field = table.get("field").required().text();
-        return new Table(
-                name,
-                field,
-                table.get("key").text(field),
-                origin(table),
-                table.get("decimal").numbers());
+        boolean matchesAddresses = table.get("match").oneOf("exact", "ip").equals("ip");
+        List<String> key = table.get("key").isPresent() ? table.get("key").texts() : List.of(field);
+        if (key.isEmpty() || key.size() > (matchesAddresses ? 2 : 1)) {
+            table.get("key")
+                    .reportError(
+                            "must be one column, or [FIRST, LAST] under match: ip; join fields to look up several");
+        }
+        Table read = new Table(
+                        name,
+                        field,
+                        key.isEmpty() ? field : key.get(0),
+                        key.size() > 1 ? key.get(1) : "",
+                        matchesAddresses,
+                        origin(table),
+                        table.get("decimal").numbers(),
+                        Table.UNKNOWN)
+                .missing(table.get("missing").notLeftEmpty().text(Table.UNKNOWN));
+        table.get("key").forbidUnless(!read.isMaxMindDatabase(), "cannot be given for a MaxMind database");
+        return read;
     }
 
     private static Count count(String name, Setting count) {
