@@ -88,6 +88,27 @@ public final class Bytes {
         return to;
     }
 
+    static boolean startsWith(byte[] text, int from, int to, byte[] prefix) {
+        if (to - from < prefix.length) {
+            return false;
+        }
+        for (int i = 0; i < prefix.length; i++) {
+            if (text[from + i] != prefix[i]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Where the digits end. */
+    static int skipDigits(byte[] text, int from, int to) {
+        int at = from;
+        while (at < to && text[at] >= '0' && text[at] <= '9') {
+            at++;
+        }
+        return at;
+    }
+
     static boolean isSpace(byte value) {
         return FieldValues.isSpace(value);
     }

@@ -18,6 +18,10 @@ interface FastParser {
         if (layout instanceof CsvLayout csv && csv.dialect().separator().getBytes(UTF_8).length == 1) {
             return new FastCsvParser(csv, wanted);
         }
+        if (layout instanceof Fixed fixed
+                && fixed.accessLogLayout().filter(FastAccessLogParser::canRead).isPresent()) {
+            return new FastAccessLogParser(fixed.accessLogLayout().orElseThrow(), fixed.isUsualAccessLog(), wanted);
+        }
         return layout instanceof Fixed fixed && fixed.isJson()
                 ? new FastJsonParser(fixed.fields(), wanted)
                 : (text, from, to, out) -> false;

@@ -9,11 +9,13 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Rules;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.FieldValues;
+import dev.clicksieve.domain.web.ProxyChain;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 
 /**
@@ -115,13 +117,22 @@ final class FieldColumns implements AutoCloseable {
     private Column derive(Derivation derivation, List<Column> inputs) {
         UnaryOperator<String> function = derivation.compile();
         UnaryOperator<String> normalized = text -> FieldValues.normalize(function.apply(text));
-        Column combined = inputs.size() == 1
-                ? inputs.get(0)
-                : computed((row, out) -> out.put(
-                        row,
-                        derivation.combine(
-                                inputs.stream().map(input -> input.string(row)).toList())));
-        return computed(new CachedFunction(combined, normalized));
+        IntFunction<String> combine = row -> derivation.combine(
+                inputs.stream().map(input -> input.string(row)).toList());
+        if (derivation instanceof Derivation.ClientIp client) {
+            return computed(new FastClientIp(
+                    inputs,
+                    new ProxyChain(client.trusted()),
+                    (row, out) -> out.put(row, normalized.apply(combine.apply(row)))));
+        }
+        Column combined = inputs.size() == 1 ? inputs.get(0) : computed((row, out) -> out.put(row, combine.apply(row)));
+        return computed(
+                derivation instanceof Derivation.Parameter parameter && FastParameter.canFind(parameter.name())
+                        ? new FastParameter(
+                                combined,
+                                parameter.name(),
+                                (row, out) -> out.put(row, normalized.apply(combined.string(row))))
+                        : new CachedFunction(combined, normalized));
     }
 
     private Column computed(ComputedColumn.Filler filler) {

@@ -17,6 +17,10 @@ record AccessLogSyntax() implements Fixed.Syntax {
     static final List<String> FIELDS =
             List.of("ip", "user", "time", "method", "path", "protocol", "status", "bytes", "referrer", "agent");
 
+    /** A line of this layout whose user is a dash, and which may go on after the agent, is read as the layout reads it. */
+    static final LayoutSyntax COMBINED = LayoutText.parse(
+            "$remote_addr - $remote_user [$time_local] \"$request\" $status $body_bytes_sent \"$http_referer\" \"$http_user_agent\"");
+
     private static final String SET_A_LAYOUT = "; if the server logs another format, paste that as the format's layout";
 
     @Override

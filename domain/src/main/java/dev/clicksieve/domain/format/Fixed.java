@@ -69,6 +69,18 @@ public final class Fixed implements Format, Layout {
         return ParserAdapters.onBytes(lineParser(wanted));
     }
 
+    /** Whether this is an access log in one of the usual formats, for which no layout was given. */
+    public boolean isUsualAccessLog() {
+        return syntax instanceof AccessLogSyntax;
+    }
+
+    /** The layout of an access log. Of the usual formats, it is that of the combined one. */
+    public Optional<LayoutSyntax> accessLogLayout() {
+        return isUsualAccessLog()
+                ? Optional.of(AccessLogSyntax.COMBINED)
+                : Optional.of(syntax).filter(LayoutSyntax.class::isInstance).map(LayoutSyntax.class::cast);
+    }
+
     public boolean isJson() {
         return syntax instanceof JsonSyntax;
     }

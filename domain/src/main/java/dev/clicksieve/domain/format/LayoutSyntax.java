@@ -1,7 +1,5 @@
 package dev.clicksieve.domain.format;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.Case;
@@ -19,26 +17,30 @@ import java.util.Optional;
  *
  * @param start the literal text before the first variable
  */
-record LayoutSyntax(String start, List<LogVariable> variables) implements Fixed.Syntax {
+public record LayoutSyntax(String start, List<LogVariable> variables) implements Fixed.Syntax {
     private static final List<String> PARTS_OF_A_REQUEST = List.of("method", "path", "protocol");
 
     /**
      * Where a field's value comes from.
      *
-     * @param part is an index into {@link #PARTS_OF_A_REQUEST}, or -1 for the variable's whole value
+     * @param part is 0, 1 or 2 for the method, path or protocol of a request, or -1 for the variable's whole value
      */
-    private record Source(int variable, int part) {}
+    public record Source(int variable, int part) {}
 
     List<String> fields() {
         return List.copyOf(sources().keySet());
     }
 
+    public List<Source> sourcesOf(List<String> wanted) {
+        List<Source> all = List.copyOf(sources().values());
+        return wanted.stream()
+                .map(name -> all.get(Case.indexOf(fields(), name)))
+                .toList();
+    }
+
     @Override
     public LineParser parser(List<String> fields, List<String> wanted) {
-        Map<String, Source> all = sources();
-        List<Source> sources = wanted.stream()
-                .map(name -> requireNonNull(all.get(fields.get(Case.indexOf(fields, name)))))
-                .toList();
+        List<Source> sources = sourcesOf(wanted);
         List<ValueShape> shapes = variables.stream().map(LogVariable::shape).toList();
         return line -> Optional.of(split(line, shapes)
                 .bimap(

@@ -10,7 +10,7 @@ import java.util.Set;
  * @param spaces how many spaces every value has, as a time has one before its offset
  * @param after the literal text between this variable and the next
  */
-record LogVariable(String name, int spaces, String after) implements Serializable {
+public record LogVariable(String name, int spaces, String after) implements Serializable {
     /** The variables whose values start with a slash, so that they need no text before them. */
     private static final Set<String> PATHS = Set.of("request_uri", "uri");
 
@@ -26,7 +26,7 @@ record LogVariable(String name, int spaces, String after) implements Serializabl
         return PATHS.contains(name);
     }
 
-    ValueShape shape() {
+    public ValueShape shape() {
         return switch (name) {
             case "remote_addr", "realip_remote_addr", "server_addr" -> ValueShape.CLIENT;
             case "status" -> ValueShape.STATUS;

@@ -4,7 +4,7 @@ import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.web.IpAddress;
 
 /** What the value of an access log's variable looks like. A line is rejected if one of its values looks otherwise. */
-enum ValueShape {
+public enum ValueShape {
     CLIENT("an address or a host's name"),
     STATUS("a status of three digits"),
     NUMBER("a number"),
