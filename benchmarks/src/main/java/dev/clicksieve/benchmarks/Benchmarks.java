@@ -37,8 +37,8 @@ public final class Benchmarks implements Callable<Integer> {
     private int rounds = 3;
 
     @CommandLine.Parameters(arity = "0..*", paramLabel = "GROUP")
-    private List<String> groups =
-            List.of("files", "variants", "socket", "json", "kafka", "sizes", "limits", "live", "per-line");
+    private List<String> groups = List.of(
+            "files", "variants", "socket", "json", "kafka", "access-log", "sizes", "limits", "live", "per-line");
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Benchmarks()).execute(arguments));
@@ -85,6 +85,7 @@ public final class Benchmarks implements Callable<Integer> {
                         .run("Clicksieve", "broadcast")
                         .run("Structured Streaming", "structured");
             case "kafka" -> kafka(redis);
+            case "access-log" -> new AccessLogs(FOLDER, redis, lines / 2).measure();
             case "sizes" -> new Sizes(FOLDER, redis, lines).measure();
             case "limits" -> new Sizes(FOLDER, redis, lines).deduplication();
             case "live" -> new Live(FOLDER, redis).measure();

@@ -28,7 +28,7 @@ final class Sizes {
         this.usual = ProductRun.pipeline("{files: logs}", "csv", redis.port());
     }
 
-    private static void header() {
+    static void header() {
         System.out.println(
                 "\nSizes, whole command from cold\n\n| | heap | lines | ready after | then lines/s | whole s | peak MiB |\n|---|--:|--:|--:|--:|--:|--:|");
     }
@@ -100,7 +100,7 @@ final class Sizes {
         System.out.println("\nRedis holds " + bytes / (clicks - blocked) + " bytes for each de-duplicated key.");
     }
 
-    private void drain(String label, String heap, String pipeline) throws IOException {
+    void drain(String label, String heap, String pipeline) throws IOException {
         Files.writeString(folder.resolve("sizes.yaml"), pipeline);
         long start = System.currentTimeMillis();
         try (Child run = Live.clicksieve(folder, "-Xmx" + heap, "run", "sizes.yaml", "--drain")
