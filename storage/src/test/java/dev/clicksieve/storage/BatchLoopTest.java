@@ -13,6 +13,7 @@ import dev.clicksieve.application.memory.MemorySource;
 import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.memory.TestDriver;
 import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.query.Ban;
 import dev.clicksieve.application.query.Explanation;
@@ -307,6 +308,31 @@ class BatchLoopTest {
                 List.of(Blacklist.of("staff", "ad").ignoringCase(), staff.matching(Match.CONTAINS), staff)) {
             assertThatThrownBy(() -> driver(clicks().blacklist(changed)))
                     .hasMessageStartingWith("list staff is stored as");
+        }
+    }
+
+    /** A log that is rotated more often than a large batch takes fails every large batch in this way. */
+    @Test
+    void aBacklogIsWorkedOffEvenIfOnlySmallBatchesSucceed() {
+        AtomicReference<Instant> now = new AtomicReference<>(START);
+        Job job = job(clicks()).withSimulatedTime(now::get);
+        MemorySource source = new MemorySource(job.pipeline().headlessLayout());
+        IntStream.range(0, 5000).forEach(user -> source.append("2024-01-31," + user + ",7"));
+
+        try (BatchLoop<Reference> loop =
+                new BatchLoop<>(job, source, new Broadcaster.Local(Containers.PLAIN), () -> 1)) {
+            for (int attempt = 0; attempt < 50; attempt++) {
+                now.updateAndGet(time -> time.plusSeconds(5));
+                loop.plan().ifPresent(batch -> {
+                    if (batch.parts().get(0).slices().get(0).bytes() > 30_000) {
+                        loop.drop(new Outage("the log was rotated"));
+                    } else {
+                        loop.run(new LocalExecutor(batch));
+                    }
+                });
+            }
+
+            assertThat(loop.ledger().read()).isEqualTo(5000);
         }
     }
 }

@@ -110,7 +110,8 @@ public final class BatchLoop<H> implements AutoCloseable {
             sizer.overflowed(current.bytes(), current.batch().cellsByName());
         } else {
             isStoreFull = Failures.causeToShow(cause) instanceof StoreFull;
-            if (current != null && isStoreFull) {
+            if (current != null) {
+                // A smaller batch may fit into a full store, or end before its log is rotated again.
                 sizer.shrink(current.bytes());
             }
             failure = run.retries.note(cause, now());

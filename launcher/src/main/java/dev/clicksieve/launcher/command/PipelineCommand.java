@@ -1,4 +1,5 @@
 package dev.clicksieve.launcher.command;
+import tools.jackson.jr.ob.JSON;
 
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.query.Results;
