@@ -57,14 +57,18 @@ final class PatternReader implements TimeReader {
 
     /** The formatter is shown an offset in place of the abbreviation, so that it does not guess the zone. */
     private Optional<Instant> readWith(MatchResult abbreviation, String text) {
-        LocalDateTime local = localTimeOf(formatter.parse(
-                text.substring(0, abbreviation.start()) + "+00:00" + text.substring(abbreviation.end())));
-        return ZoneAbbreviations.offsetOf(abbreviation.group(), zone, local).map(local::toInstant);
+        TemporalAccessor parsed = formatter.parse(
+                text.substring(0, abbreviation.start()) + "+00:00" + text.substring(abbreviation.end()));
+        LocalDateTime local = localTimeOf(parsed);
+        return statedOffset(parsed)
+                .or(() -> ZoneAbbreviations.offsetOf(abbreviation.group(), zone, local))
+                .map(local::toInstant);
     }
 
     private Optional<Instant> readWithoutAbbreviation(String text) {
         TemporalAccessor parsed = formatter.parse(text);
-        ZoneId stated = parsed.query(TemporalQueries.zone());
+        ZoneId stated =
+                statedOffset(parsed).map(ZoneId.class::cast).orElseGet(() -> parsed.query(TemporalQueries.zone()));
         boolean isGuessed = hasAbbreviation
                 && stated != null
                 && !(stated.normalized() instanceof ZoneOffset)
@@ -74,6 +78,13 @@ final class PatternReader implements TimeReader {
                 : Optional.of(localTimeOf(parsed)
                         .atZone(stated == null ? zone : stated)
                         .toInstant());
+    }
+
+    /** An offset holds even where a zone's name stands beside it, as in {@code +0800 CST}. */
+    private static Optional<ZoneOffset> statedOffset(TemporalAccessor parsed) {
+        return parsed.isSupported(ChronoField.OFFSET_SECONDS)
+                ? Optional.of(ZoneOffset.ofTotalSeconds(parsed.get(ChronoField.OFFSET_SECONDS)))
+                : Optional.empty();
     }
 
     private static LocalDateTime localTimeOf(TemporalAccessor parsed) {

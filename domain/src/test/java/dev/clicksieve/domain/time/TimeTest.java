@@ -264,4 +264,12 @@ AMT > UTC >
                         .reason())
                 .isEqualTo(Reason.FUTURE_TIME);
     }
+
+    @Test
+    void aStatedOffsetWinsOverAnAbbreviationBesideIt() {
+        assertThat(Stream.of("CST", "PST", "Asia/Tokyo")
+                        .map(name -> TimeReader.ofPattern("yyyy-MM-dd HH:mm Z z", ZoneId.of("America/Chicago"))
+                                .read("2024-01-31 12:00 +0800 " + name)))
+                .containsOnly(Optional.of(Instant.parse("2024-01-31T04:00:00Z")));
+    }
 }

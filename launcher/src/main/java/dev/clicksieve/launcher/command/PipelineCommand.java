@@ -1,5 +1,4 @@
 package dev.clicksieve.launcher.command;
-import tools.jackson.jr.ob.JSON;
 
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.query.Results;
