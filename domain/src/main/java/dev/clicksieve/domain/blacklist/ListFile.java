@@ -12,7 +12,7 @@ public final class ListFile {
     /** An ad blocker's rule such as {@code site.example##.banner}, which hides part of a page and blocks no site. */
     private static final Pattern ELEMENT_RULE = Pattern.compile("[^\\s#;]*#@?[$?%]{0,2}##?[^\\s#]");
 
-    /** The groups are the mark of an exception and the domain. Only options that narrow nothing are allowed. */
+    /** The groups are the mark of an exception and the domain. It accepts only the options that still block the whole domain. */
     private static final Pattern DOMAIN_RULE =
             Pattern.compile("(@@)?\\|\\|([\\p{L}\\p{N}_.-]+)\\^\\|?(\\$(important|all|document|doc))?");
 
@@ -20,6 +20,10 @@ public final class ListFile {
     private static final Pattern LOCAL_NAME =
             Pattern.compile("(?i)local|localhost(\\.localdomain)?|localhost[46].*|broadcasthost|ip6-[a-z]+");
     private static final Pattern COLUMN_END = Pattern.compile("[\\s,|]+");
+
+    /** The dash of a range, which is followed by another address. */
+    private static final Pattern SPACED_DASH =
+            Pattern.compile("(?<=\\S)\\s++-\\s++(?=\\d+\\.\\d+\\.\\d+\\.|\\p{XDigit}*:\\p{XDigit}*:)");
 
     private final Match match;
 
@@ -86,8 +90,14 @@ public final class ListFile {
         if (IpRange.parse(text).isPresent()) {
             return text;
         }
-        String[] columns = COLUMN_END.split(text.replace("\"", "").replace(" - ", "-"), 3);
-        return columns.length > 1 && IpAddress.parse(columns[1]).isPresent() ? text : columns[0];
+        List<String> columns = List.of(
+                COLUMN_END.split(SPACED_DASH.matcher(text.replace("\"", "")).replaceFirst("-"), 4));
+        boolean isAmbiguous = columns.stream()
+                .skip(1)
+                .limit(2)
+                .anyMatch(column ->
+                        column.matches("/\\d+") || IpRange.parse(column).isPresent());
+        return isAmbiguous ? text : columns.get(0);
     }
 
     private static String withoutComment(String text) {

@@ -91,5 +91,9 @@ class ListFileTest {
                         "1.0.2.0 - 1.0.2.9 , 000 , name",
                         "1.0.3.0 255.255.255.0"))
                 .containsExactly("1.0.0.0/24", "1.0.1.1", "1.0.1.2", "1.0.2.0-1.0.2.9", "1.0.3.0 255.255.255.0");
+        assertThat(rules(Match.IP, "1.0.2.0\t-  1.0.2.9 spam", "1.0.2.10 - spam"))
+                .containsExactly("1.0.2.0-1.0.2.9", "1.0.2.10");
+        String[] ambiguous = {"1.0.0.0/24, 2.0.0.0/24", "10.0.0.0 /8", "10.0.0.0 netmask 255.0.0.0"};
+        assertThat(rules(Match.IP, ambiguous)).containsExactly(ambiguous);
     }
 }
