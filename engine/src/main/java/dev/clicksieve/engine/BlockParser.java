@@ -23,6 +23,7 @@ final class BlockParser implements Layout.Values {
     private final Block block;
     private final Layout layout;
     private final List<String> shown;
+    private final List<String> wanted;
     private final Column[] columns;
     private final FastParser fastParser;
     private final Layout.Parser parser;
@@ -36,7 +37,7 @@ final class BlockParser implements Layout.Values {
         this.block = block;
         this.layout = layout;
         this.shown = layout.namedFields();
-        List<String> wanted = Stream.concat(needed.stream(), shown.stream().filter(unused -> block.hasFateListener()))
+        this.wanted = Stream.concat(needed.stream(), shown.stream().filter(unused -> block.hasFateListener()))
                 .distinct()
                 .toList();
         this.columns = wanted.stream().map(block::column).toArray(Column[]::new);
@@ -127,6 +128,12 @@ final class BlockParser implements Layout.Values {
         Map<String, String> fields =
                 new LinkedHashMap<>(shown.isEmpty() ? layout.ownFields(block.lines.string(ofRow)) : Map.of());
         shown.forEach(field -> fields.put(field, block.column(field).string(ofRow)));
+        if (shown.isEmpty()) {
+            wanted.stream()
+                    .filter(field -> !block.column(field).string(ofRow).isEmpty())
+                    .forEach(field ->
+                            fields.putIfAbsent(field, block.column(field).string(ofRow)));
+        }
         return fields;
     }
 }

@@ -41,6 +41,13 @@ public final class RecordParser {
                     IntStream.range(0, wanted.size()).forEach(i -> byName.put(wanted.get(i), values.get(i)));
                     Map<String, String> own = new LinkedHashMap<>(shown.isEmpty() ? layout.ownFields(line) : Map.of());
                     shown.forEach(field -> own.put(field, byName.getOrDefault(field, "")));
+                    if (shown.isEmpty()) {
+                        // A path into an array is not among a line's own fields, but a later sink of the click needs
+                        // it.
+                        wanted.stream()
+                                .filter(field -> !byName.getOrDefault(field, "").isEmpty())
+                                .forEach(field -> own.putIfAbsent(field, byName.get(field)));
+                    }
                     return new Parsed(own, byName);
                 }));
     }

@@ -125,5 +125,9 @@ class FormatsTest {
                                 "{\"items\":[{}")
                         .words())
                 .containsExactly("A|7", "|", "bad-json");
+        assertThat(Judged.of(Pipeline.named("test", Formats.json()).count(Count.of("c", "items.0")), "{\"items\":[7]}")
+                        .clicks())
+                .map(click -> click.get("items.0"))
+                .containsExactly("7");
     }
 }
