@@ -114,7 +114,7 @@ class SparkTest {
         Pipeline flaky = new Pipeline(
                 plain.name(),
                 plain.format(),
-                plain.numbers(),
+                plain.decimalMark(),
                 plain.timing(),
                 plain.derived(),
                 plain.only(),

@@ -3,8 +3,8 @@ package dev.clicksieve.engine;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Sketch;
 import dev.clicksieve.domain.count.Total;
+import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.text.FieldValues;
-import dev.clicksieve.domain.text.Numbers;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,10 +25,10 @@ interface Accumulator extends Serializable {
         return 0;
     }
 
-    static Accumulator of(Measure measure, Numbers numbers) {
+    static Accumulator of(Measure measure, DecimalMark decimalMark) {
         return measure instanceof Measure.Clicks
                 ? new OfClicks()
-                : measure instanceof Measure.Distinct ? new OfSketches() : new Plain(measure, numbers);
+                : measure instanceof Measure.Distinct ? new OfSketches() : new Plain(measure, decimalMark);
     }
 
     final class OfClicks implements Accumulator {
@@ -84,13 +84,13 @@ interface Accumulator extends Serializable {
         private static final int MOST_REMEMBERED = 256;
 
         private final Measure measure;
-        private final Numbers numbers;
+        private final DecimalMark decimalMark;
         private final List<Total> totals = new ArrayList<>();
         private final transient Map<String, Optional<Total>> byValue = new HashMap<>();
 
-        Plain(Measure measure, Numbers numbers) {
+        Plain(Measure measure, DecimalMark decimalMark) {
             this.measure = measure;
-            this.numbers = numbers;
+            this.decimalMark = decimalMark;
         }
 
         @Override
@@ -100,8 +100,8 @@ interface Accumulator extends Serializable {
             }
             String value = values.string(row);
             Optional<Total> total = byValue.size() < MOST_REMEMBERED || byValue.containsKey(value)
-                    ? byValue.computeIfAbsent(value, unused -> measure.totalOf(value, numbers))
-                    : measure.totalOf(value, numbers);
+                    ? byValue.computeIfAbsent(value, unused -> measure.totalOf(value, decimalMark))
+                    : measure.totalOf(value, decimalMark);
             total.ifPresent(more -> totals.set(cell, totals.get(cell).plus(more)));
             return total.isPresent();
         }

@@ -37,7 +37,7 @@ final class CountStep implements Runnable {
         this.measured = count.measures().stream()
                 .map(measure -> measure.field().isEmpty() ? new Column() : columns.forMeasure(measure.field()))
                 .toArray(Column[]::new);
-        this.accumulators = measure -> Accumulator.of(measure, pipeline.numbersOf(measure.field()));
+        this.accumulators = measure -> Accumulator.of(measure, pipeline.decimalMarkOf(measure.field()));
         this.tally = tally;
     }
 

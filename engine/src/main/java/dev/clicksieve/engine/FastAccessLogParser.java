@@ -4,44 +4,42 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.format.LayoutSyntax;
+import dev.clicksieve.domain.format.LogVariable;
 import dev.clicksieve.domain.format.ValueShape;
 import java.util.List;
 
-/** Parses an access log's line that has no escapes, and in which no value holds the first byte of the text after it. */
+/** Parses an access log's line that has no user and no escapes, and in which no value holds the first byte of the text after it. */
 final class FastAccessLogParser implements FastParser {
     private static final byte[] PROTOCOL = " HTTP/".getBytes(UTF_8);
 
-    private final boolean isUsual;
+    private final boolean isDefaultLayout;
     private final byte[] start;
-    private final byte[][] after;
+    private final byte[][] followingText;
     private final ValueShape[] shapes;
-    private final LayoutSyntax.Source[] sources;
+    private final LayoutSyntax.FieldPosition[] positions;
     private final int[] starts;
     private final int[] ends;
 
-    /** In the usual format, only a line without a user is read here, and anything may follow the agent. */
-    FastAccessLogParser(LayoutSyntax layout, boolean isUsual, List<String> wanted) {
-        this.isUsual = isUsual;
+    /** In the usual format, anything may follow the agent. */
+    FastAccessLogParser(LayoutSyntax layout, boolean isDefaultLayout, List<String> wanted) {
+        this.isDefaultLayout = isDefaultLayout;
         start = layout.start().getBytes(UTF_8);
-        after = layout.variables().stream()
-                .map(variable -> variable.after().getBytes(UTF_8))
+        followingText = layout.variables().stream()
+                .map(variable -> variable.followingText().getBytes(UTF_8))
                 .toArray(byte[][]::new);
-        shapes = layout.variables().stream()
-                .map(variable ->
-                        isUsual && variable.name().equals("remote_user") ? ValueShape.STATUS : variable.shape())
-                .toArray(ValueShape[]::new);
-        sources = layout.sourcesOf(wanted).toArray(LayoutSyntax.Source[]::new);
-        starts = new int[after.length];
-        ends = new int[after.length];
+        shapes = layout.variables().stream().map(LogVariable::shape).toArray(ValueShape[]::new);
+        positions = layout.positionsOf(wanted).toArray(LayoutSyntax.FieldPosition[]::new);
+        starts = new int[followingText.length];
+        ends = new int[followingText.length];
     }
 
     static boolean canRead(LayoutSyntax layout) {
         return layout.variables().stream()
                         .limit(layout.variables().size() - 1L)
-                        .noneMatch(variable -> variable.after().isEmpty())
+                        .noneMatch(variable -> variable.followingText().isEmpty())
                 && layout.variables().stream()
-                        .noneMatch(variable ->
-                                variable.spaces() > 0 && variable.after().startsWith(" "));
+                        .noneMatch(variable -> variable.spaces() > 0
+                                && variable.followingText().startsWith(" "));
     }
 
     @Override
@@ -50,27 +48,27 @@ final class FastAccessLogParser implements FastParser {
             return false;
         }
         int at = from + start.length;
-        for (int i = 0; i < after.length; i++) {
+        for (int i = 0; i < followingText.length; i++) {
             starts[i] = at;
-            ends[i] = after[i].length == 0 ? to : Bytes.find(text, at, to, after[i][0]);
-            if (!Bytes.startsWith(text, ends[i], to, after[i]) || !isPlain(i, text, to)) {
+            ends[i] = followingText[i].length == 0 ? to : Bytes.find(text, at, to, followingText[i][0]);
+            if (!Bytes.startsWith(text, ends[i], to, followingText[i]) || !isPlain(i, text, to)) {
                 return false;
             }
-            at = ends[i] + after[i].length;
+            at = ends[i] + followingText[i].length;
         }
-        if (at < to && !isUsual) {
+        if (at < to && !isDefaultLayout) {
             return false;
         }
-        for (int column = 0; column < sources.length; column++) {
+        for (int column = 0; column < positions.length; column++) {
             set(column, text, out);
         }
         return true;
     }
 
     private void set(int column, byte[] text, Layout.Values out) {
-        int from = starts[sources[column].variable()];
-        int to = ends[sources[column].variable()];
-        int part = sources[column].part();
+        int from = starts[positions[column].variable()];
+        int to = ends[positions[column].variable()];
+        int part = positions[column].part();
         int path = part < 0 ? to : Bytes.find(text, from, to, ' ');
         int protocol = part < 0 ? to : Bytes.find(text, path + 1, to, ' ');
         out.set(column, part <= 0 ? from : part == 1 ? path : protocol, part <= 0 ? path : part == 1 ? protocol : to);
@@ -86,6 +84,7 @@ final class FastAccessLogParser implements FastParser {
                         && shapes[variable] != ValueShape.LIST)
                 || switch (shapes[variable]) {
                     case CLIENT -> Ipv4.parse(text, from, to) >= 0;
+                    case IDENTITY, USER -> false;
                     case STATUS -> to - from == 3 && Bytes.skipDigits(text, from, to) == to;
                     case NUMBER -> isNumber(text, from, to);
                     case WORD -> Bytes.find(text, from, to, ' ') == to && Bytes.find(text, from, to, '\t') == to;

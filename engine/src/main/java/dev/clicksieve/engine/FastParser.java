@@ -20,7 +20,7 @@ interface FastParser {
         }
         if (layout instanceof Fixed fixed
                 && fixed.accessLogLayout().filter(FastAccessLogParser::canRead).isPresent()) {
-            return new FastAccessLogParser(fixed.accessLogLayout().orElseThrow(), fixed.isUsualAccessLog(), wanted);
+            return new FastAccessLogParser(fixed.accessLogLayout().orElseThrow(), fixed.isDefaultAccessLog(), wanted);
         }
         return layout instanceof Fixed fixed && fixed.isJson()
                 ? new FastJsonParser(fixed.fields(), wanted)

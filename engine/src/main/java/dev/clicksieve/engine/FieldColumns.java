@@ -125,7 +125,9 @@ final class FieldColumns implements AutoCloseable {
                     new ProxyChain(client.trusted()),
                     (row, out) -> out.put(row, normalized.apply(combine.apply(row)))));
         }
-        Column combined = inputs.size() == 1 ? inputs.get(0) : computed((row, out) -> out.put(row, combine.apply(row)));
+        Column combined = inputs.size() == 1 && !(derivation instanceof Derivation.Join)
+                ? inputs.get(0)
+                : computed((row, out) -> out.put(row, combine.apply(row)));
         return computed(
                 derivation instanceof Derivation.Parameter parameter && FastParameter.canFind(parameter.name())
                         ? new FastParameter(

@@ -114,7 +114,7 @@ final class Steps implements AutoCloseable {
             wanted.addAll(oneOf.values());
             return isAmong(wanted, column);
         }
-        Predicate<String> test = only.condition().compile(pipeline.numbersOf(only.field()));
+        Predicate<String> test = only.condition().compile(pipeline.decimalMarkOf(only.field()));
         return row -> test.test(column.string(row));
     }
 

@@ -18,9 +18,9 @@ import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Lookup;
 import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.Json;
-import dev.clicksieve.domain.text.Numbers;
 import dev.clicksieve.domain.time.Timing;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
@@ -98,7 +98,7 @@ final class RandomJob {
         builder.time(new Timing(oneOf(List.of("time", "time", "time", "")), "", ZoneId.of("Europe/Berlin")));
         builder.table(table("campaign_row", "ad_row.campaign", "owner", "note"))
                 .table(table("ad_row", "ad", "campaign", "cpc"));
-        builder.numbers(oneOf(List.of(Numbers.values())));
+        builder.decimalMark(oneOf(List.of(DecimalMark.values())));
         builder.field(derived("second", List.of("first", "user", "campaign_row.owner")))
                 .field(derived("first", List.of("user", "ad", "price", "ad_row.cpc")));
         repeat(1, i -> builder.only(oneOf(USABLE), condition()));

@@ -31,7 +31,7 @@ final class LedgerWarnings {
                         "count " + count.name() + " could not add " + count.sum() + " for "
                                 + SafeText.number(whole.unsummed().getOrDefault(count.name(), 0L))
                                 + " of its clicks, as the value is not a number like "
-                                + pipeline.numbersOf(count.sum()).example()
+                                + pipeline.decimalMarkOf(count.sum()).example()
                                 + pipeline.tableOf(count.sum())
                                         .map(table ->
                                                 " or table " + table.name() + " has no row for it; complete the table")

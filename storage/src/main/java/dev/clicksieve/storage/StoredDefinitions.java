@@ -24,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -97,6 +98,11 @@ final class StoredDefinitions {
             Map<String, Object> meaning = meaning(pipeline, count.by(), count.window());
             meaning.put("sum", field(pipeline, count.sum()));
             meaning.put("distinct", field(pipeline, count.distinct()));
+            List<String> missing = count.by().stream()
+                    .flatMap(field -> pipeline.tableOf(field).stream())
+                    .map(Table::missing)
+                    .toList();
+            meaning.put("missing", missing.stream().allMatch(Table.UNKNOWN::equals) ? "" : missing);
             meaning.put("only", conditions(pipeline, pipeline.only()));
             meaning.put("its own only", conditions(pipeline, count.only()));
             meanings.put("count " + count.name(), text(meaning));
@@ -121,7 +127,9 @@ final class StoredDefinitions {
         conditions.forEach(only -> byField.merge(
                 field(pipeline, only.field()),
                 condition(only.condition()),
-                (one, other) -> Json.object("all", List.of(one, other))));
+                // Format 1 has only the last of several lists of values for one field.
+                (one, other) ->
+                        one instanceof Set && other instanceof Set ? other : Json.object("all", List.of(one, other))));
         return byField.isEmpty() ? "" : byField;
     }
 
@@ -179,8 +187,7 @@ final class StoredDefinitions {
     private static String lookedUp(Pipeline pipeline, Table table, String name) {
         String key = table.lastKey().isEmpty() ? table.key() : table.key() + " to " + table.lastKey();
         return Case.fold(name + " where " + key + (table.matchesAddresses() ? " holds " : " = "))
-                + field(pipeline, table.field())
-                + (table.missing().equals(Table.UNKNOWN) ? "" : " or else " + table.missing());
+                + field(pipeline, table.field());
     }
 
     private static String derived(Pipeline pipeline, DerivedField field) {

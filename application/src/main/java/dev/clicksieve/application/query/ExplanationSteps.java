@@ -65,7 +65,7 @@ final class ExplanationSteps {
         if (passesOnly() && passesLists() && passesLimits()) {
             pipeline.tables().forEach(this::showTable);
             pipeline.counts()
-                    .forEach(count -> whyLeftAlone(count.only()).ifPresent(why -> add("count " + count.name(), why)));
+                    .forEach(count -> whyNotApplied(count.only()).ifPresent(why -> add("count " + count.name(), why)));
             judgement.increments().forEach(this::showIncrement);
         }
         add(
@@ -117,12 +117,13 @@ final class ExplanationSteps {
     }
 
     private String passes(List<Only> only) {
-        return whyLeftAlone(only).orElse("passes");
+        return whyNotApplied(only).orElse("passes");
     }
 
-    private Optional<String> whyLeftAlone(List<Only> conditions) {
+    private Optional<String> whyNotApplied(List<Only> conditions) {
         return conditions.stream()
-                .filter(only -> !Only.allOf(List.of(only), pipeline::numbersOf).test(judgement.fields()))
+                .filter(only ->
+                        !Only.allOf(List.of(only), pipeline::decimalMarkOf).test(judgement.fields()))
                 .findFirst()
                 .map(only -> "does not apply, as " + only.field() + " is not " + only.condition());
     }

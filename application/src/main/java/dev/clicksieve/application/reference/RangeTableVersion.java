@@ -55,7 +55,7 @@ final class RangeTableVersion extends WholeTableVersion {
                                         conflict.one().line(), conflict.other().line()) + " and "
                                 + Math.max(
                                         conflict.one().line(), conflict.other().line())
-                                + " overlap, and neither is the narrower")),
+                                + " overlap in part, or are equal and have different values")),
                 rows.size());
     }
 

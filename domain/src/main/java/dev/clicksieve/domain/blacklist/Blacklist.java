@@ -88,7 +88,7 @@ public record Blacklist(
                 ignoresCase,
                 exceptions,
                 observes,
-                new Only(otherField, condition).after(only));
+                new Only(otherField, condition).appendedTo(only));
     }
 
     /** Every field that the list reads. */

@@ -4,8 +4,8 @@ import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
 import dev.clicksieve.domain.blacklist.Matcher;
 import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.text.FieldValues;
-import dev.clicksieve.domain.text.Numbers;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.HashSet;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** A test of one value. Its {@code toString} says in words which values pass. */
 public sealed interface Condition extends Serializable {
     /** Prepares the test, which must have no {@link #errors}. Many threads may use the result at once. */
-    Predicate<String> compile(Numbers numbers);
+    Predicate<String> compile(DecimalMark decimalMark);
 
     /** Says what is wrong with the test, in words that follow the name of its field. */
     List<String> errors();
@@ -53,7 +53,7 @@ public sealed interface Condition extends Serializable {
         }
 
         @Override
-        public Predicate<String> compile(Numbers numbers) {
+        public Predicate<String> compile(DecimalMark decimalMark) {
             return new HashSet<>(values)::contains;
         }
 
@@ -71,7 +71,7 @@ public sealed interface Condition extends Serializable {
     /** Holds for the values that match one of the entries. */
     record Matches(Match match, List<String> entries) implements Condition {
         @Override
-        public Predicate<String> compile(Numbers numbers) {
+        public Predicate<String> compile(DecimalMark decimalMark) {
             Matcher matcher = Blacklist.of("condition", "value").matching(match).matcherOf(entries);
             return value -> matcher.entryFor(value).isPresent();
         }
@@ -94,8 +94,9 @@ public sealed interface Condition extends Serializable {
     /** Holds for the numbers on one side of a bound, which is included. */
     record Bound(BigDecimal bound, boolean isMinimum) implements Condition {
         @Override
-        public Predicate<String> compile(Numbers numbers) {
-            return value -> numbers.parse(value)
+        public Predicate<String> compile(DecimalMark decimalMark) {
+            return value -> decimalMark
+                    .parse(value)
                     .filter(number -> isMinimum ? number.compareTo(bound) >= 0 : number.compareTo(bound) <= 0)
                     .isPresent();
         }
@@ -115,8 +116,8 @@ public sealed interface Condition extends Serializable {
     /** Holds where both tests hold. */
     record Both(Condition first, Condition second) implements Condition {
         @Override
-        public Predicate<String> compile(Numbers numbers) {
-            return first.compile(numbers).and(second.compile(numbers));
+        public Predicate<String> compile(DecimalMark decimalMark) {
+            return first.compile(decimalMark).and(second.compile(decimalMark));
         }
 
         @Override
@@ -141,8 +142,8 @@ public sealed interface Condition extends Serializable {
     /** Holds where the other test fails. */
     record Not(Condition other) implements Condition {
         @Override
-        public Predicate<String> compile(Numbers numbers) {
-            return other.compile(numbers).negate();
+        public Predicate<String> compile(DecimalMark decimalMark) {
+            return other.compile(decimalMark).negate();
         }
 
         @Override

@@ -1,7 +1,7 @@
 package dev.clicksieve.domain.condition;
 
 import dev.clicksieve.domain.click.Fields;
-import dev.clicksieve.domain.text.Numbers;
+import dev.clicksieve.domain.text.DecimalMark;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Function;
@@ -11,10 +11,10 @@ import java.util.stream.Stream;
 /** A condition on one field. A pipeline skips the lines that fail it, and a rule or a count leaves them alone. */
 public record Only(String field, Condition condition) implements Serializable {
     /** Prepares the test that all of these conditions hold. */
-    public static Predicate<Fields> allOf(List<Only> conditions, Function<String, Numbers> numbersOfField) {
+    public static Predicate<Fields> allOf(List<Only> conditions, Function<String, DecimalMark> decimalMarkOfField) {
         Predicate<Fields> all = fields -> true;
         for (Only only : conditions) {
-            Predicate<String> test = only.condition.compile(numbersOfField.apply(only.field));
+            Predicate<String> test = only.condition.compile(decimalMarkOfField.apply(only.field));
             all = all.and(fields -> test.test(fields.get(only.field)));
         }
         return all;
@@ -25,7 +25,7 @@ public record Only(String field, Condition condition) implements Serializable {
     }
 
     /** Returns a list with this condition after the others. */
-    public List<Only> after(List<Only> others) {
+    public List<Only> appendedTo(List<Only> others) {
         return Stream.concat(others.stream(), Stream.of(this)).toList();
     }
 

@@ -1,7 +1,7 @@
 package dev.clicksieve.domain.count;
 
+import dev.clicksieve.domain.click.FieldFormats;
 import dev.clicksieve.domain.click.Fields;
-import dev.clicksieve.domain.click.Notation;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.time.Windows;
@@ -42,7 +42,7 @@ public record Count(
 
     /** Counts only the lines whose value of a field passes a test. */
     public Count only(String field, Condition condition) {
-        return new Count(name, by, window, keep, measures, new Only(field, condition).after(only));
+        return new Count(name, by, window, keep, measures, new Only(field, condition).appendedTo(only));
     }
 
     /** Adds up a field. Empty text means no sum. */
@@ -88,13 +88,13 @@ public record Count(
     }
 
     /** Works out what one click adds to this count. */
-    public Increment incrementOf(Fields click, Instant time, Notation notation) {
-        long start = isWindowed() ? new Windows(window, notation.zone()).startOf(time.getEpochSecond()) : ALL_TIME;
+    public Increment incrementOf(Fields click, Instant time, FieldFormats formats) {
+        long start = isWindowed() ? new Windows(window, formats.zone()).startOf(time.getEpochSecond()) : ALL_TIME;
         List<Total> totals = new ArrayList<>();
         boolean isUnsummed = false;
         for (Measure measure : measures) {
             Optional<Total> total =
-                    measure.totalOf(click.measured(measure.field()), notation.numbersOf(measure.field()));
+                    measure.totalOf(click.measured(measure.field()), formats.decimalMarkOf(measure.field()));
             totals.add(total.orElseGet(measure::identity));
             isUnsummed |= total.isEmpty();
         }
@@ -102,7 +102,7 @@ public record Count(
                 new Cell(
                         name,
                         start,
-                        by.stream().map(field -> notation.shown(click, field)).toList()),
+                        by.stream().map(field -> formats.shown(click, field)).toList()),
                 List.copyOf(totals),
                 isUnsummed);
     }

@@ -1,7 +1,7 @@
 package dev.clicksieve.domain.count;
 
+import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.text.FieldValues;
-import dev.clicksieve.domain.text.Numbers;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.Optional;
@@ -15,7 +15,7 @@ public sealed interface Measure extends Serializable {
     Total identity();
 
     /** The total of one click whose field has this value, or nothing if the measure cannot add that value. */
-    Optional<Total> totalOf(String value, Numbers numbers);
+    Optional<Total> totalOf(String value, DecimalMark decimalMark);
 
     /** The number of clicks. */
     record Clicks() implements Measure {
@@ -30,7 +30,7 @@ public sealed interface Measure extends Serializable {
         }
 
         @Override
-        public Optional<Total> totalOf(String value, Numbers numbers) {
+        public Optional<Total> totalOf(String value, DecimalMark decimalMark) {
             return Optional.of(new Total.Clicks(1));
         }
     }
@@ -44,8 +44,9 @@ public sealed interface Measure extends Serializable {
         }
 
         @Override
-        public Optional<Total> totalOf(String value, Numbers numbers) {
-            return numbers.parse(value)
+        public Optional<Total> totalOf(String value, DecimalMark decimalMark) {
+            return decimalMark
+                    .parse(value)
                     .map(number -> identity().plus(new Total.Amount(number)))
                     .or(() -> Optional.of(identity()).filter(unused -> FieldValues.isMissing(value)));
         }
@@ -59,7 +60,7 @@ public sealed interface Measure extends Serializable {
         }
 
         @Override
-        public Optional<Total> totalOf(String value, Numbers numbers) {
+        public Optional<Total> totalOf(String value, DecimalMark decimalMark) {
             return Optional.of(FieldValues.isMissing(value) ? Sketch.EMPTY : Sketch.of(value));
         }
     }

@@ -133,11 +133,11 @@ public sealed interface Derivation extends Serializable {
         }
     }
 
-    /** Gives the inputs joined, or nothing if any of them is empty. */
+    /** Gives the inputs joined, or nothing if any of them is empty or a dash, so that such clicks share no allowance. */
     record Join(String separator) implements Derivation {
         @Override
         public String combine(List<String> inputs) {
-            return inputs.contains("") ? "" : String.join(separator, inputs);
+            return inputs.stream().anyMatch(FieldValues::isMissing) ? "" : String.join(separator, inputs);
         }
 
         @Override

@@ -13,7 +13,7 @@ import java.util.function.UnaryOperator;
  * A field that is worked out from others, which may be parsed, derived or looked up. Start with {@link #of}.
  *
  * @param map replaces the results that it has, after the derivation
- * @param fallback replaces an empty result, last of all
+ * @param fallback replaces a result that is empty or a dash, last of all
  */
 public record DerivedField(
         String name, List<String> from, Derivation derivation, Map<String, String> map, String fallback)
@@ -69,7 +69,7 @@ public record DerivedField(
     /** Applies the map and the fallback to what the derivation has given. */
     public String replace(String derived) {
         String mapped = map.getOrDefault(derived, derived);
-        return mapped.isEmpty() ? fallback : mapped;
+        return FieldValues.isMissing(mapped) && !fallback.isEmpty() ? fallback : mapped;
     }
 
     private DerivedField by(Derivation other) {

@@ -3,12 +3,10 @@ package dev.clicksieve.domain.format;
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.FieldValues;
-import dev.clicksieve.domain.web.IpAddress;
 import io.vavr.control.Either;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * The line {@code ip identity user [time] "request" status bytes}, then perhaps {@code "referrer" "agent"} and more. Apache's {@code vhost_combined} has {@code host:port} before all that.
@@ -17,7 +15,7 @@ record AccessLogSyntax() implements Fixed.Syntax {
     static final List<String> FIELDS =
             List.of("ip", "user", "time", "method", "path", "protocol", "status", "bytes", "referrer", "agent");
 
-    /** A line of this layout whose user is a dash, and which may go on after the agent, is read as the layout reads it. */
+    /** The engine's fast path uses this layout for combined lines that have no user. */
     static final LayoutSyntax COMBINED = LayoutText.parse(
             "$remote_addr - $remote_user [$time_local] \"$request\" $status $body_bytes_sent \"$http_referer\" \"$http_user_agent\"");
 
@@ -93,17 +91,11 @@ record AccessLogSyntax() implements Fixed.Syntax {
         return colon > 0 && FieldValues.skipDigits(word, colon + 1) == word.length();
     }
 
-    /** A user's name may have spaces, so further fields before the time show only by a dash or an address among its words. */
     private static boolean startsAsUsual(String ip, String identity, String user) {
-        boolean isOneWord = user.indexOf(' ') < 0;
         return ValueShape.CLIENT.fits(ip)
+                && ValueShape.IDENTITY.fits(identity)
                 && !user.isEmpty()
-                && (identity.equals("-")
-                        ? isOneWord
-                                || Stream.of(user.split(" ", -1))
-                                        .noneMatch(word -> word.equals("-")
-                                                || IpAddress.parse(word).isPresent())
-                        : isOneWord && IpAddress.parse(identity).isEmpty());
+                && (identity.equals("-") ? ValueShape.USER : ValueShape.WORD).fits(user);
     }
 
     /** Reads a line from left to right. */

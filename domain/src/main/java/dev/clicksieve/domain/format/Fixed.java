@@ -70,13 +70,13 @@ public final class Fixed implements Format, Layout {
     }
 
     /** Whether this is an access log in one of the usual formats, for which no layout was given. */
-    public boolean isUsualAccessLog() {
+    public boolean isDefaultAccessLog() {
         return syntax instanceof AccessLogSyntax;
     }
 
     /** The layout of an access log. Of the usual formats, it is that of the combined one. */
     public Optional<LayoutSyntax> accessLogLayout() {
-        return isUsualAccessLog()
+        return isDefaultAccessLog()
                 ? Optional.of(AccessLogSyntax.COMBINED)
                 : Optional.of(syntax).filter(LayoutSyntax.class::isInstance).map(LayoutSyntax.class::cast);
     }

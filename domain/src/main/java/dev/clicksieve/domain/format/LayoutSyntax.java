@@ -11,6 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * An access log whose layout the user has given. A line must have all of the layout's literal text, and nothing after it.
@@ -18,6 +20,7 @@ import java.util.Optional;
  * @param start the literal text before the first variable
  */
 public record LayoutSyntax(String start, List<LogVariable> variables) implements Fixed.Syntax {
+    private static final Pattern IPV6_BEFORE_A_PORT = Pattern.compile("\\p{XDigit}{0,4}:[\\p{XDigit}:.]{1,44}(?=:\\d)");
     private static final List<String> PARTS_OF_A_REQUEST = List.of("method", "path", "protocol");
 
     /**
@@ -25,14 +28,14 @@ public record LayoutSyntax(String start, List<LogVariable> variables) implements
      *
      * @param part is 0, 1 or 2 for the method, path or protocol of a request, or -1 for the variable's whole value
      */
-    public record Source(int variable, int part) {}
+    public record FieldPosition(int variable, int part) {}
 
     List<String> fields() {
-        return List.copyOf(sources().keySet());
+        return List.copyOf(positions().keySet());
     }
 
-    public List<Source> sourcesOf(List<String> wanted) {
-        List<Source> all = List.copyOf(sources().values());
+    public List<FieldPosition> positionsOf(List<String> wanted) {
+        List<FieldPosition> all = List.copyOf(positions().values());
         return wanted.stream()
                 .map(name -> all.get(Case.indexOf(fields(), name)))
                 .toList();
@@ -40,49 +43,52 @@ public record LayoutSyntax(String start, List<LogVariable> variables) implements
 
     @Override
     public LineParser parser(List<String> fields, List<String> wanted) {
-        List<Source> sources = sourcesOf(wanted);
+        List<FieldPosition> positions = positionsOf(wanted);
         List<ValueShape> shapes = variables.stream().map(LogVariable::shape).toList();
         return line -> Optional.of(split(line, shapes)
                 .bimap(
                         cause -> new Rejection(
                                 Reason.MALFORMED, cause + "; compare the format's layout with the server's"),
                         values -> {
-                            List<String> selected = new ArrayList<>(sources.size());
-                            sources.forEach(source -> selected.add(valueOf(source, values)));
+                            List<String> selected = new ArrayList<>(positions.size());
+                            positions.forEach(position -> selected.add(valueOf(position, values)));
                             return selected;
                         }));
     }
 
     @Override
     public Optional<String> timeField() {
-        return Optional.of("time").filter(sources()::containsKey);
+        return Optional.of("time").filter(positions()::containsKey);
     }
 
     /** A usual name goes to the first variable that gives it, and any later one keeps its own name. */
-    private Map<String, Source> sources() {
-        Map<String, Source> sources = new LinkedHashMap<>();
+    private Map<String, FieldPosition> positions() {
+        Map<String, FieldPosition> positions = new LinkedHashMap<>();
         for (int i = 0; i < variables.size(); i++) {
             LogVariable variable = variables.get(i);
             if (variable.shape() == ValueShape.REQUEST) {
                 for (String part : PARTS_OF_A_REQUEST) {
-                    sources.putIfAbsent(part, new Source(i, PARTS_OF_A_REQUEST.indexOf(part)));
+                    positions.putIfAbsent(part, new FieldPosition(i, PARTS_OF_A_REQUEST.indexOf(part)));
                 }
             } else {
-                sources.putIfAbsent(
-                        sources.containsKey(variable.usualName()) ? variable.name() : variable.usualName(),
-                        new Source(i, -1));
+                positions.putIfAbsent(
+                        positions.containsKey(variable.usualName()) ? variable.name() : variable.usualName(),
+                        new FieldPosition(i, -1));
             }
         }
         // Debian's Apache logs the size with %O, and some layouts log only the path without its query.
-        Optional.ofNullable(sources.get("bytes_sent")).ifPresent(source -> sources.putIfAbsent("bytes", source));
-        Optional.ofNullable(sources.get("uri")).ifPresent(source -> sources.putIfAbsent("path", source));
-        return sources;
+        Optional.ofNullable(positions.get("bytes_sent"))
+                .ifPresent(position -> positions.putIfAbsent("bytes", position));
+        Optional.ofNullable(positions.get("uri")).ifPresent(position -> positions.putIfAbsent("path", position));
+        return positions;
     }
 
-    private static String valueOf(Source source, List<String> values) {
-        String whole = values.get(source.variable());
+    private static String valueOf(FieldPosition position, List<String> values) {
+        String whole = values.get(position.variable());
         return FieldValues.normalize(AccessLogValues.unescape(
-                source.part() < 0 ? whole : AccessLogValues.splitRequest(whole).get(source.part())));
+                position.part() < 0
+                        ? whole
+                        : AccessLogValues.splitRequest(whole).get(position.part())));
     }
 
     private Either<String, List<String>> split(String line, List<ValueShape> shapes) {
@@ -93,19 +99,20 @@ public record LayoutSyntax(String start, List<LogVariable> variables) implements
         int at = start.length();
         for (int i = 0; i < variables.size(); i++) {
             LogVariable variable = variables.get(i);
-            int end = variable.after().isEmpty() && i == variables.size() - 1
+            int end = variable.followingText().isEmpty() && i == variables.size() - 1
                     ? line.length()
                     : endOf(variable, shapes.get(i), line, at);
-            if (end < 0 || !line.startsWith(variable.after(), end)) {
-                return Either.left("has no " + SafeText.quoted(variable.after().isEmpty() ? "/" : variable.after())
-                        + " after " + variable.name());
+            if (end < 0 || !line.startsWith(variable.followingText(), end)) {
+                return Either.left(
+                        "has no " + SafeText.quoted(variable.followingText().isEmpty() ? "/" : variable.followingText())
+                                + " after " + variable.name());
             }
             values.add(FieldValues.trim(line.substring(at, end)));
             if (!shapes.get(i).fits(values.get(i))) {
                 return Either.left("has " + SafeText.quoted(values.get(i)) + " for " + variable.name()
                         + ", which is not " + shapes.get(i).description);
             }
-            at = end + variable.after().length();
+            at = end + variable.followingText().length();
         }
         return FieldValues.skipSpaces(line, at) == line.length()
                 ? Either.right(values)
@@ -114,27 +121,33 @@ public record LayoutSyntax(String start, List<LogVariable> variables) implements
 
     /** Returns -1 if the text that follows the variable is missing. */
     private static int endOf(LogVariable variable, ValueShape shape, String line, int from) {
-        String after = variable.after();
-        if (after.startsWith("\"")) {
+        String followingText = variable.followingText();
+        if (followingText.startsWith("\"")) {
             return AccessLogValues.closingQuote(line, from);
-        } else if (after.isEmpty()) {
+        } else if (followingText.isEmpty()) {
             return line.indexOf('/', from);
         }
+        if (shape == ValueShape.CLIENT && followingText.equals(":")) {
+            Matcher ipv6 = IPV6_BEFORE_A_PORT.matcher(line).region(from, line.length());
+            if (ipv6.lookingAt()) {
+                return ipv6.end();
+            }
+        }
         int past = from;
-        for (int spaces = 0; spaces < variable.spaces() && after.startsWith(" "); spaces++) {
+        for (int spaces = 0; spaces < variable.spaces() && followingText.startsWith(" "); spaces++) {
             past = Math.max(past, line.indexOf(' ', past) + 1);
         }
-        int end = line.indexOf(after, past);
-        while (end > from && shape == ValueShape.LIST && isInsideAList(line, end, after)) {
-            end = line.indexOf(after, end + 1);
+        int end = line.indexOf(followingText, past);
+        while (end > from && shape == ValueShape.LIST && isInsideAList(line, end, followingText)) {
+            end = line.indexOf(followingText, end + 1);
         }
         return end;
     }
 
-    private static boolean isInsideAList(String line, int at, String after) {
+    private static boolean isInsideAList(String line, int at, String followingText) {
         return line.startsWith(", ", at - 1)
                 || line.startsWith(" : ", at)
                 || line.startsWith(" : ", at - 2)
-                || (after.equals(",") && line.startsWith(", ", at));
+                || (followingText.equals(",") && line.startsWith(", ", at));
     }
 }

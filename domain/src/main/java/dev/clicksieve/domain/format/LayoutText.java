@@ -32,7 +32,7 @@ final class LayoutText {
 
         LayoutText layout = new LayoutText();
         if (text.contains("$")) {
-            layout.readNginx(text.replaceAll("\\$uri\\$is_args\\$(args|query_string)", "\\$request_uri"));
+            layout.readNginx(text.replaceAll("\\$uri(\\$is_args|\\?)\\$(args|query_string)", "\\$request_uri"));
         } else {
             layout.readApache(text);
         }
@@ -110,17 +110,19 @@ final class LayoutText {
             LogVariable last = variables.get(variables.size() - 1);
             if (last.name().equals("time_local")
                     && next.name().equals("time_local")
-                    && last.after().length() <= 1) {
+                    && last.followingText().length() <= 1) {
                 variables.set(
                         variables.size() - 1,
                         new LogVariable(
                                 last.name(),
-                                last.spaces() + next.spaces() + (last.after().equals(" ") ? 1 : 0),
+                                last.spaces()
+                                        + next.spaces()
+                                        + (last.followingText().equals(" ") ? 1 : 0),
                                 ""));
                 return;
             }
             require(
-                    !last.after().isEmpty() || next.isPath(),
+                    !last.followingText().isEmpty() || next.isPath(),
                     "has nothing between " + last.name() + " and " + next.name()
                             + ", so their values cannot be told apart");
         }

@@ -8,9 +8,9 @@ import java.util.Set;
  *
  * @param name as nginx names it, without the dollar sign
  * @param spaces how many spaces every value has, as a time has one before its offset
- * @param after the literal text between this variable and the next
+ * @param followingText the literal text between this variable and the next
  */
-public record LogVariable(String name, int spaces, String after) implements Serializable {
+public record LogVariable(String name, int spaces, String followingText) implements Serializable {
     /** The variables whose values start with a slash, so that they need no text before them. */
     private static final Set<String> PATHS = Set.of("request_uri", "uri");
 
@@ -19,7 +19,7 @@ public record LogVariable(String name, int spaces, String after) implements Seri
     }
 
     LogVariable followedBy(String text) {
-        return new LogVariable(name, spaces, after + text);
+        return new LogVariable(name, spaces, followingText + text);
     }
 
     boolean isPath() {
@@ -29,6 +29,8 @@ public record LogVariable(String name, int spaces, String after) implements Seri
     public ValueShape shape() {
         return switch (name) {
             case "remote_addr", "realip_remote_addr", "server_addr" -> ValueShape.CLIENT;
+            case "remote_logname" -> ValueShape.IDENTITY;
+            case "remote_user" -> ValueShape.USER;
             case "status" -> ValueShape.STATUS;
             case "body_bytes_sent",
                     "bytes_sent",
@@ -44,7 +46,6 @@ public record LogVariable(String name, int spaces, String after) implements Seri
                     "scheme",
                     "request_method",
                     "server_protocol",
-                    "remote_logname",
                     "request_id",
                     "ssl_protocol",
                     "ssl_cipher",

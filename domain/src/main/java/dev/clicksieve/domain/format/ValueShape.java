@@ -2,10 +2,13 @@ package dev.clicksieve.domain.format;
 
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.web.IpAddress;
+import java.util.stream.Stream;
 
 /** What the value of an access log's variable looks like. A line is rejected if one of its values looks otherwise. */
 public enum ValueShape {
     CLIENT("an address or a host's name"),
+    IDENTITY("an identity"),
+    USER("a user's name"),
     STATUS("a status of three digits"),
     NUMBER("a number"),
     WORD("one word"),
@@ -30,6 +33,14 @@ public enum ValueShape {
                         isHostName(value)
                                 || value.equals("unix:")
                                 || IpAddress.parse(value).isPresent();
+                    case IDENTITY -> WORD.fits(value) && IpAddress.parse(value).isEmpty();
+                    // A name may have spaces, so other fields in its place show only by a dash or an address among its
+                    // words.
+                    case USER ->
+                        WORD.fits(value)
+                                || Stream.of(value.split(" ", -1))
+                                        .noneMatch(word -> word.equals("-")
+                                                || IpAddress.parse(word).isPresent());
                     case STATUS -> digits == 3 && value.length() == 3;
                     case NUMBER ->
                         digits > 0

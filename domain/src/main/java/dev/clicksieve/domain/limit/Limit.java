@@ -61,7 +61,7 @@ public record Limit(
 
     /** Applies the limit only to the lines whose value of a field passes a test. */
     public Limit only(String field, Condition condition) {
-        return new Limit(name, by, max, per, banField, banFor, remember, new Only(field, condition).after(only));
+        return new Limit(name, by, max, per, banField, banFor, remember, new Only(field, condition).appendedTo(only));
     }
 
     /** Every field that the limit reads. */

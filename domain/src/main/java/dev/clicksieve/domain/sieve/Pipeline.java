@@ -1,8 +1,8 @@
 package dev.clicksieve.domain.sieve;
 
 import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.click.FieldFormats;
 import dev.clicksieve.domain.click.Fields;
-import dev.clicksieve.domain.click.Notation;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Count;
@@ -11,7 +11,7 @@ import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.table.Table;
-import dev.clicksieve.domain.text.Numbers;
+import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.time.Timing;
 import io.vavr.collection.Seq;
 import io.vavr.control.Validation;
@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 public record Pipeline(
         String name,
         Format format,
-        Numbers numbers,
+        DecimalMark decimalMark,
         Timing timing,
         List<DerivedField> derived,
         List<Only> only,
@@ -41,7 +41,7 @@ public record Pipeline(
         List<Limit> limits,
         List<Table> tables,
         List<Count> counts)
-        implements Notation, Serializable {
+        implements FieldFormats, Serializable {
     public static Builder named(String name, Format format) {
         return new Builder(name, format);
     }
@@ -70,11 +70,11 @@ public record Pipeline(
     }
 
     public Pipeline withLimits(List<Limit> others) {
-        return new Pipeline(name, format, numbers, timing, derived, only, blacklists, others, tables, counts);
+        return new Pipeline(name, format, decimalMark, timing, derived, only, blacklists, others, tables, counts);
     }
 
     public Pipeline withCounts(List<Count> others) {
-        return new Pipeline(name, format, numbers, timing, derived, only, blacklists, limits, tables, others);
+        return new Pipeline(name, format, decimalMark, timing, derived, only, blacklists, limits, tables, others);
     }
 
     public Optional<Count> count(String countName) {
@@ -105,11 +105,11 @@ public record Pipeline(
 
     /** How a field's numbers are written: as in its table, as in its first input, or else as in the log. */
     @Override
-    public Numbers numbersOf(String field) {
+    public DecimalMark decimalMarkOf(String field) {
         return tableOf(field)
-                .map(Table::numbers)
-                .or(() -> inputsOf(field).stream().findFirst().map(this::numbersOf))
-                .orElse(numbers);
+                .map(Table::decimalMark)
+                .or(() -> inputsOf(field).stream().findFirst().map(this::decimalMarkOf))
+                .orElse(decimalMark);
     }
 
     /** The fields that this one is worked out from. A parsed field has none. */
@@ -185,7 +185,7 @@ public record Pipeline(
         private final List<Limit> limits = new ArrayList<>();
         private final List<Table> tables = new ArrayList<>();
         private final List<Count> counts = new ArrayList<>();
-        private Numbers numbers = Numbers.DECIMAL_POINT;
+        private DecimalMark decimalMark = DecimalMark.POINT;
         private Timing timing;
 
         private Builder(String name, Format format) {
@@ -205,8 +205,8 @@ public record Pipeline(
         }
 
         /** Says how the log writes its numbers. Each table says that of its own. */
-        public Builder numbers(Numbers value) {
-            numbers = value;
+        public Builder decimalMark(DecimalMark value) {
+            decimalMark = value;
             return this;
         }
 
@@ -250,7 +250,7 @@ public record Pipeline(
             return PipelineValidator.of(new Pipeline(
                     name,
                     format,
-                    numbers,
+                    decimalMark,
                     timing,
                     List.copyOf(derived),
                     List.copyOf(only),

@@ -176,7 +176,7 @@ public final class Sieve {
 
     private boolean holds(List<Only> only, Candidate click) {
         return conditions
-                .computeIfAbsent(only, all -> Only.allOf(all, pipeline::numbersOf))
+                .computeIfAbsent(only, all -> Only.allOf(all, pipeline::decimalMarkOf))
                 .test(click.fields());
     }
 }

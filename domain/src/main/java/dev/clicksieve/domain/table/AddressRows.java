@@ -59,7 +59,7 @@ public final class AddressRows implements Rows {
     @Override
     public Optional<List<String>> row(String key) {
         return IpAddress.parse(key)
-                .map(address -> narrowestAround(address, lastStartingBy(address)))
+                .map(address -> narrowestAround(address, lastStartingAtOrBefore(address)))
                 .filter(index -> index >= 0)
                 .map(index -> rows[index].values());
     }
@@ -70,7 +70,7 @@ public final class AddressRows implements Rows {
                 : !outer.range().contains(inner.range().last());
     }
 
-    private int lastStartingBy(IpAddress address) {
+    private int lastStartingAtOrBefore(IpAddress address) {
         int low = 0;
         for (int high = rows.length; low < high; ) {
             int middle = (low + high) >>> 1;

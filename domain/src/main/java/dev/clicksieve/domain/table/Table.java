@@ -4,8 +4,8 @@ import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.sieve.Rules;
 import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.text.FieldValues;
-import dev.clicksieve.domain.text.Numbers;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +25,7 @@ public record Table(
         String lastKey,
         boolean matchesAddresses,
         Origin origin,
-        Numbers numbers,
+        DecimalMark decimalMark,
         String missing)
         implements Serializable {
     /** The usual value of {@link #missing}. Rules see an empty value instead. */
@@ -33,11 +33,11 @@ public record Table(
 
     /** Starts a table that is kept in the store, and whose key column has the field's name. */
     public static Table of(String name, String field) {
-        return new Table(name, field, field, "", false, new Origin.Stored("UTF-8", ""), Numbers.DECIMAL_POINT, UNKNOWN);
+        return new Table(name, field, field, "", false, new Origin.Stored("UTF-8", ""), DecimalMark.POINT, UNKNOWN);
     }
 
     public Table keyedBy(String column) {
-        return new Table(name, field, column, "", false, origin, numbers, missing);
+        return new Table(name, field, column, "", false, origin, decimalMark, missing);
     }
 
     /** Looks an address up in a column of CIDR ranges, where the longest prefix wins. */
@@ -47,7 +47,7 @@ public record Table(
 
     /** Looks an address up between two columns of addresses, both included. */
     public Table keyedByRange(String firstColumn, String lastColumn) {
-        return new Table(name, field, firstColumn, lastColumn, true, origin, numbers, missing);
+        return new Table(name, field, firstColumn, lastColumn, true, origin, decimalMark, missing);
     }
 
     /** Takes the rows from a UTF-8 CSV file with a header, or from a MaxMind database. It is read again when it changes. */
@@ -61,15 +61,15 @@ public record Table(
     }
 
     public Table from(Origin value) {
-        return new Table(name, field, key, lastKey, matchesAddresses, value, numbers, missing);
+        return new Table(name, field, key, lastKey, matchesAddresses, value, decimalMark, missing);
     }
 
-    public Table numbers(Numbers value) {
+    public Table decimalMark(DecimalMark value) {
         return new Table(name, field, key, lastKey, matchesAddresses, origin, value, missing);
     }
 
     public Table missing(String text) {
-        return new Table(name, field, key, lastKey, matchesAddresses, origin, numbers, FieldValues.normalize(text));
+        return new Table(name, field, key, lastKey, matchesAddresses, origin, decimalMark, FieldValues.normalize(text));
     }
 
     public boolean isMaxMindDatabase() {

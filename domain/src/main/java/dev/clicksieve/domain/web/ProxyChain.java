@@ -28,7 +28,7 @@ public final class ProxyChain {
     }
 
     /**
-     * Returns the rightmost address that is not a trusted proxy, or else the leftmost. Each proxy adds its peer on the right, so only what a client has forged stands further left. Entries that are not addresses are passed over.
+     * Returns the rightmost address that is not a trusted proxy, or else the leftmost. Each proxy adds its peer on the right, so only what a client has forged stands further left. The search also ends at an entry such as {@code unknown}, because nothing to its left can be trusted.
      *
      * @param chain has its entries separated by commas
      */
@@ -38,8 +38,13 @@ public final class ProxyChain {
                 end > 0 && client.map(this::trusts).orElse(true);
                 end = comma) {
             comma = chain.lastIndexOf(',', end - 1);
-            Optional<IpAddress> hop = IpAddress.parse(FieldValues.trim(chain.substring(comma + 1, end)));
-            client = hop.isPresent() ? hop : client;
+            String entry = FieldValues.trim(chain.substring(comma + 1, end));
+            Optional<IpAddress> hop = IpAddress.parse(entry);
+            if (hop.isPresent()) {
+                client = hop;
+            } else if (!FieldValues.isMissing(entry) && !entry.equals("unix:")) {
+                break;
+            }
         }
         return client;
     }

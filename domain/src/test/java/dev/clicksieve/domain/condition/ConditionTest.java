@@ -10,7 +10,7 @@ import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.ConfigError;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.text.Numbers;
+import dev.clicksieve.domain.text.DecimalMark;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -22,9 +22,7 @@ class ConditionTest {
     private static final Condition CLICKS = Condition.oneOf("click");
 
     private static List<String> passing(Condition condition, String... values) {
-        return Stream.of(values)
-                .filter(condition.compile(Numbers.DECIMAL_POINT))
-                .toList();
+        return Stream.of(values).filter(condition.compile(DecimalMark.POINT)).toList();
     }
 
     private static Pipeline.Builder events() {
@@ -100,7 +98,7 @@ class ConditionTest {
     @Test
     void aLogMayHaveDecimalCommasBesideATableThatHasPoints() {
         Pipeline.Builder pipeline = Pipeline.named("test", Formats.words("price", "ad"))
-                .numbers(Numbers.DECIMAL_COMMA)
+                .decimalMark(DecimalMark.COMMA)
                 .table(Judged.table("ad", "ad", List.of("cpc"), "7,0.5"))
                 .count(Count.of("paid", "price").summing("price"))
                 .count(Count.of("dear")

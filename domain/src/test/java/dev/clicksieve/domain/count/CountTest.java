@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.clicksieve.domain.Judged;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.text.Numbers;
+import dev.clicksieve.domain.text.DecimalMark;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,9 +31,7 @@ class CountTest {
     }
 
     private static Optional<BigDecimal> amount(String text) {
-        return new Measure.Sum("price")
-                .totalOf(text, Numbers.DECIMAL_POINT)
-                .map(total -> ((Total.Amount) total).value());
+        return new Measure.Sum("price").totalOf(text, DecimalMark.POINT).map(total -> ((Total.Amount) total).value());
     }
 
     @Test
@@ -161,7 +159,7 @@ class CountTest {
     @Test
     void aMeasuresIdentityAddsNothing() {
         for (Measure measure : List.of(new Measure.Clicks(), new Measure.Sum("price"), new Measure.Distinct("user"))) {
-            Total one = measure.totalOf("1.50", Numbers.DECIMAL_POINT).orElseThrow();
+            Total one = measure.totalOf("1.50", DecimalMark.POINT).orElseThrow();
 
             assertThat(List.of(one.plus(measure.identity()), measure.identity().plus(one)))
                     .containsOnly(one);

@@ -73,7 +73,9 @@ not a url > '' > '' > ''
 unknown, [2001:DB8::7]:443 > unix: > 2001:db8::7
 ::ffff:192.0.2.5 > ::ffff:10.0.0.2 > 192.0.2.5
 10.8.0.14, 10.0.0.2 > 127.0.0.1 > 10.8.0.14
-- > - > ''
+192.0.2.66, unknown > 10.0.0.2 > 10.0.0.2
+            192.0.2.66 > pool-7.example > ''
+            - > - > ''
 """)
     void theClientIsTheRightmostAddressThatIsNoTrustedProxy(String forwardedFor, String peer, String client) {
         assertThat(valueOf(FIELD.clientIp("198.51.100.0/24"), forwardedFor, peer))
@@ -108,8 +110,9 @@ curl/8.5.0 > curl||other
         assertThat(valueOf(FIELD.take(Take.LOWER), "", "-", "AB", "c")).isEqualTo("ab");
         assertThat(valueOf(FIELD.regex("id(\\d+)|none"), "x id12 id34")).isEqualTo("12");
         assertThat(valueOf(FIELD.regex("id(\\d+)|none"), "none")).isEmpty();
-        assertThat(List.of(valueOf(FIELD.joinedWith(":"), "a", "7"), valueOf(FIELD.joinedWith(":"), "a", "")))
+        assertThat(List.of(valueOf(FIELD.joinedWith(":"), "a", "7"), valueOf(FIELD.joinedWith(":"), "a", "-")))
                 .containsExactly("a:7", "");
+        assertThat(valueOf(FIELD.orElse("nobody"), "-")).isEqualTo("nobody");
         assertThat(Stream.of("/c", "/x", "-", "")
                         .map(path -> valueOf(
                                 FIELD.mapping(Map.of("/c", "click", "-", "")).orElse("none"), path)))

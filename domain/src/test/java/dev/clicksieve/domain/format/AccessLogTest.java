@@ -123,7 +123,10 @@ $msec|$time_iso8601 > 1706713445.123|x > {time=1706713445.123, time_iso8601=x}
 $scheme://$host$uri$is_args$args > https://a/b?c > {scheme=https, host=a, path=/b?c}
 %{%F %T}t.%{msec_frac}t %O %D%% > 2024-01-31 10:00:00.250 12 7% > {time=2024-01-31 10:00:00.250, bytes_sent=12, request_time_us=7, bytes=12}
 "$remote_addr" "$arg_ad" > "::1" "" > {ip=::1, arg_ad=}
-$remote_addr $status > 1.2.3.4, 200 > has '1.2.3.4,' for remote_addr, which is not an address
+$remote_addr:$remote_port $uri?$args > 2001:db8::1:5555 /c?ad=7 > {ip=2001:db8::1, remote_port=5555, path=/c?ad=7}
+            %h %l %u %s > shop.example 1.2.3.4 - - 200 > has '1.2.3.4' for remote_logname
+            $remote_addr - $remote_user [$status] > 1.2.3.4 - - - [200] > has '- -' for remote_user
+            $remote_addr $status > 1.2.3.4, 200 > has '1.2.3.4,' for remote_addr, which is not an address
 $status $body_bytes_sent > 4312 200 > has '4312' for status
 $status $host > 200 a 0.25 > has 'a 0.25' for host
 $status "$http_referer" > 200 "-" "Mozilla" > goes on with ' "Mozilla"'

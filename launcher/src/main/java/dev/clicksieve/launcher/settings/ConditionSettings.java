@@ -4,7 +4,7 @@ import dev.clicksieve.domain.blacklist.Match;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.text.Case;
-import dev.clicksieve.domain.text.Numbers;
+import dev.clicksieve.domain.text.DecimalMark;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -48,7 +48,7 @@ final class ConditionSettings {
     }
 
     private static BigDecimal number(Setting bound) {
-        return bound.as(Numbers.DECIMAL_POINT::parse, "a number such as 399 or 0.5", BigDecimal.ZERO);
+        return bound.as(DecimalMark.POINT::parse, "a number such as 399 or 0.5", BigDecimal.ZERO);
     }
 
     private static String keyOf(Match match) {

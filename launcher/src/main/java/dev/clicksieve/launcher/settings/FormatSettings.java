@@ -23,11 +23,11 @@ final class FormatSettings {
         Stream.of("separator", "quote", "escape")
                 .forEach(key -> format.get(key).forbidUnless(kind.equals("csv"), "is only for csv"));
         format.get("layout").forbidUnless(kind.equals("access-log"), "is only for access-log");
+        String[] fields = format.get("fields").texts().toArray(String[]::new);
         format.get("fields")
                 .forbidUnless(
-                        !kind.equals("access-log"),
+                        fields.length == 0 || !kind.equals("access-log"),
                         "cannot be given: those of access-log are fixed, or come from its layout");
-        String[] fields = format.get("fields").texts().toArray(String[]::new);
         if (kind.equals("words") && fields.length == 0) {
             format.get("fields").reportError("is required for words");
         }

@@ -27,7 +27,7 @@ final class RuleSettings {
     static Pipeline.Builder read(Setting root) {
         Format format = FormatSettings.read(root.get("format").required());
         Pipeline.Builder pipeline = Pipeline.named(root.get("name").required().text(), format);
-        pipeline.numbers(root.get("format").get("decimal").numbers());
+        pipeline.decimalMark(root.get("format").get("decimal").decimalMark());
         Setting time = root.get("time").allowing("field", "zone", "pattern", "written-in");
         ZoneId zone = time.get("zone").zone(ZoneOffset.UTC);
         pipeline.time(new Timing(
@@ -109,7 +109,7 @@ final class RuleSettings {
                         key.size() > 1 ? key.get(1) : "",
                         matchesAddresses,
                         origin(table),
-                        table.get("decimal").numbers(),
+                        table.get("decimal").decimalMark(),
                         Table.UNKNOWN)
                 .missing(table.get("missing").notLeftEmpty().text(Table.UNKNOWN));
         table.get("key").forbidUnless(!read.isMaxMindDatabase(), "cannot be given for a MaxMind database");

@@ -3,7 +3,7 @@ package dev.clicksieve.launcher.settings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.domain.text.Case;
-import dev.clicksieve.domain.text.Numbers;
+import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.Durations;
 import io.vavr.control.Try;
@@ -89,7 +89,7 @@ final class Setting {
 
     /** Records an error for a key that is given where it has no meaning. */
     void forbidUnless(boolean isAllowed, String message) {
-        if (isWritten && !isAllowed) {
+        if (isPresent() && !isAllowed) {
             reportError(message);
         }
     }
@@ -219,8 +219,8 @@ final class Setting {
     }
 
     /** Reads a decimal mark. */
-    Numbers numbers() {
-        return oneOf(".", ",").equals(",") ? Numbers.DECIMAL_COMMA : Numbers.DECIMAL_POINT;
+    DecimalMark decimalMark() {
+        return oneOf(".", ",").equals(",") ? DecimalMark.COMMA : DecimalMark.POINT;
     }
 
     Charset encoding() {

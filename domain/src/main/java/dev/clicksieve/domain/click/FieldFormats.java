@@ -1,14 +1,14 @@
 package dev.clicksieve.domain.click;
 
-import dev.clicksieve.domain.text.Numbers;
+import dev.clicksieve.domain.text.DecimalMark;
 import java.time.ZoneId;
 
 /** How a pipeline reads and writes the values of its fields. */
-public interface Notation {
+public interface FieldFormats {
     /** The zone whose clocks the windows follow. */
     ZoneId zone();
 
-    Numbers numbersOf(String field);
+    DecimalMark decimalMarkOf(String field);
 
     String shown(Fields click, String field);
 }

@@ -5,25 +5,25 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** How the numbers in a field are written. Neither way has a thousands separator, which would make a number ambiguous. */
-public enum Numbers {
+public enum DecimalMark {
     /** Such as {@code 1234.50} or {@code -2e3}. */
-    DECIMAL_POINT,
+    POINT,
     /** Such as {@code 1234,50}. */
-    DECIMAL_COMMA;
+    COMMA;
 
     /** The length and the exponent are bounded, so that no sum can grow to millions of digits. */
     private static final Pattern NUMBER =
             Pattern.compile("(?=.{1,64}$)[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?0*\\d{1,2})?");
 
     public Optional<BigDecimal> parse(String text) {
-        if (this == DECIMAL_COMMA) {
-            return text.contains(".") ? Optional.empty() : DECIMAL_POINT.parse(text.replace(',', '.'));
+        if (this == COMMA) {
+            return text.contains(".") ? Optional.empty() : POINT.parse(text.replace(',', '.'));
         }
         return NUMBER.matcher(text).matches() ? Optional.of(new BigDecimal(text)) : Optional.empty();
     }
 
     /** A number that is written in this way, for a message. */
     public String example() {
-        return this == DECIMAL_COMMA ? "1234,50" : "1234.50";
+        return this == COMMA ? "1234,50" : "1234.50";
     }
 }
