@@ -12,16 +12,21 @@ final class AccessLogValues {
 
     private AccessLogValues() {}
 
-    /** Decodes a server's escapes. Bytes that are not UTF-8, as a port scanner sends them, stay escaped. */
+    /** Decodes a server's escapes. A value with bytes that are not UTF-8, as a port scanner sends them, keeps all its bytes escaped. */
     static String unescape(String value) {
-        if (value.indexOf('\\') < 0) {
-            return value;
-        }
+        return value.indexOf('\\') < 0 ? value : unescape(value, true);
+    }
+
+    private static String unescape(String value, boolean decodesBytes) {
         StringBuilder text = new StringBuilder(value.length());
         for (int at = 0; at < value.length(); ) {
             int letter =
                     value.startsWith("\\", at) && at + 1 < value.length() ? ESCAPED.indexOf(value.charAt(at + 1)) : -1;
-            int next = letter >= 0 ? at + 2 : ByteEscapes.appendCharacter(value, at, "\\x", text);
+            boolean isByte = decodesBytes && value.startsWith("\\x", at);
+            int next = letter >= 0 ? at + 2 : isByte ? ByteEscapes.appendCharacter(value, at, "\\x", text) : at;
+            if (isByte && next == at) {
+                return unescape(value, false);
+            }
             if (letter >= 0) {
                 text.append(UNESCAPED.charAt(letter));
             } else if (next == at) {

@@ -26,7 +26,7 @@ class AccessLogTest {
     @CsvSource(delimiter = '>', quoteCharacter = '`', textBlock = """
 "GET /a b HTTP/1.1" 200 19 > GET|/a b|HTTP/1.1|200|19||
 "GET /" 304 - "http://r/" "say \\"hi\\" \\\\" "extra" 0.5 > GET|/||304|-|http://r/|say "hi" \\
-"\\xDFM\\xC3" 400 0 - - > |\\xDFM\\xC3||400|0|-|-
+"\\x16\\xDFM\\xC3" 400 0 - - > |\\x16\\xDFM\\xC3||400|0|-|-
 "GET /caf\\xC3\\xA9\\x22\\\\x41\\q" 200 1 > GET|/café"\\x41\\q||200|1||
 "" 400 0 "" "" > |||400|0||
 "GET /\\\\" 200 1 > GET|/\\||200|1||
