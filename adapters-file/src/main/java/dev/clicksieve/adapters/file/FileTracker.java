@@ -216,11 +216,11 @@ final class FileTracker {
         }
     }
 
-    /** A rotation renames every numbered generation, and this tells so without reading each of them again. */
-    private boolean holdsAnotherLog(Volume.Entry file, Log log) {
-        return log.fileHead.isPresent()
-                && !file.inode().equals(log.mark.file().inode())
-                && logs.seenIn(file).isPresent();
+    /** A rotation renames every numbered generation and compresses the newest, and this tells so without reading them. */
+    private boolean holdsAnotherLog(Volume.Entry file, Log log) throws IOException {
+        return !file.inode().equals(log.mark.file().inode())
+                && ((log.fileHead.isPresent() && logs.seenIn(file).isPresent())
+                        || unidentified.isBeingCompressed(file));
     }
 
     /** Handles a file that is at a log's path but no longer holds that log. */

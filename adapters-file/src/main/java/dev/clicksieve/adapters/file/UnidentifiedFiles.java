@@ -10,7 +10,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,8 +33,8 @@ final class UnidentifiedFiles {
     /** The files that belong to no lost log, so that the next scan need not compare them again. */
     private final Map<String, Volume.Entry> unclaimed = new HashMap<>();
 
-    /** Files that could not be read just after a change, which are tried again once they have settled. */
-    private final Set<String> unfinished = new HashSet<>();
+    /** The inodes of the files that could not be read just after a change, by path. They are tried again once they have settled. */
+    private final Map<String, String> unfinished = new HashMap<>();
 
     private long retriedAt = System.nanoTime();
 
@@ -55,7 +54,7 @@ final class UnidentifiedFiles {
         Predicate<String> isGone = path -> !listed.contains(path)
                 && Try.of(() -> context.volume().stat(path).isEmpty()).getOrElse(true);
         passedOver.keySet().removeIf(isGone);
-        unfinished.removeIf(isGone);
+        unfinished.keySet().removeIf(isGone);
         unclaimed.keySet().removeIf(isGone);
         context.notices().clear(isGone);
         if (System.nanoTime() - retriedAt > RETRY_EVERY.toNanos()) {
@@ -144,7 +143,7 @@ final class UnidentifiedFiles {
             if (isNamed && isSettled(file)) {
                 passOver(file, e);
             } else {
-                unfinished.add(file.path());
+                unfinished.put(file.path(), file.inode());
             }
         }
     }
@@ -162,10 +161,10 @@ final class UnidentifiedFiles {
      * Whether a compressed file is still being written, and should not be inflated yet. Once its plain file has been
      * deleted it is complete, and must not wait any longer, or newer logs would be read before it.
      */
-    private boolean isBeingCompressed(Volume.Entry file) throws IOException {
+    boolean isBeingCompressed(Volume.Entry file) throws IOException {
         return Compression.isCompressed(file.path())
                 && !isSettled(file)
-                && (unfinished.contains(file.path())
+                && (file.inode().equals(unfinished.get(file.path()))
                         || context.volume()
                                 .stat(Compression.withoutEnding(file.path()))
                                 .isPresent());

@@ -506,6 +506,29 @@ class FileIdentityTest {
     }
 
     /** Renames {@code app.log.1} to {@code app.log.2} and so on, and starts a new {@code app.log}. */
+    @Test
+    void aGenerationThatIsCompressedToTheNameOfAnEarlierOneIsStillReadBeforeNewerLines() throws IOException {
+        logs.append("app.log.1", numbered(0, 300));
+        logs.pack("app.log.1");
+        logs.delete("app.log.1");
+        drain();
+        logs.rename("app.log.1.gz", "app.log.2.gz");
+        logs.append("app.log.1", numbered(300, 600));
+        Path packed = Files.createFile(folder.resolve("app.log.1.gz"));
+        reader.restart(() -> openWatched(false, path -> {
+            if (path.endsWith("app.log.2.gz") && logs.has("app.log.1")) {
+                logs.pack("app.log.1");
+                logs.delete("app.log.1");
+                Files.setLastModifiedTime(packed, FileTime.from(Instant.now().minusMillis(1)));
+            }
+        }));
+        Files.writeString(folder.resolve("app.log"), text(600, 610));
+        Files.setLastModifiedTime(
+                folder.resolve("app.log"), FileTime.from(Instant.now().plusSeconds(1)));
+
+        assertThat(reader.untilThereAre(610)).isEqualTo(numbered(0, 610));
+    }
+
     private void rotate(int generations) throws IOException {
         for (int generation = generations; generation > 0; generation--) {
             logs.rename("app.log." + generation, "app.log." + (generation + 1));
