@@ -41,6 +41,8 @@ final class FileNotices {
         TRUNCATED("%s was truncated and no copy of it was found, so any lines"
                 + " added after the last reading are not counted; if it is"
                 + " copied elsewhere, add that folder to source.files"),
+        ROTATED_ELSEWHERE("%s is named like a generation of a log that is rotated to another folder, and is left out;"
+                + " to count it, add its folder to source.files"),
         EDITED("%s was changed in the middle and is read from its start, so its"
                 + " earlier lines count twice; only ever append to a log"),
         SHORTENED(

@@ -4,18 +4,16 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Finds the rotated files that were written while no run was looking, and so are newer than the position. A file must
- * lie where a known generation of its log lies, and be named in the same style, so that another log is not taken for
- * one.
+ * Finds the rotated files that were written while no run was looking, and so are newer than the position. {@code app.log.1} in the folder of {@code app.log} is always its generation. {@code app-20240131.log} and {@code old/app.log.1} may belong to another log, so they count only if a known generation is named like them, or if none is known yet.
  */
 final class Generations {
     private final LogNames names;
+    private final FileNotices notices;
     private final Logs logs;
 
     /**
@@ -28,10 +26,16 @@ final class Generations {
         static Style of(String path) {
             return new Style(Volume.parentOf(path), RotatedNames.logOf(path), RotatedNames.isInfixed(path));
         }
+
+        /** The path that the log would have in the same folder. */
+        String beside() {
+            return folder + "/" + log;
+        }
     }
 
-    Generations(LogNames names, Logs logs) {
-        this.names = names;
+    Generations(FileContext context, Logs logs) {
+        this.names = context.names();
+        this.notices = context.notices();
         this.logs = logs;
         all().filter(Log::isRotated).forEach(this::noteRotation);
     }
@@ -51,7 +55,7 @@ final class Generations {
         rotatedSince.clear();
     }
 
-    /** The generations among some files, each with its log's name. */
+    /** The generations among some files, each with its log's name. It warns of the files that may be generations too. */
     Map<Volume.Entry, String> among(List<Volume.Entry> outside) {
         Map<Style, String> known = new HashMap<>();
         all().filter(log -> pending().contains(log.mark.home())
@@ -61,31 +65,29 @@ final class Generations {
         Set<String> paths = outside.stream().map(Volume.Entry::path).collect(Collectors.toSet());
         Map<Volume.Entry, String> generations = new HashMap<>();
         for (Volume.Entry file : outside) {
-            if (RotatedNames.isRotated(file.path())) {
-                Optional.ofNullable(known.get(Style.of(file.path())))
-                        .or(() -> usualHomeOf(file.path(), paths, withKnownStyle))
-                        .filter(home -> file.modified() > rotatedSince.getOrDefault(home, Long.MAX_VALUE))
-                        .ifPresent(home -> generations.put(file, home));
+            Style style = Style.of(file.path());
+            String home = known.getOrDefault(style, likelyHomeOf(style, paths));
+            if (!RotatedNames.isRotated(file.path())
+                    || file.modified() <= rotatedSince.getOrDefault(home, Long.MAX_VALUE)) {
+                continue;
+            }
+            boolean isUsual = known.containsKey(style) || (home.equals(style.beside()) && !style.isInfixed());
+            boolean isPossible = !style.isInfixed() || RotatedNames.isDated(file.path());
+            if (isUsual || (isPossible && !withKnownStyle.contains(home))) {
+                generations.put(file, home);
+            } else if (isPossible && !style.isInfixed() && logs.at(file.path()).isEmpty()) {
+                notices.warn(FileNotices.Warning.ROTATED_ELSEWHERE, file.path());
             }
         }
         return generations;
     }
 
-    /**
-     * The log that a file belongs to if no known generation is named like it. {@code app.log.1} in the folder of {@code
-     * app.log} always belongs to that. {@code app-20240131.log} and {@code old/app.log.1} do only if the log has no
-     * known generation, since a known one would show where its rotation really puts them.
-     */
-    private Optional<String> usualHomeOf(String path, Set<String> outside, Set<String> withKnownStyle) {
-        Style style = Style.of(path);
-        String beside = style.folder() + "/" + style.log();
-        String home = pending().contains(beside) || outside.contains(beside) || names.matches(beside)
+    /** The log in a file's own folder, if there is one, and otherwise that in the folder above. */
+    private String likelyHomeOf(Style style, Set<String> outside) {
+        String beside = style.beside();
+        return pending().contains(beside) || outside.contains(beside) || names.matches(beside)
                 ? beside
                 : Volume.parentOf(style.folder()) + "/" + style.log();
-        boolean isUsual = home.equals(beside) && !style.isInfixed();
-        return Optional.of(home)
-                .filter(unused -> isUsual
-                        || (!withKnownStyle.contains(home) && (!style.isInfixed() || RotatedNames.isDated(path))));
     }
 
     private Stream<Log> all() {

@@ -35,7 +35,7 @@ final class LostLogs {
         this.logs = logs;
         this.matcher = matcher;
         this.unidentified = unidentified;
-        this.generations = new Generations(context.names(), logs);
+        this.generations = new Generations(context, logs);
     }
 
     /**

@@ -529,6 +529,19 @@ class FileIdentityTest {
         assertThat(reader.untilThereAre(610)).isEqualTo(numbered(0, 610));
     }
 
+    @Test
+    void aNewGenerationInAFolderThatItsLogIsNotRotatedToIsNamed() throws IOException {
+        location = "app.log";
+        logs.append("app.log", numbered(0, 300));
+        drain();
+        logs.rename("app.log", "app.log.1");
+        logs.append("old/app.log.1", numbered(300, 600));
+        logs.append("app.log", numbered(600, 610));
+
+        assertThat(drain()).hasSize(310);
+        assertThat(reader.notices()).singleElement().asString().startsWith("old/app.log.1 is named like a generation");
+    }
+
     private void rotate(int generations) throws IOException {
         for (int generation = generations; generation > 0; generation--) {
             logs.rename("app.log." + generation, "app.log." + (generation + 1));
