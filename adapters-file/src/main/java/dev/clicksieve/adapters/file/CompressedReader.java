@@ -1,9 +1,11 @@
 package dev.clicksieve.adapters.file;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.domain.format.Layout;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -23,6 +25,7 @@ final class CompressedReader implements Closeable {
     private Volume.@Nullable Entry opened;
     private InputStream in = InputStream.nullInputStream();
     private long position;
+    private @Nullable Layout layout;
 
     CompressedReader(FileContext context, Logs logs) {
         this.context = context;
@@ -35,6 +38,7 @@ final class CompressedReader implements Closeable {
         if (!file.equals(opened) || position != log.mark.offset()) {
             open(log);
         }
+        log.layouts.reached(position, requireNonNull(layout));
         for (long end = position + bytes; position < end; ) {
             long offset = position;
             CarriedLines lines =
@@ -48,12 +52,10 @@ final class CompressedReader implements Closeable {
                 return;
             }
             advance(log, lines);
-            slices.add(new CarriedSlice(
-                    context.names().shown(file.path()),
-                    log.id,
-                    offset,
-                    log.fileHead.orElseThrow().layout(),
-                    lines.bytes()));
+            layout = LayoutTracker.split(
+                    new CarriedSlice(
+                            context.names().shown(file.path()), log.id, offset, requireNonNull(layout), lines.bytes()),
+                    slices::add);
         }
     }
 
@@ -82,6 +84,7 @@ final class CompressedReader implements Closeable {
             throw new FileChanged();
         }
         position = Math.max(log.mark.offset(), fileHead.start() > 0 ? fileHead.firstRecord() : 0);
+        layout = log.layouts.layoutAt(position, fileHead, content);
         boolean isInsideLine = position > fileHead.firstRecord() && Offsets.isInsideLine(content, position);
         in = new BufferedInputStream(content.stream(position), 64 * 1024);
         opened = log.mark.file();

@@ -212,9 +212,7 @@ final class FileSource implements Source {
         long planned = 0;
         context.deadline().restart(0);
         for (Log log : logs.unread()) {
-            long left = Math.min(
-                            budget.bytes(),
-                            log.isCompressed() || log.isDeleted ? CarriedSlice.MOST_BATCH_BYTES : Long.MAX_VALUE)
+            long left = Math.min(budget.bytes(), log.isCarried() ? CarriedSlice.MOST_BATCH_BYTES : Long.MAX_VALUE)
                     - planned;
             int before = slices.size();
             try {

@@ -46,6 +46,8 @@ final class Log {
     /** Whether this run gave the log its mark, and did not take it for a copy or a continuation of another. */
     boolean isReadFromItsStart;
 
+    LayoutTracker layouts = new LayoutTracker();
+
     enum Wait {
         LINE_END,
         HOLE
@@ -67,6 +69,13 @@ final class Log {
 
     boolean isCompressed() {
         return Compression.isCompressed(mark.path());
+    }
+
+    /** Whether the driver reads the lines itself, and the slices carry them. */
+    boolean isCarried() {
+        return isCompressed()
+                || isDeleted
+                || fileHead.filter(head -> head.layout().changesWithinAFile()).isPresent();
     }
 
     /** Whether the log is no longer under the name that its writer uses. */

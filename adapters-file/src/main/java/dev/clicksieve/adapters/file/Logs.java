@@ -53,7 +53,10 @@ final class Logs {
                 Log known = byId.get(id);
                 FileMark mark = FileMark.parse(stored);
                 Log log = known != null && known.mark.equals(mark) ? known : new Log(id, mark);
-                log.wasSeen = known != null && known.wasSeen;
+                if (known != null) {
+                    log.wasSeen = known.wasSeen;
+                    log.layouts = known.layouts;
+                }
                 logs.index(log);
             }
         });

@@ -2,6 +2,7 @@ package dev.clicksieve.adapters.file;
 
 import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.domain.format.Layout;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -30,6 +31,7 @@ final class PlainReader {
     private final List<Slice> slices = new ArrayList<>();
     private final List<Hole> holes = new ArrayList<>();
     private long offset;
+    private Layout layout;
     private boolean hasLeftOutText;
 
     private PlainReader(FileContext context, Log log, Content content) {
@@ -39,6 +41,7 @@ final class PlainReader {
         this.content = content;
         this.size = log.mark.file().size();
         this.offset = log.mark.offset();
+        this.layout = fileHead.layout();
     }
 
     /** Moves the log's mark past the slices that it returns. */
@@ -49,6 +52,7 @@ final class PlainReader {
     }
 
     private List<Slice> cut(Logs logs, long bytes, long sliceBytes) throws IOException {
+        layout = log.layouts.layoutAt(offset, fileHead, content);
         readFilledHoles();
         long end = Offsets.endOfText(content, offset, size);
         skipWhatIsNoLine(end);
@@ -60,6 +64,7 @@ final class PlainReader {
         FileMark moved = (offset == log.mark.offset() ? log.mark : log.mark.readTo(offset, fileHead.start(), content))
                 .withHoles(holes);
         requireSameFile();
+        log.layouts.reached(offset, layout);
         boolean waitsForLineEnd = isUnfinished && !takesAll && offset >= limit;
         logs.change(log, () -> {
             log.mark = moved;
@@ -97,7 +102,7 @@ final class PlainReader {
             long nul = Offsets.nextHole(content, Math.max(offset, size - HOLES_WITHIN), to);
             long lineStart = nul < to ? Offsets.lastLineEnd(content, offset, nul, offset) : to;
             if (lineStart > offset) {
-                slices.add(slice(log.id, offset, lineStart));
+                addSlice(log.id, offset, lineStart);
                 offset = lineStart;
             } else if (context.idlePolicy().passesHole(log, nul)) {
                 passHole(nul, limit);
@@ -116,7 +121,7 @@ final class PlainReader {
         boolean startsLine = Offsets.endOfText(content, offset, nul) == offset;
         long to = startsLine ? text : Offsets.nextLineEnd(content, text, limit);
         if (!startsLine) {
-            slices.add(carried(log.id, offset, to));
+            addCarried(log.id, offset, to);
         }
         // NUL bytes that only pad a line's end leave no line out, and that line is counted now.
         if (startsLine || !Offsets.isBlank(content, text, to)) {
@@ -135,27 +140,29 @@ final class PlainReader {
             long whole = Offsets.lastLineEnd(content, hole.from(), hole.to(), hole.from());
             hasLeftOutText |= !Offsets.isBlank(content, whole, hole.to());
             if (whole > hole.from()) {
-                slices.add(slice("", hole.from(), whole));
+                addSlice("", hole.from(), whole);
             }
         }
     }
 
-    private Slice slice(String id, long from, long to) throws IOException {
+    private void addSlice(String id, long from, long to) throws IOException {
         String path = log.mark.path();
-        return log.isDeleted
-                ? carried(log.id, from, to)
-                : new FileSlice(
-                        context.volume(),
-                        path,
-                        context.names().shown(path),
-                        id,
-                        from,
-                        to - from,
-                        fileHead.layout(),
-                        List.of(fileHead.fingerprint(), Fingerprint.before(to, content)));
+        if (log.isCarried()) {
+            addCarried(id, from, to);
+        } else {
+            slices.add(new FileSlice(
+                    context.volume(),
+                    path,
+                    context.names().shown(path),
+                    id,
+                    from,
+                    to - from,
+                    layout,
+                    List.of(fileHead.fingerprint(), Fingerprint.before(to, content))));
+        }
     }
 
-    private Slice carried(String id, long from, long to) throws IOException {
+    private void addCarried(String id, long from, long to) throws IOException {
         InputStream in = new BufferedInputStream(content.stream(from));
         ByteArrayOutputStream lines = new ByteArrayOutputStream();
         for (long left = to - from; left > 0; ) {
@@ -166,8 +173,9 @@ final class PlainReader {
             lines.writeBytes(some.bytes());
             left -= some.read();
         }
-        return new CarriedSlice(
-                context.names().shown(log.mark.path()), id, from, fileHead.layout(), lines.toByteArray());
+        layout = LayoutTracker.split(
+                new CarriedSlice(context.names().shown(log.mark.path()), id, from, layout, lines.toByteArray()),
+                slices::add);
     }
 
     private boolean isUnchanged() throws IOException {

@@ -3,6 +3,7 @@ package dev.clicksieve.application.port;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.format.LineSink;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -37,6 +38,12 @@ public final class CarriedSlice implements Slice {
         this.content = content;
     }
 
+    /** The lines between two offsets, under another layout and without their times of arrival. */
+    public CarriedSlice part(long from, long to, Layout ofPart) {
+        return new CarriedSlice(
+                origin, mark, from, ofPart, Arrays.copyOfRange(content, (int) (from - offset), (int) (to - offset)));
+    }
+
     @Override
     public String origin() {
         return origin;
@@ -44,7 +51,7 @@ public final class CarriedSlice implements Slice {
 
     @Override
     public Optional<String> mark() {
-        return Optional.of(mark);
+        return Optional.of(mark).filter(name -> !name.isEmpty());
     }
 
     @Override

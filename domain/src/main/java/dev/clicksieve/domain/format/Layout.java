@@ -23,6 +23,16 @@ public interface Layout extends Serializable {
         return 0;
     }
 
+    /** Whether a line of a file can change how the later lines are read, so that the file must be cut wherever {@link #after} gives another layout. */
+    default boolean changesWithinAFile() {
+        return false;
+    }
+
+    /** The layout of the lines that follow this one in a file. It equals this layout unless the line changes it. */
+    default Layout after(String line) {
+        return this;
+    }
+
     /** The plain function that parses a line of this layout. Unless it is overridden, it calls {@link #parser}. */
     default LineParser lineParser(List<String> wanted) {
         return ParserAdapters.onText(parser(wanted), wanted.size());
