@@ -29,6 +29,7 @@ import dev.clicksieve.domain.sieve.Tally;
 import dev.clicksieve.domain.table.Rows;
 import dev.clicksieve.domain.table.Table;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -73,15 +74,21 @@ public record Judged(Pipeline pipeline, List<Judgement> judgements) {
                 .layoutOf(file.getBytes(UTF_8), pipeline.ownFields())
                 .getOrElseThrow(cause -> new IllegalArgumentException(cause));
         String headerAndTitle = new String(file.getBytes(UTF_8), 0, (int) layout.firstRecord(), UTF_8);
-        Sieve sieve = new Sieve(rulesOf(pipeline), layout);
+        Rules rules = rulesOf(pipeline);
+        Sieve sieve = new Sieve(rules, layout);
         Function<LimitedClick, Decision> limits = limitsOf(pipeline.limits());
-        return new Judged(
-                pipeline,
-                file.substring(headerAndTitle.length())
-                        .lines()
-                        .filter(line -> !line.isBlank())
-                        .flatMap(line -> sieve.judge(LogLine.of(line, NOW), limits).stream())
-                        .toList());
+        List<Judgement> judgements = new ArrayList<>();
+        for (String line : file.substring(headerAndTitle.length())
+                .lines()
+                .filter(text -> !text.isBlank())
+                .toList()) {
+            sieve.judge(LogLine.of(line, NOW), limits).ifPresent(judgements::add);
+            if (!layout.after(line).equals(layout)) {
+                layout = layout.after(line);
+                sieve = new Sieve(rules, layout);
+            }
+        }
+        return new Judged(pipeline, judgements);
     }
 
     public static Rules rulesOf(Pipeline pipeline) {

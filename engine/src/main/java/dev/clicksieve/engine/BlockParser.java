@@ -6,6 +6,7 @@ import dev.clicksieve.application.evaluation.Evaluator;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.format.ParserAdapters;
+import dev.clicksieve.domain.format.Wrapper;
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.FieldValues;
@@ -85,7 +86,7 @@ final class BlockParser implements Layout.Values {
 
     @Override
     public void reject(Reason reason, String detail) {
-        rejection = new Rejection(reason, detail);
+        rejection = Wrapper.explain(new Rejection(reason, detail), layout, block.lines.string(row));
     }
 
     private void parse(Lines lines) {

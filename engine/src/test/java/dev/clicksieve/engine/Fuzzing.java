@@ -10,6 +10,7 @@ import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.field.Take;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.format.Wrapper;
 import dev.clicksieve.domain.sieve.Pipeline;
 import io.vavr.control.Try;
 import java.time.Duration;
@@ -36,6 +37,11 @@ public final class Fuzzing {
             bytes -> log(Formats.accessLog(), "path", bytes),
             "layout",
             Fuzzing::layout,
+            "w3c",
+            bytes -> log(Formats.w3c(), "c-ip", bytes),
+            "wrappers",
+            bytes -> Stream.of(Wrapper.values())
+                    .forEach(wrapper -> log(Formats.json().wrappedIn(wrapper), "a", bytes)),
             "fields",
             Fuzzing::fields,
             "values",

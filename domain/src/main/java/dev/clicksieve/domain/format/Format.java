@@ -27,4 +27,9 @@ public interface Format extends Serializable {
     default Optional<String> timeField() {
         return Optional.empty();
     }
+
+    /** This format, inside the wrapper that a container runtime or a syslog daemon has put around each line. */
+    default Format wrappedIn(Wrapper wrapper) {
+        return new WrappedFormat(this, wrapper);
+    }
 }

@@ -49,6 +49,11 @@ public final class Formats {
         return new Fixed(new AccessLogSyntax(), AccessLogSyntax.FIELDS, UTF_8);
     }
 
+    /** The logs of IIS and CloudFront. In a file, each {@code #Fields:} line replaces the fields that are given here. */
+    public static W3c w3c(String... fields) {
+        return new W3c(List.of(fields), UTF_8);
+    }
+
     /** A format of your own, from a function that splits one line. */
     public static Fixed of(List<String> fields, Splitter splitter) {
         return new Fixed(new CustomSyntax(splitter), fields, UTF_8);

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -47,18 +48,26 @@ record JsonSyntax() implements Fixed.Syntax {
                 (path, isEntered) -> paths.contains(path));
         return line -> Optional.of(read(line, walk)
                 .map(members -> paths.stream()
-                        .map(path -> members.getOrDefault(path, ""))
+                        .map(path -> FieldValues.normalize(members.getOrDefault(path, "")))
                         .toList()));
     }
 
     @Override
     public Map<String, String> ownFields(String line) {
-        return read(
+        Map<String, String> members = read(
                         line,
                         new Walk(
                                 (prefix, isArray) -> !isArray && prefix.length() <= LONGEST_PREFIX,
                                 (path, isEntered) -> !isEntered))
                 .get();
+        members.replaceAll((path, value) -> FieldValues.normalize(value));
+        return members;
+    }
+
+    /** Those of these members that an object has, untrimmed. A line that is not an object has none. */
+    static Map<String, String> membersOf(String line, Set<String> names) {
+        return read(line, new Walk((prefix, isArray) -> false, (path, isEntered) -> names.contains(path)))
+                .getOrElse(Map.of());
     }
 
     /** A message is one record if the object that it starts with goes on past its first line. */
@@ -132,7 +141,7 @@ record JsonSyntax() implements Fixed.Syntax {
             }
             if (keeps.test(path, isEntered)) {
                 String value = start >= 0 ? line.substring(start, offsetOf(in) + 1) : in.getString();
-                members.put(path, token == JsonToken.VALUE_NULL ? "" : FieldValues.normalize(value));
+                members.put(path, token == JsonToken.VALUE_NULL ? "" : value);
             }
         }
     }

@@ -36,19 +36,21 @@ public final class RecordParser {
     /** Returns nothing for a line that is not a record. */
     public Optional<Either<Rejection, Parsed>> parse(String line) {
         return parser.parse(line)
-                .map(parsed -> parsed.map(values -> {
-                    Map<String, String> byName = new HashMap<>();
-                    IntStream.range(0, wanted.size()).forEach(i -> byName.put(wanted.get(i), values.get(i)));
-                    Map<String, String> own = new LinkedHashMap<>(shown.isEmpty() ? layout.ownFields(line) : Map.of());
-                    shown.forEach(field -> own.put(field, byName.getOrDefault(field, "")));
-                    if (shown.isEmpty()) {
-                        // A path into an array is not among a line's own fields, but a later sink of the click needs
-                        // it.
-                        wanted.stream()
-                                .filter(field -> !byName.getOrDefault(field, "").isEmpty())
-                                .forEach(field -> own.putIfAbsent(field, byName.get(field)));
-                    }
-                    return new Parsed(own, byName);
-                }));
+                .map(parsed -> parsed.bimap(
+                        rejection -> Wrapper.explain(rejection, layout, line), values -> named(line, values)));
+    }
+
+    private Parsed named(String line, List<String> values) {
+        Map<String, String> byName = new HashMap<>();
+        IntStream.range(0, wanted.size()).forEach(i -> byName.put(wanted.get(i), values.get(i)));
+        Map<String, String> own = new LinkedHashMap<>(shown.isEmpty() ? layout.ownFields(line) : Map.of());
+        shown.forEach(field -> own.put(field, byName.getOrDefault(field, "")));
+        if (shown.isEmpty()) {
+            // A path into an array is not among a line's own fields, but a later sink of the click needs it.
+            wanted.stream()
+                    .filter(field -> !byName.getOrDefault(field, "").isEmpty())
+                    .forEach(field -> own.putIfAbsent(field, byName.get(field)));
+        }
+        return new Parsed(own, byName);
     }
 }

@@ -39,7 +39,9 @@ public record UserAgent(String browser, String os, String device) {
                 : PARSED.getUnchecked(agent.substring(0, Math.min(agent.length(), LONGEST)));
     }
 
-    private static UserAgent parse(String agent) {
+    private static UserAgent parse(String logged) {
+        // IIS logs a space as a plus, and CloudFront as %20.
+        String agent = logged.contains(" ") ? logged : logged.replace('+', ' ').replace("%20", " ");
         Client client = PARSER.get().parse(agent);
         return new UserAgent(nameOf(client.userAgent.family), nameOf(client.os.family), deviceOf(agent, client));
     }

@@ -62,7 +62,7 @@ Mar  5 10:00:00 web1 nginx: 1.2.3.4 - - >
         assertThat(judged.clicks())
                 .map(click -> click.get("ip"))
                 .isEqualTo(Stream.ofNullable(ip).toList());
-        assertThat(judged.details()).allMatch(detail -> detail.endsWith("layout"));
+        assertThat(judged.details()).allMatch(detail -> detail.matches(".*(layout|wrapper to \\w+)"));
     }
 
     @Test

@@ -6,7 +6,9 @@ import dev.clicksieve.domain.format.Csv;
 import dev.clicksieve.domain.format.Fixed;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.format.Wrapper;
 import java.nio.charset.Charset;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Reads the format of a pipeline file. {@code format: json} is short for {@code format: {type: json}}. */
@@ -15,11 +17,20 @@ final class FormatSettings {
 
     static Format read(Setting format) {
         Setting type = format.isMapping()
-                ? format.allowing("type", "fields", "separator", "quote", "escape", "layout", "encoding", "decimal")
+                ? format.allowing(
+                                "type",
+                                "fields",
+                                "separator",
+                                "quote",
+                                "escape",
+                                "layout",
+                                "encoding",
+                                "decimal",
+                                "wrapper")
                         .get("type")
                         .required()
                 : format;
-        String kind = type.oneOf("json", "csv", "words", "access-log");
+        String kind = type.oneOf("json", "csv", "words", "access-log", "w3c");
         Stream.of("separator", "quote", "escape")
                 .forEach(key -> format.get(key).forbidUnless(kind.equals("csv"), "is only for csv"));
         format.get("layout").forbidUnless(kind.equals("access-log"), "is only for access-log");
@@ -33,12 +44,17 @@ final class FormatSettings {
         }
 
         Charset encoding = encoding(format.get("encoding"));
-        return switch (kind) {
+        Format bare = switch (kind) {
+            case "w3c" -> Formats.w3c(fields).encoding(encoding);
             case "words" -> Formats.words(fields).encoding(encoding);
             case "access-log" -> accessLog(format.get("layout").notLeftEmpty()).encoding(encoding);
             case "csv" -> csv(format, Formats.csv(fields).encoding(encoding));
             default -> Formats.json(fields).encoding(encoding);
         };
+        Setting wrapper = format.get("wrapper").notLeftEmpty();
+        String label =
+                wrapper.oneOf(Stream.of(Wrapper.values()).map(Wrapper::label).toArray(String[]::new));
+        return wrapper.isPresent() ? bare.wrappedIn(Wrapper.valueOf(label.toUpperCase(Locale.ROOT))) : bare;
     }
 
     private static Csv csv(Setting format, Csv usual) {

@@ -177,9 +177,9 @@ public record PipelineFile(
         }
         String kind = kinds.get(0);
         Setting format = root.get("format");
-        boolean isCsv =
-                (format.isMapping() ? format.get("type") : format).text().equalsIgnoreCase("csv");
-        if (isCsv && !kind.equals("files") && format.get("fields").texts().isEmpty()) {
+        boolean hasHeader =
+                (format.isMapping() ? format.get("type") : format).text().matches("(?i)csv|w3c");
+        if (hasHeader && !kind.equals("files") && format.get("fields").texts().isEmpty()) {
             format.get("fields").reportError("is required, as only files have a header");
         }
         return switch (kind) {

@@ -1,0 +1,111 @@
+package dev.clicksieve.domain.format;
+
+import dev.clicksieve.domain.ledger.Reason;
+import dev.clicksieve.domain.ledger.Rejection;
+import dev.clicksieve.domain.text.Case;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What a container runtime or a syslog daemon puts around each line of a log. */
+public enum Wrapper {
+    /** Docker's json-file driver: {@code {"log":"TEXT\n","stream":"stdout","time":"…"}}. */
+    DOCKER("a line of Docker's json-file driver"),
+    /** A container log of Kubernetes: {@code TIME stdout F TEXT}. */
+    CRI("a Kubernetes container log line"),
+    /** A message of RFC 3164 or RFC 5424, with or without its {@code <PRI>}. */
+    SYSLOG("a syslog message");
+
+    private static final String ISO_TIME = "\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\S++";
+
+    /** The groups are the stream, and P for a piece that the next line goes on with or F for the end of a line. */
+    private static final Pattern CRI_HEADER = Pattern.compile(ISO_TIME + " (stdout|stderr) ([PF])(?::\\S*+)?(?: |$)");
+
+    private static final String STRUCTURED_DATA = "(?:-|(?:\\[(?:[^\\]\"]++|\"(?:[^\"\\\\]++|\\\\.)*+\")*+])++)";
+    private static final String RFC_5424_HEADER =
+            "1 (?:-|" + ISO_TIME + ")(?: \\S++){4} " + STRUCTURED_DATA + "(?: \uFEFF?|$)";
+
+    /** Daemons write an ISO time in their files, and some senders leave the host out. A tag's colon needs a space after it, because an IPv6 address has colons too. */
+    private static final String RFC_3164_HEADER =
+            "(?:[A-Z][a-z]{2} [ \\d]?\\d (?:\\d{4} )?\\d\\d:\\d\\d:\\d\\d(?:\\.\\d++)?|" + ISO_TIME + ") "
+                    + "(?:\\S++(?<!:) )?[^\\s:\\[]++(?:\\[[^\\s\\]]*+]: ?|:(?: |$|(?=\\{)))";
+
+    private static final Pattern SYSLOG_HEADER =
+            Pattern.compile("(?:<\\d{1,3}> ?)?(?:" + RFC_5424_HEADER + "|" + RFC_3164_HEADER + ")");
+
+    private static final Pattern LINE_END = Pattern.compile("\r?\n");
+
+    private final String description;
+
+    /**
+     * What one wrapped line holds.
+     *
+     * @param stream such as {@code stdout}; a line of another stream may stand between the pieces of a split line
+     * @param goesOn whether the text is a piece that the stream's next line continues
+     */
+    record Content(String text, String stream, boolean goesOn) {}
+
+    Wrapper(String description) {
+        this.description = description;
+    }
+
+    /** The name that a pipeline file uses. */
+    public String label() {
+        return Case.fold(name());
+    }
+
+    /** Says which wrapper to set, if the line has one. */
+    public static Optional<String> adviceFor(String line) {
+        return Stream.of(values())
+                .filter(wrapper -> wrapper.unwrap(line).isPresent())
+                .findFirst()
+                .map(wrapper -> "is " + wrapper.description + "; set the format's wrapper to " + wrapper.label());
+    }
+
+    /** Names the missing wrapper in place of a rejection's own cause, if the line has one that its layout does not expect. */
+    public static Rejection explain(Rejection rejection, Layout layout, String line) {
+        return layout instanceof WrappedLayout
+                ? rejection
+                : new Rejection(rejection.reason(), adviceFor(line).orElse(rejection.detail()));
+    }
+
+    Rejection rejectionOf(String line) {
+        return new Rejection(
+                Reason.MALFORMED, adviceFor(line).orElse("is not " + description + "; check the format's wrapper"));
+    }
+
+    boolean splitsLongLines() {
+        return this != SYSLOG;
+    }
+
+    /** Returns nothing if the line does not have this wrapper. */
+    Optional<Content> unwrap(String line) {
+        if (this == DOCKER) {
+            return unwrapDocker(line);
+        }
+        Matcher header = (this == CRI ? CRI_HEADER : SYSLOG_HEADER).matcher(line);
+        if (!header.lookingAt()) {
+            return Optional.empty();
+        }
+        String text = line.substring(header.end());
+        return Optional.of(
+                this == CRI
+                        ? new Content(text, header.group(1), header.group(2).equals("P"))
+                        : new Content(text, "", false));
+    }
+
+    /** Docker ends the text with its line end, unless the line goes on. */
+    private static Optional<Content> unwrapDocker(String line) {
+        Map<String, String> members =
+                line.contains("\"log\"") ? JsonSyntax.membersOf(line, Set.of("log", "stream")) : Map.of();
+        return Optional.ofNullable(members.get("log"))
+                .filter(log -> log.indexOf('\n') < 0 || log.indexOf('\n') == log.length() - 1)
+                .map(log -> new Content(
+                        LINE_END.matcher(log).replaceFirst(""),
+                        "stderr".equals(members.get("stream")) ? "stderr" : "stdout",
+                        !log.endsWith("\n")));
+    }
+}
