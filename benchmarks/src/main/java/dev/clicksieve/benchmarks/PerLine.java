@@ -101,6 +101,6 @@ public class PerLine {
     }
 
     private Evaluator.Evaluation evaluate(Evaluator evaluator) {
-        return evaluator.evaluate(rules, Long.MAX_VALUE, offset -> Decision.PASSED, Optional.empty());
+        return evaluator.evaluate(rules, Long.MAX_VALUE, Optional.empty());
     }
 }

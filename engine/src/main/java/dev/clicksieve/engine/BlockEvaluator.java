@@ -4,6 +4,7 @@ import dev.clicksieve.application.evaluation.Evaluator;
 import dev.clicksieve.application.evaluation.Packed;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.expectation.Verifier;
 import dev.clicksieve.domain.limit.Decision;
 import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.sieve.Rules;
@@ -25,7 +26,7 @@ public record BlockEvaluator(List<Slice> slices) implements Evaluator, Serializa
     public Packed<List<LimitedClick>> limitKeys(Rules rules, long maxCells) {
         Block block = new Block(rules.now(), Optional.empty());
         try (Steps steps = new Steps(rules, block)) {
-            steps.addScreening();
+            steps.addScreening(List.of());
             PackedLimitKeys keys = new PackedLimitKeys(rules.pipeline().limits(), maxCells);
             steps.addLimitKeys(keys);
             read(rules, block, steps, keys::isComplete);
@@ -35,11 +36,16 @@ public record BlockEvaluator(List<Slice> slices) implements Evaluator, Serializa
 
     @Override
     public Evaluation evaluate(
-            Rules rules, long maxCells, LongFunction<Decision> decisions, Optional<Consumer<Fate>> fateListener) {
+            Rules rules,
+            long maxCells,
+            LongFunction<Decision> decisions,
+            Optional<Consumer<Fate>> fateListener,
+            List<Verifier> verifiers) {
         Block block = new Block(rules.now(), fateListener);
         try (Steps steps = new Steps(rules, block)) {
-            steps.addScreening();
+            steps.addScreening(verifiers);
             steps.addLimits(decisions);
+            steps.addVerifiers(verifiers, Verifier.Stage.COUNTED);
             PackedTally tally = new PackedTally(maxCells);
             steps.addCounts(tally);
             List<SliceReport> reports = read(rules, block, steps, tally::isComplete);

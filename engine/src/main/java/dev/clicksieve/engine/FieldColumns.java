@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 
 /**
@@ -60,6 +61,20 @@ final class FieldColumns implements AutoCloseable {
                             (row, out) -> out.put(row, lookup.hasRow(row) ? measured.string(row) : table.missing()));
                 })
                 .orElse(measured);
+    }
+
+    /** Gives some fields of a row to a plain function. */
+    IntFunction<Fields> asFields(List<String> fields) {
+        Map<String, IntFunction<Optional<String>>> byName = new HashMap<>();
+        for (String field : fields) {
+            Column column = forRule(field);
+            IntPredicate isFound = rules.pipeline()
+                    .tableOf(field)
+                    .<IntPredicate>map(table -> lookupOf(table)::hasRow)
+                    .orElse(row -> true);
+            byName.put(field, row -> isFound.test(row) ? Optional.of(column.string(row)) : Optional.empty());
+        }
+        return row -> field -> requireNonNull(byName.get(field)).apply(row);
     }
 
     /** Has a derived field shown in the clicks that are counted, if their fates are wanted. */

@@ -3,8 +3,10 @@ package dev.clicksieve.engine;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.ExactMatcher;
 import dev.clicksieve.domain.blacklist.Matcher;
+import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
+import dev.clicksieve.domain.expectation.Verifier;
 import dev.clicksieve.domain.limit.Decision;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -39,11 +41,25 @@ final class Steps implements AutoCloseable {
     }
 
     /** Adds {@code only}, time and the blacklists. */
-    void addScreening() {
+    void addScreening(List<Verifier> verifiers) {
+        addVerifiers(verifiers, Verifier.Stage.PARSED);
         pipeline.only().forEach(this::addOnly);
+        addVerifiers(verifiers, Verifier.Stage.SELECTED);
         Timing timing = pipeline.timing();
         steps.add(new TimeStep(block, timing, rules.now(), timing.isInLine() ? columns.forRule(timing.field()) : null));
         pipeline.blacklists().forEach(this::addBlacklist);
+    }
+
+    void addVerifiers(List<Verifier> verifiers, Verifier.Stage stage) {
+        verifiers.stream().filter(verifier -> verifier.stage() == stage).forEach(verifier -> {
+            IntFunction<Fields> fields = columns.asFields(verifier.expectation().fields());
+            steps.add(() -> {
+                for (int nth = 0; nth < block.size && verifier.wantsMore(); nth++) {
+                    int row = block.rows[nth];
+                    verifier.add(fields.apply(row), () -> block.lines.string(row));
+                }
+            });
+        });
     }
 
     /** Ends the first reading of a pipeline that has limits. */

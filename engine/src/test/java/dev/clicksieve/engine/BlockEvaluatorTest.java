@@ -14,7 +14,6 @@ import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Reject;
-import dev.clicksieve.domain.limit.Decision;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Rules;
@@ -132,7 +131,7 @@ class BlockEvaluatorTest {
 
         Tally tally = evaluator
                 .apply(log)
-                .evaluate(rulesOf(pipeline), 99, offset -> Decision.PASSED, Optional.empty())
+                .evaluate(rulesOf(pipeline), 99, Optional.empty())
                 .tally()
                 .unpack();
 
@@ -149,7 +148,7 @@ class BlockEvaluatorTest {
                 pipeline, IntStream.range(0, 10_000).mapToObj(String::valueOf).collect(Collectors.joining("\n")));
 
         Packed<Tally> tally = new BlockEvaluator(List.of(log))
-                .evaluate(rulesOf(pipeline), 3000, offset -> Decision.PASSED, Optional.empty())
+                .evaluate(rulesOf(pipeline), 3000, Optional.empty())
                 .tally();
 
         assertThat(tally.isComplete()).isFalse();
@@ -178,7 +177,7 @@ class BlockEvaluatorTest {
                 pipeline,
                 IntStream.range(0, 640).mapToObj(i -> "k".repeat(512) + "," + i).collect(Collectors.joining("\n")))));
         LongFunction<Packed<Tally>> within = maxCells -> evaluator
-                .evaluate(rulesOf(pipeline), maxCells, offset -> Decision.PASSED, Optional.empty())
+                .evaluate(rulesOf(pipeline), maxCells, Optional.empty())
                 .tally();
         long cells = 8 + 3 + 2 + 10;
 

@@ -9,6 +9,9 @@ import dev.clicksieve.application.evaluation.PlainEvaluator;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.expectation.Evidence;
+import dev.clicksieve.domain.expectation.Expectations;
+import dev.clicksieve.domain.expectation.Verifier;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.format.LineSink;
@@ -34,7 +37,7 @@ import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
 /** Runs a log through both evaluators, requires them to agree, and keeps what a test may ask about. */
-record Evaluated(Tally tally, List<Fate> fates, List<Evaluator.SliceReport> slices) {
+record Evaluated(Tally tally, List<Fate> fates, List<Evaluator.SliceReport> slices, List<Evidence> evidence) {
     static final Instant NOW = Instant.parse("2024-02-01T00:00:00Z");
 
     /** A slice whose bytes come from a function. */
@@ -94,7 +97,8 @@ record Evaluated(Tally tally, List<Fate> fates, List<Evaluator.SliceReport> slic
         Evaluated expected = by(plain, plainRules, true);
 
         assertThat(by(fast, compactRules, true)).isEqualTo(expected);
-        assertThat(by(fast, compactRules, false)).isEqualTo(new Evaluated(expected.tally, List.of(), expected.slices));
+        assertThat(by(fast, compactRules, false))
+                .isEqualTo(new Evaluated(expected.tally, List.of(), expected.slices, expected.evidence));
         assertThat(by(fast, plainRules, false).tally).isEqualTo(expected.tally);
         assertThat(by(plain, compactRules, false).tally).isEqualTo(expected.tally);
         assertThat(fast.limitKeys(compactRules, Long.MAX_VALUE).unpack())
@@ -136,10 +140,15 @@ record Evaluated(Tally tally, List<Fate> fates, List<Evaluator.SliceReport> slic
         LongFunction<Decision> decisions =
                 offset -> limits == 0 || random.nextBoolean() ? Decision.PASSED : anyStop(rules.pipeline(), random);
         List<Fate> fates = new ArrayList<>();
+        List<Verifier> verifiers = Expectations.of(rules.pipeline());
         Evaluator.Evaluation result = evaluator.evaluate(
-                rules, Long.MAX_VALUE, decisions, wantsFates ? Optional.of(fates::add) : Optional.empty());
+                rules, Long.MAX_VALUE, decisions, wantsFates ? Optional.of(fates::add) : Optional.empty(), verifiers);
         fates.sort(Comparator.comparingLong(fate -> fate.place().offset()));
-        return new Evaluated(result.tally().unpack(), fates, result.slices());
+        return new Evaluated(
+                result.tally().unpack(),
+                fates,
+                result.slices(),
+                verifiers.stream().map(Verifier::evidence).toList());
     }
 
     private static Decision anyStop(Pipeline pipeline, Random random) {

@@ -12,6 +12,8 @@ import dev.clicksieve.application.state.Committer;
 import dev.clicksieve.application.state.LimitStates;
 import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Total;
+import dev.clicksieve.domain.expectation.Evidence;
+import dev.clicksieve.domain.expectation.Expectation;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.SafeText;
@@ -41,6 +43,7 @@ final class HashCommitter implements Committer {
     private final RetentionClock clock;
     private volatile Head head;
     private volatile Ledger ledger;
+    private volatile StoredEvidence evidence;
 
     /** Whether what is held in memory is what the store held at {@link #head}. */
     private boolean isInSync;
@@ -61,6 +64,7 @@ final class HashCommitter implements Committer {
         head = owner.head();
         clock = new RetentionClock(job, store, head);
         ledger = StoredLedger.read(store);
+        evidence = StoredEvidence.read(pipeline, store);
     }
 
     @Override
@@ -94,6 +98,7 @@ final class HashCommitter implements Committer {
                             + " lines, so the source must give them again");
         }
         ledger = found;
+        evidence = StoredEvidence.read(pipeline, reads());
         isInSync = true;
         return true;
     }
@@ -150,6 +155,11 @@ final class HashCommitter implements Committer {
         return ledger;
     }
 
+    @Override
+    public Evidence evidenceOf(Expectation expectation) {
+        return evidence.byId().getOrDefault(expectation.id(), Evidence.NONE);
+    }
+
     static Map<String, String> position(Store store) {
         Map<String, String> position = new HashMap<>();
         store.scan(HashNames.POSITION, (mark, value) -> position.put(Values.text(mark), Values.text(value)));
@@ -177,8 +187,10 @@ final class HashCommitter implements Committer {
         batch.limits().forEach(limit -> StoredLimits.write(limit, commit, now));
         batch.lineNumbers().forEach((mark, lines) -> commit.changes().put(HashNames.LINE_NUMBERS, mark, lines));
         move(batch.marks(), commit.changes());
+        StoredEvidence nextEvidence = evidence.add(batch.evidence(), commit.changes());
         if (apply(commit, head.next(batch.id(), now))) {
             ledger = next;
+            evidence = nextEvidence;
         }
         return isInSync;
     }

@@ -37,6 +37,7 @@ final class Inventory {
             HashNames.INVENTORY,
             HashNames.RUN,
             HashNames.WARNINGS,
+            HashNames.EVIDENCE,
             HashNames.REJECTS,
             HashNames.LINE_NUMBERS);
 

@@ -22,6 +22,9 @@ record StoredRows(Store.Provider provider, String hash, List<String> columns) im
      */
     static final byte[] PRESENT = {(byte) 0xFF};
 
+    /** Another such field, which holds a JSON array of a few keys. Format 1 does not have it. */
+    static final byte[] SAMPLE_KEYS = {(byte) 0xFE};
+
     private static final long CACHE_BYTES = 64L << 20;
     private static final int OVERHEAD_BYTES = 150;
 

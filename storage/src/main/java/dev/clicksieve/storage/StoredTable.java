@@ -12,6 +12,7 @@ import dev.clicksieve.application.reference.ReferenceLoader;
 import dev.clicksieve.application.reference.TableVersion;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
 import java.time.InstantSource;
 import java.util.Iterator;
@@ -55,7 +56,12 @@ public final class StoredTable {
                     size += write(source, rows, version);
                 }
             }
-            Changes swap = whileLoading(version).drop(HashNames.loading(table));
+            Changes swap = whileLoading(version)
+                    .drop(HashNames.loading(table))
+                    .put(
+                            HashNames.rows(table, version),
+                            StoredRows.SAMPLE_KEYS,
+                            Values.of(Json.write(source.sampleKeys())));
             storedVersion().ifPresent(old -> swap.drop(HashNames.rows(table, old.version())));
             apply(new ReferenceVersion(version, clock.instant(), size, table.key(), source.columns())
                     .writeTo(swap, table.referenceKey()));
@@ -86,12 +92,24 @@ public final class StoredTable {
                         + SafeText.quoted(storedVersion.key()) + command);
             }
             TableVersion.requireColumns(table, storedVersion.columns(), needed);
-            H handle = broadcaster.broadcast(
-                    new StoredRows(provider, HashNames.rows(table, storedVersion.version()), storedVersion.columns()));
+            String hash = HashNames.rows(table, storedVersion.version());
+            List<String> sampleKeys = sampleKeysIn(hash);
+            H handle = broadcaster.broadcast(new StoredRows(provider, hash, storedVersion.columns()));
             delivered.set(storedVersion.version());
             return Optional.of(new ReferenceLoader.Loaded<>(
-                    Map.of(table.referenceKey(), handle), storedVersion.size(), storedVersion.changed(), List.of()));
+                    Map.of(table.referenceKey(), handle),
+                    storedVersion.size(),
+                    storedVersion.changed(),
+                    List.of(),
+                    sampleKeys));
         };
+    }
+
+    private List<String> sampleKeysIn(String hash) {
+        byte[] stored = store.get(List.of(new Store.Fields(hash, List.of(StoredRows.SAMPLE_KEYS))))
+                .get(0)
+                .get(0);
+        return stored.length == 0 ? List.of() : Json.readArray(Values.text(stored));
     }
 
     /** Starts a load. An earlier load that is still going, or was killed, is cancelled and its rows are deleted. */

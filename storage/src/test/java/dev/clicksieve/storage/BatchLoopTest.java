@@ -335,4 +335,27 @@ class BatchLoopTest {
             assertThat(loop.ledger().read()).isEqualTo(5000);
         }
     }
+
+    @Test
+    void aRuleThatCannotBeWorkingIsNoticedAcrossRunsUntilOneLineShowsThatItWorks() {
+        Pipeline.Builder pipeline = clicks().only("ad", "a");
+        String skipped = "2024-01-31 11:00,ann,b";
+        driver(pipeline).send(skipped, skipped, skipped);
+        TestDriver driver = driver(pipeline);
+        assertThat(driver.results().status().notices()).isEmpty();
+
+        driver.send(skipped, skipped, skipped);
+        driver.send(skipped);
+        assertThat(driver.results().status().notices())
+                .singleElement()
+                .asString()
+                .contains("all of 7 lines");
+        assertThat(notices).singleElement().asString().contains("all of 6 lines");
+
+        driver.send("2024-01-31 11:00,ann,a");
+        assertThat(driver.results().status().notices()).isEmpty();
+        TestDriver next = driver(pipeline);
+        next.send(Collections.nCopies(20, skipped).toArray(String[]::new));
+        assertThat(next.results().status().notices()).isEmpty();
+    }
 }

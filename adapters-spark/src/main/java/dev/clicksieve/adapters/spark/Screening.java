@@ -4,7 +4,6 @@ import dev.clicksieve.application.evaluation.Evaluator;
 import dev.clicksieve.application.evaluation.PlainEvaluator;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
-import dev.clicksieve.domain.limit.Decision;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Rules;
@@ -36,8 +35,7 @@ record Screening(Pipeline pipeline, Map<String, DistributedReference.Broadcasted
                 .takeWhile(hasMore -> hasMore)
                 .flatMap(hasMore -> {
                     List<Fate> fates = new ArrayList<>();
-                    var unused = nextLines.evaluate(
-                            rules, Long.MAX_VALUE, offset -> Decision.PASSED, Optional.of(fates::add));
+                    var unused = nextLines.evaluate(rules, Long.MAX_VALUE, Optional.of(fates::add));
                     return fates.stream()
                             .filter(Fate.Counted.class::isInstance)
                             .map(fate -> ((Fate.Counted) fate).click())

@@ -184,7 +184,7 @@ public final class BatchLoop<H> implements AutoCloseable {
             completePlan(plan, committer.commitHousekeeping(plan.marks(), hasCaughtUp));
             return Optional.empty();
         }
-        RunningBatch batch = new RunningBatch(job, committer, sizer.maxCells());
+        RunningBatch batch = new RunningBatch(job, committer, sizer.maxCells(), run.openExpectations());
         inFlight = new InFlight(batch, plan, bytes);
         return Optional.of(
                 new Batch<>(batch.processor(), Part.share(plan.slices(), sizer.partsFor(bytes)), references));

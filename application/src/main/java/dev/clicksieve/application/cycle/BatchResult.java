@@ -3,16 +3,21 @@ package dev.clicksieve.application.cycle;
 import dev.clicksieve.application.evaluation.CommitSize;
 import dev.clicksieve.application.evaluation.Evaluator;
 import dev.clicksieve.application.evaluation.Packed;
+import dev.clicksieve.domain.expectation.Evidence;
 import dev.clicksieve.domain.sieve.Tally;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** What some parts of a batch have come to. Results merge in any order. */
 public record BatchResult(Packed<Tally> tally, SortedMap<Integer, OfPart> parts) implements Serializable {
     /** What is kept for each part separately, so that it can be put into log order. */
-    record OfPart(List<Evaluator.SliceReport> slices, List<String> printed, String receipt) implements Serializable {}
+    record OfPart(
+            List<Evaluator.SliceReport> slices, List<String> printed, String receipt, Map<String, Evidence> evidence)
+            implements Serializable {}
 
     /** Once the cells are too many to commit, no more are taken in, which bounds the driver's memory. */
     public BatchResult merge(BatchResult other, long maxCells) {
@@ -28,6 +33,13 @@ public record BatchResult(Packed<Tally> tally, SortedMap<Integer, OfPart> parts)
 
     List<String> receipts() {
         return parts.values().stream().map(OfPart::receipt).toList();
+    }
+
+    /** By the expectation's id. */
+    Map<String, Evidence> evidence() {
+        return parts.values().stream()
+                .flatMap(part -> part.evidence().entrySet().stream())
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, Evidence::plus));
     }
 
     List<String> printed() {

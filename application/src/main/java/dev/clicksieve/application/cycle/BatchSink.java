@@ -34,6 +34,7 @@ public final class BatchSink<H> implements AutoCloseable {
     private static final Duration PAUSE = Duration.ofMillis(50);
 
     private final Job job;
+    private final boolean takesLines;
     private final Run<H> run;
     private final Committer committer;
     private final Set<String> seriesSeen = new HashSet<>();
@@ -46,6 +47,7 @@ public final class BatchSink<H> implements AutoCloseable {
      */
     public BatchSink(Job job, Broadcaster<H> broadcaster, boolean takesLines) {
         this.job = job;
+        this.takesLines = takesLines;
         this.run = new Run<>(
                 job,
                 state -> takesLines
@@ -129,7 +131,8 @@ public final class BatchSink<H> implements AutoCloseable {
     private boolean commit(
             String series, long number, BiFunction<PartProcessor, Map<String, H>, BatchExecutor> executor) {
         Map<String, H> references = run.references.refresh();
-        RunningBatch batch = new RunningBatch(job, committer, Long.MAX_VALUE);
+        RunningBatch batch =
+                new RunningBatch(job, committer, Long.MAX_VALUE, takesLines ? run.openExpectations() : Set.of());
         BatchResult result = batch.evaluate(executor.apply(batch.processor(), references));
         Instant evaluated = job.clock().instant();
         Optional<Ledger> committed = batch.commit(result, List.of(), Map.of(series, String.valueOf(number)));

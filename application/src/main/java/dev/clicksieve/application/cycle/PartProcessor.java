@@ -5,6 +5,8 @@ import dev.clicksieve.application.evaluation.Packed;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.expectation.Expectations;
+import dev.clicksieve.domain.expectation.Verifier;
 import dev.clicksieve.domain.limit.Decision;
 import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.reference.Reference;
@@ -16,8 +18,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * it may be run any number of times.
  *
  * @param prints whether the counted clicks are sent back for the console
+ * @param openExpectations the ids of the expectations that lines are still tested against
  */
 public record PartProcessor(
         Pipeline pipeline,
@@ -32,7 +37,9 @@ public record PartProcessor(
         Instant planned,
         long maxCells,
         @Nullable Output output,
-        boolean prints) implements Serializable {
+        boolean prints,
+        Set<String> openExpectations)
+        implements Serializable {
     public Packed<List<LimitedClick>> limitKeys(Evaluator part, Map<String, Reference> references) {
         return part.limitKeys(new Rules(pipeline, references, planned), maxCells);
     }
@@ -42,6 +49,7 @@ public record PartProcessor(
             int number, Evaluator part, Map<String, Reference> references, Optional<LimitDecisions> decisions) {
         Optional<LimitDecisions.Cursor> cursor = decisions.map(all -> all.new Cursor());
         List<String> printed = new ArrayList<>();
+        List<Verifier> verifiers = newVerifiers();
         try (Output.Stage stage = output == null ? null : output.stage(batch, number)) {
             Consumer<Fate> fateListener = fate -> {
                 if (stage != null && !(fate instanceof Fate.Skipped || fate instanceof Fate.Observed)) {
@@ -55,11 +63,17 @@ public record PartProcessor(
                     new Rules(pipeline, references, planned),
                     maxCells,
                     cursor.isPresent() ? cursor.get() : offset -> Decision.PASSED,
-                    Optional.of(fateListener).filter(unused -> prints || stage != null));
+                    Optional.of(fateListener).filter(unused -> prints || stage != null),
+                    verifiers);
             cursor.filter(unused -> evaluation.tally().isComplete())
                     .ifPresent(LimitDecisions.Cursor::requireSameClicks);
-            BatchResult.OfPart ofPart =
-                    new BatchResult.OfPart(evaluation.slices(), printed, stage == null ? "" : stage.finish());
+            BatchResult.OfPart ofPart = new BatchResult.OfPart(
+                    evaluation.slices(),
+                    printed,
+                    stage == null ? "" : stage.finish(),
+                    verifiers.stream()
+                            .collect(Collectors.toMap(
+                                    verifier -> verifier.expectation().id(), Verifier::evidence)));
             return new BatchResult(evaluation.tally(), new TreeMap<>(Map.of(number, ofPart)));
         }
     }
@@ -68,8 +82,19 @@ public record PartProcessor(
      * Reads a part and drops the result, so that the references can record which keys it asks for. A list or table that is not among them counts as empty.
      */
     public void probe(Evaluator part, Map<String, Reference> references) {
-        Rules rules = new Rules(pipeline.withCounts(List.of()), references, planned).withEmptyDefaults();
-        var unused = part.evaluate(rules, maxCells, offset -> Decision.PASSED, Optional.empty());
+        Map<String, Reference> all =
+                new Rules(pipeline, references, planned).withEmptyDefaults().references();
+        Rules rules = new Rules(pipeline.withCounts(List.of()), all, planned);
+        var unused = part.evaluate(rules, maxCells, offset -> Decision.PASSED, Optional.empty(), newVerifiers());
+    }
+
+    private List<Verifier> newVerifiers() {
+        return openExpectations.isEmpty()
+                ? List.of()
+                : Expectations.of(pipeline).stream()
+                        .filter(verifier ->
+                                openExpectations.contains(verifier.expectation().id()))
+                        .toList();
     }
 
     /** The line as it came, and then the fields that were derived or looked up. */

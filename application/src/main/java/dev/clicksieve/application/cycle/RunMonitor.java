@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -30,6 +31,7 @@ final class RunMonitor {
     private String sourceTrouble = "";
     private Ledger sample = Ledger.EMPTY;
     private List<String> sourceNotices = List.of();
+    private Map<String, String> brokenExpectations = Map.of();
     private Optional<String> alarm = Optional.empty();
 
     RunMonitor(Job job, StateStore state) {
@@ -76,6 +78,16 @@ final class RunMonitor {
         }
     }
 
+    /** A notice's numbers grow with each batch, so only its first wording is logged. */
+    synchronized void verified(Map<String, String> noticeById) {
+        noticeById.forEach((id, notice) -> {
+            if (!brokenExpectations.containsKey(id)) {
+                job.notices().tell(notice);
+            }
+        });
+        brokenExpectations = noticeById;
+    }
+
     synchronized Heartbeat heartbeat(
             CurrentReferences<?> references, String trouble, String batchLimitedBy, boolean hasStopped) {
         Instant now = job.clock().instant();
@@ -106,6 +118,7 @@ final class RunMonitor {
                                 List.of(trouble, sourceTrouble),
                                 sourceNotices,
                                 references.notices(),
+                                List.copyOf(brokenExpectations.values()),
                                 alarm.stream().toList())
                         .flatMap(List::stream)
                         .filter(notice -> !notice.isEmpty())

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The use case of one batch, on the driver: decide the limits, evaluate the lines, commit, and publish the output. */
 final class RunningBatch {
@@ -23,7 +24,7 @@ final class RunningBatch {
     private final LimitEvaluator limits;
     private final Map<String, Long> cellsByName = new HashMap<>();
 
-    RunningBatch(Job job, Committer committer, long maxCells) {
+    RunningBatch(Job job, Committer committer, long maxCells, Set<String> openExpectations) {
         this.job = job;
         this.committer = committer;
         this.limits = new LimitEvaluator(job.pipeline().limits());
@@ -33,7 +34,8 @@ final class RunningBatch {
                 job.clock().instant(),
                 maxCells,
                 job.output().orElse(null),
-                job.console().isPresent());
+                job.console().isPresent(),
+                openExpectations);
     }
 
     PartProcessor processor() {
@@ -68,6 +70,7 @@ final class RunningBatch {
                 numbers.rejects(),
                 marks,
                 numbers.lines(),
+                result.evidence(),
                 this::addStoredCells))) {
             return Optional.empty();
         }

@@ -1,6 +1,7 @@
 package dev.clicksieve.application.evaluation;
 
 import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.expectation.Verifier;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.Decision;
 import dev.clicksieve.domain.limit.LimitedClick;
@@ -31,9 +32,19 @@ public interface Evaluator {
      *
      * @param decisions is given the offset of each click that reaches the limits, in log order
      * @param fateListener is told what becomes of each line
+     * @param verifiers are each given the lines that reach their stage, in log order, for as long as they want more
      */
     Evaluation evaluate(
-            Rules rules, long maxCells, LongFunction<Decision> decisions, Optional<Consumer<Fate>> fateListener);
+            Rules rules,
+            long maxCells,
+            LongFunction<Decision> decisions,
+            Optional<Consumer<Fate>> fateListener,
+            List<Verifier> verifiers);
+
+    /** Evaluates the lines as if no limit stopped any, and verifies nothing. */
+    default Evaluation evaluate(Rules rules, long maxCells, Optional<Consumer<Fate>> fateListener) {
+        return evaluate(rules, maxCells, offset -> Decision.PASSED, fateListener, List.of());
+    }
 
     /** The tally of a part, and one report for each of its slices. */
     record Evaluation(Packed<Tally> tally, List<SliceReport> slices) {}

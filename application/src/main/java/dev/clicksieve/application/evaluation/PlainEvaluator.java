@@ -3,6 +3,7 @@ package dev.clicksieve.application.evaluation;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.expectation.Verifier;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.ledger.Place;
@@ -105,7 +106,11 @@ public final class PlainEvaluator<T> implements Evaluator {
 
     @Override
     public Evaluation evaluate(
-            Rules rules, long maxCells, LongFunction<Decision> decisions, Optional<Consumer<Fate>> fateListener) {
+            Rules rules,
+            long maxCells,
+            LongFunction<Decision> decisions,
+            Optional<Consumer<Fate>> fateListener,
+            List<Verifier> verifiers) {
         Tally.Builder tally = new Tally.Builder();
         List<SliceReport> reports = new ArrayList<>();
         try (BulkLookups lookups = new BulkLookups(withDefaults.apply(rules))) {
@@ -114,6 +119,9 @@ public final class PlainEvaluator<T> implements Evaluator {
                 long lines = screenInChunks(input, lookups, (sieve, screened) -> {
                     List<Judgement> judgements = conclude(sieve, screened, lookups, decisions);
                     tally.add(Tally.of(judgements));
+                    verifiers.stream()
+                            .filter(Verifier::wantsMore)
+                            .forEach(verifier -> verify(verifier, judgements, lookups));
                     fateListener.ifPresent(consumer ->
                             judgements.forEach(judgement -> judgement.fates().forEach(consumer)));
                     judgements.forEach(judgement -> judgement.reject().ifPresent(rejects::add));
@@ -124,6 +132,16 @@ public final class PlainEvaluator<T> implements Evaluator {
             }
         }
         return new Evaluation(new Packed.AsIs<>(tally.build(), true), reports);
+    }
+
+    /** Fetches the rows that the verifier will read beforehand, because it must see each line only once. */
+    private static void verify(Verifier verifier, List<Judgement> judgements, BulkLookups lookups) {
+        List<Judgement> reached =
+                judgements.stream().filter(verifier.stage()::isReachedBy).toList();
+        List<String> fields = verifier.expectation().fields();
+        var unused = lookups.map(
+                reached, line -> fields.stream().map(line.fields()::find).toList());
+        reached.forEach(line -> verifier.add(line.fields(), line.line()::text));
     }
 
     /** Clicks with equal keys share one object, so that the driver receives each key once. */

@@ -10,6 +10,7 @@ import dev.clicksieve.application.port.ReferenceFile;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.state.StateStore;
 import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.expectation.Evidence;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.table.Table;
@@ -40,6 +41,7 @@ public final class CurrentReferences<H> implements AutoCloseable {
     private final Map<String, LoadStatus> loadStatuses = Collections.synchronizedMap(new LinkedHashMap<>());
 
     private final Map<String, List<String>> warnings = new ConcurrentHashMap<>();
+    private final Map<String, List<String>> sampleKeys = new ConcurrentHashMap<>();
 
     private CurrentReferences(Job job, StateStore state, Broadcaster<H> broadcaster, boolean searches) {
         this.job = job;
@@ -101,6 +103,11 @@ public final class CurrentReferences<H> implements AutoCloseable {
                 .toList();
     }
 
+    /** A few keys of a list or table, or none if they are not known. Any thread may ask. */
+    public List<String> sampleKeysOf(String key) {
+        return sampleKeys.getOrDefault(key, List.of());
+    }
+
     @Override
     public void close() {
         handles.values().forEach(broadcaster::release);
@@ -122,6 +129,7 @@ public final class CurrentReferences<H> implements AutoCloseable {
                         Optional.ofNullable(handles.put(name, handle)).ifPresent(broadcaster::release));
         loaded.warnings().forEach(job.notices()::tell);
         warnings.put(key, loaded.warnings());
+        sampleKeys.put(key, loaded.sampleKeys());
         LoadStatus loadStatus = new LoadStatus(key, loaded.size(), loaded.changed(), "");
         if (loadStatuses.put(key, loadStatus) != null) {
             job.notices()
@@ -157,7 +165,7 @@ public final class CurrentReferences<H> implements AutoCloseable {
             return fixed(
                     list.referenceKey(),
                     list.matcherOf(values.entries(), broadcaster.containers().newSet()),
-                    values.entries().size(),
+                    values.entries(),
                     values.entries().stream()
                             .flatMap(entry -> list.doubtAbout(entry).stream())
                             .limit(1)
@@ -165,13 +173,13 @@ public final class CurrentReferences<H> implements AutoCloseable {
                             .toList());
         }
         if (list.origin() instanceof Origin.Given given) {
-            return fixed(list.referenceKey(), given.reference(), 0, List.of());
+            return fixed(list.referenceKey(), given.reference(), List.of(), List.of());
         }
         return searches
                 ? fixed(
                         list.referenceKey(),
                         new ListSearch(list, visitor -> state.references().forEachEntry(list, visitor)),
-                        0,
+                        List.of(),
                         List.of())
                 : state.references().loaderOf(list, broadcaster, () -> hadEntries(list.referenceKey()));
     }
@@ -192,7 +200,7 @@ public final class CurrentReferences<H> implements AutoCloseable {
         }
         if (table.origin() instanceof Origin.Given given) {
             TableVersion.requireColumns(table, Table.columnsOf(given.reference()), needed);
-            return fixed(table.referenceKey(), given.reference(), 0, List.of());
+            return fixed(table.referenceKey(), given.reference(), List.of(), List.of());
         }
         return state.references().loaderOf(table, broadcaster);
     }
@@ -211,12 +219,13 @@ public final class CurrentReferences<H> implements AutoCloseable {
                     Map.of(key, broadcaster.broadcast(version.searching())),
                     0,
                     version.stamp().modified(),
+                    List.of(),
                     List.of());
         }
         List<String> found = new ArrayList<>();
         Broadcaster.Distributed<H> kept = broadcaster.load(version, found::add);
         return new ReferenceLoader.Loaded<>(
-                Map.of(key, kept.handle()), kept.size(), version.stamp().modified(), found);
+                Map.of(key, kept.handle()), kept.size(), version.stamp().modified(), found, version.sampleKeys());
     }
 
     /** Whether the last version had entries. At a start, the previous run's heartbeat tells. */
@@ -227,10 +236,14 @@ public final class CurrentReferences<H> implements AutoCloseable {
         return known.stream().anyMatch(loadStatus -> loadStatus.key().equals(key) && loadStatus.size() > 0);
     }
 
-    private ReferenceLoader<H> fixed(String key, Reference content, long size, List<String> found) {
+    private ReferenceLoader<H> fixed(String key, Reference content, List<String> entries, List<String> found) {
         return now -> handles.containsKey(key)
                 ? Optional.empty()
-                : Optional.of(
-                        new ReferenceLoader.Loaded<>(Map.of(key, broadcaster.broadcast(content)), size, now, found));
+                : Optional.of(new ReferenceLoader.Loaded<>(
+                        Map.of(key, broadcaster.broadcast(content)),
+                        entries.size(),
+                        now,
+                        found,
+                        entries.stream().limit(Evidence.SAMPLES).toList()));
     }
 }

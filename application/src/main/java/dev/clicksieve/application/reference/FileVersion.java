@@ -6,6 +6,7 @@ import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.ReferenceFile;
 import dev.clicksieve.application.port.ReferenceFile.Entry;
 import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.domain.expectation.Evidence;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.text.SafeText;
 import io.vavr.control.Try;
@@ -56,6 +57,13 @@ public abstract class FileVersion implements Serializable {
     public Stream<Entry> entries() {
         requireUnchanged();
         return read().onClose(this::requireUnchanged);
+    }
+
+    /** The keys of the first few entries. */
+    public List<String> sampleKeys() {
+        try (Stream<Entry> entries = entries()) {
+            return entries.limit(Evidence.SAMPLES).map(Entry::key).toList();
+        }
     }
 
     public ReferenceFile.Stamp stamp() {

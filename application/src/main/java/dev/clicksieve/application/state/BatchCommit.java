@@ -1,6 +1,7 @@
 package dev.clicksieve.application.state;
 
 import dev.clicksieve.application.port.Output;
+import dev.clicksieve.domain.expectation.Evidence;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.sieve.Tally;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.function.ObjLongConsumer;
  *
  * @param marks the source's marks that change; an empty value removes a mark
  * @param lineNumbers how many lines have now been read under each mark
+ * @param evidence what the batch adds to the evidence about each expectation, by its id
  * @param onStoredCells is told, by count, how many cells the stored sketches add to the commit; it may throw to cancel
  */
 public record BatchCommit(
@@ -21,4 +23,5 @@ public record BatchCommit(
         List<Reject> rejects,
         Map<String, String> marks,
         Map<String, Long> lineNumbers,
+        Map<String, Evidence> evidence,
         ObjLongConsumer<String> onStoredCells) {}

@@ -2,6 +2,8 @@ package dev.clicksieve.application.state;
 
 import dev.clicksieve.application.cycle.Heartbeat;
 import dev.clicksieve.application.port.Output;
+import dev.clicksieve.domain.expectation.Evidence;
+import dev.clicksieve.domain.expectation.Expectation;
 import dev.clicksieve.domain.ledger.Ledger;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +13,7 @@ import java.util.Optional;
  * One run's right to write. Counts, ledger, limits and position change in one transaction, which holds only if nobody
  * else has committed since {@link #sync}. A method that returns false has found that somebody has, and has written
  * nothing. Call {@link #sync} before each batch: whatever went wrong, it finds out where things stand. One thread calls
- * at a time, except that any thread may call {@link #ledger} and {@link #writeHeartbeat}.
+ * at a time, except that any thread may call {@link #ledger}, {@link #evidenceOf} and {@link #writeHeartbeat}.
  */
 public interface Committer {
     /**
@@ -28,6 +30,9 @@ public interface Committer {
 
     /** The whole ledger, as of the last commit. */
     Ledger ledger();
+
+    /** The evidence about an expectation, as of the last commit. */
+    Evidence evidenceOf(Expectation expectation);
 
     /** The source's marks. */
     Map<String, String> position();

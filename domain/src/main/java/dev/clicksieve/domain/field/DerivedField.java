@@ -60,6 +60,11 @@ public record DerivedField(
         return new DerivedField(name, from, derivation, map, text);
     }
 
+    /** Whether any one of several inputs is enough, so that the others may be absent. */
+    public boolean hasAlternativeInputs() {
+        return from.size() > 1 && !(derivation instanceof Derivation.Join);
+    }
+
     /** Prepares the function from the values of {@link #from} to this field's value. */
     public Function<List<String>, String> compile() {
         UnaryOperator<String> derive = derivation.compile();

@@ -27,6 +27,10 @@ public record Judgement(
                 List.of());
     }
 
+    public boolean isParsed() {
+        return !fields.equals(Fields.NONE);
+    }
+
     /** The observations, and then the line's one fate. */
     public List<Fate> fates() {
         return Stream.<Fate>concat(observed.stream(), Stream.of(fate)).toList();

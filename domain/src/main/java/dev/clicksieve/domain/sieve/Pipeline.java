@@ -153,10 +153,12 @@ public record Pipeline(
     }
 
     /** The tables that a field depends on, in the order in which they must be asked. */
+    public Stream<Table> tablesBehind(String field) {
+        return Stream.concat(inputsOf(field).stream().flatMap(this::tablesBehind), tableOf(field).stream());
+    }
+
     private Stream<String> tableKeysBehind(String field) {
-        return Stream.concat(
-                inputsOf(field).stream().flatMap(this::tableKeysBehind),
-                tableOf(field).stream().map(Table::referenceKey));
+        return tablesBehind(field).map(Table::referenceKey);
     }
 
     private Stream<String> keysUpTo(Table table) {

@@ -1,8 +1,10 @@
 package dev.clicksieve.domain.web;
 
 import dev.clicksieve.domain.text.FieldValues;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds the client among the addresses that proxies have recorded, as in {@code X-Forwarded-For}. */
@@ -34,19 +36,21 @@ public final class ProxyChain {
      */
     public Optional<IpAddress> clientOf(String chain) {
         Optional<IpAddress> client = Optional.empty();
-        for (int end = chain.length(), comma;
-                end > 0 && client.map(this::trusts).orElse(true);
-                end = comma) {
-            comma = chain.lastIndexOf(',', end - 1);
-            String entry = FieldValues.trim(chain.substring(comma + 1, end));
-            Optional<IpAddress> hop = IpAddress.parse(entry);
-            if (hop.isPresent()) {
-                client = hop;
-            } else if (!FieldValues.isMissing(entry) && !entry.equals("unix:")) {
-                break;
-            }
+        for (Iterator<IpAddress> hops = hopsOf(chain).iterator();
+                client.map(this::trusts).orElse(true) && hops.hasNext(); ) {
+            client = Optional.of(hops.next());
         }
         return client;
+    }
+
+    /** The addresses of a chain from right to left, as far as the first entry that is none. */
+    public Stream<IpAddress> hopsOf(String chain) {
+        return IntStream.iterate(chain.length(), end -> end > 0, end -> chain.lastIndexOf(',', end - 1))
+                .mapToObj(end -> FieldValues.trim(chain.substring(chain.lastIndexOf(',', end - 1) + 1, end)))
+                .filter(entry -> !FieldValues.isMissing(entry) && !entry.equals("unix:"))
+                .map(IpAddress::parse)
+                .takeWhile(Optional::isPresent)
+                .map(Optional::orElseThrow);
     }
 
     public boolean trusts(IpAddress address) {

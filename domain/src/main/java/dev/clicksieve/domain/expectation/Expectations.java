@@ -1,0 +1,70 @@
+package dev.clicksieve.domain.expectation;
+
+import dev.clicksieve.domain.blacklist.Match;
+import dev.clicksieve.domain.condition.Only;
+import dev.clicksieve.domain.field.DerivedField;
+import dev.clicksieve.domain.format.Csv;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.table.Table;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds the expectations of a pipeline. */
+public final class Expectations {
+    private Expectations() {}
+
+    /** Makes a verifier without evidence for each expectation. */
+    public static List<Verifier> of(Pipeline pipeline) {
+        Stream<Expectation> ofParsedLines = Stream.of(
+                        requiredOwnFields(pipeline).map(FieldIsLogged::new),
+                        Stream.of(new LineIsNotWrapped()).filter(unused -> pipeline.format() instanceof Csv),
+                        OnlyHolds.ofPipeline(pipeline).stream())
+                .flatMap(some -> some);
+        Stream<Expectation> others = Stream.of(
+                        pipeline.derived().stream().map(FieldIsDerived::new),
+                        pipeline.derived().stream().flatMap(field -> ProxiesAreTrusted.of(field).stream()),
+                        TimeHasAClock.of(pipeline).stream(),
+                        pipeline.tables().stream().flatMap(table -> TableMatches.of(table, pipeline).stream()),
+                        pipeline.blacklists().stream()
+                                .filter(list -> list.match() == Match.IP)
+                                .map(ListSeesAddresses::new),
+                        OnlyHolds.ofRules(pipeline))
+                .flatMap(some -> some);
+        return Stream.concat(
+                        ofParsedLines.map(expectation -> new Verifier(expectation, Verifier.Stage.PARSED)),
+                        others.map(expectation -> new Verifier(expectation, stageOf(expectation, pipeline))))
+                .toList();
+    }
+
+    /** A field that is only one of several inputs, of which any may serve, can well be absent from every line. */
+    private static Stream<String> requiredOwnFields(Pipeline pipeline) {
+        Set<String> alternatives = pipeline.derived().stream()
+                .filter(DerivedField::hasAlternativeInputs)
+                .flatMap(field -> field.from().stream())
+                .collect(Collectors.toSet());
+        return pipeline.ownFields().stream().filter(field -> !alternatives.contains(field));
+    }
+
+    private static Verifier.Stage stageOf(Expectation expectation, Pipeline pipeline) {
+        Set<Table> needed = tablesBehind(expectation.fields().stream(), pipeline);
+        Stream<String> readByRules = Stream.of(
+                        Only.fieldsOf(pipeline.only()),
+                        Stream.of(pipeline.timing().field()),
+                        pipeline.blacklists().stream().flatMap(list -> list.fields().stream()),
+                        pipeline.limits().stream().flatMap(limit -> limit.fields().stream()))
+                .flatMap(fields -> fields);
+        if (!needed.isEmpty()
+                && tablesBehind(Only.fieldsOf(pipeline.only()), pipeline).containsAll(needed)) {
+            return Verifier.Stage.PARSED;
+        }
+        return tablesBehind(readByRules, pipeline).containsAll(needed)
+                ? Verifier.Stage.SELECTED
+                : Verifier.Stage.COUNTED;
+    }
+
+    private static Set<Table> tablesBehind(Stream<String> fields, Pipeline pipeline) {
+        return fields.flatMap(pipeline::tablesBehind).collect(Collectors.toSet());
+    }
+}

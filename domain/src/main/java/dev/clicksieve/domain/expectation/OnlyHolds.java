@@ -1,0 +1,104 @@
+package dev.clicksieve.domain.expectation;
+
+import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.condition.Condition;
+import dev.clicksieve.domain.condition.Only;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.text.SafeText;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Some line passes an {@code only}. A rule may well be meant for rare lines, so its {@code only} is reported early only if a value fails by its case alone.
+ *
+ * @param rule such as {@code limit spam}, or empty text for the pipeline's own {@code only}
+ * @param tests one for each condition
+ */
+record OnlyHolds(String rule, List<Only> conditions, List<Predicate<Fields>> tests) implements Expectation {
+    private static final long FEWEST_FAILURES_OF_A_RULE = 100_000;
+
+    static Optional<Expectation> ofPipeline(Pipeline pipeline) {
+        return of("", pipeline.only(), pipeline);
+    }
+
+    static Stream<Expectation> ofRules(Pipeline pipeline) {
+        return Stream.of(
+                        pipeline.blacklists().stream()
+                                .map(list -> of("blacklist " + list.name(), list.only(), pipeline)),
+                        pipeline.limits().stream().map(limit -> of("limit " + limit.name(), limit.only(), pipeline)),
+                        pipeline.counts().stream().map(count -> of("count " + count.name(), count.only(), pipeline)))
+                .flatMap(some -> some.flatMap(Optional::stream));
+    }
+
+    private static Optional<Expectation> of(String rule, List<Only> conditions, Pipeline pipeline) {
+        return conditions.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new OnlyHolds(
+                        rule,
+                        conditions,
+                        conditions.stream()
+                                .map(only -> Only.allOf(List.of(only), pipeline::decimalMarkOf))
+                                .toList()));
+    }
+
+    @Override
+    public String id() {
+        return "only " + rule + conditions;
+    }
+
+    @Override
+    public List<String> fields() {
+        return Only.fieldsOf(conditions).toList();
+    }
+
+    @Override
+    public Outcome test(Fields line, Supplier<String> text) {
+        return Outcome.of(firstFailed(line) == tests.size());
+    }
+
+    @Override
+    public String sample(Fields line, Supplier<String> text) {
+        String field = conditions.get(firstFailed(line)).field();
+        return sampleOf(field, line.get(field));
+    }
+
+    @Override
+    public boolean isBroken(Evidence evidence) {
+        return Expectation.super.isBroken(evidence)
+                && (rule.isEmpty()
+                        || evidence.failed() >= FEWEST_FAILURES_OF_A_RULE
+                        || evidence.samples().stream().anyMatch(this::isWantedInAnotherCase));
+    }
+
+    @Override
+    public String notice(Evidence evidence, Function<String, List<String>> keysOf) {
+        return (rule.isEmpty() ? "the pipeline's only has skipped" : "the only of " + rule + " has left out")
+                + " all of " + evidence.failures() + "; it asks that "
+                + SafeText.excerpt(conditions.stream().map(Only::toString).collect(Collectors.joining(" and ")), 200)
+                + ", so check its values and their case";
+    }
+
+    private int firstFailed(Fields line) {
+        int index = 0;
+        while (index < tests.size() && tests.get(index).test(line)) {
+            index++;
+        }
+        return index;
+    }
+
+    private boolean isWantedInAnotherCase(String sample) {
+        return conditions.stream()
+                .anyMatch(only -> only.condition() instanceof Condition.OneOf wanted
+                        && wanted.values().stream()
+                                .anyMatch(value -> sampleOf(only.field(), value).equalsIgnoreCase(sample)));
+    }
+
+    private static String sampleOf(String field, String value) {
+        return field + " " + SafeText.quoted(value);
+    }
+}
