@@ -17,7 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -238,5 +240,39 @@ http {
             Files.write(folder.resolve("geo.mmdb"), damaged);
             assertThat(project.call("check").err()).contains("geo.mmdb is not a MaxMind database, or is damaged");
         }
+    }
+
+    @Test
+    void checkExplainsTheFirstLinesOfASampleAndEndsWithTheNotices() {
+        Project project = project("""
+        format: {type: w3c, wrapper: cri}
+        fields: {ad: {from: cs-uri-query, param: ad}}
+        limits: {once: {by: [c-ip], max: 1, per: 1d}}
+        tables: {ads: {field: ad, key: id}}
+        counts: {campaigns: {by: [ads.campaign]}}
+        """).write("ads.csv", "id,campaign\n7.0,winter\n");
+        Stream<String> clicks =
+                IntStream.range(0, 12).mapToObj(i -> "2024-03-05 10:00:00 192.0.2." + Math.max(1, i) + " ad=7");
+        project.write(
+                "log",
+                Stream.concat(Stream.of("#Fields: date time c-ip cs-uri-query", "soon - - ad=8"), clicks)
+                        .map(line -> "2024-03-05T10:00:00Z stdout F " + line + "\n")
+                        .collect(Collectors.joining()));
+        project.call("table load", "ads", project.path("ads.csv")).succeeded();
+
+        Project.Said said = project.call("check", project.path("log"));
+
+        assertThat(said.lines())
+                .containsSubsequence(
+                        project.path("log") + ":2",
+                        "derived ad=\"8\"",
+                        project.path("log") + ":3",
+                        "derived ad=\"7\"",
+                        "result counted",
+                        "result blocked by once");
+        String notice = "table ads has no row for any of 11 lines, which have '7' as ad, while its keys are like '7.0'";
+        assertThat(said.err()).containsOnlyOnce(notice);
+        assertThat(project.call("run", "--drain").succeeded().err()).containsPattern("notices\\s+" + notice);
+        assertThat(project.notices()).contains(notice);
     }
 }

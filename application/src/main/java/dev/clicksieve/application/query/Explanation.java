@@ -1,77 +1,57 @@
 package dev.clicksieve.application.query;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.cycle.LimitEvaluator;
-import dev.clicksieve.application.evaluation.BulkLookups;
-import dev.clicksieve.application.evaluation.PlainLineSplitter;
+import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
-import dev.clicksieve.application.reference.CurrentReferences;
+import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.state.StateStore;
+import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Layout;
-import dev.clicksieve.domain.limit.Decision;
-import dev.clicksieve.domain.limit.LimitedClick;
-import dev.clicksieve.domain.reference.Reference;
-import dev.clicksieve.domain.sieve.LogLine;
-import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.sieve.Rules;
-import dev.clicksieve.domain.sieve.Sieve;
 import io.vavr.control.Try;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * What would become of one line if it came next.
+ * What would become of one line.
  *
- * @param steps each step's verdict in plain words, down to the one that stops the line, and then any notes on why a
- *     running job may judge the line otherwise
+ * @param steps each step's verdict in plain words, down to the one that stops the line, and then any notes on why a running job may judge the line otherwise
  */
 public record Explanation(List<Step> steps) {
     /** The verdict of one step. */
     public record Step(String stage, String verdict) {}
 
-    /** Judges the line by the lists, tables and limits as they are now. It writes nothing. */
+    /** Judges the line as if it came next, by the lists, tables and limits as they are now. It writes nothing. */
     public static Explanation of(Job job, Layout layout, String line) {
-        Instant now = job.clock().instant();
         try (StateStore state = StateStore.open(job);
-                CurrentReferences<Reference> references = CurrentReferences.searching(job, state);
-                BulkLookups lookups = new BulkLookups(new Rules(job.pipeline(), references.refresh(), now))) {
-            List<LogLine> lines = new ArrayList<>();
-            PlainLineSplitter.split(
-                    new CarriedSlice("line", "", layout.firstRecord(), layout, line.getBytes(layout.encoding())),
-                    now,
-                    lines::add);
-            Sieve sieve = new Sieve(lookups.rules(), layout);
-
-            Stream<Step> verdicts = lookups
-                    .map(
-                            lines,
-                            next -> sieve.judge(next, click -> decide(job.pipeline(), click, state))
-                                    .map(judgement ->
-                                            new ExplanationSteps(lookups.rules(), judgement, state::isExpired).all()))
-                    .stream()
-                    .flatMap(Optional::stream)
+                Explainer explainer = new Explainer(job, state, state)) {
+            Slice slice = new CarriedSlice("line", "", layout.firstRecord(), layout, line.getBytes(layout.encoding()));
+            List<Step> verdicts = explainer.explain(List.of(slice), 1).values().stream()
                     .findFirst()
-                    .orElse(List.of(new Step("parse", "not a record: blank, a header, or a row of empty cells")))
-                    .stream();
+                    .map(Explanation::steps)
+                    .orElse(List.of(new Step("parse", "not a record: blank, a header, or a row of empty cells")));
             return new Explanation(Stream.concat(
-                            verdicts, notes(job, state).stream().map(note -> new Step("note", note)))
+                            verdicts.stream(), notes(job, state).stream().map(note -> new Step("note", note)))
                     .toList());
         }
     }
 
-    private static Decision decide(Pipeline pipeline, LimitedClick click, StateStore state) {
-        if (pipeline.limits().isEmpty()) {
-            return Decision.PASSED;
+    /** Explains the first records of a sample as a first run would judge them, by places such as {@code clicks.csv:2}. */
+    public static Map<String, Explanation> ofFirstRecords(Job job, Source sample, int most) {
+        try (StateStore state = StateStore.open(job);
+                StateStore empty = StateStore.open(job.withStore(new MemoryStore()));
+                Explainer explainer = new Explainer(job, state, empty)) {
+            sample.resume(Map.of());
+            Source.Plan plan;
+            do {
+                plan = sample.plan(new Source.Budget(Format.HEAD_BYTES, Format.HEAD_BYTES));
+            } while (plan.slices().isEmpty() && !plan.ended());
+            return explainer.explain(plan.slices(), most);
         }
-        LimitEvaluator limits = new LimitEvaluator(pipeline.limits());
-        limits.add(List.of(click));
-        limits.load(state.limitStates());
-        return limits.decide(click);
     }
 
     /** A pipeline whose lists and limits are not in the store can be explained while the store is away. */

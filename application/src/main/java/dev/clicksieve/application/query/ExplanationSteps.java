@@ -33,34 +33,28 @@ final class ExplanationSteps {
     private final Rules rules;
     private final Pipeline pipeline;
     private final Judgement judgement;
+    private final Map<String, String> ownFields;
     private final Fate fate;
     private final Predicate<Cell> isExpired;
     private final List<Explanation.Step> steps = new ArrayList<>();
     private final Set<Table> shownTables = new HashSet<>();
 
-    ExplanationSteps(Rules rules, Judgement judgement, Predicate<Cell> isExpired) {
+    ExplanationSteps(Rules rules, Judgement judgement, Map<String, String> ownFields, Predicate<Cell> isExpired) {
         this.rules = rules;
         this.pipeline = rules.pipeline();
         this.judgement = judgement;
+        this.ownFields = ownFields;
         this.fate = judgement.fate();
         this.isExpired = isExpired;
     }
 
     List<Explanation.Step> all() {
-        if (fate instanceof Fate.Rejected rejected) {
-            return List.of(new Explanation.Step(
-                    "result", "rejected as " + rejected.reason().label() + ": " + rejected.detail()));
+        if (judgement.isParsed()) {
+            showFields();
         }
-        Map<String, String> fields = click().fields();
-        add(
-                "fields",
-                pairs(
-                        fields.keySet().stream()
-                                .filter(field -> pipeline.inputsOf(field).isEmpty()),
-                        click()::get));
-        if (!pipeline.derived().isEmpty()) {
-            pipeline.derived().forEach(field -> showTableOf(field.name()));
-            add("derived", pairs(pipeline.derived().stream().map(DerivedField::name), judgement.fields()::get));
+        if (fate instanceof Fate.Rejected rejected) {
+            add("result", "rejected as " + rejected.reason().label() + ": " + rejected.detail());
+            return steps;
         }
         if (passesOnly() && passesLists() && passesLimits()) {
             pipeline.tables().forEach(this::showTable);
@@ -74,6 +68,14 @@ final class ExplanationSteps {
                         ? "blocked by " + blocked.rule()
                         : fate instanceof Fate.Skipped ? "skipped" : "counted");
         return steps;
+    }
+
+    private void showFields() {
+        add("fields", pairs(ownFields.keySet().stream(), field -> ownFields.getOrDefault(field, "")));
+        if (!pipeline.derived().isEmpty()) {
+            pipeline.derived().forEach(field -> showTableOf(field.name()));
+            add("derived", pairs(pipeline.derived().stream().map(DerivedField::name), judgement.fields()::get));
+        }
     }
 
     private boolean passesOnly() {

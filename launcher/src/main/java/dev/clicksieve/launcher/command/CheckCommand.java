@@ -1,13 +1,16 @@
 package dev.clicksieve.launcher.command;
 
+import dev.clicksieve.application.Job;
 import dev.clicksieve.application.memory.DryRun;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.query.Explanation;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.query.Status;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.engine.CompactContainers;
 import dev.clicksieve.launcher.print.JsonPrinter;
 import dev.clicksieve.launcher.print.StatusPrinter;
@@ -22,6 +25,8 @@ import picocli.CommandLine.Parameters;
 /** {@code check FILE [SAMPLE]}. */
 @Command(name = "check", description = "Validates a pipeline, and tries it on a sample in memory. Changes nothing.")
 public final class CheckCommand extends PipelineCommand {
+    private static final int LINES_EXPLAINED = 3;
+
     @Parameters(
             index = "1",
             arity = "0..1",
@@ -39,31 +44,56 @@ public final class CheckCommand extends PipelineCommand {
         if (sample.isEmpty() && file.source() instanceof SourceSetting.OfFiles logs) {
             var unused = file.files().layoutOf(logs.location(), pipeline);
         }
-        try (Source source =
-                        sample.isEmpty() ? DryRun.NO_LINES : file.filesHere().sample(sample, pipeline, this::tell);
-                Results results = DryRun.of(file.job(this::tell), source, new CompactContainers())) {
+        // The notices are printed at the end, when it is known which of them still hold.
+        Job job = file.job(sentence -> {});
+        try (Source source = open(file);
+                Results results = DryRun.of(job, source, new CompactContainers())) {
+            Map<String, Explanation> firstLines = sample.isEmpty() ? Map.of() : explainFirstLines(file, job);
             Status status = results.status();
             if (style == Style.JSON) {
-                Map<String, Object> counts = new LinkedHashMap<>();
-                pipeline.counts()
-                        .forEach(count -> counts.put(
-                                count.name(),
-                                results.rows(count.name()).stream()
-                                        .map(Row::json)
-                                        .toList()));
-                JsonPrinter.print(Json.object("status", status.json(), "counts", counts), out());
+                printJson(pipeline, firstLines, results);
             } else {
-                if (sample.isEmpty()) {
-                    out().println(path + " is valid.");
-                } else {
-                    StatusPrinter.report(pipeline, results, out());
-                }
-                StatusPrinter.references(status, out());
+                printText(pipeline, firstLines, results);
             }
             out().flush();
             results.rejects().stream().limit(5).forEach(reject -> tell(RejectsCommand.describe(reject)));
+            StatusPrinter.notices(status, err());
             requireReadable(status.ledger(), results);
         }
+    }
+
+    private Source open(PipelineFile file) {
+        return sample.isEmpty() ? DryRun.NO_LINES : file.filesHere().sample(sample, file.pipeline(), this::tell);
+    }
+
+    private Map<String, Explanation> explainFirstLines(PipelineFile file, Job job) {
+        try (Source source = open(file)) {
+            return Explanation.ofFirstRecords(job, source, LINES_EXPLAINED);
+        }
+    }
+
+    private void printJson(Pipeline pipeline, Map<String, Explanation> firstLines, Results results) {
+        Map<String, Object> counts = new LinkedHashMap<>();
+        pipeline.counts()
+                .forEach(count -> counts.put(
+                        count.name(),
+                        results.rows(count.name()).stream().map(Row::json).toList()));
+        JsonPrinter.print(
+                Json.object("status", results.status().json(), "lines", firstLines, "counts", counts), out());
+    }
+
+    private void printText(Pipeline pipeline, Map<String, Explanation> firstLines, Results results) {
+        firstLines.forEach((place, explanation) -> {
+            out().println(SafeText.printable(place));
+            ExplainCommand.print(explanation, out());
+            out().println();
+        });
+        if (sample.isEmpty()) {
+            out().println(path + " is valid.");
+        } else {
+            StatusPrinter.report(pipeline, results, out());
+        }
+        StatusPrinter.references(results.status(), out());
     }
 
     /** A store that cannot be reached is reported but is no failure, so that a file can be checked in a build. */

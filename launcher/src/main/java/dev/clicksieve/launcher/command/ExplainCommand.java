@@ -4,6 +4,7 @@ import dev.clicksieve.application.query.Explanation;
 import dev.clicksieve.launcher.print.TextTable;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import dev.clicksieve.launcher.settings.UsageErrors;
+import java.io.PrintWriter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -18,10 +19,12 @@ public final class ExplainCommand extends PipelineCommand {
         if (line.lines().count() > 1) {
             throw new UsageErrors("explain takes one line; try several with check");
         }
+        print(Explanation.of(file.job(this::tell), file.layout(), line), out());
+    }
+
+    static void print(Explanation explanation, PrintWriter out) {
         TextTable table = new TextTable(column -> false);
-        Explanation.of(file.job(this::tell), file.layout(), line)
-                .steps()
-                .forEach(step -> table.add(step.stage(), step.verdict()));
-        table.print(out());
+        explanation.steps().forEach(step -> table.add(step.stage(), step.verdict()));
+        table.print(out);
     }
 }

@@ -1,0 +1,122 @@
+package dev.clicksieve.application.query;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.cycle.LimitEvaluator;
+import dev.clicksieve.application.evaluation.BulkLookups;
+import dev.clicksieve.application.evaluation.PlainLineSplitter;
+import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.application.reference.CurrentReferences;
+import dev.clicksieve.application.state.StateStore;
+import dev.clicksieve.domain.format.RecordParser;
+import dev.clicksieve.domain.ledger.Rejection;
+import dev.clicksieve.domain.limit.Decision;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.LimitedClick;
+import dev.clicksieve.domain.reference.Reference;
+import dev.clicksieve.domain.sieve.Judgement;
+import dev.clicksieve.domain.sieve.LogLine;
+import dev.clicksieve.domain.sieve.Rules;
+import dev.clicksieve.domain.sieve.Sieve;
+import io.vavr.control.Either;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Judges a few lines with the plain functions, and puts each judgement into words. It writes nothing. */
+final class Explainer implements AutoCloseable {
+    private final StateStore results;
+    private final CurrentReferences<Reference> references;
+    private final BulkLookups lookups;
+
+    private record Line(String place, LogLine line, Map<String, String> ownFields, Sieve sieve) {}
+
+    /**
+     * @param lists has the stored lists and tables
+     * @param results has the state of the limits and counts that the lines meet
+     */
+    Explainer(Job job, StateStore lists, StateStore results) {
+        this.results = results;
+        references = CurrentReferences.searching(job, lists);
+        lookups = new BulkLookups(
+                new Rules(job.pipeline(), references.refresh(), job.clock().instant()));
+    }
+
+    /** Explains the first records of some slices, which start their origins, in order and by their places. */
+    Map<String, Explanation> explain(List<Slice> slices, int most) {
+        List<Line> lines = firstRecordsOf(slices, most);
+        List<Optional<LimitedClick>> clicks = lookups.map(
+                lines,
+                line -> line.sieve()
+                        .screen(line.line())
+                        .orElseThrow()
+                        .map(line.sieve()::limitKeysOf)
+                        .toJavaOptional());
+        Iterator<Decision> decisions =
+                decide(clicks.stream().flatMap(Optional::stream).toList()).iterator();
+        Map<String, Explanation> explanations = new LinkedHashMap<>();
+        for (int i = 0; i < lines.size(); i++) {
+            Decision decision = clicks.get(i).isPresent() ? decisions.next() : Decision.PASSED;
+            explanations.put(
+                    lines.get(i).place(),
+                    lookups.map(List.of(lines.get(i)), line -> explain(line, decision))
+                            .get(0));
+        }
+        return explanations;
+    }
+
+    @Override
+    public void close() {
+        try (references) {
+            lookups.close();
+        }
+    }
+
+    private List<Line> firstRecordsOf(List<Slice> slices, int most) {
+        List<Line> lines = new ArrayList<>();
+        Map<String, Long> linesBefore = new HashMap<>();
+        for (int i = 0; i < slices.size() && lines.size() < most; i++) {
+            Slice slice = slices.get(i);
+            Sieve sieve = new Sieve(lookups.rules(), slice.layout());
+            RecordParser parser =
+                    new RecordParser(slice.layout(), lookups.rules().pipeline().ownFields());
+            long before = linesBefore.getOrDefault(slice.origin(), 0L);
+            long read = PlainLineSplitter.split(slice, lookups.rules().now(), line -> {
+                if (lines.size() < most) {
+                    line.rejection()
+                            .map(Either::<Rejection, RecordParser.Parsed>left)
+                            .or(() -> parser.parse(line.text()))
+                            .ifPresent(parsed -> lines.add(new Line(
+                                    slice.origin() + ":" + (before + line.number()),
+                                    line,
+                                    parsed.map(RecordParser.Parsed::shown).getOrElse(Map.of()),
+                                    sieve)));
+                }
+            });
+            linesBefore.put(slice.origin(), before + read);
+        }
+        return lines;
+    }
+
+    private Explanation explain(Line line, Decision decision) {
+        Judgement judgement = line.sieve().judge(line.line(), click -> decision).orElseThrow();
+        return new Explanation(
+                new ExplanationSteps(lookups.rules(), judgement, line.ownFields(), results::isExpired).all());
+    }
+
+    /** The store is asked only if a click reaches a limit. */
+    private List<Decision> decide(List<LimitedClick> clicks) {
+        List<Limit> limits = lookups.rules().pipeline().limits();
+        if (limits.isEmpty() || clicks.isEmpty()) {
+            return Collections.nCopies(clicks.size(), Decision.PASSED);
+        }
+        LimitEvaluator evaluator = new LimitEvaluator(limits);
+        evaluator.add(clicks);
+        evaluator.load(results.limitStates());
+        return clicks.stream().map(evaluator::decide).toList();
+    }
+}
