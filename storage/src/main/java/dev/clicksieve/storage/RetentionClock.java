@@ -8,7 +8,6 @@ import dev.clicksieve.domain.time.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -41,7 +40,10 @@ final class RetentionClock {
      * @param reading where the wall clock jumped to
      * @param sinceThen that reading plus the time that is known to have passed since
      */
-    private record Jump(Instant reading, Instant sinceThen) {}
+    record Jump(Instant reading, Instant sinceThen) {}
+
+    /** The clock as the store holds it, with one jump or none. */
+    record Stored(Instant trusted, Instant lastWall, List<Jump> jumps) {}
 
     /** Goes on from what the store holds. A pipeline that has never had a clock starts from its last commit. */
     RetentionClock(Job job, Store store, Head head) {
@@ -49,14 +51,11 @@ final class RetentionClock {
         steady = job.steadyClock();
         String stored = Values.read(store, HashNames.EXTENTS, FIELD);
         Instant lastCommit = head.outputMillis() > 0 ? Instant.ofEpochMilli(head.outputMillis()) : wall.instant();
-        List<Instant> times = stored.isEmpty()
-                ? List.of(lastCommit, lastCommit)
-                : Json.readArray(stored).stream().map(Instant::parse).toList();
-        trusted = times.get(0);
-        lastWall = times.get(1);
-        if (times.size() > 2) {
-            jump = Optional.of(new Jump(times.get(2), times.get(3)));
-        }
+        Stored last =
+                stored.isEmpty() ? new Stored(lastCommit, lastCommit, List.of()) : Json.read(stored, Stored.class);
+        trusted = last.trusted();
+        lastWall = last.lastWall();
+        jump = last.jumps().stream().findFirst();
         lastSteady = steady.instant();
         advance();
     }
@@ -110,9 +109,10 @@ final class RetentionClock {
     }
 
     void writeTo(Changes changes) {
-        List<Instant> times = new ArrayList<>(List.of(trusted, lastWall));
-        jump.ifPresent(known -> times.addAll(List.of(known.reading(), known.sinceThen())));
-        changes.put(HashNames.EXTENTS, FIELD, Json.write(times));
+        changes.put(
+                HashNames.EXTENTS,
+                FIELD,
+                Json.write(new Stored(trusted, lastWall, jump.stream().toList())));
         savedAt = lastSteady;
     }
 }

@@ -129,7 +129,7 @@ public final class StoredTable {
         Map<String, Entry> chunk = new LinkedHashMap<>();
         for (long characters = 0; rows.hasNext() && chunk.size() < ROWS_PER_WRITE && characters < 8_000_000; ) {
             Entry row = rows.next();
-            requireSame(source, row, chunk.computeIfAbsent(row.key(), unused -> row));
+            source.requireSameRow(row, chunk.computeIfAbsent(row.key(), unused -> row));
             characters += row.values().stream().mapToInt(String::length).sum();
         }
         String hash = HashNames.rows(table, version);
@@ -140,7 +140,7 @@ public final class StoredTable {
         for (Entry row : chunk.values()) {
             byte[] stored = earlier.next();
             if (stored.length > 0) {
-                requireSame(source, row, StoredRows.decode(row.key(), Values.text(stored)));
+                source.requireSameRow(row, StoredRows.decode(row.key(), Values.text(stored)));
             } else {
                 changes.put(hash, row.key(), StoredRows.encode(row));
                 added++;
@@ -148,12 +148,6 @@ public final class StoredTable {
         }
         apply(changes);
         return added;
-    }
-
-    private static void requireSame(TableVersion source, Entry row, Entry first) {
-        if (!first.values().equals(row.values())) {
-            throw source.conflict(row.key(), first.line(), row.line());
-        }
     }
 
     private Changes whileLoading(String version) {

@@ -47,7 +47,9 @@ abstract class JoinedReference implements DistributedReference {
                 .flatMapToPair(unused -> PerPartition.closedWithTask(version.entries())
                         .map(entry -> new Tuple2<>(entry.key(), Json.write(entry)))
                         .iterator())
-                .reduceByKey(new HashPartitioner(partitions), (one, other) -> requireSameRow(version, one, other));
+                .reduceByKey(
+                        new HashPartitioner(partitions),
+                        (one, other) -> Json.write(version.requireSameRow(decode(one), decode(other))));
         JoinedReference joined = strategy == Strategy.SQL
                 ? new SqlJoinedReference(version, entries)
                 : new RddJoinedReference(version, entries);
@@ -81,15 +83,6 @@ abstract class JoinedReference implements DistributedReference {
             return List.of(new KryoSafe<>(input.next().value().with(name, needed)))
                     .iterator();
         });
-    }
-
-    private static String requireSameRow(FileVersion version, String one, String other) {
-        Entry first = decode(one);
-        Entry second = decode(other);
-        if (!first.values().equals(second.values())) {
-            throw version.conflict(first.key(), first.line(), second.line());
-        }
-        return first.line() < second.line() ? one : other;
     }
 
     /** Entries are shuffled as JSON, which both Spark SQL and Kryo can carry. */

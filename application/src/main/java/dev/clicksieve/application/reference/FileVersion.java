@@ -70,10 +70,14 @@ public abstract class FileVersion implements Serializable {
         return stamp;
     }
 
-    /** The error for two rows of one key that do not agree. */
-    public Refusal conflict(String key, long line, long otherLine) {
-        return new Refusal(file + ": key " + SafeText.quoted(key) + " has different rows in lines "
-                + Math.min(line, otherLine) + " and " + Math.max(line, otherLine));
+    /** Returns the earlier of two entries that have one key, and refuses them if their rows differ. */
+    public Entry requireSameRow(Entry one, Entry other) {
+        Entry first = one.line() <= other.line() ? one : other;
+        if (!one.values().equals(other.values())) {
+            throw new Refusal(file + ": key " + SafeText.quoted(one.key()) + " has different rows in lines "
+                    + first.line() + " and " + Math.max(one.line(), other.line()));
+        }
+        return first;
     }
 
     /** Makes content that holds nothing itself, and goes through the file for each value that it is asked about. */

@@ -63,7 +63,8 @@ public final class TableVersion extends FileVersion {
             if (rows.add(entry.key(), entry.values())) {
                 size++;
             } else if (!rows.row(entry.key()).equals(Optional.of(entry.values()))) {
-                throw conflict(entry.key(), search(Set.of(entry.key())).get(0).line(), entry.line());
+                // The table does not keep line numbers, so the file is searched for the earlier row.
+                requireSameRow(search(Set.of(entry.key())).get(0), entry);
             }
         }
         return new Content(rows, size);
