@@ -13,6 +13,7 @@ public final class Durations {
     private static final List<String> UNITS = List.of("w", "d", "h", "m", "s", "ms");
     private static final long[] MILLIS = {604_800_000, 86_400_000, 3_600_000, 60_000, 1000, 1};
     private static final int DAYS = 1;
+    private static final Pattern MONTHS = Pattern.compile("\\s*([1-9]\\d{0,2})\\s*mo\\s*", Pattern.CASE_INSENSITIVE);
 
     private Durations() {}
 
@@ -28,8 +29,19 @@ public final class Durations {
         return millis > 0 && end == text.strip().length() ? Optional.of(Duration.ofMillis(millis)) : Optional.empty();
     }
 
+    /** Reads the length of a window, which may also be in calendar months, such as {@code 1mo}. */
+    public static Optional<Duration> parseWindow(String text) {
+        var months = MONTHS.matcher(text);
+        return months.matches()
+                ? Optional.of(Windows.MONTH.multipliedBy(Long.parseLong(months.group(1))))
+                : parse(text);
+    }
+
     /** Writes a duration exactly, and always in the same way. */
     public static String format(Duration span) {
+        if (!span.isZero() && span.toMillis() % Windows.MONTH.toMillis() == 0) {
+            return span.dividedBy(Windows.MONTH) + "mo";
+        }
         StringBuilder text = new StringBuilder();
         long left = span.toMillis();
         for (int unit = DAYS; unit < MILLIS.length; unit++) {

@@ -5,6 +5,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
 
 /**
@@ -12,12 +14,23 @@ import java.time.zone.ZoneOffsetTransition;
  * day when the clocks change, a window is shorter or longer to stay aligned. Whole weeks start on Monday.
  */
 public record Windows(Duration length, ZoneId zone) implements Serializable {
+    /** A length that is a multiple of this stands for so many calendar months, counted from a January. */
+    public static final Duration MONTH = ChronoUnit.MONTHS.getDuration();
+
     private static final long DAY = 86_400;
     private static final long FIRST_MONDAY = 4;
 
     /** The start of the window that holds this second. */
     public long startOf(long second) {
         long size = length.toSeconds();
+        if (size % MONTH.toSeconds() == 0) {
+            LocalDate date = LocalDate.ofInstant(Instant.ofEpochSecond(second), zone);
+            long intoWindow = Math.floorMod(date.getLong(ChronoField.PROLEPTIC_MONTH), size / MONTH.toSeconds());
+            return date.withDayOfMonth(1)
+                    .minusMonths(intoWindow)
+                    .atStartOfDay(zone)
+                    .toEpochSecond();
+        }
         if (size % DAY == 0) {
             long days = size / DAY;
             long day = LocalDate.ofInstant(Instant.ofEpochSecond(second), zone).toEpochDay();
