@@ -1,5 +1,6 @@
 package dev.clicksieve.engine;
 
+import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Sketch;
 import dev.clicksieve.domain.count.Total;
@@ -13,9 +14,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The totals of one {@link Measure} for the cells of one window. Each new cell has the next number. */
+/** The totals of one {@link Measure} for the cells of one window. */
 interface Accumulator extends Serializable {
-    /** Adds one click. Returns false if the measure cannot add the click's value. */
+    /** Starts the total of a new cell, which has the next number. */
+    void addCell();
+
+    /** Adds one click. Returns false if the click's value cannot be added. */
     boolean add(int cell, Column values, int row);
 
     Total total(int cell);
@@ -25,20 +29,25 @@ interface Accumulator extends Serializable {
         return 0;
     }
 
-    static Accumulator of(Measure measure, DecimalMark decimalMark) {
-        return measure instanceof Measure.Clicks
+    static Accumulator of(Aggregate aggregate, DecimalMark decimalMark) {
+        return aggregate instanceof Aggregate.Clicks
                 ? new OfClicks()
-                : measure instanceof Measure.Distinct ? new OfSketches() : new Plain(measure, decimalMark);
+                : aggregate instanceof Aggregate.Distinct ? new OfSketches() : new Plain(aggregate, decimalMark);
     }
 
     final class OfClicks implements Accumulator {
         private long[] clicks = new long[4];
+        private int size;
+
+        @Override
+        public void addCell() {
+            if (size++ == clicks.length) {
+                clicks = Arrays.copyOf(clicks, clicks.length * 2);
+            }
+        }
 
         @Override
         public boolean add(int cell, Column values, int row) {
-            if (cell == clicks.length) {
-                clicks = Arrays.copyOf(clicks, cell * 2);
-            }
             clicks[cell]++;
             return true;
         }
@@ -54,10 +63,12 @@ interface Accumulator extends Serializable {
         private long bytes;
 
         @Override
+        public void addCell() {
+            sketches.add(new Sketch.Builder());
+        }
+
+        @Override
         public boolean add(int cell, Column values, int row) {
-            if (cell == sketches.size()) {
-                sketches.add(new Sketch.Builder());
-            }
             int length = values.ends[row] - values.starts[row];
             if (length > 1 || !FieldValues.isMissing(values.string(row))) {
                 Sketch.Builder sketch = sketches.get(cell);
@@ -79,29 +90,31 @@ interface Accumulator extends Serializable {
         }
     }
 
-    /** Calls the measure's own function. Prices repeat, so its answers for the first few values are kept. */
+    /** Calls the aggregate's own function. Prices repeat, so its answers for the first few values are kept. */
     final class Plain implements Accumulator {
         private static final int MOST_REMEMBERED = 256;
 
-        private final Measure measure;
+        private final Aggregate aggregate;
         private final DecimalMark decimalMark;
         private final List<Total> totals = new ArrayList<>();
         private final transient Map<String, Optional<Total>> byValue = new HashMap<>();
 
-        Plain(Measure measure, DecimalMark decimalMark) {
-            this.measure = measure;
+        Plain(Aggregate aggregate, DecimalMark decimalMark) {
+            this.aggregate = aggregate;
             this.decimalMark = decimalMark;
         }
 
         @Override
+        public void addCell() {
+            totals.add(aggregate.identity());
+        }
+
+        @Override
         public boolean add(int cell, Column values, int row) {
-            if (cell == totals.size()) {
-                totals.add(measure.identity());
-            }
             String value = values.string(row);
             Optional<Total> total = byValue.size() < MOST_REMEMBERED || byValue.containsKey(value)
-                    ? byValue.computeIfAbsent(value, unused -> measure.totalOf(value, decimalMark))
-                    : measure.totalOf(value, decimalMark);
+                    ? byValue.computeIfAbsent(value, unused -> aggregate.totalOf(value, decimalMark))
+                    : aggregate.totalOf(value, decimalMark);
             total.ifPresent(more -> totals.set(cell, totals.get(cell).plus(more)));
             return total.isPresent();
         }

@@ -27,6 +27,13 @@ final class Block {
     /** The time of each row, in epoch milliseconds. */
     final long[] times = new long[Lines.CAPACITY];
 
+    /** The rows that have been blocked, and the rule that has blocked each row. They are kept only if a count takes them. */
+    private final int[] blockedRows = new int[Lines.CAPACITY];
+
+    private final String[] ruleOfRow = new String[Lines.CAPACITY];
+    private int blockedSize;
+    private boolean keepsBlockedRows;
+
     private final Map<String, Column> columns = new HashMap<>();
     private final long now;
     private final BlockLedger ledger;
@@ -65,15 +72,38 @@ final class Block {
     }
 
     void skip(IntPredicate isUnwanted, String field) {
-        ledger.skipped +=
-                remove(isUnwanted, row -> ledger.emit(row, (place, click) -> new Fate.Skipped(place, click, field)));
+        ledger.skipped += remove(
+                isUnwanted,
+                hasFateListener(),
+                row -> ledger.emit(row, (place, click) -> new Fate.Skipped(place, click, field)));
+    }
+
+    void keepBlockedRows() {
+        keepsBlockedRows = true;
+    }
+
+    /** Puts the blocked clicks back into play, for their counts, once the others have been counted. */
+    void resumeBlockedRows() {
+        System.arraycopy(blockedRows, 0, rows, 0, blockedSize);
+        size = blockedSize;
+        blockedSize = 0;
+    }
+
+    /** The rule that has blocked a row which is back in play. */
+    String ruleOf(int row) {
+        return ruleOfRow[row];
     }
 
     void block(IntPredicate isForbidden, String rule, IntFunction<String> entry) {
-        long clicks = remove(
-                isForbidden,
-                row -> ledger.emit(row, (place, click) -> new Fate.Blocked(place, click, rule, entry.apply(row))));
-        ledger.blocked.merge(rule, clicks, Long::sum);
+        IntConsumer onBlocked = row -> {
+            if (keepsBlockedRows) {
+                ruleOfRow[row] = rule;
+                blockedRows[blockedSize++] = row;
+            }
+            ledger.emit(row, (place, click) -> new Fate.Blocked(place, click, rule, entry.apply(row)));
+        };
+        ledger.blocked.merge(
+                rule, (long) remove(isForbidden, hasFateListener() || keepsBlockedRows, onBlocked), Long::sum);
     }
 
     void observe(IntPredicate isForbidden, String rule, IntFunction<String> entry) {
@@ -108,7 +138,7 @@ final class Block {
         size = 0;
     }
 
-    private int remove(IntPredicate goes, IntConsumer emit) {
+    private int remove(IntPredicate goes, boolean reports, IntConsumer onRemoved) {
         int before = size;
         int kept = 0;
         for (int nth = 0; nth < before; nth++) {
@@ -116,8 +146,8 @@ final class Block {
             boolean isGone = goes.test(row);
             rows[kept] = row;
             kept += isGone ? 0 : 1;
-            if (hasFateListener() && isGone) {
-                emit.accept(row);
+            if (reports && isGone) {
+                onRemoved.accept(row);
             }
         }
         size = kept;

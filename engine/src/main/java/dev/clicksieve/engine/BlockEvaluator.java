@@ -46,7 +46,7 @@ public record BlockEvaluator(List<Slice> slices) implements Evaluator, Serializa
             steps.addScreening(verifiers);
             steps.addLimits(decisions);
             steps.addVerifiers(verifiers, Verifier.Stage.COUNTED);
-            PackedTally tally = new PackedTally(maxCells);
+            PackedTally tally = new PackedTally(rules.pipeline(), maxCells);
             steps.addCounts(tally);
             List<SliceReport> reports = read(rules, block, steps, tally::isComplete);
             return new Evaluation(tally.with(block.ledger().total()), reports);

@@ -2,58 +2,64 @@ package dev.clicksieve.engine;
 
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
-import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.count.Outcome;
+import dev.clicksieve.domain.time.Windows;
+import java.time.ZoneId;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.function.Function;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Adds each click of a block to its cell of one count. */
+/** Adds the clicks of a block, which all have one outcome, to their cells of one count. */
 final class CountStep implements Runnable {
     private final Count count;
-    private final IntPredicate isCounted;
     private final Block block;
+    private final PackedTally tally;
     private final KeyJoiner key;
     private final @Nullable WindowCache windows;
-    private final Column[] measured;
-    private final Function<Measure, Accumulator> accumulators;
-    private final PackedTally tally;
-    private final Map<Long, PackedTally.Window> byStart = new HashMap<>();
+    private final Input[] inputs;
 
-    CountStep(
-            Count count,
-            IntPredicate isCounted,
-            Pipeline pipeline,
-            Block block,
-            FieldColumns columns,
-            PackedTally tally) {
+    /** Says whether any measure takes a row, or is null if one takes them all. */
+    private final @Nullable IntPredicate isTaken;
+
+    /**
+     * What one measure reads.
+     *
+     * @param total the index of the measure's total in a cell
+     * @param only is null if the measure has no conditions
+     */
+    private record Input(int total, Column values, @Nullable IntPredicate only) {}
+
+    CountStep(Count count, Outcome outcome, ZoneId zone, Block block, FieldColumns columns, PackedTally tally) {
         this.count = count;
-        this.isCounted = isCounted;
         this.block = block;
-        this.key = new KeyJoiner(count.by().stream().map(columns::forKey).toList());
-        this.windows = count.isWindowed() ? new WindowCache(count.window(), pipeline.zone()) : null;
-        this.measured = count.measures().stream()
-                .map(measure -> measure.field().isEmpty() ? new Column() : columns.forMeasure(measure.field()))
-                .toArray(Column[]::new);
-        this.accumulators = measure -> Accumulator.of(measure, pipeline.decimalMarkOf(measure.field()));
         this.tally = tally;
+        this.key = new KeyJoiner(count.by().stream().map(columns::forKey).toList());
+        this.windows = count.isWindowed() ? new WindowCache(new Windows(count.window(), zone)) : null;
+        List<Measure.Aggregated> measures = count.aggregated();
+        this.inputs = IntStream.range(0, measures.size())
+                .filter(i -> count.outcomesOf(measures.get(i)).contains(outcome))
+                .mapToObj(i -> inputOf(i, measures.get(i), columns))
+                .toArray(Input[]::new);
+        IntPredicate byAnyMeasure = Arrays.stream(inputs)
+                .map(input -> Objects.<IntPredicate>requireNonNullElse(input.only(), row -> true))
+                .reduce(IntPredicate::or)
+                .orElseThrow();
+        boolean takesAll = count.only().isEmpty() && Arrays.stream(inputs).anyMatch(input -> input.only() == null);
+        this.isTaken = takesAll ? null : columns.passingAll(count.only()).and(byAnyMeasure);
     }
 
     @Override
     public void run() {
-        int[] rows = count.only().isEmpty()
+        int[] rows = isTaken == null
                 ? block.rows
-                : Arrays.stream(block.rows, 0, block.size).filter(isCounted).toArray();
-        int size = count.only().isEmpty() ? block.size : rows.length;
+                : Arrays.stream(block.rows, 0, block.size).filter(isTaken).toArray();
+        int size = isTaken == null ? block.size : rows.length;
         for (int nth = 0; nth < size; ) {
             long start = windowOf(rows[nth]);
-            PackedTally.Window window = byStart.get(start);
-            if (window == null) {
-                window = tally.addWindow(count, start, accumulators);
-                byStart.put(start, window);
-            }
+            PackedTally.Window window = tally.windowOf(count, start);
             long before = window.cells();
             do {
                 add(window, rows[nth++]);
@@ -62,15 +68,25 @@ final class CountStep implements Runnable {
         }
     }
 
+    private static Input inputOf(int total, Measure.Aggregated measure, FieldColumns columns) {
+        String field = measure.aggregate().field();
+        return new Input(
+                total,
+                field.isEmpty() ? new Column() : columns.forMeasure(field),
+                measure.only().isEmpty() ? null : columns.passingAll(measure.only()));
+    }
+
     private long windowOf(int row) {
         return windows == null ? Count.ALL_TIME : windows.startOf(block.times[row]);
     }
 
     private void add(PackedTally.Window window, int row) {
-        int cell = key.addTo(window.keys, row);
+        int cell = window.cellOf(key, row);
         boolean isAdded = true;
-        for (int i = 0; i < measured.length; i++) {
-            isAdded &= window.totals[i].add(cell, measured[i], row);
+        for (Input input : inputs) {
+            if (input.only == null || input.only.test(row)) {
+                isAdded &= window.totals[input.total].add(cell, input.values, row);
+            }
         }
         if (!isAdded) {
             block.ledger().unsummed(count.name());

@@ -3,6 +3,8 @@ package dev.clicksieve.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.condition.Condition;
+import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.field.Derivation;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -17,15 +19,18 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
  * Gives each step the columns that it reads. When a derived field or a table's field is first asked for, the steps that work it out are added at that point, so that they run only for the lines that are still in play.
  */
-final class FieldColumns implements AutoCloseable {
+final class FieldColumns {
     private final Rules rules;
     private final Block block;
     private final Consumer<Runnable> addStep;
+    private final LookupSessions sessions;
+    private final IntFunction<String> ruleOfRow;
     private final Map<String, TableStep> lookups = new HashMap<>();
     private final Map<Request, Column> lookedUp = new HashMap<>();
 
@@ -33,7 +38,14 @@ final class FieldColumns implements AutoCloseable {
 
     private record Request(String field, boolean showsUnknown) {}
 
-    FieldColumns(Rules rules, Block block, Consumer<Runnable> addStep) {
+    FieldColumns(
+            Rules rules,
+            Block block,
+            Consumer<Runnable> addStep,
+            LookupSessions sessions,
+            IntFunction<String> ruleOfRow) {
+        this.sessions = sessions;
+        this.ruleOfRow = ruleOfRow;
         this.rules = rules;
         this.block = block;
         this.addStep = addStep;
@@ -95,12 +107,33 @@ final class FieldColumns implements AutoCloseable {
         }
     }
 
-    @Override
-    public void close() {
-        lookups.values().forEach(TableStep::close);
+    /** Adds the steps that the test of a row needs. */
+    IntPredicate passingAll(List<Only> conditions) {
+        return conditions.stream().map(this::passing).reduce(IntPredicate::and).orElse(row -> true);
+    }
+
+    /** Adds a step that looks a column up in bulk. */
+    IntPredicate isAmong(CompactSet set, Column column) {
+        BulkFinder finder = new BulkFinder(Lines.CAPACITY);
+        addStep.accept(() -> column.lookUp(block, set.values, finder));
+        return row -> finder.idOf(row) != Dictionary.MISSING;
+    }
+
+    private IntPredicate passing(Only only) {
+        Column column = forRule(only.field());
+        if (only.condition() instanceof Condition.OneOf oneOf) {
+            CompactSet wanted = new CompactSet();
+            wanted.addAll(oneOf.values());
+            return isAmong(wanted, column);
+        }
+        Predicate<String> test = only.condition().compile(rules.pipeline().decimalMarkOf(only.field()));
+        return row -> test.test(column.string(row));
     }
 
     private Column columnOf(Request request) {
+        if (request.field().equals(Fields.RULE)) {
+            return computed((row, out) -> out.put(row, ruleOfRow.apply(row)));
+        }
         Optional<Table> table = rules.pipeline().tableOf(request.field());
         if (table.isPresent() && !lookedUp.containsKey(request)) {
             Column target = new Column();
@@ -161,7 +194,7 @@ final class FieldColumns implements AutoCloseable {
     private TableStep lookupOf(Table table) {
         TableStep lookup = lookups.get(table.name());
         if (lookup == null) {
-            lookup = new TableStep(block, forRule(table.field()), rules.contentOf(table));
+            lookup = new TableStep(block, forRule(table.field()), rules.contentOf(table), sessions);
             lookups.put(table.name(), lookup);
             addStep.accept(lookup);
         }

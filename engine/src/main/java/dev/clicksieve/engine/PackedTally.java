@@ -2,6 +2,7 @@ package dev.clicksieve.engine;
 
 import dev.clicksieve.application.evaluation.CommitSize;
 import dev.clicksieve.application.evaluation.Packed;
+import dev.clicksieve.domain.click.FieldFormats;
 import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
@@ -9,33 +10,47 @@ import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.sieve.Tally;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** A {@link Tally} as a few arrays for each window, which are quick to add to and quick to serialize. */
 final class PackedTally implements Packed<Tally> {
-    private final List<Window> windows = new ArrayList<>();
+    private final Map<String, Map<Long, Window>> windows = new HashMap<>();
+    private final transient FieldFormats formats;
     private final long maxCells;
     private long cells;
     private Ledger ledger = Ledger.EMPTY;
 
     /** The cells of one count in one window, which are numbered as their keys are. */
     static final class Window implements Serializable {
-        final Dictionary keys = new Dictionary();
         final Accumulator[] totals;
+        private final Dictionary keys = new Dictionary();
         private final Count count;
         private final long start;
 
-        private Window(Count count, long start, Function<Measure, Accumulator> accumulators) {
+        private Window(Count count, long start, FieldFormats formats) {
             this.count = count;
             this.start = start;
-            this.totals = count.measures().stream().map(accumulators).toArray(Accumulator[]::new);
+            this.totals = count.aggregated().stream()
+                    .map(Measure.Aggregated::aggregate)
+                    .map(aggregate -> Accumulator.of(aggregate, formats.decimalMarkOf(aggregate.field())))
+                    .toArray(Accumulator[]::new);
+        }
+
+        /** Returns the number of a click's cell, which is added if it is new. */
+        int cellOf(KeyJoiner key, int row) {
+            int known = keys.size();
+            int cell = key.addTo(keys, row);
+            if (cell == known) {
+                for (Accumulator total : totals) {
+                    total.addCell();
+                }
+            }
+            return cell;
         }
 
         /** The size of the commit that these cells make. */
@@ -48,14 +63,16 @@ final class PackedTally implements Packed<Tally> {
         }
     }
 
-    PackedTally(long maxCells) {
+    PackedTally(FieldFormats formats, long maxCells) {
+        this.formats = formats;
         this.maxCells = maxCells;
     }
 
-    Window addWindow(Count count, long start, Function<Measure, Accumulator> accumulators) {
-        cells += CommitSize.CELLS_PER_WINDOW;
-        windows.add(new Window(count, start, accumulators));
-        return windows.get(windows.size() - 1);
+    Window windowOf(Count count, long start) {
+        return windows.computeIfAbsent(count.name(), unused -> new HashMap<>()).computeIfAbsent(start, unused -> {
+            cells += CommitSize.CELLS_PER_WINDOW;
+            return new Window(count, start, formats);
+        });
     }
 
     void grewBy(long more) {
@@ -75,7 +92,9 @@ final class PackedTally implements Packed<Tally> {
     @Override
     public Tally unpack() {
         Map<Cell, List<Total>> all = new HashMap<>();
-        for (Window window : windows) {
+        for (Window window : windows.values().stream()
+                .flatMap(ofCount -> ofCount.values().stream())
+                .toList()) {
             IntStream.range(0, window.keys.size())
                     .forEach(cell -> all.put(
                             new Cell(

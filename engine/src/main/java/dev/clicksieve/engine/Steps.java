@@ -4,8 +4,8 @@ import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.ExactMatcher;
 import dev.clicksieve.domain.blacklist.Matcher;
 import dev.clicksieve.domain.click.Fields;
-import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
+import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.expectation.Verifier;
 import dev.clicksieve.domain.limit.Decision;
 import dev.clicksieve.domain.limit.Limit;
@@ -13,13 +13,13 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Rules;
 import dev.clicksieve.domain.sieve.Sieve;
 import dev.clicksieve.domain.time.Timing;
+import dev.clicksieve.domain.time.Windows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.LongFunction;
-import java.util.function.Predicate;
 
 /** The steps of {@link Sieve} for a whole block, in the same order. They are set up once, and run for each block. */
 final class Steps implements AutoCloseable {
@@ -27,13 +27,14 @@ final class Steps implements AutoCloseable {
     private final Pipeline pipeline;
     private final Block block;
     private final List<Runnable> steps = new ArrayList<>();
+    private final LookupSessions sessions = new LookupSessions();
     private final FieldColumns columns;
 
     Steps(Rules rules, Block block) {
         this.rules = rules;
         this.pipeline = rules.pipeline();
         this.block = block;
-        this.columns = new FieldColumns(rules, block, steps::add);
+        this.columns = new FieldColumns(rules, block, steps::add, sessions, row -> "");
     }
 
     void run() {
@@ -68,7 +69,7 @@ final class Steps implements AutoCloseable {
                 .map(limit -> new KeyJoiner(keyColumnsOf(limit)))
                 .toList();
         List<WindowCache> windows = pipeline.limits().stream()
-                .map(limit -> new WindowCache(limit.per(), pipeline.zone()))
+                .map(limit -> new WindowCache(new Windows(limit.per(), pipeline.zone())))
                 .toList();
         steps.add(() -> keys.add(block, joiners, windows));
     }
@@ -102,42 +103,31 @@ final class Steps implements AutoCloseable {
     void addCounts(PackedTally tally) {
         pipeline.derived().forEach(columns::enrich);
         pipeline.tables().forEach(columns::enrich);
-        pipeline.counts()
-                .forEach(count ->
-                        steps.add(new CountStep(count, passingAll(count.only()), pipeline, block, columns, tally)));
+        addCounts(Outcome.COUNTED, columns, tally);
         steps.add(block::count);
+        if (pipeline.countsBlockedLines()) {
+            block.keepBlockedRows();
+            steps.add(block::resumeBlockedRows);
+            // A click may have been blocked before its fields were worked out, so the blocked clicks get columns of
+            // their own.
+            addCounts(Outcome.BLOCKED, new FieldColumns(rules, block, steps::add, sessions, block::ruleOf), tally);
+        }
     }
 
     @Override
     public void close() {
-        columns.close();
+        sessions.close();
+    }
+
+    private void addCounts(Outcome outcome, FieldColumns ofOutcome, PackedTally tally) {
+        pipeline.counts().stream()
+                .filter(count -> count.takes(outcome))
+                .forEach(count -> steps.add(new CountStep(count, outcome, pipeline.zone(), block, ofOutcome, tally)));
     }
 
     private void addOnly(Only only) {
-        IntPredicate fails = passing(only).negate();
+        IntPredicate fails = columns.passingAll(List.of(only)).negate();
         steps.add(() -> block.skip(fails, only.field()));
-    }
-
-    private IntPredicate passingAll(List<Only> conditions) {
-        return conditions.stream().map(this::passing).reduce(IntPredicate::and).orElse(row -> true);
-    }
-
-    /** Adds the steps that the test of a row needs. A list of values is looked up in bulk. */
-    private IntPredicate passing(Only only) {
-        Column column = columns.forRule(only.field());
-        if (only.condition() instanceof Condition.OneOf oneOf) {
-            CompactSet wanted = new CompactSet();
-            wanted.addAll(oneOf.values());
-            return isAmong(wanted, column);
-        }
-        Predicate<String> test = only.condition().compile(pipeline.decimalMarkOf(only.field()));
-        return row -> test.test(column.string(row));
-    }
-
-    private IntPredicate isAmong(CompactSet set, Column column) {
-        BulkFinder finder = new BulkFinder(Lines.CAPACITY);
-        steps.add(() -> column.lookUp(block, set.values, finder));
-        return row -> finder.idOf(row) != Dictionary.MISSING;
     }
 
     /** A click that fails the limit's {@code only} has an empty value in each column. */
@@ -146,7 +136,7 @@ final class Steps implements AutoCloseable {
         if (limit.only().isEmpty()) {
             return all;
         }
-        IntPredicate applies = passingAll(limit.only());
+        IntPredicate applies = columns.passingAll(limit.only());
         List<Column> masked = all.stream().map(unused -> new Column()).toList();
         steps.add(() -> {
             for (int i = 0; i < all.size(); i++) {
@@ -163,10 +153,11 @@ final class Steps implements AutoCloseable {
         IntFunction<String> entry = row -> matcher.entryFor(column.string(row)).orElse("");
         IntPredicate matches = row -> matcher.entryFor(column.string(row)).isPresent();
         if (matcher instanceof ExactMatcher exact && exact.blockedValues().orElse(Set.of()) instanceof CompactSet set) {
-            matches = isAmong(set, column);
+            matches = columns.isAmong(set, column);
         }
-        IntPredicate isListed =
-                list.only().isEmpty() ? matches : passingAll(list.only()).and(matches);
+        IntPredicate isListed = list.only().isEmpty()
+                ? matches
+                : columns.passingAll(list.only()).and(matches);
         steps.add(
                 list.observes()
                         ? () -> block.observe(isListed, list.name(), entry)

@@ -5,7 +5,6 @@ import dev.clicksieve.domain.table.Lookup;
 import dev.clicksieve.domain.table.Rows;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Case;
-import io.vavr.Lazy;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -13,19 +12,19 @@ import java.util.stream.IntStream;
 /**
  * Finds each click's row in one table. A {@link Lookup} is asked once for each block, for the block's distinct keys.
  */
-final class TableStep implements Runnable, AutoCloseable {
+final class TableStep implements Runnable {
     private final Block block;
     private final Column key;
     private final Reference content;
-    private final Lazy<Lookup.Session> session;
+    private final LookupSessions sessions;
     private final BulkFinder finder = new BulkFinder(Lines.CAPACITY);
     private CompactRows rows;
 
-    TableStep(Block block, Column key, Reference content) {
+    TableStep(Block block, Column key, Reference content, LookupSessions sessions) {
         this.block = block;
         this.key = key;
         this.content = content;
-        this.session = Lazy.of(() -> ((Lookup) content).open());
+        this.sessions = sessions;
         this.rows = content instanceof CompactRows compact ? compact : new CompactRows(Table.columnsOf(content));
     }
 
@@ -39,7 +38,7 @@ final class TableStep implements Runnable, AutoCloseable {
             if (content instanceof Rows plain) {
                 keys.forEach(wanted -> plain.row(wanted).ifPresent(row -> rows.add(wanted, row)));
             } else {
-                session.get().rowsOf(keys).forEach(rows::add);
+                sessions.of((Lookup) content).rowsOf(keys).forEach(rows::add);
             }
         }
         key.lookUp(block, rows.keys, finder);
@@ -53,12 +52,5 @@ final class TableStep implements Runnable, AutoCloseable {
     Runnable filling(Column target, String column, boolean showsUnknown) {
         int index = Case.indexOf(rows.columns(), column);
         return () -> rows.fill(block, finder, index, target, showsUnknown);
-    }
-
-    @Override
-    public void close() {
-        if (session.isEvaluated()) {
-            session.get().close();
-        }
     }
 }

@@ -1,8 +1,6 @@
 package dev.clicksieve.engine;
 
 import dev.clicksieve.domain.time.Windows;
-import java.time.Duration;
-import java.time.ZoneId;
 
 /**
  * Remembers the last answer of {@link Windows#startOf}, because most clicks fall into the same window as the one
@@ -14,8 +12,8 @@ final class WindowCache {
     private long fromMillis;
     private long untilMillis;
 
-    WindowCache(Duration length, ZoneId zone) {
-        this.windows = new Windows(length, zone);
+    WindowCache(Windows windows) {
+        this.windows = windows;
     }
 
     long startOf(long millis) {

@@ -6,8 +6,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
+import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Measure;
+import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.field.Take;
 import dev.clicksieve.domain.format.Csv;
@@ -224,7 +227,25 @@ final class RandomJob {
                 .per(oneOf(List.of(Duration.ZERO, Duration.ofMinutes(1), Duration.ofHours(2))))
                 .summing(random.nextBoolean() ? "" : oneOf(USABLE))
                 .withDistinct(random.nextBoolean() ? "" : oneOf(USABLE));
+        for (int i = random.nextInt(3); i > 0; i--) {
+            count = count.measuring(measure("measure" + i));
+        }
+        count = oneOf(List.of(
+                count,
+                count,
+                count.taking(Outcome.values()),
+                count.taking(Outcome.BLOCKED).withDistinct(Fields.RULE)));
         return random.nextBoolean() ? count : count.only(oneOf(USABLE), condition());
+    }
+
+    private Measure measure(String name) {
+        Measure.Aggregated measure = oneOf(
+                List.of(Measure.lines(name), Measure.sum(name, oneOf(USABLE)), Measure.distinct(name, oneOf(USABLE))));
+        return oneOf(List.of(
+                measure,
+                measure.only(oneOf(USABLE), condition()),
+                measure.taking(Outcome.BLOCKED),
+                measure.taking(Outcome.values()).only(Fields.RULE, Condition.oneOf("", "list0", "limit1"))));
     }
 
     private DerivedField derived(String name, List<String> inputs) {

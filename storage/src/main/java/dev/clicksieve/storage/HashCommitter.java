@@ -84,6 +84,7 @@ final class HashCommitter implements Committer {
         // This empty commit fences off any earlier commit whose reply never came. It also proves that the head was read
         // from the primary, before any output is withdrawn because of it.
         PendingCommit commit = begin();
+        new MissedLines(commit.store()).writeTo(commit.changes(), pipeline);
         StoredDefinitions.writeTo(commit.changes().evenIfFull(), pipeline, source);
         Head next = head.next();
         if (!commit.apply(pipeline, next)) {

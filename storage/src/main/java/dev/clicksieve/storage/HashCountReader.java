@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -40,16 +41,21 @@ final class HashCountReader implements CountReader {
     private final Count count;
     private final Windows windows;
     private final Store store;
+    private final MissedLines missed;
 
     HashCountReader(Pipeline pipeline, Count count, Store store) {
         this.pipeline = pipeline;
         this.count = count;
         this.windows = new Windows(count.window(), pipeline.zone());
         this.store = store;
+        this.missed = new MissedLines(store);
     }
 
     @Override
     public void visit(Selection selection, Predicate<Row> visitor) {
+        selection.errorFor(count).ifPresent(error -> {
+            throw new IllegalArgumentException(error);
+        });
         long start = System.nanoTime();
         BooleanSupplier isQuick = () -> System.nanoTime() - start < QUICK.toNanos();
         List<Row> heldBack = new ArrayList<>();
@@ -164,12 +170,40 @@ final class HashCountReader implements CountReader {
     private boolean visit(
             List<Long> starts, Optional<OffsetDateTime> window, Selection selection, Predicate<Row> visitor) {
         try (Ranking ranking = new Ranking(count, selection.top(), selection.per())) {
-            KeyTotals.of(count, starts, store, ranking::add);
+            rank(starts, selection, ranking);
             return ranking.best()
                     .grouped(KEYS_PER_READ)
                     .forAll(page ->
                             measured(page.toJavaList(), starts, window).stream().allMatch(visitor));
         }
+    }
+
+    /** Ranking by anything but the clicks means fetching the measures of every key, a page at a time. */
+    private void rank(List<Long> starts, Selection selection, Ranking ranking) {
+        Predicate<List<String>> isWanted = selection.filterFor(count);
+        List<Ranking.Ranked> page = new ArrayList<>();
+        Runnable scorePage = () -> {
+            Iterator<Row> rows = measured(page, starts, Optional.empty()).iterator();
+            page.forEach(key -> ranking.add(
+                    key.field(),
+                    key.clicks(),
+                    rows.next().valueOf(selection.sort()).orElse(null)));
+            page.clear();
+        };
+        KeyTotals.of(count, starts, store, (field, clicks) -> {
+            if (!selection.where().isEmpty() && !isWanted.test(Values.key(count, field))) {
+                return;
+            }
+            if (selection.sort().isEmpty()) {
+                ranking.add(field, clicks);
+            } else {
+                page.add(new Ranking.Ranked("", field, clicks, null));
+                if (page.size() == KEYS_PER_READ) {
+                    scorePage.run();
+                }
+            }
+        });
+        scorePage.run();
     }
 
     private void requireUndamaged(List<Long> starts) {
@@ -184,20 +218,21 @@ final class HashCountReader implements CountReader {
         List<List<Total>> totals = ranked.stream()
                 .map(row -> new ArrayList<Total>(List.of(new Total.Clicks(row.clicks()))))
                 .collect(Collectors.toList());
-        for (Measure measure : count.measures().subList(1, count.measures().size())) {
+        for (Measure.Aggregated measure : count.aggregated().stream().skip(1).toList()) {
             Total[] sums = new Total[fields.size()];
-            Arrays.fill(sums, measure.identity());
+            Arrays.fill(sums, measure.aggregate().identity());
             for (long start : starts) {
                 List<byte[]> stored = store.get(
                                 List.of(new Store.Fields(HashNames.totals(count, measure, start), fields)))
                         .get(0);
-                Arrays.setAll(sums, i -> sums[i].plus(Values.total(measure, stored.get(i))));
+                Arrays.setAll(sums, i -> sums[i].plus(Values.total(measure.aggregate(), stored.get(i))));
             }
             IntStream.range(0, sums.length).forEach(i -> totals.get(i).add(sums[i]));
         }
+        boolean isPartial = !starts.isEmpty() && missed.isPartial(count, starts.get(0));
         return IntStream.range(0, ranked.size())
                 .mapToObj(i ->
-                        Row.of(count, window, Values.key(count, ranked.get(i).field()), totals.get(i)))
+                        Row.of(count, window, Values.key(count, ranked.get(i).field()), totals.get(i), isPartial))
                 .toList();
     }
 }

@@ -1,6 +1,7 @@
 package dev.clicksieve.storage;
 
 import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.limit.Limit;
@@ -28,19 +29,21 @@ final class HashNames {
     private HashNames() {}
 
     static String clicks(Count count, long window) {
-        return totals(count, new Measure.Clicks(), window);
+        return totals(count, Measure.lines(""), window);
     }
 
     /** The hash that holds one measure of a count, in one window. */
-    static String totals(Count count, Measure measure, long window) {
-        String prefix =
-                measure instanceof Measure.Clicks ? "count:" : measure instanceof Measure.Sum ? "sum:" : "distinct:";
-        return prefix + (window == Count.ALL_TIME ? count.name() : count.name() + ":" + window);
+    static String totals(Count count, Measure.Aggregated measure, long window) {
+        String own = measure.aggregate() instanceof Aggregate.Clicks
+                ? "count:"
+                : measure.aggregate() instanceof Aggregate.Sum ? "sum:" : "distinct:";
+        String name = measure.name().isEmpty() ? own + count.name() : "measure:" + count.name() + ":" + measure.name();
+        return window == Count.ALL_TIME ? name : name + ":" + window;
     }
 
     /** The hashes that hold one window of a count. */
     static List<String> cells(Count count, long window) {
-        return count.measures().stream()
+        return count.aggregated().stream()
                 .map(measure -> totals(count, measure, window))
                 .toList();
     }

@@ -1,7 +1,9 @@
 package dev.clicksieve.storage;
 
 import dev.clicksieve.application.state.LimitChanges;
+import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -28,14 +30,7 @@ final class LedgerWarnings {
             if (batch.unsummed().containsKey(count.name())) {
                 warnings.renew(
                         "unsummed:" + count.name(),
-                        "count " + count.name() + " could not add " + count.sum() + " for "
-                                + SafeText.number(whole.unsummed().getOrDefault(count.name(), 0L))
-                                + " of its clicks, as the value is not a number like "
-                                + pipeline.decimalMarkOf(count.sum()).example()
-                                + pipeline.tableOf(count.sum())
-                                        .map(table ->
-                                                " or table " + table.name() + " has no row for it; complete the table")
-                                        .orElse("; correct the values where they are logged"));
+                        unsummed(pipeline, count, whole.unsummed().getOrDefault(count.name(), 0L)));
             }
             if (batch.expired().containsKey(count.name())) {
                 warnings.renew(
@@ -46,5 +41,23 @@ final class LedgerWarnings {
                                 + " deleted; lengthen keep if clicks arrive that late");
             }
         }
+    }
+
+    private static String unsummed(Pipeline pipeline, Count count, long clicks) {
+        List<String> fields = count.aggregated().stream()
+                .map(Measure.Aggregated::aggregate)
+                .filter(Aggregate.Sum.class::isInstance)
+                .map(Aggregate::field)
+                .distinct()
+                .toList();
+        return "count " + count.name() + " could not add " + String.join(" or ", fields) + " for "
+                + SafeText.number(clicks)
+                + " of its clicks, as the value is not a number like "
+                + pipeline.decimalMarkOf(fields.get(0)).example()
+                + fields.stream()
+                        .flatMap(field -> pipeline.tableOf(field).stream())
+                        .findFirst()
+                        .map(table -> " or table " + table.name() + " has no row for it; complete the table")
+                        .orElse("; correct the values where they are logged");
     }
 }

@@ -2,17 +2,25 @@ package dev.clicksieve.storage;
 
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.text.Case;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** Picks the keys with the most clicks, of all keys or for each value of one {@code by} field, in bounded memory. */
+/** Picks the keys with the highest scores, of all keys or for each value of one {@code by} field, in bounded memory. */
 final class Ranking implements AutoCloseable {
-    record Ranked(String group, String field, long clicks) {}
+    /** A key without a score, as under a ratio over zero, comes last. */
+    record Ranked(
+            String group,
+            String field,
+            long clicks,
+            @Nullable BigDecimal score) {}
 
     private static final Comparator<Ranked> BEST_FIRST = Comparator.comparing(Ranked::group)
+            .thenComparing(Ranked::score, Comparator.nullsLast(Comparator.reverseOrder()))
             .thenComparing(Comparator.comparingLong(Ranked::clicks).reversed())
             .thenComparing(Ranked::field);
 
@@ -28,13 +36,15 @@ final class Ranking implements AutoCloseable {
         this.count = count;
         this.most = most;
         this.groupField = per.isEmpty() ? -1 : Case.indexOf(count.by(), per);
-        if (groupField < 0 && !per.isEmpty()) {
-            throw new IllegalArgumentException("count " + count.name() + " is not by " + per);
-        }
     }
 
+    /** Adds a key that is ranked by its clicks alone. */
     void add(String field, long clicks) {
-        inMemory.add(new Ranked(groupField < 0 ? "" : Values.key(count, field).get(groupField), field, clicks));
+        add(field, clicks, null);
+    }
+
+    void add(String field, long clicks, @Nullable BigDecimal score) {
+        inMemory.add(new Ranked(groupField < 0 ? "" : Values.key(count, field).get(groupField), field, clicks, score));
         bytes += ExternalSort.bytesOf(field);
         if (bytes > ExternalSort.RUN_BYTES) {
             inMemory.sort(BEST_FIRST);
@@ -52,7 +62,7 @@ final class Ranking implements AutoCloseable {
         }
     }
 
-    /** Returns the keys by the value of {@code per}, and then with the most clicks first. It can be called once. */
+    /** Returns the keys by the value of {@code per}, and then with the best first. It can be called once. */
     io.vavr.collection.Iterator<Ranked> best() {
         return bestOf(sort.merged(inMemory));
     }

@@ -5,6 +5,7 @@ import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Total;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,6 +29,7 @@ final class StoredCount {
 
     private final Count count;
     private final ZoneId zone;
+    private final List<Measure.Aggregated> measures;
 
     /** For a count with {@code keep}, the windows that exist. */
     private final NavigableSet<Long> kept = new TreeSet<>();
@@ -41,6 +43,7 @@ final class StoredCount {
     StoredCount(Count count, ZoneId zone, Store store) {
         this.count = count;
         this.zone = zone;
+        measures = count.aggregated();
         newest = newestWindow(store, count).orElse(Long.MIN_VALUE);
         horizon = extent(store, "horizon:", count).orElse(Long.MIN_VALUE);
         hasDeleted = count.isWindowed() && store.has(HashNames.deletedWindows(count));
@@ -102,10 +105,10 @@ final class StoredCount {
         List<List<byte[]>> stored = commit.store().get(wanted);
         int request = 0;
         for (List<Map.Entry<Cell, List<Total>>> cells : byWindow.values()) {
-            for (int measure = 0; measure < count.measures().size(); measure++, request++) {
+            for (int measure = 0; measure < measures.size(); measure++, request++) {
                 for (int i = 0; i < cells.size(); i++) {
                     byte[] before = stored.get(request).get(i);
-                    Total total = Values.total(count.measures().get(measure), before)
+                    Total total = Values.total(measures.get(measure).aggregate(), before)
                             .plus(cells.get(i).getValue().get(measure));
                     commit.replace(
                             wanted.get(request).hash(),
@@ -128,8 +131,10 @@ final class StoredCount {
     }
 
     private void delete(List<Long> due, PendingCommit commit) {
+        List<String> everMeasured = StoredDefinitions.measuresOf(count, commit.store());
         for (long start : due) {
             HashNames.cells(count, start).forEach(commit.changes()::drop);
+            everMeasured.forEach(name -> commit.changes().drop(HashNames.totals(count, Measure.lines(name), start)));
             commit.changes().remove(HashNames.windows(count), Values.of(start));
             kept.remove(start);
             hasDeleted = true;

@@ -1,7 +1,5 @@
 package dev.clicksieve.storage;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.SourceIdentity;
@@ -10,7 +8,10 @@ import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
+import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Measure;
+import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.reference.Origin;
@@ -27,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * Stores the definition of each count, limit and stored list, and refuses a pipeline that has changed one. Going on
@@ -34,6 +36,7 @@ import java.util.TreeSet;
  */
 final class StoredDefinitions {
     private static final String SOURCE = "source";
+    private static final String MEASURE = "measure ";
 
     private StoredDefinitions() {}
 
@@ -55,11 +58,32 @@ final class StoredDefinitions {
 
     /** Refuses a count that is stored under another meaning. */
     static void check(Pipeline pipeline, Count count, Store store) {
-        String name = "count " + count.name();
-        requireSame(
-                store.entries(HashNames.DEFINITIONS),
-                name,
-                requireNonNull(of(pipeline).get(name)));
+        Map<String, String> stored = store.entries(HashNames.DEFINITIONS);
+        of(pipeline.withCounts(List.of(count))).entrySet().stream()
+                .filter(meaning -> isOfACount(meaning.getKey()))
+                .forEach(meaning -> requireSame(stored, meaning.getKey(), meaning.getValue()));
+    }
+
+    /** The names under which a count, and those of its measures that lines are added to, are defined. */
+    static List<String> namesOf(Count count) {
+        return Stream.concat(
+                        Stream.of(nameOf(count)),
+                        count.aggregated().stream()
+                                .filter(measure -> !measure.name().isEmpty())
+                                .map(measure -> nameOf(count, measure)))
+                .toList();
+    }
+
+    static boolean isOfACount(String name) {
+        return name.startsWith("count ") || name.startsWith(MEASURE);
+    }
+
+    /** The names of all measures that a count has ever had. */
+    static List<String> measuresOf(Count count, Store store) {
+        return store.entries(HashNames.DEFINITIONS).keySet().stream()
+                .filter(name -> name.startsWith(MEASURE) && name.endsWith(" of " + nameOf(count)))
+                .map(name -> name.split(" ", 3)[1])
+                .toList();
     }
 
     private static void requireSame(Map<String, String> stored, String name, String meaning) {
@@ -105,7 +129,10 @@ final class StoredDefinitions {
             meaning.put("missing", missing.stream().allMatch(Table.UNKNOWN::equals) ? "" : missing);
             meaning.put("only", conditions(pipeline, pipeline.only()));
             meaning.put("its own only", conditions(pipeline, count.only()));
-            meanings.put("count " + count.name(), text(meaning));
+            meaning.put("of", count.outcomes().equals(List.of(Outcome.COUNTED)) ? "" : labelsOf(count.outcomes()));
+            meanings.put(nameOf(count), text(meaning));
+            count.namedMeasures()
+                    .forEach(measure -> meanings.put(nameOf(count, measure), meaning(pipeline, count, measure)));
         }
         pipeline.limits()
                 .forEach(limit ->
@@ -144,6 +171,32 @@ final class StoredDefinitions {
         return condition instanceof Condition.Not not
                 ? Json.object("not", condition(not.other()))
                 : new TreeSet<>(((Condition.OneOf) condition).values());
+    }
+
+    private static String meaning(Pipeline pipeline, Count count, Measure measure) {
+        if (measure instanceof Measure.Ratio ratio) {
+            return text(Json.object("ratio", List.of(ratio.numerator(), ratio.denominator())));
+        }
+        Measure.Aggregated aggregated = (Measure.Aggregated) measure;
+        return text(Json.object(
+                aggregated.aggregate() instanceof Aggregate.Sum ? "sum" : "distinct",
+                field(pipeline, aggregated.aggregate().field()),
+                "only",
+                conditions(pipeline, aggregated.only()),
+                "of",
+                labelsOf(count.outcomesOf(aggregated))));
+    }
+
+    private static List<String> labelsOf(List<Outcome> outcomes) {
+        return outcomes.stream().map(outcome -> Case.fold(outcome.name())).toList();
+    }
+
+    private static String nameOf(Count count) {
+        return "count " + count.name();
+    }
+
+    private static String nameOf(Count count, Measure measure) {
+        return MEASURE + measure.name() + " of " + nameOf(count);
     }
 
     private static String nameOf(Blacklist list) {

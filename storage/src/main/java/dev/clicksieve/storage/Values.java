@@ -7,8 +7,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Count;
-import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Sketch;
 import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.text.Json;
@@ -83,14 +83,14 @@ final class Values {
         return total instanceof Total.Amount amount ? of(amount.value().toPlainString()) : ((Sketch) total).toBytes();
     }
 
-    /** An absent value is the measure's identity. */
-    static Total total(Measure measure, byte[] stored) {
+    /** An absent value is the aggregate's identity. */
+    static Total total(Aggregate aggregate, byte[] stored) {
         if (stored.length == 0) {
-            return measure.identity();
-        } else if (measure instanceof Measure.Clicks) {
+            return aggregate.identity();
+        } else if (aggregate instanceof Aggregate.Clicks) {
             return new Total.Clicks(number(stored));
         }
-        return measure instanceof Measure.Sum
+        return aggregate instanceof Aggregate.Sum
                 ? new Total.Amount(new BigDecimal(text(stored)))
                 : Sketch.fromBytes(stored);
     }

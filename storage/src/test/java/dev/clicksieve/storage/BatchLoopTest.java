@@ -100,14 +100,16 @@ class BatchLoopTest {
         Function<SelectionText, List<String>> ask = question -> brief(driver.results()
                 .rows("c", question.toSelection(count, ZoneOffset.UTC, START).get()));
 
-        assertThat(ask.apply(new SelectionText("1", "", "", "", "", false)))
+        assertThat(ask.apply(new SelectionText("1", "", "", "", "", false, "", List.of())))
                 .containsExactly("09:00 [a, x] 1", "10:00 [b, x] 2", "11:00 [a, y] 1", "13:00 [c, z] 1");
-        assertThat(ask.apply(new SelectionText("1", "USER", "", "", "", true)))
+        assertThat(ask.apply(new SelectionText("1", "USER", "", "", "", true, "", List.of())))
                 .containsExactly("[a, y] 2", "[b, x] 2", "[c, z] 1");
-        assertThat(ask.apply(new SelectionText("", "", "1h", "", "", true))).containsExactly("[a, y] 1");
-        assertThat(ask.apply(new SelectionText("", "", "", "2024-01-31 10:30", "2024-01-31 11:00", false)))
+        assertThat(ask.apply(new SelectionText("", "", "1h", "", "", true, "", List.of())))
+                .containsExactly("[a, y] 1");
+        assertThat(ask.apply(
+                        new SelectionText("", "", "", "2024-01-31 10:30", "2024-01-31 11:00", false, "", List.of())))
                 .containsExactly("10:00 [b, x] 2", "10:00 [a, y] 1");
-        assertThat(ask.apply(new SelectionText("", "", "", "1990-01-01", "2024-01-31 10:00", false)))
+        assertThat(ask.apply(new SelectionText("", "", "", "1990-01-01", "2024-01-31 10:00", false, "", List.of())))
                 .containsExactly("09:00 [a, x] 1");
         assertThat(driver.results()
                         .rows("c", Selection.ALL.total().top(1))
@@ -118,10 +120,10 @@ class BatchLoopTest {
                 .as("up to the present")
                 .containsExactly(3L, 1L, 0L);
         assertThat(Stream.of(
-                        new SelectionText("0", "", "", "", "", false),
-                        new SelectionText("", "user", "", "", "", false),
-                        new SelectionText("", "", "1h", "2024-01-01", "", false),
-                        new SelectionText("", "", "", "1/2/24", "", false)))
+                        new SelectionText("0", "", "", "", "", false, "", List.of()),
+                        new SelectionText("", "user", "", "", "", false, "", List.of()),
+                        new SelectionText("", "", "1h", "2024-01-01", "", false, "", List.of()),
+                        new SelectionText("", "", "", "1/2/24", "", false, "", List.of())))
                 .allMatch(question ->
                         question.toSelection(count, ZoneOffset.UTC, START).isLeft());
     }

@@ -7,7 +7,6 @@ import java.net.URLEncoder;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -17,7 +16,7 @@ import java.util.Optional;
  */
 record AccessControl(String token) {
 
-    Optional<Reply> refusal(HttpExchange exchange, Map<String, String> query) {
+    Optional<Reply> refusal(HttpExchange exchange, String tokenInUrl) {
         if (token.isEmpty()) {
             String host = header(exchange, "Host").toLowerCase(Locale.ROOT);
             boolean isLoopback = host.matches("(localhost|127(\\.\\d{1,3}){3}|\\[::1])(:\\d+)?");
@@ -27,7 +26,7 @@ record AccessControl(String token) {
         }
         // Cookies take no notice of ports, and one host may have several dashboards.
         String cookie = "clicksieve-" + exchange.getLocalAddress().getPort() + "=" + URLEncoder.encode(token, UTF_8);
-        if (same(query.getOrDefault("token", ""), token)) {
+        if (same(tokenInUrl, token)) {
             exchange.getResponseHeaders().set("Set-Cookie", cookie + "; HttpOnly; SameSite=Strict");
             return Optional.empty();
         }
@@ -40,7 +39,7 @@ record AccessControl(String token) {
 
     @Override
     public String toString() {
-        return "Gate";
+        return "AccessControl";
     }
 
     private static String header(HttpExchange exchange, String name) {

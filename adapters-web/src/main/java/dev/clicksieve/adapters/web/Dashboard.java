@@ -13,7 +13,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -96,10 +98,10 @@ public final class Dashboard implements AutoCloseable {
 
     private void handle(HttpExchange exchange) throws IOException {
         try (exchange) {
-            Map<String, String> query =
-                    query(Objects.toString(exchange.getRequestURI().getRawQuery(), ""));
-            Optional<Reply> refusal = access.refusal(exchange, query);
-            Reply reply = refusal.isPresent() ? refusal.get() : route(exchange, query);
+            Map<String, List<String>> parameters =
+                    parameters(Objects.toString(exchange.getRequestURI().getRawQuery(), ""));
+            Optional<Reply> refusal = access.refusal(exchange, last(parameters, "token"));
+            Reply reply = refusal.isPresent() ? refusal.get() : route(exchange, parameters);
             Map.of(
                             "Content-Type", reply.type(),
                             "Cache-Control", "no-store",
@@ -116,7 +118,7 @@ public final class Dashboard implements AutoCloseable {
         }
     }
 
-    private Reply route(HttpExchange exchange, Map<String, String> query) throws IOException {
+    private Reply route(HttpExchange exchange, Map<String, List<String>> parameters) throws IOException {
         String path = exchange.getRequestURI().getPath();
         boolean isExplain = path.equals("/api/explain");
         if (!(isExplain ? Set.of("POST") : Set.of("GET", "HEAD")).contains(exchange.getRequestMethod())) {
@@ -127,8 +129,9 @@ public final class Dashboard implements AutoCloseable {
                     ? Reply.error(413, "a line to explain has at most 64 KiB")
                     : api.explain(new String(body, UTF_8));
         } else if (path.startsWith(COUNTS)) {
-            UnaryOperator<String> given = name -> query.getOrDefault(name, "");
-            boolean total = query.containsKey("total") && !given.apply("total").equals("false");
+            UnaryOperator<String> given = name -> last(parameters, name);
+            boolean total =
+                    parameters.containsKey("total") && !given.apply("total").equals("false");
             return api.rows(
                     path.substring(COUNTS.length()),
                     new SelectionText(
@@ -137,7 +140,9 @@ public final class Dashboard implements AutoCloseable {
                             given.apply("last"),
                             given.apply("from"),
                             given.apply("to"),
-                            total));
+                            total,
+                            given.apply("sort"),
+                            parameters.getOrDefault("where", List.of())));
         }
         return switch (path) {
             case "/api/overview" -> api.overview();
@@ -161,12 +166,18 @@ public final class Dashboard implements AutoCloseable {
     }
 
     /** A plus stands for itself, as it does in tokens and in the offsets of times. */
-    private static Map<String, String> query(String raw) {
-        Map<String, String> query = new HashMap<>();
-        for (String parameter : raw.split("&", -1)) {
+    private static Map<String, List<String>> parameters(String query) {
+        Map<String, List<String>> parameters = new HashMap<>();
+        for (String parameter : query.split("&", -1)) {
             String[] pair = parameter.split("=", 2);
-            query.put(pair[0], pair.length > 1 ? URLDecoder.decode(pair[1].replace("+", "%2B"), UTF_8) : "");
+            parameters
+                    .computeIfAbsent(pair[0], unused -> new ArrayList<>())
+                    .add(pair.length > 1 ? URLDecoder.decode(pair[1].replace("+", "%2B"), UTF_8) : "");
         }
-        return query;
+        return parameters;
+    }
+
+    private static String last(Map<String, List<String>> parameters, String name) {
+        return parameters.getOrDefault(name, List.of()).stream().reduce("", (earlier, later) -> later);
     }
 }

@@ -58,7 +58,7 @@ final class Views {
     static Map<String, Object> row(Row row) {
         Map<String, String> key = new LinkedHashMap<>(row.key());
         key.replaceAll((field, value) -> SafeText.excerpt(value, LONGEST_VALUE));
-        return new Row(row.window(), key, row.clicks(), row.sum(), row.distinct()).json();
+        return row.withKey(key).json();
     }
 
     /** The latest rejected lines, newest first. */

@@ -3,6 +3,7 @@ package dev.clicksieve.application.cycle;
 import dev.clicksieve.application.evaluation.Evaluator;
 import dev.clicksieve.application.evaluation.Packed;
 import dev.clicksieve.application.port.Output;
+import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.expectation.Expectations;
@@ -84,7 +85,11 @@ public record PartProcessor(
     public void probe(Evaluator part, Map<String, Reference> references) {
         Map<String, Reference> all =
                 new Rules(pipeline, references, planned).withEmptyDefaults().references();
-        Rules rules = new Rules(pipeline.withCounts(List.of()), all, planned);
+        // A count of blocked lines looks those up too, so then no list may stop them here.
+        List<Blacklist> lists = pipeline.blacklists().stream()
+                .map(list -> pipeline.countsBlockedLines() ? list.observing() : list)
+                .toList();
+        Rules rules = new Rules(pipeline.withCounts(List.of()).withBlacklists(lists), all, planned);
         var unused = part.evaluate(rules, maxCells, offset -> Decision.PASSED, Optional.empty(), newVerifiers());
     }
 

@@ -4,6 +4,7 @@ import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.condition.Only;
+import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Increment;
@@ -60,8 +61,8 @@ final class ExplanationSteps {
             pipeline.tables().forEach(this::showTable);
             pipeline.counts()
                     .forEach(count -> whyNotApplied(count.only()).ifPresent(why -> add("count " + count.name(), why)));
-            judgement.increments().forEach(this::showIncrement);
         }
+        judgement.increments().forEach(this::showIncrement);
         add(
                 "result",
                 fate instanceof Fate.Blocked blocked
@@ -151,7 +152,8 @@ final class ExplanationSteps {
         Cell cell = increment.cell();
         Count count = pipeline.count(cell.count()).orElseThrow();
         if (!count.isWindowed() || !isExpired.test(cell)) {
-            Row row = Row.of(count, Optional.empty(), cell.key(), increment.totals());
+            count.fields().forEach(this::showTableOf);
+            Row row = Row.of(count, Optional.empty(), cell.key(), increment.totals(), false);
             String window = count.isWindowed()
                     ? " in the window from "
                             + DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
@@ -159,11 +161,26 @@ final class ExplanationSteps {
                     : "";
             add(
                     "count " + count.name(),
-                    "+1 for " + Json.write(row.key()) + window
+                    "+" + row.clicks() + " for " + Json.write(row.key()) + window
                             + row.sum()
                                     .map(sum -> ", sum +" + sum.toPlainString())
-                                    .orElse(""));
+                                    .orElse("") + additionsOf(count, row));
         }
+    }
+
+    /** Whether a value is new to a sketch cannot be known, so the value itself is shown. */
+    private String additionsOf(Count count, Row row) {
+        return count.aggregated().stream()
+                .filter(measure -> !measure.name().isEmpty()
+                        && row.valueOf(measure.name()).orElseThrow().signum() != 0)
+                .map(measure -> ", " + measure.name()
+                        + (measure.aggregate() instanceof Aggregate.Distinct distinct
+                                ? " includes its " + distinct.field()
+                                : " +"
+                                        + row.valueOf(measure.name())
+                                                .orElseThrow()
+                                                .toPlainString()))
+                .collect(Collectors.joining());
     }
 
     private Optional<String> blockedBy(String rule) {

@@ -1,17 +1,23 @@
 package dev.clicksieve.application.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Sketch;
 import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.text.Json;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One key of a count, in one window or in several together.
@@ -19,33 +25,105 @@ import java.util.stream.IntStream;
  * @param window its start; empty for a count without windows, and for a total
  * @param key each {@code by} field's value, in order
  * @param distinct an estimate
+ * @param measures by name, in order: a {@code Long} for lines and distinct values, a {@code BigDecimal} for a sum, and a {@code Double} for a ratio, which is empty over zero
+ * @param isPartial whether the row may lack lines that were read while the pipeline did not have this count, or one of its measures
  */
 public record Row(
         Optional<OffsetDateTime> window,
         Map<String, String> key,
         long clicks,
         Optional<BigDecimal> sum,
-        Optional<Long> distinct) {
-    /** Makes a row from a key's values, and one total for each of the count's measures. */
-    public static Row of(Count count, Optional<OffsetDateTime> window, List<String> values, List<Total> totals) {
+        Optional<Long> distinct,
+        Map<String, Optional<Number>> measures,
+        boolean isPartial) {
+    private static final String SUM = "sum";
+    private static final String DISTINCT = "distinct";
+
+    /** Makes a row from a key's values, and one total for each of {@link Count#aggregated}. */
+    public static Row of(
+            Count count, Optional<OffsetDateTime> window, List<String> values, List<Total> totals, boolean isPartial) {
         Map<String, String> key = new LinkedHashMap<>();
         IntStream.range(0, values.size()).forEach(i -> key.put(count.by().get(i), values.get(i)));
+        List<Measure.Aggregated> aggregated = count.aggregated();
+        List<Total> own = IntStream.range(0, totals.size())
+                .filter(i -> aggregated.get(i).name().isEmpty())
+                .mapToObj(totals::get)
+                .toList();
+        Map<String, Number> numbers =
+                new HashMap<>(Map.of(Count.CLICKS, totals.get(0).number()));
+        IntStream.range(0, totals.size())
+                .forEach(
+                        i -> numbers.put(aggregated.get(i).name(), totals.get(i).number()));
+        Map<String, Optional<Number>> measures = new LinkedHashMap<>();
+        count.namedMeasures()
+                .forEach(measure -> measures.put(
+                        measure.name(),
+                        measure instanceof Measure.Ratio ratio
+                                ? ratio.of(name -> decimal(requireNonNull(numbers.get(name))))
+                                        .map(BigDecimal::doubleValue)
+                                : Optional.ofNullable(numbers.get(measure.name()))));
         return new Row(
                 window,
                 key,
-                ((Total.Clicks) totals.get(0)).value(),
-                first(totals, Total.Amount.class).map(Total.Amount::value),
-                first(totals, Sketch.class).map(Sketch::estimate));
+                totals.get(0).number().longValue(),
+                first(own, Total.Amount.class).map(Total.Amount::value),
+                first(own, Sketch.class).map(Sketch::estimate),
+                measures,
+                isPartial);
     }
 
-    /** The JSON object that {@code show --format json} prints. */
+    /** The names that {@link #valueOf} takes for a count's rows. */
+    public static List<String> columnsOf(Count count) {
+        return Stream.of(
+                        count.namedMeasures().stream().map(Measure::name), Stream.of(Count.CLICKS),
+                        Stream.of(SUM).filter(unused -> count.hasSum()),
+                                Stream.of(DISTINCT).filter(unused -> count.hasDistinct()))
+                .flatMap(names -> names)
+                .distinct()
+                .toList();
+    }
+
+    /** The value of a measure, or else of {@code clicks}, {@code sum} or {@code distinct}. It is empty for a ratio over zero. */
+    public Optional<BigDecimal> valueOf(String column) {
+        Map<String, Optional<? extends Number>> all =
+                new HashMap<>(Map.of(Count.CLICKS, Optional.of(clicks), SUM, sum, DISTINCT, distinct));
+        all.putAll(measures);
+        if (!all.containsKey(column)) {
+            throw new IllegalArgumentException("the row has no measure " + column);
+        }
+        return all.get(column).map(Row::decimal);
+    }
+
+    public Row withKey(Map<String, String> other) {
+        return new Row(window, other, clicks, sum, distinct, measures, isPartial);
+    }
+
+    /** The JSON object that {@code show --format json} prints. A sum is text there, so that no reader rounds it. */
     public Map<String, Object> json() {
+        Map<String, @Nullable Object> named = new LinkedHashMap<>();
+        measures.forEach((name, value) -> named.put(
+                name,
+                value.map(number -> number instanceof BigDecimal amount ? amount.toPlainString() : (Object) number)
+                        .orElse(null)));
         return Json.object(
-                "window", window.map(DateTimeFormatter.ISO_OFFSET_DATE_TIME::format),
-                "key", key,
-                "clicks", clicks,
-                "sum", sum.map(BigDecimal::toPlainString),
-                "distinct", distinct);
+                "window",
+                window.map(DateTimeFormatter.ISO_OFFSET_DATE_TIME::format),
+                "key",
+                key,
+                "clicks",
+                clicks,
+                SUM,
+                sum.map(BigDecimal::toPlainString),
+                DISTINCT,
+                distinct,
+                "measures",
+                Optional.of(named).filter(unused -> !measures.isEmpty()),
+                "partial",
+                Optional.of(true).filter(unused -> isPartial));
+    }
+
+    private static BigDecimal decimal(Number number) {
+        return new BigDecimal(number.toString());
     }
 
     private static <T> Optional<T> first(List<Total> totals, Class<T> kind) {

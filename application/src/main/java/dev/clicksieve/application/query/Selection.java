@@ -1,27 +1,89 @@
 package dev.clicksieve.application.query;
 
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.text.FieldValues;
+import dev.clicksieve.domain.text.SafeText;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Which rows of a count to read. Start with {@link #ALL}. A window is chosen if any of it lies in the range.
  *
  * @param to exclusive
- * @param top how many rows, by clicks, to keep of each window, and of each value of {@code per} if that is not empty
+ * @param top how many rows to keep of each window, and of each value of {@code per} if that is not empty
  * @param isTotal whether the chosen windows are added up
+ * @param sort the measure whose highest values come first, or empty text for the clicks
+ * @param where a row must have, in each field that is named here, one of the values that are named for it
  */
-public record Selection(Optional<Instant> from, Optional<Instant> to, int top, String per, boolean isTotal) {
-    public static final Selection ALL = new Selection(Optional.empty(), Optional.empty(), Integer.MAX_VALUE, "", false);
+public record Selection(
+        Optional<Instant> from,
+        Optional<Instant> to,
+        int top,
+        String per,
+        boolean isTotal,
+        String sort,
+        List<Filter> where) {
+    public static final Selection ALL =
+            new Selection(Optional.empty(), Optional.empty(), Integer.MAX_VALUE, "", false, "", List.of());
+
+    /** A value of a {@code by} field. */
+    public record Filter(String field, String value) {}
 
     public Selection top(int rows) {
         return top(rows, "");
     }
 
     public Selection top(int rows, String perField) {
-        return new Selection(from, to, rows, perField, isTotal);
+        return new Selection(from, to, rows, perField, isTotal, sort, where);
     }
 
     public Selection total() {
-        return new Selection(from, to, top, per, true);
+        return new Selection(from, to, top, per, true, sort, where);
+    }
+
+    /** Ranks the rows by a measure, or by {@code sum} or {@code distinct}. */
+    public Selection sortedBy(String measure) {
+        return new Selection(from, to, top, per, isTotal, measure, where);
+    }
+
+    public Selection where(String field, String value) {
+        return new Selection(
+                from,
+                to,
+                top,
+                per,
+                isTotal,
+                sort,
+                Stream.concat(where.stream(), Stream.of(new Filter(field, FieldValues.normalize(value))))
+                        .toList());
+    }
+
+    /** Says why a count cannot be read in this way, if it cannot. */
+    public Optional<String> errorFor(Count count) {
+        if (!sort.isEmpty() && !Row.columnsOf(count).contains(sort)) {
+            return Optional.of("sort is one of the count's measures: " + String.join(", ", Row.columnsOf(count)));
+        }
+        return Stream.concat(where.stream().map(Filter::field), Stream.of(per).filter(field -> !field.isEmpty()))
+                .filter(field -> Case.indexOf(count.by(), field) < 0)
+                .findFirst()
+                .map(field -> "count " + count.name() + " is not by " + SafeText.quoted(field) + "; its fields are: "
+                        + String.join(", ", count.by()));
+    }
+
+    /** Prepares the test of {@link #where} on the values of a count's key. */
+    public Predicate<List<String>> filterFor(Count count) {
+        Map<Integer, Set<String>> wanted = where.stream()
+                .collect(Collectors.groupingBy(
+                        filter -> Case.indexOf(count.by(), filter.field()),
+                        Collectors.mapping(Filter::value, Collectors.toSet())));
+        return key ->
+                wanted.entrySet().stream().allMatch(field -> field.getValue().contains(key.get(field.getKey())));
     }
 }

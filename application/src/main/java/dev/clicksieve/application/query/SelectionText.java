@@ -1,24 +1,27 @@
 package dev.clicksieve.application.query;
 
 import dev.clicksieve.domain.count.Count;
-import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.time.Durations;
 import dev.clicksieve.domain.time.TimeReader;
 import io.vavr.control.Either;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A {@link Selection} as a user types it, for a command or a URL. Each part is empty text if it was not given. */
-public record SelectionText(String top, String per, String last, String from, String to, boolean total) {
+public record SelectionText(
+        String top, String per, String last, String from, String to, boolean total, String sort, List<String> where) {
     /** Returns the selection, or says what is wrong with the text. */
     public Either<String, Selection> toSelection(Count count, ZoneId zone, Instant now) {
         TimeReader times = TimeReader.ofAnySpelling(zone);
         if (!top.matches("|[1-9]\\d{0,8}")) {
             return Either.left("top must be a number from 1");
-        } else if (!per.isEmpty() && (top.isEmpty() || Case.indexOf(count.by(), per) < 0)) {
-            return Either.left("per goes with top, and is one of the count's fields: " + String.join(", ", count.by()));
+        } else if (!per.isEmpty() && top.isEmpty()) {
+            return Either.left("per goes with top");
+        } else if (!where.stream().allMatch(filter -> filter.contains("="))) {
+            return Either.left("where is FIELD=VALUE");
         } else if (!count.isWindowed() && !(last + from + to).isEmpty()) {
             return Either.left("count " + count.name() + " has no windows to choose from");
         } else if (!last.isEmpty() && (Durations.parse(last).isEmpty() || !(from + to).isEmpty())) {
@@ -32,7 +35,12 @@ public record SelectionText(String top, String per, String last, String from, St
         if (start.isPresent() && end.isPresent() && !start.get().isBefore(end.get())) {
             return Either.left("from must be before to");
         }
-        return Either.right(
-                new Selection(start, end, top.isEmpty() ? Integer.MAX_VALUE : Integer.parseInt(top), per, total));
+        Selection selection = new Selection(
+                start, end, top.isEmpty() ? Integer.MAX_VALUE : Integer.parseInt(top), per, total, sort, List.of());
+        for (String filter : where) {
+            selection = selection.where(
+                    filter.substring(0, filter.indexOf('=')).strip(), filter.substring(filter.indexOf('=') + 1));
+        }
+        return selection.errorFor(count).map(Either::<String, Selection>left).orElse(Either.right(selection));
     }
 }

@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 /** Reads one count, in bounded memory however many keys it has. */
 public interface CountReader {
     /**
-     * Visits rows by window, then by the value of {@code per}, then with the most clicks first, until the visitor
+     * Visits rows by window, then by the value of {@code per}, then with the highest value of {@code sort} first, until the visitor
      * returns false.
      */
     void visit(Selection selection, Predicate<Row> visitor);

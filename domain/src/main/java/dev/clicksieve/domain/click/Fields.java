@@ -6,6 +6,9 @@ import java.util.Optional;
 /** The values of one line's fields, whether they were parsed or are looked up in a table. */
 @FunctionalInterface
 public interface Fields {
+    /** The field that names the rule which has blocked a line. It is empty for a counted line, and only counts can use it. */
+    String RULE = "_rule";
+
     /** The fields of a line that has none. */
     Fields NONE = field -> Optional.empty();
 

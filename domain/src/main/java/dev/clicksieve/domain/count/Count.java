@@ -12,6 +12,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -19,50 +20,82 @@ import java.util.stream.Stream;
  *
  * @param window the length of each window, or zero to count over all time
  * @param keep how long a window is kept after its end, by the clock; zero keeps it for ever
- * @param measures what each cell holds; the first is always the number of clicks
+ * @param measures what each row holds; the first is always the number of clicks
  * @param only a line that fails one of these is left out of this count
+ * @param outcomes which lines the count takes, except in the measures that have outcomes of their own
  */
 public record Count(
-        String name, List<String> by, Duration window, Duration keep, List<Measure> measures, List<Only> only)
+        String name,
+        List<String> by,
+        Duration window,
+        Duration keep,
+        List<Measure> measures,
+        List<Only> only,
+        List<Outcome> outcomes)
         implements Serializable {
     /** Stands for the start of the window in a count that has no windows. */
     public static final long ALL_TIME = Long.MIN_VALUE;
 
-    public static Count of(String name, String... by) {
-        return new Count(name, List.of(by), Duration.ZERO, Duration.ZERO, List.of(new Measure.Clicks()), List.of());
+    /** The name of the first measure, unless another measure has taken that name. */
+    public static final String CLICKS = "clicks";
+
+    public Count {
+        outcomes = outcomes.stream().distinct().sorted().toList();
     }
 
+    public static Count of(String name, String... by) {
+        return new Count(
+                name,
+                List.of(by),
+                Duration.ZERO,
+                Duration.ZERO,
+                List.of(Measure.lines("")),
+                List.of(),
+                List.of(Outcome.COUNTED));
+    }
+
+    /** Counts in windows of a length, which may be a multiple of {@link Windows#MONTH}. */
     public Count per(Duration length) {
-        return new Count(name, by, length, keep, measures, only);
+        return new Count(name, by, length, keep, measures, only, outcomes);
     }
 
     public Count keeping(Duration span) {
-        return new Count(name, by, window, span, measures, only);
+        return new Count(name, by, window, span, measures, only, outcomes);
     }
 
     /** Counts only the lines whose value of a field passes a test. */
     public Count only(String field, Condition condition) {
-        return new Count(name, by, window, keep, measures, new Only(field, condition).appendedTo(only));
+        return new Count(name, by, window, keep, measures, new Only(field, condition).appendedTo(only), outcomes);
+    }
+
+    /** Takes the lines with these outcomes, in place of the counted ones. */
+    public Count taking(Outcome... taken) {
+        return new Count(name, by, window, keep, measures, only, List.of(taken));
+    }
+
+    /** Adds a named column. */
+    public Count measuring(Measure measure) {
+        return withMeasures(Stream.concat(measures.stream(), Stream.of(measure)));
     }
 
     /** Adds up a field. Empty text means no sum. */
     public Count summing(String field) {
-        return with(new Measure.Sum(field));
+        return withOwn(Measure.sum("", field));
     }
 
     /** Estimates the distinct values of a field. Empty text means no estimate. */
     public Count withDistinct(String field) {
-        return with(new Measure.Distinct(field));
+        return withOwn(Measure.distinct("", field));
     }
 
     /** The field that is added up, or empty text. */
     public String sum() {
-        return fieldOf(Measure.Sum.class);
+        return ownField(Aggregate.Sum.class);
     }
 
     /** The field whose distinct values are estimated, or empty text. */
     public String distinct() {
-        return fieldOf(Measure.Distinct.class);
+        return ownField(Aggregate.Distinct.class);
     }
 
     public boolean hasSum() {
@@ -77,34 +110,61 @@ public record Count(
         return !window.isZero();
     }
 
+    /** The measures that have a name. */
+    public List<Measure> namedMeasures() {
+        return measures.stream().filter(measure -> !measure.name().isEmpty()).toList();
+    }
+
+    /** The measures that each cell has a total of, in the order of those totals. */
+    public List<Measure.Aggregated> aggregated() {
+        return measures.stream()
+                .filter(Measure.Aggregated.class::isInstance)
+                .map(Measure.Aggregated.class::cast)
+                .toList();
+    }
+
+    public List<Outcome> outcomesOf(Measure.Aggregated measure) {
+        return measure.outcomes().isEmpty() ? outcomes : measure.outcomes();
+    }
+
+    /** Whether any measure takes the lines with this outcome. */
+    public boolean takes(Outcome outcome) {
+        return aggregated().stream().anyMatch(measure -> outcomesOf(measure).contains(outcome));
+    }
+
     /** Every field that the count reads. */
     public List<String> fields() {
-        return Stream.of(
-                        Only.fieldsOf(only),
-                        by.stream(),
-                        measures.stream().map(Measure::field).filter(field -> !field.isEmpty()))
+        return Stream.of(Only.fieldsOf(only), by.stream(), aggregated().stream().flatMap(Measure.Aggregated::fields))
                 .flatMap(fields -> fields)
                 .toList();
     }
 
-    /** Works out what one click adds to this count. */
-    public Increment incrementOf(Fields click, Instant time, FieldFormats formats) {
-        long start = isWindowed() ? new Windows(window, formats.zone()).startOf(time.getEpochSecond()) : ALL_TIME;
+    /**
+     * Works out what one line adds to this count. Returns nothing if no measure takes the line.
+     *
+     * @param holds says whether the line passes some conditions
+     */
+    public Optional<Increment> incrementOf(
+            Fields line, Instant time, Outcome outcome, Predicate<List<Only>> holds, FieldFormats formats) {
+        if (!takes(outcome) || !holds.test(only)) {
+            return Optional.empty();
+        }
         List<Total> totals = new ArrayList<>();
+        boolean isTaken = false;
         boolean isUnsummed = false;
-        for (Measure measure : measures) {
-            Optional<Total> total =
-                    measure.totalOf(click.measured(measure.field()), formats.decimalMarkOf(measure.field()));
-            totals.add(total.orElseGet(measure::identity));
+        for (Measure.Aggregated measure : aggregated()) {
+            Aggregate aggregate = measure.aggregate();
+            Optional<Total> total = Optional.of(aggregate.identity());
+            if (outcomesOf(measure).contains(outcome) && holds.test(measure.only())) {
+                isTaken = true;
+                total = aggregate.totalOf(line.measured(aggregate.field()), formats.decimalMarkOf(aggregate.field()));
+            }
+            totals.add(total.orElseGet(aggregate::identity));
             isUnsummed |= total.isEmpty();
         }
-        return new Increment(
-                new Cell(
-                        name,
-                        start,
-                        by.stream().map(field -> formats.shown(click, field)).toList()),
-                List.copyOf(totals),
-                isUnsummed);
+        return isTaken
+                ? Optional.of(new Increment(cellOf(line, time, formats), List.copyOf(totals), isUnsummed))
+                : Optional.empty();
     }
 
     /** The start of the oldest window that is still kept. */
@@ -114,26 +174,34 @@ public record Count(
                 : new Windows(window, zone).startOf(now.minus(keep).getEpochSecond());
     }
 
-    /** Replaces any measure of the same kind. */
-    private Count with(Measure measure) {
-        Stream<Measure> others = measures.stream().filter(other -> other.getClass() != measure.getClass());
-        return new Count(
+    private Cell cellOf(Fields line, Instant time, FieldFormats formats) {
+        long start = isWindowed() ? new Windows(window, formats.zone()).startOf(time.getEpochSecond()) : ALL_TIME;
+        return new Cell(
                 name,
-                by,
-                window,
-                keep,
-                Stream.concat(
-                                others,
-                                Stream.of(measure).filter(it -> !it.field().isEmpty()))
-                        .toList(),
-                only);
+                start,
+                by.stream().map(field -> formats.shown(line, field)).toList());
     }
 
-    private String fieldOf(Class<? extends Measure> kind) {
-        return measures.stream()
-                .filter(kind::isInstance)
-                .map(Measure::field)
+    /** Replaces the count's own measure of the same kind. */
+    private Count withOwn(Measure.Aggregated own) {
+        return withMeasures(Stream.concat(
+                measures.stream().filter(other -> !isOwn(other, own.aggregate().getClass())),
+                Stream.of(own).filter(unused -> !own.aggregate().field().isEmpty())));
+    }
+
+    private Count withMeasures(Stream<Measure> others) {
+        return new Count(name, by, window, keep, others.toList(), only, outcomes);
+    }
+
+    private String ownField(Class<? extends Aggregate> kind) {
+        return aggregated().stream()
+                .filter(measure -> isOwn(measure, kind))
+                .map(measure -> measure.aggregate().field())
                 .findFirst()
                 .orElse("");
+    }
+
+    private static boolean isOwn(Measure measure, Class<? extends Aggregate> kind) {
+        return measure instanceof Measure.Aggregated own && own.name().isEmpty() && kind.isInstance(own.aggregate());
     }
 }

@@ -1,67 +1,71 @@
 package dev.clicksieve.domain.count;
 
-import dev.clicksieve.domain.text.DecimalMark;
-import dev.clicksieve.domain.text.FieldValues;
+import dev.clicksieve.domain.condition.Condition;
+import dev.clicksieve.domain.condition.Only;
 import java.io.Serializable;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** One number that a count keeps for each of its cells. */
+/** One column of a count. Start with {@link #lines}, {@link #sum}, {@link #distinct} or {@link #ratio}. */
 public sealed interface Measure extends Serializable {
-    /** The field that the measure reads, or empty text if it reads none. */
-    String field();
+    /** The name is empty for a count's own clicks, sum and distinct values. */
+    String name();
 
-    /** The total of no clicks. */
-    Total identity();
+    static Aggregated lines(String name) {
+        return new Aggregated(name, new Aggregate.Clicks(), List.of(), List.of());
+    }
 
-    /** The total of one click whose field has this value, or nothing if the measure cannot add that value. */
-    Optional<Total> totalOf(String value, DecimalMark decimalMark);
+    static Aggregated sum(String name, String field) {
+        return new Aggregated(name, new Aggregate.Sum(field), List.of(), List.of());
+    }
 
-    /** The number of clicks. */
-    record Clicks() implements Measure {
-        @Override
-        public String field() {
-            return "";
+    static Aggregated distinct(String name, String field) {
+        return new Aggregated(name, new Aggregate.Distinct(field), List.of(), List.of());
+    }
+
+    static Ratio ratio(String name, String numerator, String denominator) {
+        return new Ratio(name, numerator, denominator);
+    }
+
+    /**
+     * A measure that lines are added to, and whose totals are stored.
+     *
+     * @param only narrows the count's own
+     * @param outcomes replaces the count's own, unless it is empty
+     */
+    record Aggregated(String name, Aggregate aggregate, List<Only> only, List<Outcome> outcomes) implements Measure {
+        public Aggregated {
+            outcomes = outcomes.stream().distinct().sorted().toList();
         }
 
-        @Override
-        public Total identity() {
-            return new Total.Clicks(0);
+        /** Takes only the lines whose value of a field passes a test. */
+        public Aggregated only(String field, Condition condition) {
+            return new Aggregated(name, aggregate, new Only(field, condition).appendedTo(only), outcomes);
         }
 
-        @Override
-        public Optional<Total> totalOf(String value, DecimalMark decimalMark) {
-            return Optional.of(new Total.Clicks(1));
+        /** Takes the lines with these outcomes, whichever the count takes. */
+        public Aggregated taking(Outcome... taken) {
+            return new Aggregated(name, aggregate, only, List.of(taken));
+        }
+
+        /** Every field that the measure reads. */
+        public Stream<String> fields() {
+            return Stream.concat(
+                    Only.fieldsOf(only), Stream.of(aggregate.field()).filter(field -> !field.isEmpty()));
         }
     }
 
-    /** The exact sum of a field. A missing value adds nothing. */
-    record Sum(String field) implements Measure {
-
-        @Override
-        public Total identity() {
-            return new Total.Amount(BigDecimal.ZERO);
-        }
-
-        @Override
-        public Optional<Total> totalOf(String value, DecimalMark decimalMark) {
-            return decimalMark
-                    .parse(value)
-                    .map(number -> identity().plus(new Total.Amount(number)))
-                    .or(() -> Optional.of(identity()).filter(unused -> FieldValues.isMissing(value)));
-        }
-    }
-
-    /** An estimate of how many distinct values a field has. A missing value does not count as a distinct value. */
-    record Distinct(String field) implements Measure {
-        @Override
-        public Total identity() {
-            return Sketch.EMPTY;
-        }
-
-        @Override
-        public Optional<Total> totalOf(String value, DecimalMark decimalMark) {
-            return Optional.of(FieldValues.isMissing(value) ? Sketch.EMPTY : Sketch.of(value));
+    /** One measure divided by another. It is worked out from their totals when it is read, and is never stored or averaged. */
+    record Ratio(String name, String numerator, String denominator) implements Measure {
+        /** Returns nothing over zero. */
+        public Optional<BigDecimal> of(Function<String, BigDecimal> valueOfMeasure) {
+            return Optional.of(valueOfMeasure.apply(denominator))
+                    .filter(divisor -> divisor.signum() != 0)
+                    .map(divisor -> valueOfMeasure.apply(numerator).divide(divisor, MathContext.DECIMAL128));
         }
     }
 }

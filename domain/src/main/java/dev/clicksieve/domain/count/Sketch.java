@@ -58,6 +58,11 @@ public final class Sketch implements Total {
     }
 
     @Override
+    public Number number() {
+        return estimate();
+    }
+
+    @Override
     public Sketch plus(Total other) {
         return new Builder().add(this).add((Sketch) other).build();
     }

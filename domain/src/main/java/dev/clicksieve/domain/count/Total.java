@@ -10,6 +10,9 @@ public sealed interface Total extends Serializable permits Total.Clicks, Total.A
     /** Merges this with another total of the same measure. The order and grouping of merges make no difference. */
     Total plus(Total other);
 
+    /** The number that a row shows: a {@code Long}, or for a sum a {@code BigDecimal}. */
+    Number number();
+
     /** Merges two lists of totals, measure by measure. */
     static List<Total> plusEach(List<Total> some, List<Total> others) {
         return IntStream.range(0, some.size())
@@ -23,6 +26,11 @@ public sealed interface Total extends Serializable permits Total.Clicks, Total.A
         public Total plus(Total other) {
             return new Clicks(value + ((Clicks) other).value);
         }
+
+        @Override
+        public Number number() {
+            return value;
+        }
     }
 
     /** An exact decimal sum. */
@@ -30,6 +38,11 @@ public sealed interface Total extends Serializable permits Total.Clicks, Total.A
         @Override
         public Total plus(Total other) {
             return new Amount(value.add(((Amount) other).value));
+        }
+
+        @Override
+        public Number number() {
+            return value;
         }
     }
 }

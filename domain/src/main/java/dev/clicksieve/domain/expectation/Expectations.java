@@ -34,7 +34,9 @@ public final class Expectations {
                 .flatMap(some -> some);
         return Stream.concat(
                         ofParsedLines.map(expectation -> new Verifier(expectation, Verifier.Stage.PARSED)),
-                        others.map(expectation -> new Verifier(expectation, stageOf(expectation, pipeline))))
+                        others.filter(expectation ->
+                                        expectation.fields().stream().noneMatch(pipeline::dependsOnTheRule))
+                                .map(expectation -> new Verifier(expectation, stageOf(expectation, pipeline))))
                 .toList();
     }
 

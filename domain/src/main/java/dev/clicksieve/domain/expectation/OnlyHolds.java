@@ -31,7 +31,13 @@ record OnlyHolds(String rule, List<Only> conditions, List<Predicate<Fields>> tes
                         pipeline.blacklists().stream()
                                 .map(list -> of("blacklist " + list.name(), list.only(), pipeline)),
                         pipeline.limits().stream().map(limit -> of("limit " + limit.name(), limit.only(), pipeline)),
-                        pipeline.counts().stream().map(count -> of("count " + count.name(), count.only(), pipeline)))
+                        pipeline.counts().stream().map(count -> of("count " + count.name(), count.only(), pipeline)),
+                        pipeline.counts().stream()
+                                .flatMap(count -> count.aggregated().stream()
+                                        .map(measure -> of(
+                                                "measure " + measure.name() + " of count " + count.name(),
+                                                measure.only(),
+                                                pipeline))))
                 .flatMap(some -> some.flatMap(Optional::stream));
     }
 

@@ -11,12 +11,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/**
- * Works out the fields of a line when they are asked for. A derived field comes after its inputs, and a table's field after the field that the table is keyed on.
- */
+/** Works out the fields of a line when they are asked for. A derived field comes after its inputs, and a table's field after the field that the table is keyed on. */
 final class FieldResolver {
     private final Rules rules;
-    private final Map<String, Function<Map<String, String>, String>> derived = new HashMap<>();
+    private final Map<String, Function<Fields, String>> derived = new HashMap<>();
 
     /** Each table's content must be {@link Rows}. */
     FieldResolver(Rules rules) {
@@ -25,8 +23,7 @@ final class FieldResolver {
             Function<List<String>, String> derive = field.compile();
             derived.put(
                     field.name(),
-                    parsed -> derive.apply(
-                            field.from().stream().map(fieldsOf(parsed)::get).toList()));
+                    line -> derive.apply(field.from().stream().map(line::get).toList()));
         }
     }
 
@@ -35,14 +32,25 @@ final class FieldResolver {
         return field -> find(field, parsed);
     }
 
+    /** The fields of a line once a rule has blocked it. */
+    Fields blockedBy(String rule, Fields line) {
+        return field -> !rules.pipeline().dependsOnTheRule(field)
+                ? line.find(field)
+                : Optional.of(derived.getOrDefault(field, unused -> rule).apply(blockedBy(rule, line)));
+    }
+
     private Optional<String> find(String field, Map<String, String> parsed) {
         Optional<Table> table = rules.pipeline().tableOf(field);
-        if (table.isEmpty()) {
-            return Optional.of(derived.getOrDefault(field, own -> own.getOrDefault(field, ""))
-                    .apply(parsed));
+        if (table.isPresent()) {
+            Rows rows = (Rows) rules.contentOf(table.get());
+            int column =
+                    Case.indexOf(rows.columns(), table.get().columnOf(field).orElseThrow());
+            return rows.row(fieldsOf(parsed).get(table.get().field())).map(row -> row.get(column));
         }
-        Rows rows = (Rows) rules.contentOf(table.get());
-        int column = Case.indexOf(rows.columns(), table.get().columnOf(field).orElseThrow());
-        return rows.row(fieldsOf(parsed).get(table.get().field())).map(row -> row.get(column));
+        Function<Fields, String> derive = derived.get(field);
+        return Optional.of(
+                derive != null
+                        ? derive.apply(fieldsOf(parsed))
+                        : field.equals(Fields.RULE) ? "" : parsed.getOrDefault(field, ""));
     }
 }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  *
  * @param fields has no values if the line could not be parsed
  * @param observed the matches of the lists that only observe
- * @param increments what the line adds to each count, if it is counted
+ * @param increments what the line adds to the counts that take it
  */
 public record Judgement(
         LogLine line, Fields fields, Fate fate, List<Fate.Observed> observed, List<Increment> increments) {

@@ -6,6 +6,7 @@ import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Layout;
@@ -69,6 +70,10 @@ public record Pipeline(
                         new IllegalArgumentException("the format must name its fields, as only files have a header"));
     }
 
+    public Pipeline withBlacklists(List<Blacklist> others) {
+        return new Pipeline(name, format, decimalMark, timing, derived, only, others, limits, tables, counts);
+    }
+
     public Pipeline withLimits(List<Limit> others) {
         return new Pipeline(name, format, decimalMark, timing, derived, only, blacklists, others, tables, counts);
     }
@@ -120,10 +125,19 @@ public record Pipeline(
                 .orElse(List.of());
     }
 
+    /** Whether a field is {@link Fields#RULE} or is derived from it, and so is known only once a line has been judged. */
+    public boolean dependsOnTheRule(String field) {
+        return field.equals(Fields.RULE) || inputsOf(field).stream().anyMatch(this::dependsOnTheRule);
+    }
+
+    public boolean countsBlockedLines() {
+        return counts.stream().anyMatch(count -> count.takes(Outcome.BLOCKED));
+    }
+
     /** The fields that the pipeline uses and that the format has to supply. */
     public Set<String> ownFields() {
         return usedFields()
-                .filter(field -> inputsOf(field).isEmpty())
+                .filter(field -> inputsOf(field).isEmpty() && !field.equals(Fields.RULE))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 

@@ -1,8 +1,12 @@
 package dev.clicksieve.domain.sieve;
 
 import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Only;
+import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Measure;
+import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.limit.Limit;
@@ -21,6 +25,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds everything that is wrong with a pipeline before any line is read. */
 final class PipelineValidator {
@@ -78,7 +83,7 @@ final class PipelineValidator {
     private void derived(String path, DerivedField field) {
         require(!field.name().startsWith("_"), path, "names that start with '_' are kept for Clicksieve's own fields");
         require(!field.from().isEmpty(), path, "needs from or join");
-        field.from().forEach(input -> field(path, input));
+        field.from().stream().filter(input -> !input.equals(Fields.RULE)).forEach(input -> knownField(path, input));
         field.derivation().errors().forEach(error -> errors.add(new ConfigError(path, error)));
         require(
                 field.from().stream()
@@ -98,8 +103,12 @@ final class PipelineValidator {
     }
 
     private void conditions(String path, List<Only> conditions) {
+        conditions(path, conditions, false);
+    }
+
+    private void conditions(String path, List<Only> conditions, boolean seesBlockedLines) {
         for (Only only : conditions) {
-            field(path + "." + only.field(), only.field());
+            field(path + "." + only.field(), only.field(), seesBlockedLines);
             only.condition().errors().forEach(error -> errors.add(new ConfigError(path + "." + only.field(), error)));
         }
     }
@@ -131,20 +140,52 @@ final class PipelineValidator {
     }
 
     private void count(String path, Count count) {
-        conditions(path + ".only", count.only());
-        count.by().forEach(field -> field(path + ".by", field));
+        require(!count.outcomes().isEmpty(), path + ".of", "needs counted, blocked or both");
+        conditions(path + ".only", count.only(), count.takes(Outcome.BLOCKED));
+        count.by().forEach(field -> field(path + ".by", field, count.takes(Outcome.BLOCKED)));
         require(Set.copyOf(count.by()).size() == count.by().size(), path + ".by", "names a field twice");
-        if (count.hasSum()) {
-            field(path + ".sum", count.sum());
-        }
-        if (count.hasDistinct()) {
-            field(path + ".distinct", count.distinct());
+        Set<String> names = new HashSet<>();
+        count.namedMeasures().forEach(measure -> name(path + ".measures." + measure.name(), measure.name(), names));
+        for (Measure measure : count.measures()) {
+            String ofMeasure = measure.name().isEmpty() ? path : path + ".measures." + measure.name();
+            if (measure instanceof Measure.Ratio ratio) {
+                ratio(ofMeasure + ".ratio", ratio, count);
+            } else {
+                aggregated(ofMeasure, (Measure.Aggregated) measure, count);
+            }
         }
         if (count.isWindowed()) {
             window(path + ".window", count.window());
         }
         require(count.keep().isZero() || count.isWindowed(), path + ".keep", "needs a window");
         require(!count.keep().isNegative(), path + ".keep", "cannot be negative");
+    }
+
+    private void aggregated(String path, Measure.Aggregated measure, Count count) {
+        boolean seesBlockedLines = count.outcomesOf(measure).contains(Outcome.BLOCKED);
+        conditions(path + ".only", measure.only(), seesBlockedLines);
+        if (!(measure.aggregate() instanceof Aggregate.Clicks)) {
+            field(
+                    path + (measure.aggregate() instanceof Aggregate.Sum ? ".sum" : ".distinct"),
+                    measure.aggregate().field(),
+                    seesBlockedLines);
+        }
+    }
+
+    private void ratio(String path, Measure.Ratio ratio, Count count) {
+        List<String> operands = Stream.concat(count.aggregated().stream().map(Measure::name), Stream.of(Count.CLICKS))
+                .filter(name -> !name.isEmpty()
+                        && count.measures().stream()
+                                .noneMatch(other -> other instanceof Measure.Ratio
+                                        && other.name().equals(name)))
+                .distinct()
+                .toList();
+        Stream.of(ratio.numerator(), ratio.denominator())
+                .forEach(name -> require(
+                        operands.contains(name),
+                        path,
+                        "the count has no measure " + SafeText.quoted(name) + " that can be divided; it has "
+                                + String.join(", ", operands)));
     }
 
     private void window(String path, Duration length) {
@@ -167,6 +208,21 @@ final class PipelineValidator {
     }
 
     private void field(String path, String field) {
+        field(path, field, false);
+    }
+
+    private void field(String path, String field, boolean seesBlockedLines) {
+        require(
+                seesBlockedLines || !dependenciesOf(field).contains(Fields.RULE),
+                path,
+                (field.equals(Fields.RULE) ? "" : SafeText.quoted(field) + " comes from " + Fields.RULE + ", and ")
+                        + Fields.RULE + " is only for a count or measure that takes blocked lines, with of: [blocked]");
+        if (!field.equals(Fields.RULE)) {
+            knownField(path, field);
+        }
+    }
+
+    private void knownField(String path, String field) {
         if (pipeline.tableOf(field).isEmpty() && pipeline.derivedField(field).isEmpty()) {
             require(
                     !field.isEmpty() && (formatFields.isEmpty() || Case.indexOf(formatFields, field) >= 0),

@@ -6,6 +6,8 @@ import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Only;
+import dev.clicksieve.domain.count.Increment;
+import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.format.RecordParser;
 import dev.clicksieve.domain.ledger.Place;
@@ -19,6 +21,7 @@ import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.time.TimeRule;
 import dev.clicksieve.domain.time.Timing;
 import io.vavr.control.Either;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -92,7 +95,7 @@ public final class Sieve {
                 click.time(),
                 pipeline.limits().stream()
                         .map(limit -> limit.keyOf(
-                                holds(limit.only(), click) ? click.fields() : Fields.NONE,
+                                holds(limit.only(), click.fields()) ? click.fields() : Fields.NONE,
                                 click.time(),
                                 pipeline.zone()))
                         .toList());
@@ -110,7 +113,7 @@ public final class Sieve {
 
     private Either<Judgement, Candidate> only(Candidate click) {
         for (Only only : pipeline.only()) {
-            if (!holds(List.of(only), click)) {
+            if (!holds(List.of(only), click.fields())) {
                 return Either.left(click.skippedBy(only.field()));
             }
         }
@@ -127,11 +130,11 @@ public final class Sieve {
         Candidate passed = click;
         for (int i = 0; i < matchers.size(); i++) {
             Blacklist list = pipeline.blacklists().get(i);
-            Optional<String> entry = holds(list.only(), click)
+            Optional<String> entry = holds(list.only(), click.fields())
                     ? matchers.get(i).entryFor(click.fields().get(list.field()))
                     : Optional.empty();
             if (entry.isPresent() && !list.observes()) {
-                return Either.left(passed.blockedBy(list.name(), entry.get()));
+                return Either.left(block(passed, list.name(), entry.get()));
             }
             passed = entry.isPresent() ? passed.observedBy(list.name(), entry.get()) : passed;
         }
@@ -146,7 +149,7 @@ public final class Sieve {
         return Either.left(
                 decision.kind() == Decision.Kind.TOO_LATE
                         ? click.rejected(limit.tooLate())
-                        : click.blockedBy(limit.name(), limit.reasonFor(decision.kind(), click.fields()::get)));
+                        : block(click, limit.name(), limit.reasonFor(decision.kind(), click.fields()::get)));
     }
 
     /** The click with the derived fields and every column of every table added to its own fields. */
@@ -168,15 +171,23 @@ public final class Sieve {
                 click.fields(),
                 new Fate.Counted(click.line().place(), enrich(click)),
                 click.observed(),
-                pipeline.counts().stream()
-                        .filter(count -> holds(count.only(), click))
-                        .map(count -> count.incrementOf(click.fields(), click.time(), pipeline))
-                        .toList());
+                increments(click.fields(), click.time(), Outcome.COUNTED));
     }
 
-    private boolean holds(List<Only> only, Candidate click) {
+    private Judgement block(Candidate click, String rule, String entry) {
+        return click.blockedBy(
+                rule, entry, increments(resolver.blockedBy(rule, click.fields()), click.time(), Outcome.BLOCKED));
+    }
+
+    private List<Increment> increments(Fields line, Instant time, Outcome outcome) {
+        return pipeline.counts().stream()
+                .flatMap(count -> count.incrementOf(line, time, outcome, only -> holds(only, line), pipeline).stream())
+                .toList();
+    }
+
+    private boolean holds(List<Only> only, Fields line) {
         return conditions
                 .computeIfAbsent(only, all -> Only.allOf(all, pipeline::decimalMarkOf))
-                .test(click.fields());
+                .test(line);
     }
 }

@@ -21,6 +21,7 @@ import tools.jackson.jr.ob.impl.JSONWriter;
 public final class Json {
     private static final JSON MAPPER = JSON.builder()
             .disable(JSON.Feature.USE_IS_GETTERS)
+            .enable(JSON.Feature.WRITE_NULL_PROPERTIES)
             .register(new JacksonJrExtension() {
                 @Override
                 protected void register(ExtensionContext context) {

@@ -13,7 +13,7 @@ import java.util.regex.MatchResult;
 
 /** Gives a click its time, and rejects a click whose time cannot be read or lies more than a day ahead of the clock. */
 public final class TimeRule {
-    private static final Duration FURTHEST_AHEAD = Duration.ofDays(1);
+    public static final Duration FURTHEST_AHEAD = Duration.ofDays(1);
 
     /** An earlier time is a mistake, and might not fit a calendar. */
     private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");

@@ -4,9 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.clicksieve.domain.Judged;
+import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.condition.Condition;
+import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.sieve.ConfigError;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.DecimalMark;
+import dev.clicksieve.domain.time.Durations;
+import dev.clicksieve.domain.time.Windows;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,6 +29,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CountTest {
@@ -31,7 +40,7 @@ class CountTest {
     }
 
     private static Optional<BigDecimal> amount(String text) {
-        return new Measure.Sum("price").totalOf(text, DecimalMark.POINT).map(total -> ((Total.Amount) total).value());
+        return new Aggregate.Sum("price").totalOf(text, DecimalMark.POINT).map(total -> ((Total.Amount) total).value());
     }
 
     @Test
@@ -146,7 +155,7 @@ class CountTest {
         Count count = Count.of("c", "ad").summing("bid").withDistinct("user").summing("price");
 
         assertThat(count.measures())
-                .containsExactly(new Measure.Clicks(), new Measure.Distinct("user"), new Measure.Sum("price"));
+                .containsExactly(Measure.lines(""), Measure.distinct("", "user"), Measure.sum("", "price"));
         assertThat(count.fields()).containsExactly("ad", "user", "price");
         assertThat(List.of(
                         count.hasSum(),
@@ -158,12 +167,68 @@ class CountTest {
 
     @Test
     void aMeasuresIdentityAddsNothing() {
-        for (Measure measure : List.of(new Measure.Clicks(), new Measure.Sum("price"), new Measure.Distinct("user"))) {
+        for (Aggregate measure :
+                List.of(new Aggregate.Clicks(), new Aggregate.Sum("price"), new Aggregate.Distinct("user"))) {
             Total one = measure.totalOf("1.50", DecimalMark.POINT).orElseThrow();
 
             assertThat(List.of(one.plus(measure.identity()), measure.identity().plus(one)))
                     .containsOnly(one);
             assertThat(one).isNotEqualTo(measure.identity());
         }
+    }
+
+    @Test
+    void measuresTakeCountedAndBlockedLinesByTheirOwnConditions() {
+        Condition click = Condition.oneOf("click");
+        Judged judged = Judged.of(
+                Pipeline.named("test", Formats.csv("event", "user", "ad", "price"))
+                        .blacklist(Blacklist.of("bots", "user").values("bot"))
+                        .limit(Limit.of("repeats", 1, Duration.ofDays(1), "user", "event"))
+                        .field(DerivedField.of("kind", Fields.RULE).mapping(Map.of("bots", "general")))
+                        .count(Count.of("report", "ad")
+                                .measuring(Measure.lines("gross")
+                                        .only("event", click)
+                                        .taking(Outcome.COUNTED, Outcome.BLOCKED))
+                                .measuring(Measure.ratio("share", "gross", "clicks"))
+                                .measuring(Measure.sum("spend", "price").only("event", click)))
+                        .count(Count.of("why", Fields.RULE, "kind").taking(Outcome.BLOCKED)),
+                "click,ann,a,0.5",
+                "click,ann,a,free",
+                "view,ann,a,free",
+                "click,bot,b,1",
+                "view,bot,c,1");
+
+        assertThat(judged.cells("report")).containsExactly("[a] 2 2 0.5", "[b] 0 1 0");
+        assertThat(judged.cells("why")).containsExactly("[bots, general] 2", "[repeats, repeats] 1");
+        assertThat(judged.ledger().unsummed()).isEmpty();
+    }
+
+    @Test
+    void mistakesInMeasuresAreNamed() {
+        assertThat(Pipeline.named("test", Formats.csv("ad"))
+                        .field(DerivedField.of("kind", Fields.RULE))
+                        .only("kind", "a")
+                        .count(Count.of("c", Fields.RULE)
+                                .measuring(Measure.lines("a"))
+                                .measuring(Measure.ratio("a", "clicks", "views")))
+                        .validate()
+                        .getError()
+                        .map(ConfigError::path))
+                .containsExactly("only.kind", "counts.c.by", "counts.c.measures.a", "counts.c.measures.a.ratio");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "1mo, 2024-03-31T22:00:00Z, 2024-03-31T22:00:00Z, 2024-04-30T22:00:00Z",
+        "1mo, 2024-03-31T21:59:59Z, 2024-02-29T23:00:00Z, 2024-03-31T22:00:00Z",
+        "1mo, 2023-02-10T00:00:00Z, 2023-01-31T23:00:00Z, 2023-02-28T23:00:00Z",
+        "3mo, 1969-12-15T00:00:00Z, 1969-09-30T23:00:00Z, 1969-12-31T23:00:00Z"
+    })
+    void monthsFollowTheCalendarOfTheZone(String length, Instant time, Instant start, Instant end) {
+        Windows windows = new Windows(Durations.parseWindow(length).orElseThrow(), ZoneId.of("Europe/Berlin"));
+
+        assertThat(windows.startOf(time.getEpochSecond())).isEqualTo(start.getEpochSecond());
+        assertThat(windows.after(start.getEpochSecond())).isEqualTo(end.getEpochSecond());
+        assertThat(Durations.format(windows.length())).isEqualTo(length);
     }
 }

@@ -78,8 +78,7 @@ public final class CheckCommand extends PipelineCommand {
                 .forEach(count -> counts.put(
                         count.name(),
                         results.rows(count.name()).stream().map(Row::json).toList()));
-        JsonPrinter.print(
-                Json.object("status", results.status().json(), "lines", firstLines, "counts", counts), out());
+        JsonPrinter.print(Json.object("status", results.status().json(), "lines", firstLines, "counts", counts), out());
     }
 
     private void printText(Pipeline pipeline, Map<String, Explanation> firstLines, Results results) {

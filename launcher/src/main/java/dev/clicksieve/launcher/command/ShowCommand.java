@@ -8,6 +8,8 @@ import dev.clicksieve.launcher.print.RowPrinter;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import dev.clicksieve.launcher.settings.UsageErrors;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -28,7 +30,7 @@ public final class ShowCommand extends PipelineCommand {
     @Option(names = "--format", paramLabel = "table|csv|json", description = "Default: table.")
     private Shape shape = Shape.TABLE;
 
-    @Option(names = "--top", paramLabel = "N", description = "Only the N rows with the most clicks, in each window.")
+    @Option(names = "--top", paramLabel = "N", description = "Only the first N rows of each window.")
     private String top = "";
 
     @Option(names = "--per", paramLabel = "FIELD", description = "The top rows for each value of this field.")
@@ -49,18 +51,36 @@ public final class ShowCommand extends PipelineCommand {
     @Option(names = "--total", description = "Add the chosen windows up.")
     private boolean total;
 
+    @Option(
+            names = "--sort",
+            paramLabel = "MEASURE",
+            description = "The highest values of this measure first. Default: clicks.")
+    private String sort = "";
+
+    @Option(
+            names = "--where",
+            paramLabel = "FIELD=VALUE",
+            description = "Only the rows with this value. It may be repeated.")
+    private List<String> where = new ArrayList<>();
+
     @Override
     void run(PipelineFile file) {
         Count count = named("count", name, file.pipeline().counts(), Count::name);
-        Selection selection = new SelectionText(top, per, last, from, to, total)
+        Selection selection = new SelectionText(top, per, last, from, to, total, sort, where)
                 .toSelection(count, file.pipeline().zone(), Instant.now())
                 .getOrElseThrow(error -> new UsageErrors(error));
         try (Results results = new Results(file.job(this::tell))) {
             RowPrinter.Rows rows = visitor -> results.visitRows(name, selection, visitor);
+            RowPrinter printer = new RowPrinter(count, total);
             switch (shape) {
-                case TABLE -> new RowPrinter(count, total).table(rows, out());
-                case CSV -> new RowPrinter(count, total).csv(rows, out());
-                case JSON -> new RowPrinter(count, total).json(rows, out());
+                case TABLE -> printer.table(rows, out());
+                case CSV -> printer.csv(rows, out());
+                case JSON -> printer.json(rows, out());
+            }
+            out().flush();
+            if (printer.hasPartialRows()) {
+                tell("Some rows are partial, as lines were read while the pipeline lacked count " + name
+                        + " or one of its measures.");
             }
         }
     }

@@ -5,7 +5,6 @@ import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.field.Take;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -17,14 +16,9 @@ final class FieldSettings {
 
     static DerivedField read(String name, Setting field) {
         field.allowing("from", "param", "take", "trusted", "regex", "join", "with", "map", "default");
-        List<String> ways = Stream.of("param", "take", "regex", "join")
-                .filter(key -> field.get(key).notLeftEmpty().isPresent())
-                .toList();
-        if (ways.size() > 1) {
-            field.reportError(
-                    "has both " + ways.get(0) + " and " + ways.get(1) + "; derive one field from another to do both");
-        }
-        Derivation derivation = derivation(ways.isEmpty() ? "" : ways.get(0), field);
+        Derivation derivation = derivation(
+                field.atMostOneOf("; derive one field from another to do both", "param", "take", "regex", "join"),
+                field);
         boolean joins = derivation instanceof Derivation.Join;
         field.get("from").forbidUnless(!joins, "cannot be given together with join");
         field.get("with").forbidUnless(joins, "is only for join");

@@ -2,8 +2,6 @@ package dev.clicksieve.launcher.settings;
 
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
-import dev.clicksieve.domain.condition.Only;
-import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.reference.Origin;
@@ -40,7 +38,7 @@ final class RuleSettings {
         root.get("blacklists").members().forEach((name, list) -> pipeline.blacklist(blacklist(name, list)));
         root.get("limits").members().forEach((name, limit) -> pipeline.limit(limit(name, limit)));
         root.get("tables").members().forEach((name, table) -> pipeline.table(table(name, table)));
-        root.get("counts").members().forEach((name, count) -> pipeline.count(count(name, count)));
+        root.get("counts").members().forEach((name, count) -> pipeline.count(CountSettings.read(name, count)));
         return pipeline;
     }
 
@@ -85,7 +83,7 @@ final class RuleSettings {
                 name,
                 limit.get("by").required().texts(),
                 limit.get("max").required().number(1),
-                limit.get("per").required().span(ANY_SPAN),
+                limit.get("per").required().window(),
                 ban.isMapping() ? ban.get("field").required().text() : "",
                 ban.isMapping() ? ban.get("for").required().span(ANY_SPAN) : Duration.ZERO,
                 limit.get("remember").span(Duration.ZERO),
@@ -116,20 +114,6 @@ final class RuleSettings {
         return read;
     }
 
-    private static Count count(String name, Setting count) {
-        count.allowing("by", "window", "keep", "sum", "distinct", "only");
-        Duration window = count.get("window").isPresent() ? count.get("window").span(ANY_SPAN) : Duration.ZERO;
-        Count all = Count.of(name, array(count.get("by")))
-                .per(window)
-                .keeping(count.get("keep").span(Duration.ZERO))
-                .summing(count.get("sum").text())
-                .withDistinct(count.get("distinct").text());
-        for (Only only : ConditionSettings.read(count.get("only"))) {
-            all = all.only(only.field(), only.condition());
-        }
-        return all;
-    }
-
     private static Origin listOrigin(Setting list) {
         Origin origin = origin(list);
         return origin instanceof Origin.File file && list.get("column").isPresent()
@@ -144,9 +128,5 @@ final class RuleSettings {
         return file.isPresent()
                 ? new Origin.File(file.text(), encoding, separator)
                 : new Origin.Stored(encoding, separator);
-    }
-
-    private static String[] array(Setting list) {
-        return list.texts().toArray(String[]::new);
     }
 }

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
@@ -92,6 +93,17 @@ final class Setting {
         if (isPresent() && !isAllowed) {
             reportError(message);
         }
+    }
+
+    /** Returns the first of these keys that is given, or empty text. It records an error with the advice if several are. */
+    String atMostOneOf(String advice, String... keys) {
+        List<String> given = Stream.of(keys)
+                .filter(key -> get(key).notLeftEmpty().isPresent())
+                .toList();
+        if (given.size() > 1) {
+            reportError("has both " + given.get(0) + " and " + given.get(1) + advice);
+        }
+        return given.isEmpty() ? "" : given.get(0);
     }
 
     Setting required() {
@@ -212,6 +224,11 @@ final class Setting {
 
     Duration span(Duration otherwise) {
         return as(Durations::parse, "a span such as 500ms, 30s, 5m, 1h or 7d", otherwise);
+    }
+
+    /** The length of a window, which must be given. */
+    Duration window() {
+        return as(Durations::parseWindow, "a span such as 30s, 5m, 1h, 7d or 1mo", Duration.ofDays(1));
     }
 
     ZoneId zone(ZoneId otherwise) {

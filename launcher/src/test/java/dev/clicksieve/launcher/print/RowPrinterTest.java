@@ -16,7 +16,13 @@ class RowPrinterTest {
     private static String csvOf(String value) {
         StringWriter text = new StringWriter();
         Row row = new Row(
-                Optional.empty(), Map.of("user", value), 1234, Optional.of(new BigDecimal("1E+2")), Optional.empty());
+                Optional.empty(),
+                Map.of("user", value),
+                1234,
+                Optional.of(new BigDecimal("1E+2")),
+                Optional.empty(),
+                Map.of(),
+                false);
         new RowPrinter(Count.of("c", "user").summing("price"), false)
                 .csv(visitor -> assertThat(visitor).accepts(row), new PrintWriter(text, true));
         return text.toString();

@@ -1,0 +1,7 @@
+package dev.clicksieve.domain.count;
+
+/** The fates of the lines that a count can take. */
+public enum Outcome {
+    COUNTED,
+    BLOCKED
+}
