@@ -114,7 +114,12 @@ public record Judged(Pipeline pipeline, List<Judgement> judgements) {
                     i -> List.of(i, limits.get(i).banValueOf(click.keys().get(i)));
             List<LimitState> before = IntStream.range(0, limits.size())
                     .mapToObj(i -> new LimitState(
-                            usage.getOrDefault(key.apply(i), Usage.NONE),
+                            usage.getOrDefault(key.apply(i), limits.get(i).noUsage()),
+                            limits.get(i)
+                                    .neighbourOf(click.keys().get(i), click.time())
+                                    .map(other -> (Usage.Times) usage.get(List.of(i, other)))
+                                    .orElse(Usage.Times.NONE),
+                            false,
                             bans.getOrDefault(banned.apply(i), List.of())))
                     .toList();
             return Limits.decide(limits, before, click).apply((after, decision) -> {

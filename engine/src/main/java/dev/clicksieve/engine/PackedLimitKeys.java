@@ -2,6 +2,7 @@ package dev.clicksieve.engine;
 
 import dev.clicksieve.application.evaluation.CommitSize;
 import dev.clicksieve.application.evaluation.Packed;
+import dev.clicksieve.domain.limit.Demand;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitKey;
 import dev.clicksieve.domain.limit.LimitedClick;
@@ -9,8 +10,10 @@ import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.AbstractList;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -23,6 +26,13 @@ final class PackedLimitKeys implements Packed<List<LimitedClick>> {
     private long[] times = new long[0];
     private int size;
 
+    /**
+     * What one limit reads of a block.
+     *
+     * @param demands joins the values that a demand is made from
+     */
+    record Columns(KeyJoiner key, WindowCache windows, KeyJoiner demands, IntFunction<Demand> demandOf) {}
+
     private static final class OfLimit implements Serializable {
         final int fields;
         final Dictionary keys = new Dictionary();
@@ -32,8 +42,30 @@ final class PackedLimitKeys implements Packed<List<LimitedClick>> {
 
         int[] windowedKeyOfClick = new int[0];
 
+        /** Each distinct demand once. A click that is past the end of {@link #demandOfClick} has the first. */
+        final List<Demand> demands = new ArrayList<>();
+
+        int[] demandOfClick = new int[0];
+        final transient Dictionary demandValues = new Dictionary();
+
         OfLimit(Limit limit) {
             fields = limit.by().size();
+        }
+
+        /** Works a demand out once for each distinct set of values. */
+        void addDemand(Columns columns, int row, int click, int capacity) {
+            int id = columns.demands().addTo(demandValues, row);
+            if (id == demands.size()) {
+                demands.add(columns.demandOf().apply(row));
+            }
+            if (id > 0) {
+                demandOfClick = click < demandOfClick.length ? demandOfClick : Arrays.copyOf(demandOfClick, capacity);
+                demandOfClick[click] = id;
+            }
+        }
+
+        Demand demandOf(int click) {
+            return demands.get(click < demandOfClick.length ? demandOfClick[click] : 0);
         }
 
         List<LimitKey> unpack() {
@@ -52,7 +84,7 @@ final class PackedLimitKeys implements Packed<List<LimitedClick>> {
     }
 
     /** Adds the clicks that are still in the block. */
-    void add(Block block, List<KeyJoiner> joiners, List<WindowCache> windows) {
+    void add(Block block, List<Columns> columns) {
         if (size + block.size > times.length) {
             times = Arrays.copyOf(times, 2 * size + block.size);
             offsets = Arrays.copyOf(offsets, times.length);
@@ -65,8 +97,9 @@ final class PackedLimitKeys implements Packed<List<LimitedClick>> {
             offsets[size] = block.lines.offset(row);
             times[size] = block.times[row];
             for (int i = 0; i < limits.length; i++) {
-                entry.putLong(0, windows.get(i).startOf(times[size]))
-                        .putInt(Long.BYTES, joiners.get(i).addTo(limits[i].keys, row));
+                entry.putLong(0, columns.get(i).windows().startOf(times[size]))
+                        .putInt(Long.BYTES, columns.get(i).key().addTo(limits[i].keys, row));
+                limits[i].addDemand(columns.get(i), row, size, times.length);
                 limits[i].windowedKeyOfClick[size] = limits[i].windowedKeys.add(entry.array(), 0, entry.capacity());
             }
         }
@@ -91,7 +124,13 @@ final class PackedLimitKeys implements Packed<List<LimitedClick>> {
             public LimitedClick get(int click) {
                 LimitKey[] ofClick = new LimitKey[limits.length];
                 Arrays.setAll(ofClick, i -> keys.get(i).get(limits[i].windowedKeyOfClick[click]));
-                return new LimitedClick(offsets[click], Instant.ofEpochMilli(times[click]), Arrays.asList(ofClick));
+                Demand[] demands = new Demand[limits.length];
+                Arrays.setAll(demands, i -> limits[i].demandOf(click));
+                return new LimitedClick(
+                        offsets[click],
+                        Instant.ofEpochMilli(times[click]),
+                        Arrays.asList(ofClick),
+                        Arrays.asList(demands));
             }
 
             @Override

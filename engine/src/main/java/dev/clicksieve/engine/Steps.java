@@ -13,9 +13,9 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Rules;
 import dev.clicksieve.domain.sieve.Sieve;
 import dev.clicksieve.domain.time.Timing;
-import dev.clicksieve.domain.time.Windows;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
@@ -65,13 +65,9 @@ final class Steps implements AutoCloseable {
 
     /** Ends the first reading of a pipeline that has limits. */
     void addLimitKeys(PackedLimitKeys keys) {
-        List<KeyJoiner> joiners = pipeline.limits().stream()
-                .map(limit -> new KeyJoiner(keyColumnsOf(limit)))
-                .toList();
-        List<WindowCache> windows = pipeline.limits().stream()
-                .map(limit -> new WindowCache(new Windows(limit.per(), pipeline.zone())))
-                .toList();
-        steps.add(() -> keys.add(block, joiners, windows));
+        List<PackedLimitKeys.Columns> ofLimits =
+                pipeline.limits().stream().map(this::columnsOf).toList();
+        steps.add(() -> keys.add(block, ofLimits));
     }
 
     /** Carries out the decisions that the driver has made. */
@@ -80,7 +76,7 @@ final class Steps implements AutoCloseable {
             return;
         }
         Decision[] decisionOfRow = new Decision[Lines.CAPACITY];
-        pipeline.limits().forEach(limit -> limit.fields().forEach(columns::forRule));
+
         steps.add(() -> {
             for (int nth = 0; nth < block.size; nth++) {
                 decisionOfRow[block.rows[nth]] = decisions.apply(block.lines.offset(block.rows[nth]));
@@ -89,14 +85,18 @@ final class Steps implements AutoCloseable {
                     ? pipeline.limits().get(decisionOfRow[row].limit()).tooLate()
                     : null);
         });
+        for (Limit limit : pipeline.limits().stream().filter(Limit::observes).toList()) {
+            int index = pipeline.limits().indexOf(limit);
+            IntFunction<String> reason = reasonOf(limit, row -> Decision.Kind.OVER_LIMIT);
+            steps.add(() -> block.observe(row -> decisionOfRow[row].isObservedBy(index), limit.name(), reason));
+        }
         for (Limit limit : pipeline.limits()) {
+            IntFunction<String> reason = reasonOf(limit, row -> decisionOfRow[row].kind());
             int index = pipeline.limits().indexOf(limit);
             steps.add(() -> block.block(
                     row -> decisionOfRow[row].kind() != Decision.Kind.PASSED && decisionOfRow[row].limit() == index,
                     limit.name(),
-                    row -> limit.reasonFor(
-                            decisionOfRow[row].kind(),
-                            field -> columns.forRule(field).string(row))));
+                    reason));
         }
     }
 
@@ -130,10 +130,26 @@ final class Steps implements AutoCloseable {
         steps.add(() -> block.skip(fails, only.field()));
     }
 
+    private IntFunction<String> reasonOf(Limit limit, IntFunction<Decision.Kind> kind) {
+        IntFunction<Fields> fields = columns.asFields(limit.fields());
+        return row -> limit.reasonFor(kind.apply(row), fields.apply(row)::get);
+    }
+
+    private PackedLimitKeys.Columns columnsOf(Limit limit) {
+        List<String> fields = limit.demandFields();
+        List<Column> demanded = maskedColumns(limit, fields);
+        return new PackedLimitKeys.Columns(
+                new KeyJoiner(maskedColumns(limit, limit.by())),
+                new WindowCache(limit.windows(pipeline.zone())),
+                new KeyJoiner(demanded),
+                row -> limit.demandOf(
+                        field -> Optional.of(demanded.get(fields.indexOf(field)).string(row)), pipeline));
+    }
+
     /** A click that fails the limit's {@code only} has an empty value in each column. */
-    private List<Column> keyColumnsOf(Limit limit) {
-        List<Column> all = limit.by().stream().map(columns::forRule).toList();
-        if (limit.only().isEmpty()) {
+    private List<Column> maskedColumns(Limit limit, List<String> fields) {
+        List<Column> all = fields.stream().map(columns::forRule).toList();
+        if (limit.only().isEmpty() || all.isEmpty()) {
             return all;
         }
         IntPredicate applies = columns.passingAll(limit.only());

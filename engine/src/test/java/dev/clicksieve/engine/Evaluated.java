@@ -154,8 +154,11 @@ record Evaluated(Tally tally, List<Fate> fates, List<Evaluator.SliceReport> slic
     private static Decision anyStop(Pipeline pipeline, Random random) {
         int limit = random.nextInt(pipeline.limits().size());
         List<Decision.Kind> kinds = List.of(Decision.Kind.OVER_LIMIT, Decision.Kind.TOO_LATE, Decision.Kind.BANNED);
-        return new Decision(
-                kinds.get(random.nextInt(pipeline.limits().get(limit).bans() ? 3 : 2)), limit);
+        Decision.Kind kind =
+                kinds.get(random.nextInt(pipeline.limits().get(limit).bans() ? 3 : 2));
+        return pipeline.limits().get(limit).observes()
+                ? new Decision(Decision.Kind.PASSED, 0, 1L << limit)
+                : new Decision(kind, limit);
     }
 
     List<Click> clicks() {

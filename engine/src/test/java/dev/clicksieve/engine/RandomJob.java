@@ -25,6 +25,7 @@ import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.time.Timing;
+import dev.clicksieve.domain.time.Windows;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
@@ -213,13 +214,15 @@ final class RandomJob {
     }
 
     private Limit limit(String name) {
-        Limit limit = Limit.of(
-                name,
-                1,
-                oneOf(List.of(Duration.ofMinutes(1), Duration.ofDays(1))),
-                some(USABLE, 2).toArray(String[]::new));
+        Duration length = oneOf(List.of(Duration.ofMinutes(1), Duration.ofDays(1)));
+        String[] by = some(USABLE, 2).toArray(String[]::new);
+        Limit limit = oneOf(List.of(
+                Limit.of(name, 1, length, by),
+                Limit.within(name, 2, length, by),
+                Limit.budget(name, oneOf(USABLE), BigDecimal.TEN, Windows.MONTH, by)));
         limit = random.nextBoolean() ? limit : limit.only(oneOf(USABLE), condition());
-        return random.nextBoolean() ? limit : limit.banning(limit.by().get(0), Duration.ofHours(1));
+        limit = oneOf(List.of(limit, limit, limit.maxFrom(oneOf(USABLE)), limit.observing()));
+        return limit.isBudget() || random.nextBoolean() ? limit : limit.banning(by[0], Duration.ofHours(1));
     }
 
     private Count count(String name) {

@@ -10,6 +10,7 @@ import dev.clicksieve.launcher.command.BlacklistCommand;
 import dev.clicksieve.launcher.command.CheckCommand;
 import dev.clicksieve.launcher.command.DashboardCommand;
 import dev.clicksieve.launcher.command.DemoCommand;
+import dev.clicksieve.launcher.command.EventsCommand;
 import dev.clicksieve.launcher.command.ExplainCommand;
 import dev.clicksieve.launcher.command.RejectsCommand;
 import dev.clicksieve.launcher.command.ResetCommand;
@@ -49,6 +50,7 @@ import picocli.CommandLine.ScopeType;
             StatusCommand.class,
             DashboardCommand.class,
             RejectsCommand.class,
+            EventsCommand.class,
             BlacklistCommand.class,
             TableCommand.class,
             ResetCommand.class

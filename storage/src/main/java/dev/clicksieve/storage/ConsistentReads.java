@@ -4,6 +4,7 @@ import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -53,6 +54,11 @@ record ConsistentReads(Store store, Head head) implements Store {
     @Override
     public Set<String> hashes() {
         return confirmed(store.hashes());
+    }
+
+    @Override
+    public Optional<Streams> streams() {
+        return store.streams();
     }
 
     @Override

@@ -60,6 +60,7 @@ final class HashCommitter implements Committer {
                 .map(limit -> new LimitRetention(limit, pipeline))
                 .toList();
         store.verify();
+        StoredEvents.verify(pipeline, store);
         owner = new HeadOwner(pipeline, store, job.clock().instant());
         head = owner.head();
         clock = new RetentionClock(job, store, head);
@@ -186,6 +187,7 @@ final class HashCommitter implements Committer {
         StoredLedger.addRejects(commit.changes(), commit.store(), batch.rejects());
         LedgerWarnings.raise(pipeline, added, next, batch.limits(), warnings);
         batch.limits().forEach(limit -> StoredLimits.write(limit, commit, now));
+        StoredEvents.write(batch.events(), commit);
         batch.lineNumbers().forEach((mark, lines) -> commit.changes().put(HashNames.LINE_NUMBERS, mark, lines));
         move(batch.marks(), commit.changes());
         StoredEvidence nextEvidence = evidence.add(batch.evidence(), commit.changes());

@@ -23,6 +23,7 @@ final class HashNames {
     static final String RUN = "run";
     static final String INVENTORY = "inventory";
     static final String WARNINGS = "warnings";
+    static final String EVENTS = "events";
     static final String EVIDENCE = "evidence";
     static final String REFERENCE_VERSIONS = "editions";
 

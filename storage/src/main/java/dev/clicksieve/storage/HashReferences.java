@@ -54,6 +54,6 @@ record HashReferences(Job job, Store store) implements StoredReferences {
     }
 
     private StoredTable tableOf(Table table) {
-        return new StoredTable(table, job.pipeline().usedColumns(table), store);
+        return new StoredTable(table, job.pipeline(), store);
     }
 }

@@ -17,6 +17,7 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.LimitEvent;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,6 +71,7 @@ public record HashStateStore(Job job, Store store) implements StateStore {
     @Override
     public void verify() {
         store.verify();
+        StoredEvents.verify(job.pipeline(), store);
         verifyDefinitions();
         if (!job.options().skipsGaps()) {
             Inventory.refuse(Inventory.check(job.pipeline(), store, Inventory::anyDamage));
@@ -109,6 +111,11 @@ public record HashStateStore(Job job, Store store) implements StateStore {
     @Override
     public List<Reject> rejects() {
         return StoredLedger.rejects(readable());
+    }
+
+    @Override
+    public List<LimitEvent> events() {
+        return StoredEvents.read(readable());
     }
 
     @Override

@@ -38,6 +38,7 @@ final class Inventory {
             HashNames.RUN,
             HashNames.WARNINGS,
             HashNames.EVIDENCE,
+            HashNames.EVENTS,
             HashNames.REJECTS,
             HashNames.LINE_NUMBERS);
 

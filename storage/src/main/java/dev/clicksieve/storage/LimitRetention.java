@@ -32,7 +32,7 @@ final class LimitRetention {
     LimitRetention(Limit limit, Pipeline pipeline) {
         this.limit = limit;
         this.pipeline = pipeline;
-        this.windows = new Windows(limit.per(), pipeline.zone());
+        this.windows = limit.windows(pipeline.zone());
     }
 
     /**
@@ -90,7 +90,8 @@ final class LimitRetention {
             long start = starts.get(i);
             Instant longAgo = now.minus(limit.retentionWith(keys));
             if (requireNonNull(touched.get(start)).isBefore(longAgo)
-                    && Instant.ofEpochSecond(windows.after(start)).isBefore(longAgo)) {
+                    && limit.lastUseOf(Instant.ofEpochSecond(windows.after(start)))
+                            .isBefore(longAgo)) {
                 due.add(start);
                 keys -= sizes.get(i);
             }

@@ -1,5 +1,7 @@
 package dev.clicksieve.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.SourceIdentity;
@@ -134,9 +136,7 @@ final class StoredDefinitions {
             count.namedMeasures()
                     .forEach(measure -> meanings.put(nameOf(count, measure), meaning(pipeline, count, measure)));
         }
-        pipeline.limits()
-                .forEach(limit ->
-                        meanings.put("limit " + limit.name(), text(meaning(pipeline, limit.by(), limit.per()))));
+        pipeline.limits().forEach(limit -> meanings.put("limit " + limit.name(), meaning(pipeline, limit)));
         pipeline.limits().stream()
                 .filter(Limit::bans)
                 .forEach(limit -> meanings.put(
@@ -185,6 +185,15 @@ final class StoredDefinitions {
                 conditions(pipeline, aggregated.only()),
                 "of",
                 labelsOf(count.outcomesOf(aggregated))));
+    }
+
+    private static String meaning(Pipeline pipeline, Limit limit) {
+        Map<String, Object> meaning = meaning(pipeline, limit.by(), limit.per());
+        if (limit.slides()) {
+            meaning.put("within", requireNonNull(meaning.remove("window")));
+        }
+        meaning.put("sum", field(pipeline, limit.sum()));
+        return text(meaning);
     }
 
     private static List<String> labelsOf(List<Outcome> outcomes) {

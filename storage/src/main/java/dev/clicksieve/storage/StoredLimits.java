@@ -10,6 +10,7 @@ import dev.clicksieve.domain.limit.BanSpan;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitKey;
 import dev.clicksieve.domain.limit.Usage;
+import dev.clicksieve.domain.text.Json;
 import java.io.ByteArrayOutputStream;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -18,17 +19,18 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * The usage and the bans of limits in the store. Each window of a limit is a hash. A field is a key's values, joined by
- * the byte 0xFF, and its value is the number of clicks that have passed, negated once the key has exceeded the limit.
+ * the byte 0xFF, and its value is the number of clicks that have passed, with a minus once the key has exceeded the limit. For a sliding limit the value is a JSON array of times, and for a budget a JSON object.
  */
 record StoredLimits(Store store) implements LimitStates {
     @Override
-    public List<Usage> usageOf(Limit limit, List<LimitKey> keys) {
+    public List<Optional<Usage>> usageOf(Limit limit, List<LimitKey> keys) {
         Map<Long, List<byte[]>> fields = keys.stream()
                 .collect(Collectors.groupingBy(
                         LimitKey::window, Collectors.mapping(StoredLimits::fieldOf, Collectors.toList())));
@@ -41,13 +43,10 @@ record StoredLimits(Store store) implements LimitStates {
         fields.keySet().forEach(start -> byWindow.put(start, stored.next().iterator()));
         Set<Long> forgotten = new DeletedWindows(HashNames.forgottenWindows(limit), store).among(fields.keySet());
         return keys.stream()
-                .map(key -> {
-                    long passed = Values.number(
-                            requireNonNull(byWindow.get(key.window())).next());
-                    return forgotten.contains(key.window())
-                            ? Usage.FORGOTTEN
-                            : new Usage(Math.abs(passed), passed < 0, false);
-                })
+                .map(key -> Optional.of(read(
+                                limit,
+                                requireNonNull(byWindow.get(key.window())).next()))
+                        .filter(unused -> !forgotten.contains(key.window())))
                 .toList();
     }
 
@@ -66,14 +65,16 @@ record StoredLimits(Store store) implements LimitStates {
     static void write(LimitChanges changes, PendingCommit commit, Instant now) {
         Limit limit = changes.limit();
         changes.keys().stream()
-                .filter(key -> !key.before().isForgotten())
                 .collect(Collectors.groupingBy(key -> key.key().window()))
                 .forEach((start, keys) -> {
                     String hash = HashNames.allowances(limit, start);
                     keys.stream()
                             .filter(key -> !key.after().equals(key.before()))
                             .forEach(key -> commit.replace(
-                                    hash, fieldOf(key.key()), valueOf(key.before()), valueOf(key.after())));
+                                    hash,
+                                    fieldOf(key.key()),
+                                    valueOf(limit, key.before()),
+                                    valueOf(limit, key.after())));
                     commit.changes().put(HashNames.windows(limit), Values.of(start), Values.of(now.toEpochMilli()));
                 });
         Iterator<List<Ban>> earlier = StoredBans.on(
@@ -106,7 +107,24 @@ record StoredLimits(Store store) implements LimitStates {
         return field.toByteArray();
     }
 
-    private static byte[] valueOf(Usage usage) {
-        return usage.passed() == 0 ? Store.ABSENT : Values.of(usage.isExceeded() ? -usage.passed() : usage.passed());
+    private static Usage read(Limit limit, byte[] stored) {
+        if (stored.length == 0) {
+            return limit.noUsage();
+        } else if (limit.slides()) {
+            return new Usage.Times(io.vavr.collection.Vector.ofAll(Json.readList(Values.text(stored), Long.class)));
+        }
+        return limit.isBudget()
+                ? Json.read(Values.text(stored), Usage.Spend.class)
+                : new Usage.Clicks(Math.abs(Values.number(stored)), stored[0] == '-');
+    }
+
+    private static byte[] valueOf(Limit limit, Usage usage) {
+        if (usage.equals(limit.noUsage())) {
+            return Store.ABSENT;
+        } else if (usage instanceof Usage.Clicks clicks) {
+            return Values.of((clicks.isExceeded() ? "-" : "") + clicks.passed());
+        }
+        return Values.of(
+                Json.write(usage instanceof Usage.Times times ? times.millis().asJava() : usage));
     }
 }

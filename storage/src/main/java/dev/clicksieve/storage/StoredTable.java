@@ -8,19 +8,21 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.application.reference.LoadStatus;
+import dev.clicksieve.application.reference.NeededColumns;
 import dev.clicksieve.application.reference.ReferenceLoader;
 import dev.clicksieve.application.reference.TableVersion;
 import dev.clicksieve.domain.reference.Origin;
+import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
 import java.time.InstantSource;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
@@ -30,13 +32,12 @@ public final class StoredTable {
     private static final String VERSION = "version";
 
     private final Table table;
-    private final Set<String> needed;
+    private final NeededColumns needed;
     private final Store store;
 
-    /** The needed columns are those that the pipeline uses. */
-    public StoredTable(Table table, Set<String> needed, Store store) {
+    public StoredTable(Table table, Pipeline pipeline, Store store) {
         this.table = table;
-        this.needed = needed;
+        this.needed = NeededColumns.of(pipeline, table);
         this.store = store;
     }
 
@@ -91,8 +92,9 @@ public final class StoredTable {
                 throw new Refusal("table " + table.name() + " was loaded with the key "
                         + SafeText.quoted(storedVersion.key()) + command);
             }
-            TableVersion.requireColumns(table, storedVersion.columns(), needed);
+            needed.requireAmong(storedVersion.columns(), table);
             String hash = HashNames.rows(table, storedVersion.version());
+            requireNumbers(hash, storedVersion.columns());
             List<String> sampleKeys = sampleKeysIn(hash);
             H handle = broadcaster.broadcast(new StoredRows(provider, hash, storedVersion.columns()));
             delivered.set(storedVersion.version());
@@ -103,6 +105,20 @@ public final class StoredTable {
                     List.of(),
                     sampleKeys));
         };
+    }
+
+    /** The table may have been loaded before a limit came to use it. */
+    private void requireNumbers(String hash, List<String> columns) {
+        if (!needed.numbers().isEmpty()) {
+            store.scan(hash, (key, row) -> {
+                if (!Arrays.equals(key, StoredRows.PRESENT) && !Arrays.equals(key, StoredRows.SAMPLE_KEYS)) {
+                    needed.requireNumbers(
+                            columns,
+                            StoredRows.decode(Values.text(key), Values.text(row)),
+                            "the file that was loaded into table " + table.name());
+                }
+            });
+        }
     }
 
     private List<String> sampleKeysIn(String hash) {

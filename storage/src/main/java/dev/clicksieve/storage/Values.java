@@ -11,6 +11,7 @@ import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Sketch;
 import dev.clicksieve.domain.count.Total;
+import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
 import java.math.BigDecimal;
@@ -68,11 +69,8 @@ final class Values {
         return Long.parseLong(object.getOrDefault(name, "0"));
     }
 
-    /**
-     * Writes a count's key so that any client can read it: as the value itself for one field, and else as a JSON array.
-     */
     static byte[] field(List<String> key) {
-        return of(key.size() == 1 ? key.get(0) : Json.write(key));
+        return of(FieldValues.keyText(key));
     }
 
     /** A number of clicks and a sum are decimal text, and a sketch is its own bytes. */

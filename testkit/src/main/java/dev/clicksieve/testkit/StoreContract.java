@@ -25,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 
 /** What every {@link Store} must do. */
@@ -65,6 +66,27 @@ public abstract class StoreContract {
                 .containsExactly(odd);
         assertThat(values(other, "a", "none", "")).containsExactly("", "empty");
         assertThat(other.hashes()).containsExactlyInAnyOrder("a", "b:1");
+    }
+
+    @Test
+    void appendsToAStreamWithinTheGuardAndKeepsItsLatestEntries() {
+        Store store = open();
+        Assumptions.assumeTrue(store.streams().isPresent(), "this store has no streams");
+        Store.Streams streams = store.streams().orElseThrow();
+        List<Map<String, String>> entries = IntStream.range(0, 4100)
+                .mapToObj(i -> Map.of("n", String.valueOf(i), "中", ""))
+                .toList();
+        Changes changes = Changes.unguarded();
+        entries.forEach(entry -> changes.append("s", entry, 4000));
+
+        streams.verify("s");
+        assertThat(store.hashes()).isEmpty();
+        store.apply(changes);
+        assertThat(store.apply(Changes.guardedBy("a", "x", "other").append("s", Map.of("n", "lost"), 4000)))
+                .isFalse();
+        assertThat(streams.entries("s")).isEqualTo(entries.subList(100, 4100));
+        store.apply(Changes.unguarded().drop("s"));
+        assertThat(streams.entries("s")).isEmpty();
     }
 
     @Test

@@ -18,6 +18,7 @@ import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.format.LineSink;
+import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
@@ -32,6 +33,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -229,7 +231,7 @@ class ListAndTableFileTest {
     void aFaultyTableIsRefusedWhereverItIsKept(String lines, String message) {
         file.write(lines.replace('/', '\n'));
         assertThatThrownBy(() -> withTable(Table.of("t", "id").file("file"))).hasMessage(message);
-        assertThatThrownBy(() -> new StoredTable(Table.of("t", "id"), Set.of("name"), store).load(file, () -> START))
+        assertThatThrownBy(() -> storedTable(Table.of("t", "id")).load(file, () -> START))
                 .hasMessage(message);
         assertThat(store.hashes()).isEmpty();
     }
@@ -237,7 +239,7 @@ class ListAndTableFileTest {
     @Test
     void aStoredTableIsSwappedWholeAndAFailedLoadChangesNothing() {
         Table table = Table.of("t", "id");
-        StoredTable stored = new StoredTable(table, Set.of("name"), store);
+        StoredTable stored = storedTable(table);
         assertThatThrownBy(() -> withTable(table)).hasMessageContaining("table load");
         String many =
                 IntStream.range(0, 25_000).mapToObj(i -> i + ",old\n").collect(Collectors.joining("", "id,name\n", ""));
@@ -256,7 +258,7 @@ class ListAndTableFileTest {
     @Test
     void rowsThatHaveGoneFailTheBatchRatherThanTurnUnknown() {
         Table table = Table.of("t", "id");
-        new StoredTable(table, Set.of(), store).load(file.write("id,name\n1,a"), () -> START);
+        storedTable(table).load(file.write("id,name\n1,a"), () -> START);
         TestDriver driver = withTable(table);
         store.hashes().stream()
                 .filter(hash -> hash.startsWith("table:"))
@@ -291,7 +293,7 @@ class ListAndTableFileTest {
     @Test
     void aTableWithOnlyItsHeaderReplacesNoRows() {
         file.write("id,name\n1,a");
-        StoredTable stored = new StoredTable(Table.of("stored", "id"), Set.of(), store);
+        StoredTable stored = storedTable(Table.of("stored", "id"));
         stored.load(file, () -> START);
         TestDriver driver = withTable(Table.of("t", "id").file("file"));
 
@@ -312,5 +314,35 @@ class ListAndTableFileTest {
 
         file.write("a\n" + "x".repeat(2 * LineSink.MAX_LINE_BYTES));
         assertThatThrownBy(() -> driver(rules)).isInstanceOf(Refusal.class).hasMessageContainingAll("file: ", "line 2");
+    }
+
+    private StoredTable storedTable(Table table) {
+        return new StoredTable(
+                table,
+                Pipeline.named("test", Formats.csv("id"))
+                        .table(table)
+                        .count(Count.of("c", table.fieldOf("name")))
+                        .build(),
+                store);
+    }
+
+    @Test
+    void aCellThatALimitTakesItsMaxFromIsANumberOrEmpty() {
+        Function<Table, Pipeline> limitedBy = table -> Pipeline.named("test", Formats.csv("id"))
+                .table(table)
+                .limit(Limit.of("cap", 1, Duration.ofDays(1), "id").maxFrom("t.name"))
+                .build();
+        Table stored = Table.of("t", "id");
+        String error = ":4: name is a limit's max, but '1,000' is not a number like 1234.50";
+        file.write("id;name\n1;5\n2;\n3;1,000");
+
+        assertThatThrownBy(() -> TestDriver.of(
+                        Job.of(limitedBy.apply(stored.file("file")), store).withFiles(name -> file), START))
+                .hasMessageContaining("file" + error);
+        assertThatThrownBy(() -> new StoredTable(stored, limitedBy.apply(stored), store).load(file, () -> START))
+                .hasMessageContaining("file" + error);
+        storedTable(stored).load(file, () -> START);
+        assertThatThrownBy(() -> TestDriver.of(Job.of(limitedBy.apply(stored), store), START))
+                .hasMessageContaining("loaded into table t" + error);
     }
 }

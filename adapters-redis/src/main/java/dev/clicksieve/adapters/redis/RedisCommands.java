@@ -6,6 +6,7 @@ import dev.clicksieve.application.port.Refusal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import redis.clients.jedis.Connection;
@@ -99,14 +100,23 @@ final class RedisCommands {
     private List<Object> checked(List<Object> replies, List<String> hashes) {
         for (int i = 0; i < replies.size(); i++) {
             if (replies.get(i) instanceof JedisDataException error) {
-                throw String.valueOf(error.getMessage()).startsWith("WRONGTYPE") ? notAHash(hashes.get(i)) : error;
+                throw String.valueOf(error.getMessage()).startsWith("WRONGTYPE")
+                        ? wrongType(hashes.get(i), "a hash")
+                        : error;
             }
         }
         return replies;
     }
 
-    Refusal notAHash(String hash) {
-        return new Refusal("the key " + address.prefix + hash + " in " + address
-                + " is not a hash; nothing was written, so restore it or start over with reset");
+    /** Refuses a key for which TYPE has given another type than this one. */
+    void requireType(String key, Object reply, String type) {
+        if (!Set.of(type, "none").contains(RedisStore.text(reply))) {
+            throw wrongType(key, "a " + type);
+        }
+    }
+
+    private Refusal wrongType(String key, String expected) {
+        return new Refusal("the key " + address.prefix + key + " in " + address + " is not " + expected
+                + "; nothing was written, so restore it or start over with reset");
     }
 }

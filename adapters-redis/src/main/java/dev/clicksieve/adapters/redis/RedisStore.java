@@ -118,6 +118,11 @@ final class RedisStore implements Store {
     }
 
     @Override
+    public Optional<Streams> streams() {
+        return Optional.of(new RedisStreams(address, link));
+    }
+
+    @Override
     public void verify() {
         memory().flatMap(this::eviction).ifPresent(sentence -> {
             throw new Refusal(sentence);
@@ -180,7 +185,7 @@ final class RedisStore implements Store {
         return link.execute(connection -> new RedisCommands(connection, address).readTogether(reads));
     }
 
-    private static void pairs(Object reply, BiConsumer<byte[], byte[]> visitor) {
+    static void pairs(Object reply, BiConsumer<byte[], byte[]> visitor) {
         List<?> flat = (List<?>) reply;
         for (int i = 0; i < flat.size(); i += 2) {
             visitor.accept((byte[]) flat.get(i), (byte[]) flat.get(i + 1));

@@ -3,7 +3,6 @@ package dev.clicksieve.adapters.redis;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Refusal;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import redis.clients.jedis.Protocol.Command;
 import redis.clients.jedis.exceptions.JedisDataException;
@@ -47,13 +46,16 @@ final class RedisTransaction {
         changes.guard().ifPresent(guard -> commands.send(Command.WATCH, guard.hash()));
         written.stream().limit(MOST_WATCHED).forEach(hash -> commands.send(Command.WATCH, hash));
         changes.guard().ifPresent(guard -> commands.send(Command.HGET, guard.hash(), guard.field()));
-        written.forEach(hash -> commands.send(Command.TYPE, hash));
+        // A stream is not watched, because its consumers change it too.
+        List<String> typed = Stream.concat(
+                        written.stream(),
+                        changes.appends().stream().map(Changes.Append::stream).distinct())
+                .toList();
+        typed.forEach(key -> commands.send(Command.TYPE, key));
         List<Object> replies = commands.replies();
-        int types = replies.size() - written.size();
-        for (int i = 0; i < written.size(); i++) {
-            if (!Set.of("hash", "none").contains(RedisStore.text(replies.get(types + i)))) {
-                throw commands.notAHash(written.get(i));
-            }
+        int types = replies.size() - typed.size();
+        for (int i = 0; i < typed.size(); i++) {
+            commands.requireType(typed.get(i), replies.get(types + i), i < written.size() ? "hash" : "stream");
         }
         return changes.guard()
                 .map(guard -> guard.value()
@@ -67,6 +69,7 @@ final class RedisTransaction {
         changes.drops().forEach(hash -> commands.send(Command.UNLINK, hash));
         changes.removals().forEach((hash, fields) -> commands.sendInPieces(Command.HDEL, hash, fields));
         changes.puts().forEach((hash, pairs) -> commands.sendInPieces(Command.HSET, hash, pairs));
+        changes.appends().forEach(this::append);
         List<Object> replies = commands.send(Command.EXEC).replies();
         List<?> results = (List<?>) replies.get(replies.size() - 1);
         if (results != null && results.stream().anyMatch(JedisDataException.class::isInstance)) {
@@ -74,5 +77,15 @@ final class RedisTransaction {
                     "another program changed one of the pipeline's keys during a commit, which Redis applied only in part; start over with reset");
         }
         return results != null;
+    }
+
+    private void append(Changes.Append append) {
+        Stream<String> fields =
+                append.entry().entrySet().stream().flatMap(field -> Stream.of(field.getKey(), field.getValue()));
+        commands.send(
+                Command.XADD,
+                append.stream(),
+                Stream.concat(Stream.of("MAXLEN", String.valueOf(append.mostKept()), "*"), fields)
+                        .toArray(String[]::new));
     }
 }

@@ -33,7 +33,7 @@ final class Metrics {
         one("skipped_total", "Lines skipped by only.", ledger.skipped());
         family("blocked_total", "Clicks blocked.", "rule", ledger.blocked());
         family("rejected_total", "Lines that could not be read.", "reason", ledger.rejected());
-        family("observed_total", "Clicks that a list would have blocked.", "rule", ledger.observed());
+        family("observed_total", "Clicks that a rule would have blocked.", "rule", ledger.observed());
         family("expired_total", "Clicks too old for a count.", "count", ledger.expired());
         family("unsummed_total", "Clicks whose value a count's sum could not add.", "count", ledger.unsummed());
         family(

@@ -18,6 +18,9 @@ public final class LimitDecisions implements Serializable {
 
     private final byte[] codes;
 
+    /** The observers of each decision. It stays empty until a decision has one. */
+    private long[] observers = new long[0];
+
     /** A digest of the clicks' offsets, which shows whether the second reading meets the same clicks. */
     private long digest;
 
@@ -28,8 +31,17 @@ public final class LimitDecisions implements Serializable {
             LimitedClick click = clicks.get(i);
             Decision decision = decide.apply(click);
             codes[i] = (byte) (decision.limit() * KINDS.size() + KINDS.indexOf(decision.kind()));
+            if (decision.observers() != 0) {
+                observers = observers.length > 0 ? observers : new long[codes.length];
+                observers[i] = decision.observers();
+            }
             digest = digestOf(digest, click.offset());
         }
+    }
+
+    private Decision decisionAt(int index) {
+        Decision decision = BY_CODE.get(codes[index] & 0xFF);
+        return observers.length == 0 ? decision : new Decision(decision.kind(), decision.limit(), observers[index]);
     }
 
     private static long digestOf(long before, long offset) {
@@ -44,7 +56,7 @@ public final class LimitDecisions implements Serializable {
         @Override
         public Decision apply(long offset) {
             seen = digestOf(seen, offset);
-            return next++ < codes.length ? BY_CODE.get(codes[next - 1] & 0xFF) : Decision.PASSED;
+            return next++ < codes.length ? decisionAt(next - 1) : Decision.PASSED;
         }
 
         void requireSameClicks() {

@@ -1,37 +1,34 @@
 package dev.clicksieve.application.cycle;
 
-import dev.clicksieve.application.evaluation.CommitSize;
 import dev.clicksieve.application.state.LimitChanges;
 import dev.clicksieve.application.state.LimitStates;
-import dev.clicksieve.domain.limit.BanSpan;
 import dev.clicksieve.domain.limit.Decision;
 import dev.clicksieve.domain.limit.Limit;
-import dev.clicksieve.domain.limit.LimitKey;
+import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.limit.LimitState;
 import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.limit.Limits;
-import dev.clicksieve.domain.limit.Usage;
+import dev.clicksieve.domain.sieve.Pipeline;
 import io.vavr.Tuple2;
+import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/**
- * Applies {@link Limits#decide} to the clicks of one batch, on the driver. Call {@link #add} for the clicks, then
- * {@link #load}, and then {@link #decide} for the same clicks. Both get the clicks in log order.
- */
+/** Applies {@link Limits#decide} to the clicks of one batch, on the driver. Call {@link #add} for the clicks, then {@link #load}, and then {@link #decide} for the same clicks. Both get the clicks in log order. */
 public final class LimitEvaluator {
     private final List<Limit> limits;
-    private final List<Cache> caches;
+    private final ZoneId zone;
+    private final List<LimitCache> caches;
+    private final List<LimitEvent> events = new ArrayList<>();
     private long clicks;
     private int decided;
 
-    public LimitEvaluator(List<Limit> limits) {
-        this.limits = limits;
-        this.caches = limits.stream().map(Cache::new).toList();
+    public LimitEvaluator(Pipeline pipeline) {
+        this.limits = pipeline.limits();
+        this.zone = pipeline.zone();
+        this.caches = limits.stream().map(LimitCache::new).toList();
     }
 
     /** Notes the keys of some clicks. */
@@ -39,7 +36,7 @@ public final class LimitEvaluator {
         clicks += more.size();
         for (LimitedClick click : more) {
             for (int i = 0; i < caches.size(); i++) {
-                caches.get(i).add(click.keys().get(i));
+                caches.get(i).add(click.keys().get(i), click.time());
             }
         }
     }
@@ -49,105 +46,44 @@ public final class LimitEvaluator {
         caches.forEach(cache -> cache.load(store));
     }
 
-    public Decision decide(LimitedClick click) {
-        List<LimitState> before = new ArrayList<>(caches.size());
-        for (Cache cache : caches) {
-            KeyState key = cache.byClick.get(decided);
-            before.add(new LimitState(key.usage, key.bans.all));
+    /** The state of each limit that the next click will meet. */
+    public List<LimitState> nextStates() {
+        List<LimitState> states = new ArrayList<>(caches.size());
+        for (LimitCache cache : caches) {
+            states.add(cache.stateOf(decided));
         }
+        return states;
+    }
+
+    public Decision decide(LimitedClick click) {
+        List<LimitState> before = nextStates();
         Tuple2<List<LimitState>, Decision> result = Limits.decide(limits, before, click);
         for (int i = 0; i < caches.size(); i++) {
-            KeyState key = caches.get(i).byClick.get(decided);
-            key.usage = result._1().get(i).usage();
-            key.bans.all = result._1().get(i).bans();
+            caches.get(i).update(decided, result._1().get(i));
         }
         decided++;
-        caches.get(result._2().limit()).tooLate += result._2().kind() == Decision.Kind.TOO_LATE ? 1 : 0;
+        int limit = result._2().limit();
+        if (result._2().kind() == Decision.Kind.TOO_LATE) {
+            caches.get(limit).noteTooLate();
+        } else if (result._2().kind() == Decision.Kind.OVER_LIMIT) {
+            LimitEvent.of(limits.get(limit), limit, click, before.get(limit), zone)
+                    .ifPresent(events::add);
+        }
         return result._2();
     }
 
     /** The size of the commit that each limit may make, under a name such as {@code limit spam}. */
     Map<String, Long> cellsByLimit() {
         return caches.stream()
-                .collect(Collectors.toMap(
-                        cache -> "limit " + cache.limit.name(),
-                        cache -> CommitSize.ofLimit(cache.byKey.size(), cache.keyLength, clicks)));
+                .collect(Collectors.toMap(cache -> "limit " + cache.limit.name(), cache -> cache.cellsWith(clicks)));
     }
 
     List<LimitChanges> changes() {
-        return caches.stream().map(Cache::changes).toList();
+        return caches.stream().map(LimitCache::changes).toList();
     }
 
-    /** The bans on one value, which all the keys that have that value share. The stored ones come first. */
-    private static final class Bans {
-        List<BanSpan> all = List.of();
-        int stored;
-    }
-
-    private static final class KeyState {
-        final Bans bans;
-        Usage stored = Usage.NONE;
-        Usage usage = Usage.NONE;
-
-        KeyState(Bans bans) {
-            this.bans = bans;
-        }
-    }
-
-    /** The state of one limit, as far as the batch touches it. */
-    private static final class Cache {
-        final Limit limit;
-        final Map<LimitKey, KeyState> byKey = new LinkedHashMap<>();
-        final List<KeyState> byClick = new ArrayList<>();
-        final Map<String, Bans> bansByValue = new LinkedHashMap<>();
-        final Bans neverBanned = new Bans();
-        long keyLength;
-        long tooLate;
-
-        Cache(Limit limit) {
-            this.limit = limit;
-        }
-
-        void add(LimitKey key) {
-            byClick.add(byKey.computeIfAbsent(key, this::newState));
-        }
-
-        private KeyState newState(LimitKey key) {
-            keyLength += CommitSize.lengthOf(key.values());
-            return new KeyState(limit.banValueOf(key)
-                    .map(value -> bansByValue.computeIfAbsent(value, unused -> new Bans()))
-                    .orElse(neverBanned));
-        }
-
-        void load(LimitStates store) {
-            Iterator<Usage> usages = store.usageOf(
-                            limit,
-                            byKey.keySet().stream().filter(LimitKey::isComplete).toList())
-                    .iterator();
-            byKey.forEach((key, state) -> {
-                state.stored = key.isComplete() ? usages.next() : Usage.NONE;
-                state.usage = state.stored;
-            });
-            Iterator<List<BanSpan>> stored =
-                    store.bansOn(limit, List.copyOf(bansByValue.keySet())).iterator();
-            for (Bans bans : bansByValue.values()) {
-                bans.all = stored.next();
-                bans.stored = bans.all.size();
-            }
-        }
-
-        LimitChanges changes() {
-            List<LimitChanges.KeyUsage> keys = byKey.entrySet().stream()
-                    .filter(key -> key.getKey().isComplete())
-                    .map(key -> new LimitChanges.KeyUsage(key.getKey(), key.getValue().stored, key.getValue().usage))
-                    .toList();
-            Map<String, List<BanSpan>> newBans = new LinkedHashMap<>();
-            bansByValue.forEach((value, bans) -> {
-                if (bans.all.size() > bans.stored) {
-                    newBans.put(value, bans.all.subList(bans.stored, bans.all.size()));
-                }
-            });
-            return new LimitChanges(limit, keys, newBans, tooLate);
-        }
+    /** The events of the clicks that have been decided, in log order. */
+    List<LimitEvent> events() {
+        return events;
     }
 }

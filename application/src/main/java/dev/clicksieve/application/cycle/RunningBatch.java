@@ -27,7 +27,7 @@ final class RunningBatch {
     RunningBatch(Job job, Committer committer, long maxCells, Set<String> openExpectations) {
         this.job = job;
         this.committer = committer;
-        this.limits = new LimitEvaluator(job.pipeline().limits());
+        this.limits = new LimitEvaluator(job.pipeline());
         this.processor = new PartProcessor(
                 job.pipeline(),
                 committer.nextBatch(),
@@ -67,6 +67,7 @@ final class RunningBatch {
                 processor.batch(),
                 tally,
                 limits.changes(),
+                limits.events(),
                 numbers.rejects(),
                 marks,
                 numbers.lines(),

@@ -151,7 +151,8 @@ public final class PlainEvaluator<T> implements Evaluator {
                 click.time(),
                 click.keys().stream()
                         .map(key -> distinctKeys.computeIfAbsent(key, Function.identity()))
-                        .toList());
+                        .toList(),
+                click.demands());
     }
 
     /** Reads each decision once beforehand, because {@link BulkLookups} may repeat the function that it is given. */

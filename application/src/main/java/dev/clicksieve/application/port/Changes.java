@@ -11,14 +11,18 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What one transaction writes. A store drops hashes first, then removes fields, then puts values. */
+/** What one transaction writes. A store drops hashes first, then removes fields, then puts values, and last appends to streams. */
 public final class Changes {
     private final @Nullable Guard guard;
     private final Set<String> drops = new LinkedHashSet<>();
     private final Map<String, List<byte[]>> removals = new LinkedHashMap<>();
     private final Map<String, List<byte[]>> puts = new LinkedHashMap<>();
 
+    private final List<Append> appends = new ArrayList<>();
     private boolean appliesWhenFull;
+
+    /** An entry for a stream, of which only so many of the latest are kept. */
+    public record Append(String stream, Map<String, String> entry, long mostKept) {}
 
     /**
      * A condition on a transaction: the field must have this value. An empty value means that the field must be absent.
@@ -63,6 +67,12 @@ public final class Changes {
         return put(hash, field.getBytes(UTF_8), value.toString().getBytes(UTF_8));
     }
 
+    /** Is only for a store that has {@link Store#streams}, and does not go with {@link #evenIfFull}. */
+    public Changes append(String stream, Map<String, String> entry, long mostKept) {
+        appends.add(new Append(stream, entry, mostKept));
+        return this;
+    }
+
     /** Asks a store that is full to apply these changes all the same, as they free room or write very little. */
     public Changes evenIfFull() {
         appliesWhenFull = true;
@@ -94,7 +104,11 @@ public final class Changes {
         return puts;
     }
 
+    public List<Append> appends() {
+        return appends;
+    }
+
     public boolean isEmpty() {
-        return drops.isEmpty() && removals.isEmpty() && puts.isEmpty();
+        return appends.isEmpty() && drops.isEmpty() && removals.isEmpty() && puts.isEmpty();
     }
 }

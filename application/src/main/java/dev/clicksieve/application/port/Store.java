@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 
@@ -70,6 +71,11 @@ public interface Store extends AutoCloseable {
      */
     boolean apply(Changes changes);
 
+    /** The store's streams, if it has any. Only a store that has them is given {@link Changes#appends}. */
+    default Optional<Streams> streams() {
+        return Optional.empty();
+    }
+
     /** Throws a {@link Refusal} if the store is set up in a way that would lose counts. Called when a run starts. */
     default void verify() {}
 
@@ -80,6 +86,15 @@ public interface Store extends AutoCloseable {
 
     @Override
     void close();
+
+    /** Lists of entries that other programs can follow. A stream is named, listed and dropped as a hash is. */
+    interface Streams {
+        /** Throws a {@link Refusal} if an entry could not be appended to this stream. It changes nothing. */
+        void verify(String stream);
+
+        /** The entries, oldest first. */
+        List<Map<String, String>> entries(String stream);
+    }
 
     /** Some fields of one hash. */
     record Fields(String hash, List<byte[]> names) {}

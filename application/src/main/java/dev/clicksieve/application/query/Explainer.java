@@ -10,18 +10,16 @@ import dev.clicksieve.application.state.StateStore;
 import dev.clicksieve.domain.format.RecordParser;
 import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.limit.Decision;
-import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.sieve.Judgement;
 import dev.clicksieve.domain.sieve.LogLine;
+import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Rules;
 import dev.clicksieve.domain.sieve.Sieve;
 import io.vavr.control.Either;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,14 +54,22 @@ final class Explainer implements AutoCloseable {
                         .orElseThrow()
                         .map(line.sieve()::limitKeysOf)
                         .toJavaOptional());
-        Iterator<Decision> decisions =
-                decide(clicks.stream().flatMap(Optional::stream).toList()).iterator();
+        LimitEvaluator limits = loaded(clicks.stream().flatMap(Optional::stream).toList());
         Map<String, Explanation> explanations = new LinkedHashMap<>();
         for (int i = 0; i < lines.size(); i++) {
-            Decision decision = clicks.get(i).isPresent() ? decisions.next() : Decision.PASSED;
+            Optional<LimitedClick> click = clicks.get(i);
+            List<String> usages = click.map(
+                            reached -> UsageText.ofEach(lookups.rules().pipeline(), reached, limits.nextStates()))
+                    .orElse(List.of());
+            Decision decision = click.map(limits::decide).orElse(Decision.PASSED);
             explanations.put(
                     lines.get(i).place(),
-                    lookups.map(List.of(lines.get(i)), line -> explain(line, decision))
+                    lookups.map(
+                                    List.of(lines.get(i)),
+                                    line -> explain(
+                                            line,
+                                            decision,
+                                            decision.kind() == Decision.Kind.BANNED ? List.of() : usages))
                             .get(0));
         }
         return explanations;
@@ -102,21 +108,20 @@ final class Explainer implements AutoCloseable {
         return lines;
     }
 
-    private Explanation explain(Line line, Decision decision) {
+    private Explanation explain(Line line, Decision decision, List<String> usages) {
         Judgement judgement = line.sieve().judge(line.line(), click -> decision).orElseThrow();
         return new Explanation(
-                new ExplanationSteps(lookups.rules(), judgement, line.ownFields(), results::isExpired).all());
+                new ExplanationSteps(lookups.rules(), judgement, line.ownFields(), usages, results::isExpired).all());
     }
 
     /** The store is asked only if a click reaches a limit. */
-    private List<Decision> decide(List<LimitedClick> clicks) {
-        List<Limit> limits = lookups.rules().pipeline().limits();
-        if (limits.isEmpty() || clicks.isEmpty()) {
-            return Collections.nCopies(clicks.size(), Decision.PASSED);
+    private LimitEvaluator loaded(List<LimitedClick> clicks) {
+        Pipeline pipeline = lookups.rules().pipeline();
+        LimitEvaluator limits = new LimitEvaluator(pipeline);
+        limits.add(clicks);
+        if (!pipeline.limits().isEmpty() && !clicks.isEmpty()) {
+            limits.load(results.limitStates());
         }
-        LimitEvaluator evaluator = new LimitEvaluator(limits);
-        evaluator.add(clicks);
-        evaluator.load(results.limitStates());
-        return clicks.stream().map(evaluator::decide).toList();
+        return limits;
     }
 }

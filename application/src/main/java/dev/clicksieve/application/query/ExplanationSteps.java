@@ -35,16 +35,24 @@ final class ExplanationSteps {
     private final Pipeline pipeline;
     private final Judgement judgement;
     private final Map<String, String> ownFields;
+    private final List<String> usages;
     private final Fate fate;
     private final Predicate<Cell> isExpired;
     private final List<Explanation.Step> steps = new ArrayList<>();
     private final Set<Table> shownTables = new HashSet<>();
 
-    ExplanationSteps(Rules rules, Judgement judgement, Map<String, String> ownFields, Predicate<Cell> isExpired) {
+    /** @param usages the {@link UsageText} of each limit, or none if the line is stopped before they are asked */
+    ExplanationSteps(
+            Rules rules,
+            Judgement judgement,
+            Map<String, String> ownFields,
+            List<String> usages,
+            Predicate<Cell> isExpired) {
         this.rules = rules;
         this.pipeline = rules.pipeline();
         this.judgement = judgement;
         this.ownFields = ownFields;
+        this.usages = usages;
         this.fate = judgement.fate();
         this.isExpired = isExpired;
     }
@@ -96,10 +104,8 @@ final class ExplanationSteps {
     private boolean passesLists() {
         for (Blacklist list : pipeline.blacklists()) {
             list.fields().forEach(this::showTableOf);
-            Optional<String> observed = judgement.observed().stream()
-                    .filter(seen -> seen.rule().equals(list.name()))
-                    .findFirst()
-                    .map(seen -> "matches entry " + SafeText.quoted(seen.entry()) + ", but only observes");
+            Optional<String> observed = observedBy(list.name())
+                    .map(entry -> "matches entry " + SafeText.quoted(entry) + ", but only observes");
             Optional<String> blocking = blockedBy(list.name()).map(entry -> "matches entry " + SafeText.quoted(entry));
             add("blacklist " + list.name(), blocking.or(() -> observed).orElseGet(() -> passes(list.only())));
             if (blocking.isPresent()) {
@@ -110,11 +116,14 @@ final class ExplanationSteps {
     }
 
     private boolean passesLimits() {
-        for (Limit limit : pipeline.limits()) {
+        for (int i = 0; i < pipeline.limits().size(); i++) {
+            Limit limit = pipeline.limits().get(i);
+            String usage = usages.isEmpty() || usages.get(i).isEmpty() ? "" : "; " + usages.get(i);
             limit.fields().forEach(this::showTableOf);
             blockedBy(limit.name())
+                    .or(() -> observedBy(limit.name()).map(reason -> reason + ", but only observes"))
                     .or(() -> Optional.of(passes(limit.only())).filter(unused -> fate instanceof Fate.Counted))
-                    .ifPresent(verdict -> add("limit " + limit.name(), verdict));
+                    .ifPresent(verdict -> add("limit " + limit.name(), verdict + usage));
         }
         return fate instanceof Fate.Counted;
     }
@@ -181,6 +190,13 @@ final class ExplanationSteps {
                                                 .orElseThrow()
                                                 .toPlainString()))
                 .collect(Collectors.joining());
+    }
+
+    private Optional<String> observedBy(String rule) {
+        return judgement.observed().stream()
+                .filter(seen -> seen.rule().equals(rule))
+                .findFirst()
+                .map(Fate.Observed::entry);
     }
 
     private Optional<String> blockedBy(String rule) {

@@ -9,6 +9,7 @@ import dev.clicksieve.application.state.CountReader;
 import dev.clicksieve.application.state.StateStore;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.sieve.Pipeline;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -82,6 +83,11 @@ public final class Results implements AutoCloseable {
     /** The latest rejected lines, oldest first. */
     public List<Reject> rejects() {
         return state.rejects();
+    }
+
+    /** The latest 100,000 starts of bans and spent budgets, oldest first. */
+    public List<LimitEvent> events() {
+        return state.events();
     }
 
     /** The bans of a limit that are remembered. Those that end last come first. */

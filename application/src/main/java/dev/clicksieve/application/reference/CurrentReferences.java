@@ -23,7 +23,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
@@ -185,7 +184,7 @@ public final class CurrentReferences<H> implements AutoCloseable {
     }
 
     private ReferenceLoader<H> loaderOf(Table table) {
-        Set<String> needed = job.pipeline().usedColumns(table);
+        NeededColumns needed = NeededColumns.of(job.pipeline(), table);
         if (table.origin() instanceof Origin.File origin) {
             ReferenceFile file = job.files().at(origin.location());
             return new FileLoader<>(
@@ -193,13 +192,13 @@ public final class CurrentReferences<H> implements AutoCloseable {
                     stamp -> load(
                             table.referenceKey(),
                             table.isMaxMindDatabase()
-                                    ? new MaxMindVersion(needed, file, stamp)
+                                    ? new MaxMindVersion(needed.names(), file, stamp)
                                     : table.matchesAddresses()
                                             ? new RangeTableVersion(table, needed, file, origin, stamp)
                                             : new TableVersion(table.key(), needed, file, origin, stamp)));
         }
         if (table.origin() instanceof Origin.Given given) {
-            TableVersion.requireColumns(table, Table.columnsOf(given.reference()), needed);
+            needed.requireAmong(Table.columnsOf(given.reference()), table);
             return fixed(table.referenceKey(), given.reference(), List.of(), List.of());
         }
         return state.references().loaderOf(table, broadcaster);

@@ -13,9 +13,7 @@ import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.web.IpRange;
 import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** A version of a table file whose keys are ranges of addresses. */
@@ -26,11 +24,10 @@ final class RangeTableVersion extends WholeTableVersion {
     private final int lastColumn;
 
     RangeTableVersion(
-            Table table, Set<String> needed, ReferenceFile file, Origin.File origin, ReferenceFile.Stamp stamp) {
+            Table table, NeededColumns needed, ReferenceFile file, Origin.File origin, ReferenceFile.Stamp stamp) {
         super(file, stamp);
-        Set<String> columns = new LinkedHashSet<>(needed);
-        Stream.of(table.lastKey()).filter(last -> !last.isEmpty()).forEach(columns::add);
-        csv = new TableVersion(table.key(), columns, file, origin, stamp);
+        csv = new TableVersion(
+                table.key(), table.lastKey().isEmpty() ? needed : needed.and(table.lastKey()), file, origin, stamp);
         lastColumn = Case.indexOf(csv.columns(), table.lastKey());
     }
 

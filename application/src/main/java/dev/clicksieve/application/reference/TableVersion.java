@@ -8,9 +8,6 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.table.Lookup;
-import dev.clicksieve.domain.table.Table;
-import dev.clicksieve.domain.text.Case;
-import dev.clicksieve.domain.text.SafeText;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -22,22 +19,14 @@ import java.util.stream.Stream;
 /** A version of a table file. */
 public final class TableVersion extends FileVersion {
     private final ReferenceFile.TableFile table;
+    private final NeededColumns needed;
 
     /** Reads the header, and refuses one that lacks the key column or a needed column. */
     public TableVersion(
-            String keyColumn, Set<String> needed, ReferenceFile file, Origin.File origin, ReferenceFile.Stamp stamp) {
+            String keyColumn, NeededColumns needed, ReferenceFile file, Origin.File origin, ReferenceFile.Stamp stamp) {
         super(file, stamp);
-        this.table = file.table(origin, keyColumn, needed);
-    }
-
-    /** Refuses a table that lacks a column which the pipeline uses. */
-    public static void requireColumns(Table table, List<String> columns, Set<String> needed) {
-        for (String column : needed) {
-            if (Case.indexOf(columns, column) < 0) {
-                throw new Refusal("table " + table.name() + " has no column " + SafeText.quoted(column) + "; it has "
-                        + String.join(", ", columns));
-            }
-        }
+        this.table = file.table(origin, keyColumn, needed.names());
+        this.needed = needed;
     }
 
     public List<String> columns() {
@@ -51,7 +40,8 @@ public final class TableVersion extends FileVersion {
 
     @Override
     Stream<Entry> read() {
-        return table.rows();
+        List<String> columns = columns();
+        return table.rows().map(row -> needed.requireNumbers(columns, row, file));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.clicksieve.application.state;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.domain.expectation.Evidence;
 import dev.clicksieve.domain.ledger.Reject;
+import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.sieve.Tally;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ public record BatchCommit(
         Output.Commit id,
         Tally tally,
         List<LimitChanges> limits,
+        List<LimitEvent> events,
         List<Reject> rejects,
         Map<String, String> marks,
         Map<String, Long> lineNumbers,

@@ -10,7 +10,7 @@ import java.util.Map;
 /**
  * What one batch has done to the state of one limit.
  *
- * @param keys every complete key that the batch has met, whether or not its usage has changed
+ * @param keys every key that the batch has used in a window that is remembered, whether or not its usage has changed
  * @param newBans by the value that is banned
  * @param tooLate how many clicks the limit has rejected because it had forgotten their windows
  */

@@ -13,6 +13,7 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.LimitEvent;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -63,6 +64,9 @@ public interface StateStore extends AutoCloseable {
 
     /** The latest rejected lines, oldest first. */
     List<Reject> rejects();
+
+    /** The latest events of the limits, oldest first. */
+    List<LimitEvent> events();
 
     /** What is wrong with the store now, and the warnings that runs have left in the last week. */
     List<String> notices();

@@ -16,7 +16,7 @@ class LimitDecisionsTest {
     private static LimitDecisions decisions(Function<LimitedClick, Decision> decide, long... offsets) {
         return new LimitDecisions(
                 Arrays.stream(offsets)
-                        .mapToObj(offset -> new LimitedClick(offset, Instant.EPOCH, List.of()))
+                        .mapToObj(offset -> new LimitedClick(offset, Instant.EPOCH, List.of(), List.of()))
                         .toList(),
                 decide);
     }
@@ -24,11 +24,11 @@ class LimitDecisionsTest {
     @Test
     void everyDecisionAboutEveryLimitComesBackFromItsByte() {
         for (Decision.Kind kind : Decision.Kind.values()) {
-            Function<LimitedClick, Decision> decide = click -> new Decision(kind, (int) click.offset());
+            Function<LimitedClick, Decision> decide = click -> new Decision(kind, (int) click.offset(), click.offset());
             LimitDecisions.Cursor cursor = decisions(decide, 0, Limit.MOST - 1).new Cursor();
 
             assertThat(List.of(cursor.apply(0), cursor.apply(Limit.MOST - 1)))
-                    .containsExactly(new Decision(kind, 0), new Decision(kind, Limit.MOST - 1));
+                    .containsExactly(new Decision(kind, 0), new Decision(kind, Limit.MOST - 1, Limit.MOST - 1));
             cursor.requireSameClicks();
         }
     }

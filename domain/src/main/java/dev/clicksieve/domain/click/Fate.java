@@ -26,7 +26,7 @@ public sealed interface Fate extends Serializable {
      */
     record Blocked(Place place, Click click, String rule, String entry) implements OfClick {}
 
-    /** A list that only observes has matched the click, which goes on. */
+    /** A list or a limit that only observes would have blocked the click, which goes on. */
     record Observed(Place place, Click click, String rule, String entry) implements OfClick {}
 
     /**

@@ -30,6 +30,7 @@ public final class Expectations {
                         pipeline.blacklists().stream()
                                 .filter(list -> list.match() == Match.IP)
                                 .map(ListSeesAddresses::new),
+                        pipeline.limits().stream().flatMap(limit -> LimitSeesNumbers.of(limit, pipeline)),
                         OnlyHolds.ofRules(pipeline))
                 .flatMap(some -> some);
         return Stream.concat(

@@ -4,8 +4,9 @@ package dev.clicksieve.domain.limit;
  * What the limits have decided about one click.
  *
  * @param limit the index of the limit that has stopped the click, or 0 if the click has passed
+ * @param observers has a bit for the index of each limit that would have blocked the click, but only observes
  */
-public record Decision(Kind kind, int limit) {
+public record Decision(Kind kind, int limit, long observers) {
     public static final Decision PASSED = new Decision(Kind.PASSED, 0);
 
     /** Whether the click has passed, and if not, why. */
@@ -14,5 +15,14 @@ public record Decision(Kind kind, int limit) {
         OVER_LIMIT,
         BANNED,
         TOO_LATE
+    }
+
+    /** Makes a decision that no limit has merely observed. */
+    public Decision(Kind kind, int limit) {
+        this(kind, limit, 0);
+    }
+
+    public boolean isObservedBy(int index) {
+        return (observers >>> index & 1) != 0;
     }
 }

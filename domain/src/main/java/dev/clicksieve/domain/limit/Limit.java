@@ -1,5 +1,6 @@
 package dev.clicksieve.domain.limit;
 
+import dev.clicksieve.domain.click.FieldFormats;
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
@@ -9,36 +10,44 @@ import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.time.Durations;
 import dev.clicksieve.domain.time.Windows;
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Of the clicks with one key in one window, lets the first {@code max} pass and blocks the others. A click that lacks a
- * value of the key is not limited. Start with {@link #of}.
+ * Blocks the clicks of a key that are over a maximum. A click that lacks a value of the key is not limited. Start with {@link #of}, {@link #within} or {@link #budget}.
  *
- * @param banField the {@code by} field whose value is banned by the first click over the limit, or empty text for no
- *     ban
+ * @param per the length of the windows, or of the spans if the limit slides
+ * @param slides whether the maximum holds in every span of that length, and not just in each window
+ * @param sum the field that a budget adds up, or empty text for a limit on clicks
+ * @param banField the {@code by} field whose value is banned by the first click over the limit, or empty text for no ban
  * @param banFor how long the ban lasts, from that click's time on
  * @param remember how long a window is kept once it is over and untouched; zero for the default
+ * @param observes whether the limit only counts what it would block
  * @param only a line that fails one of these passes the limit and its bans untouched
  */
 public record Limit(
         String name,
         List<String> by,
-        long max,
+        Max max,
         Duration per,
+        boolean slides,
+        String sum,
         String banField,
         Duration banFor,
         Duration remember,
+        boolean observes,
         List<Only> only)
         implements Serializable {
-    /** The most limits in a pipeline, so that a decision about a click fits into one byte. */
+    /** The most limits in a pipeline, so that a decision about a click fits into one byte, and its observers into a word. */
     public static final int MOST = 60;
 
     /** A limit without {@code remember} that holds more keys than this forgets its oldest windows early. */
@@ -47,26 +56,98 @@ public record Limit(
     private static final Duration USUAL_RETENTION = Duration.ofDays(7);
     private static final Duration SHORTEST_RETENTION = Duration.ofHours(1);
 
+    /** Lets the first clicks of each key in each window pass. The length may be a multiple of {@link Windows#MONTH}. */
     public static Limit of(String name, long max, Duration per, String... by) {
-        return new Limit(name, List.of(by), max, per, "", Duration.ZERO, Duration.ZERO, List.of());
+        return plain(name, by, BigDecimal.valueOf(max), per, false, "");
+    }
+
+    /** Lets a click pass unless some span of this length would then hold more than the maximum of its key. */
+    public static Limit within(String name, long max, Duration span, String... by) {
+        return plain(name, by, BigDecimal.valueOf(max), span, true, "");
+    }
+
+    /** Lets a click pass if the sum of a field over its key's passed clicks in its window stays within the maximum. */
+    public static Limit budget(String name, String sum, BigDecimal max, Duration per, String... by) {
+        return plain(name, by, max, per, false, sum);
+    }
+
+    private static Limit plain(String name, String[] by, BigDecimal max, Duration per, boolean slides, String sum) {
+        return new Limit(
+                name,
+                List.of(by),
+                new Max.Fixed(max),
+                per,
+                slides,
+                sum,
+                "",
+                Duration.ZERO,
+                Duration.ZERO,
+                false,
+                List.of());
+    }
+
+    /** Takes the maximum from a field of each click, in place of the fixed one. */
+    public Limit maxFrom(String field) {
+        return new Limit(
+                name, by, new Max.OfField(field), per, slides, sum, banField, banFor, remember, observes, only);
     }
 
     public Limit banning(String field, Duration span) {
-        return new Limit(name, by, max, per, field, span, remember, only);
+        return new Limit(name, by, max, per, slides, sum, field, span, remember, observes, only);
     }
 
     public Limit remembering(Duration span) {
-        return new Limit(name, by, max, per, banField, banFor, span, only);
+        return new Limit(name, by, max, per, slides, sum, banField, banFor, span, observes, only);
+    }
+
+    public Limit observing() {
+        return new Limit(name, by, max, per, slides, sum, banField, banFor, remember, true, only);
     }
 
     /** Applies the limit only to the lines whose value of a field passes a test. */
     public Limit only(String field, Condition condition) {
-        return new Limit(name, by, max, per, banField, banFor, remember, new Only(field, condition).appendedTo(only));
+        return new Limit(
+                name,
+                by,
+                max,
+                per,
+                slides,
+                sum,
+                banField,
+                banFor,
+                remember,
+                observes,
+                new Only(field, condition).appendedTo(only));
+    }
+
+    public boolean bans() {
+        return !banField.isEmpty();
+    }
+
+    public boolean isBudget() {
+        return !sum.isEmpty();
+    }
+
+    /** Whether the limit can give a {@link LimitEvent}. */
+    public boolean hasEvents() {
+        return !observes && (bans() || isBudget());
+    }
+
+    public Optional<String> maxField() {
+        return max instanceof Max.OfField ofField ? Optional.of(ofField.field()) : Optional.empty();
+    }
+
+    /** The fields that {@link #demandOf} reads. */
+    public List<String> demandFields() {
+        return Stream.concat(Stream.of(sum).filter(unused -> isBudget()), maxField().stream())
+                .toList();
     }
 
     /** Every field that the limit reads. */
     public List<String> fields() {
-        return Stream.concat(Only.fieldsOf(only), by.stream()).toList();
+        return Stream.of(Only.fieldsOf(only), by.stream(), demandFields().stream())
+                .flatMap(fields -> fields)
+                .toList();
     }
 
     /** How long a window must have been over and untouched to be forgotten, while the limit holds so many keys. */
@@ -76,15 +157,65 @@ public record Limit(
                 : remember;
     }
 
-    public boolean bans() {
-        return !banField.isEmpty();
+    /** The windows that usage is kept by. Those of a sliding limit are whole minutes and at least two spans long, so that the spans around a click reach at most one other window. */
+    public Windows windows(ZoneId zone) {
+        return slides
+                ? new Windows(Duration.ofMinutes((2 * per.toMillis() + 59_999) / 60_000), ZoneOffset.UTC)
+                : new Windows(per, zone);
+    }
+
+    /** When the last click has come whose decision depends on a window that ends here, if clicks come in order. */
+    public Instant lastUseOf(Instant end) {
+        return slides ? end.plus(per) : end;
     }
 
     /** The key and the window that a click counts against. */
     public LimitKey keyOf(Fields click, Instant time, ZoneId zone) {
         return new LimitKey(
-                new Windows(per, zone).startOf(time.getEpochSecond()),
+                windows(zone).startOf(time.getEpochSecond()),
                 by.stream().map(click::get).toList());
+    }
+
+    /** The same key in the window before or after, if a span around the click reaches into that. */
+    public Optional<LimitKey> neighbourOf(LimitKey key, Instant time) {
+        Duration reach = per.minusMillis(1);
+        return !slides
+                ? Optional.empty()
+                : Stream.of(time.minus(reach), time.plus(reach))
+                        .map(end -> windows(ZoneOffset.UTC).startOf(end.getEpochSecond()))
+                        .filter(start -> start != key.window())
+                        .findFirst()
+                        .map(start -> new LimitKey(start, key.values()));
+    }
+
+    /** A value that is negative or no number adds nothing to a budget. */
+    public Demand demandOf(Fields click, FieldFormats formats) {
+        Function<String, Optional<BigDecimal>> numberIn =
+                field -> formats.decimalMarkOf(field).parse(click.get(field));
+        return new Demand(
+                isBudget()
+                        ? numberIn.apply(sum)
+                                .filter(value -> value.signum() > 0)
+                                .orElse(BigDecimal.ZERO)
+                        : BigDecimal.ONE,
+                max instanceof Max.Fixed fixed
+                        ? fixed.value()
+                        : maxField().flatMap(numberIn).orElse(null));
+    }
+
+    /** The usage of a key that has had no click. */
+    public Usage noUsage() {
+        return slides ? Usage.Times.NONE : isBudget() ? Usage.Spend.NONE : Usage.Clicks.NONE;
+    }
+
+    boolean admits(Demand demand, Instant time, LimitState state) {
+        if (slides) {
+            return PassedClicks.around(time, state).haveRoomFor(demand, time, per);
+        }
+        return demand.fitsBeside(
+                state.usage() instanceof Usage.Spend spend
+                        ? spend.sum()
+                        : BigDecimal.valueOf(((Usage.Clicks) state.usage()).passed()));
     }
 
     /** The value that a ban of this limit would be about, unless the limit has no ban or that value is missing. */
@@ -96,9 +227,14 @@ public record Limit(
 
     /** Says in words why the limit has blocked a click that has these values. */
     public String reasonFor(Decision.Kind kind, UnaryOperator<String> valueOfField) {
-        return kind == Decision.Kind.BANNED
-                ? banField + " " + valueOfField.apply(banField) + " is banned"
-                : "more than " + max + " in " + Durations.format(per);
+        if (kind == Decision.Kind.BANNED) {
+            return banField + " " + valueOfField.apply(banField) + " is banned";
+        }
+        String most = max instanceof Max.Fixed fixed
+                ? fixed.value().toPlainString()
+                : valueOfField.apply(maxField().orElseThrow());
+        return "more than " + most + (isBudget() ? " of " + sum : "") + (slides ? " within " : " in ")
+                + Durations.format(per);
     }
 
     /** The rejection of a click whose window the limit has forgotten. */

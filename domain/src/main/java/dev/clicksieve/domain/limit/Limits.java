@@ -2,73 +2,121 @@ package dev.clicksieve.domain.limit;
 
 import io.vavr.Tuple;
 import io.vavr.Tuple2;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The rule of all limits together. Applied to clicks in log order, it gives the same result however the log is cut. */
 public final class Limits {
-    private Limits() {}
+    private final List<Limit> limits;
+    private final List<LimitState> states;
+    private final LimitedClick click;
+    private long observers;
+
+    private Limits(List<Limit> limits, List<LimitState> states, LimitedClick click) {
+        this.limits = limits;
+        this.states = new ArrayList<>(states);
+        this.click = click;
+    }
 
     /**
-     * Decides about one click, and returns the states that it leaves. A click that is banned or too late uses no
-     * allowance. Any other click meets the limits in order, and uses an allowance of each limit that it passes.
+     * Decides about one click, and returns the states that it leaves. Bans come first. Then the click meets the limits on clicks in order, and uses an allowance of each that it passes. Budgets come last, and are charged only if the click fits them all. A click that is banned or too late uses nothing. A limit that observes keeps its state as if it blocked, and stops no click.
      *
-     * @param states one for each limit, with {@link Usage#NONE} if the click's key lacks a value
+     * @param states one for each limit
      */
     public static Tuple2<List<LimitState>, Decision> decide(
             List<Limit> limits, List<LimitState> states, LimitedClick click) {
-        Optional<Decision> refusal = banned(states, click.time()).or(() -> tooLate(limits, states));
-        if (refusal.isPresent()) {
-            return Tuple.of(states, refusal.get());
-        }
-        List<LimitState> after = new ArrayList<>(states);
-        for (int i = 0; i < limits.size(); i++) {
-            LimitState state = states.get(i);
-            if (!hasAllowance(limits.get(i), state)) {
-                after.set(i, exceeded(limits.get(i), state, click.time()));
-                return Tuple.of(after, new Decision(Decision.Kind.OVER_LIMIT, i));
-            } else if (click.keys().get(i).isComplete()) {
-                after.set(i, new LimitState(new Usage(state.usage().passed() + 1, false, false), state.bans()));
-            }
-        }
-        return Tuple.of(after, Decision.PASSED);
+        Limits next = new Limits(limits, states, click);
+        Decision decision = next.bans()
+                .or(next::limitsOnClicks)
+                .or(next::budgets)
+                .orElseGet(() -> new Decision(Decision.Kind.PASSED, 0, next.observers));
+        return Tuple.of(decision.kind() == Decision.Kind.TOO_LATE ? states : next.states, decision);
     }
 
-    private static Optional<Decision> banned(List<LimitState> states, Instant time) {
-        for (int i = 0; i < states.size(); i++) {
-            for (BanSpan ban : states.get(i).bans()) {
-                if (ban.covers(time)) {
-                    return Optional.of(new Decision(Decision.Kind.BANNED, i));
-                }
+    private Optional<Decision> bans() {
+        for (int i = 0; i < limits.size(); i++) {
+            if (states.get(i).isBannedAt(click.time()) && blocks(i)) {
+                return Optional.of(new Decision(Decision.Kind.BANNED, i, observers));
             }
         }
         return Optional.empty();
     }
 
-    /** A click is too late only for a limit that it would reach, which it does not if an earlier limit blocks it. */
-    private static Optional<Decision> tooLate(List<Limit> limits, List<LimitState> states) {
-        for (int i = 0; i < limits.size() && hasAllowance(limits.get(i), states.get(i)); i++) {
-            if (states.get(i).usage().isForgotten()) {
+    private Optional<Decision> limitsOnClicks() {
+        for (int i = 0; i < limits.size(); i++) {
+            if (!limits.get(i).isBudget()) {
+                Optional<Decision> stop =
+                        isTooLateFor(i) ? Optional.of(new Decision(Decision.Kind.TOO_LATE, i)) : judge(i);
+                if (stop.isPresent()) {
+                    return stop;
+                }
+                charge(i);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Decision> budgets() {
+        for (int i = 0; i < limits.size(); i++) {
+            if (limits.get(i).isBudget() && isTooLateFor(i)) {
                 return Optional.of(new Decision(Decision.Kind.TOO_LATE, i));
             }
         }
+        for (int i = 0; i < limits.size(); i++) {
+            Optional<Decision> stop = limits.get(i).isBudget() ? judge(i) : Optional.empty();
+            if (stop.isPresent()) {
+                return stop;
+            }
+        }
+        for (int i = 0; i < limits.size(); i++) {
+            if (limits.get(i).isBudget()) {
+                charge(i);
+            }
+        }
         return Optional.empty();
     }
 
-    private static boolean hasAllowance(Limit limit, LimitState state) {
-        return state.usage().passed() < limit.max();
+    /** Returns the decision if the limit blocks the click, and notes any excess in its state. */
+    private Optional<Decision> judge(int i) {
+        Limit limit = limits.get(i);
+        LimitState state = states.get(i);
+        if (!applies(i) || limit.admits(click.demands().get(i), click.time(), state)) {
+            return Optional.empty();
+        }
+        state.usage()
+                .exceededBy(click.demands().get(i))
+                .map(state::with)
+                .ifPresent(exceeded -> states.set(
+                        i,
+                        limit.bans()
+                                ? exceeded.with(
+                                        new BanSpan(click.time(), click.time().plus(limit.banFor())))
+                                : exceeded));
+        return blocks(i) ? Optional.of(new Decision(Decision.Kind.OVER_LIMIT, i, observers)) : Optional.empty();
     }
 
-    private static LimitState exceeded(Limit limit, LimitState state, Instant time) {
-        if (state.usage().isExceeded()) {
-            return state;
+    private void charge(int i) {
+        if (applies(i)) {
+            states.set(
+                    i,
+                    states.get(i)
+                            .with(states.get(i).usage().plus(click.demands().get(i), click.time())));
         }
-        Stream<BanSpan> ban = limit.bans() ? Stream.of(new BanSpan(time, time.plus(limit.banFor()))) : Stream.empty();
-        return new LimitState(
-                new Usage(state.usage().passed(), true, false),
-                Stream.concat(state.bans().stream(), ban).toList());
+    }
+
+    private boolean isTooLateFor(int i) {
+        return states.get(i).isForgotten() && !limits.get(i).observes();
+    }
+
+    /** A limit that observes is done with a click once it would have blocked it. */
+    private boolean applies(int i) {
+        return click.keys().get(i).isComplete() && !states.get(i).isForgotten() && (observers >>> i & 1) == 0;
+    }
+
+    /** Whether a limit that the click has failed stops it. If the limit only observes, that is noted instead. */
+    private boolean blocks(int i) {
+        observers |= limits.get(i).observes() ? 1L << i : 0;
+        return !limits.get(i).observes();
     }
 }

@@ -1,12 +1,91 @@
 package dev.clicksieve.domain.limit;
 
-/**
- * How much of its allowance one key has used in one window.
- *
- * @param isExceeded whether a click has been blocked since the last one passed; only the first such click causes a ban
- * @param isForgotten whether the window once existed and has been deleted, so that nothing is known of the key
- */
-public record Usage(long passed, boolean isExceeded, boolean isForgotten) {
-    public static final Usage NONE = new Usage(0, false, false);
-    public static final Usage FORGOTTEN = new Usage(0, false, true);
+import io.vavr.collection.Vector;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** How much of its allowance one key has used in one window. Each kind of limit has its own kind of usage. */
+public sealed interface Usage {
+    /** The usage after a click has passed. */
+    Usage plus(Demand demand, Instant time);
+
+    /** The usage after a click has been blocked, or nothing if that is no news. Only news starts a ban or an event. */
+    Optional<Usage> exceededBy(Demand demand);
+
+    /**
+     * The usage of a limit on the clicks in a window.
+     *
+     * @param isExceeded whether a click has been blocked since the last one passed
+     */
+    record Clicks(long passed, boolean isExceeded) implements Usage {
+        public static final Clicks NONE = new Clicks(0, false);
+
+        @Override
+        public Usage plus(Demand demand, Instant time) {
+            return new Clicks(passed + 1, false);
+        }
+
+        @Override
+        public Optional<Usage> exceededBy(Demand demand) {
+            return isExceeded ? Optional.empty() : Optional.of(new Clicks(passed, true));
+        }
+    }
+
+    /**
+     * The usage of a budget.
+     *
+     * @param exceededMaxes each {@link Demand#maxText} under which a click has been blocked
+     */
+    record Spend(BigDecimal sum, List<String> exceededMaxes) implements Usage {
+        public static final Spend NONE = new Spend(BigDecimal.ZERO, List.of());
+
+        @Override
+        public Usage plus(Demand demand, Instant time) {
+            return new Spend(sum.add(demand.amount()), exceededMaxes);
+        }
+
+        @Override
+        public Optional<Usage> exceededBy(Demand demand) {
+            return exceededMaxes.contains(demand.maxText())
+                    ? Optional.empty()
+                    : Optional.of(new Spend(
+                            sum,
+                            Stream.concat(exceededMaxes.stream(), Stream.of(demand.maxText()))
+                                    .toList()));
+        }
+    }
+
+    /** The usage of a sliding limit: the times of the passed clicks, in epoch milliseconds and in ascending order. */
+    record Times(Vector<Long> millis) implements Usage {
+        public static final Times NONE = new Times(Vector.empty());
+
+        @Override
+        public Usage plus(Demand demand, Instant time) {
+            int place = countUpTo(time.toEpochMilli());
+            return new Times(millis.take(place).append(time.toEpochMilli()).appendAll(millis.drop(place)));
+        }
+
+        /** A sliding limit has no window to be exceeded once in, so each click that gets past its bans is news. */
+        @Override
+        public Optional<Usage> exceededBy(Demand demand) {
+            return Optional.of(this);
+        }
+
+        /** How many of the times are not later than this one. */
+        int countUpTo(long time) {
+            int low = 0;
+            for (int high = millis.size(); low < high; ) {
+                int middle = (low + high) >>> 1;
+                if (millis.get(middle) <= time) {
+                    low = middle + 1;
+                } else {
+                    high = middle;
+                }
+            }
+            return low;
+        }
+    }
 }

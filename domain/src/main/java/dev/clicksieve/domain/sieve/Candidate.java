@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * A line that has been parsed, and that no rule has stopped so far.
  *
  * @param parsed the line's own fields in order, as they are shown
- * @param observed what the lists that only observe have said of it
+ * @param observed what the rules that only observe have said of it
  */
 public record Candidate(
         LogLine line, Map<String, String> parsed, Fields fields, Instant time, List<Fate.Observed> observed) {

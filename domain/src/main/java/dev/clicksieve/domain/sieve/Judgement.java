@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * Everything that the rules have decided about one line.
  *
  * @param fields has no values if the line could not be parsed
- * @param observed the matches of the lists that only observe
+ * @param observed what the rules that only observe would have blocked it for
  * @param increments what the line adds to the counts that take it
  */
 public record Judgement(

@@ -148,6 +148,13 @@ public record Pipeline(
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
+    /** The columns of a table that a limit takes its maximum from. */
+    public Set<String> maxColumns(Table table) {
+        return limits.stream()
+                .flatMap(limit -> limit.maxField().flatMap(table::columnOf).stream())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
     /** The reference keys of all lists and tables, in the order in which a line first needs each. */
     public List<String> referenceOrder() {
         return Stream.of(

@@ -10,6 +10,7 @@ import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.Max;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Case;
@@ -17,6 +18,7 @@ import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.Timing;
 import io.vavr.collection.Seq;
 import io.vavr.control.Validation;
+import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -130,8 +132,24 @@ final class PipelineValidator {
         conditions(path + ".only", limit.only());
         require(!limit.by().isEmpty(), path + ".by", "needs at least one field");
         limit.by().forEach(field -> field(path + ".by", field));
-        require(limit.max() > 0, path + ".max", "must be at least 1");
-        window(path + ".per", limit.per());
+        limit.maxField().ifPresent(field -> field(path + ".max", field));
+        if (limit.max() instanceof Max.Fixed fixed) {
+            BigDecimal max = fixed.value().stripTrailingZeros();
+            require(
+                    max.signum() > 0 && (limit.isBudget() || max.scale() <= 0),
+                    path + ".max",
+                    limit.isBudget() ? "must be more than 0" : "must be a whole number from 1");
+        }
+        if (limit.slides()) {
+            require(limit.per().toMillis() > 0, path + ".within", "must be longer than zero");
+        } else {
+            window(path + ".per", limit.per());
+        }
+        if (limit.isBudget()) {
+            field(path + ".sum", limit.sum());
+            require(!limit.slides(), path + ".within", "cannot be given for a budget, which has windows; use per");
+            require(!limit.bans(), path + ".ban", "cannot be given for a budget");
+        }
         require(!limit.remember().isNegative(), path + ".remember", "cannot be negative");
         if (limit.bans()) {
             require(limit.by().contains(limit.banField()), path + ".ban.field", "must be one of the limit's by fields");

@@ -13,7 +13,9 @@ import dev.clicksieve.domain.format.RecordParser;
 import dev.clicksieve.domain.ledger.Place;
 import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.limit.Decision;
+import dev.clicksieve.domain.limit.Demand;
 import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.LimitKey;
 import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.limit.Limits;
 import dev.clicksieve.domain.table.Table;
@@ -22,6 +24,7 @@ import dev.clicksieve.domain.time.TimeRule;
 import dev.clicksieve.domain.time.Timing;
 import io.vavr.control.Either;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,15 +93,14 @@ public final class Sieve {
 
     /** What the limits need to know of a click. To a limit whose {@code only} it fails, it shows no values. */
     public LimitedClick limitKeysOf(Candidate click) {
-        return new LimitedClick(
-                click.line().place().offset(),
-                click.time(),
-                pipeline.limits().stream()
-                        .map(limit -> limit.keyOf(
-                                holds(limit.only(), click.fields()) ? click.fields() : Fields.NONE,
-                                click.time(),
-                                pipeline.zone()))
-                        .toList());
+        List<LimitKey> keys = new ArrayList<>();
+        List<Demand> demands = new ArrayList<>();
+        for (Limit limit : pipeline.limits()) {
+            Fields shown = holds(limit.only(), click.fields()) ? click.fields() : Fields.NONE;
+            keys.add(limit.keyOf(shown, click.time(), pipeline.zone()));
+            demands.add(limit.demandOf(shown, pipeline));
+        }
+        return new LimitedClick(click.line().place().offset(), click.time(), keys, demands);
     }
 
     private Optional<Either<Judgement, Candidate>> parse(LogLine line) {
@@ -142,14 +144,22 @@ public final class Sieve {
     }
 
     private Either<Judgement, Candidate> limits(Candidate click, Decision decision) {
-        if (decision.equals(Decision.PASSED)) {
-            return Either.right(click);
+        Candidate seen = click;
+        for (int i = 0; i < pipeline.limits().size(); i++) {
+            Limit observer = pipeline.limits().get(i);
+            seen = decision.isObservedBy(i)
+                    ? seen.observedBy(
+                            observer.name(), observer.reasonFor(Decision.Kind.OVER_LIMIT, click.fields()::get))
+                    : seen;
+        }
+        if (decision.kind() == Decision.Kind.PASSED) {
+            return Either.right(seen);
         }
         Limit limit = pipeline.limits().get(decision.limit());
         return Either.left(
                 decision.kind() == Decision.Kind.TOO_LATE
-                        ? click.rejected(limit.tooLate())
-                        : block(click, limit.name(), limit.reasonFor(decision.kind(), click.fields()::get)));
+                        ? seen.rejected(limit.tooLate())
+                        : block(seen, limit.name(), limit.reasonFor(decision.kind(), click.fields()::get)));
     }
 
     /** The click with the derived fields and every column of every table added to its own fields. */

@@ -27,6 +27,11 @@ public final class FieldValues {
         return value.isEmpty() || value.equals("-");
     }
 
+    /** Writes a key so that any client can read it: as the value itself for one field, and else as a JSON array. */
+    public static String keyText(List<String> key) {
+        return key.size() == 1 ? key.get(0) : Json.write(key);
+    }
+
     /** Orders keys of several values by their first value that differs. */
     public static int compare(List<String> some, List<String> others) {
         return Arrays.compare(some.toArray(String[]::new), others.toArray(String[]::new));

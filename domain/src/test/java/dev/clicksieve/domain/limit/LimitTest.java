@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.clicksieve.domain.Judged;
 import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.sieve.Judgement;
 import dev.clicksieve.domain.sieve.LogLine;
@@ -11,13 +12,23 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Sieve;
 import dev.clicksieve.domain.time.Timing;
 import io.vavr.Tuple;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LimitTest {
     private static final Duration MINUTE = Duration.ofMinutes(1);
@@ -33,11 +44,17 @@ class LimitTest {
 
     private static LimitedClick clickAt(long second, int limits) {
         return new LimitedClick(
-                0, Instant.ofEpochSecond(second), Collections.nCopies(limits, new LimitKey(0, List.of("ann", "x"))));
+                0,
+                Instant.ofEpochSecond(second),
+                Collections.nCopies(limits, new LimitKey(0, List.of("ann", "x"))),
+                Stream.of(1, 2)
+                        .skip(2L - limits)
+                        .map(max -> new Demand(BigDecimal.ONE, new BigDecimal(max)))
+                        .toList());
     }
 
     private static LimitState used(long passed, boolean isExceeded) {
-        return new LimitState(new Usage(passed, isExceeded, false), List.of());
+        return LimitState.of(new Usage.Clicks(passed, isExceeded));
     }
 
     @Test
@@ -94,7 +111,7 @@ class LimitTest {
         BanSpan ban = new BanSpan(Instant.ofEpochSecond(7), Instant.ofEpochSecond(107));
 
         assertThat(Limits.decide(List.of(SPAM), List.of(used(2, false)), clickAt(7, 1)))
-                .isEqualTo(Tuple.of(List.of(new LimitState(new Usage(2, true, false), List.of(ban))), over));
+                .isEqualTo(Tuple.of(List.of(used(2, true).with(ban)), over));
         assertThat(Limits.decide(List.of(SPAM), List.of(used(2, true)), clickAt(7, 1)))
                 .isEqualTo(Tuple.of(List.of(used(2, true)), over));
     }
@@ -108,10 +125,10 @@ class LimitTest {
     @Test
     void aClickIsTooLateOnlyForALimitThatItReachesAndThenUsesNoAllowance() {
         List<Limit> limits = List.of(Limit.of("first", 1, MINUTE, "user", "ad"), SPAM);
-        LimitState forgotten = new LimitState(Usage.FORGOTTEN, List.of());
+        LimitState forgotten = new LimitState(Usage.Clicks.NONE, Usage.Times.NONE, true, List.of());
 
-        assertThat(Limits.decide(limits, List.of(LimitState.NONE, forgotten), clickAt(7, 2)))
-                .isEqualTo(Tuple.of(List.of(LimitState.NONE, forgotten), new Decision(Decision.Kind.TOO_LATE, 1)));
+        assertThat(Limits.decide(limits, List.of(used(0, false), forgotten), clickAt(7, 2)))
+                .isEqualTo(Tuple.of(List.of(used(0, false), forgotten), new Decision(Decision.Kind.TOO_LATE, 1)));
         assertThat(Limits.decide(limits, List.of(used(1, false), forgotten), clickAt(7, 2))
                         ._2())
                 .isEqualTo(new Decision(Decision.Kind.OVER_LIMIT, 0));
@@ -148,5 +165,113 @@ class LimitTest {
         assertThat(Judged.of(pipeline(SPAM), "600,a,x\n".repeat(3) + "0,a,x\n".repeat(3) + "50,a,y\n300,a,y\n650,a,y")
                         .words())
                 .endsWith("spam: user a is banned", "300|a|y", "spam: user a is banned");
+    }
+
+    @Test
+    void aSlidingLimitHasNoEdgesAndLooksBothWaysInTime() {
+        Limit once = Limit.within("once", 1, Duration.ofSeconds(10), "user");
+
+        assertThat(Judged.of(pipeline(once), "59,a,x", "61,a,x", "69,a,x", "49.001,a,x", "49,a,x", "64,a,x")
+                        .words())
+                .containsExactly(
+                        "59|a|x",
+                        "once: more than 1 within 10s",
+                        "69|a|x",
+                        "once: more than 1 within 10s",
+                        "49|a|x",
+                        "once: more than 1 within 10s");
+    }
+
+    @Property(seed = "14", tries = 200)
+    void aSlidingLimitBlocksJustTheClicksThatWouldOverfillASpan(@ForAll long seed) {
+        Random random = new Random(seed);
+        int max = 1 + random.nextInt(4);
+        int span = 1 + random.nextInt(70);
+        List<Integer> times = random.ints(60, 0, 300).boxed().toList();
+        List<Integer> passed = new ArrayList<>();
+        for (int time : times) {
+            if (IntStream.rangeClosed(time - span + 1, time)
+                    .allMatch(start -> passed.stream()
+                                    .filter(other -> other >= start && other < start + span)
+                                    .count()
+                            < max)) {
+                passed.add(time);
+            }
+        }
+
+        assertThat(Judged.of(
+                                pipeline(Limit.within("l", max, Duration.ofSeconds(span), "user")),
+                                times.stream().map(time -> time + ",a,x").toArray(String[]::new))
+                        .clicks())
+                .map(click -> Integer.valueOf(click.get("time")))
+                .isEqualTo(passed);
+    }
+
+    @Test
+    void aSlidingLimitBansAgainOnceItsBanIsOver() {
+        Limit burst = Limit.within("burst", 1, MINUTE, "user").banning("user", Duration.ofSeconds(5));
+
+        assertThat(Judged.of(pipeline(burst), "0,a,x", "1,a,x", "5,a,x", "6,a,x", "7,a,x")
+                        .words())
+                .containsExactly(
+                        "0|a|x",
+                        "burst: more than 1 within 1m",
+                        "burst: user a is banned",
+                        "burst: more than 1 within 1m",
+                        "burst: user a is banned");
+    }
+
+    @Test
+    void budgetsComeLastAndAreChargedOnlyIfAllOfThemPass() {
+        Limit all = Limit.budget("all", "ad", new BigDecimal("3"), MINUTE, "time");
+        Limit each = Limit.budget("each", "ad", new BigDecimal("1.5"), MINUTE, "user");
+        Limit once = Limit.of("once", 1, MINUTE, "user", "ad");
+
+        assertThat(Judged.of(
+                                pipeline(all, each, once),
+                                "1,a,1",
+                                "1,a,1",
+                                "1,a,2",
+                                "1,a,2",
+                                "1,a,0.5",
+                                "1,a,-4",
+                                "1,a,free",
+                                "1,b,1.5",
+                                "1,c,0.01")
+                        .words())
+                .containsExactly(
+                        "1|a|1",
+                        "once: more than 1 in 1m",
+                        "each: more than 1.5 of ad in 1m",
+                        "once: more than 1 in 1m",
+                        "1|a|0.5",
+                        "1|a|-4",
+                        "1|a|free",
+                        "1|b|1.5",
+                        "all: more than 3 of ad in 1m");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aMaximumFromAFieldIsThatOfEachClickAndEmptySetsNone(boolean slides) {
+        Limit cap =
+                (slides ? Limit.within("cap", 1, MINUTE, "user") : Limit.of("cap", 1, MINUTE, "user")).maxFrom("ad");
+
+        assertThat(Judged.of(pipeline(cap), "1,a,0", "1,a,1", "1,a,1.5", "1,a,", "1,a,2", "1,a,3", "1,a,1e30")
+                        .clicks())
+                .map(click -> click.get("ad"))
+                .containsExactly("1", "", "3", "1e30");
+    }
+
+    @Test
+    void aLimitThatObservesCountsWhatItWouldBlockItsBansIncluded() {
+        String[] log = {"1,a,x", "2,a,x", "3,a,x", "4,a,y", "5,b,y"};
+        Ledger observed = Judged.of(pipeline(SPAM.observing(), Limit.of("few", 1, MINUTE, "user", "ad")), log)
+                .ledger();
+
+        assertThat(observed.observed())
+                .isEqualTo(Judged.of(pipeline(SPAM), log).ledger().blocked())
+                .containsEntry("spam", 2L);
+        assertThat(observed.blocked()).isEqualTo(Map.of("few", 2L));
     }
 }

@@ -34,7 +34,7 @@ public final class TableCommand {
             }
             try (Store store = file.store().open()) {
                 store.verify();
-                long rows = new StoredTable(table, file.pipeline().usedColumns(table), store)
+                long rows = new StoredTable(table, file.pipeline(), store)
                         .load(file.filesHere().at(csv), InstantSource.system());
                 tell("Loaded " + SafeText.number(rows) + " rows into " + name + ".");
             }

@@ -4,17 +4,21 @@ import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.Max;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.time.Timing;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Reads the part of a pipeline file that says what happens to a line. */
 final class RuleSettings {
@@ -72,22 +76,44 @@ final class RuleSettings {
                 Match.valueOf(match.toUpperCase(Locale.ROOT)),
                 list.get("ignore-case").flag(),
                 list.get("except").texts(),
-                list.get("mode").oneOf("block", "observe").equals("observe"),
+                observes(list),
                 ConditionSettings.read(list.get("only")));
     }
 
     private static Limit limit(String name, Setting limit) {
-        limit.allowing("by", "max", "per", "ban", "remember", "only");
+        limit.allowing("by", "max", "per", "within", "sum", "ban", "remember", "mode", "only");
+        boolean slides = limit.atMostOneOf("; a limit has either windows or a sliding span", "per", "within")
+                .equals("within");
+        if (!slides && !limit.get("per").isWritten()) {
+            limit.get("per").reportError("is required, unless within is given");
+        }
         Setting ban = limit.get("ban").allowing("field", "for");
         return new Limit(
                 name,
                 limit.get("by").required().texts(),
-                limit.get("max").required().number(1),
-                limit.get("per").required().window(),
+                max(limit.get("max").required()),
+                slides ? limit.get("within").span(ANY_SPAN) : limit.get("per").window(),
+                slides,
+                limit.get("sum").notLeftEmpty().text(),
                 ban.isMapping() ? ban.get("field").required().text() : "",
                 ban.isMapping() ? ban.get("for").required().span(ANY_SPAN) : Duration.ZERO,
                 limit.get("remember").span(Duration.ZERO),
+                observes(limit),
                 ConditionSettings.read(limit.get("only")));
+    }
+
+    /** Text that starts like a number must be one, so that a mistyped number is not taken for a field. */
+    private static Max max(Setting max) {
+        return max.as(
+                text -> text.matches("(?s)[\\p{L}_].*")
+                        ? Optional.<Max>of(new Max.OfField(text))
+                        : DecimalMark.POINT.parse(text.replace("_", "")).map(Max.Fixed::new),
+                "a number or the name of a field",
+                new Max.Fixed(BigDecimal.ONE));
+    }
+
+    private static boolean observes(Setting rule) {
+        return rule.get("mode").oneOf("block", "observe").equals("observe");
     }
 
     private static Table table(String name, Setting table) {

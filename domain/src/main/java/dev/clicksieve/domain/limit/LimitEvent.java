@@ -1,0 +1,103 @@
+package dev.clicksieve.domain.limit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.domain.text.FieldValues;
+import dev.clicksieve.domain.text.Json;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+
+/**
+ * The start of a ban, or the first click that a budget has blocked for one key, window and maximum.
+ *
+ * @param id is the same if the event is repeated, after a store has lost it
+ * @param type {@code ban} or {@code budget}
+ * @param key the banned value, or the budget's key: its one value, or a JSON array of several
+ * @param time of the click
+ * @param details {@code until} for a ban, and {@code window} and {@code max} for a budget
+ */
+public record LimitEvent(
+        String id, String type, String rule, String key, OffsetDateTime time, Map<String, String> details) {
+    /**
+     * Returns the event, if there is one, of a click that a limit has just blocked as over its maximum.
+     *
+     * @param index of that limit
+     */
+    public static Optional<LimitEvent> of(Limit limit, int index, LimitedClick click, LimitState before, ZoneId zone) {
+        LimitKey key = click.keys().get(index);
+        Demand demand = click.demands().get(index);
+        if (!limit.hasEvents() || before.usage().exceededBy(demand).isEmpty()) {
+            return Optional.empty();
+        }
+        OffsetDateTime time = OffsetDateTime.ofInstant(click.time(), zone);
+        if (limit.bans()) {
+            String value = limit.banValueOf(key).orElseThrow();
+            return Optional.of(new LimitEvent(
+                    idOf(limit.name(), value, click.time()),
+                    "ban",
+                    limit.name(),
+                    value,
+                    time,
+                    Map.of("until", textOf(click.time().plus(limit.banFor()), zone))));
+        }
+        return Optional.of(new LimitEvent(
+                idOf(limit.name(), key.values(), key.window(), demand.maxText()),
+                "budget",
+                limit.name(),
+                FieldValues.keyText(key.values()),
+                time,
+                Map.of("window", textOf(Instant.ofEpochSecond(key.window()), zone), "max", demand.maxText())));
+    }
+
+    /** Reads what {@link #fields} gives. */
+    public static LimitEvent of(Map<String, String> fields) {
+        Map<String, String> details = new HashMap<>(fields);
+        UnaryOperator<String> take = name -> requireNonNull(details.remove(name), name);
+        return new LimitEvent(
+                take.apply("id"),
+                take.apply("type"),
+                take.apply("rule"),
+                take.apply("key"),
+                OffsetDateTime.parse(take.apply("time")),
+                details);
+    }
+
+    /** The event as the stream and {@code events --format json} have it. */
+    public Map<String, String> fields() {
+        Map<String, String> fields = new LinkedHashMap<>();
+        Json.object(
+                        "id",
+                        id,
+                        "type",
+                        type,
+                        "rule",
+                        rule,
+                        "key",
+                        key,
+                        "time",
+                        DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time))
+                .forEach((name, value) -> fields.put(name, (String) value));
+        fields.putAll(new TreeMap<>(details));
+        return fields;
+    }
+
+    private static String idOf(Object... identity) {
+        return UUID.nameUUIDFromBytes(Json.write(List.of(identity)).getBytes(UTF_8))
+                .toString();
+    }
+
+    private static String textOf(Instant time, ZoneId zone) {
+        return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time.atZone(zone));
+    }
+}

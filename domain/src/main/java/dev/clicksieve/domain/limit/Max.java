@@ -1,0 +1,13 @@
+package dev.clicksieve.domain.limit;
+
+import java.io.Serializable;
+import java.math.BigDecimal;
+
+/** How much a limit allows each key. */
+public sealed interface Max extends Serializable {
+    /** The same number for every click. */
+    record Fixed(BigDecimal value) implements Max {}
+
+    /** The click's value of a field. A value that is not a number sets no limit. */
+    record OfField(String field) implements Max {}
+}
