@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,19 +36,23 @@ class ClusterTest {
 
     static Stream<Arguments> setups() {
         String others = System.getenv().getOrDefault("CLICKSIEVE_SPARK_HOMES", "");
+        Named<Scenario> ads = Named.of("ads", Model.SCENARIO);
         return Stream.concat(
-                Stream.of(Arguments.of(BUNDLED, "Java", "broadcast"), Arguments.of(BUNDLED, "Kryo", "join")),
-                Arrays.stream(others.split(File.pathSeparator)).map(other -> Arguments.of(other, "Kryo", "sql")));
+                Stream.of(
+                        Arguments.of(BUNDLED, "Java", "broadcast", ads),
+                        Arguments.of(BUNDLED, "Kryo", "join", ads),
+                        Arguments.of(BUNDLED, "Kryo", "broadcast", Named.of("billing", new Billing()))),
+                Arrays.stream(others.split(File.pathSeparator)).map(other -> Arguments.of(other, "Kryo", "sql", ads)));
     }
 
     @ParameterizedTest
     @MethodSource("setups")
-    void countsStayExactThroughSpeculationAndTheDeathOfAnExecutor(String spark, String serializer, String strategy)
-            throws IOException {
+    void countsStayExactThroughSpeculationAndTheDeathOfAnExecutor(
+            String spark, String serializer, String strategy, Scenario scenario) throws IOException {
         Assumptions.assumeFalse(spark.isEmpty(), "CLICKSIEVE_SPARK_HOMES names no other Spark to try");
         use(spark);
-        List<String> lines = Model.lines(5, 60_000);
-        Project project = Model.project(
+        List<String> lines = scenario.lines(5, 60_000);
+        Project project = scenario.project(
                         folder,
                         "source: {files: '%slogs'}\noutput: {files: '%1$sout'}\nstrategy: %s\nstore: %s"
                                 .formatted(
@@ -94,7 +99,7 @@ class ClusterTest {
             project.untilRead(lines.size());
             assertThat(run.signal("TERM").succeeds().err()).doesNotContain("DAGScheduler");
         }
-        new Model(lines).requireEqual(project);
+        scenario.requireResultsOf(lines, project);
     }
 
     @Test

@@ -46,6 +46,7 @@ class FaultTest {
     private final Random random = new Random(SEED);
     private final List<String> sent = Collections.synchronizedList(new ArrayList<>());
     private final AtomicLong delivered = new AtomicLong();
+    private Scenario scenario = Model.SCENARIO;
     private RedisProcess redis;
     private Tripwire wire;
     private Project project;
@@ -87,6 +88,16 @@ class FaultTest {
     }
 
     @Test
+    void withTheBillingJobAndItsEvents() {
+        scenario = new Billing();
+        Project logs = new Project(folder).write("log", "");
+
+        endure("{files: log}", lines -> logs.append("log", String.join("\n", lines) + "\n"));
+
+        scenario.requireResultsOf(sent, project);
+    }
+
+    @Test
     void fromKafka() {
         try (KafkaProcess kafka = new KafkaProcess(folder);
                 KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
@@ -114,7 +125,7 @@ class FaultTest {
     }
 
     private void endure(String source, io.vavr.CheckedConsumer<List<String>> send, Runnable... faultsOfTheSource) {
-        project = Model.project(
+        project = scenario.project(
                 folder, "source: " + source + "\noutput: {files: out}\nbatch: {interval: 100ms}\nstore: " + wire.url());
         run = project.start("run", "p.yaml").says("Running");
         AtomicBoolean over = new AtomicBoolean();
@@ -123,7 +134,7 @@ class FaultTest {
                 () -> {
                     for (Random lines = new Random(SEED); !over.get(); Rig.pause(Duration.ofMillis(25))) {
                         List<String> next = LongStream.range(sent.size(), sent.size() + 50L)
-                                .mapToObj(id -> Model.line(id, lines))
+                                .mapToObj(id -> scenario.line(id, lines))
                                 .toList();
                         sent.addAll(next);
                         send.unchecked().accept(next);
@@ -229,13 +240,14 @@ class FaultTest {
     /** An edit that changes a meaning is refused, and the others change none of the model's numbers. */
     private void editThePipelineFile() {
         run.signal("TERM").succeeds();
-        assertThat(project.edit("ban: {field: user", "ban: {field: ad")
+        Map.Entry<String, String> change = scenario.changeOfMeaning();
+        assertThat(project.edit(change.getKey(), change.getValue())
                         .call("run", "--drain")
                         .err())
                 .contains("is stored as");
-        project.edit("ban: {field: ad", "ban: {field: user")
-                .edit("counts:\n", "counts:\n  added" + edits++ + ": {by: [ad]}\n")
-                .edit("blacklists:\n", "blacklists:\n  unused" + edits + ": {field: ad, values: [none]}\n");
+        project.edit(change.getValue(), change.getKey())
+                .edit("counts:\n", "counts:\n  added" + edits++ + ": {by: [time]}\n")
+                .edit("blacklists:\n", "blacklists:\n  unused" + edits + ": {field: time, values: [none]}\n");
         killAndRestart();
     }
 

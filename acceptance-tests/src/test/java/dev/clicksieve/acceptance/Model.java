@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -43,6 +42,33 @@ final class Model {
               users: {by: [user]}
               trend: {by: [ad.category, team.name], window: 1m, sum: price, distinct: ad}
             """;
+
+    static final Scenario SCENARIO = new Scenario() {
+        @Override
+        public Project project(Path folder, String settings) {
+            return Model.project(folder, settings);
+        }
+
+        @Override
+        public String line(long id, Random random) {
+            return Model.line(id, random);
+        }
+
+        @Override
+        public void requireResultsOf(List<String> lines, Project project) {
+            new Model(lines).requireEqual(project);
+        }
+
+        @Override
+        public void requireResultsOf(List<String> lines, Results results) {
+            new Model(lines).requireEqual(results);
+        }
+
+        @Override
+        public Map.Entry<String, String> changeOfMeaning() {
+            return Map.entry("ban: {field: user", "ban: {field: ad");
+        }
+    };
 
     private final Map<String, Long> ledger = new TreeMap<>();
     private final Map<String, Integer> used = new HashMap<>();
@@ -77,8 +103,7 @@ final class Model {
     }
 
     static List<String> lines(long seed, int count) {
-        Random random = new Random(seed);
-        return IntStream.range(0, count).mapToObj(id -> line(id, random)).toList();
+        return SCENARIO.lines(seed, count);
     }
 
     void requireEqual(Results results) {

@@ -38,8 +38,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -49,21 +52,23 @@ class ModelTest {
     @TempDir
     Path folder;
 
-    static IntStream seeds() {
-        return IntStream.range(0, 40);
+    static Stream<Arguments> seeds() {
+        return IntStream.range(0, 55)
+                .mapToObj(seed -> Arguments.of(
+                        seed < 40 ? Named.of("ads", Model.SCENARIO) : Named.of("billing", new Billing()), seed));
     }
 
     @ParameterizedTest
     @MethodSource("seeds")
-    void overRandomCutsPartsAndRestarts(int seed) {
+    void overRandomCutsPartsAndRestarts(Scenario scenario, int seed) {
         Random random = new Random(seed);
-        Model.project(folder, "source: {listen: 0}");
+        scenario.project(folder, "source: {listen: 0}");
         Job job = PipelineFile.read(folder.resolve("p.yaml"), Map.of())
                 .job(sentence -> {})
                 .withOptions(RunOptions.NONE.takingOver())
                 .withStore(new MemoryStore());
         MemorySource source = new MemorySource(job.pipeline().headlessLayout());
-        List<String> lines = Model.lines(seed, 1 + random.nextInt(4000));
+        List<String> lines = scenario.lines(seed, 1 + random.nextInt(4000));
         BatchLoop<Reference> loop = new BatchLoop<>(job, source, new Broadcaster.Local(Containers.PLAIN), () -> 1);
         for (Iterator<String> next = lines.iterator(); next.hasNext(); ) {
             List<String> batch = io.vavr.collection.Iterator.ofAll(next)
@@ -80,7 +85,7 @@ class ModelTest {
         }
         LocalExecutor.runAll(loop);
 
-        new Model(lines).requireEqual(new Results(job));
+        scenario.requireResultsOf(lines, new Results(job));
     }
 
     @ParameterizedTest

@@ -10,6 +10,7 @@ import dev.clicksieve.application.memory.TestDriver;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Row;
+import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
@@ -29,6 +30,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
@@ -116,6 +120,43 @@ class RealDataTest {
                 .map(Row::clicks)
                 .containsExactly(17L, 15L, 11L, 3L);
         assertThat(project.ledger().skipped()).isEqualTo(9954);
+    }
+
+    @Test
+    void zozoImpressionsClicksAndTheirRateComeFromOnePipeline() throws IOException {
+        Project project = project("zozo/men.csv", """
+        format: csv
+        time: {field: timestamp}
+        tables: {item: {field: item_id, file: DATA/zozo/item_context.csv, key: item_id}}
+        counts:
+          features:
+            by: [item.item_feature_3]
+            window: 1d
+            measures: {impressions: {}, clicks: {only: {click: [1]}}, ctr: {ratio: [clicks, impressions]}}
+        """).drain();
+        Map<String, String> featureOfItem =
+                cellsOf("zozo/item_context.csv").collect(Collectors.toMap(item -> item[1], item -> item[5]));
+        Map<String, List<Number>> expected = cellsOf("zozo/men.csv")
+                .collect(Collectors.groupingBy(
+                        line -> featureOfItem.get(line[2]),
+                        Collectors.collectingAndThen(
+                                Collectors.summarizingLong(line -> Long.parseLong(line[4])),
+                                clicks -> List.<Number>of(clicks.getCount(), clicks.getSum(), clicks.getAverage()))));
+
+        assertThat(project.<List<Row>>results(results -> results.rows("features", Selection.ALL.total())).stream()
+                        .collect(Collectors.toMap(
+                                row -> row.key().get("item.item_feature_3"),
+                                row -> row.measures().values().stream()
+                                        .map(Optional::orElseThrow)
+                                        .toList())))
+                .isEqualTo(expected)
+                .hasSize(4);
+        assertThat(project.call("show", "features", "--format", "csv").out())
+                .startsWith("window,item.item_feature_3,lines,impressions,clicks,ctr\n");
+    }
+
+    private static Stream<String[]> cellsOf(String file) throws IOException {
+        return Files.readAllLines(Path.of(DATA, file)).stream().skip(1).map(line -> line.split(",", -1));
     }
 
     @Test

@@ -30,7 +30,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -167,7 +166,7 @@ class SparkTest {
                 .withFiles(FileLocations.in(folder))
                 .withSimulatedTime(now::get)
                 .withNotices(sentence -> {});
-        new StoredTable(table, Set.of(), job.store().open()).load(job.files().at("table.csv"), job.clock());
+        new StoredTable(table, pipeline, job.store().open()).load(job.files().at("table.csv"), job.clock());
         String entries =
                 IntStream.range(0, 10_000).mapToObj(i -> "bot" + i + "\n").collect(Collectors.joining());
         project.write("list.txt", entries);
