@@ -85,7 +85,17 @@ class DocsTest {
                     .out());
         }
 
-        assertThat(printed).contains("blocked by click-spam", "u666");
+        assertThat(printed).contains("blocked by burst", "blocked by double-click");
+        assertThat(new Child(
+                                folder,
+                                List.of(
+                                        "./clicksieve",
+                                        "check",
+                                        "examples/ad-clicks/pipeline.yaml",
+                                        "examples/ad-clicks/clicks.csv"))
+                        .succeeds()
+                        .out())
+                .contains("blocked by click-spam");
         assertThat(printed).contains(blocks(Project.ROOT.resolve("README.md"), "text"));
         assertThat(new Child(
                                 folder,

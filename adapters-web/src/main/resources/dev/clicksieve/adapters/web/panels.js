@@ -3,6 +3,9 @@
 import { LINES_SHOWN, trendChart } from './charts.js';
 import { bar, el, empty, fill, number } from './dom.js';
 
+/** A sum is exact text, and a ratio over zero is null. */
+const measure = (value) => (Number.isInteger(value) ? number(value) : typeof value === 'number' ? Number(value.toPrecision(4)) : value ?? '–');
+
 const sum = (byName) => Object.values(byName).reduce((total, lines) => total + lines, 0);
 const keyOf = (row) => Object.values(row.key).map((value) => value || '(empty)').join(' · ') || 'all clicks';
 const pair = (name, value, tone = '') => el('div', `pair ${tone}`, el('span', '', name), el('small', '', value));
@@ -90,8 +93,13 @@ export function countCard(parent, shape, clock) {
     if (draw && count.trend) draw(count.trend, lineKeys.map((key) => count.trend.series[leading.indexOf(key)]));
 
     const tone = (row) => (!draw ? 'c0' : lineKeys.includes(keyOf(row)) ? `c${lineKeys.indexOf(keyOf(row))}` : 'plain');
-    const extras = (row) => [row.sum != null && `${count.sum} ${row.sum}`, row.distinct != null && `≈ ${number(row.distinct)} distinct ${count.distinct}`];
-    const rank = (row) => bar(keyOf(row), row.clicks, row.clicks / (draw ? count.clicks : top[0].clicks), tone(row), extras(row).filter(Boolean).join(' · '));
+    const extras = (row) => [
+      row.sum != null && `${count.sum} ${row.sum}`,
+      row.distinct != null && `≈ ${number(row.distinct)} distinct ${count.distinct}`,
+      ...Object.entries(row.measures ?? {}).map(([name, value]) => `${name}\u00a0${measure(value)}`),
+      row.partial && 'partial',
+    ];
+    const rank = (row) => bar(keyOf(row), row.clicks, row.clicks / Math.max(1, draw ? count.clicks : top[0].clicks), tone(row), extras(row).filter(Boolean).join(' · '));
     fill(ranked, top.length
       ? [...(draw && count.keys > 1 ? [bar('all clicks', count.clicks, 1, 'plain', '')] : []), ...top.map(rank)]
       : empty(count.error ?? (count.top ? 'No click has been counted yet.' : 'Reading…')));

@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** {@code demo}. */
-@Command(name = "demo", description = "Runs a whole pipeline on made-up ad clicks, with a live page.")
+@Command(name = "demo", description = "Runs a billing job on a made-up tracker log, with a live page.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class DemoCommand implements Callable<Integer> {
     private static final Duration WITHOUT_TERMINAL = Duration.ofSeconds(20);
@@ -51,6 +51,7 @@ public final class DemoCommand implements Callable<Integer> {
             PipelineFile file = PipelineFile.read(folder.pipelineFile(), Map.of());
             progress.tell("Pipeline file: " + folder.pipelineFile());
             progress.tell("Blacklist (edit it, and watch): " + folder.blacklist());
+            progress.tell("Budgets (raise one that has run out): " + folder.budgets());
             Runner runner = new Runner(file, progress, new Runner.Options(false, RunOptions.NONE, false));
             Traffic traffic = new Traffic(folder.sourcePort());
             Signals.onStop(() -> interrupted = true);
@@ -66,6 +67,10 @@ public final class DemoCommand implements Callable<Integer> {
             });
             try (Results results = new Results(file.job(progress))) {
                 StatusPrinter.report(file.pipeline(), results, out);
+                if (!results.events().isEmpty()) {
+                    out.println();
+                    EventsCommand.print(results.events(), out);
+                }
             }
         }
         return 0;

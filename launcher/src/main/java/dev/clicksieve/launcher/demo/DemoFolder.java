@@ -13,7 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A temporary folder with the demo's pipeline file, list and table. Closing deletes it. */
+/** A temporary folder with the demo's pipeline file, list and tables. Closing deletes it. */
 public final class DemoFolder implements AutoCloseable {
     private static final int USUAL_PAGE_PORT = 8080;
 
@@ -22,7 +22,7 @@ public final class DemoFolder implements AutoCloseable {
 
     public DemoFolder() throws IOException {
         String pagePort = String.valueOf(freePort(USUAL_PAGE_PORT));
-        for (String name : List.of("pipeline.yaml", "blocked-users.txt", "ads.csv")) {
+        for (String name : List.of("pipeline.yaml", "datacenter.txt", "ads.csv", "countries.csv")) {
             try (InputStream resource = requireNonNull(DemoFolder.class.getResourceAsStream(name))) {
                 String text = new String(resource.readAllBytes(), UTF_8);
                 Files.writeString(
@@ -37,7 +37,11 @@ public final class DemoFolder implements AutoCloseable {
     }
 
     public Path blacklist() {
-        return folder.resolve("blocked-users.txt");
+        return folder.resolve("datacenter.txt");
+    }
+
+    public Path budgets() {
+        return folder.resolve("ads.csv");
     }
 
     public int sourcePort() {

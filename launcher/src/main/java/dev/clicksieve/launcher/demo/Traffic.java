@@ -5,19 +5,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 
-/**
- * Made-up ad clicks: steady traffic, a surge every forty seconds, a new spammer every thirty, and a few broken lines.
- */
+/** A made-up tracker log: steady impressions and clicks, a surge every forty seconds, a new bot's burst every thirty, and a few broken lines. */
 public final class Traffic implements Runnable {
     private static final int TICK_MILLIS = 50;
     private static final int LINES_PER_TICK = 40;
-    private static final List<String> PROVINCES = List.of("广东", "浙江", "江苏", "北京", "上海", "四川", "湖北", "福建");
-    private static final int ADS = 8;
+    private static final int ADS = 6;
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("dd/MMM/yyyy:HH:mm:ss Z", Locale.ENGLISH)
+            .withZone(ZoneOffset.UTC);
 
     private final int port;
     private final SplittableRandom random = new SplittableRandom(1);
@@ -57,33 +61,31 @@ public final class Traffic implements Runnable {
         double surge = 1 + 4 * Math.exp(-Math.pow((second % 40 - 12) / 2.5, 2));
         List<String> lines = new ArrayList<>();
         for (int i = 0; i < LINES_PER_TICK * surge * (0.8 + 0.4 * random.nextDouble()); i++) {
-            String line = line(random.nextInt(10) < 8 ? "click" : "view", user(), 1 + skewed(ADS));
-            lines.add(random.nextInt(400) > 0 ? line : broken(line));
+            lines.addAll(visit());
         }
         for (int i = 0; i < 4 && second % 30 > 2 && second % 30 < 9; i++) {
-            lines.add(line("click", "spammer-" + (1 + (int) second / 30), 5));
+            lines.add(
+                    line("/c", 4, "bot-" + random.nextInt(1_000_000), "2001:db8::" + (1 + (int) second / 30) % 10_000));
         }
         return lines;
     }
 
-    private String line(String event, String user, int ad) {
-        return System.currentTimeMillis() + "," + event + "," + user + "," + PROVINCES.get(skewed(PROVINCES.size()))
-                + "," + ad + ",0." + (10 + random.nextInt(80));
+    /** A visitor sees an ad. Some click it, a few of those twice, and a few come from a data center. */
+    private List<String> visit() {
+        int user = random.nextInt(200_000);
+        int ad = 1 + skewed(ADS);
+        String client = (user % 25 == 0 ? "192.0.2." : user % 3 == 0 ? "203.0.113." : "198.51.100.") + user / 800;
+        int draw = random.nextInt(1000);
+        String impression = line("/i", ad, "u" + user, client);
+        List<String> lines =
+                new ArrayList<>(List.of(draw < 998 ? impression : impression.substring(0, impression.length() / 2)));
+        lines.addAll(Collections.nCopies(draw < 10 ? 2 : draw < 70 ? 1 : 0, line("/c", ad, "u" + user, client)));
+        return lines;
     }
 
-    private String user() {
-        int draw = random.nextInt(100);
-        return draw < 4
-                ? "bot-" + (1 + draw % 3)
-                : draw < 6 ? "test-" + random.nextInt(5000) : "user-" + random.nextInt(200_000);
-    }
-
-    private String broken(String line) {
-        return switch (random.nextInt(3)) {
-            case 0 -> line.substring(0, line.lastIndexOf(','));
-            case 1 -> line.replaceFirst("\\d+", "yesterday");
-            default -> line.replaceFirst("[^,]*$", "free");
-        };
+    private static String line(String path, int ad, String user, String client) {
+        return "10.0.0.2 - - [" + TIME.format(Instant.now()) + "] \"GET " + path + "?ad=" + ad + "&uid=" + user
+                + " HTTP/1.1\" 200 43 \"https://news.example/\" \"Mozilla/5.0\" \"" + client + "\"";
     }
 
     private int skewed(int choices) {

@@ -1,18 +1,37 @@
-# The demo's pipeline. Edit blocked-users.txt or ads.csv while it runs, and watch the page.
-name: ad-clicks
+# The demo's pipeline. Edit datacenter.txt, or raise a budget in ads.csv, while it runs, and watch the page.
+name: billing
 source: {listen: "127.0.0.1:SOURCE_PORT"}
-format: {type: csv, fields: [time, event, user, province, ad, price]}
-time: {field: time, zone: Asia/Shanghai}
-only: {event: [click]}
-blacklists:
-  blocked-users: {field: user, file: blocked-users.txt}
-  test-traffic: {field: user, match: contains, values: [test], mode: observe}
-limits:
-  click-spam: {by: [user, ad], max: 100, per: 1d, ban: {field: user, for: 1d}}
+format:
+  type: access-log
+  layout: '$remote_addr - $remote_user [$time_local] "$request" $status $body_bytes_sent "$http_referer" "$http_user_agent" "$http_x_forwarded_for"'
+time: {zone: Europe/Berlin}
+fields:
+  event:  {from: path, take: url-path, map: {/c: click, /i: impression}}
+  ad_id:  {from: path, param: ad}
+  uid:    {from: path, param: uid}
+  client: {from: [http_x_forwarded_for, ip], take: client-ip}
+only: {event: [click, impression], status: {max: 399}}
 tables:
-  ad: {field: ad, file: ads.csv, key: id}
+  ad:  {field: ad_id, file: ads.csv, key: id}
+  geo: {field: client, file: countries.csv, match: ip, key: network}
+blacklists:
+  datacenter: {field: client, match: ip, file: datacenter.txt}
+limits:
+  burst:        {only: {event: [click]}, by: [client], max: 50, within: 10s, ban: {field: client, for: 10m}}
+  double-click: {only: {event: [click]}, by: [uid, ad_id], max: 1, within: 10s}
+  budget:       {only: {event: [click]}, by: [ad.campaign], sum: ad.cpc, max: ad.budget, per: 1d}
 counts:
-  categories: {by: [ad.category], window: 2s, keep: 1h}
-  provinces: {by: [province], distinct: user}
-  ads: {by: [ad.name], sum: price}
+  traffic: {only: {event: [click]}, of: [counted, blocked], by: [ad.campaign], window: 2s, keep: 1h}
+  report:
+    by: [ad.campaign]
+    window: 1d
+    measures:
+      impressions: {only: {event: [impression]}}
+      gross:   {only: {event: [click]}, of: [counted, blocked]}
+      invalid: {only: {event: [click]}, of: [blocked]}
+      net:     {only: {event: [click]}}
+      spend:   {only: {event: [click]}, sum: ad.cpc}
+      people:  {distinct: uid}
+      ctr:     {ratio: [net, impressions]}
+  why: {only: {event: [click]}, of: [blocked], by: [ad.campaign, geo.country_code, _rule], window: 1mo}
 dashboard: "127.0.0.1:PAGE_PORT"
