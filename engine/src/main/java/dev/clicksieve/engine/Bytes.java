@@ -80,7 +80,7 @@ public final class Bytes {
     public static int find(byte[] text, int from, int to, int value) {
         long repeated = repeated(value);
         for (int at = from; at < to; at += Long.BYTES) {
-            long found = matches(word(text, at), repeated);
+            long found = firstMatch(word(text, at), repeated);
             if (found != 0) {
                 return Math.min(to, at + first(found));
             }
@@ -88,16 +88,36 @@ public final class Bytes {
         return to;
     }
 
-    static boolean startsWith(byte[] text, int from, int to, byte[] prefix) {
-        if (to - from < prefix.length) {
-            return false;
-        }
-        for (int i = 0; i < prefix.length; i++) {
-            if (text[from + i] != prefix[i]) {
-                return false;
+    /** Where one of two values first occurs in {@code text[from, to)}, or else {@code to}. */
+    static int findEither(byte[] text, int from, int to, int value, int other) {
+        long repeated = repeated(value);
+        long otherRepeated = repeated(other);
+        for (int at = from; at < to; at += Long.BYTES) {
+            long word = word(text, at);
+            long found = firstMatch(word, repeated) | firstMatch(word, otherRepeated);
+            if (found != 0) {
+                return Math.min(to, at + first(found));
             }
         }
-        return true;
+        return to;
+    }
+
+    /** Where the first byte is that lies below an ASCII bound, or outside ASCII; or else {@code to}. */
+    static int findFirstBelow(byte[] text, int from, int to, byte bound) {
+        for (int at = from; at < to; at += Long.BYTES) {
+            long word = word(text, at);
+            long found = (word | (word - repeated(bound))) & ~LOW_BITS;
+            if (found != 0) {
+                return Math.min(to, at + first(found));
+            }
+        }
+        return to;
+    }
+
+    /** It is quicker than {@link #matches}, but only the lowest of its marks is right. */
+    private static long firstMatch(long word, long repeated) {
+        long difference = word ^ repeated;
+        return (difference - repeated(1)) & ~difference & ~LOW_BITS;
     }
 
     /** Where the digits end. */

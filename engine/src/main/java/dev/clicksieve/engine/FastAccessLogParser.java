@@ -1,7 +1,5 @@
 package dev.clicksieve.engine;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.format.LayoutSyntax;
 import dev.clicksieve.domain.format.LogVariable;
@@ -10,27 +8,34 @@ import java.util.List;
 
 /** Parses an access log's line that has no user and no escapes, and in which no value holds the first byte of the text after it. */
 final class FastAccessLogParser implements FastParser {
-    private static final byte[] PROTOCOL = " HTTP/".getBytes(UTF_8);
+    private static final Prefix PROTOCOL = new Prefix(" HTTP/");
 
     private final boolean isDefaultLayout;
-    private final byte[] start;
-    private final byte[][] followingText;
+    private final Prefix start;
+    private final Prefix[] followingText;
     private final ValueShape[] shapes;
     private final LayoutSyntax.FieldPosition[] positions;
     private final int[] starts;
     private final int[] ends;
 
+    /** For each request, where the spaces before its path and its protocol are. */
+    private final int[] paths;
+
+    private final int[] protocols;
+
     /** In the usual format, anything may follow the agent. */
     FastAccessLogParser(LayoutSyntax layout, boolean isDefaultLayout, List<String> wanted) {
         this.isDefaultLayout = isDefaultLayout;
-        start = layout.start().getBytes(UTF_8);
+        start = new Prefix(layout.start());
         followingText = layout.variables().stream()
-                .map(variable -> variable.followingText().getBytes(UTF_8))
-                .toArray(byte[][]::new);
+                .map(variable -> new Prefix(variable.followingText()))
+                .toArray(Prefix[]::new);
         shapes = layout.variables().stream().map(LogVariable::shape).toArray(ValueShape[]::new);
         positions = layout.positionsOf(wanted).toArray(LayoutSyntax.FieldPosition[]::new);
         starts = new int[followingText.length];
         ends = new int[followingText.length];
+        paths = new int[followingText.length];
+        protocols = new int[followingText.length];
     }
 
     static boolean canRead(LayoutSyntax layout) {
@@ -38,20 +43,22 @@ final class FastAccessLogParser implements FastParser {
                         .limit(layout.variables().size() - 1L)
                         .noneMatch(variable -> variable.followingText().isEmpty())
                 && layout.variables().stream()
-                        .noneMatch(variable -> variable.spaces() > 0
-                                && variable.followingText().startsWith(" "));
+                        .noneMatch(variable -> variable.followingText().contains("\\")
+                                || (variable.spaces() > 0
+                                        && variable.followingText().startsWith(" ")));
     }
 
     @Override
     public boolean parse(byte[] text, int from, int to, Layout.Values out) {
-        if (!Bytes.startsWith(text, from, to, start) || Bytes.find(text, from, to, '\\') < to) {
+        if (!start.starts(text, from, to)) {
             return false;
         }
         int at = from + start.length;
         for (int i = 0; i < followingText.length; i++) {
             starts[i] = at;
-            ends[i] = followingText[i].length == 0 ? to : Bytes.find(text, at, to, followingText[i][0]);
-            if (!Bytes.startsWith(text, ends[i], to, followingText[i]) || !isPlain(i, text, to)) {
+            boolean isLast = followingText[i].length == 0;
+            ends[i] = Bytes.findEither(text, at, to, isLast ? (byte) '\\' : followingText[i].first(), '\\');
+            if (!(isLast ? ends[i] == to : followingText[i].starts(text, ends[i], to)) || !isPlain(i, text, to)) {
                 return false;
             }
             at = ends[i] + followingText[i].length;
@@ -69,8 +76,8 @@ final class FastAccessLogParser implements FastParser {
         int from = starts[positions[column].variable()];
         int to = ends[positions[column].variable()];
         int part = positions[column].part();
-        int path = part < 0 ? to : Bytes.find(text, from, to, ' ');
-        int protocol = part < 0 ? to : Bytes.find(text, path + 1, to, ' ');
+        int path = part < 0 ? to : paths[positions[column].variable()];
+        int protocol = protocols[positions[column].variable()];
         out.set(column, part <= 0 ? from : part == 1 ? path : protocol, part <= 0 ? path : part == 1 ? protocol : to);
     }
 
@@ -96,7 +103,7 @@ final class FastAccessLogParser implements FastParser {
                                         && text[to - 1] != ':'
                                         && text[to] != ','
                                         && (to + 1 == lineEnd || text[to + 1] != ':'));
-                    case REQUEST -> isThreeWords(text, from, to);
+                    case REQUEST -> isThreeWords(variable, text, from, to);
                     case TIME, TEXT -> true;
                 };
     }
@@ -106,10 +113,12 @@ final class FastAccessLogParser implements FastParser {
         return point > from && (point == to || (text[point] == '.' && Bytes.skipDigits(text, point + 1, to) == to));
     }
 
-    private static boolean isThreeWords(byte[] text, int from, int to) {
+    private boolean isThreeWords(int variable, byte[] text, int from, int to) {
         int path = Bytes.find(text, from, to, ' ');
         int protocol = path > from && path < to ? Bytes.find(text, path + 1, to, ' ') : to;
-        return Bytes.startsWith(text, protocol, to - 1, PROTOCOL)
+        paths[variable] = path;
+        protocols[variable] = protocol;
+        return PROTOCOL.starts(text, protocol, to - 1)
                 && Bytes.find(text, protocol + 1, to, ' ') == to
                 && !Bytes.isSpace(text[from])
                 && !Bytes.isSpace(text[to - 1]);

@@ -1,19 +1,15 @@
 package dev.clicksieve.engine;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.util.Arrays;
-
 /** Takes a parameter of a path's query where nothing has to be decoded, and leaves every other value to the plain function. */
 final class FastParameter implements ComputedColumn.Filler {
     private final Column input;
-    private final byte[] nameAndEquals;
+    private final Prefix name;
     private final ComputedColumn.Filler otherwise;
 
     /** The name must be one for which {@link #canFind} holds. */
     FastParameter(Column input, String name, ComputedColumn.Filler otherwise) {
         this.input = input;
-        this.nameAndEquals = (name + "=").getBytes(UTF_8);
+        this.name = new Prefix(name);
         this.otherwise = otherwise;
     }
 
@@ -29,30 +25,24 @@ final class FastParameter implements ComputedColumn.Filler {
             otherwise.fill(row, out);
             return;
         }
-        int end = Bytes.find(text, start, input.ends[row], '#');
-        for (int at = Bytes.find(text, start, end, '?') + 1, next; at < end; at = next + 1) {
-            next = Bytes.find(text, at, end, '&');
-            if (Bytes.startsWith(text, at, next, nameAndEquals) && isLiteral(text, at, next)) {
-                out.put(row, text, at + nameAndEquals.length, next);
+        int end = input.ends[row];
+        for (int before = Bytes.findEither(text, start, end, '?', '#'), next;
+                before < end && text[before] != '#';
+                before = next) {
+            int at = before + 1;
+            // Spaces, escapes, the plus and the ends of a parameter all lie below the comma.
+            int special = Bytes.findFirstBelow(text, at, end, (byte) ',');
+            next = special == end || text[special] == '&' ? special : Bytes.findEither(text, at, end, '&', '#');
+            int equals = at + name.length;
+            boolean isWanted = name.starts(text, at, next) && (equals == next || text[equals] == '=');
+            if (isWanted && special == next) {
+                out.put(row, text, Math.min(next, equals + 1), next);
                 return;
-            }
-            int equals = Bytes.find(text, at, next, '=');
-            if (Bytes.find(text, at, equals, '%') < equals
-                    || Arrays.equals(text, at, equals, nameAndEquals, 0, nameAndEquals.length - 1)) {
+            } else if (isWanted || (special < next && special < Bytes.find(text, at, next, '='))) {
                 otherwise.fill(row, out);
                 return;
             }
         }
         out.put(row, text, 0, 0);
-    }
-
-    /** Bytes outside ASCII are negative, and so count as spaces here. */
-    private static boolean isLiteral(byte[] text, int from, int to) {
-        for (int at = from; at < to; at++) {
-            if (text[at] <= ' ' || text[at] == '%' || text[at] == '+') {
-                return false;
-            }
-        }
-        return true;
     }
 }

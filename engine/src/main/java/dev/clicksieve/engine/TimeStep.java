@@ -5,6 +5,7 @@ import dev.clicksieve.domain.time.TimeRule;
 import dev.clicksieve.domain.time.Timing;
 import io.vavr.control.Either;
 import java.time.Instant;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each click its time. It reads epoch milliseconds itself, and leaves every other value to {@link TimeRule}. */
@@ -18,7 +19,7 @@ final class TimeStep implements Runnable, Block.Inspection {
     private final boolean readsEpochMillis;
 
     /** Consecutive lines often have the same time, so the rule's last answer is kept. */
-    private String lastValue = "";
+    private byte[] lastValue = new byte[0];
 
     private Either<Rejection, Instant> lastAnswer;
 
@@ -29,7 +30,7 @@ final class TimeStep implements Runnable, Block.Inspection {
         this.rule = new TimeRule(timing, now);
         this.latest = rule.latest().toEpochMilli();
         this.readsEpochMillis = timing.pattern().isEmpty() || timing.pattern().equals("epoch-millis");
-        this.lastAnswer = rule.read(lastValue);
+        this.lastAnswer = rule.read("");
     }
 
     @Override
@@ -53,13 +54,13 @@ final class TimeStep implements Runnable, Block.Inspection {
                 return null;
             }
         }
-        return byTheRule(column.string(row), row);
+        return byTheRule(column, row);
     }
 
-    private @Nullable Rejection byTheRule(String value, int row) {
-        if (!value.equals(lastValue)) {
-            lastValue = value;
-            lastAnswer = rule.read(value);
+    private @Nullable Rejection byTheRule(Column values, int row) {
+        if (!Arrays.equals(values.text, values.starts[row], values.ends[row], lastValue, 0, lastValue.length)) {
+            lastValue = Arrays.copyOfRange(values.text, values.starts[row], values.ends[row]);
+            lastAnswer = rule.read(values.string(row));
         }
         if (lastAnswer.isLeft()) {
             return lastAnswer.getLeft();

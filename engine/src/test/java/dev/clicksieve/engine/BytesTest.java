@@ -3,6 +3,7 @@ package dev.clicksieve.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.clicksieve.domain.web.IpAddress;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -100,5 +101,22 @@ class BytesTest {
                 assertThat(Bytes.digits(Bytes.word(text, 0)) >= 0).isEqualTo(value >= '0' && value <= '9');
             }
         }
+    }
+
+    @Property(seed = "13", tries = 20_000)
+    void anAddressIsReadOnlyInItsUsualSpelling(@ForAll long seed) {
+        Random random = new Random(seed);
+        List<String> pieces =
+                List.of("0", "7", "10", "99", "199", "255", "256", "00", "01", "1000", "", "1:", "/", "é", "1.1");
+        String text = Stream.generate(() -> pieces.get(random.nextInt(random.nextInt(4) == 0 ? pieces.size() : 6)))
+                .limit(random.nextInt(8) == 0 ? 3 : 4)
+                .collect(Collectors.joining("."));
+        byte[] bytes = (text + ".1.1").getBytes(UTF_8);
+
+        assertThat(Ipv4.parse(bytes, 0, bytes.length - 4))
+                .isEqualTo(IpAddress.parse(text)
+                        .filter(address -> address.toString().equals(text))
+                        .map(address -> address.low() & 0xFFFFFFFFL)
+                        .orElse(-1L));
     }
 }
