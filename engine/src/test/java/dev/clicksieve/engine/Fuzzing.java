@@ -41,7 +41,8 @@ public final class Fuzzing {
             bytes -> log(Formats.w3c(), "c-ip", bytes),
             "wrappers",
             bytes -> Stream.of(Wrapper.values())
-                    .forEach(wrapper -> log(Formats.json().wrappedIn(wrapper), "a", bytes)),
+                    .forEach(wrapper -> log(
+                            (bytes.length % 2 == 0 ? Formats.json() : Formats.csv()).wrappedIn(wrapper), "a", bytes)),
             "fields",
             Fuzzing::fields,
             "values",

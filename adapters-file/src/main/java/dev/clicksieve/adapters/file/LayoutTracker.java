@@ -19,7 +19,7 @@ import java.util.function.Consumer;
  * Follows a layout that {@link Layout#changesWithinAFile}, so that each slice of the file has one layout wherever the batches end. After a restart it reads the file again up to the position.
  */
 final class LayoutTracker {
-    /** The layouts at the start and the end of the last cut, which are where a dropped or a committed batch goes on. */
+    /** The layouts at the start and at the end of the last cut. The next cut begins at the start if the batch is dropped, and otherwise at the end. */
     private final NavigableMap<Long, Layout> known = new TreeMap<>();
 
     /** Returns the layout of the line at this offset. */

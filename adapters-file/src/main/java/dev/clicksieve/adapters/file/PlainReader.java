@@ -4,7 +4,6 @@ import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.format.Layout;
 import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -52,8 +51,8 @@ final class PlainReader {
     }
 
     private List<Slice> cut(Logs logs, long bytes, long sliceBytes) throws IOException {
-        layout = log.layouts.layoutAt(offset, fileHead, content);
         readFilledHoles();
+        layout = log.layouts.layoutAt(offset, fileHead, content);
         long end = Offsets.endOfText(content, offset, size);
         skipWhatIsNoLine(end);
         long whole = Offsets.lastLineEnd(content, Math.max(offset, log.searchedTo), end, offset);
@@ -140,6 +139,7 @@ final class PlainReader {
             long whole = Offsets.lastLineEnd(content, hole.from(), hole.to(), hole.from());
             hasLeftOutText |= !Offsets.isBlank(content, whole, hole.to());
             if (whole > hole.from()) {
+                layout = log.layouts.layoutAt(hole.from(), fileHead, content);
                 addSlice("", hole.from(), whole);
             }
         }
@@ -164,18 +164,17 @@ final class PlainReader {
 
     private void addCarried(String id, long from, long to) throws IOException {
         InputStream in = new BufferedInputStream(content.stream(from));
-        ByteArrayOutputStream lines = new ByteArrayOutputStream();
-        for (long left = to - from; left > 0; ) {
-            CarriedLines some = new CarriedLines(in, (int) Math.min(left, CarriedLines.SLICE_BYTES), left);
-            if (some.read() == 0) {
+        // Each piece is a slice of its own, because one that ends in a shortened line has no line end.
+        for (long at = from; at < to; ) {
+            CarriedLines lines = new CarriedLines(in, (int) Math.min(to - at, CarriedLines.SLICE_BYTES), to - at);
+            if (lines.read() == 0) {
                 throw new FileChanged();
             }
-            lines.writeBytes(some.bytes());
-            left -= some.read();
+            layout = LayoutTracker.split(
+                    new CarriedSlice(context.names().shown(log.mark.path()), id, at, layout, lines.bytes()),
+                    slices::add);
+            at += lines.read();
         }
-        layout = LayoutTracker.split(
-                new CarriedSlice(context.names().shown(log.mark.path()), id, from, layout, lines.toByteArray()),
-                slices::add);
     }
 
     private boolean isUnchanged() throws IOException {

@@ -505,7 +505,6 @@ class FileIdentityTest {
         assertThat(plain).doesNotExist();
     }
 
-    /** Renames {@code app.log.1} to {@code app.log.2} and so on, and starts a new {@code app.log}. */
     @Test
     void aGenerationThatIsCompressedToTheNameOfAnEarlierOneIsStillReadBeforeNewerLines() throws IOException {
         logs.append("app.log.1", numbered(0, 300));
@@ -542,6 +541,7 @@ class FileIdentityTest {
         assertThat(reader.notices()).singleElement().asString().startsWith("old/app.log.1 is named like a generation");
     }
 
+    /** Renames {@code app.log.1} to {@code app.log.2} and so on, and starts a new {@code app.log}. */
     private void rotate(int generations) throws IOException {
         for (int generation = generations; generation > 0; generation--) {
             logs.rename("app.log." + generation, "app.log." + (generation + 1));

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -97,5 +98,17 @@ class LayoutTrackerTest {
         source.close();
 
         assertThat(read).isEqualTo(expected);
+    }
+
+    @Test
+    void theLineAfterOneThatIsTooLongIsRead() throws IOException {
+        new LogFolder(folder)
+                .append("app.log", List.of("#Fields: n", "1", "x".repeat(2 << 20), "#Fields: other n", "x 2"));
+
+        try (Source source = open(Pipeline.named("test", Formats.w3c()).build())) {
+            commit(source.plan(new Source.Budget(1 << 30, 1 << 30)), source);
+        }
+
+        assertThat(read).hasSize(3).startsWith("1").endsWith("2");
     }
 }

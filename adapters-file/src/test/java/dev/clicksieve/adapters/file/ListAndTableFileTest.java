@@ -345,4 +345,25 @@ class ListAndTableFileTest {
         assertThatThrownBy(() -> TestDriver.of(Job.of(limitedBy.apply(stored), store), START))
                 .hasMessageContaining("loaded into table t" + error);
     }
+
+    @Test
+    void aNewVersionOfATableMustShowAgainThatItMatches() {
+        file.write("id,name\n7,a");
+        TestDriver driver = withTable(Table.of("t", "id").file("file"));
+        driver.send("7");
+
+        file.write("id,name\n7.0,a");
+        driver.advance(Duration.ofSeconds(1));
+        driver.advance(Duration.ofSeconds(1));
+        driver.send("7", "7", "7", "7", "7", "7");
+        assertThat(driver.results().status().notices())
+                .singleElement()
+                .asString()
+                .contains("'7'", "'7.0'");
+
+        file.write("id,name\n7,b");
+        driver.advance(Duration.ofSeconds(1));
+        driver.advance(Duration.ofSeconds(1));
+        assertThat(driver.results().status().notices()).isEmpty();
+    }
 }

@@ -55,7 +55,13 @@ public final class Csv implements Format {
     public Either<String, Layout> layoutOf(byte[] head, Set<String> needed) {
         Charset charset = Charset.forName(encoding);
         if (fields.isEmpty()) {
-            return CsvHeader.find(head, charset, dialect, needed).map(this::below);
+            String firstLine = new String(head, charset).lines().findFirst().orElse("");
+            return CsvHeader.find(head, charset, dialect, needed)
+                    .bimap(
+                            cause -> Wrapper.adviceFor(firstLine)
+                                    .map(advice -> "has a first line that " + advice)
+                                    .orElse(cause),
+                            this::below);
         }
         Set<String> all = new LinkedHashSet<>(fields);
         return CsvHeader.find(head, charset, dialect, all)

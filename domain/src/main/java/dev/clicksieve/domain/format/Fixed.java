@@ -81,6 +81,10 @@ public final class Fixed implements Format, Layout {
                 : Optional.of(syntax).filter(LayoutSyntax.class::isInstance).map(LayoutSyntax.class::cast);
     }
 
+    public boolean isWords() {
+        return syntax instanceof WordsSyntax;
+    }
+
     public boolean isJson() {
         return syntax instanceof JsonSyntax;
     }

@@ -1,28 +1,38 @@
 package dev.clicksieve.domain.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.vavr.control.Either;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** A format whose lines each lie inside a {@link Wrapper}. */
 record WrappedFormat(Format inner, Wrapper wrapper) implements Format {
     @Override
     public Optional<Layout> layout() {
-        return inner.layout().map(this::around);
+        return inner.layout().map(layout -> new WrappedLayout(layout, wrapper, 0, Set.of()));
     }
 
     @Override
     public Either<String, Layout> layoutOf(byte[] head, Set<String> needed) {
-        String unwrapped = new String(head, UTF_8)
-                .replace("\uFEFF", "")
-                .lines()
-                .flatMap(line -> wrapper.unwrap(line).stream())
-                .map(content -> content.text() + "\n")
-                .collect(Collectors.joining());
-        return inner.layoutOf(unwrapped.getBytes(UTF_8), needed).map(this::around);
+        // Latin-1 has one character for each byte, so it keeps the bytes of any encoding, and lengths add up to
+        // offsets.
+        List<String> lines = List.of(new String(head, ISO_8859_1).split("(?<=\n)", -1));
+        List<String> records = lines.stream()
+                .map(line -> wrapper.unwrap(line.stripTrailing())
+                        .map(content -> content.text() + "\n")
+                        .orElse(""))
+                .toList();
+        return inner.layoutOf(String.join("", records).getBytes(ISO_8859_1), needed)
+                .bimap(
+                        cause -> String.join("", records).isEmpty()
+                                ? "has a first line that "
+                                        + wrapper.rejectionOf(lines.get(0).strip())
+                                                .detail()
+                                : cause,
+                        layout -> new WrappedLayout(
+                                layout, wrapper, lengthBefore(layout.firstRecord(), records, lines), Set.of()));
     }
 
     @Override
@@ -30,7 +40,13 @@ record WrappedFormat(Format inner, Wrapper wrapper) implements Format {
         return inner.timeField();
     }
 
-    private Layout around(Layout layout) {
-        return new WrappedLayout(layout, wrapper, Set.of());
+    /** The length of the lines that hold the records before an offset. */
+    private static long lengthBefore(long offset, List<String> records, List<String> lines) {
+        long length = 0;
+        for (int i = 0, unwrapped = 0; unwrapped < offset; i++) {
+            unwrapped += records.get(i).length();
+            length += lines.get(i).length();
+        }
+        return length;
     }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -17,7 +18,9 @@ import java.util.stream.Stream;
  *
  * @param splitStreams the streams whose next line is a further piece of a split line
  */
-record WrappedLayout(Layout inner, Wrapper wrapper, Set<String> splitStreams) implements Layout {
+record WrappedLayout(Layout inner, Wrapper wrapper, long firstRecord, Set<String> splitStreams) implements Layout {
+    private static final Pattern REPEATS = Pattern.compile(" ?message repeated \\d+ times: \\[");
+
     @Override
     public List<String> fields() {
         return inner.fields();
@@ -61,6 +64,10 @@ record WrappedLayout(Layout inner, Wrapper wrapper, Set<String> splitStreams) im
             return Rejection.ofLine(
                     Reason.CUT_SHORT, "is a piece of a long line that the container's runtime has split");
         }
+        if (wrapper == Wrapper.SYSLOG && REPEATS.matcher(content.text()).lookingAt()) {
+            return Rejection.ofLine(
+                    Reason.MALFORMED, "stands for several equal lines; turn rsyslog's RepeatedMsgReduction off");
+        }
         return FieldValues.trim(content.text()).isEmpty() ? Optional.empty() : parser.parse(content.text());
     }
 
@@ -70,12 +77,13 @@ record WrappedLayout(Layout inner, Wrapper wrapper, Set<String> splitStreams) im
 
     private Layout after(Wrapper.Content content) {
         if (!isPiece(content)) {
-            return new WrappedLayout(inner.after(content.text()), wrapper, splitStreams);
+            return new WrappedLayout(inner.after(content.text()), wrapper, firstRecord, splitStreams);
         }
         Stream<String> others = splitStreams.stream().filter(stream -> !stream.equals(content.stream()));
         return new WrappedLayout(
                 inner,
                 wrapper,
+                firstRecord,
                 Stream.concat(others, Stream.of(content.stream()).filter(unused -> content.goesOn()))
                         .collect(Collectors.toUnmodifiableSet()));
     }

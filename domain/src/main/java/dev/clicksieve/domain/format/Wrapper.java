@@ -19,7 +19,7 @@ public enum Wrapper {
     /** A message of RFC 3164 or RFC 5424, with or without its {@code <PRI>}. */
     SYSLOG("a syslog message");
 
-    private static final String ISO_TIME = "\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\S++";
+    private static final String ISO_TIME = "\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:[\\d.:Z+-]++";
 
     /** The groups are the stream, and P for a piece that the next line goes on with or F for the end of a line. */
     private static final Pattern CRI_HEADER = Pattern.compile(ISO_TIME + " (stdout|stderr) ([PF])(?::\\S*+)?(?: |$)");
@@ -60,16 +60,39 @@ public enum Wrapper {
     /** Says which wrapper to set, if the line has one. */
     public static Optional<String> adviceFor(String line) {
         return Stream.of(values())
-                .filter(wrapper -> wrapper.unwrap(line).isPresent())
+                .filter(wrapper -> wrapper.unwrap(line)
+                        .filter(content -> wrapper != DOCKER || !content.goesOn())
+                        .isPresent())
                 .findFirst()
                 .map(wrapper -> "is " + wrapper.description + "; set the format's wrapper to " + wrapper.label());
     }
 
-    /** Names the missing wrapper in place of a rejection's own cause, if the line has one that its layout does not expect. */
+    /** The number of words that stand before a wrapped record, or 0 if the line has no wrapper. */
+    public static int wordsBeforeTheRecord(String line) {
+        return adviceFor(line).isEmpty()
+                ? 0
+                : DOCKER.unwrap(line).isPresent()
+                        ? Integer.MAX_VALUE
+                        : CRI.unwrap(line)
+                                .or(() -> SYSLOG.unwrap(line))
+                                .map(content -> line.substring(
+                                                0,
+                                                line.length() - content.text().length())
+                                        .strip()
+                                        .split("\\s+", -1)
+                                        .length)
+                                .orElseThrow();
+    }
+
+    /** Replaces the advice of a rejection, which follows its semicolon, if the line has a wrapper that its layout does not expect. */
     public static Rejection explain(Rejection rejection, Layout layout, String line) {
         return layout instanceof WrappedLayout
                 ? rejection
-                : new Rejection(rejection.reason(), adviceFor(line).orElse(rejection.detail()));
+                : new Rejection(
+                        rejection.reason(),
+                        adviceFor(line)
+                                .map(advice -> rejection.detail().split(";", 2)[0] + ", and " + advice)
+                                .orElse(rejection.detail()));
     }
 
     Rejection rejectionOf(String line) {

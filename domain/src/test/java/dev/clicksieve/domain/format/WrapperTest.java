@@ -1,13 +1,16 @@
 package dev.clicksieve.domain.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.clicksieve.domain.Judged;
 import dev.clicksieve.domain.click.Click;
+import dev.clicksieve.domain.sieve.Pipeline;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WrapperTest {
     private static final String CRI = "2024-01-31T10:00:00.123456789+01:00 ";
@@ -98,5 +101,36 @@ class WrapperTest {
                                 "<1>1 - - - - - " + "[a b=\"\\\"\"]".repeat(100_000) + " c")
                         .words())
                 .containsExactly("c");
+    }
+
+    @Test
+    void aWrappedHeaderIsNoRecordAndAWrongWrapperIsNamedWithIt() {
+        String whole = CRI + "stdout F ";
+        Pipeline.Builder byUser = Pipeline.named("test", Formats.csv()).only("user", "ann");
+
+        assertThat(Judged.of(
+                                Formats.csv("user", "ad", "site").wrappedIn(Wrapper.CRI),
+                                whole + "user,ad,site_id",
+                                whole + "ann,7,a")
+                        .words())
+                .containsExactly("ann|7|a");
+        assertThatThrownBy(() -> Judged.of(byUser, whole + "user,ad")).hasMessageEndingWith("wrapper to cri");
+        assertThatThrownBy(() -> Judged.of(Formats.csv().wrappedIn(Wrapper.DOCKER), whole + "user,ad"))
+                .hasMessageEndingWith("wrapper to cri");
+    }
+
+    @Test
+    void aDaemonsLineForRepeatedMessagesIsRejected() {
+        assertThat(Judged.of(
+                                Formats.csv("user", "ad").wrappedIn(Wrapper.SYSLOG),
+                                "Mar  5 10:00:00 web1 app: message repeated 3 times: [ ann,7]")
+                        .words())
+                .containsExactly("malformed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{\"log\":{\"level\":\"info\"}}", "2024-01-31T10:00:00Z,ann,Winter sale: boots"})
+    void anOrdinaryLineIsNotTakenForAWrappedOne(String line) {
+        assertThat(Wrapper.adviceFor(line)).isEmpty();
     }
 }
