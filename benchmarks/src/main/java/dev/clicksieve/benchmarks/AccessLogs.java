@@ -34,11 +34,14 @@ fields:
   site: {from: path, param: site}
   client: {from: [http_x_forwarded_for, ip], take: client-ip}
   browser: {from: agent, take: browser}
-counts:
-  ads: {by: [ad], window: 1h}
-  people: {by: [site], distinct: uid}
-  clients: {by: [%s], distinct: client}
-store: %s
+blacklists:
+              users: {field: uid, values: [u-1, u-2]}
+              clients: {field: client, values: [192.0.2.1, 192.0.2.2]}
+            counts:
+              ads: {by: [ad], window: 1h}
+              people: {by: [site]}
+              %s
+            store: %s
 """;
 
     private final Path folder;
@@ -60,11 +63,17 @@ store: %s
 
         Sizes sizes = new Sizes(folder, redis, lines);
         Sizes.header();
-        for (String by : List.of("", "browser")) {
+        for (Map.Entry<String, String> job : List.of(
+                Map.entry("three parameters and client-ip", ""),
+                Map.entry("the same, and a count by browser", "browsers: {by: [browser]}"),
+                Map.entry(
+                        "the same, and distinct users and clients",
+                        "reach: {by: [site], distinct: uid, measures: {clients: {distinct: client}}}"))) {
+            String pipeline = PIPELINE.formatted(job.getValue(), redis.url());
             sizes.drain(
-                    by.isEmpty() ? "three parameters and client-ip" : "the same, and the browser",
+                    job.getKey(),
                     "1g",
-                    PIPELINE.formatted(by, redis.url()));
+                    job.getValue().contains("browser") ? pipeline : pipeline.replaceFirst(" *browser: .*\n", ""));
             bySite.forEach((site, clicks) -> {
                 if (!redis.ask("HGET", Workload.KEYS + "people", site).equals(clicks.toString())) {
                     throw new IllegalStateException("the count of " + site + " is wrong");
@@ -87,21 +96,21 @@ store: %s
                 + user % 2000 + ".0 Safari/537.36\" \"" + IpAddress.ofIpv4(0x20000000 + user * 97) + "\"";
     }
 
-    /** GoAccess is slow enough for a tenth of the lines to give its rate. */
+    /** GoAccess is slow enough for a hundredth of the lines to give its rate. */
     private void goAccess() throws IOException {
         if (Rig.onPath("goaccess").isEmpty()) {
             System.out.println("\nGoAccess is not installed, and was not measured.");
             return;
         }
         try (Stream<String> all = Files.lines(folder.resolve("access.log"))) {
-            Workload.write(folder.resolve("tenth.log"), all.limit(lines / 10));
+            Workload.write(folder.resolve("start.log"), all.limit(lines / 100));
         }
         long start = System.nanoTime();
         new Child(
                         folder,
                         List.of(
                                 "goaccess",
-                                "tenth.log",
+                                "start.log",
                                 "--no-global-config",
                                 "--no-progress",
                                 "--log-format=%^ %^[%d:%t %^] \"%r\" %s %b \"%R\" \"%u\" ~h{,\" }",
@@ -111,10 +120,10 @@ store: %s
                 .succeeds();
         double seconds = (System.nanoTime() - start) / 1e9;
         if (!Files.readString(folder.resolve("report.json"))
-                .matches("(?s).*\"valid_requests\": ?" + lines / 10 + ",.*")) {
+                .matches("(?s).*\"valid_requests\": ?" + lines / 100 + ",.*")) {
             throw new IllegalStateException("GoAccess did not count every line");
         }
         System.out.printf(
-                Locale.ROOT, "%nGoAccess read the first tenth at %,.0f lines a second.%n", lines / 10.0 / seconds);
+                Locale.ROOT, "%nGoAccess read the first hundredth at %,.0f lines a second.%n", lines / 100.0 / seconds);
     }
 }

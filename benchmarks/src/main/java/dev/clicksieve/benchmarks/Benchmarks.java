@@ -85,7 +85,7 @@ public final class Benchmarks implements Callable<Integer> {
                         .run("Clicksieve", "broadcast")
                         .run("Structured Streaming", "structured");
             case "kafka" -> kafka(redis);
-            case "access-log" -> new AccessLogs(FOLDER, redis, lines / 2).measure();
+            case "access-log" -> new AccessLogs(FOLDER, redis, lines).measure();
             case "sizes" -> new Sizes(FOLDER, redis, lines).measure();
             case "limits" -> new Sizes(FOLDER, redis, lines).deduplication();
             case "live" -> new Live(FOLDER, redis).measure();

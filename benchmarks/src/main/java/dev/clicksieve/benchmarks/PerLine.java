@@ -12,7 +12,6 @@ import dev.clicksieve.domain.blacklist.Matcher;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Formats;
-import dev.clicksieve.domain.limit.Decision;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Rules;
 import dev.clicksieve.domain.table.Table;

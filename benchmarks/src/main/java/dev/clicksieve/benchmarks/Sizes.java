@@ -10,6 +10,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -30,7 +34,7 @@ final class Sizes {
 
     static void header() {
         System.out.println(
-                "\nSizes, whole command from cold\n\n| | heap | lines | ready after | then lines/s | whole s | peak MiB |\n|---|--:|--:|--:|--:|--:|--:|");
+                "\nSizes, whole command from cold\n\n| | heap | lines | ready after | then lines/s | second half lines/s | whole s | peak MiB |\n|---|--:|--:|--:|--:|--:|--:|--:|");
     }
 
     void measure() throws IOException {
@@ -107,7 +111,9 @@ final class Sizes {
                 .says("Running")) {
             long ready = System.currentTimeMillis();
             long peak = 0;
+            NavigableMap<Long, Long> committedAt = new TreeMap<>(Map.of(0L, ready));
             while (run.handle().isAlive()) {
+                noteCommit(committedAt);
                 peak = Math.max(
                         peak,
                         io.vavr.control.Try.of(() -> Child.peakMib(run.handle()))
@@ -117,16 +123,28 @@ final class Sizes {
             run.succeeds();
             long read = Long.parseLong(redis.ask("HGET", "clicksieve:{bench}:ledger", "read"));
             long done = Long.parseLong(redis.ask("HGET", "clicksieve:{bench}:head", "batch-time"));
+            Map.Entry<Long, Long> half = committedAt.floorEntry(read / 2);
             System.out.printf(
                     Locale.ROOT,
-                    "| %s | %s | %,d | %.1f s | %,d | %.1f | %d |%n",
+                    "| %s | %s | %,d | %.1f s | %,d | %,d | %.1f | %d |%n",
                     label,
                     heap,
                     read,
                     (ready - start) / 1000.0,
                     read / (done - ready) * 1000,
+                    (read - half.getKey()) / (done - half.getValue()) * 1000,
                     (System.currentTimeMillis() - start) / 1000.0,
                     peak);
+        }
+    }
+
+    /** Notes how many lines the last commit has reached, and when it was made. */
+    private void noteCommit(NavigableMap<Long, Long> committedAt) {
+        Supplier<String> time = () -> redis.ask("HGET", "clicksieve:{bench}:head", "batch-time");
+        String before = time.get();
+        String read = redis.ask("HGET", "clicksieve:{bench}:ledger", "read");
+        if (read.matches("\\d+") && before.equals(time.get())) {
+            committedAt.putIfAbsent(Long.valueOf(read), Long.valueOf(before));
         }
     }
 }
