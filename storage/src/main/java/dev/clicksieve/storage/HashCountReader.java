@@ -178,12 +178,14 @@ final class HashCountReader implements CountReader {
         }
     }
 
-    /** Ranking by anything but the clicks means fetching the measures of every key, a page at a time. */
+    /** Ranking by anything but the clicks means fetching that measure of every key, a page at a time. */
     private void rank(List<Long> starts, Selection selection, Ranking ranking) {
         Predicate<List<String>> isWanted = selection.filterFor(count);
         List<Ranking.Ranked> page = new ArrayList<>();
         Runnable scorePage = () -> {
-            Iterator<Row> rows = measured(page, starts, Optional.empty()).iterator();
+            Iterator<Row> rows = measured(
+                            page, starts, Optional.empty(), measure -> isNeededToSortBy(selection.sort(), measure))
+                    .iterator();
             page.forEach(key -> ranking.add(
                     key.field(),
                     key.clicks(),
@@ -214,6 +216,24 @@ final class HashCountReader implements CountReader {
 
     /** The measures other than clicks are fetched only for the rows that are shown. */
     private List<Row> measured(List<Ranking.Ranked> ranked, List<Long> starts, Optional<OffsetDateTime> window) {
+        return measured(ranked, starts, window, measure -> true);
+    }
+
+    private boolean isNeededToSortBy(String column, Measure.Aggregated measure) {
+        return measure.name().isEmpty()
+                || measure.name().equals(column)
+                || count.measures().stream()
+                        .anyMatch(other -> other instanceof Measure.Ratio ratio
+                                && ratio.name().equals(column)
+                                && List.of(ratio.numerator(), ratio.denominator())
+                                        .contains(measure.name()));
+    }
+
+    private List<Row> measured(
+            List<Ranking.Ranked> ranked,
+            List<Long> starts,
+            Optional<OffsetDateTime> window,
+            Predicate<Measure.Aggregated> isFetched) {
         List<byte[]> fields = ranked.stream().map(row -> Values.of(row.field())).toList();
         List<List<Total>> totals = ranked.stream()
                 .map(row -> new ArrayList<Total>(List.of(new Total.Clicks(row.clicks()))))
@@ -221,7 +241,7 @@ final class HashCountReader implements CountReader {
         for (Measure.Aggregated measure : count.aggregated().stream().skip(1).toList()) {
             Total[] sums = new Total[fields.size()];
             Arrays.fill(sums, measure.aggregate().identity());
-            for (long start : starts) {
+            for (long start : isFetched.test(measure) ? starts : List.<Long>of()) {
                 List<byte[]> stored = store.get(
                                 List.of(new Store.Fields(HashNames.totals(count, measure, start), fields)))
                         .get(0);

@@ -69,8 +69,9 @@ final class HashNames {
         return "limit-windows:" + limit.name();
     }
 
+    /** The bans of a limit that observes are kept apart, so that they do not come into force if it starts to block. */
     static String bans(Limit limit) {
-        return "bans:" + limit.name();
+        return (limit.observes() ? "observed-bans:" : "bans:") + limit.name();
     }
 
     static String entries(Blacklist list) {

@@ -9,13 +9,20 @@ import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.SafeText;
 import java.util.List;
+import java.util.Set;
 
 /** Warns of the clicks of a batch that a count or a limit could not take in full. */
 final class LedgerWarnings {
     private LedgerWarnings() {}
 
     /** The warnings give totals, which are taken from the whole ledger. */
-    static void raise(Pipeline pipeline, Ledger batch, Ledger whole, List<LimitChanges> limits, Warnings warnings) {
+    static void raise(
+            Pipeline pipeline,
+            Ledger batch,
+            Ledger whole,
+            Set<String> expired,
+            List<LimitChanges> limits,
+            Warnings warnings) {
         for (LimitChanges limit : limits) {
             if (limit.tooLate() > 0) {
                 warnings.renew(
@@ -32,12 +39,14 @@ final class LedgerWarnings {
                         "unsummed:" + count.name(),
                         unsummed(pipeline, count, whole.unsummed().getOrDefault(count.name(), 0L)));
             }
-            if (batch.expired().containsKey(count.name())) {
+            if (expired.contains(count.name())) {
                 warnings.renew(
                         "expired:" + count.name(),
                         "count " + count.name() + " has left out "
                                 + SafeText.number(whole.expired().getOrDefault(count.name(), 0L))
-                                + " of its clicks, as their windows were past its keep or"
+                                + " of its clicks"
+                                + (count.namedMeasures().isEmpty() ? "" : " and any lines that only its measures take")
+                                + ", as their windows were past its keep or"
                                 + " deleted; lengthen keep if clicks arrive that late");
             }
         }

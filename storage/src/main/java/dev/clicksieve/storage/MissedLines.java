@@ -61,12 +61,13 @@ final class MissedLines {
     }
 
     private Optional<Long> lastMissed(Count count) {
-        return StoredDefinitions.namesOf(count).stream().anyMatch(name -> linesOfferedTo(name) < read)
+        return StoredDefinitions.namesOf(count).stream().anyMatch(name -> linesReadWith(name) < read)
                 ? Optional.of(lastCommit)
                 : Optional.ofNullable(extents.get(MISSED + count.name())).map(Long::valueOf);
     }
 
-    private long linesOfferedTo(String name) {
+    /** How many lines had been read when the pipeline last had this count or measure. */
+    private long linesReadWith(String name) {
         return defined.contains(name)
                 ? Optional.ofNullable(extents.get(ABSENT + name))
                         .map(Long::valueOf)

@@ -65,11 +65,12 @@ final class StoredCount {
     }
 
     /**
-     * Adds a batch's cells to the stored ones. Returns how many clicks fell into windows that have expired.
+     * Adds a batch's cells to the stored ones. If any lie in windows that have expired, it returns their clicks.
      *
      * @param onStoredCells is told the size of each stored value, in cells, as it is read
      */
-    long add(List<Map.Entry<Cell, List<Total>>> cells, PendingCommit commit, Instant now, LongConsumer onStoredCells) {
+    OptionalLong add(
+            List<Map.Entry<Cell, List<Total>>> cells, PendingCommit commit, Instant now, LongConsumer onStoredCells) {
         long oldestKept = count.oldestKept(zone, now);
         Set<Long> starts =
                 cells.stream().map(cell -> cell.getKey().window()).collect(Collectors.toCollection(TreeSet::new));
@@ -89,7 +90,7 @@ final class StoredCount {
         return cells.stream()
                 .filter(cell -> !starts.contains(cell.getKey().window()))
                 .mapToLong(cell -> ((Total.Clicks) cell.getValue().get(0)).value())
-                .sum();
+                .reduce(Long::sum);
     }
 
     /** Reads every measure of these cells in one request, and writes those that change. */

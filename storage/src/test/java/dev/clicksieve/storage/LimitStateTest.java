@@ -146,4 +146,28 @@ class LimitStateTest {
         assertThatThrownBy(() -> driver(Limit.budget("once", "price", BigDecimal.ONE, Duration.ofSeconds(10), "ad")))
                 .hasMessageStartingWith("limit once is stored as");
     }
+
+    @Test
+    void aLimitThatStartsToBlockGivesItsEventAndDropsTheBansThatItOnlyObserved() {
+        driver(BUDGET.observing()).send("2024-01-31,a,1,1", "2024-01-31,a,1,1");
+        driver(ONCE.banning("ad", DAY).observing()).send("2024-01-31,a,,", "2024-01-31,a,,");
+
+        assertThat(passing(driver(ONCE.banning("ad", DAY)), "2024-01-31 10:00,a,,"))
+                .containsExactly(true);
+        TestDriver driver = driver(BUDGET);
+        driver.send("2024-01-31,a,1,1");
+        assertThat(driver.results().events()).hasSize(1);
+    }
+
+    @Test
+    void aSlidingLimitOfManyClicksTellsHowManyAreUsed() {
+        Limit many = Limit.within("many", 50_000, Duration.ofHours(1), "ad");
+        driver(many)
+                .send(IntStream.range(0, 40_000)
+                        .mapToObj(i -> (1_706_690_000_000L - 50L * i) + ",a,,")
+                        .toArray(String[]::new));
+
+        assertThat(verdictOn(many, "1706690000000,a,,"))
+                .isEqualTo("passes; 40000 of 50000 used in the 1h up to this click");
+    }
 }

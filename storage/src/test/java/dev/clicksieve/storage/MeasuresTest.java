@@ -140,4 +140,15 @@ class MeasuresTest {
 
         assertThat(store.hashes()).noneMatch(hash -> hash.startsWith("measure:"));
     }
+
+    @Test
+    void aLineThatOnlyAMeasureTakesDoesNotExpireInSilence() {
+        TestDriver driver = driver(PLAIN.taking(Outcome.BLOCKED).keeping(DAY).measuring(VIEWS.taking(Outcome.COUNTED)));
+        driver.send("2024-01-01,view,a,");
+
+        assertThat(driver.results().status().notices())
+                .singleElement()
+                .asString()
+                .contains("lines that only its measures take");
+    }
 }

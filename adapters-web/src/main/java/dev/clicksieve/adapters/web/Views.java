@@ -72,7 +72,9 @@ final class Views {
     static Map<String, Object> bans(Pipeline pipeline, Results results) {
         Map<String, Object> byLimit = new LinkedHashMap<>();
         Instant now = Instant.now();
-        for (Limit limit : pipeline.limits().stream().filter(Limit::bans).toList()) {
+        for (Limit limit : pipeline.limits().stream()
+                .filter(it -> it.bans() && !it.observes())
+                .toList()) {
             NavigableSet<Ban> latest = new TreeSet<>(Ban.LATEST_FIRST);
             AtomicLong all = new AtomicLong();
             results.forEachBan(limit, ban -> {

@@ -18,6 +18,11 @@ import java.util.Optional;
 
 /** The state of one limit, as far as one batch touches it. Clicks are numbered in the order in which they are added. */
 final class LimitCache {
+    /** A key of a sliding limit may hold many times, so this bounds what is read before its size is known. */
+    private static final int SLIDING_KEYS_PER_READ = 2000;
+
+    private static final long BYTES_PER_TIME = 14;
+
     final Limit limit;
 
     private final Map<LimitKey, KeyState> byKey = new LinkedHashMap<>();
@@ -28,7 +33,7 @@ final class LimitCache {
 
     private final Map<String, Bans> bansByValue = new LinkedHashMap<>();
     private final Bans neverBanned = new Bans();
-    private long keyLength;
+    private long bytes;
     private long tooLate;
 
     /** The bans on one value, which all the keys that have that value share. The stored ones come first. */
@@ -67,17 +72,15 @@ final class LimitCache {
         }
     }
 
-    void load(LimitStates store) {
-        Iterator<Optional<Usage>> usages = store.usageOf(
-                        limit,
-                        byKey.keySet().stream().filter(LimitKey::isComplete).toList())
-                .iterator();
-        byKey.forEach((key, state) -> {
-            Optional<Usage> usage = key.isComplete() ? usages.next() : Optional.of(limit.noUsage());
-            state.isForgotten = usage.isEmpty();
-            state.stored = usage.orElseGet(limit::noUsage);
-            state.usage = state.stored;
-        });
+    void load(LimitStates store, Runnable afterEachPage) {
+        List<Map.Entry<LimitKey, KeyState>> keys = byKey.entrySet().stream()
+                .filter(key -> key.getKey().isComplete())
+                .toList();
+        int pageSize = limit.slides() ? SLIDING_KEYS_PER_READ : keys.size();
+        for (int from = 0; from < keys.size(); from += pageSize) {
+            loadUsages(keys.subList(from, Math.min(keys.size(), from + pageSize)), store);
+            afterEachPage.run();
+        }
         Iterator<List<BanSpan>> stored =
                 store.bansOn(limit, List.copyOf(bansByValue.keySet())).iterator();
         for (Bans bans : bansByValue.values()) {
@@ -108,7 +111,7 @@ final class LimitCache {
     }
 
     long cellsWith(long clicks) {
-        return CommitSize.ofLimit(byKey.size(), keyLength, clicks);
+        return CommitSize.ofLimit(byKey.size(), bytes, clicks);
     }
 
     LimitChanges changes() {
@@ -126,8 +129,24 @@ final class LimitCache {
         return new LimitChanges(limit, keys, newBans, tooLate);
     }
 
+    private void loadUsages(List<Map.Entry<LimitKey, KeyState>> keys, LimitStates store) {
+        Iterator<Optional<Usage>> usages = store.usageOf(
+                        limit, keys.stream().map(Map.Entry::getKey).toList())
+                .iterator();
+        for (Map.Entry<LimitKey, KeyState> key : keys) {
+            Optional<Usage> usage = usages.next();
+            KeyState state = key.getValue();
+            state.isForgotten = usage.isEmpty();
+            state.stored = usage.orElseGet(limit::noUsage);
+            state.usage = state.stored;
+            bytes += state.stored instanceof Usage.Times times
+                    ? BYTES_PER_TIME * times.millis().size()
+                    : 0;
+        }
+    }
+
     private KeyState newState(LimitKey key) {
-        keyLength += CommitSize.lengthOf(key.values());
+        bytes += CommitSize.lengthOf(key.values());
         return new KeyState(
                 limit.banValueOf(key)
                         .map(value -> bansByValue.computeIfAbsent(value, unused -> new Bans()))

@@ -41,9 +41,13 @@ public final class LimitEvaluator {
         }
     }
 
-    /** Reads the state of all keys that were noted. */
-    public void load(LimitStates store) {
-        caches.forEach(cache -> cache.load(store));
+    /**
+     * Reads the state of all keys that were noted.
+     *
+     * @param afterEachPage may throw if the state has become too large
+     */
+    public void load(LimitStates store, Runnable afterEachPage) {
+        caches.forEach(cache -> cache.load(store, afterEachPage));
     }
 
     /** The state of each limit that the next click will meet. */

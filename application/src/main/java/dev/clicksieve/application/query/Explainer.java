@@ -44,7 +44,7 @@ final class Explainer implements AutoCloseable {
                 new Rules(job.pipeline(), references.refresh(), job.clock().instant()));
     }
 
-    /** Explains the first records of some slices, which start their origins, in order and by their places. */
+    /** Explains the first records of some slices, under places such as {@code clicks.csv:2}. The slices must start at the top of their files. */
     Map<String, Explanation> explain(List<Slice> slices, int most) {
         List<Line> lines = firstRecordsOf(slices, most);
         List<Optional<LimitedClick>> clicks = lookups.map(
@@ -120,7 +120,7 @@ final class Explainer implements AutoCloseable {
         LimitEvaluator limits = new LimitEvaluator(pipeline);
         limits.add(clicks);
         if (!pipeline.limits().isEmpty() && !clicks.isEmpty()) {
-            limits.load(results.limitStates());
+            limits.load(results.limitStates(), () -> {});
         }
         return limits;
     }

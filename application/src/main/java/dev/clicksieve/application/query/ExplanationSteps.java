@@ -8,6 +8,7 @@ import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Increment;
+import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Judgement;
@@ -67,9 +68,12 @@ final class ExplanationSteps {
         }
         if (passesOnly() && passesLists() && passesLimits()) {
             pipeline.tables().forEach(this::showTable);
-            pipeline.counts()
-                    .forEach(count -> whyNotApplied(count.only()).ifPresent(why -> add("count " + count.name(), why)));
         }
+        pipeline.counts().stream()
+                .filter(count -> !(fate instanceof Fate.Skipped)
+                        && count.takes(fate instanceof Fate.Blocked ? Outcome.BLOCKED : Outcome.COUNTED))
+                .filter(count -> count.only().stream().noneMatch(only -> pipeline.dependsOnTheRule(only.field())))
+                .forEach(count -> whyNotApplied(count.only()).ifPresent(why -> add("count " + count.name(), why)));
         judgement.increments().forEach(this::showIncrement);
         add(
                 "result",

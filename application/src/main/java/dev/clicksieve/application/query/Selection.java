@@ -73,8 +73,8 @@ public record Selection(
         return Stream.concat(where.stream().map(Filter::field), Stream.of(per).filter(field -> !field.isEmpty()))
                 .filter(field -> Case.indexOf(count.by(), field) < 0)
                 .findFirst()
-                .map(field -> "count " + count.name() + " is not by " + SafeText.quoted(field) + "; its fields are: "
-                        + String.join(", ", count.by()));
+                .map(field -> "the count " + SafeText.quoted(count.name()) + " is not by " + SafeText.quoted(field)
+                        + "; its fields are: " + String.join(", ", count.by()));
     }
 
     /** Prepares the test of {@link #where} on the values of a count's key. */

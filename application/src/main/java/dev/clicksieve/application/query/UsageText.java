@@ -6,6 +6,7 @@ import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.limit.PassedClicks;
 import dev.clicksieve.domain.limit.Usage;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.time.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -41,12 +42,14 @@ final class UsageText {
         } else if (state.usage() instanceof Usage.Clicks clicks) {
             return clicks.passed() + ofMax + inWindow;
         }
-        return PassedClicks.around(click.time(), state)
-                .nearestTo(click.time())
-                .filter(time -> Duration.between(time, click.time())
-                                .abs()
-                                .compareTo(pipeline.limits().get(index).per())
-                        < 0)
+        PassedClicks passed = PassedClicks.around(click.time(), state);
+        Duration span = pipeline.limits().get(index).per();
+        if (!demand.maxText().equals("1")) {
+            return passed.inSpanEndingAt(click.time(), span) + ofMax + " used in the " + Durations.format(span)
+                    + " up to this click";
+        }
+        return passed.nearestTo(click.time())
+                .filter(time -> Duration.between(time, click.time()).abs().compareTo(span) < 0)
                 .map(time -> "it repeats the click at " + shown.apply(time))
                 .orElse("");
     }

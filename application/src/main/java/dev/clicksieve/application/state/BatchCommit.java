@@ -14,7 +14,7 @@ import java.util.function.ObjLongConsumer;
  *
  * @param marks the source's marks that change; an empty value removes a mark
  * @param lineNumbers how many lines have now been read under each mark
- * @param evidence what the batch adds to the evidence about each expectation, by its id
+ * @param evidence about each expectation after this batch, by its id
  * @param onStoredCells is told, by count, how many cells the stored sketches add to the commit; it may throw to cancel
  */
 public record BatchCommit(

@@ -13,8 +13,8 @@ import java.util.TreeMap;
  * @param blocked by blacklist or limit
  * @param rejected by {@link Reason#label() reason}
  * @param observed by blacklist or limit: clicks that it would have blocked, and that went on
- * @param expired by count: counted clicks that were too old for its {@code keep}
- * @param unsummed by count: counted clicks whose value its sum could not add
+ * @param expired by count: clicks that were too old for its {@code keep}
+ * @param unsummed by count: clicks whose value its sum could not add
  */
 public record Ledger(
         long read,

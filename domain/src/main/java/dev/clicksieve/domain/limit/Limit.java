@@ -47,7 +47,7 @@ public record Limit(
         boolean observes,
         List<Only> only)
         implements Serializable {
-    /** The most limits in a pipeline, so that a decision about a click fits into one byte, and its observers into a word. */
+    /** The most limits in a pipeline, so that a limit's index fits into a byte beside a decision's kind, and has a bit in a {@code long}. */
     public static final int MOST = 60;
 
     /** A limit without {@code remember} that holds more keys than this forgets its oldest windows early. */
@@ -164,7 +164,7 @@ public record Limit(
                 : new Windows(per, zone);
     }
 
-    /** When the last click has come whose decision depends on a window that ends here, if clicks come in order. */
+    /** The latest click time for which a window that ends here is needed. A sliding limit looks back by its span. */
     public Instant lastUseOf(Instant end) {
         return slides ? end.plus(per) : end;
     }

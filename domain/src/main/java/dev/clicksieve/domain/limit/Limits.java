@@ -84,8 +84,10 @@ public final class Limits {
         if (!applies(i) || limit.admits(click.demands().get(i), click.time(), state)) {
             return Optional.empty();
         }
+        // A budget that observes notes no excess, so that its event still comes once it blocks.
         state.usage()
                 .exceededBy(click.demands().get(i))
+                .filter(unused -> !limit.observes() || limit.bans())
                 .map(state::with)
                 .ifPresent(exceeded -> states.set(
                         i,

@@ -44,6 +44,11 @@ public record PassedClicks(Usage.Times earlier, Usage.Times later) {
                 .map(Instant::ofEpochMilli);
     }
 
+    /** How many clicks have passed in the span of this length that ends with this time. */
+    public int inSpanEndingAt(Instant time, Duration length) {
+        return placeOf(time.toEpochMilli()) - placeOf(time.minus(length).toEpochMilli());
+    }
+
     private int size() {
         return earlier.millis().size() + later.millis().size();
     }

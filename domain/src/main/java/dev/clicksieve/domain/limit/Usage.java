@@ -12,7 +12,7 @@ public sealed interface Usage {
     /** The usage after a click has passed. */
     Usage plus(Demand demand, Instant time);
 
-    /** The usage after a click has been blocked, or nothing if that is no news. Only news starts a ban or an event. */
+    /** The usage after a click has been blocked. It is empty if the click starts no ban and no event, because an earlier one has. */
     Optional<Usage> exceededBy(Demand demand);
 
     /**
@@ -37,10 +37,11 @@ public sealed interface Usage {
     /**
      * The usage of a budget.
      *
-     * @param exceededMaxes each {@link Demand#maxText} under which a click has been blocked
+     * @param exceededMaxes the latest values of {@link Demand#maxText} under which a click has been blocked
      */
     record Spend(BigDecimal sum, List<String> exceededMaxes) implements Usage {
         public static final Spend NONE = new Spend(BigDecimal.ZERO, List.of());
+        private static final int MOST_MAXES = 100;
 
         @Override
         public Usage plus(Demand demand, Instant time) {
@@ -53,7 +54,10 @@ public sealed interface Usage {
                     ? Optional.empty()
                     : Optional.of(new Spend(
                             sum,
-                            Stream.concat(exceededMaxes.stream(), Stream.of(demand.maxText()))
+                            Stream.concat(
+                                            exceededMaxes.stream()
+                                                    .skip(Math.max(0, exceededMaxes.size() + 1 - MOST_MAXES)),
+                                            Stream.of(demand.maxText()))
                                     .toList()));
         }
     }
@@ -65,10 +69,15 @@ public sealed interface Usage {
         @Override
         public Usage plus(Demand demand, Instant time) {
             int place = countUpTo(time.toEpochMilli());
-            return new Times(millis.take(place).append(time.toEpochMilli()).appendAll(millis.drop(place)));
+            Vector<Long> upTo = millis.take(place).append(time.toEpochMilli());
+            // The shorter side is copied, so that a log in either order of time is quick.
+            return new Times(
+                    place < millis.size() / 2
+                            ? millis.drop(place).prependAll(upTo)
+                            : upTo.appendAll(millis.drop(place)));
         }
 
-        /** A sliding limit has no window to be exceeded once in, so each click that gets past its bans is news. */
+        /** Under a sliding limit, every blocked click that no ban covers starts a ban. */
         @Override
         public Optional<Usage> exceededBy(Demand demand) {
             return Optional.of(this);

@@ -41,7 +41,7 @@ final class CountSettings {
                     .forEach(key ->
                             measure.get(key).forbidUnless(false, "belongs on the two measures that the ratio divides"));
             List<String> operands = measure.get(kind).texts();
-            measure.get(kind).forbidUnless(operands.size() == 2, "must be two measures, such as [clicks, impressions]");
+            measure.get(kind).forbidUnless(operands.size() == 2, "must be two measures, such as [net, impressions]");
             return operands.size() == 2 ? Measure.ratio(name, operands.get(0), operands.get(1)) : Measure.lines(name);
         }
         Aggregate aggregate = switch (kind) {
