@@ -270,7 +270,8 @@ http {
                         "derived ad=\"7\"",
                         "result counted",
                         "result blocked by once");
-        String notice = "table ads has no row for any of 11 lines, which have '7' as ad, while its keys are like '7.0'";
+        String notice =
+                "table ads has no row for the last 11 lines, with values of ad such as '7', while its keys are like '7.0'";
         assertThat(said.err()).containsOnlyOnce(notice);
         assertThat(project.call("run", "--drain").succeeded().err()).containsPattern("notices\\s+" + notice);
         assertThat(project.notices()).contains(notice);

@@ -45,7 +45,7 @@ public record BlockEvaluator(List<Slice> slices) implements Evaluator, Serializa
         try (Steps steps = new Steps(rules, block)) {
             steps.addScreening(verifiers);
             steps.addLimits(decisions);
-            steps.addVerifiers(verifiers, Verifier.Stage.COUNTED);
+            steps.addVerifiers(verifiers, Verifier.Scope.COUNTED);
             PackedTally tally = new PackedTally(rules.pipeline(), maxCells);
             steps.addCounts(tally);
             List<SliceReport> reports = read(rules, block, steps, tally::isComplete);

@@ -43,16 +43,16 @@ final class Steps implements AutoCloseable {
 
     /** Adds {@code only}, time and the blacklists. */
     void addScreening(List<Verifier> verifiers) {
-        addVerifiers(verifiers, Verifier.Stage.PARSED);
+        addVerifiers(verifiers, Verifier.Scope.PARSED);
         pipeline.only().forEach(this::addOnly);
-        addVerifiers(verifiers, Verifier.Stage.SELECTED);
+        addVerifiers(verifiers, Verifier.Scope.SELECTED);
         Timing timing = pipeline.timing();
         steps.add(new TimeStep(block, timing, rules.now(), timing.isInLine() ? columns.forRule(timing.field()) : null));
         pipeline.blacklists().forEach(this::addBlacklist);
     }
 
-    void addVerifiers(List<Verifier> verifiers, Verifier.Stage stage) {
-        verifiers.stream().filter(verifier -> verifier.stage() == stage).forEach(verifier -> {
+    void addVerifiers(List<Verifier> verifiers, Verifier.Scope scope) {
+        verifiers.stream().filter(verifier -> verifier.scope() == scope).forEach(verifier -> {
             IntFunction<Fields> fields = columns.asFields(verifier.expectation().fields());
             steps.add(() -> {
                 for (int nth = 0; nth < block.size && verifier.wantsMore(); nth++) {

@@ -205,4 +205,22 @@ class BlockEvaluatorTest {
         assertThat(evaluated.slices().get(1).rejects()).isEmpty();
         assertThat(evaluated.tally().ledger().rejected()).containsEntry("too-few-fields", 150L);
     }
+
+    @Property(seed = "14", tries = 60)
+    void aCountNeverChangesAnotherOrALinesFate(@ForAll long seed) {
+        RandomJob job = new RandomJob(seed);
+        Slice log = job.log();
+        Evaluated together = Evaluated.of(job.pipeline, log);
+
+        for (Count count : job.pipeline.counts()) {
+            Evaluated alone = Evaluated.of(job.pipeline.withCounts(List.of(count)), log);
+            assertThat(alone.fates())
+                    .map(Object::getClass)
+                    .isEqualTo(together.fates().stream().map(Object::getClass).toList());
+            assertThat(alone.tally().cells().entrySet())
+                    .containsExactlyInAnyOrderElementsOf(together.tally().cells().entrySet().stream()
+                            .filter(cell -> cell.getKey().count().equals(count.name()))
+                            .toList());
+        }
+    }
 }

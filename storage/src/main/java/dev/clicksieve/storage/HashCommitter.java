@@ -43,7 +43,7 @@ final class HashCommitter implements Committer {
     private final RetentionClock clock;
     private volatile Head head;
     private volatile Ledger ledger;
-    private volatile StoredEvidence evidence;
+    private volatile Map<String, Evidence> evidence;
 
     /** Whether what is held in memory is what the store held at {@link #head}. */
     private boolean isInSync;
@@ -65,7 +65,7 @@ final class HashCommitter implements Committer {
         head = owner.head();
         clock = new RetentionClock(job, store, head);
         ledger = StoredLedger.read(store);
-        evidence = StoredEvidence.read(pipeline, store);
+        evidence = StoredEvidence.read(store);
     }
 
     @Override
@@ -100,7 +100,7 @@ final class HashCommitter implements Committer {
                             + " lines, so the source must give them again");
         }
         ledger = found;
-        evidence = StoredEvidence.read(pipeline, reads());
+        evidence = StoredEvidence.read(reads());
         isInSync = true;
         return true;
     }
@@ -159,7 +159,7 @@ final class HashCommitter implements Committer {
 
     @Override
     public Evidence evidenceOf(Expectation expectation) {
-        return evidence.byId().getOrDefault(expectation.id(), Evidence.NONE);
+        return evidence.getOrDefault(expectation.id(), Evidence.NONE);
     }
 
     static Map<String, String> position(Store store) {
@@ -181,19 +181,22 @@ final class HashCommitter implements Committer {
                     + batch.tally().ledger());
         }
         PendingCommit commit = begin();
-        Ledger added = batch.tally().ledger().plus(addCounts(batch, commit));
+        Map<String, Long> expired = addCounts(batch, commit);
+        Ledger added = batch.tally().ledger().plus(Ledger.ofExpired(expired));
         Ledger next = ledger.plus(added);
         StoredLedger.write(commit.changes(), next);
         StoredLedger.addRejects(commit.changes(), commit.store(), batch.rejects());
-        LedgerWarnings.raise(pipeline, added, next, batch.limits(), warnings);
+        LedgerWarnings.raise(pipeline, added, next, expired.keySet(), batch.limits(), warnings);
         batch.limits().forEach(limit -> StoredLimits.write(limit, commit, now));
         StoredEvents.write(batch.events(), commit);
         batch.lineNumbers().forEach((mark, lines) -> commit.changes().put(HashNames.LINE_NUMBERS, mark, lines));
         move(batch.marks(), commit.changes());
-        StoredEvidence nextEvidence = evidence.add(batch.evidence(), commit.changes());
+        if (!batch.evidence().equals(evidence)) {
+            StoredEvidence.write(batch.evidence(), commit.changes());
+        }
         if (apply(commit, head.next(batch.id(), now))) {
             ledger = next;
-            evidence = nextEvidence;
+            evidence = batch.evidence();
         }
         return isInSync;
     }
@@ -285,18 +288,18 @@ final class HashCommitter implements Committer {
         return PendingCommit.after(head, store);
     }
 
-    private Ledger addCounts(BatchCommit batch, PendingCommit commit) {
+    /** Returns the expired clicks of each count that has left any cell out. */
+    private Map<String, Long> addCounts(BatchCommit batch, PendingCommit commit) {
         Map<String, Long> expired = new HashMap<>();
         Map<String, List<Map.Entry<Cell, List<Total>>>> cells = batch.tally().cells().entrySet().stream()
                 .collect(Collectors.groupingBy(cell -> cell.getKey().count()));
-        counts.forEach((name, count) -> expired.put(
-                name,
-                count.add(
+        counts.forEach((name, count) -> count.add(
                         cells.getOrDefault(name, List.of()),
                         commit,
                         clock.now(),
-                        stored -> batch.onStoredCells().accept(name, stored))));
-        return Ledger.ofExpired(expired);
+                        stored -> batch.onStoredCells().accept(name, stored))
+                .ifPresent(clicks -> expired.put(name, clicks)));
+        return expired;
     }
 
     private static void move(Map<String, String> marks, Changes changes) {

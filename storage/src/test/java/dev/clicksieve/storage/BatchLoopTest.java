@@ -351,13 +351,20 @@ class BatchLoopTest {
         assertThat(driver.results().status().notices())
                 .singleElement()
                 .asString()
-                .contains("all of 7 lines");
-        assertThat(notices).singleElement().asString().contains("all of 6 lines");
+                .contains("the last 7 lines");
+        assertThat(notices).singleElement().asString().contains("the last 6 lines");
 
         driver.send("2024-01-31 11:00,ann,a");
         assertThat(driver.results().status().notices()).isEmpty();
         TestDriver next = driver(pipeline);
         next.send(Collections.nCopies(20, skipped).toArray(String[]::new));
         assertThat(next.results().status().notices()).isEmpty();
+
+        next.send(Collections.nCopies(10_000, skipped).toArray(String[]::new));
+        assertThat(next.results().status().notices())
+                .as("lines used to pass, and have long ceased to")
+                .singleElement()
+                .asString()
+                .contains("the last 10,020 lines");
     }
 }

@@ -53,10 +53,11 @@ public final class BatchLoop<H> implements AutoCloseable {
     public BatchLoop(Job job, Source source, Broadcaster<H> broadcaster, IntSupplier parallelism) {
         this.job = job;
         this.source = source;
-        this.run = new Run<>(job, state -> CurrentReferences.of(job, state, broadcaster), source.identity(), state -> {
-            source.identity().ifPresent(identity -> state.verifySource(() -> identity));
-            Ownership.requireNoOtherRun(job, state);
-        });
+        this.run = new Run<>(
+                job, true, state -> CurrentReferences.of(job, state, broadcaster), source.identity(), state -> {
+                    source.identity().ifPresent(identity -> state.verifySource(() -> identity));
+                    Ownership.requireNoOtherRun(job, state);
+                });
         this.committer = run.committer;
         this.recovery = new Recovery(job, source, committer);
         this.sizer = new BatchSizer(job, parallelism);
@@ -184,7 +185,7 @@ public final class BatchLoop<H> implements AutoCloseable {
             completePlan(plan, committer.commitHousekeeping(plan.marks(), hasCaughtUp));
             return Optional.empty();
         }
-        RunningBatch batch = new RunningBatch(job, committer, sizer.maxCells(), run.openExpectations());
+        RunningBatch batch = new RunningBatch(job, committer, sizer.maxCells(), run.expectations);
         inFlight = new InFlight(batch, plan, bytes);
         return Optional.of(
                 new Batch<>(batch.processor(), Part.share(plan.slices(), sizer.partsFor(bytes)), references));

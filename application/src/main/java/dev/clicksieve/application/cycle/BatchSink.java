@@ -34,7 +34,7 @@ public final class BatchSink<H> implements AutoCloseable {
     private static final Duration PAUSE = Duration.ofMillis(50);
 
     private final Job job;
-    private final boolean takesLines;
+
     private final Run<H> run;
     private final Committer committer;
     private final Set<String> seriesSeen = new HashSet<>();
@@ -47,9 +47,10 @@ public final class BatchSink<H> implements AutoCloseable {
      */
     public BatchSink(Job job, Broadcaster<H> broadcaster, boolean takesLines) {
         this.job = job;
-        this.takesLines = takesLines;
+
         this.run = new Run<>(
                 job,
+                takesLines,
                 state -> takesLines
                         ? CurrentReferences.of(job, state, broadcaster)
                         : CurrentReferences.none(job, state, broadcaster),
@@ -131,8 +132,7 @@ public final class BatchSink<H> implements AutoCloseable {
     private boolean commit(
             String series, long number, BiFunction<PartProcessor, Map<String, H>, BatchExecutor> executor) {
         Map<String, H> references = run.references.refresh();
-        RunningBatch batch =
-                new RunningBatch(job, committer, Long.MAX_VALUE, takesLines ? run.openExpectations() : Set.of());
+        RunningBatch batch = new RunningBatch(job, committer, Long.MAX_VALUE, run.expectations);
         BatchResult result = batch.evaluate(executor.apply(batch.processor(), references));
         Instant evaluated = job.clock().instant();
         Optional<Ledger> committed = batch.commit(result, List.of(), Map.of(series, String.valueOf(number)));

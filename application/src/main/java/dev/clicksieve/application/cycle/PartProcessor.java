@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * it may be run any number of times.
  *
  * @param prints whether the counted clicks are sent back for the console
- * @param openExpectations the ids of the expectations that lines are still tested against
+ * @param dueExpectations the ids of the expectations that this batch tests
  */
 public record PartProcessor(
         Pipeline pipeline,
@@ -39,7 +39,7 @@ public record PartProcessor(
         long maxCells,
         @Nullable Output output,
         boolean prints,
-        Set<String> openExpectations)
+        Set<String> dueExpectations)
         implements Serializable {
     public Packed<List<LimitedClick>> limitKeys(Evaluator part, Map<String, Reference> references) {
         return part.limitKeys(new Rules(pipeline, references, planned), maxCells);
@@ -94,11 +94,11 @@ public record PartProcessor(
     }
 
     private List<Verifier> newVerifiers() {
-        return openExpectations.isEmpty()
+        return dueExpectations.isEmpty()
                 ? List.of()
                 : Expectations.of(pipeline).stream()
                         .filter(verifier ->
-                                openExpectations.contains(verifier.expectation().id()))
+                                dueExpectations.contains(verifier.expectation().id()))
                         .toList();
     }
 

@@ -79,7 +79,7 @@ final class RunMonitor {
     }
 
     /** A notice's numbers grow with each batch, so only its first wording is logged. */
-    synchronized void verified(Map<String, String> noticeById) {
+    synchronized void noteBrokenExpectations(Map<String, String> noticeById) {
         noticeById.forEach((id, notice) -> {
             if (!brokenExpectations.containsKey(id)) {
                 job.notices().tell(notice);

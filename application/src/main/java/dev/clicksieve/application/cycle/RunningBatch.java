@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** The use case of one batch, on the driver: decide the limits, evaluate the lines, commit, and publish the output. */
 final class RunningBatch {
@@ -22,9 +21,11 @@ final class RunningBatch {
     private final Committer committer;
     private final PartProcessor processor;
     private final LimitEvaluator limits;
+    private final ExpectationTracker expectations;
     private final Map<String, Long> cellsByName = new HashMap<>();
 
-    RunningBatch(Job job, Committer committer, long maxCells, Set<String> openExpectations) {
+    RunningBatch(Job job, Committer committer, long maxCells, ExpectationTracker expectations) {
+        this.expectations = expectations;
         this.job = job;
         this.committer = committer;
         this.limits = new LimitEvaluator(job.pipeline());
@@ -35,7 +36,7 @@ final class RunningBatch {
                 maxCells,
                 job.output().orElse(null),
                 job.console().isPresent(),
-                openExpectations);
+                expectations.due(job.clock().instant()));
     }
 
     PartProcessor processor() {
@@ -71,7 +72,7 @@ final class RunningBatch {
                 numbers.rejects(),
                 marks,
                 numbers.lines(),
-                result.evidence(),
+                expectations.after(result.evidence()),
                 this::addStoredCells))) {
             return Optional.empty();
         }
@@ -94,7 +95,10 @@ final class RunningBatch {
             requireComplete(part);
             requireRoom();
         }
-        limits.load(committer.limitStates());
+        limits.load(committer.limitStates(), () -> {
+            cellsByName.putAll(limits.cellsByLimit());
+            requireRoom();
+        });
         return parts.stream()
                 .map(clicks -> new LimitDecisions(clicks, limits::decide))
                 .toList();

@@ -32,7 +32,7 @@ public interface Evaluator {
      *
      * @param decisions is given the offset of each click that reaches the limits, in log order
      * @param fateListener is told what becomes of each line
-     * @param verifiers are each given the lines that reach their stage, in log order, for as long as they want more
+     * @param verifiers are each given the lines that are in their scope, in log order, for as long as they want more
      */
     Evaluation evaluate(
             Rules rules,

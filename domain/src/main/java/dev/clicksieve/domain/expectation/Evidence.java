@@ -9,23 +9,41 @@ import java.util.stream.Stream;
  * How many lines have met an {@link Expectation}, and how many have failed it.
  *
  * @param samples of the first few distinct failures
+ * @param longestRun the most failures in a row that a line has ended by meeting the expectation
+ * @param version of the table that the lines were tested against, or empty text
  */
-public record Evidence(long met, long failed, List<String> samples) implements Serializable {
-    public static final Evidence NONE = new Evidence(0, 0, List.of());
+public record Evidence(long met, long failed, List<String> samples, long longestRun, String version)
+        implements Serializable {
+    public static final Evidence NONE = new Evidence(0, 0, List.of(), 0, "");
     public static final int SAMPLES = 3;
 
-    public Evidence plus(Evidence later) {
-        return new Evidence(
-                met + later.met,
-                failed + later.failed,
-                Stream.concat(samples.stream(), later.samples.stream())
-                        .distinct()
-                        .limit(SAMPLES)
-                        .toList());
+    public static Evidence of(long met, long failed, List<String> samples) {
+        return new Evidence(met, failed, samples, 0, "");
     }
 
-    /** The failed lines in words, such as {@code 12 lines, which have '7', '8'}. */
-    String failures() {
-        return SafeText.number(failed) + " lines, which have " + String.join(", ", samples);
+    /** Adds the lines of both up. */
+    public Evidence plus(Evidence later) {
+        List<String> both = later.samples.isEmpty()
+                ? samples
+                : Stream.concat(samples.stream(), later.samples.stream())
+                        .distinct()
+                        .limit(SAMPLES)
+                        .toList();
+        return new Evidence(met + later.met, failed + later.failed, both, longestRun, version);
+    }
+
+    /** This evidence if it is about this version, and otherwise none. */
+    public Evidence about(String current) {
+        return version.equals(current) ? this : new Evidence(0, 0, List.of(), 0, current);
+    }
+
+    /** The failed lines in words. */
+    String lines() {
+        return "the last " + SafeText.number(failed) + " lines";
+    }
+
+    /** The samples in words. */
+    String examples() {
+        return "such as " + String.join(", ", samples);
     }
 }

@@ -2,6 +2,7 @@ package dev.clicksieve.domain.expectation;
 
 import dev.clicksieve.domain.click.Fields;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -13,12 +14,12 @@ public interface Expectation {
     int FEWEST_FAILURES = 6;
 
     /** What one line says about an expectation. */
-    enum Outcome {
+    enum Finding {
         MET,
         FAILED,
         NOT_APPLICABLE;
 
-        static Outcome of(boolean isMet) {
+        static Finding of(boolean isMet) {
             return isMet ? MET : FAILED;
         }
     }
@@ -30,7 +31,7 @@ public interface Expectation {
     List<String> fields();
 
     /** The line's text is made only if it is asked for. */
-    Outcome test(Fields line, Supplier<String> text);
+    Finding test(Fields line, Supplier<String> text);
 
     /** What the notice shows of a line that has failed. */
     String sample(Fields line, Supplier<String> text);
@@ -38,17 +39,33 @@ public interface Expectation {
     /** Says what is wrong. The function gives a few keys of a list or table by its reference key, if any are known. */
     String notice(Evidence evidence, Function<String, List<String>> keysOf);
 
-    default boolean isBroken(Evidence evidence) {
-        return evidence.met() == 0 && evidence.failed() >= FEWEST_FAILURES;
+    /** The reference key of the table whose next version makes the evidence void, if there is one. */
+    default Optional<String> referenceKey() {
+        return Optional.empty();
     }
 
-    /** Whether a reader that has gathered this evidence can stop testing lines. */
+    /** An expectation is broken if no line has met it, or if lines used to meet it often and have long ceased to. */
+    default boolean isBroken(Evidence evidence) {
+        return evidence.met() == 0
+                ? evidence.failed() >= FEWEST_FAILURES
+                : evidence.longestRun() < 100 && evidence.failed() >= 10_000;
+    }
+
+    /** Whether a reader that has gathered this evidence in one batch can stop testing its lines. */
     default boolean isConclusive(Evidence evidence) {
         return evidence.met() > 0;
     }
 
-    /** Whether later batches are to be tested too. A broken expectation stays open, so that its notice ends once it is met. */
-    default boolean isOpen(Evidence evidence) {
-        return !isConclusive(evidence) || isBroken(evidence);
+    /** The evidence after a further batch. It keeps only the failures since a line last met the expectation. */
+    default Evidence after(Evidence before, Evidence batch) {
+        Evidence sum = before.plus(batch);
+        return batch.met() == 0
+                ? sum
+                : new Evidence(1, 0, List.of(), Math.max(before.longestRun(), sum.failed()), before.version());
+    }
+
+    /** Whether every batch is to be tested. Once an expectation is known to hold, only a batch now and then is. */
+    default boolean isInDoubt(Evidence evidence) {
+        return evidence.met() == 0 || evidence.failed() > 0;
     }
 }

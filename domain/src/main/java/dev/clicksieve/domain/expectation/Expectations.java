@@ -3,7 +3,6 @@ package dev.clicksieve.domain.expectation;
 import dev.clicksieve.domain.blacklist.Match;
 import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.field.DerivedField;
-import dev.clicksieve.domain.format.Csv;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
 import java.util.List;
@@ -18,14 +17,16 @@ public final class Expectations {
     /** Makes a verifier without evidence for each expectation. */
     public static List<Verifier> of(Pipeline pipeline) {
         Stream<Expectation> ofParsedLines = Stream.of(
-                        requiredOwnFields(pipeline).map(FieldIsLogged::new),
-                        Stream.of(new LineIsNotWrapped()).filter(unused -> pipeline.format() instanceof Csv),
+                        requiredOwnFields(pipeline).map(field -> new FieldIsLogged(field, isAnInput(field, pipeline))),
+                        LineIsNotWrapped.of(pipeline.format()).stream(),
                         OnlyHolds.ofPipeline(pipeline).stream())
                 .flatMap(some -> some);
         Stream<Expectation> others = Stream.of(
-                        pipeline.derived().stream().map(FieldIsDerived::new),
+                        pipeline.derived().stream()
+                                .map(field -> new FieldIsDerived(
+                                        field, field.orElse("").compile())),
                         pipeline.derived().stream().flatMap(field -> ProxiesAreTrusted.of(field).stream()),
-                        TimeHasAClock.of(pipeline).stream(),
+                        TimeOfDayIsLogged.of(pipeline).stream(),
                         pipeline.tables().stream().flatMap(table -> TableMatches.of(table, pipeline).stream()),
                         pipeline.blacklists().stream()
                                 .filter(list -> list.match() == Match.IP)
@@ -34,10 +35,10 @@ public final class Expectations {
                         OnlyHolds.ofRules(pipeline))
                 .flatMap(some -> some);
         return Stream.concat(
-                        ofParsedLines.map(expectation -> new Verifier(expectation, Verifier.Stage.PARSED)),
+                        ofParsedLines.map(expectation -> new Verifier(expectation, Verifier.Scope.PARSED)),
                         others.filter(expectation ->
                                         expectation.fields().stream().noneMatch(pipeline::dependsOnTheRule))
-                                .map(expectation -> new Verifier(expectation, stageOf(expectation, pipeline))))
+                                .map(expectation -> new Verifier(expectation, scopeOf(expectation, pipeline))))
                 .toList();
     }
 
@@ -50,7 +51,11 @@ public final class Expectations {
         return pipeline.ownFields().stream().filter(field -> !alternatives.contains(field));
     }
 
-    private static Verifier.Stage stageOf(Expectation expectation, Pipeline pipeline) {
+    private static boolean isAnInput(String field, Pipeline pipeline) {
+        return pipeline.derived().stream().anyMatch(derived -> derived.from().contains(field));
+    }
+
+    private static Verifier.Scope scopeOf(Expectation expectation, Pipeline pipeline) {
         Set<Table> needed = tablesBehind(expectation.fields().stream(), pipeline);
         Stream<String> readByRules = Stream.of(
                         Only.fieldsOf(pipeline.only()),
@@ -60,11 +65,11 @@ public final class Expectations {
                 .flatMap(fields -> fields);
         if (!needed.isEmpty()
                 && tablesBehind(Only.fieldsOf(pipeline.only()), pipeline).containsAll(needed)) {
-            return Verifier.Stage.PARSED;
+            return Verifier.Scope.PARSED;
         }
         return tablesBehind(readByRules, pipeline).containsAll(needed)
-                ? Verifier.Stage.SELECTED
-                : Verifier.Stage.COUNTED;
+                ? Verifier.Scope.SELECTED
+                : Verifier.Scope.COUNTED;
     }
 
     private static Set<Table> tablesBehind(Stream<String> fields, Pipeline pipeline) {

@@ -8,10 +8,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** A derived field is not empty for every line that has an input for it. */
-record FieldIsDerived(DerivedField field) implements Expectation {
+record FieldIsDerived(DerivedField field, Function<List<String>, String> withoutDefault) implements Expectation {
     @Override
     public String id() {
         return "derived " + field;
@@ -19,18 +18,20 @@ record FieldIsDerived(DerivedField field) implements Expectation {
 
     @Override
     public List<String> fields() {
-        return Stream.concat(field.from().stream(), Stream.of(field.name())).toList();
+        return field.from();
     }
 
     /** {@link FieldIsLogged} reports a missing input, unless the field has alternatives. Then a line fails that has none of them. */
     @Override
-    public Outcome test(Fields line, Supplier<String> text) {
+    public Finding test(Fields line, Supplier<String> text) {
         String input = inputOf(line);
         boolean lacksAll = field.hasAlternativeInputs()
                 && field.from().stream().allMatch(name -> line.find(name).equals(Optional.of("")));
         return FieldValues.isMissing(input) && !lacksAll
-                ? Outcome.NOT_APPLICABLE
-                : Outcome.of(!line.get(field.name()).isEmpty());
+                ? Finding.NOT_APPLICABLE
+                : Finding.of(!withoutDefault
+                        .apply(field.from().stream().map(line::get).toList())
+                        .isEmpty());
     }
 
     @Override
@@ -40,10 +41,10 @@ record FieldIsDerived(DerivedField field) implements Expectation {
 
     @Override
     public String notice(Evidence evidence, Function<String, List<String>> keysOf) {
-        return "the field " + field.name() + " ("
-                + ("from " + String.join(", ", field.from()) + " "
-                                + field.derivation().definition())
-                        .strip() + ") is empty in all of " + evidence.failures() + "; check how it is derived";
+        String how = field.derivation().definition();
+        return "the field " + field.name() + (how.isEmpty() ? "" : " (" + how + ")") + " could not be derived in "
+                + evidence.lines() + ", from values of " + String.join(" or ", field.from()) + " " + evidence.examples()
+                + "; check its definition";
     }
 
     private String inputOf(Fields line) {

@@ -2,13 +2,18 @@ package dev.clicksieve.domain.expectation;
 
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.format.Wrapper;
+import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.SafeText;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Some line has a value of a parsed field that the pipeline uses. */
-record FieldIsLogged(String field) implements Expectation {
+/**
+ * Some line has a value of a parsed field that the pipeline uses.
+ *
+ * @param acceptsADash holds for the input of a derived field, because a header such as the referrer may well be absent from all requests
+ */
+record FieldIsLogged(String field, boolean acceptsADash) implements Expectation {
     @Override
     public String id() {
         return "logged " + field;
@@ -20,8 +25,8 @@ record FieldIsLogged(String field) implements Expectation {
     }
 
     @Override
-    public Outcome test(Fields line, Supplier<String> text) {
-        return Outcome.of(!line.get(field).isEmpty());
+    public Finding test(Fields line, Supplier<String> text) {
+        return Finding.of(acceptsADash ? !line.get(field).isEmpty() : !FieldValues.isMissing(line.get(field)));
     }
 
     @Override
@@ -34,7 +39,7 @@ record FieldIsLogged(String field) implements Expectation {
 
     @Override
     public String notice(Evidence evidence, Function<String, List<String>> keysOf) {
-        return "none of " + SafeText.number(evidence.failed()) + " lines has the field " + SafeText.quoted(field)
-                + ", for example " + evidence.samples().get(0);
+        return "none of " + evidence.lines() + " has the field " + SafeText.quoted(field) + ", for example "
+                + evidence.samples().get(0);
     }
 }

@@ -30,10 +30,10 @@ record LimitSeesNumbers(String limit, String field, DecimalMark decimalMark) imp
     }
 
     @Override
-    public Outcome test(Fields line, Supplier<String> text) {
+    public Finding test(Fields line, Supplier<String> text) {
         return FieldValues.isMissing(line.get(field))
-                ? Outcome.NOT_APPLICABLE
-                : Outcome.of(decimalMark.parse(line.get(field)).isPresent());
+                ? Finding.NOT_APPLICABLE
+                : Finding.of(decimalMark.parse(line.get(field)).isPresent());
     }
 
     @Override
@@ -43,7 +43,7 @@ record LimitSeesNumbers(String limit, String field, DecimalMark decimalMark) imp
 
     @Override
     public String notice(Evidence evidence, Function<String, List<String>> keysOf) {
-        return "limit " + limit + " has found no number in " + evidence.failures() + " as " + field
-                + "; write numbers like " + decimalMark.example() + ", or set decimal";
+        return "limit " + limit + " has found no number in " + evidence.lines() + ", with values of " + field + " "
+                + evidence.examples() + "; write numbers like " + decimalMark.example() + ", or set decimal";
     }
 }

@@ -21,11 +21,11 @@ record ListSeesAddresses(Blacklist list) implements Expectation {
     }
 
     @Override
-    public Outcome test(Fields line, Supplier<String> text) {
+    public Finding test(Fields line, Supplier<String> text) {
         String value = line.get(list.field());
         return value.isEmpty()
-                ? Outcome.NOT_APPLICABLE
-                : Outcome.of(IpAddress.parse(value).isPresent());
+                ? Finding.NOT_APPLICABLE
+                : Finding.of(IpAddress.parse(value).isPresent());
     }
 
     @Override
@@ -37,7 +37,8 @@ record ListSeesAddresses(Blacklist list) implements Expectation {
     public String notice(Evidence evidence, Function<String, List<String>> keysOf) {
         List<String> entries =
                 keysOf.apply(list.referenceKey()).stream().map(SafeText::quoted).toList();
-        return "list " + list.name() + " has seen no IP address in " + evidence.failures() + " as " + list.field()
+        return "list " + list.name() + " has seen no IP address in " + evidence.lines() + ", with values of "
+                + list.field() + " " + evidence.examples()
                 + (entries.isEmpty() ? "" : ", while its entries are like " + String.join(", ", entries))
                 + "; name a field that holds one address, or derive it with take: client-ip";
     }

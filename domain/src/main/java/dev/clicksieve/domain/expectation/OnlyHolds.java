@@ -3,6 +3,8 @@ package dev.clicksieve.domain.expectation;
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.SafeText;
 import java.util.List;
@@ -27,12 +29,20 @@ record OnlyHolds(String rule, List<Only> conditions, List<Predicate<Fields>> tes
     }
 
     static Stream<Expectation> ofRules(Pipeline pipeline) {
+        // A table that only counts use is tested on counted lines, which say nothing about the blocked ones.
+        List<Count> counts = pipeline.counts().stream()
+                .filter(count -> !count.takes(Outcome.BLOCKED)
+                        || conditionsOf(count)
+                                .allMatch(only -> pipeline.tablesBehind(only.field())
+                                        .findAny()
+                                        .isEmpty()))
+                .toList();
         return Stream.of(
                         pipeline.blacklists().stream()
                                 .map(list -> of("blacklist " + list.name(), list.only(), pipeline)),
                         pipeline.limits().stream().map(limit -> of("limit " + limit.name(), limit.only(), pipeline)),
-                        pipeline.counts().stream().map(count -> of("count " + count.name(), count.only(), pipeline)),
-                        pipeline.counts().stream()
+                        counts.stream().map(count -> of("count " + count.name(), count.only(), pipeline)),
+                        counts.stream()
                                 .flatMap(count -> count.aggregated().stream()
                                         .map(measure -> of(
                                                 "measure " + measure.name() + " of count " + count.name(),
@@ -63,8 +73,8 @@ record OnlyHolds(String rule, List<Only> conditions, List<Predicate<Fields>> tes
     }
 
     @Override
-    public Outcome test(Fields line, Supplier<String> text) {
-        return Outcome.of(firstFailed(line) == tests.size());
+    public Finding test(Fields line, Supplier<String> text) {
+        return Finding.of(firstFailed(line) == tests.size());
     }
 
     @Override
@@ -77,14 +87,21 @@ record OnlyHolds(String rule, List<Only> conditions, List<Predicate<Fields>> tes
     public boolean isBroken(Evidence evidence) {
         return Expectation.super.isBroken(evidence)
                 && (rule.isEmpty()
-                        || evidence.failed() >= FEWEST_FAILURES_OF_A_RULE
-                        || evidence.samples().stream().anyMatch(this::isWantedInAnotherCase));
+                        || (evidence.met() == 0
+                                && (evidence.failed() >= FEWEST_FAILURES_OF_A_RULE
+                                        || evidence.samples().stream().anyMatch(this::isWantedInAnotherCase))));
+    }
+
+    @Override
+    public boolean isInDoubt(Evidence evidence) {
+        return rule.isEmpty() ? Expectation.super.isInDoubt(evidence) : evidence.met() == 0;
     }
 
     @Override
     public String notice(Evidence evidence, Function<String, List<String>> keysOf) {
-        return (rule.isEmpty() ? "the pipeline's only has skipped" : "the only of " + rule + " has left out")
-                + " all of " + evidence.failures() + "; it asks that "
+        return "none of " + evidence.lines() + " has passed "
+                + (rule.isEmpty() ? "the pipeline's 'only'" : "the 'only' of " + rule) + ", with values "
+                + evidence.examples() + "; it asks that "
                 + SafeText.excerpt(conditions.stream().map(Only::toString).collect(Collectors.joining(" and ")), 200)
                 + ", so check its values and their case";
     }
@@ -102,6 +119,11 @@ record OnlyHolds(String rule, List<Only> conditions, List<Predicate<Fields>> tes
                 .anyMatch(only -> only.condition() instanceof Condition.OneOf wanted
                         && wanted.values().stream()
                                 .anyMatch(value -> sampleOf(only.field(), value).equalsIgnoreCase(sample)));
+    }
+
+    private static Stream<Only> conditionsOf(Count count) {
+        return Stream.concat(
+                count.only().stream(), count.aggregated().stream().flatMap(measure -> measure.only().stream()));
     }
 
     private static String sampleOf(String field, String value) {

@@ -31,8 +31,8 @@ record ProxiesAreTrusted(DerivedField field, ProxyChain proxies) implements Expe
     }
 
     @Override
-    public Outcome test(Fields line, Supplier<String> text) {
-        return Outcome.of(untrusted(line).size() < 2);
+    public Finding test(Fields line, Supplier<String> text) {
+        return Finding.of(untrusted(line).size() < 2);
     }
 
     @Override
@@ -52,9 +52,19 @@ record ProxiesAreTrusted(DerivedField field, ProxyChain proxies) implements Expe
     }
 
     @Override
+    public Evidence after(Evidence before, Evidence batch) {
+        return isConclusive(batch) ? batch : before.plus(batch);
+    }
+
+    @Override
+    public boolean isInDoubt(Evidence evidence) {
+        return !isConclusive(evidence) || isBroken(evidence);
+    }
+
+    @Override
     public String notice(Evidence evidence, Function<String, List<String>> keysOf) {
-        return "the field " + field.name() + " stops at an untrusted proxy in most lines, which have "
-                + String.join(", ", evidence.samples()) + "; if that is your CDN, list its ranges under trusted";
+        return "the field " + field.name() + " stops at an untrusted proxy in most lines, " + evidence.examples()
+                + "; if that is your CDN, list its ranges under trusted";
     }
 
     private List<IpAddress> untrusted(Fields line) {

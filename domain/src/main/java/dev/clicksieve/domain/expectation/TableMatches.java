@@ -29,15 +29,20 @@ record TableMatches(Table table, String column) implements Expectation {
     }
 
     @Override
+    public Optional<String> referenceKey() {
+        return Optional.of(table.referenceKey());
+    }
+
+    @Override
     public List<String> fields() {
         return List.of(table.field(), column);
     }
 
     @Override
-    public Outcome test(Fields line, Supplier<String> text) {
+    public Finding test(Fields line, Supplier<String> text) {
         return FieldValues.isMissing(line.get(table.field()))
-                ? Outcome.NOT_APPLICABLE
-                : Outcome.of(line.find(column).isPresent());
+                ? Finding.NOT_APPLICABLE
+                : Finding.of(line.find(column).isPresent());
     }
 
     @Override
@@ -50,7 +55,8 @@ record TableMatches(Table table, String column) implements Expectation {
         List<String> keys = keysOf.apply(table.referenceKey()).stream()
                 .map(SafeText::quoted)
                 .toList();
-        return "table " + table.name() + " has no row for any of " + evidence.failures() + " as " + table.field()
+        return "table " + table.name() + " has no row for " + evidence.lines() + ", with values of " + table.field()
+                + " " + evidence.examples()
                 + (keys.isEmpty() ? "" : ", while its keys are like " + String.join(", ", keys))
                 + "; check its field and its key column";
     }

@@ -10,12 +10,18 @@ import java.util.function.Supplier;
 public final class Verifier {
     private static final int LINES_SAMPLED = 100;
 
+    /** After this many lines in a row that say nothing, only one in {@link #THINNING} is tested. */
+    private static final int LINES_BEFORE_THINNING = 1024;
+
+    private static final int THINNING = 17;
+
     private final Expectation expectation;
-    private final Stage stage;
+    private final Scope scope;
     private Evidence evidence = Evidence.NONE;
+    private long notApplicableInARow;
 
     /** Which lines are tested. No table is asked about a line that stops before the pipeline needs that table. */
-    public enum Stage {
+    public enum Scope {
         PARSED,
         /** The lines that have passed the pipeline's {@code only}. */
         SELECTED,
@@ -30,17 +36,17 @@ public final class Verifier {
         }
     }
 
-    Verifier(Expectation expectation, Stage stage) {
+    Verifier(Expectation expectation, Scope scope) {
         this.expectation = expectation;
-        this.stage = stage;
+        this.scope = scope;
     }
 
     public Expectation expectation() {
         return expectation;
     }
 
-    public Stage stage() {
-        return stage;
+    public Scope scope() {
+        return scope;
     }
 
     public Evidence evidence() {
@@ -51,15 +57,17 @@ public final class Verifier {
         return !expectation.isConclusive(evidence);
     }
 
-    /** Tests one line that has reached the stage. */
+    /** Tests one line that is in the scope. */
     public void add(Fields line, Supplier<String> text) {
-        Expectation.Outcome outcome = wantsMore() ? expectation.test(line, text) : Expectation.Outcome.NOT_APPLICABLE;
-        if (outcome == Expectation.Outcome.MET) {
-            evidence = new Evidence(evidence.met() + 1, evidence.failed(), evidence.samples());
-        } else if (outcome == Expectation.Outcome.FAILED) {
-            evidence = evidence.failed() < LINES_SAMPLED
-                    ? evidence.plus(new Evidence(0, 1, List.of(expectation.sample(line, text))))
-                    : new Evidence(evidence.met(), evidence.failed() + 1, evidence.samples());
+        boolean isTested =
+                wantsMore() && (notApplicableInARow < LINES_BEFORE_THINNING || notApplicableInARow % THINNING == 0);
+        Expectation.Finding finding = isTested ? expectation.test(line, text) : Expectation.Finding.NOT_APPLICABLE;
+        notApplicableInARow = finding == Expectation.Finding.NOT_APPLICABLE ? notApplicableInARow + 1 : 0;
+        if (finding == Expectation.Finding.MET) {
+            evidence = evidence.plus(Evidence.of(1, 0, List.of()));
+        } else if (finding == Expectation.Finding.FAILED) {
+            evidence = evidence.plus(Evidence.of(
+                    0, 1, evidence.failed() < LINES_SAMPLED ? List.of(expectation.sample(line, text)) : List.of()));
         }
     }
 }

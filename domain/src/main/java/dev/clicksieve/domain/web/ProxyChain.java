@@ -43,7 +43,7 @@ public final class ProxyChain {
         return client;
     }
 
-    /** The addresses of a chain from right to left, as far as the first entry that is none. */
+    /** The addresses of a chain from right to left, up to the first entry that is not an address. */
     public Stream<IpAddress> hopsOf(String chain) {
         return IntStream.iterate(chain.length(), end -> end > 0, end -> chain.lastIndexOf(',', end - 1))
                 .mapToObj(end -> FieldValues.trim(chain.substring(chain.lastIndexOf(',', end - 1) + 1, end)))

@@ -30,7 +30,7 @@ class ExpectationsTest {
         List<String> notices = new ArrayList<>();
         for (Verifier verifier : Expectations.of(judged.pipeline())) {
             judged.judgements().stream()
-                    .filter(verifier.stage()::isReachedBy)
+                    .filter(verifier.scope()::isReachedBy)
                     .forEach(line -> verifier.add(line.fields(), line.line()::text));
             if (verifier.expectation().isBroken(verifier.evidence())) {
                 notices.add(verifier.expectation().notice(verifier.evidence(), key -> List.of("key of " + key)));
@@ -45,22 +45,23 @@ class ExpectationsTest {
 
         assertThat(noticesOf(pipeline, "{\"adId\":7}"))
                 .containsExactly(
-                        "none of 6 lines has the field 'adid', for example {\"adId\":7}; check the field's name and its case");
+                        "none of the last 6 lines has the field 'adid', for example {\"adId\":7}; check the field's name and its case");
         assertThat(noticesOf(pipeline, "{\"log\":\"{}\\n\"}"))
                 .singleElement()
                 .asString()
                 .endsWith("wrapper to docker");
-        assertThat(noticesOf(pipeline, "{}", "{}", "{\"adid\":\"-\"}")).isEmpty();
+        assertThat(noticesOf(pipeline, "{}", "{}", "{\"adid\":7}")).isEmpty();
+        assertThat(noticesOf(pipeline, "{\"adid\":\"-\"}")).hasSize(1);
     }
 
     @Test
     void aDerivedFieldThatIsAlwaysEmptyIsNamedButNotAnInputThatHasAnAlternative() {
         Pipeline.Builder pipeline =
-                json().field(DerivedField.of("ad", "url", "path").param("ad"));
+                json().field(DerivedField.of("ad", "url", "path").param("ad").orElse("none"));
 
         assertThat(noticesOf(pipeline, "{\"path\":\"/c?ad_id=7\"}"))
                 .containsExactly(
-                        "the field ad (from url, path param ad) is empty in all of 6 lines, which have '/c?ad_id=7'; check how it is derived");
+                        "the field ad (param ad) could not be derived in the last 6 lines, from values of url or path such as '/c?ad_id=7'; check its definition");
         assertThat(noticesOf(pipeline, "{}")).hasSize(1);
         assertThat(noticesOf(pipeline, "{\"path\":\"/c?ad=7\"}", "{\"path\":\"/\"}"))
                 .isEmpty();
@@ -73,7 +74,7 @@ class ExpectationsTest {
 
         assertThat(noticesOf(json().table(ads).count(Count.of("c", "ads.state")), "{\"ad\":7}", "{\"ad\":8}", "{}"))
                 .containsExactly(
-                        "table ads has no row for any of 12 lines, which have '7', '8' as ad, while its keys are like 'key of table:ads'; check its field and its key column");
+                        "table ads has no row for the last 12 lines, with values of ad such as '7', '8', while its keys are like 'key of table:ads'; check its field and its key column");
         assertThat(noticesOf(json().table(ads).only("ads.state", "active"), "{\"ad\":7}"))
                 .anyMatch(notice -> notice.startsWith("table ads"));
         assertThat(noticesOf(json().table(ads).only("ads.state", "active"), "{\"ad\":7}", "{\"ad\":7.0}"))
@@ -99,15 +100,15 @@ class ExpectationsTest {
 
         assertThat(noticesOf(json().only("event", "click"), "{\"event\":\"view\"}"))
                 .containsExactly(
-                        "the pipeline's only has skipped all of 6 lines, which have event 'view'; it asks that event is one of click, so check its values and their case");
+                        "none of the last 6 lines has passed the pipeline's 'only', with values such as event 'view'; it asks that event is one of click, so check its values and their case");
         assertThat(noticesOf(counting, "{\"event\":\"view\"}")).isEmpty();
         assertThat(noticesOf(counting, "{\"event\":\"view\"}", "{\"event\":\"CLICK\"}"))
                 .singleElement()
                 .asString()
-                .startsWith("the only of count c has left out all of 12 lines");
+                .startsWith("none of the last 12 lines has passed the 'only' of count c");
         assertThat(OnlyHolds.ofRules(counting.build()))
                 .singleElement()
-                .matches(only -> only.isBroken(new Evidence(0, 100_000, List.of())));
+                .matches(only -> only.isBroken(Evidence.of(0, 100_000, List.of())));
     }
 
     @ParameterizedTest
@@ -143,7 +144,15 @@ class ExpectationsTest {
     }
 
     @Test
-    void csvInsideAWrapperThatIsNotSetIsNamed() {
+    void aWrapperThatIsNotSetIsNamedUnlessTheFormatHasWordsForIt() {
+        String cri = "2024-01-31T10:00:00Z stdout F 1.2.3.4 7";
+
+        assertThat(noticesOf(Pipeline.named("test", Formats.words("time", "ip", "ad")), cri))
+                .singleElement()
+                .asString()
+                .endsWith("wrapper to cri");
+        assertThat(noticesOf(Pipeline.named("test", Formats.words("time", "stream", "tag", "text")), cri))
+                .isEmpty();
         assertThat(noticesOf(Pipeline.named("test", Formats.csv("user", "ad")), "Mar  5 10:00:00 web1 app: ann,7"))
                 .singleElement()
                 .asString()

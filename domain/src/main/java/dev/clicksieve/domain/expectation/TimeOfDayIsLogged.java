@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  *
  * @param rule the first such count or limit
  */
-record TimeHasAClock(Timing timing, TimeReader reader, String rule) implements Expectation {
+record TimeOfDayIsLogged(Timing timing, TimeReader reader, String rule) implements Expectation {
     private static final Pattern CLOCK_OR_EPOCH = Pattern.compile(":|\\d{9}");
 
     static Optional<Expectation> of(Pipeline pipeline) {
@@ -35,8 +35,8 @@ record TimeHasAClock(Timing timing, TimeReader reader, String rule) implements E
                                 .map(count -> "count " + count.name()))
                 .findFirst()
                 .filter(unused -> pipeline.timing().isInLine())
-                .map(rule ->
-                        new TimeHasAClock(pipeline.timing(), pipeline.timing().reader(), rule));
+                .map(rule -> new TimeOfDayIsLogged(
+                        pipeline.timing(), pipeline.timing().reader(), rule));
     }
 
     @Override
@@ -50,11 +50,11 @@ record TimeHasAClock(Timing timing, TimeReader reader, String rule) implements E
     }
 
     @Override
-    public Outcome test(Fields line, Supplier<String> text) {
+    public Finding test(Fields line, Supplier<String> text) {
         String value = line.get(timing.field());
         return reader.read(value)
-                .map(time -> Outcome.of(CLOCK_OR_EPOCH.matcher(value).find() || !isMidnight(time)))
-                .orElse(Outcome.NOT_APPLICABLE);
+                .map(time -> Finding.of(CLOCK_OR_EPOCH.matcher(value).find() || !isMidnight(time)))
+                .orElse(Finding.NOT_APPLICABLE);
     }
 
     @Override
@@ -65,7 +65,7 @@ record TimeHasAClock(Timing timing, TimeReader reader, String rule) implements E
     @Override
     public String notice(Evidence evidence, Function<String, List<String>> keysOf) {
         return rule + " has windows shorter than a day, but the field " + timing.field()
-                + " is a date without a time in all of " + evidence.failures()
+                + " is a date without a time in " + evidence.lines() + ", " + evidence.examples()
                 + "; name a time.field that has the time of day, or join two fields";
     }
 

@@ -1,0 +1,71 @@
+package dev.clicksieve.application.cycle;
+
+import dev.clicksieve.application.reference.CurrentReferences;
+import dev.clicksieve.application.state.Committer;
+import dev.clicksieve.domain.expectation.Evidence;
+import dev.clicksieve.domain.expectation.Expectation;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Decides which expectations each batch tests, and turns the evidence into notices. */
+final class ExpectationTracker {
+    private static final Duration RETEST_EVERY = Duration.ofSeconds(10);
+
+    private final List<Expectation> expectations;
+    private final Committer committer;
+    private final CurrentReferences<?> references;
+    private Instant retestAt = Instant.MIN;
+
+    ExpectationTracker(List<Expectation> expectations, Committer committer, CurrentReferences<?> references) {
+        this.expectations = expectations;
+        this.committer = committer;
+        this.references = references;
+    }
+
+    /** The ids of the expectations that the next batch is to test. */
+    Set<String> due(Instant now) {
+        boolean testsAll = !now.isBefore(retestAt);
+        retestAt = testsAll ? now.plus(RETEST_EVERY) : retestAt;
+        return expectations.stream()
+                .filter(expectation -> testsAll || expectation.isInDoubt(evidenceOf(expectation)))
+                .map(Expectation::id)
+                .collect(Collectors.toSet());
+    }
+
+    /** All the evidence after a batch, by id. */
+    Map<String, Evidence> after(Map<String, Evidence> batch) {
+        return expectations.stream()
+                .collect(Collectors.toMap(
+                        Expectation::id,
+                        expectation -> expectation.after(
+                                evidenceOf(expectation), batch.getOrDefault(expectation.id(), Evidence.NONE)),
+                        (one, same) -> one));
+    }
+
+    /** The notice of each expectation that is broken, by its id. Any thread may ask. */
+    Map<String, String> notices() {
+        Map<String, String> notices = new LinkedHashMap<>();
+        for (Expectation expectation : expectations) {
+            Evidence evidence = evidenceOf(expectation);
+            if (expectation.isBroken(evidence)) {
+                notices.put(expectation.id(), expectation.notice(evidence, references::sampleKeysOf));
+            }
+        }
+        return notices;
+    }
+
+    /** A table's version is told by its first keys, so that one which is only refreshed keeps its evidence. */
+    private Evidence evidenceOf(Expectation expectation) {
+        return committer
+                .evidenceOf(expectation)
+                .about(expectation
+                        .referenceKey()
+                        .map(key -> references.sampleKeysOf(key).toString())
+                        .orElse(""));
+    }
+}
