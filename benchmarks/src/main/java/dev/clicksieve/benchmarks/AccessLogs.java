@@ -35,13 +35,13 @@ fields:
   client: {from: [http_x_forwarded_for, ip], take: client-ip}
   browser: {from: agent, take: browser}
 blacklists:
-              users: {field: uid, values: [u-1, u-2]}
-              clients: {field: client, values: [192.0.2.1, 192.0.2.2]}
-            counts:
-              ads: {by: [ad], window: 1h}
-              people: {by: [site]}
-              %s
-            store: %s
+  users: {field: uid, values: [u-1, u-2]}
+  clients: {field: client, values: [192.0.2.1, 192.0.2.2]}
+counts:
+  ads: {by: [ad], window: 1h}
+  sites: {by: [site]}
+  %s
+store: %s
 """;
 
     private final Path folder;
@@ -75,7 +75,7 @@ blacklists:
                     "1g",
                     job.getValue().contains("browser") ? pipeline : pipeline.replaceFirst(" *browser: .*\n", ""));
             bySite.forEach((site, clicks) -> {
-                if (!redis.ask("HGET", Workload.KEYS + "people", site).equals(clicks.toString())) {
+                if (!redis.ask("HGET", Workload.KEYS + "sites", site).equals(clicks.toString())) {
                     throw new IllegalStateException("the count of " + site + " is wrong");
                 }
             });
