@@ -33,8 +33,13 @@ public final class Bytes {
 
     /** The bytes {@code [from, to)}, of which there are at most eight, and zeros above them. */
     static long word(byte[] text, int from, int to) {
-        int halfBits = 4 * (to - from); // A shift by all 64 would be none.
-        return word(text, from) & ~(-1L << halfBits << halfBits);
+        return word(text, from) & lowBytes(to - from);
+    }
+
+    /** A mask of up to eight bytes. */
+    private static long lowBytes(int count) {
+        int halfBits = 4 * count; // A shift by all 64 would be none.
+        return ~(-1L << halfBits << halfBits);
     }
 
     /** A word with this value in every byte, for {@link #matches}. */
@@ -86,6 +91,18 @@ public final class Bytes {
             }
         }
         return to;
+    }
+
+    /** Where the text goes on after the last occurrence of the value in {@code text[from, to)}, or else {@code from}. */
+    static int afterLast(byte[] text, int from, int to, int value) {
+        for (int end = to; end > from; end -= Long.BYTES) {
+            int start = Math.max(from, end - Long.BYTES);
+            long found = matches(word(text, start), repeated(value)) & lowBytes(end - start);
+            if (found != 0) {
+                return start + Long.BYTES - (Long.numberOfLeadingZeros(found) >>> 3);
+            }
+        }
+        return from;
     }
 
     /** Where one of two values first occurs in {@code text[from, to)}, or else {@code to}. */

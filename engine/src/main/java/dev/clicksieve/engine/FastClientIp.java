@@ -9,14 +9,14 @@ record FastClientIp(List<Column> inputs, ProxyChain proxies, ComputedColumn.Fill
         implements ComputedColumn.Filler {
     @Override
     public void fill(int row, ComputedColumn out) {
-        out.put(row, "");
-        for (int i = inputs.size() - 1; i >= 0; i--) {
+        byte[] client = inputs.get(0).text;
+        int clientStart = 0;
+        int clientEnd = 0;
+        boolean isTrusted = true;
+        for (int i = inputs.size() - 1; i >= 0 && isTrusted; i--) {
             Column input = inputs.get(i);
-            for (int end = input.ends[row], start; end > input.starts[row]; end = start - 1) {
-                start = end;
-                while (start > input.starts[row] && input.text[start - 1] != ',') {
-                    start--;
-                }
+            for (int end = input.ends[row], start; end > input.starts[row] && isTrusted; end = start - 1) {
+                start = Bytes.afterLast(input.text, input.starts[row], end, ',');
                 int from = Bytes.trimStart(input.text, start, end);
                 if (end == from + 1 && input.text[from] == '-') {
                     continue;
@@ -26,11 +26,13 @@ record FastClientIp(List<Column> inputs, ProxyChain proxies, ComputedColumn.Fill
                     otherwise.fill(row, out);
                     return;
                 }
-                out.put(row, input.text, from, end);
-                if (!proxies.trusts(IpAddress.ofIpv4((int) bits))) {
-                    return;
-                }
+                client = input.text;
+                clientStart = from;
+                clientEnd = end;
+                // The leftmost address is the client, whether it is trusted or not.
+                isTrusted = (i > 0 || start > input.starts[row]) && proxies.trusts(IpAddress.ofIpv4((int) bits));
             }
         }
+        out.put(row, client, clientStart, clientEnd);
     }
 }

@@ -87,6 +87,12 @@ class BytesTest {
                         .filter(i -> text[i] == value)
                         .findFirst()
                         .orElse(to));
+        assertThat(Bytes.afterLast(text, from, to, value))
+                .isEqualTo(IntStream.range(from, to)
+                                .filter(i -> text[i] == value)
+                                .max()
+                                .orElse(from - 1)
+                        + 1);
         assertThat(Bytes.isAscii(text, from, to))
                 .isEqualTo(IntStream.range(from, to).allMatch(i -> text[i] >= 0));
     }
