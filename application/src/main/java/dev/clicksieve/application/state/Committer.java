@@ -2,6 +2,7 @@ package dev.clicksieve.application.state;
 
 import dev.clicksieve.application.cycle.Heartbeat;
 import dev.clicksieve.application.port.Output;
+import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.expectation.Evidence;
 import dev.clicksieve.domain.expectation.Expectation;
 import dev.clicksieve.domain.ledger.Ledger;
