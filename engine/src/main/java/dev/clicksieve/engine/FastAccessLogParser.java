@@ -67,12 +67,12 @@ final class FastAccessLogParser implements FastParser {
             return false;
         }
         for (int column = 0; column < positions.length; column++) {
-            set(column, text, out);
+            set(column, out);
         }
         return true;
     }
 
-    private void set(int column, byte[] text, Layout.Values out) {
+    private void set(int column, Layout.Values out) {
         int from = starts[positions[column].variable()];
         int to = ends[positions[column].variable()];
         int part = positions[column].part();
