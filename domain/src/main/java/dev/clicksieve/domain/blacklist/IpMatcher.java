@@ -20,6 +20,9 @@ final class IpMatcher extends KeyedMatcher {
 
     private final BitSet prefixLengths = new BitSet();
 
+    /** It has a bit for each IPv4 network of 4,096 addresses that an entry reaches into, so that most addresses need no look-up. */
+    private final BitSet listedIpv4 = new BitSet();
+
     IpMatcher() {
         super(new HashSet<>());
     }
@@ -29,6 +32,11 @@ final class IpMatcher extends KeyedMatcher {
         Optional<IpRange> range = IpRange.parse(entry);
         if (range.isEmpty()) {
             return Optional.of(SafeText.quoted(entry) + " is not an IP address, a CIDR range or a range FIRST-LAST");
+        }
+        if (range.get().first().isIpv4()) {
+            listedIpv4.set(
+                    networkNumberOf(range.get().first()),
+                    networkNumberOf(range.get().last()) + 1);
         }
         for (IpRange.Prefix prefix : range.get().prefixes()) {
             String network = networkOf(prefix.first(), prefix.length());
@@ -45,6 +53,9 @@ final class IpMatcher extends KeyedMatcher {
     }
 
     private Optional<String> entryFor(IpAddress address, Predicate<String> isListed) {
+        if (address.isIpv4() && !listedIpv4.get(networkNumberOf(address))) {
+            return Optional.empty();
+        }
         int shortest = address.isIpv4() ? IpAddress.IPV4_PREFIX : 0;
         for (int length = prefixLengths.length() - 1;
                 length >= shortest;
@@ -55,6 +66,10 @@ final class IpMatcher extends KeyedMatcher {
             }
         }
         return Optional.empty();
+    }
+
+    private static int networkNumberOf(IpAddress ipv4) {
+        return (int) ipv4.low() >>> 12;
     }
 
     /** The key of a network is the 16 bytes of its first address and then its prefix length, a character each. */

@@ -112,9 +112,13 @@ public final class Sketch implements Total {
         }
 
         private void addToken(int token) {
+            if (registers != null) {
+                UltraLogLog.wrap(registers).addToken(token);
+                return;
+            }
             boolean isLast = size == 0 || token > tokens[size - 1];
             int place = isLast ? size : -Arrays.binarySearch(tokens, 0, size, token) - 1;
-            if (registers != null || (size == MOST_TOKENS && place >= 0)) {
+            if (size == MOST_TOKENS && place >= 0) {
                 UltraLogLog.wrap(dense()).addToken(token);
             } else if (place >= 0) {
                 tokens = size < tokens.length ? tokens : Arrays.copyOf(tokens, size * 2);

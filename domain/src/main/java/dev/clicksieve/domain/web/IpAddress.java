@@ -31,9 +31,12 @@ public record IpAddress(long high, long low) implements Comparable<IpAddress>, S
 
     /** Reads an address as logs write it, which may be in brackets and have a port. */
     public static Optional<IpAddress> parse(String text) {
-        return text.indexOf('/') >= 0
-                ? Optional.empty()
-                : read(withoutPort(text)).map(IpAddress::of);
+        long dotted = dottedDecimal(text);
+        return dotted >= 0
+                ? Optional.of(ofIpv4((int) dotted))
+                : text.indexOf('/') >= 0
+                        ? Optional.empty()
+                        : read(withoutPort(text)).map(IpAddress::of);
     }
 
     /** Reads an address, which may have a prefix length. */
@@ -85,6 +88,31 @@ public record IpAddress(long high, long low) implements Comparable<IpAddress>, S
     @Override
     public String toString() {
         return (isIpv4() ? new IPv4Address((int) low) : new IPv6Address(high, low)).toCanonicalString();
+    }
+
+    /** Returns the bits of an IPv4 address in its usual spelling, or else -1. The library takes many times as long for it. */
+    private static long dottedDecimal(String text) {
+        long bits = 0;
+        int octet = 0;
+        int digits = 0;
+        int dots = 0;
+        for (int at = 0; at < text.length(); at++) {
+            char character = text.charAt(at);
+            if (character == '.' && digits > 0) {
+                bits = bits << Byte.SIZE | octet;
+                octet = 0;
+                digits = 0;
+                dots++;
+            } else if (character >= '0' && character <= '9' && (digits++ == 0 || octet > 0)) {
+                octet = 10 * octet + character - '0';
+            } else {
+                return -1;
+            }
+            if (octet > 255) {
+                return -1;
+            }
+        }
+        return dots == 3 && digits > 0 ? bits << Byte.SIZE | octet : -1;
     }
 
     /** A number whose lowest bits, as many as these, are set. */
