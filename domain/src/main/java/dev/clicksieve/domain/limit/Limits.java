@@ -5,33 +5,52 @@ import io.vavr.Tuple2;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** The rule of all limits together. Applied to clicks in log order, it gives the same result however the log is cut. */
 public final class Limits {
     private final List<Limit> limits;
     private final List<LimitState> states;
-    private final LimitedClick click;
+    private final LimitRequest click;
     private long observers;
 
-    private Limits(List<Limit> limits, List<LimitState> states, LimitedClick click) {
+    private Limits(List<Limit> limits, List<LimitState> states, LimitRequest click) {
         this.limits = limits;
         this.states = new ArrayList<>(states);
         this.click = click;
     }
 
-    /**
-     * Decides about one click, and returns the states that it leaves. Bans come first. Then the click meets the limits on clicks in order, and uses an allowance of each that it passes. Budgets come last, and are charged only if the click fits them all. A click that is banned or too late uses nothing. A limit that observes keeps its state as if it blocked, and stops no click.
-     *
-     * @param states one for each limit
-     */
+    /** Decides about one click under all the limits of a pipeline. There is one state for each limit. */
     public static Tuple2<List<LimitState>, Decision> decide(
             List<Limit> limits, List<LimitState> states, LimitedClick click) {
+        return decide(
+                limits,
+                states,
+                new LimitRequest(
+                        click.time(),
+                        IntStream.range(0, limits.size())
+                                .mapToObj(i -> Optional.of(click.demands().get(i))
+                                        .filter(unused -> click.keys().get(i).isComplete()))
+                                .toList(),
+                        IntStream.range(0, limits.size())
+                                .anyMatch(i -> states.get(i).isForgotten()
+                                        && !limits.get(i).observes())));
+    }
+
+    /**
+     * Decides about one click, and returns the states that it leaves. Bans come first. Then the click meets the limits on clicks in order, and uses an allowance of each that it passes. Budgets come last, and are charged only if the click fits them all. A click that is banned, or is too late for any limit, uses nothing. A limit that observes keeps its state as if it blocked, and stops no click.
+     *
+     * @param limits all those of a pipeline, or one {@link LimitGroup} of them
+     * @param states one for each of these limits
+     */
+    public static Tuple2<List<LimitState>, Decision> decide(
+            List<Limit> limits, List<LimitState> states, LimitRequest click) {
         Limits next = new Limits(limits, states, click);
         Decision decision = next.bans()
                 .or(next::limitsOnClicks)
                 .or(next::budgets)
                 .orElseGet(() -> new Decision(Decision.Kind.PASSED, 0, next.observers));
-        return Tuple.of(decision.kind() == Decision.Kind.TOO_LATE ? states : next.states, decision);
+        return Tuple.of(next.states, decision);
     }
 
     private Optional<Decision> bans() {
@@ -81,12 +100,12 @@ public final class Limits {
     private Optional<Decision> judge(int i) {
         Limit limit = limits.get(i);
         LimitState state = states.get(i);
-        if (!applies(i) || limit.admits(click.demands().get(i), click.time(), state)) {
+        if (!applies(i) || limit.admits(demandOn(i), click.time(), state)) {
             return Optional.empty();
         }
         // A budget that observes notes no excess, so that its event still comes once it blocks.
         state.usage()
-                .exceededBy(click.demands().get(i))
+                .exceededBy(demandOn(i))
                 .filter(unused -> !limit.observes() || limit.bans())
                 .map(state::with)
                 .ifPresent(exceeded -> states.set(
@@ -99,12 +118,13 @@ public final class Limits {
     }
 
     private void charge(int i) {
-        if (applies(i)) {
-            states.set(
-                    i,
-                    states.get(i)
-                            .with(states.get(i).usage().plus(click.demands().get(i), click.time())));
+        if (applies(i) && !click.isTooLateForSomeLimit()) {
+            states.set(i, states.get(i).with(states.get(i).usage().plus(demandOn(i), click.time())));
         }
+    }
+
+    private Demand demandOn(int i) {
+        return click.demands().get(i).orElseThrow();
     }
 
     private boolean isTooLateFor(int i) {
@@ -113,7 +133,7 @@ public final class Limits {
 
     /** A limit that observes is done with a click once it would have blocked it. */
     private boolean applies(int i) {
-        return click.keys().get(i).isComplete() && !states.get(i).isForgotten() && (observers >>> i & 1) == 0;
+        return click.demands().get(i).isPresent() && !states.get(i).isForgotten() && (observers >>> i & 1) == 0;
     }
 
     /** Whether a limit that the click has failed stops it. If the limit only observes, that is noted instead. */

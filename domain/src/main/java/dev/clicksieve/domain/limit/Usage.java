@@ -68,6 +68,9 @@ public sealed interface Usage {
 
         @Override
         public Usage plus(Demand demand, Instant time) {
+            if (millis.isEmpty()) {
+                return new Times(Vector.of(time.toEpochMilli()));
+            }
             int place = countUpTo(time.toEpochMilli());
             Vector<Long> upTo = millis.take(place).append(time.toEpochMilli());
             // The shorter side is copied, so that a log in either order of time is quick.

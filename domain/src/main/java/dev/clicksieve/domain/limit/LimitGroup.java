@@ -1,0 +1,58 @@
+package dev.clicksieve.domain.limit;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Limits that must judge each click together. A pipeline's groups can take a whole batch one after another, each judging the clicks that the earlier ones have passed, with the same result as {@link Limits#decide} gives for all limits at once.
+ *
+ * @param indexes of the limits, in their pipeline
+ */
+public record LimitGroup(List<Limit> limits, List<Integer> indexes) implements Serializable {
+    /**
+     * Returns the groups in the order in which a click meets them. A ban stops clicks before any limit, so the limits on clicks up to the last one that bans are one group. Each later one is a group of its own. The budgets are one group, because a click is charged to all or none.
+     */
+    public static List<LimitGroup> of(List<Limit> all) {
+        int lastBan = IntStream.range(0, all.size())
+                .filter(i -> all.get(i).bans())
+                .max()
+                .orElse(0);
+        return IntStream.range(0, all.size())
+                .boxed()
+                .collect(Collectors.groupingBy(
+                        i -> all.get(i).isBudget() ? all.size() : Math.max(i, lastBan),
+                        TreeMap::new,
+                        Collectors.toList()))
+                .values()
+                .stream()
+                .map(indexes -> new LimitGroup(indexes.stream().map(all::get).toList(), List.copyOf(indexes)))
+                .toList();
+    }
+
+    /** Whether clicks with different keys have nothing to do with each other, as under one limit without a ban. */
+    public boolean hasIndependentKeys() {
+        return limits.size() == 1 && !limits.get(0).bans();
+    }
+
+    /** Whether clicks that differ in this field have nothing to do with each other, because all keys and bans have it. */
+    public boolean isSeparableBy(String field) {
+        return limits.stream()
+                .allMatch(limit -> limit.by().contains(field)
+                        && (!limit.bans() || limit.banField().equals(field)));
+    }
+
+    /** Turns a decision about the limits of this group into one about the limits of the pipeline. */
+    public Decision inPipeline(Decision decision) {
+        long observers = 0;
+        for (int i = 0; i < indexes.size(); i++) {
+            observers |= decision.isObservedBy(i) ? 1L << indexes.get(i) : 0;
+        }
+        return new Decision(
+                decision.kind(),
+                decision.kind() == Decision.Kind.PASSED ? 0 : indexes.get(decision.limit()),
+                observers);
+    }
+}
