@@ -57,6 +57,14 @@ final class CompactRows implements Containers.MutableRows {
                         .toList());
     }
 
+    /** About how much memory the table takes. */
+    long bytes() {
+        return keys.bytes()
+                + Arrays.stream(values)
+                        .mapToLong(column -> column.bytes() + (long) Integer.BYTES * keys.size())
+                        .sum();
+    }
+
     /** Gives each click one column of the row that was found for it. */
     void fill(Block block, BulkFinder found, int column, Column target, boolean showsUnknown) {
         Dictionary dictionary = values[column];

@@ -88,6 +88,11 @@ public final class Dictionary implements Serializable {
         return starts[id + 1];
     }
 
+    /** About how much memory the dictionary takes. */
+    long bytes() {
+        return text.length + (long) Long.BYTES * heads.length + (long) Integer.BYTES * (slots.length + starts.length);
+    }
+
     int textBytes() {
         return starts[size];
     }

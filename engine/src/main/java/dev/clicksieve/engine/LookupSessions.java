@@ -1,5 +1,6 @@
 package dev.clicksieve.engine;
 
+import dev.clicksieve.application.evaluation.VersionedLookup;
 import dev.clicksieve.domain.table.Lookup;
 import java.util.IdentityHashMap;
 
@@ -8,7 +9,9 @@ final class LookupSessions implements AutoCloseable {
     private final IdentityHashMap<Lookup, Lookup.Session> sessions = new IdentityHashMap<>();
 
     Lookup.Session of(Lookup lookup) {
-        return sessions.computeIfAbsent(lookup, Lookup::open);
+        return sessions.computeIfAbsent(
+                lookup,
+                unused -> lookup instanceof VersionedLookup versioned ? versioned.openUncached() : lookup.open());
     }
 
     @Override

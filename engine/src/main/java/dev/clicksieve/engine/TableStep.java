@@ -1,16 +1,19 @@
 package dev.clicksieve.engine;
 
+import dev.clicksieve.application.evaluation.VersionedLookup;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.table.Lookup;
 import dev.clicksieve.domain.table.Rows;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Case;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Finds each click's row in one table. A {@link Lookup} is asked once for each block, for the block's distinct keys.
+ * Finds each click's row in one table. A {@link Lookup} is asked once for each block, for the block's distinct keys that are not cached.
  */
 final class TableStep implements Runnable {
     private final Block block;
@@ -19,6 +22,7 @@ final class TableStep implements Runnable {
     private final LookupSessions sessions;
     private final BulkFinder finder = new BulkFinder(Lines.CAPACITY);
     private CompactRows rows;
+    private @Nullable CachedRows cached;
 
     TableStep(Block block, Column key, Reference content, LookupSessions sessions) {
         this.block = block;
@@ -30,6 +34,11 @@ final class TableStep implements Runnable {
 
     @Override
     public void run() {
+        if (content instanceof VersionedLookup lookup) {
+            cached = CachedRows.of(lookup);
+            cached.lookUp(block, key, finder, keys -> sessions.of(lookup).rowsOf(keys));
+            return;
+        }
         if (!(content instanceof CompactRows) && block.size > 0) {
             Set<String> keys = IntStream.range(0, block.size)
                     .mapToObj(nth -> key.string(block.rows[nth]))
@@ -51,6 +60,13 @@ final class TableStep implements Runnable {
     /** A later step that puts one column of each click's row into the target. */
     Runnable filling(Column target, String column, boolean showsUnknown) {
         int index = Case.indexOf(rows.columns(), column);
-        return () -> rows.fill(block, finder, index, target, showsUnknown);
+        Consumer<CompactRows> fill = found -> found.fill(block, finder, index, target, showsUnknown);
+        return () -> {
+            if (cached != null) {
+                cached.read(fill);
+            } else {
+                fill.accept(rows);
+            }
+        };
     }
 }

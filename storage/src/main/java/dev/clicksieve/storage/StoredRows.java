@@ -2,20 +2,22 @@ package dev.clicksieve.storage;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.clicksieve.application.evaluation.VersionedLookup;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.ReferenceFile.Entry;
 import dev.clicksieve.application.port.Store;
-import dev.clicksieve.domain.table.Lookup;
 import dev.clicksieve.domain.text.Json;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One load of a stored table, as executors look it up. */
-record StoredRows(Store.Provider provider, String hash, List<String> columns) implements Lookup {
+record StoredRows(Store.Provider provider, String hash, List<String> columns) implements VersionedLookup {
     /**
      * A marker field, which is not UTF-8 and so cannot be a key. Every look-up reads it, to tell a deleted load from an
      * empty one.
@@ -28,37 +30,47 @@ record StoredRows(Store.Provider provider, String hash, List<String> columns) im
     private static final long CACHE_BYTES = 64L << 20;
     private static final int OVERHEAD_BYTES = 150;
 
-    /**
-     * The cache is shared by the whole JVM. A hash's name includes its load's random version, so no stale row is ever
-     * found.
-     */
+    /** The cache of the plain functions, which is shared by the whole JVM. */
     private static final Cache<CacheKey, String> CACHE = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(CACHE_BYTES)
             .<CacheKey, String>weigher((key, row) -> OVERHEAD_BYTES + key.key().length() + row.length())
             .build();
 
-    private record CacheKey(String hash, String key) {}
+    private record CacheKey(String version, String key) {}
+
+    /** A hash's name includes its load's random version. */
+    @Override
+    public String version() {
+        return hash;
+    }
 
     @Override
     public Session open() {
+        return open((store, keys) -> {
+            Map<String, String> stored = new HashMap<>();
+            keys.forEach(key -> stored.computeIfAbsent(key, unused -> CACHE.getIfPresent(new CacheKey(hash, key))));
+            Map<String, String> fetched = fetch(
+                    store, keys.stream().filter(key -> !stored.containsKey(key)).toList());
+            fetched.forEach((key, row) -> CACHE.put(new CacheKey(hash, key), row));
+            stored.putAll(fetched);
+            return stored;
+        });
+    }
+
+    @Override
+    public Session openUncached() {
+        return open(this::fetch);
+    }
+
+    /** The reader gives each key's stored row, which is empty text if it has none. */
+    private Session open(BiFunction<Store, List<String>, Map<String, String>> reader) {
         Store store = provider.open();
         return new Session() {
             @Override
             public Map<String, List<String>> rowsOf(Set<String> keys) {
-                Map<String, String> stored = new HashMap<>();
-                List<String> missing = new ArrayList<>();
-                for (String key : keys) {
-                    String cached = CACHE.getIfPresent(new CacheKey(hash, key));
-                    if (cached == null) {
-                        missing.add(key);
-                    } else {
-                        stored.put(key, cached);
-                    }
-                }
-                fetch(store, missing, stored);
                 Map<String, List<String>> rows = new HashMap<>();
-                stored.forEach((key, row) -> {
+                reader.apply(store, List.copyOf(keys)).forEach((key, row) -> {
                     if (!row.isEmpty()) {
                         rows.put(key, decode(key, row).values());
                     }
@@ -73,9 +85,9 @@ record StoredRows(Store.Provider provider, String hash, List<String> columns) im
         };
     }
 
-    private void fetch(Store store, List<String> keys, Map<String, String> into) {
+    private Map<String, String> fetch(Store store, List<String> keys) {
         if (keys.isEmpty()) {
-            return;
+            return Map.of();
         }
         List<byte[]> fields =
                 Stream.concat(keys.stream().map(Values::of), Stream.of(PRESENT)).toList();
@@ -83,11 +95,9 @@ record StoredRows(Store.Provider provider, String hash, List<String> columns) im
         if (rows.get(keys.size()).length == 0) {
             throw new Outage("a table in the store was replaced while a batch was using it");
         }
-        for (int i = 0; i < keys.size(); i++) {
-            String row = Values.text(rows.get(i));
-            into.put(keys.get(i), row);
-            CACHE.put(new CacheKey(hash, keys.get(i)), row);
-        }
+        return IntStream.range(0, keys.size())
+                .boxed()
+                .collect(Collectors.toMap(keys::get, i -> Values.text(rows.get(i))));
     }
 
     /** A row is stored under its key, as a JSON array of its line number and its values. */
