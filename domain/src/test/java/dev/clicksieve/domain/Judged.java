@@ -14,6 +14,7 @@ import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.BanSpan;
 import dev.clicksieve.domain.limit.Decision;
 import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.LimitKey;
 import dev.clicksieve.domain.limit.LimitState;
 import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.limit.Limits;
@@ -115,9 +116,13 @@ public record Judged(Pipeline pipeline, List<Judgement> judgements) {
             List<LimitState> before = IntStream.range(0, limits.size())
                     .mapToObj(i -> new LimitState(
                             usage.getOrDefault(key.apply(i), limits.get(i).noUsage()),
-                            limits.get(i)
-                                    .neighbourOf(click.keys().get(i), click.time())
-                                    .map(other -> (Usage.Times) usage.get(List.of(i, other)))
+                            limits.get(i).neighbourOf(click.keys().get(i).window(), click.time()).stream()
+                                    .mapToObj(other -> List.of(
+                                            i,
+                                            new LimitKey(
+                                                    other, click.keys().get(i).values())))
+                                    .findFirst()
+                                    .map(other -> (Usage.Times) usage.get(other))
                                     .orElse(Usage.Times.NONE),
                             false,
                             bans.getOrDefault(banned.apply(i), List.of())))

@@ -20,8 +20,14 @@ public final class CommitSize {
     /** A window is a hash of its own in the store, which costs about as much as this many cells. */
     public static final int CELLS_PER_WINDOW = 8;
 
-    /** This many clicks that wait for the limits take as much of the driver's memory as one cell. */
-    private static final int LIMITED_CLICKS_PER_CELL = 16;
+    /** A store takes this many bytes of a limit's change log as quickly as one cell. */
+    private static final int LOG_BYTES_PER_CELL = 128;
+
+    /** Clicks that wait for the limits may take this much memory for each cell, which is 128 MB in a batch. */
+    private static final int WAITING_BYTES_PER_CELL = 512;
+
+    /** Each shard of a window that is touched has its header read and written, and gets a block. */
+    private static final int CELLS_PER_SHARD = 3;
 
     private CommitSize() {}
 
@@ -42,16 +48,22 @@ public final class CommitSize {
                         count -> "count " + count.getKey(), count -> count.getValue() / BYTES_PER_CELL));
     }
 
-    /** The cells of one limit, from its distinct keys, their total length, and the number of clicks that have them. */
-    public static long ofLimit(long keys, long length, long clicks) {
-        return Math.max(clicks / LIMITED_CLICKS_PER_CELL, keys + length / BYTES_PER_CELL);
+    /** The cells of some limits: either the memory of the clicks that wait for them or what they write, whichever is more. */
+    public static long ofLimits(long waitingBytes, long shards, long logBytes, long bansAndEvents) {
+        return Math.max(
+                ofWaitingClicks(waitingBytes),
+                shards * CELLS_PER_SHARD + logBytes / LOG_BYTES_PER_CELL + bansAndEvents);
+    }
+
+    public static long ofWaitingClicks(long bytes) {
+        return bytes / WAITING_BYTES_PER_CELL;
     }
 
     public static long total(Map<String, Long> cellsByName) {
         return cellsByName.values().stream().mapToLong(Long::longValue).sum();
     }
 
-    public static long lengthOf(List<String> key) {
+    private static long lengthOf(List<String> key) {
         long length = 0;
         for (String value : key) {
             length += value.length();

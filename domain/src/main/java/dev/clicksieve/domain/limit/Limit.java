@@ -18,7 +18,9 @@ import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.function.LongUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -176,16 +178,19 @@ public record Limit(
                 by.stream().map(click::get).toList());
     }
 
-    /** The same key in the window before or after, if a span around the click reaches into that. */
-    public Optional<LimitKey> neighbourOf(LimitKey key, Instant time) {
-        Duration reach = per.minusMillis(1);
-        return !slides
-                ? Optional.empty()
-                : Stream.of(time.minus(reach), time.plus(reach))
-                        .map(end -> windows(ZoneOffset.UTC).startOf(end.getEpochSecond()))
-                        .filter(start -> start != key.window())
-                        .findFirst()
-                        .map(start -> new LimitKey(start, key.values()));
+    /** The window before or after a click's own, if a span around the click reaches into that. */
+    public OptionalLong neighbourOf(long window, Instant time) {
+        return neighbourOf(
+                window, time.toEpochMilli(), millis -> windows(ZoneOffset.UTC).startOf(Math.floorDiv(millis, 1000)));
+    }
+
+    /** The same, for a caller that has a quicker way to the start of the window of some epoch milliseconds. */
+    public OptionalLong neighbourOf(long window, long millis, LongUnaryOperator windowOf) {
+        long reach = slides ? per.toMillis() - 1 : 0;
+        long other = !slides
+                ? window
+                : windowOf.applyAsLong(millis - reach < window * 1000 ? millis - reach : millis + reach);
+        return other != window ? OptionalLong.of(other) : OptionalLong.empty();
     }
 
     /** A value that is negative or no number adds nothing to a budget. */

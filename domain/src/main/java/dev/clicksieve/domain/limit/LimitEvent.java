@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.Json;
+import java.io.Serializable;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
@@ -13,7 +14,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
@@ -28,36 +28,28 @@ import java.util.function.UnaryOperator;
  * @param details {@code until} for a ban, and {@code window} and {@code max} for a budget
  */
 public record LimitEvent(
-        String id, String type, String rule, String key, OffsetDateTime time, Map<String, String> details) {
-    /**
-     * Returns the event, if there is one, of a click that a limit has just blocked as over its maximum.
-     *
-     * @param index of that limit
-     */
-    public static Optional<LimitEvent> of(Limit limit, int index, LimitedClick click, LimitState before, ZoneId zone) {
-        LimitKey key = click.keys().get(index);
-        Demand demand = click.demands().get(index);
-        if (!limit.hasEvents() || before.usage().exceededBy(demand).isEmpty()) {
-            return Optional.empty();
-        }
-        OffsetDateTime time = OffsetDateTime.ofInstant(click.time(), zone);
+        String id, String type, String rule, String key, OffsetDateTime time, Map<String, String> details)
+        implements Serializable {
+    /** The event of a click that has started a ban, or is the first that a budget has blocked under its maximum. */
+    public static LimitEvent of(Limit limit, LimitKey key, Demand demand, Instant clickTime, ZoneId zone) {
+        OffsetDateTime time = OffsetDateTime.ofInstant(clickTime, zone);
         if (limit.bans()) {
             String value = limit.banValueOf(key).orElseThrow();
-            return Optional.of(new LimitEvent(
-                    idOf(limit.name(), value, click.time()),
+            return new LimitEvent(
+                    idOf(limit.name(), value, clickTime),
                     "ban",
                     limit.name(),
                     value,
                     time,
-                    Map.of("until", textOf(click.time().plus(limit.banFor()), zone))));
+                    Map.of("until", textOf(clickTime.plus(limit.banFor()), zone)));
         }
-        return Optional.of(new LimitEvent(
+        return new LimitEvent(
                 idOf(limit.name(), key.values(), key.window(), demand.maxText()),
                 "budget",
                 limit.name(),
                 FieldValues.keyText(key.values()),
                 time,
-                Map.of("window", textOf(Instant.ofEpochSecond(key.window()), zone), "max", demand.maxText())));
+                Map.of("window", textOf(Instant.ofEpochSecond(key.window()), zone), "max", demand.maxText()));
     }
 
     /** Reads what {@link #fields} gives. */

@@ -27,6 +27,11 @@ public final class FieldValues {
         return value.isEmpty() || value.equals("-");
     }
 
+    /** Does what {@link #isMissing(String)} does, for a range of UTF-8. */
+    public static boolean isMissing(byte[] text, int from, int to) {
+        return to == from || (to == from + 1 && text[from] == '-');
+    }
+
     /** Writes a key so that any client can read it: as the value itself for one field, and else as a JSON array. */
     public static String keyText(List<String> key) {
         return key.size() == 1 ? key.get(0) : Json.write(key);

@@ -1,0 +1,22 @@
+package dev.clicksieve.application.limit;
+
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.LimitEvent;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What one batch has done to the state of the limits.
+ *
+ * @param windows by the limit's name: the remembered windows that the batch has had clicks in
+ * @param events in log order
+ * @param tooLate the limits that have rejected a click because they had forgotten its window
+ */
+public record LimitChanges(
+        Map<String, List<Long>> windows,
+        List<LimitSnapshot.Append> appends,
+        List<NewBan> bans,
+        List<LimitEvent> events,
+        List<Limit> tooLate) {
+    public static final LimitChanges NONE = new LimitChanges(Map.of(), List.of(), List.of(), List.of(), List.of());
+}

@@ -1,0 +1,123 @@
+package dev.clicksieve.application.limit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.application.evaluation.CommitSize;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.LimitEvent;
+import dev.clicksieve.domain.limit.LimitGroup;
+import dev.clicksieve.domain.sieve.Pipeline;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Takes the clicks of one batch through the groups of limits, on the driver. It sees the decisions, and no key. */
+public final class LimitCoordinator {
+    private final Pipeline pipeline;
+    private final List<PartSummary> parts;
+    private final Map<String, TouchedShards> touched = new HashMap<>();
+    private final List<LimitDecisions> decisions;
+    private final Map<String, Long> cellsByName = new HashMap<>();
+    private final List<LimitSnapshot.Append> appends = new ArrayList<>();
+    private final List<NewBan> bans = new ArrayList<>();
+    private final SortedMap<Long, LimitEvent> events = new TreeMap<>();
+
+    public LimitCoordinator(Pipeline pipeline, List<PartSummary> parts) {
+        this.pipeline = pipeline;
+        this.parts = parts;
+        decisions = parts.stream().map(LimitDecisions::new).toList();
+        for (int i = 0; i < pipeline.limits().size(); i++) {
+            int index = i;
+            touched.put(
+                    pipeline.limits().get(i).name(),
+                    TouchedShards.union(parts.stream()
+                            .map(part -> part.touched().get(index))
+                            .toList()));
+        }
+        LimitGroup.of(pipeline.limits()).forEach(group -> noteSize(group, List.of()));
+    }
+
+    /** By the limit's name. */
+    public Map<String, TouchedShards> touched() {
+        return touched;
+    }
+
+    /**
+     * Decides about all clicks, and returns what that changes.
+     *
+     * @param judge runs a processor on all the shards of its group
+     */
+    public LimitChanges decide(LimitSnapshot snapshot, Function<ShardProcessor, List<ShardResult>> judge) {
+        List<LimitGroup> groups = LimitGroup.of(pipeline.limits());
+        for (int number = 0; number < groups.size(); number++) {
+            List<ShardResult> results = judge.apply(new ShardProcessor(
+                    pipeline,
+                    number,
+                    snapshot,
+                    decisions.stream().map(LimitDecisions::stopped).toList(),
+                    parts.stream().map(PartSummary::digest).toList()));
+            for (ShardResult result : results) {
+                result.copyDecisionsTo(decisions);
+                appends.addAll(result.appends);
+                bans.addAll(result.bans);
+                events.putAll(result.events);
+            }
+            noteSize(groups.get(number), results);
+        }
+        return new LimitChanges(
+                pipeline.limits().stream()
+                        .collect(Collectors.toMap(
+                                Limit::name,
+                                limit -> touchedBy(limit).byWindow().keySet().stream()
+                                        .filter(window -> !snapshot.forgottenWindows(limit)
+                                                .contains(window))
+                                        .toList())),
+                appends,
+                bans,
+                List.copyOf(events.values()),
+                IntStream.range(0, pipeline.limits().size())
+                        .filter(limit -> decisions.stream().anyMatch(part -> part.hasTooLateFor(limit)))
+                        .mapToObj(pipeline.limits()::get)
+                        .toList());
+    }
+
+    /** One for each part. */
+    public List<LimitDecisions> decisions() {
+        return decisions;
+    }
+
+    /** The size of the batch as far as it is known, under names such as {@code limit spam}. */
+    public Map<String, Long> cellsByName() {
+        return cellsByName;
+    }
+
+    /** The memory of the parts is shared out among the limits. */
+    private void noteSize(LimitGroup group, List<ShardResult> results) {
+        cellsByName.put(
+                group.limits().stream().map(limit -> "limit " + limit.name()).collect(Collectors.joining(" and ")),
+                CommitSize.ofLimits(
+                        parts.stream().mapToLong(PartSummary::bytes).sum()
+                                * group.limits().size()
+                                / pipeline.limits().size(),
+                        group.limits().stream()
+                                .mapToLong(limit -> touchedBy(limit).size())
+                                .sum(),
+                        results.stream()
+                                .flatMap(result -> result.appends.stream())
+                                .mapToLong(LimitSnapshot.Append::bytes)
+                                .sum(),
+                        results.stream()
+                                .mapToLong(result -> result.bans.size() + result.events.size())
+                                .sum()));
+    }
+
+    private TouchedShards touchedBy(Limit limit) {
+        return requireNonNull(touched.get(limit.name()));
+    }
+}
