@@ -12,8 +12,14 @@ import java.util.stream.Stream;
 /**
  * A view of a store that gives only values which were read together with one head. A replica that lags, or a commit
  * by somebody else, would otherwise mix two moments into one sum.
+ *
+ * @param ownsStore whether closing the view closes the store
  */
-record ConsistentReads(Store store, Head head) implements Store {
+record ConsistentReads(Store store, Head head, boolean ownsStore) implements Store {
+    ConsistentReads(Store store, Head head) {
+        this(store, head, false);
+    }
+
     @Override
     public List<List<byte[]>> get(List<Fields> wanted) {
         if (wanted.stream().allMatch(fields -> fields.names().isEmpty())) {
@@ -66,9 +72,12 @@ record ConsistentReads(Store store, Head head) implements Store {
         return store.apply(changes);
     }
 
-    /** The underlying store stays open, because it belongs to whoever made this view. */
     @Override
-    public void close() {}
+    public void close() {
+        if (ownsStore) {
+            store.close();
+        }
+    }
 
     private <T> T confirmed(T value) {
         confirm();

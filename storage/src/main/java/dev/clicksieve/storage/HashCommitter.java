@@ -1,7 +1,12 @@
 package dev.clicksieve.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.cycle.Heartbeat;
+import dev.clicksieve.application.limit.LimitSnapshot;
+import dev.clicksieve.application.limit.Sharding;
+import dev.clicksieve.application.limit.TouchedShards;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Output;
@@ -9,7 +14,6 @@ import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.state.BatchCommit;
 import dev.clicksieve.application.state.Committer;
-import dev.clicksieve.application.state.LimitStates;
 import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.expectation.Evidence;
@@ -28,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Commits to the hashes of a store. Every transaction is guarded by the {@link Head} that was last read or written. */
 final class HashCommitter implements Committer {
@@ -49,6 +54,7 @@ final class HashCommitter implements Committer {
     private boolean isInSync;
 
     private boolean isAudited;
+    private @Nullable Sharding sharding;
 
     HashCommitter(Job job, Optional<SourceIdentity> source, Store store) {
         this.job = job;
@@ -84,14 +90,12 @@ final class HashCommitter implements Committer {
         requireSoundStore();
         // This empty commit fences off any earlier commit whose reply never came. It also proves that the head was read
         // from the primary, before any output is withdrawn because of it.
-        PendingCommit commit = begin();
-        new MissedLines(commit.store()).writeTo(commit.changes(), pipeline);
-        StoredDefinitions.writeTo(commit.changes().evenIfFull(), pipeline, source);
-        Head next = head.next();
-        if (!commit.apply(pipeline, next)) {
-            throw new HeadMoved();
-        }
-        head = next;
+        commitEvenIfFull(commit -> {
+            new MissedLines(commit.store()).writeTo(commit.changes(), pipeline);
+            StoredDefinitions.writeTo(commit.changes(), pipeline, source);
+        });
+        sharding =
+                new LimitMigration(store, this::commitEvenIfFull).run(pipeline.limits(), StoredSharding.read(reads()));
         pipeline.counts().forEach(count -> counts.put(count.name(), new StoredCount(count, pipeline.zone(), reads())));
         Ledger found = StoredLedger.read(reads());
         if (found.read() < ledger.read()) {
@@ -148,8 +152,13 @@ final class HashCommitter implements Committer {
     }
 
     @Override
-    public LimitStates limitStates() {
-        return new StoredLimits(reads());
+    public Sharding sharding() {
+        return requireNonNull(sharding);
+    }
+
+    @Override
+    public LimitSnapshot limitSnapshot(Map<String, TouchedShards> touched) {
+        return new StoredSnapshot(job, sharding(), touched, head, store);
     }
 
     @Override
@@ -186,9 +195,10 @@ final class HashCommitter implements Committer {
         Ledger next = ledger.plus(added);
         StoredLedger.write(commit.changes(), next);
         StoredLedger.addRejects(commit.changes(), commit.store(), batch.rejects());
-        LedgerWarnings.raise(pipeline, added, next, expired.keySet(), batch.limits(), warnings);
-        batch.limits().forEach(limit -> StoredLimits.write(limit, commit, now));
-        StoredEvents.write(batch.events(), commit);
+        LedgerWarnings.raise(
+                pipeline, added, next, expired.keySet(), batch.limits().tooLate(), warnings);
+        StoredLimits.write(pipeline, batch.limits(), commit, now);
+        StoredEvents.write(batch.limits().events(), commit);
         batch.lineNumbers().forEach((mark, lines) -> commit.changes().put(HashNames.LINE_NUMBERS, mark, lines));
         move(batch.marks(), commit.changes());
         if (!batch.evidence().equals(evidence)) {
@@ -245,6 +255,10 @@ final class HashCommitter implements Committer {
                     && job.options().skipsGaps()) {
                 warnings.add(damage.get().description()
                         + "; the run went on with the numbers that remain, as --skip-gap asked");
+                // The bans and their logs may no longer agree.
+                Changes changes = head.guard().evenIfFull();
+                pipeline.limits().forEach(limit -> StoredSharding.forgetBansOf(limit, changes));
+                store.apply(changes);
                 inventory.rebuild(head);
             } else {
                 Inventory.refuse(damage);
@@ -254,6 +268,17 @@ final class HashCommitter implements Committer {
             head = Migration.toCurrentFormat(pipeline, head, store);
         }
         isAudited = true;
+    }
+
+    private void commitEvenIfFull(Consumer<PendingCommit> writer) {
+        PendingCommit commit = begin();
+        writer.accept(commit);
+        commit.changes().evenIfFull();
+        Head next = head.next();
+        if (!commit.apply(pipeline, next)) {
+            throw new HeadMoved();
+        }
+        head = next;
     }
 
     /** Each deletion is a small commit of its own, which even a full store accepts. */

@@ -1,5 +1,6 @@
 package dev.clicksieve.storage;
 
+import dev.clicksieve.application.limit.KeyHasher;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Count;
@@ -20,6 +21,7 @@ final class HashNames {
     static final String REJECTS = "rejects";
     static final String DEFINITIONS = "meanings";
     static final String EXTENTS = "extents";
+    static final String SHARDING = "sharding";
     static final String RUN = "run";
     static final String INVENTORY = "inventory";
     static final String WARNINGS = "warnings";
@@ -61,7 +63,17 @@ final class HashNames {
         return "forgotten:" + limit.name();
     }
 
-    static String allowances(Limit limit, long window) {
+    /** The change logs of all shards of one window. */
+    static String usageLogs(Limit limit, long window) {
+        return "usage:" + limit.name() + ":" + window;
+    }
+
+    static String banLogs(Limit limit) {
+        return "usage:" + limit.name() + (limit.observes() ? ":observed-bans" : ":bans");
+    }
+
+    /** A field is a key's values, joined as {@link KeyHasher#join} does. */
+    static String allowancesOfFormat1(Limit limit, long window) {
         return "limit:" + limit.name() + ":" + window;
     }
 

@@ -2,6 +2,7 @@ package dev.clicksieve.storage;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.cycle.Heartbeat;
+import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.SourceIdentity;
@@ -146,6 +147,13 @@ public record HashStateStore(Job job, Store store) implements StateStore {
     @Override
     public LimitStates limitStates() {
         return new StoredLimits(readable());
+    }
+
+    @Override
+    public Sharding sharding() {
+        return StoredSharding.read(readable())
+                .sharding()
+                .covering(job.pipeline().limits());
     }
 
     @Override

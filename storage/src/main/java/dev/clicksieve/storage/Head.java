@@ -5,6 +5,7 @@ import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.text.Json;
+import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,8 @@ import java.util.Optional;
  * @param output the last commit that carried lines
  * @param outputMillis when that was, or 0
  */
-record Head(int format, String owner, long since, String commit, Output.Commit output, long outputMillis) {
+record Head(int format, String owner, long since, String commit, Output.Commit output, long outputMillis)
+        implements Serializable {
     /** The version of everything that {@link HashNames} names. */
     static final int FORMAT = 2;
 

@@ -64,23 +64,26 @@ final class Inventory {
 
     /** The hashes that the pipeline reads whatever a batch holds. */
     static List<String> alwaysRead(Pipeline pipeline) {
-        List<String> hashes = new ArrayList<>(
-                List.of(HashNames.POSITION, HashNames.LEDGER, HashNames.DEFINITIONS, HashNames.EXTENTS));
+        List<String> hashes = new ArrayList<>(List.of(
+                HashNames.POSITION, HashNames.LEDGER, HashNames.DEFINITIONS, HashNames.EXTENTS, HashNames.SHARDING));
         pipeline.counts()
                 .forEach(count -> hashes.addAll(
                         count.isWindowed()
                                 ? List.of(HashNames.windows(count), HashNames.deletedWindows(count))
                                 : HashNames.cells(count, Count.ALL_TIME)));
         pipeline.limits()
-                .forEach(limit -> hashes.addAll(
-                        List.of(HashNames.windows(limit), HashNames.forgottenWindows(limit), HashNames.bans(limit))));
+                .forEach(limit -> hashes.addAll(List.of(
+                        HashNames.windows(limit),
+                        HashNames.forgottenWindows(limit),
+                        HashNames.bans(limit),
+                        HashNames.banLogs(limit))));
         return hashes;
     }
 
     /**
      * Adds the new sizes to some changes, after checking every hash that they write to.
      *
-     * @param newFields how many fields the changes add, for the hashes whose writer knows that and removes none
+     * @param newFields how many fields the changes add, for the hashes whose writer knows that
      */
     void record(Changes changes, Map<String, Long> newFields) {
         List<String> written = Stream.concat(changes.puts().keySet().stream(), changes.removals().keySet().stream())

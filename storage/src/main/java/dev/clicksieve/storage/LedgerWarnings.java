@@ -1,11 +1,11 @@
 package dev.clicksieve.storage;
 
-import dev.clicksieve.application.state.LimitChanges;
 import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Reason;
+import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.SafeText;
 import java.util.List;
@@ -21,17 +21,15 @@ final class LedgerWarnings {
             Ledger batch,
             Ledger whole,
             Set<String> expired,
-            List<LimitChanges> limits,
+            List<Limit> tooLate,
             Warnings warnings) {
-        for (LimitChanges limit : limits) {
-            if (limit.tooLate() > 0) {
-                warnings.renew(
-                        "too-late:" + limit.limit().name(),
-                        "limit " + limit.limit().name()
-                                + " has rejected clicks as too-late, as it had forgotten their windows ("
-                                + SafeText.number(whole.rejected().getOrDefault(Reason.TOO_LATE.label(), 0L))
-                                + " are too-late in all); lengthen its remember if clicks arrive that late");
-            }
+        for (Limit limit : tooLate) {
+            warnings.renew(
+                    "too-late:" + limit.name(),
+                    "limit " + limit.name()
+                            + " has rejected clicks as too-late, as it had forgotten their windows ("
+                            + SafeText.number(whole.rejected().getOrDefault(Reason.TOO_LATE.label(), 0L))
+                            + " are too-late in all); lengthen its remember if clicks arrive that late");
         }
         for (Count count : pipeline.counts()) {
             if (batch.unsummed().containsKey(count.name())) {

@@ -11,7 +11,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -24,14 +26,14 @@ final class LimitRetention {
     private static final int BAN_LOOKS_PER_MEMORY = 24;
 
     private final Limit limit;
-    private final Pipeline pipeline;
+
     private final Windows windows;
     private Instant windowsSeenAt = Instant.EPOCH;
     private Instant bansSeenAt = Instant.EPOCH;
 
     LimitRetention(Limit limit, Pipeline pipeline) {
         this.limit = limit;
-        this.pipeline = pipeline;
+
         this.windows = limit.windows(pipeline.zone());
     }
 
@@ -64,7 +66,7 @@ final class LimitRetention {
 
     private void forgetWindows(List<Long> starts, PendingCommit commit) {
         starts.forEach(start -> commit.changes()
-                .drop(HashNames.allowances(limit, start))
+                .drop(HashNames.usageLogs(limit, start))
                 .remove(HashNames.windows(limit), Values.of(start)));
         new DeletedWindows(HashNames.forgottenWindows(limit), commit.store()).add(starts, commit.changes());
     }
@@ -75,14 +77,15 @@ final class LimitRetention {
                 HashNames.windows(limit),
                 (start, millis) -> touched.put(Values.number(start), Instant.ofEpochMilli(Values.number(millis))));
         List<Long> starts = List.copyOf(touched.keySet());
-        Inventory inventory = new Inventory(pipeline, store);
         List<Long> sizes = Pages.of(starts, PendingCommit.MOST_DELETIONS).stream()
                 .flatMap(page ->
-                        inventory
-                                .sizesOf(page.stream()
-                                        .map(start -> HashNames.allowances(limit, start))
-                                        .toList())
+                        LogAppend.keysOf(
+                                page.stream()
+                                        .map(start -> HashNames.usageLogs(limit, start))
+                                        .toList(),
+                                store)
                                 .stream())
+                .map(Values::number)
                 .toList();
         long keys = sizes.stream().mapToLong(Long::longValue).sum();
         List<Long> due = new ArrayList<>();
@@ -116,14 +119,16 @@ final class LimitRetention {
      */
     private void forgetBans(List<List<Ban>> byValue, Predicate<Ban> isOld, PendingCommit commit) {
         DeletedWindows forgotten = new DeletedWindows(HashNames.forgottenWindows(limit), commit.store());
+        Map<String, List<Ban>> shortened = new HashMap<>();
         for (List<Ban> bans : byValue) {
             List<Ban> kept = bans.stream()
                     .filter(ban -> !isOld.test(ban) || !liesIn(forgotten, ban))
                     .toList();
             if (kept.size() < bans.size()) {
-                StoredBans.write(limit, bans.get(0).value(), kept, commit.changes());
+                shortened.put(bans.get(0).value(), kept);
             }
         }
+        StoredBans.replace(limit, shortened, commit);
     }
 
     private boolean liesIn(DeletedWindows forgotten, Ban ban) {

@@ -29,6 +29,11 @@ record PendingCommit(Head head, Store store, Changes changes, Map<String, Long> 
         }
     }
 
+    void removeExisting(String hash, byte[] field) {
+        changes.remove(hash, field);
+        newFields.merge(hash, -1L, Long::sum);
+    }
+
     /** Applies the changes with the next head. Returns false, having changed nothing, if the head has moved. */
     boolean apply(Pipeline pipeline, Head next) {
         if (head.format() == Head.FORMAT) {

@@ -1,18 +1,27 @@
 package dev.clicksieve.storage;
 
+import dev.clicksieve.application.limit.KeyHasher;
+import dev.clicksieve.application.limit.NewBan;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.Ban;
+import dev.clicksieve.domain.limit.BanSpan;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Json;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** The bans of a limit in the store. Each banned value is a field, which holds a JSON array of its bans. */
+/**
+ * The bans of a limit in the store. Each banned value is a field, which holds a JSON array of its bans, for people to list and lift. The shards read the same bans from change logs, which every commit keeps equal to that hash.
+ */
 final class StoredBans {
     private StoredBans() {}
 
@@ -41,8 +50,53 @@ final class StoredBans {
                 .toList();
     }
 
-    /** Replaces the bans on one value. */
-    static void write(Limit limit, String value, List<Ban> bans, Changes changes) {
+    static List<BanSpan> spansOf(List<Ban> bans) {
+        return bans.stream().map(ban -> new BanSpan(ban.from(), ban.until())).toList();
+    }
+
+    static LogAppend.Entry entryOf(Limit limit, KeyHasher hasher, byte[] value, List<Ban> bans) {
+        return new LogAppend.Entry(
+                HashNames.banLogs(limit), hasher.ofValue(value, 0, value.length), ValueCodec.BANS.write(spansOf(bans)));
+    }
+
+    /** Adds the bans of a batch, which its shards have put into the logs already. */
+    static void add(Limit limit, List<NewBan> started, PendingCommit commit, Instant now) {
+        Map<String, List<NewBan>> byValue = started.stream().collect(Collectors.groupingBy(NewBan::value));
+        Iterator<List<Ban>> earlier =
+                on(limit, List.copyOf(byValue.keySet()), commit.store()).iterator();
+        byValue.forEach((value, bans) -> write(
+                limit,
+                value,
+                Stream.concat(
+                                earlier.next().stream(),
+                                bans.stream()
+                                        .map(ban -> new Ban(
+                                                value,
+                                                ban.span().from(),
+                                                ban.span().until(),
+                                                now.truncatedTo(ChronoUnit.MILLIS))))
+                        .toList(),
+                commit.changes()));
+    }
+
+    /** Replaces the bans on some values, in the hash and in the logs. */
+    static void replace(Limit limit, Map<String, List<Ban>> byValue, PendingCommit commit) {
+        byValue.forEach((value, bans) -> write(limit, value, bans, commit.changes()));
+        StoredSharding stored = StoredSharding.read(commit.store());
+        long removed = byValue.values().stream().filter(List::isEmpty).count();
+        if (removed > 0 && commit.store().sizes(List.of(HashNames.bans(limit))).get(0) == removed) {
+            commit.changes().drop(HashNames.banLogs(limit));
+        } else if (stored.hasBansOf(limit)) {
+            KeyHasher hasher = new KeyHasher(stored.sharding(), limit);
+            LogAppend.writeEntries(
+                    byValue.entrySet().stream()
+                            .map(bans -> entryOf(limit, hasher, Values.of(bans.getKey()), bans.getValue()))
+                            .toList(),
+                    commit);
+        }
+    }
+
+    private static void write(Limit limit, String value, List<Ban> bans, Changes changes) {
         if (bans.isEmpty()) {
             changes.remove(HashNames.bans(limit), value);
         } else {
@@ -58,8 +112,12 @@ final class StoredBans {
                             !Values.read(store, HashNames.bans(limit), value).isEmpty())
                     .toList();
             PendingCommit commit = PendingCommit.after(head.get(), store);
-            banned.forEach(value -> commit.changes().evenIfFull().remove(HashNames.bans(limit), value));
+            commit.changes().evenIfFull();
             try {
+                replace(
+                        limit,
+                        banned.stream().distinct().collect(Collectors.toMap(value -> value, unused -> List.of())),
+                        commit);
                 if (banned.isEmpty() || commit.apply(pipeline, head.get().next())) {
                     return banned;
                 }

@@ -175,7 +175,7 @@ class BatchLoopTest {
         driver.advance(Duration.ofMinutes(50));
         assertThat(driver.send("2017-01-01,a,x").get(0)).isInstanceOf(Fate.Blocked.class);
         driver.advance(Duration.ofMinutes(50));
-        assertThat(store.hashes()).contains("bans:spam", "limit:spam:1483228800");
+        assertThat(store.hashes()).contains("bans:spam", "usage:spam:1483228800");
         driver.advance(Duration.ofMinutes(11));
         assertThat(store.hashes()).filteredOn(hash -> hash.contains("spam")).containsExactly("forgotten:spam");
     }
@@ -329,7 +329,7 @@ class BatchLoopTest {
                     if (batch.parts().get(0).slices().get(0).bytes() > 30_000) {
                         loop.drop(new Outage("the log was rotated"));
                     } else {
-                        loop.run(new LocalExecutor(batch));
+                        loop.run(LocalExecutor.of(batch));
                     }
                 });
             }

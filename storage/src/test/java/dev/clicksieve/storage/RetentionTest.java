@@ -91,8 +91,8 @@ class RetentionTest {
     void aLimitWithManyKeysForgetsItsOldestWindowsSooner() {
         TestDriver driver = TestDriver.of(job(rules -> rules.limit(ONCE)), START);
         driver.send("2024-01-31 09:00,a", "2024-01-31 10:00,a");
-        // Only the inventory is asked how many keys a window has, so this stands for sending two million of them.
-        store.apply(Changes.unguarded().put("inventory", "limit:once:1706691600", Limit.USUAL_KEYS));
+        // Only this field is asked how many keys a window has, so this stands for sending two million of them.
+        store.apply(Changes.unguarded().put("usage:once:1706691600", "keys", Limit.USUAL_KEYS));
         driver.advance(HOUR.multipliedBy(2));
 
         assertThat(words(driver.send("2024-01-31 09:00,a", "2024-01-31 10:00,a")))
@@ -107,7 +107,7 @@ class RetentionTest {
                 .toArray(String[]::new));
         driver.advance(Duration.ofDays(8));
 
-        assertThat(store.hashes()).noneMatch(hash -> hash.startsWith("limit:"));
+        assertThat(store.hashes()).noneMatch(hash -> hash.startsWith("usage:"));
     }
 
     @Test

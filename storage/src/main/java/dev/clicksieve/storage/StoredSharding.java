@@ -1,0 +1,65 @@
+package dev.clicksieve.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.application.limit.Sharding;
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.limit.Limit;
+import java.security.SecureRandom;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * The hash that says how the limits' keys are hashed and spread. Besides the seed and the number of shards, it has a field for each limit whose usage is in change logs, and for each hash of bans that is.
+ */
+record StoredSharding(Map<String, String> fields) {
+
+    private static final String LIMIT = "limit:";
+
+    static StoredSharding read(Store store) {
+        return new StoredSharding(store.entries(HashNames.SHARDING));
+    }
+
+    /** It has the limits that are stored. Before the first run with a limit, its seed is new at each call. */
+    Sharding sharding() {
+        return new Sharding(
+                fields.containsKey("seed") ? Values.numberIn(fields, "seed") : new SecureRandom().nextLong(),
+                fields.containsKey("shards") ? (int) Values.numberIn(fields, "shards") : Sharding.SHARDS,
+                fields.keySet().stream()
+                        .filter(field -> field.startsWith(LIMIT))
+                        .collect(Collectors.toMap(field -> field.substring(LIMIT.length()), field ->
+                                (int) Values.numberIn(fields, field))));
+    }
+
+    boolean hasUsageOf(Limit limit) {
+        return fields.containsKey(LIMIT + limit.name());
+    }
+
+    boolean hasBansOf(Limit limit) {
+        return fields.containsKey(HashNames.bans(limit));
+    }
+
+    /** Where a ban of format 1 begins depends on the limit's length of a ban, so the logs are made again when that changes. */
+    boolean hasCurrentBansOf(Limit limit) {
+        return limit.banFor().toString().equals(fields.get(HashNames.bans(limit)));
+    }
+
+    static void noteUsageOf(Limit limit, Sharding sharding, Changes changes) {
+        changes.put(HashNames.SHARDING, "seed", sharding.seed())
+                .put(HashNames.SHARDING, "shards", sharding.shards())
+                .put(
+                        HashNames.SHARDING,
+                        LIMIT + limit.name(),
+                        requireNonNull(sharding.fields().get(limit.name())));
+    }
+
+    static void noteBansOf(Limit limit, Changes changes) {
+        changes.put(HashNames.SHARDING, HashNames.bans(limit), limit.banFor());
+    }
+
+    /** Has the next run make the logs of this limit's bans again. */
+    static void forgetBansOf(Limit limit, Changes changes) {
+        changes.remove(HashNames.SHARDING, HashNames.bans(limit));
+    }
+}
