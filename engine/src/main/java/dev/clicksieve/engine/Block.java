@@ -4,6 +4,7 @@ import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.ledger.Rejection;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -53,6 +54,11 @@ final class Block {
     /** The column of one of the lines' own fields. */
     Column column(String field) {
         return columns.computeIfAbsent(field, unused -> new Column());
+    }
+
+    /** The fields whose columns have been asked for. */
+    List<String> fields() {
+        return List.copyOf(columns.keySet());
     }
 
     BlockLedger ledger() {

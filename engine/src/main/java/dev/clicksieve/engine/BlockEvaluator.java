@@ -1,12 +1,11 @@
 package dev.clicksieve.engine;
 
 import dev.clicksieve.application.evaluation.Evaluator;
-import dev.clicksieve.application.evaluation.Packed;
+import dev.clicksieve.application.limit.ClickRouter;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.expectation.Verifier;
 import dev.clicksieve.domain.limit.Decision;
-import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.sieve.Rules;
 import java.io.Serializable;
 import java.util.List;
@@ -23,14 +22,17 @@ import java.util.function.LongFunction;
  */
 public record BlockEvaluator(List<Slice> slices) implements Evaluator, Serializable {
     @Override
-    public Packed<List<LimitedClick>> limitKeys(Rules rules, long maxCells) {
+    public Optional<ParsedClicks> screen(
+            Rules rules, long maxCells, ClickRouter router, Optional<List<Verifier>> verifiers) {
         Block block = new Block(rules.now(), Optional.empty());
-        try (Steps steps = new Steps(rules, block)) {
-            steps.addScreening(List.of());
-            PackedLimitKeys keys = new PackedLimitKeys(rules.pipeline().limits(), maxCells);
-            steps.addLimitKeys(keys);
-            read(rules, block, steps, keys::isComplete);
-            return keys;
+        try (Steps steps = new Steps(rules, block, Set.of())) {
+            steps.addScreening(verifiers.orElse(List.of()));
+            steps.addRouting(router);
+            PackedTally tally = new PackedTally(rules.pipeline(), maxCells);
+            Optional<KeptClicks> kept = verifiers.map(all -> steps.addKeeping(all, tally));
+            List<SliceReport> reports = read(rules, block, steps, router::hasRoom);
+            tally.with(block.ledger().total());
+            return kept.filter(KeptClicks::isWhole).map(clicks -> clicks.with(reports));
         }
     }
 
@@ -42,12 +44,10 @@ public record BlockEvaluator(List<Slice> slices) implements Evaluator, Serializa
             Optional<Consumer<Fate>> fateListener,
             List<Verifier> verifiers) {
         Block block = new Block(rules.now(), fateListener);
-        try (Steps steps = new Steps(rules, block)) {
-            steps.addScreening(verifiers);
-            steps.addLimits(decisions);
-            steps.addVerifiers(verifiers, Verifier.Scope.COUNTED);
+        try (Steps steps = new Steps(rules, block, Set.of())) {
             PackedTally tally = new PackedTally(rules.pipeline(), maxCells);
-            steps.addCounts(tally);
+            steps.addScreening(verifiers);
+            steps.addSecondHalf(row -> decisions.apply(block.lines.offset(row)), verifiers, tally);
             List<SliceReport> reports = read(rules, block, steps, tally::isComplete);
             return new Evaluation(tally.with(block.ledger().total()), reports);
         }

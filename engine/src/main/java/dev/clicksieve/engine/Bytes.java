@@ -42,6 +42,15 @@ public final class Bytes {
         return ~(-1L << halfBits << halfBits);
     }
 
+    /** Copies a range to a target that has room for eight bytes more, which it may overwrite. */
+    static void copy(byte[] text, int from, int length, byte[] target, int at) {
+        if (length <= Long.BYTES) {
+            WORDS.set(target, at, word(text, from));
+        } else {
+            System.arraycopy(text, from, target, at, length);
+        }
+    }
+
     /** A word with this value in every byte, for {@link #matches}. */
     static long repeated(int value) {
         return (value & 0xFF) * 0x0101010101010101L;

@@ -40,7 +40,7 @@ final class ComputedColumn implements Runnable {
         if (used + to - from + Long.BYTES > column.text.length) {
             column.text = Arrays.copyOf(column.text, 2 * (used + to - from + Long.BYTES));
         }
-        System.arraycopy(text, from, column.text, used, to - from);
+        Bytes.copy(text, from, to - from, column.text, used);
         column.starts[row] = used;
         used += to - from;
         column.ends[row] = used;

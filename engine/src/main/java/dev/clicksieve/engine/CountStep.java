@@ -1,5 +1,6 @@
 package dev.clicksieve.engine;
 
+import dev.clicksieve.application.evaluation.WindowCache;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Outcome;

@@ -7,8 +7,10 @@ import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.field.Derivation;
 import dev.clicksieve.domain.field.DerivedField;
+import dev.clicksieve.domain.field.Take;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Rules;
+import dev.clicksieve.domain.table.Lookup;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.web.ProxyChain;
@@ -16,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
@@ -28,6 +31,7 @@ import java.util.function.UnaryOperator;
 final class FieldColumns {
     private final Rules rules;
     private final Block block;
+    private final Set<String> given;
     private final Consumer<Runnable> addStep;
     private final LookupSessions sessions;
     private final IntFunction<String> ruleOfRow;
@@ -36,14 +40,19 @@ final class FieldColumns {
 
     private final Map<String, Column> derived = new HashMap<>();
 
+    private final Map<Only, IntPredicate> tests = new HashMap<>();
+
     private record Request(String field, boolean showsUnknown) {}
 
+    /** @param given the derived fields whose values the block has already */
     FieldColumns(
             Rules rules,
             Block block,
+            Set<String> given,
             Consumer<Runnable> addStep,
             LookupSessions sessions,
             IntFunction<String> ruleOfRow) {
+        this.given = given;
         this.sessions = sessions;
         this.ruleOfRow = ruleOfRow;
         this.rules = rules;
@@ -75,6 +84,11 @@ final class FieldColumns {
                 .orElse(measured);
     }
 
+    /** The derived fields that steps have been added for. */
+    Set<String> derivedSoFar() {
+        return Set.copyOf(derived.keySet());
+    }
+
     /** Gives some fields of a row to a plain function. */
     IntFunction<Fields> asFields(List<String> fields) {
         Map<String, IntFunction<Optional<String>>> byName = new HashMap<>();
@@ -96,10 +110,11 @@ final class FieldColumns {
         }
     }
 
-    /** Looks a table up for the clicks that are counted. If their fates are wanted, each click gets all of its columns.
-     */
+    /** If the fates of the counted clicks are wanted, each gets all of a table's columns. A {@link Lookup} is asked about them in any case, because a join learns its keys in that way. */
     void enrich(Table table) {
-        var unused = lookupOf(table);
+        if (rules.contentOf(table) instanceof Lookup) {
+            var unused = lookupOf(table);
+        }
         if (block.hasFateListener()) {
             Table.columnsOf(rules.contentOf(table)).stream()
                     .map(table::fieldOf)
@@ -119,7 +134,12 @@ final class FieldColumns {
         return row -> finder.idOf(row) != Dictionary.MISSING;
     }
 
+    /** Several measures often have the same condition, which is then tested once. */
     private IntPredicate passing(Only only) {
+        return tests.computeIfAbsent(only, this::testOf);
+    }
+
+    private IntPredicate testOf(Only only) {
         Column column = forRule(only.field());
         if (only.condition() instanceof Condition.OneOf oneOf) {
             CompactSet wanted = new CompactSet();
@@ -127,7 +147,8 @@ final class FieldColumns {
             return isAmong(wanted, column);
         }
         Predicate<String> test = only.condition().compile(rules.pipeline().decimalMarkOf(only.field()));
-        return row -> test.test(column.string(row));
+        Column passes = computed(new CachedFunction(column, value -> test.test(value) ? "yes" : ""));
+        return row -> passes.ends[row] > passes.starts[row];
     }
 
     private Column columnOf(Request request) {
@@ -145,6 +166,7 @@ final class FieldColumns {
                 ? requireNonNull(lookedUp.get(request))
                 : rules.pipeline()
                         .derivedField(request.field())
+                        .filter(field -> !given.contains(field.name()))
                         .map(this::columnOf)
                         .orElseGet(() -> block.column(request.field()));
     }
@@ -176,12 +198,13 @@ final class FieldColumns {
         Column combined = inputs.size() == 1 && !(derivation instanceof Derivation.Join)
                 ? inputs.get(0)
                 : computed((row, out) -> out.put(row, combine.apply(row)));
+        ComputedColumn.Filler plain = (row, out) -> out.put(row, normalized.apply(combined.string(row)));
+        if (derivation instanceof Derivation.Parameter parameter && FastParameter.canFind(parameter.name())) {
+            return computed(new FastParameter(combined, parameter.name(), plain));
+        }
         return computed(
-                derivation instanceof Derivation.Parameter parameter && FastParameter.canFind(parameter.name())
-                        ? new FastParameter(
-                                combined,
-                                parameter.name(),
-                                (row, out) -> out.put(row, normalized.apply(combined.string(row))))
+                derivation.equals(new Derivation.Part(Take.URL_PATH))
+                        ? new FastUrlPath(combined, plain)
                         : new CachedFunction(combined, normalized));
     }
 

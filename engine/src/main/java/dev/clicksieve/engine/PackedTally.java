@@ -79,6 +79,23 @@ final class PackedTally implements Packed<Tally> {
         cells += more;
     }
 
+    /** Both tallies together. Neither is changed. */
+    Packed<Tally> plus(PackedTally other) {
+        return new Sum(this, other);
+    }
+
+    private record Sum(PackedTally one, PackedTally other) implements Packed<Tally> {
+        @Override
+        public Tally unpack() {
+            return Tally.merge(List.of(one.unpack(), other.unpack()));
+        }
+
+        @Override
+        public boolean isComplete() {
+            return one.isComplete() && other.isComplete();
+        }
+    }
+
     PackedTally with(Ledger finalLedger) {
         ledger = finalLedger;
         return this;

@@ -1,5 +1,7 @@
 package dev.clicksieve.engine;
 
+import dev.clicksieve.application.limit.ClickRouter;
+import dev.clicksieve.application.limit.LimitColumns;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.ExactMatcher;
 import dev.clicksieve.domain.blacklist.Matcher;
@@ -8,6 +10,7 @@ import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.expectation.Verifier;
 import dev.clicksieve.domain.limit.Decision;
+import dev.clicksieve.domain.limit.Demand;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Rules;
@@ -15,11 +18,11 @@ import dev.clicksieve.domain.sieve.Sieve;
 import dev.clicksieve.domain.time.Timing;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
-import java.util.function.LongFunction;
 
 /** The steps of {@link Sieve} for a whole block, in the same order. They are set up once, and run for each block. */
 final class Steps implements AutoCloseable {
@@ -28,13 +31,16 @@ final class Steps implements AutoCloseable {
     private final Block block;
     private final List<Runnable> steps = new ArrayList<>();
     private final LookupSessions sessions = new LookupSessions();
+    private final Set<String> given;
     private final FieldColumns columns;
 
-    Steps(Rules rules, Block block) {
+    /** @param given the derived fields whose values the block will have already */
+    Steps(Rules rules, Block block, Set<String> given) {
+        this.given = given;
         this.rules = rules;
         this.pipeline = rules.pipeline();
         this.block = block;
-        this.columns = new FieldColumns(rules, block, steps::add, sessions, row -> "");
+        this.columns = new FieldColumns(rules, block, given, steps::add, sessions, row -> "");
     }
 
     void run() {
@@ -51,9 +57,16 @@ final class Steps implements AutoCloseable {
         pipeline.blacklists().forEach(this::addBlacklist);
     }
 
-    void addVerifiers(List<Verifier> verifiers, Verifier.Scope scope) {
+    private void addVerifiers(List<Verifier> verifiers, Verifier.Scope scope) {
         verifiers.stream().filter(verifier -> verifier.scope() == scope).forEach(verifier -> {
-            IntFunction<Fields> fields = columns.asFields(verifier.expectation().fields());
+            // A verifier has columns of its own, so that they are not worked out once it has seen enough.
+            Consumer<Runnable> whileWanted = step -> steps.add(() -> {
+                if (verifier.wantsMore()) {
+                    step.run();
+                }
+            });
+            IntFunction<Fields> fields = new FieldColumns(rules, block, given, whileWanted, sessions, row -> "")
+                    .asFields(verifier.expectation().fields());
             steps.add(() -> {
                 for (int nth = 0; nth < block.size && verifier.wantsMore(); nth++) {
                     int row = block.rows[nth];
@@ -63,23 +76,50 @@ final class Steps implements AutoCloseable {
         });
     }
 
-    /** Ends the first reading of a pipeline that has limits. */
-    void addLimitKeys(PackedLimitKeys keys) {
-        List<PackedLimitKeys.Columns> ofLimits =
+    /** Gives the clicks that have reached the limits to the router. */
+    void addRouting(ClickRouter router) {
+        List<LimitColumns> ofLimits =
                 pipeline.limits().stream().map(this::columnsOf).toList();
-        steps.add(() -> keys.add(block, ofLimits));
+        steps.add(() -> {
+            for (int nth = 0; nth < block.size; nth++) {
+                int row = block.rows[nth];
+                router.add(ofLimits, row, block.lines.offset(row), block.times[row]);
+            }
+        });
     }
 
-    /** Carries out the decisions that the driver has made. */
-    void addLimits(LongFunction<Decision> decisions) {
+    /** Keeps the clicks that have reached the limits, and counts the lines that a list has blocked. */
+    KeptClicks addKeeping(List<Verifier> verifiers, PackedTally ofBlockedLines) {
+        KeptClicks kept = new KeptClicks(rules, columns.derivedSoFar(), verifiers, ofBlockedLines);
+        List<Column> needed = kept.fields().stream().map(columns::forRule).toList();
+        steps.add(() -> kept.add(block, needed));
+        addCountsOfBlocked(ofBlockedLines, kept::isWhole);
+        return kept;
+    }
+
+    /**
+     * Adds the steps from the limits' decisions on.
+     *
+     * @param decisions is given the row of each click that has reached the limits, in log order
+     */
+    void addSecondHalf(IntFunction<Decision> decisions, List<Verifier> verifiers, PackedTally tally) {
+        addLimits(decisions);
+        addVerifiers(verifiers, Verifier.Scope.COUNTED);
+        pipeline.derived().forEach(columns::enrich);
+        pipeline.tables().forEach(columns::enrich);
+        addCounts(Outcome.COUNTED, columns, tally);
+        steps.add(block::count);
+        addCountsOfBlocked(tally, () -> true);
+    }
+
+    private void addLimits(IntFunction<Decision> decisions) {
         if (pipeline.limits().isEmpty()) {
             return;
         }
         Decision[] decisionOfRow = new Decision[Lines.CAPACITY];
-
         steps.add(() -> {
             for (int nth = 0; nth < block.size; nth++) {
-                decisionOfRow[block.rows[nth]] = decisions.apply(block.lines.offset(block.rows[nth]));
+                decisionOfRow[block.rows[nth]] = decisions.apply(block.rows[nth]);
             }
             block.reject(row -> decisionOfRow[row].kind() == Decision.Kind.TOO_LATE
                     ? pipeline.limits().get(decisionOfRow[row].limit()).tooLate()
@@ -100,17 +140,17 @@ final class Steps implements AutoCloseable {
         }
     }
 
-    void addCounts(PackedTally tally) {
-        pipeline.derived().forEach(columns::enrich);
-        pipeline.tables().forEach(columns::enrich);
-        addCounts(Outcome.COUNTED, columns, tally);
-        steps.add(block::count);
+    private void addCountsOfBlocked(PackedTally tally, BooleanSupplier areWanted) {
         if (pipeline.countsBlockedLines()) {
             block.keepBlockedRows();
-            steps.add(block::resumeBlockedRows);
+            steps.add(() -> {
+                block.resumeBlockedRows();
+                block.size = areWanted.getAsBoolean() ? block.size : 0;
+            });
             // A click may have been blocked before its fields were worked out, so the blocked clicks get columns of
             // their own.
-            addCounts(Outcome.BLOCKED, new FieldColumns(rules, block, steps::add, sessions, block::ruleOf), tally);
+            addCounts(
+                    Outcome.BLOCKED, new FieldColumns(rules, block, given, steps::add, sessions, block::ruleOf), tally);
         }
     }
 
@@ -131,35 +171,27 @@ final class Steps implements AutoCloseable {
     }
 
     private IntFunction<String> reasonOf(Limit limit, IntFunction<Decision.Kind> kind) {
-        IntFunction<Fields> fields = columns.asFields(limit.fields());
+        IntFunction<Fields> fields = columns.asFields(block.hasFateListener() ? limit.fields() : List.of());
         return row -> limit.reasonFor(kind.apply(row), fields.apply(row)::get);
     }
 
-    private PackedLimitKeys.Columns columnsOf(Limit limit) {
-        List<String> fields = limit.demandFields();
-        List<Column> demanded = maskedColumns(limit, fields);
-        return new PackedLimitKeys.Columns(
-                new KeyJoiner(maskedColumns(limit, limit.by())),
-                new WindowCache(limit.windows(pipeline.zone())),
-                new KeyJoiner(demanded),
-                row -> limit.demandOf(
-                        field -> Optional.of(demanded.get(fields.indexOf(field)).string(row)), pipeline));
-    }
-
-    /** A click that fails the limit's {@code only} has an empty value in each column. */
-    private List<Column> maskedColumns(Limit limit, List<String> fields) {
-        List<Column> all = fields.stream().map(columns::forRule).toList();
-        if (limit.only().isEmpty() || all.isEmpty()) {
-            return all;
-        }
-        IntPredicate applies = columns.passingAll(limit.only());
-        List<Column> masked = all.stream().map(unused -> new Column()).toList();
-        steps.add(() -> {
-            for (int i = 0; i < all.size(); i++) {
-                masked.get(i).showWhere(block, all.get(i), applies);
-            }
-        });
-        return masked;
+    /** A demand is worked out once for each distinct set of the values that it is made from. */
+    private LimitColumns columnsOf(Limit limit) {
+        IntFunction<Fields> fields = columns.asFields(limit.demandFields());
+        KeyJoiner values = new KeyJoiner(
+                limit.demandFields().stream().map(columns::forRule).toList());
+        Dictionary known = new Dictionary();
+        List<Demand> demands = new ArrayList<>();
+        return new LimitColumns(
+                columns.passingAll(limit.only()),
+                limit.by().stream().<LimitColumns.Values>map(columns::forRule).toList(),
+                row -> {
+                    int id = values.addTo(known, row);
+                    if (id == demands.size()) {
+                        demands.add(limit.demandOf(fields.apply(row), pipeline));
+                    }
+                    return demands.get(id);
+                });
     }
 
     /** An exact list in a {@link CompactSet} is looked up in bulk. Any other list is asked about each value as text. */

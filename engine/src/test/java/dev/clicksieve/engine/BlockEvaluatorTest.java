@@ -7,6 +7,10 @@ import dev.clicksieve.application.evaluation.CommitSize;
 import dev.clicksieve.application.evaluation.Evaluator;
 import dev.clicksieve.application.evaluation.Packed;
 import dev.clicksieve.application.evaluation.PlainEvaluator;
+import dev.clicksieve.application.evaluation.VersionedLookup;
+import dev.clicksieve.application.limit.ClickRouter;
+import dev.clicksieve.application.limit.PartSummary;
+import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Total;
@@ -26,8 +30,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
@@ -139,6 +145,49 @@ class BlockEvaluatorTest {
         assertThat(tally.cells().values()).containsExactly(List.of(new Total.Clicks(2)), List.of(new Total.Clicks(2)));
     }
 
+    @Property(seed = "15", tries = 30)
+    void aVersionedLookupGivesWhatItsRowsGiveAndIsAskedAboutEachKeyOnce(@ForAll long seed) {
+        Random random = new Random(seed);
+        List<String> asked = new ArrayList<>();
+        Lookup.Session rows = keys -> keys.stream()
+                .filter(key -> key.length() % 2 == 1)
+                .collect(Collectors.toMap(key -> key, key -> List.of("n" + key.charAt(0))));
+        String version = UUID.randomUUID().toString();
+        Lookup lookup = new VersionedLookup() {
+            @Override
+            public List<String> columns() {
+                return List.of("name");
+            }
+
+            @Override
+            public String version() {
+                return version;
+            }
+
+            @Override
+            public Session open() {
+                return rows;
+            }
+
+            @Override
+            public Session openUncached() {
+                return keys -> {
+                    asked.addAll(keys);
+                    return rows.rowsOf(keys);
+                };
+            }
+        };
+        Pipeline.Builder pipeline = Pipeline.named("test", Formats.csv("id"))
+                .table(Table.of("t", "id").lookup(lookup))
+                .count(Count.of("c", "t.name"));
+        String[] lines = random.ints(1 + random.nextInt(5000), 0, 2000)
+                .mapToObj(String::valueOf)
+                .toArray(String[]::new);
+
+        assertThat(Evaluated.of(pipeline, lines).tally().ledger().counted()).isEqualTo(lines.length);
+        assertThat(asked).doesNotHaveDuplicates().hasSameSizeAs(Set.copyOf(List.of(lines)));
+    }
+
     @Test
     void readingStopsOnceTheCellsAreTooMany() {
         Pipeline pipeline = Pipeline.named("test", Formats.csv("id"))
@@ -156,16 +205,18 @@ class BlockEvaluatorTest {
     }
 
     @Test
-    void gatheringStopsOnceTheLimitedClicksAreTooMany() {
+    void routingStopsOnceTheLimitedClicksAreTooMany() {
         Pipeline pipeline = Pipeline.named("test", Formats.csv("user"))
                 .limit(Limit.of("once", 1, Duration.ofDays(1), "user"))
                 .build();
-        Evaluator evaluator = new BlockEvaluator(List.of(Evaluated.Log.of(pipeline, "ann\n".repeat(160))));
+        ClickRouter router = new ClickRouter(pipeline, new Sharding(1, 1, Map.of()).covering(pipeline.limits()), 0, 10);
 
-        assertThat(LongStream.of(10, 9)
-                        .mapToObj(maxCells ->
-                                evaluator.limitKeys(rulesOf(pipeline), maxCells).isComplete()))
-                .containsExactly(true, false);
+        var unused = new BlockEvaluator(List.of(Evaluated.Log.of(pipeline, "ann\n".repeat(10_000))))
+                .screen(rulesOf(pipeline), 10, router, Optional.empty());
+
+        assertThat(router.summary(0))
+                .extracting(PartSummary::isComplete, PartSummary::clicks)
+                .containsExactly(false, Lines.CAPACITY);
     }
 
     @Test

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.evaluation.Evaluator;
 import dev.clicksieve.application.evaluation.PlainEvaluator;
+import dev.clicksieve.application.limit.ClickRouter;
+import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
@@ -33,7 +35,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
-import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Runs a log through both evaluators, requires them to agree, and keeps what a test may ask about. */
@@ -101,10 +103,38 @@ record Evaluated(Tally tally, List<Fate> fates, List<Evaluator.SliceReport> slic
                 .isEqualTo(new Evaluated(expected.tally, List.of(), expected.slices, expected.evidence));
         assertThat(by(fast, plainRules, false).tally).isEqualTo(expected.tally);
         assertThat(by(plain, compactRules, false).tally).isEqualTo(expected.tally);
-        assertThat(fast.limitKeys(compactRules, Long.MAX_VALUE).unpack())
-                .isEqualTo(plain.limitKeys(plainRules, Long.MAX_VALUE).unpack());
+        if (!pipeline.limits().isEmpty()) {
+            requireSameInTwoHalves(plain, plainRules, fast, compactRules);
+        }
         assertThat(expected.tally.ledger().balances()).isTrue();
         return expected;
+    }
+
+    /** Both evaluators must route the same bytes, and the clicks that are kept must give what a second reading gives. */
+    private static void requireSameInTwoHalves(Evaluator plain, Rules plainRules, Evaluator fast, Rules rules) {
+        Pipeline pipeline = rules.pipeline();
+        Sharding sharding = new Sharding(1, 4, Map.of()).covering(pipeline.limits());
+        ClickRouter expectedRoutes = new ClickRouter(pipeline, sharding, 0, Long.MAX_VALUE);
+        ClickRouter routes = new ClickRouter(pipeline, sharding, 0, Long.MAX_VALUE);
+        List<Verifier> verifiers = Expectations.of(pipeline);
+        var unused = plain.screen(plainRules, Long.MAX_VALUE, expectedRoutes, Optional.empty());
+        Evaluator.ParsedClicks kept = fast.screen(rules, Long.MAX_VALUE, routes, Optional.of(verifiers))
+                .orElseThrow();
+        assertThat(routes.summary(0)).isEqualTo(expectedRoutes.summary(0));
+        assertThat(routes.inputs()).usingRecursiveComparison().isEqualTo(expectedRoutes.inputs());
+
+        List<Verifier> expectedVerifiers = Expectations.of(pipeline);
+        Supplier<Decision> decisions = decisionsOf(pipeline, false);
+        Evaluator.Evaluation expected = plain.evaluate(
+                plainRules, Long.MAX_VALUE, offset -> decisions.get(), Optional.empty(), expectedVerifiers);
+        for (List<Verifier> ofAttempt : List.of(List.<Verifier>of(), verifiers)) {
+            Evaluator.Evaluation found = kept.evaluate(rules, Long.MAX_VALUE, decisionsOf(pipeline, false), ofAttempt);
+            assertThat(found.tally().unpack()).isEqualTo(expected.tally().unpack());
+            assertThat(found.slices()).isEqualTo(expected.slices());
+        }
+        assertThat(verifiers)
+                .map(Verifier::evidence)
+                .isEqualTo(expectedVerifiers.stream().map(Verifier::evidence).toList());
     }
 
     /** Loads the lists of values, and the tables that are given as {@link TableData}, into the containers. */
@@ -133,22 +163,32 @@ record Evaluated(Tally tally, List<Fate> fates, List<Evaluator.SliceReport> slic
         }
     }
 
-    /** The decisions go through every kind and every limit, as the evaluators only carry them out. */
     private static Evaluated by(Evaluator evaluator, Rules rules, boolean wantsFates) {
-        int limits = rules.pipeline().limits().size();
-        Random random = new Random(1);
-        LongFunction<Decision> decisions =
-                offset -> limits == 0 || random.nextBoolean() ? Decision.PASSED : anyStop(rules.pipeline(), random);
+        Supplier<Decision> decisions = decisionsOf(rules.pipeline(), true);
         List<Fate> fates = new ArrayList<>();
         List<Verifier> verifiers = Expectations.of(rules.pipeline());
         Evaluator.Evaluation result = evaluator.evaluate(
-                rules, Long.MAX_VALUE, decisions, wantsFates ? Optional.of(fates::add) : Optional.empty(), verifiers);
+                rules,
+                Long.MAX_VALUE,
+                offset -> decisions.get(),
+                wantsFates ? Optional.of(fates::add) : Optional.empty(),
+                verifiers);
         fates.sort(Comparator.comparingLong(fate -> fate.place().offset()));
         return new Evaluated(
                 result.tally().unpack(),
                 fates,
                 result.slices(),
                 verifiers.stream().map(Verifier::evidence).toList());
+    }
+
+    /** The decisions go through every kind and every limit, as the evaluators only carry them out. */
+    private static Supplier<Decision> decisionsOf(Pipeline pipeline, boolean mayBeTooLate) {
+        Random random = new Random(1);
+        return () -> {
+            Decision decision =
+                    pipeline.limits().isEmpty() || random.nextBoolean() ? Decision.PASSED : anyStop(pipeline, random);
+            return mayBeTooLate || decision.kind() != Decision.Kind.TOO_LATE ? decision : Decision.PASSED;
+        };
     }
 
     private static Decision anyStop(Pipeline pipeline, Random random) {

@@ -1,5 +1,6 @@
 package dev.clicksieve.application.evaluation;
 
+import dev.clicksieve.application.limit.ClickRouter;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
@@ -9,8 +10,6 @@ import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.ledger.Place;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.Decision;
-import dev.clicksieve.domain.limit.LimitKey;
-import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.sieve.Candidate;
 import dev.clicksieve.domain.sieve.Judgement;
 import dev.clicksieve.domain.sieve.LogLine;
@@ -23,10 +22,8 @@ import io.vavr.Tuple2;
 import io.vavr.control.Either;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
@@ -85,9 +82,8 @@ public final class PlainEvaluator<T> implements Evaluator {
     }
 
     @Override
-    public Packed<List<LimitedClick>> limitKeys(Rules rules, long maxCells) {
-        List<LimitedClick> clicks = new ArrayList<>();
-        Map<LimitKey, LimitKey> distinctKeys = new HashMap<>();
+    public Optional<ParsedClicks> screen(
+            Rules rules, long maxCells, ClickRouter router, Optional<List<Verifier>> verifiers) {
         try (BulkLookups lookups = new BulkLookups(withDefaults.apply(rules))) {
             for (Input<T> input : inputs) {
                 screenInChunks(
@@ -98,10 +94,10 @@ public final class PlainEvaluator<T> implements Evaluator {
                                                 .flatMap(Either::toJavaStream)
                                                 .toList(),
                                         sieve::limitKeysOf)
-                                .forEach(click -> clicks.add(sharingKeys(click, distinctKeys))));
+                                .forEach(router::add));
             }
         }
-        return new Packed.AsIs<>(clicks, true);
+        return Optional.empty();
     }
 
     @Override
@@ -142,17 +138,6 @@ public final class PlainEvaluator<T> implements Evaluator {
         var unused = lookups.map(
                 reached, line -> fields.stream().map(line.fields()::find).toList());
         reached.forEach(line -> verifier.add(line.fields(), line.line()::text));
-    }
-
-    /** Clicks with equal keys share one object, so that the driver receives each key once. */
-    private static LimitedClick sharingKeys(LimitedClick click, Map<LimitKey, LimitKey> distinctKeys) {
-        return new LimitedClick(
-                click.offset(),
-                click.time(),
-                click.keys().stream()
-                        .map(key -> distinctKeys.computeIfAbsent(key, Function.identity()))
-                        .toList(),
-                click.demands());
     }
 
     /** Reads each decision once beforehand, because {@link BulkLookups} may repeat the function that it is given. */
