@@ -112,7 +112,7 @@ class ArchitectureTest {
                 border(
                         "the application knows no engine, storage, adapter or technology",
                         "KnowsSpark",
-                        root -> usesOnly(root, "application", "~application..", "~domain..")),
+                        root -> usesOnly(root, "application", "~application..", "~domain..", "com.dynatrace.hash4j..")),
                 border(
                         "the application's use cases never touch a hash",
                         "ReadsAHash",
@@ -135,6 +135,7 @@ class ArchitectureTest {
                                 "~engine",
                                 "~domain..",
                                 "~application.evaluation",
+                                "~application.limit",
                                 "~application.port",
                                 "com.dynatrace.hash4j..")),
                 border(
@@ -148,6 +149,8 @@ class ArchitectureTest {
                                 "~domain..",
                                 "java.nio.channels..",
                                 "java.nio.file..",
+                                "java.security",
+                                "com.dynatrace.hash4j..",
                                 "com.github.benmanes..")),
                 border(
                         "no adapter knows the stored format",

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.clicksieve.rig.Child;
 import dev.clicksieve.rig.Rig;
 import dev.clicksieve.rig.SharedRedis;
+import io.vavr.control.Try;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,7 +23,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * The submit jar on a standalone cluster of a master and two executor JVMs, one of which is killed. It runs on the
+ * The submit jar on a standalone cluster of a master and two executor JVMs, one of which is killed with the state of its limits. A third joins later. It runs on the
  * bundled Spark, and on each one that {@code CLICKSIEVE_SPARK_HOMES} names.
  */
 class ClusterTest {
@@ -54,28 +55,20 @@ class ClusterTest {
         List<String> lines = scenario.lines(5, 60_000);
         Project project = scenario.project(
                         folder,
-                        "source: {files: '%slogs'}\noutput: {files: '%1$sout'}\nstrategy: %s\nstore: %s"
+                        "source: {files: '%slogs'}\nstrategy: %s\nstore: %s\n%s"
                                 .formatted(
                                         folder.toUri(),
                                         strategy,
-                                        SharedRedis.fresh().url()))
+                                        SharedRedis.fresh().url(),
+                                        // Without output, executors keep the parsed clicks while the limits decide.
+                                        scenario instanceof Billing
+                                                ? ""
+                                                : "output: {files: '" + folder.toUri() + "out'}"))
                 .write("logs/a", String.join("\n", lines.subList(0, 20_000)) + "\n");
         String port = String.valueOf(Rig.freePort());
         String master = "spark://127.0.0.1:" + port;
         try (Child leader = daemon("master.Master", "--host", Rig.LOOPBACK, "--port", port, "--webui-port", "0");
-                Child worker = daemon(
-                        "worker.Worker",
-                        "--host",
-                        Rig.LOOPBACK,
-                        "--webui-port",
-                        "0",
-                        "--cores",
-                        "2",
-                        "--memory",
-                        "2g",
-                        "--work-dir",
-                        project.path("work"),
-                        master);
+                Child worker = worker(master, 2);
                 Child run = submit(
                                 master,
                                 "spark.serializer=org.apache.spark.serializer." + serializer + "Serializer",
@@ -89,15 +82,17 @@ class ClusterTest {
             project.untilRead(20_000);
             Rig.until(
                     "there are two executors", () -> worker.handle().children().count() == 2);
-            project.append("logs/a", String.join("\n", lines.subList(20_000, lines.size())) + "\n");
-            Rig.until("a task is writing", () -> {
-                try (Stream<Path> staged = Files.list(folder.resolve("out/_staging"))) {
-                    return staged.findAny().isPresent() || project.ledger().read() > 20_000;
-                }
-            });
+            project.append("logs/a", String.join("\n", lines.subList(20_000, 50_000)) + "\n");
+            Rig.until("a task is writing", () -> isStaging() || project.ledger().read() > 20_000);
             worker.handle().children().findFirst().orElseThrow().destroyForcibly();
-            project.untilRead(lines.size());
-            assertThat(run.signal("TERM").succeeds().err()).doesNotContain("DAGScheduler");
+            project.untilRead(50_000);
+            try (Child another = worker(master, 1)) {
+                Rig.until("a third executor has registered", this::hasAThirdExecutor);
+                project.append("logs/a", String.join("\n", lines.subList(50_000, lines.size())) + "\n");
+                project.untilRead(lines.size());
+                assertThat(another.handle().children()).hasSize(1);
+            }
+            assertThat(run.signal("TERM").succeeds().err()).doesNotContain("DAGScheduler", "on the driver alone");
         }
         scenario.requireResultsOf(lines, project);
     }
@@ -131,6 +126,34 @@ class ClusterTest {
             environment =
                     Map.of("SPARK_HOME", home.toString(), "SPARK_SCALA_VERSION", scala, "SPARK_LOCAL_IP", Rig.LOOPBACK);
         }
+    }
+
+    private boolean isStaging() {
+        String[] staged = folder.resolve("out/_staging").toFile().list();
+        return staged != null && staged.length > 0;
+    }
+
+    private boolean hasAThirdExecutor() throws IOException {
+        try (Stream<Path> files = Files.walk(folder.resolve("work-1"))) {
+            return files.filter(file -> file.endsWith("stderr"))
+                    .anyMatch(log -> Try.of(() -> Files.readString(log)).get().contains("Initialized BlockManager"));
+        }
+    }
+
+    private Child worker(String master, int cores) {
+        return daemon(
+                "worker.Worker",
+                "--host",
+                Rig.LOOPBACK,
+                "--webui-port",
+                "0",
+                "--cores",
+                String.valueOf(cores),
+                "--memory",
+                "2g",
+                "--work-dir",
+                folder.resolve("work-" + cores).toString(),
+                master);
     }
 
     private Child daemon(String type, String... arguments) {

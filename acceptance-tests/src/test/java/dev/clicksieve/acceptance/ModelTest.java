@@ -8,13 +8,9 @@ import dev.clicksieve.application.RunOptions;
 import dev.clicksieve.application.cycle.Batch;
 import dev.clicksieve.application.cycle.BatchExecutor;
 import dev.clicksieve.application.cycle.BatchLoop;
-import dev.clicksieve.application.cycle.BatchResult;
-import dev.clicksieve.application.cycle.LimitDecisions;
 import dev.clicksieve.application.cycle.LocalExecutor;
-import dev.clicksieve.application.cycle.PartProcessor;
 import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.evaluation.Evaluator;
-import dev.clicksieve.application.evaluation.Packed;
 import dev.clicksieve.application.evaluation.PlainEvaluator;
 import dev.clicksieve.application.memory.MemorySource;
 import dev.clicksieve.application.memory.MemoryStore;
@@ -24,14 +20,11 @@ import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.domain.ledger.Ledger;
-import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.engine.BlockEvaluator;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import dev.clicksieve.testkit.SourceReader;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -150,7 +143,7 @@ class ModelTest {
                         "fields", "table ad", "only ad.state", "time", "table campaign", "blacklist debtors", "result");
     }
 
-    /** Cuts a batch into more parts, gives each to either evaluator, and merges the results in any order. */
+    /** Cuts a batch into more parts, and gives each to either evaluator. */
     private static BatchExecutor inParts(Batch<Reference> batch, int count, Random random) {
         List<Slice> planned = batch.parts().get(0).slices();
         List<String> lines = SourceReader.linesOf(new Source.Plan(planned, Map.of(), 0, false, Optional.empty()));
@@ -161,25 +154,6 @@ class ModelTest {
                         new CarriedSlice("log", "", 0, planned.get(0).layout(), text.getBytes(UTF_8))))
                 .map(slices -> random.nextBoolean() ? new BlockEvaluator(slices) : PlainEvaluator.ofLines(slices))
                 .toList();
-        return new BatchExecutor() {
-            @Override
-            public List<Packed<List<LimitedClick>>> limitKeys(PartProcessor processor) {
-                return parts.stream()
-                        .map(part -> processor.limitKeys(part, batch.references()))
-                        .toList();
-            }
-
-            @Override
-            public BatchResult results(PartProcessor processor, List<LimitDecisions> decisions) {
-                List<BatchResult> results = new ArrayList<>();
-                IntStream.range(0, count)
-                        .forEach(i -> results.add(
-                                processor.result(i, parts.get(i), batch.references(), Optional.of(decisions.get(i)))));
-                Collections.shuffle(results, random);
-                return results.stream()
-                        .reduce((some, others) -> some.merge(others, Long.MAX_VALUE))
-                        .orElseThrow();
-            }
-        };
+        return new LocalExecutor(parts, batch.references());
     }
 }

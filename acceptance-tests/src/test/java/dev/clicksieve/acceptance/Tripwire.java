@@ -18,8 +18,8 @@ import java.util.concurrent.atomic.AtomicReference;
 final class Tripwire implements AutoCloseable {
     /** Each is told by what the client sends. */
     enum Step {
-        /** Planned, and claims gathered. */
-        READING_LIMITS("HMGET", ":limit:"),
+        /** Planned, and screened. */
+        READING_LIMITS("HMGET", ":usage:"),
         /** Sieved, and output sealed. */
         READING_COUNTS("HMGET", ":count:"),
         /** The transaction is queued, and never run. */

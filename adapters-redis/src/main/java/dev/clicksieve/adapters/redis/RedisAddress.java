@@ -94,6 +94,11 @@ public final class RedisAddress implements Store.Provider {
     }
 
     @Override
+    public boolean isShared() {
+        return true;
+    }
+
+    @Override
     public Store open() {
         return new RedisStore(this);
     }

@@ -1,17 +1,15 @@
 package dev.clicksieve.adapters.spark;
 
 import dev.clicksieve.application.cycle.BatchResult;
-import dev.clicksieve.application.cycle.LimitDecisions;
 import dev.clicksieve.application.cycle.PartProcessor;
+import dev.clicksieve.application.cycle.ScreenedPart;
 import dev.clicksieve.application.evaluation.Evaluator;
-import dev.clicksieve.application.evaluation.Packed;
-import dev.clicksieve.domain.limit.LimitedClick;
+import dev.clicksieve.application.limit.LimitDecisions;
+import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.domain.reference.Reference;
 import java.io.Serializable;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * One part of a batch, with the lists and tables that it has been given so far.
@@ -38,12 +36,16 @@ record PartInput(
         return new PartInput(number, evaluator, broadcasts, more);
     }
 
-    Packed<List<LimitedClick>> limitKeys(PartProcessor processor) {
-        return processor.limitKeys(evaluator, references());
+    BatchResult result(PartProcessor processor) {
+        return processor.result(number, evaluator, references());
     }
 
-    BatchResult result(PartProcessor processor, Optional<LimitDecisions> decisions) {
-        return processor.result(number, evaluator, references(), decisions);
+    ScreenedPart screen(PartProcessor processor, Sharding sharding) {
+        return processor.screen(number, evaluator, references(), sharding);
+    }
+
+    BatchResult result(PartProcessor processor, ScreenedPart screened, LimitDecisions decisions) {
+        return processor.result(number, evaluator, references(), screened, decisions);
     }
 
     Map<String, Reference> references() {

@@ -2,19 +2,16 @@ package dev.clicksieve.adapters.spark;
 
 import dev.clicksieve.application.cycle.BatchExecutor;
 import dev.clicksieve.application.cycle.BatchResult;
-import dev.clicksieve.application.cycle.LimitDecisions;
 import dev.clicksieve.application.cycle.PartProcessor;
-import dev.clicksieve.application.evaluation.Packed;
-import dev.clicksieve.domain.limit.LimitedClick;
+import dev.clicksieve.application.limit.Sharding;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 
 /** Runs one batch as Spark jobs, with one part in each partition. */
-record SparkExecutor(JavaRDD<KryoSafe<PartInput>> inputs) implements BatchExecutor {
+record SparkExecutor(JavaRDD<KryoSafe<PartInput>> inputs, ShardPlacement placement) implements BatchExecutor {
     /**
      * Gives each part its lists and tables. The joins come one after another, because the keys that a part asks one
      * table for may depend on another.
@@ -38,22 +35,17 @@ record SparkExecutor(JavaRDD<KryoSafe<PartInput>> inputs) implements BatchExecut
     }
 
     @Override
-    public List<Packed<List<LimitedClick>>> limitKeys(PartProcessor processor) {
-        return inputs.map(input -> new KryoSafe<>(input.value().limitKeys(processor))).collect().stream()
-                .map(KryoSafe::value)
-                .toList();
+    public BatchResult results(PartProcessor processor) {
+        return merged(inputs.map(input -> new KryoSafe<>(input.value().result(processor))), processor.maxCells());
+    }
+
+    @Override
+    public ScreenedBatch screen(PartProcessor processor, Sharding sharding) {
+        return new SparkScreenedBatch(inputs, processor, sharding, placement);
     }
 
     /** The results are merged as they arrive, so the driver never holds them all. */
-    @Override
-    public BatchResult results(PartProcessor processor, List<LimitDecisions> decisions) {
-        JavaRDD<KryoSafe<BatchResult>> results = decisions.isEmpty()
-                ? inputs.map(input -> new KryoSafe<>(input.value().result(processor, Optional.empty())))
-                : inputs.zip(onePerPartition(JavaSparkContext.fromSparkContext(inputs.context()), decisions))
-                        .map(pair -> new KryoSafe<>(pair._1()
-                                .value()
-                                .result(processor, Optional.of(pair._2().value()))));
-        long maxCells = processor.maxCells();
+    static BatchResult merged(JavaRDD<KryoSafe<BatchResult>> results, long maxCells) {
         return results.reduce((some, others) -> new KryoSafe<>(some.value().merge(others.value(), maxCells)))
                 .value();
     }

@@ -27,8 +27,10 @@ public final class SparkRun implements AutoCloseable {
     private final BatchLoop<DistributedReference> loop;
     private final JavaStreamingContext streaming;
     private final PartStream parts;
+    private final ShardPlacement placement;
 
-    private SparkRun(JavaSparkContext spark, BatchLoop<DistributedReference> loop, Duration interval) {
+    private SparkRun(JavaSparkContext spark, Job job, BatchLoop<DistributedReference> loop, Duration interval) {
+        this.placement = new ShardPlacement(spark, job.store());
         this.loop = loop;
 
         this.streaming = new JavaStreamingContext(spark, Durations.milliseconds(interval.toMillis()));
@@ -42,7 +44,7 @@ public final class SparkRun implements AutoCloseable {
         BatchLoop<DistributedReference> loop =
                 new BatchLoop<>(job, source, new SparkBroadcaster(spark, strategy, true), spark::defaultParallelism);
         try {
-            SparkRun run = new SparkRun(spark, loop, interval);
+            SparkRun run = new SparkRun(spark, job, loop, interval);
             run.streaming.start();
             return run;
         } catch (RuntimeException e) {
@@ -77,7 +79,8 @@ public final class SparkRun implements AutoCloseable {
 
     @Override
     public void close() {
-        try (loop) {
+        try (loop;
+                placement) {
             loop.stop();
             streaming.stop(false, false);
         }
@@ -97,6 +100,6 @@ public final class SparkRun implements AutoCloseable {
     }
 
     private void commit(JavaRDD<KryoSafe<PartInput>> inputs, Time time) {
-        parts.batchAt(time).ifPresent(batch -> parts.finished(time, loop.run(new SparkExecutor(inputs))));
+        parts.batchAt(time).ifPresent(batch -> parts.finished(time, loop.run(new SparkExecutor(inputs, placement))));
     }
 }

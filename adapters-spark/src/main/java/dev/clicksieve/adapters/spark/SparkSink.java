@@ -41,6 +41,7 @@ public final class SparkSink implements Serializable, AutoCloseable {
     private transient @Nullable ScheduledExecutorService heartbeats;
     private transient @Nullable RuntimeException failure;
     private transient @Nullable SparkSink clickSink;
+    private transient @Nullable ShardPlacement placement;
 
     /** Makes the evaluator of one partition, on an executor. */
     private interface PartReader<T> extends Serializable {
@@ -120,6 +121,10 @@ public final class SparkSink implements Serializable, AutoCloseable {
             heartbeats.shutdown();
             heartbeats = null;
         }
+        if (placement != null) {
+            placement.close();
+            placement = null;
+        }
         if (sink != null) {
             sink.close();
             sink = null;
@@ -142,7 +147,8 @@ public final class SparkSink implements Serializable, AutoCloseable {
         JavaSparkContext spark = JavaSparkContext.fromSparkContext(batch.context());
         JavaRDD<T> items = batch.getNumPartitions() == 0 ? spark.parallelize(List.of(), 1) : batch.map(item -> item);
         if (!spec.pipeline().limits().isEmpty()) {
-            items.persist(StorageLevel.MEMORY_AND_DISK_SER()); // Limits read a batch twice, and need the same order.
+            items.persist(
+                    StorageLevel.MEMORY_AND_DISK_SER()); // Limits may read a batch twice, and need the same order.
         }
         JavaRDD<KryoSafe<PartInput>> parts = items.mapPartitionsWithIndex(
                 (partition, mine) -> List.of(new KryoSafe<>(new PartInput(partition, reader.open(partition, mine))))
@@ -154,8 +160,8 @@ public final class SparkSink implements Serializable, AutoCloseable {
                             series,
                             number,
                             isDone,
-                            (processor, references) ->
-                                    new SparkExecutor(SparkExecutor.withReferences(parts, processor, references)));
+                            (processor, references) -> new SparkExecutor(
+                                    SparkExecutor.withReferences(parts, processor, references), placementOn(spark)));
         } finally {
             items.unpersist(false);
         }
@@ -184,6 +190,11 @@ public final class SparkSink implements Serializable, AutoCloseable {
                     () -> beat(spark), 0, SparkRun.HEARTBEAT_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
         }
         return sink;
+    }
+
+    private synchronized ShardPlacement placementOn(JavaSparkContext spark) {
+        placement = placement != null ? placement : new ShardPlacement(spark, spec.store());
+        return placement;
     }
 
     private synchronized void beat(JavaSparkContext spark) {

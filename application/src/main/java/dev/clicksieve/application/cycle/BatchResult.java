@@ -19,6 +19,10 @@ public record BatchResult(Packed<Tally> tally, SortedMap<Integer, OfPart> parts)
             List<Evaluator.SliceReport> slices, List<String> printed, String receipt, Map<String, Evidence> evidence)
             implements Serializable {}
 
+    static BatchResult of(int number, Packed<Tally> tally, OfPart part) {
+        return new BatchResult(tally, new TreeMap<>(Map.of(number, part)));
+    }
+
     /** Once the cells are too many to commit, no more are taken in, which bounds the driver's memory. */
     public BatchResult merge(BatchResult other, long maxCells) {
         SortedMap<Integer, OfPart> both = new TreeMap<>(parts);

@@ -1,27 +1,30 @@
 package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.evaluation.Evaluator;
-import dev.clicksieve.application.evaluation.Packed;
+import dev.clicksieve.application.limit.ClickRouter;
+import dev.clicksieve.application.limit.LimitDecisions;
+import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.expectation.Evidence;
 import dev.clicksieve.domain.expectation.Expectations;
 import dev.clicksieve.domain.expectation.Verifier;
 import dev.clicksieve.domain.limit.Decision;
-import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Rules;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -41,14 +44,57 @@ public record PartProcessor(
         boolean prints,
         Set<String> dueExpectations)
         implements Serializable {
-    public Packed<List<LimitedClick>> limitKeys(Evaluator part, Map<String, Reference> references) {
-        return part.limitKeys(new Rules(pipeline, references, planned), maxCells);
+    /** The first half of the work on a part of a pipeline that has limits. */
+    public ScreenedPart screen(int number, Evaluator part, Map<String, Reference> references, Sharding sharding) {
+        ClickRouter router = new ClickRouter(pipeline, sharding, number, maxCells);
+        List<Verifier> verifiers = newVerifiers();
+        Optional<Evaluator.ParsedClicks> kept = part.screen(
+                new Rules(pipeline, references, planned),
+                maxCells,
+                router,
+                Optional.of(verifiers).filter(unused -> output == null && !prints));
+        return new ScreenedPart(
+                router.summary(kept.map(Evaluator.ParsedClicks::bytes).orElse(0L)),
+                router.inputs(),
+                kept.map(clicks -> new ScreenedPart.Kept(clicks, evidenceOf(verifiers))));
     }
 
-    /** Evaluates a part, and stages its output. The decisions are empty if the pipeline has no limits. */
+    /** The second half. It reads the part again, unless the first half has kept all that it needs. */
     public BatchResult result(
-            int number, Evaluator part, Map<String, Reference> references, Optional<LimitDecisions> decisions) {
-        Optional<LimitDecisions.Cursor> cursor = decisions.map(all -> all.new Cursor());
+            int number,
+            Evaluator part,
+            Map<String, Reference> references,
+            ScreenedPart screened,
+            LimitDecisions decisions) {
+        if (screened.kept().isEmpty() || decisions.hasTooLate()) {
+            LimitDecisions.Cursor cursor = decisions.new Cursor();
+            BatchResult result = result(number, part, references, cursor);
+            if (result.tally().isComplete()) {
+                cursor.requireSameClicks();
+            }
+            return result;
+        }
+        ScreenedPart.Kept kept = screened.kept().get();
+        List<Verifier> verifiers = newVerifiers();
+        Evaluator.Evaluation evaluation = kept.clicks()
+                .evaluate(
+                        new Rules(pipeline, references, planned),
+                        maxCells,
+                        decisions.inOrderFor(screened.summary()),
+                        verifiers);
+        Map<String, Evidence> evidence = new HashMap<>(kept.evidence());
+        evidenceOf(verifiers).forEach((id, later) -> evidence.merge(id, later, Evidence::plus));
+        return BatchResult.of(
+                number, evaluation.tally(), new BatchResult.OfPart(evaluation.slices(), List.of(), "", evidence));
+    }
+
+    /** Evaluates a part of a pipeline that has no limits, and stages its output. */
+    public BatchResult result(int number, Evaluator part, Map<String, Reference> references) {
+        return result(number, part, references, offset -> Decision.PASSED);
+    }
+
+    private BatchResult result(
+            int number, Evaluator part, Map<String, Reference> references, LongFunction<Decision> decisions) {
         List<String> printed = new ArrayList<>();
         List<Verifier> verifiers = newVerifiers();
         try (Output.Stage stage = output == null ? null : output.stage(batch, number)) {
@@ -63,19 +109,14 @@ public record PartProcessor(
             Evaluator.Evaluation evaluation = part.evaluate(
                     new Rules(pipeline, references, planned),
                     maxCells,
-                    cursor.isPresent() ? cursor.get() : offset -> Decision.PASSED,
+                    decisions,
                     Optional.of(fateListener).filter(unused -> prints || stage != null),
                     verifiers);
-            cursor.filter(unused -> evaluation.tally().isComplete())
-                    .ifPresent(LimitDecisions.Cursor::requireSameClicks);
-            BatchResult.OfPart ofPart = new BatchResult.OfPart(
-                    evaluation.slices(),
-                    printed,
-                    stage == null ? "" : stage.finish(),
-                    verifiers.stream()
-                            .collect(Collectors.toMap(
-                                    verifier -> verifier.expectation().id(), Verifier::evidence)));
-            return new BatchResult(evaluation.tally(), new TreeMap<>(Map.of(number, ofPart)));
+            return BatchResult.of(
+                    number,
+                    evaluation.tally(),
+                    new BatchResult.OfPart(
+                            evaluation.slices(), printed, stage == null ? "" : stage.finish(), evidenceOf(verifiers)));
         }
     }
 
@@ -100,6 +141,11 @@ public record PartProcessor(
                         .filter(verifier ->
                                 dueExpectations.contains(verifier.expectation().id()))
                         .toList();
+    }
+
+    private static Map<String, Evidence> evidenceOf(List<Verifier> verifiers) {
+        return verifiers.stream()
+                .collect(Collectors.toMap(verifier -> verifier.expectation().id(), Verifier::evidence));
     }
 
     /** The line as it came, and then the fields that were derived or looked up. */

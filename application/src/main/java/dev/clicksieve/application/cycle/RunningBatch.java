@@ -2,14 +2,14 @@ package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.evaluation.CommitSize;
-import dev.clicksieve.application.evaluation.Packed;
+import dev.clicksieve.application.limit.LimitChanges;
+import dev.clicksieve.application.limit.LimitCoordinator;
+import dev.clicksieve.application.limit.PartSummary;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.state.BatchCommit;
 import dev.clicksieve.application.state.Committer;
 import dev.clicksieve.domain.ledger.Ledger;
-import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.sieve.Tally;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,15 +20,16 @@ final class RunningBatch {
     private final Job job;
     private final Committer committer;
     private final PartProcessor processor;
-    private final LimitEvaluator limits;
+
     private final ExpectationTracker expectations;
     private final Map<String, Long> cellsByName = new HashMap<>();
+    private LimitChanges limitChanges = LimitChanges.NONE;
 
     RunningBatch(Job job, Committer committer, long maxCells, ExpectationTracker expectations) {
         this.expectations = expectations;
         this.job = job;
         this.committer = committer;
-        this.limits = new LimitEvaluator(job.pipeline());
+
         this.processor = new PartProcessor(
                 job.pipeline(),
                 committer.nextBatch(),
@@ -45,7 +46,18 @@ final class RunningBatch {
 
     /** Evaluates the batch. It changes nothing in the store. */
     BatchResult evaluate(BatchExecutor executor) {
-        return executor.results(processor, job.pipeline().limits().isEmpty() ? List.of() : decideLimits(executor));
+        if (job.pipeline().limits().isEmpty()) {
+            return executor.results(processor);
+        }
+        try (BatchExecutor.ScreenedBatch screened = executor.screen(processor, committer.sharding())) {
+            LimitCoordinator limits = new LimitCoordinator(job.pipeline(), screened.summaries());
+            requireRoomFor(limits);
+            requireComplete(screened.summaries().stream().allMatch(PartSummary::isComplete));
+            limitChanges = limits.decide(
+                    committer.limitSnapshot(limits.touched()), shards -> screened.judge(shards, committer::warn));
+            requireRoomFor(limits);
+            return screened.results(limits.decisions());
+        }
     }
 
     /**
@@ -57,7 +69,7 @@ final class RunningBatch {
     Optional<Ledger> commit(BatchResult result, List<Slice> slices, Map<String, String> marks) {
         Tally tally = result.tally().unpack();
         cellsByName.putAll(CommitSize.byCount(tally));
-        requireComplete(result.tally());
+        requireComplete(result.tally().isComplete());
         requireRoom();
         LineNumbers numbers = LineNumbers.of(slices, result.slices(), committer);
         job.output().ifPresent(output -> {
@@ -67,8 +79,7 @@ final class RunningBatch {
         if (!committer.commit(new BatchCommit(
                 processor.batch(),
                 tally,
-                limits.changes(),
-                limits.events(),
+                limitChanges,
                 numbers.rejects(),
                 marks,
                 numbers.lines(),
@@ -86,22 +97,9 @@ final class RunningBatch {
         return cellsByName;
     }
 
-    private List<LimitDecisions> decideLimits(BatchExecutor executor) {
-        List<List<LimitedClick>> parts = new ArrayList<>();
-        for (Packed<List<LimitedClick>> part : executor.limitKeys(processor)) {
-            parts.add(part.unpack());
-            limits.add(parts.get(parts.size() - 1));
-            cellsByName.putAll(limits.cellsByLimit());
-            requireComplete(part);
-            requireRoom();
-        }
-        limits.load(committer.limitStates(), () -> {
-            cellsByName.putAll(limits.cellsByLimit());
-            requireRoom();
-        });
-        return parts.stream()
-                .map(clicks -> new LimitDecisions(clicks, limits::decide))
-                .toList();
+    private void requireRoomFor(LimitCoordinator limits) {
+        cellsByName.putAll(limits.cellsByName());
+        requireRoom();
     }
 
     private void addStoredCells(String count, long cells) {
@@ -110,8 +108,8 @@ final class RunningBatch {
     }
 
     /** An evaluator leaves its result incomplete once that is too large for one commit. */
-    private static void requireComplete(Packed<?> result) {
-        if (!result.isComplete()) {
+    private static void requireComplete(boolean isComplete) {
+        if (!isComplete) {
             throw new BatchTooLarge();
         }
     }

@@ -104,5 +104,10 @@ public interface Store extends AutoCloseable {
     interface Provider extends Serializable {
         /** Opens the store without any I/O. The connection is made on first use. */
         Store open();
+
+        /** Whether other machines can open the same store. If so, executors keep the state of limits, and otherwise the driver does. */
+        default boolean isShared() {
+            return false;
+        }
     }
 }

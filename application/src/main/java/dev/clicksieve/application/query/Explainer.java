@@ -1,7 +1,6 @@
 package dev.clicksieve.application.query;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.cycle.LimitEvaluator;
 import dev.clicksieve.application.evaluation.BulkLookups;
 import dev.clicksieve.application.evaluation.PlainLineSplitter;
 import dev.clicksieve.application.port.Slice;
@@ -14,7 +13,6 @@ import dev.clicksieve.domain.limit.LimitedClick;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.sieve.Judgement;
 import dev.clicksieve.domain.sieve.LogLine;
-import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Rules;
 import dev.clicksieve.domain.sieve.Sieve;
 import io.vavr.control.Either;
@@ -54,12 +52,12 @@ final class Explainer implements AutoCloseable {
                         .orElseThrow()
                         .map(line.sieve()::limitKeysOf)
                         .toJavaOptional());
-        LimitEvaluator limits = loaded(clicks.stream().flatMap(Optional::stream).toList());
+        TrialLimits limits = new TrialLimits(lookups.rules().pipeline().limits(), results);
         Map<String, Explanation> explanations = new LinkedHashMap<>();
         for (int i = 0; i < lines.size(); i++) {
             Optional<LimitedClick> click = clicks.get(i);
             List<String> usages = click.map(
-                            reached -> UsageText.ofEach(lookups.rules().pipeline(), reached, limits.nextStates()))
+                            reached -> UsageText.ofEach(lookups.rules().pipeline(), reached, limits.statesOf(reached)))
                     .orElse(List.of());
             Decision decision = click.map(limits::decide).orElse(Decision.PASSED);
             explanations.put(
@@ -112,16 +110,5 @@ final class Explainer implements AutoCloseable {
         Judgement judgement = line.sieve().judge(line.line(), click -> decision).orElseThrow();
         return new Explanation(
                 new ExplanationSteps(lookups.rules(), judgement, line.ownFields(), usages, results::isExpired).all());
-    }
-
-    /** The store is asked only if a click reaches a limit. */
-    private LimitEvaluator loaded(List<LimitedClick> clicks) {
-        Pipeline pipeline = lookups.rules().pipeline();
-        LimitEvaluator limits = new LimitEvaluator(pipeline);
-        limits.add(clicks);
-        if (!pipeline.limits().isEmpty() && !clicks.isEmpty()) {
-            limits.load(results.limitStates(), () -> {});
-        }
-        return limits;
     }
 }

@@ -153,4 +153,9 @@ public final class Results implements AutoCloseable {
                 .orElseThrow(
                         () -> new IllegalArgumentException("pipeline " + pipeline.name() + " has no count " + name)));
     }
+
+    /** One sentence for each group of limits that a single task must judge, however many executors there are. */
+    public List<String> bottlenecks() {
+        return state.sharding().bottlenecks(job.pipeline().limits());
+    }
 }

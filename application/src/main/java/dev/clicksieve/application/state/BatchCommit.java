@@ -1,9 +1,9 @@
 package dev.clicksieve.application.state;
 
+import dev.clicksieve.application.limit.LimitChanges;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.domain.expectation.Evidence;
 import dev.clicksieve.domain.ledger.Reject;
-import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.sieve.Tally;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +20,7 @@ import java.util.function.ObjLongConsumer;
 public record BatchCommit(
         Output.Commit id,
         Tally tally,
-        List<LimitChanges> limits,
-        List<LimitEvent> events,
+        LimitChanges limits,
         List<Reject> rejects,
         Map<String, String> marks,
         Map<String, Long> lineNumbers,

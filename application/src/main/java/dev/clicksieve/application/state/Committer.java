@@ -1,6 +1,9 @@
 package dev.clicksieve.application.state;
 
 import dev.clicksieve.application.cycle.Heartbeat;
+import dev.clicksieve.application.limit.LimitSnapshot;
+import dev.clicksieve.application.limit.Sharding;
+import dev.clicksieve.application.limit.TouchedShards;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.expectation.Evidence;
@@ -43,7 +46,11 @@ public interface Committer {
     /** How many lines have been read under each of these marks. */
     Map<String, Long> linesRead(List<String> marks);
 
-    LimitStates limitStates();
+    /** It covers every limit of the pipeline. */
+    Sharding sharding();
+
+    /** The state of these shards, by the limit's name, as of the last commit. */
+    LimitSnapshot limitSnapshot(Map<String, TouchedShards> touched);
 
     /** The name that the next batch will have if it is committed. */
     Output.Commit nextBatch();

@@ -7,10 +7,10 @@ import dev.clicksieve.domain.limit.Usage;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads what the store knows of limits. Each method takes many keys, and answers for each of them in order. */
+/** Reads what the store knows of single keys, for {@code explain}. It works beside a running job. */
 public interface LimitStates {
-    /** The keys are complete. A key whose window has been forgotten has no usage. */
-    List<Optional<Usage>> usageOf(Limit limit, List<LimitKey> keys);
+    /** The key is complete. A key whose window has been forgotten has no usage. */
+    Optional<Usage> usageOf(Limit limit, LimitKey key);
 
-    List<List<BanSpan>> bansOn(Limit limit, List<String> values);
+    List<BanSpan> bansOn(Limit limit, String value);
 }

@@ -2,6 +2,7 @@ package dev.clicksieve.application.state;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.cycle.Heartbeat;
+import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
@@ -80,6 +81,9 @@ public interface StateStore extends AutoCloseable {
     boolean isExpired(Cell cell);
 
     LimitStates limitStates();
+
+    /** The sharding that a run of the pipeline has, or would have. */
+    Sharding sharding();
 
     /** Visits the bans that are remembered, in no order. A ban may be visited twice. */
     void forEachBan(Limit limit, Consumer<Ban> visitor);

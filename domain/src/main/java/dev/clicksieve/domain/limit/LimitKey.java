@@ -1,7 +1,6 @@
 package dev.clicksieve.domain.limit;
 
 import dev.clicksieve.domain.text.FieldValues;
-import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -10,12 +9,7 @@ import java.util.List;
  * @param window its start in epoch seconds
  * @param values of the limit's {@code by} fields
  */
-public record LimitKey(long window, List<String> values) implements Comparable<LimitKey>, Serializable {
-    /** A hash map needs this order to stay quick when a log has many keys with one hash code. */
-    @Override
-    public int compareTo(LimitKey other) {
-        return window != other.window ? Long.compare(window, other.window) : FieldValues.compare(values, other.values);
-    }
+public record LimitKey(long window, List<String> values) {
     /** A click that lacks a value of its key is not limited, because all such clicks would share one allowance. */
     public boolean isComplete() {
         for (String value : values) {

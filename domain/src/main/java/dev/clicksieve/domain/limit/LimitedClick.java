@@ -1,6 +1,5 @@
 package dev.clicksieve.domain.limit;
 
-import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
 
@@ -10,5 +9,4 @@ import java.util.List;
  * @param offset of the click's line in its origin
  * @param keys one for each limit of the pipeline, as are the demands
  */
-public record LimitedClick(long offset, Instant time, List<LimitKey> keys, List<Demand> demands)
-        implements Serializable {}
+public record LimitedClick(long offset, Instant time, List<LimitKey> keys, List<Demand> demands) {}

@@ -2,7 +2,6 @@ package dev.clicksieve.domain.count;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.clicksieve.domain.limit.LimitKey;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -30,7 +29,5 @@ class KeyOrderTest {
                 new Cell("a", 0, collidingKey(1)),
                 new Cell("b", 0, collidingKey(0)),
                 new Cell("a", 1, collidingKey(0))));
-        assertOrdered(List.of(
-                new LimitKey(0, collidingKey(0)), new LimitKey(0, collidingKey(1)), new LimitKey(1, collidingKey(0))));
     }
 }

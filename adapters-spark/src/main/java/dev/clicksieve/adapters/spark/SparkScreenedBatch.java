@@ -1,0 +1,109 @@
+package dev.clicksieve.adapters.spark;
+
+import dev.clicksieve.application.cycle.BatchExecutor;
+import dev.clicksieve.application.cycle.BatchResult;
+import dev.clicksieve.application.cycle.PartProcessor;
+import dev.clicksieve.application.cycle.ScreenedPart;
+import dev.clicksieve.application.limit.LimitDecisions;
+import dev.clicksieve.application.limit.PartSummary;
+import dev.clicksieve.application.limit.ShardInput;
+import dev.clicksieve.application.limit.ShardProcessor;
+import dev.clicksieve.application.limit.ShardResult;
+import dev.clicksieve.application.limit.Sharding;
+import dev.clicksieve.application.port.Notices;
+import io.vavr.Lazy;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.storage.StorageLevel;
+import scala.Tuple2;
+
+/**
+ * The parts of a batch, cached on the executors that have read them. Their clicks are shuffled to the shards of each group of limits, or collected if the shards run on the driver. Spark screens a part again if it has lost it.
+ */
+final class SparkScreenedBatch implements BatchExecutor.ScreenedBatch {
+    private final JavaRDD<KryoSafe<PartInput>> inputs;
+    private final PartProcessor processor;
+    private final ShardPlacement placement;
+    private final JavaRDD<KryoSafe<ScreenedPart>> screened;
+
+    /** Each part's summary, or the whole part if the shards run on the driver. */
+    private final Lazy<List<ScreenedPart>> onTheDriver;
+
+    SparkScreenedBatch(
+            JavaRDD<KryoSafe<PartInput>> inputs, PartProcessor processor, Sharding sharding, ShardPlacement placement) {
+        this.inputs = inputs;
+        this.processor = processor;
+        this.placement = placement;
+        screened = inputs.map(input -> new KryoSafe<>(input.value().screen(processor, sharding)))
+                .persist(StorageLevel.MEMORY_ONLY());
+        boolean sendsClicks = placement.isOnTheDriver();
+        JavaRDD<KryoSafe<ScreenedPart>> sent = screened.map(
+                part -> sendsClicks ? part : new KryoSafe<>(part.value().withoutClicks()));
+        onTheDriver = Lazy.of(() -> valuesOf(sent));
+    }
+
+    @Override
+    public List<PartSummary> summaries() {
+        return onTheDriver.get().stream().map(ScreenedPart::summary).toList();
+    }
+
+    @Override
+    public List<ShardResult> judge(ShardProcessor shards, Notices warnings) {
+        int group = shards.number();
+        if (placement.isOnTheDriver()) {
+            return shards.judgeInParallel(onTheDriver.get().stream()
+                    .flatMap(part -> part.inputsOf(group).stream())
+                    .toList());
+        }
+        return placement
+                .anchors(shards.snapshot(), warnings)
+                .map(anchors -> judgeOnExecutors(shards, anchors))
+                .orElseGet(() -> shards.judgeInParallel(valuesOf(inputsOf(group).values())));
+    }
+
+    private JavaPairRDD<Integer, KryoSafe<ShardInput>> inputsOf(int group) {
+        return screened.flatMapToPair(part -> part.value().inputsOf(group).stream()
+                .map(input -> new Tuple2<>(input.shard(), new KryoSafe<>(input)))
+                .iterator());
+    }
+
+    private static <T> List<T> valuesOf(JavaRDD<KryoSafe<T>> rdd) {
+        return rdd.collect().stream().map(KryoSafe::value).toList();
+    }
+
+    private List<ShardResult> judgeOnExecutors(ShardProcessor shards, JavaRDD<Integer> anchors) {
+        JavaRDD<KryoSafe<ShardInput>> byTask = inputsOf(shards.number())
+                .partitionBy(new HashPartitioner(anchors.getNumPartitions()))
+                .values();
+        return valuesOf(anchors.zipPartitions(byTask, (anchor, ofTask) -> {
+            anchor.forEachRemaining(unused -> {});
+            List<ShardInput> all = new ArrayList<>();
+            ofTask.forEachRemaining(input -> all.add(input.value()));
+            return shards.judge(all).stream().map(KryoSafe::new).iterator();
+        }));
+    }
+
+    /** The cached parts come first in the zip, so that Spark prefers the executors that have them. */
+    @Override
+    public BatchResult results(List<LimitDecisions> decisions) {
+        PartProcessor work = processor;
+        return SparkExecutor.merged(
+                screened.zip(inputs)
+                        .zip(SparkExecutor.onePerPartition(
+                                JavaSparkContext.fromSparkContext(inputs.context()), decisions))
+                        .map(all -> new KryoSafe<>(all._1()
+                                ._2()
+                                .value()
+                                .result(work, all._1()._1().value(), all._2().value()))),
+                work.maxCells());
+    }
+
+    @Override
+    public void close() {
+        screened.unpersist(false);
+    }
+}
