@@ -8,8 +8,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,8 +18,7 @@ import java.util.stream.Stream;
 
 /** A tracker's combined log, counted by URL parameters and the client, beside GoAccess on the same file. */
 final class AccessLogs {
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("dd/MMM/yyyy:HH:mm:ss Z", Locale.ENGLISH)
-            .withZone(ZoneOffset.UTC);
+
     private static final String PIPELINE = """
 name: bench
 source: {files: access.log}
@@ -89,7 +86,8 @@ store: %s
         int user = random.nextInt(Workload.USERS);
         String site = "s" + random.nextInt(50);
         bySite.merge(site, 1L, Long::sum);
-        return "10.0.0." + line % 8 + " - - [" + TIME.format(Instant.ofEpochSecond(1_700_000_000 + line / 1000))
+        return "10.0.0." + line % 8 + " - - ["
+                + BillingWorkload.TIME.format(Instant.ofEpochSecond(1_700_000_000 + line / 1000))
                 + "] \"GET /c?ad=" + random.nextInt(1000) + "&uid=u" + user + "&site=" + site
                 + " HTTP/1.1\" 302 0 \"https://" + site
                 + ".example/news\" \"Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/120.0."

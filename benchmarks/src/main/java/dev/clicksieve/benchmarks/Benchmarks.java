@@ -38,7 +38,18 @@ public final class Benchmarks implements Callable<Integer> {
 
     @CommandLine.Parameters(arity = "0..*", paramLabel = "GROUP")
     private List<String> groups = List.of(
-            "files", "variants", "socket", "json", "kafka", "access-log", "sizes", "limits", "live", "per-line");
+            "files",
+            "variants",
+            "socket",
+            "json",
+            "kafka",
+            "access-log",
+            "sizes",
+            "limits",
+            "billing",
+            "keys",
+            "live",
+            "per-line");
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Benchmarks()).execute(arguments));
@@ -87,8 +98,19 @@ public final class Benchmarks implements Callable<Integer> {
             case "kafka" -> kafka(redis);
             case "access-log" -> new AccessLogs(FOLDER, redis, lines).measure();
             case "sizes" -> new Sizes(FOLDER, redis, lines).measure();
-            case "limits" -> new Sizes(FOLDER, redis, lines).deduplication();
-            case "live" -> new Live(FOLDER, redis).measure();
+            case "limits" -> limits(redis);
+            case "billing" -> billing(redis);
+            case "keys" -> {
+                ManyKeys keys = new ManyKeys(FOLDER, redis);
+                keys.measure(lines);
+                keys.measure(10 * lines);
+                keys.onACluster();
+            }
+            case "live" -> {
+                new Live(FOLDER, redis, WorkloadLimit.NONE).measure();
+                redis.ask("FLUSHALL");
+                new Live(FOLDER, redis, WorkloadLimit.REPEATS).measureDelay();
+            }
             case "per-line" -> perLine();
             default -> throw new IllegalArgumentException("there is no group " + group);
         }
@@ -98,6 +120,35 @@ public final class Benchmarks implements Callable<Integer> {
             throws IOException {
         Comparison.header(title + ", " + SafeText.number(count) + " lines");
         return new Comparison(FOLDER, new Workload(dialect).writeTo(FOLDER, count), redis, input, rounds);
+    }
+
+    private void limits(RedisProcess redis) throws IOException {
+        for (WorkloadLimit limit : EnumSet.range(WorkloadLimit.REPEATS, WorkloadLimit.WITHIN)) {
+            Comparison.header(limit.title + ", " + SafeText.number(lines) + " lines");
+            Workload workload = new Workload(Workload.Dialect.PLAIN, limit, lines).writeTo(FOLDER, lines);
+            Comparison comparison =
+                    new Comparison(FOLDER, workload, redis, "limit/" + limit, rounds).run("Clicksieve", "broadcast");
+            if (limit != WorkloadLimit.WITHIN) {
+                comparison
+                        .checking(workload::requireAsManyClicks)
+                        .run("Flink, heap state", "flink-hashmap")
+                        .run("Flink, RocksDB", "flink-rocksdb");
+            }
+        }
+    }
+
+    private void billing(RedisProcess redis) throws IOException {
+        Comparison.header("The billing job, " + SafeText.number(lines / 2) + " lines");
+        new Comparison(
+                        FOLDER,
+                        lines / 2,
+                        new BillingWorkload(FOLDER, lines / 2)::requireExact,
+                        redis,
+                        "billing",
+                        rounds)
+                .run("Clicksieve", "broadcast")
+                .run("Flink, heap state", "flink-hashmap")
+                .run("Flink, RocksDB", "flink-rocksdb");
     }
 
     private void variants(RedisProcess redis) throws IOException {

@@ -8,11 +8,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Runs implementations one after another on one workload, each in a JVM of its own, and prints a table. */
@@ -20,15 +18,22 @@ final class Comparison {
     private static final int LONG_RUN_SECONDS = 15;
 
     private final Path folder;
-    private final Workload workload;
+    private final long lines;
     private final RedisProcess redis;
     private final String input;
     private final int rounds;
+    private Consumer<RedisProcess> check;
     private double firstMedian;
 
     Comparison(Path folder, Workload workload, RedisProcess redis, String input, int rounds) {
+        this(folder, workload.lines(), workload::requireExact, redis, input, rounds);
+    }
+
+    /** @param check throws if a run has left wrong results */
+    Comparison(Path folder, long lines, Consumer<RedisProcess> check, RedisProcess redis, String input, int rounds) {
         this.folder = folder;
-        this.workload = workload;
+        this.lines = lines;
+        this.check = check;
         this.redis = redis;
         this.input = input;
         this.rounds = rounds;
@@ -37,6 +42,12 @@ final class Comparison {
     static void header(String title) {
         System.out.println("\n" + title
                 + "\n\n| | M lines/s | range | cold | the first is faster by | peak MiB |\n|---|--:|--:|--:|--:|--:|");
+    }
+
+    /** Checks the runs from here on in another way. */
+    Comparison checking(Consumer<RedisProcess> other) {
+        check = other;
+        return this;
     }
 
     Comparison run(String label, String implementation) throws IOException {
@@ -58,10 +69,10 @@ final class Comparison {
                 implementation,
                 String.valueOf(redis.port()),
                 input,
-                String.valueOf(workload.lines()));
+                String.valueOf(lines));
         try (Child run = new Child(folder, command)) {
             for (int round = 0;
-                    round <= rounds && (round < 2 || workload.lines() / 1e6 / rates.get(1) < LONG_RUN_SECONDS);
+                    round <= rounds && (round < 2 || lines / 1e6 / rates.get(1) < LONG_RUN_SECONDS);
                     round++) {
                 redis.ask("FLUSHALL");
                 run.in().write('\n');
@@ -75,8 +86,8 @@ final class Comparison {
                         .findFirst()
                         .orElseThrow(() -> new IllegalStateException(run.err()))
                         .split(" ", 2);
-                requireExact(label, workload, redis);
-                rates.add(workload.lines() / 1000.0 / Long.parseLong(result[0]));
+                check.accept(redis);
+                rates.add(lines / 1000.0 / Long.parseLong(result[0]));
                 peak = result[1];
             }
         }
@@ -94,19 +105,6 @@ final class Comparison {
                 firstMedian / median,
                 peak);
         return this;
-    }
-
-    static void requireExact(String label, Workload workload, RedisProcess redis) {
-        Map<String, Map<String, Long>> found = new HashMap<>();
-        redis.ask("KEYS", Workload.KEYS + "*").lines().forEach(key -> {
-            Map<String, Long> cells = found.computeIfAbsent(key, unused -> new HashMap<>());
-            for (Iterator<String> reply = redis.ask("HGETALL", key).lines().iterator(); reply.hasNext(); ) {
-                cells.put(reply.next(), Long.valueOf(reply.next()));
-            }
-        });
-        if (!found.equals(workload.expected())) {
-            throw new IllegalStateException(label + " gave wrong counts");
-        }
     }
 
     /** Spark and Flink each bring a Kryo, under the same package name. */

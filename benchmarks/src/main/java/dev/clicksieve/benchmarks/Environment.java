@@ -23,7 +23,7 @@ import redis.clients.jedis.RedisClient;
 /**
  * What an implementation is given. The data lies in the working folder.
  *
- * @param input {@code csv}, {@code json}, {@code socket}, or {@code kafka/SERVERS/TOPIC}
+ * @param input {@code csv}, {@code json}, {@code socket}, {@code kafka/SERVERS/TOPIC}, {@code limit/NAME} or {@code billing}
  */
 public record Environment(int redisPort, String input, long lines) implements Serializable {
     /**
@@ -31,6 +31,12 @@ public record Environment(int redisPort, String input, long lines) implements Se
      */
     public interface Implementation {
         Duration run(Environment environment) throws Exception;
+    }
+
+    WorkloadLimit limit() {
+        return input.startsWith("limit/")
+                ? WorkloadLimit.valueOf(input.substring("limit/".length()))
+                : WorkloadLimit.NONE;
     }
 
     public List<String> logs() throws IOException {

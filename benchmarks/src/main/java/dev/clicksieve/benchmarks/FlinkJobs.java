@@ -27,28 +27,46 @@ import org.apache.flink.util.Collector;
 
 /** The job on Flink, with object reuse, heap state, tables held in each task, and no checkpoints to slow it. */
 final class FlinkJobs {
-    private static final AtomicLong READY = new AtomicLong();
-    private static final AtomicLong DONE = new AtomicLong();
+    static final AtomicLong READY = new AtomicLong();
+    static final AtomicLong DONE = new AtomicLong();
 
     private FlinkJobs() {}
 
-    /** By keyed event-time windows, or by adding up in each task by hand, which spares the shuffle. */
-    static Duration run(Environment environment, boolean combinesByHand) throws Exception {
+    /** The lines of the logs, in an environment of their own with this state backend. */
+    static DataStream<String> lines(String stateBackend) {
         Configuration configuration = Configuration.fromMap(Map.of(
                 "pipeline.object-reuse",
                 "true",
+                "state.backend.type",
+                stateBackend,
+                "taskmanager.memory.managed.size",
+                "1g",
                 "rest.bind-address",
                 Rig.LOOPBACK,
                 "jobmanager.bind-host",
                 Rig.LOOPBACK));
-        StreamExecutionEnvironment flink = StreamExecutionEnvironment.createLocalEnvironment(
-                Runtime.getRuntime().availableProcessors(), configuration);
         FileSource<String> files = FileSource.forRecordStreamFormat(
                         new TextLineInputFormat(),
                         new org.apache.flink.core.fs.Path(Path.of("logs").toUri()))
                 .build();
-        DataStream<Tuple3<String, Long, Long>> cells = flink.fromSource(files, WatermarkStrategy.noWatermarks(), "logs")
-                .flatMap(new Cells(environment));
+        return StreamExecutionEnvironment.createLocalEnvironment(
+                        Runtime.getRuntime().availableProcessors(), configuration)
+                .fromSource(files, WatermarkStrategy.noWatermarks(), "logs");
+    }
+
+    /** Runs the job that a stream is part of. */
+    static Duration timed(DataStream<?> stream) throws Exception {
+        stream.getExecutionEnvironment().execute();
+        return Duration.ofMillis(DONE.get() - READY.get());
+    }
+
+    static DataStream<String> addedUp(DataStream<Tuple3<String, Long, Long>> cells, Environment environment) {
+        return cells.transform("redis", Types.STRING, new Increments(environment));
+    }
+
+    /** By keyed event-time windows, or by adding up in each task by hand, which spares the shuffle. */
+    static Duration run(Environment environment, boolean combinesByHand) throws Exception {
+        DataStream<Tuple3<String, Long, Long>> cells = lines("hashmap").flatMap(new Cells(environment));
         if (!combinesByHand) {
             // The files are read in any order, so windows close only at the end of the input.
             cells = cells.assignTimestampsAndWatermarks(WatermarkStrategy.<Tuple3<String, Long, Long>>noWatermarks()
@@ -57,9 +75,7 @@ final class FlinkJobs {
                     .window(TumblingEventTimeWindows.of(Duration.ofMinutes(1)))
                     .reduce((cell, other) -> Tuple3.of(cell.f0, cell.f1, cell.f2 + other.f2));
         }
-        cells.transform("redis", Types.STRING, new Increments(environment));
-        flink.execute();
-        return Duration.ofMillis(DONE.get() - READY.get());
+        return timed(addedUp(cells, environment));
     }
 
     /** A cell is a channel or a category, its minute (0 for a channel), and its clicks. */

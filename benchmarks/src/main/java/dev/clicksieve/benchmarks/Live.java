@@ -36,12 +36,12 @@ final class Live {
     private final RedisProcess redis;
     private final int port = Rig.freePort();
 
-    /** A second's lines at the usual rate, sent again and again, so that making them takes no time from the job. */
-    private final byte[][] ticks = new byte[TICKS_PER_SECOND][];
+    /** Half a minute's lines at the usual rate, which are made beforehand so that this takes no time from the job. */
+    private final byte[][] ticks = new byte[30 * TICKS_PER_SECOND][];
 
     private final AtomicLong sent = new AtomicLong();
 
-    Live(Path folder, RedisProcess redis) throws IOException {
+    Live(Path folder, RedisProcess redis, WorkloadLimit limit) throws IOException {
         this.folder = folder;
         this.redis = redis;
         Workload workload = new Workload(Workload.Dialect.PLAIN).writeTo(folder, 0);
@@ -52,7 +52,8 @@ final class Live {
                         .collect(Collectors.joining("\n", "", "\n"))
                         .getBytes(UTF_8));
         Files.writeString(
-                folder.resolve("live.yaml"), ProductRun.pipeline("{listen: " + port + "}", "csv", redis.port()));
+                folder.resolve("live.yaml"),
+                ProductRun.pipeline("{listen: " + port + "}", "csv", redis.port()) + limit.yaml());
     }
 
     static Child clicksieve(Path folder, String heap, String... arguments) {
@@ -94,6 +95,15 @@ final class Live {
             lost.add(lostByAKill(kill));
         }
         System.out.println("- lines sent but not yet in the spool, at each of ten kills at 100,000 lines/s: " + lost);
+    }
+
+    void measureDelay() throws IOException {
+        try (Child run = clicksieve(folder, "", "run", "live.yaml");
+                Socket socket = Rig.connect(port)) {
+            send(socket, 0, 1);
+            Rig.until("the first result", () -> committed() > 0);
+            System.out.println("- with de-duplication, 100,000 lines/s for 30 s, from cold: " + delays(socket, 1, 30));
+        }
     }
 
     private long lostByAKill(int kill) throws IOException {

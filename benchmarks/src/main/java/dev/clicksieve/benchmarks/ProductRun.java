@@ -42,10 +42,11 @@ final class ProductRun {
             case "kafka" -> "{kafka: {servers: '" + input[1] + "', topic: " + input[2] + "}}";
             default -> "{files: logs}";
         };
-        Path file = Files.writeString(
-                Path.of("pipeline.yaml"),
-                pipeline(source, input[0].equals("json") ? "json" : "csv", environment.redisPort()) + "strategy: "
-                        + strategy);
+        String pipeline = input[0].equals("billing")
+                ? BillingWorkload.pipeline(environment.redisPort())
+                : pipeline(source, input[0].equals("json") ? "json" : "csv", environment.redisPort())
+                        + environment.limit().yaml();
+        Path file = Files.writeString(Path.of("pipeline.yaml"), pipeline + "strategy: " + strategy);
         AtomicLong started = new AtomicLong();
         StringWriter said = new StringWriter() {
             @Override

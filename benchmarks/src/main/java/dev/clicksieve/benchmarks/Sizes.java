@@ -15,7 +15,6 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** The real command, from cold, on large inputs, lists, tables and limits. */
@@ -43,7 +42,7 @@ final class Sizes {
         for (long count : List.of(lines * 10, lines)) {
             workload = new Workload(Workload.Dialect.PLAIN).writeTo(folder, count);
             drain("the workload", "512m", usual);
-            Comparison.requireExact("the workload", workload, redis);
+            workload.requireExact(redis);
             redis.ask("FLUSHALL");
         }
 
@@ -53,9 +52,9 @@ final class Sizes {
                         workload.blacklist(),
                         IntStream.range(Workload.USERS / 10, 10_000_000).mapToObj(i -> "x" + i)));
         drain("a list of 10M entries", "2g", usual.replace("blacklist.txt", "large.txt"));
-        Comparison.requireExact("a large list", workload, redis);
+        workload.requireExact(redis);
         redis.ask("FLUSHALL");
-        storedTable(new Workload(Workload.Dialect.PLAIN).writeTo(folder, lines / 4));
+        storedTable(workload);
     }
 
     /** The table is keyed on the user, so that its million keys do not fit the cache. */
@@ -65,7 +64,8 @@ final class Sizes {
                 Stream.concat(
                         Stream.of("id,tier"),
                         IntStream.range(0, 5_000_000).mapToObj(i -> workload.user(i) + ",tier" + i % 5)));
-        String pipeline = usual.replace("tables:\n", "tables:\n  member: {field: user, key: id}\n");
+        String pipeline = usual.replace("tables:\n", "tables:\n  member: {field: user, key: id}\n")
+                .replace("channels: {by: [channel]}", "channels: {by: [channel], only: {member.tier: {not: [\"\"]}}}");
         Files.writeString(folder.resolve("sizes.yaml"), pipeline);
         Instant start = Instant.now();
         Live.clicksieve(folder, "-Xmx256m", "table", "load", "sizes.yaml", "member", "members.csv")
@@ -75,33 +75,8 @@ final class Sizes {
                         + Duration.between(start, Instant.now()).toSeconds() + " s with a 256m heap)",
                 "1g",
                 pipeline);
-        Comparison.requireExact("a stored table", workload, redis);
+        workload.requireExact(redis);
         redis.ask("FLUSHALL");
-    }
-
-    /** Every tenth click repeats the one before it. */
-    void deduplication() throws IOException {
-        header();
-        long clicks = lines / 2;
-        Workload.write(
-                folder.resolve("repeats.csv"),
-                LongStream.range(0, clicks)
-                        .map(i -> i % 10 == 9 ? i - 1 : i)
-                        .mapToObj(i -> (1_700_000_000_000L + i / 10) + ",u" + (1_000_000 + i * 7919 % 1_000_000)));
-        drain("de-duplication", "2g", """
-                name: bench
-                source: {files: repeats.csv}
-                format: {type: csv, fields: [time, user]}
-                time: {field: time}
-                limits: {repeats: {by: [user, time], max: 1, per: 1h}}
-                store: %s
-                """.formatted(redis.url()));
-        long blocked = Long.parseLong(redis.ask("HGET", "clicksieve:{bench}:ledger", "blocked:repeats"));
-        if (blocked != clicks / 10) {
-            throw new IllegalStateException("de-duplication blocked " + blocked);
-        }
-        long bytes = Long.parseLong(redis.ask("INFO", "memory").replaceFirst("(?s).*?used_memory:(\\d+).*", "$1"));
-        System.out.println("\nRedis holds " + bytes / (clicks - blocked) + " bytes for each de-duplicated key.");
     }
 
     void drain(String label, String heap, String pipeline) throws IOException {

@@ -33,6 +33,10 @@ public final class TimedRun {
             case "structured" -> environment -> SqlJobs.structuredStreaming(environment);
             case "flink-windows" -> environment -> FlinkJobs.run(environment, false);
             case "flink-combining" -> environment -> FlinkJobs.run(environment, true);
+            case "flink-hashmap", "flink-rocksdb" ->
+                environment -> environment.input().equals("billing")
+                        ? FlinkBilling.run(environment, name.substring("flink-".length()))
+                        : FlinkLimits.run(environment, name.substring("flink-".length()));
             case "scanner" -> environment -> ByteScanner.run(environment);
             default -> throw new IllegalArgumentException(name);
         };

@@ -1,14 +1,17 @@
 package dev.clicksieve.benchmarks;
 
+import dev.clicksieve.rig.RedisProcess;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.UUID;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -40,17 +43,53 @@ public final class Workload {
     }
 
     private final Dialect dialect;
+    private final WorkloadLimit.Model limit;
     private final SplittableRandom random = new SplittableRandom(7);
     private final Map<String, Map<String, Long>> expected = new HashMap<>();
     private long lines;
 
     Workload(Dialect dialect) {
+        this(dialect, WorkloadLimit.NONE, 0);
+    }
+
+    /** @param mostLines that will be asked for */
+    Workload(Dialect dialect, WorkloadLimit limit, long mostLines) {
+        this.limit = limit.new Model(mostLines);
         this.dialect = dialect;
     }
 
-    /** The right clicks for the lines so far, by Redis key and field. */
-    Map<String, Map<String, Long>> expected() {
-        return expected;
+    /** How many keys the limit has seen. */
+    long limitKeys() {
+        return limit.keys();
+    }
+
+    /** Throws unless Redis has the right counts for the lines so far. */
+    void requireExact(RedisProcess redis) {
+        if (!countsIn(redis).equals(expected)) {
+            throw new IllegalStateException("the counts are wrong");
+        }
+    }
+
+    /** A job that reads the files in another order passes other clicks, but as many. */
+    void requireAsManyClicks(RedisProcess redis) {
+        ToLongFunction<Map<String, Map<String, Long>>> total = counts -> counts.values().stream()
+                .flatMap(cells -> cells.values().stream())
+                .mapToLong(Long::longValue)
+                .sum();
+        if (total.applyAsLong(countsIn(redis)) != total.applyAsLong(expected)) {
+            throw new IllegalStateException("the number of clicks is wrong");
+        }
+    }
+
+    private static Map<String, Map<String, Long>> countsIn(RedisProcess redis) {
+        Map<String, Map<String, Long>> found = new HashMap<>();
+        redis.ask("KEYS", KEYS + "*").lines().forEach(key -> {
+            Map<String, Long> cells = found.computeIfAbsent(key, unused -> new HashMap<>());
+            for (Iterator<String> reply = redis.ask("HGETALL", key).lines().iterator(); reply.hasNext(); ) {
+                cells.put(reply.next(), Long.valueOf(reply.next()));
+            }
+        });
+        return found;
     }
 
     long lines() {
@@ -86,7 +125,9 @@ public final class Workload {
         if (dialect == Dialect.BAD_LINES && random.nextInt(20) == 0) {
             return random.nextBoolean() ? line.substring(0, line.lastIndexOf(',')) : "soon" + line;
         }
-        if (isClick && user % 10 != 0) {
+        if (isClick
+                && user % 10 != 0
+                && limit.passes(user, product, time / WorkloadLimit.DAY_MILLIS, time - FIRST_MILLIS)) {
             expected.computeIfAbsent(KEYS + "channels", unused -> new HashMap<>())
                     .merge(channel, 1L, Long::sum);
             expected.computeIfAbsent(KEYS + "categories:" + time / 60_000 * 60, unused -> new HashMap<>())

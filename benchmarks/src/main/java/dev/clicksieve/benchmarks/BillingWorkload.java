@@ -1,0 +1,185 @@
+package dev.clicksieve.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.domain.web.IpAddress;
+import dev.clicksieve.rig.RedisProcess;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * An nginx log for the billing job: a million users, and 1,000 ads in 100 campaigns of which a fifth run out of budget. A fifth of the lines are clicks, one click in twenty is doubled, and one client in fifty is in a data center. All ads of a campaign have one price, so the report is the same in whatever order the files are read.
+ */
+final class BillingWorkload {
+    static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("dd/MMM/yyyy:HH:mm:ss Z", Locale.ENGLISH)
+            .withZone(ZoneOffset.UTC);
+    static final String KEYS = "clicksieve:{bench}:";
+
+    private static final long FIRST_SECOND = 1_700_035_200;
+    private static final int ADS = 1000;
+    private static final int CAMPAIGNS = 100;
+    private static final int FILES = 20;
+
+    private final long lines;
+    private final SplittableRandom random = new SplittableRandom(7);
+    private final Map<Long, Long> lastPassed = new HashMap<>();
+
+    /** By the measure's name and then the campaign's number. The spend is in cents. */
+    private final Map<String, long[]> expected = Stream.of("impressions", "gross", "invalid", "net", "spend")
+            .collect(Collectors.toMap(measure -> measure, unused -> new long[CAMPAIGNS]));
+
+    private long written;
+    private int user;
+    private int ad;
+    private boolean isClick;
+
+    BillingWorkload(Path folder, long lines) throws IOException {
+        this.lines = lines;
+        Files.createDirectories(folder.resolve("logs"));
+        Workload.write(
+                folder.resolve("ads.csv"),
+                Stream.concat(
+                        Stream.of("id,campaign,cpc,budget"),
+                        IntStream.range(0, ADS)
+                                .mapToObj(id -> id + ",c" + id % CAMPAIGNS + ","
+                                        + BigDecimal.valueOf(priceOf(id % CAMPAIGNS), 2) + ","
+                                        + BigDecimal.valueOf(budgetOf(id % CAMPAIGNS), 2))));
+        Workload.write(
+                folder.resolve("countries.csv"),
+                Stream.concat(
+                        Stream.of("network,country_code"),
+                        IntStream.range(0, 4096)
+                                .mapToObj(
+                                        range -> IpAddress.ofIpv4(0x20000000 + (range << 16)) + "/16,C" + range % 20)));
+        Workload.write(
+                folder.resolve("datacenter.txt"),
+                IntStream.range(0, 4096)
+                        .filter(range -> range % 50 == 0)
+                        .mapToObj(range -> IpAddress.ofIpv4(0x20000000 + (range << 16)) + "/16"));
+        for (int file = 0; file < FILES; file++) {
+            Workload.write(
+                    folder.resolve("logs/" + (100 + file) + ".log"),
+                    Stream.generate(this::next).limit(lines / FILES));
+        }
+    }
+
+    static String pipeline(int redisPort) {
+        return """
+name: bench
+source: {files: logs}
+format:
+  type: access-log
+  layout: '$remote_addr - $remote_user [$time_local] "$request" $status $body_bytes_sent "$http_referer" "$http_user_agent" "$http_x_forwarded_for"'
+time: {zone: Europe/Berlin}
+fields:
+  event: {from: path, take: url-path, map: {/c: click, /i: impression}}
+  ad_id: {from: path, param: ad}
+  uid: {from: path, param: uid}
+  client: {from: [http_x_forwarded_for, ip], take: client-ip}
+  site: {from: referrer, take: host}
+only: {event: [click, impression], status: {max: 399}}
+tables:
+  ad: {field: ad_id, file: ads.csv, key: id}
+  geo: {field: client, file: countries.csv, match: ip, key: network}
+blacklists:
+  datacenter: {field: client, match: ip, file: datacenter.txt}
+limits:
+  double-click: {only: {event: [click]}, by: [uid, ad_id], max: 1, within: 10s}
+  budget: {only: {event: [click]}, by: [ad.campaign], sum: ad.cpc, max: ad.budget, per: 1d}
+counts:
+  report:
+    by: [ad.campaign]
+    window: 1d
+    measures:
+      impressions: {only: {event: [impression]}}
+      gross: {only: {event: [click]}, of: [counted, blocked]}
+      invalid: {only: {event: [click]}, of: [blocked]}
+      net: {only: {event: [click]}}
+      spend: {only: {event: [click]}, sum: ad.cpc}
+      people: {distinct: uid}
+      ctr: {ratio: [net, impressions]}
+  why: {only: {event: [click]}, of: [blocked], by: [ad.campaign, geo.country_code, _rule], window: 1mo}
+store: redis://127.0.0.1:%d
+state: state/%s
+""".formatted(redisPort, UUID.randomUUID());
+    }
+
+    /** Throws unless Redis has the right report, and as many reasons as invalid clicks. */
+    void requireExact(RedisProcess redis) {
+        expected.forEach((measure, byCampaign) -> {
+            String key = redis.ask("KEYS", KEYS + "measure:report:" + measure + ":*");
+            for (int campaign = 0; campaign < CAMPAIGNS; campaign++) {
+                BigDecimal right = BigDecimal.valueOf(byCampaign[campaign], measure.equals("spend") ? 2 : 0);
+                if (new BigDecimal("0" + redis.ask("HGET", key, "c" + campaign)).compareTo(right) != 0) {
+                    throw new IllegalStateException(measure + " of campaign " + campaign + " is wrong");
+                }
+            }
+        });
+        if (redis.ask("HVALS", redis.ask("KEYS", KEYS + "count:why:*"))
+                        .lines()
+                        .mapToLong(Long::parseLong)
+                        .sum()
+                != Arrays.stream(totalsOf("invalid")).sum()) {
+            throw new IllegalStateException("the reasons are wrong");
+        }
+    }
+
+    private static long priceOf(int campaign) {
+        return 25L * (1 + campaign % 4);
+    }
+
+    private long budgetOf(int campaign) {
+        return priceOf(campaign) * lines / CAMPAIGNS / (campaign % 5 == 0 ? 10 : 1);
+    }
+
+    private String next() {
+        long second = FIRST_SECOND + written++ / 1000;
+        if (!isClick || random.nextInt(20) > 0) {
+            user = random.nextInt(Workload.USERS);
+            ad = random.nextInt(ADS);
+            isClick = random.nextInt(5) == 0;
+        }
+        int client = 0x20000000 + user * 257;
+        note(second, (client >>> 16 & 0xFFF) % 50 == 0);
+        return "10.0.0." + written % 8 + " - - [" + TIME.format(Instant.ofEpochSecond(second)) + "] \"GET /"
+                + (isClick ? "c" : "i") + "?ad=" + ad
+                + "&uid=u" + user + " HTTP/1.1\" " + (isClick ? 302 : 204) + " 0 \"https://s" + user % 50
+                + ".example/news\" \"Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/120.0."
+                + user % 2000 + ".0 Safari/537.36\" \"" + IpAddress.ofIpv4(client) + "\"";
+    }
+
+    private void note(long second, boolean isInDataCenter) {
+        int campaign = ad % CAMPAIGNS;
+        if (!isClick) {
+            totalsOf("impressions")[campaign] += isInDataCenter ? 0 : 1;
+            return;
+        }
+        long key = (long) user * ADS + ad;
+        boolean isFirst = !isInDataCenter && second - lastPassed.getOrDefault(key, 0L) >= 10;
+        if (isFirst) {
+            lastPassed.put(key, second);
+        }
+        boolean passes = isFirst && totalsOf("spend")[campaign] + priceOf(campaign) <= budgetOf(campaign);
+        totalsOf("gross")[campaign]++;
+        totalsOf(passes ? "net" : "invalid")[campaign]++;
+        totalsOf("spend")[campaign] += passes ? priceOf(campaign) : 0;
+    }
+
+    private long[] totalsOf(String measure) {
+        return requireNonNull(expected.get(measure));
+    }
+}

@@ -1,0 +1,120 @@
+package dev.clicksieve.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.rig.Child;
+import dev.clicksieve.rig.RedisProcess;
+import dev.clicksieve.rig.Rig;
+import io.vavr.control.Try;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** De-duplication by the real command as its keys grow: its speed, its size in Redis, a restart, {@code explain}, and a cluster. */
+final class ManyKeys {
+    private static final String HEAP = "1g";
+
+    private final Path folder;
+    private final RedisProcess redis;
+    private final String pipeline;
+
+    ManyKeys(Path folder, RedisProcess redis) {
+        this.folder = folder;
+        this.redis = redis;
+        this.pipeline = ProductRun.pipeline("{files: logs}", "csv", redis.port()) + WorkloadLimit.REPEATS.yaml();
+    }
+
+    void measure(long lines) throws IOException {
+        Workload workload = new Workload(Workload.Dialect.PLAIN, WorkloadLimit.REPEATS, lines).writeTo(folder, lines);
+        redis.ask("CONFIG", "SET", "latency-monitor-threshold", "1");
+        redis.ask("LATENCY", "RESET");
+        Sizes.header();
+        new Sizes(folder, redis, lines)
+                .drain("de-duplication of " + SafeText.number(workload.limitKeys()) + " keys", HEAP, pipeline);
+        String longest = redis.ask("LATENCY", "LATEST").replaceFirst("(?sm).*^command\\n\\d+\\n\\d+\\n(\\d+).*", "$1");
+        workload.requireExact(redis);
+        long bytes = Long.parseLong(redis.ask("INFO", "memory").replaceFirst("(?s).*?used_memory:(\\d+).*", "$1"));
+        System.out.println("\n- Redis holds " + bytes / workload.limitKeys()
+                + " bytes a key, and its longest command took " + longest + " ms");
+
+        String line = Stream.generate(workload::next)
+                .filter(next -> next.contains(",click,"))
+                .findFirst()
+                .orElseThrow();
+        System.out.println("- explain: " + millisOf("explain", "sizes.yaml", line) + " ms");
+        Path more = folder.resolve("logs/more.log");
+        Workload.write(more, Stream.generate(workload::next).limit(10_000));
+        System.out.println(
+                "- a restart, up to the end of 10,000 more lines: " + millisOf("run", "sizes.yaml", "--drain") + " ms");
+        Files.delete(more);
+        redis.ask("FLUSHALL");
+    }
+
+    /** Runs the logs that {@link #measure} has left on two executors of one core each. The driver's JVM also holds Spark's master and workers. */
+    void onACluster() throws IOException {
+        Path home = Files.createDirectories(folder.resolve("spark"));
+        Files.createSymbolicLink(
+                home.resolve("jars"), Path.of("launcher/target/lib").toAbsolutePath());
+        Map<String, String> environment = Map.of(
+                "JAVA_OPTS",
+                "-Xmx" + HEAP
+                        + " -Dspark.master=local-cluster[2,1,1024] -Dspark.ui.enabled=false -Dspark.master.rest.enabled=false",
+                "SPARK_HOME",
+                home.toString(),
+                "SPARK_SCALA_VERSION",
+                "2.13",
+                "SPARK_LOCAL_IP",
+                Rig.LOOPBACK);
+        Map<ProcessHandle, Duration> cpu = new HashMap<>();
+        Map<ProcessHandle, Long> tableMib = new HashMap<>();
+        Instant start = Instant.now();
+        try (Child run = new Child(
+                folder,
+                List.of(Path.of("clicksieve").toAbsolutePath().toString(), "run", "sizes.yaml", "--drain"),
+                environment)) {
+            for (; run.handle().isAlive(); Rig.pause(Duration.ofMillis(500))) {
+                Stream.concat(Stream.of(run.handle()), run.handle().descendants())
+                        .forEach(jvm -> {
+                            jvm.info().totalCpuDuration().ifPresent(used -> cpu.put(jvm, used));
+                            tableMib.merge(jvm, tableMibOf(jvm), Math::max);
+                        });
+            }
+            run.succeeds();
+            System.out.printf(
+                    Locale.ROOT,
+                    "- on a cluster: %,d lines/s with its start; the driver has %.1f%% of the JVMs' CPU time and %d MiB of tables, and the executors have %s MiB%n",
+                    1000
+                            * Long.parseLong(redis.ask("HGET", "clicksieve:{bench}:ledger", "read"))
+                            / Duration.between(start, Instant.now()).toMillis(),
+                    100.0
+                            * requireNonNull(cpu.get(run.handle())).toMillis()
+                            / cpu.values().stream()
+                                    .mapToLong(Duration::toMillis)
+                                    .sum(),
+                    tableMib.remove(run.handle()),
+                    tableMib.values().stream().filter(mib -> mib > 0).toList());
+        }
+    }
+
+    /** Each mapped file has 8 MiB. */
+    private static long tableMibOf(ProcessHandle jvm) {
+        return Try.of(() -> Files.readAllLines(Path.of("/proc/" + jvm.pid() + "/maps"))).getOrElse(List.of()).stream()
+                        .filter(mapping -> mapping.contains("clicksieve-limits"))
+                        .count()
+                * 8;
+    }
+
+    private long millisOf(String... arguments) {
+        Instant start = Instant.now();
+        Live.clicksieve(folder, "-Xmx" + HEAP, arguments).succeeds();
+        return Duration.between(start, Instant.now()).toMillis();
+    }
+}
