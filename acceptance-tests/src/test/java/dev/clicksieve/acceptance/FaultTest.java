@@ -13,14 +13,17 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -75,6 +78,7 @@ class FaultTest {
         endure(
                 "{files: 'logs/" + settings.get(0) + "'}",
                 logs::append,
+                this::rollBackAcrossACompaction,
                 () -> late.addAll(logs.dropLateFile()),
                 () -> logs.deleteFinishedFiles(() -> project.untilRead(delivered.get() + late.size())),
                 () -> {
@@ -206,6 +210,26 @@ class FaultTest {
     private void killAtRandom() {
         Rig.pause(Duration.ofMillis(random.nextInt(500)));
         killAndRestart();
+    }
+
+    /** Redis goes back to before some blocks of a limit's log were compacted away, while the run keeps its working tables. */
+    private void rollBackAcrossACompaction() {
+        for (boolean isCompacted = false; !isCompacted; ) {
+            Set<String> before = blocksOfLimits();
+            redis.ask("SAVE");
+            before.retainAll(blocksOfLimits());
+            untilItCommits();
+            untilItCommits();
+            isCompacted = !blocksOfLimits().containsAll(before);
+        }
+        redis.restart();
+    }
+
+    private Set<String> blocksOfLimits() {
+        return redis.ask("KEYS", "clicksieve:{model}:usage:*")
+                .lines()
+                .flatMap(key -> redis.ask("HKEYS", key).lines().map(field -> key + " " + field))
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     private void loseLastCommits() {

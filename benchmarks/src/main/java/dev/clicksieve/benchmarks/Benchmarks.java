@@ -102,9 +102,8 @@ public final class Benchmarks implements Callable<Integer> {
             case "billing" -> billing(redis);
             case "keys" -> {
                 ManyKeys keys = new ManyKeys(FOLDER, redis);
-                keys.measure(lines);
-                keys.measure(10 * lines);
-                keys.onACluster();
+                keys.measure(lines, false);
+                keys.measure(10 * lines, true);
             }
             case "live" -> {
                 new Live(FOLDER, redis, WorkloadLimit.NONE).measure();

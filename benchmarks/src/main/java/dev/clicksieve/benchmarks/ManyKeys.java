@@ -32,8 +32,11 @@ final class ManyKeys {
         this.pipeline = ProductRun.pipeline("{files: logs}", "csv", redis.port()) + WorkloadLimit.REPEATS.yaml();
     }
 
-    void measure(long lines) throws IOException {
+    void measure(long lines, boolean alsoOnACluster) throws IOException {
         Workload workload = new Workload(Workload.Dialect.PLAIN, WorkloadLimit.REPEATS, lines).writeTo(folder, lines);
+        if (alsoOnACluster) {
+            onACluster(workload);
+        }
         redis.ask("CONFIG", "SET", "latency-monitor-threshold", "1");
         redis.ask("LATENCY", "RESET");
         Sizes.header();
@@ -45,11 +48,6 @@ final class ManyKeys {
         System.out.println("\n- Redis holds " + bytes / workload.limitKeys()
                 + " bytes a key, and its longest command took " + longest + " ms");
 
-        String line = Stream.generate(workload::next)
-                .filter(next -> next.contains(",click,"))
-                .findFirst()
-                .orElseThrow();
-        System.out.println("- explain: " + millisOf("explain", "sizes.yaml", line) + " ms");
         Path more = folder.resolve("logs/more.log");
         Workload.write(more, Stream.generate(workload::next).limit(10_000));
         System.out.println(
@@ -58,8 +56,11 @@ final class ManyKeys {
         redis.ask("FLUSHALL");
     }
 
-    /** Runs the logs that {@link #measure} has left on two executors of one core each. The driver's JVM also holds Spark's master and workers. */
-    void onACluster() throws IOException {
+    /** Runs on two executors of one core each. The driver's JVM also holds Spark's master and workers. */
+    private void onACluster(Workload workload) throws IOException {
+        Files.writeString(folder.resolve("sizes.yaml"), pipeline);
+        String click = "1700010000000,u0000001,click,ch1,p000001,keyword";
+        long explainMillis = 0;
         Path home = Files.createDirectories(folder.resolve("spark"));
         Files.createSymbolicLink(
                 home.resolve("jars"), Path.of("launcher/target/lib").toAbsolutePath());
@@ -86,14 +87,17 @@ final class ManyKeys {
                             jvm.info().totalCpuDuration().ifPresent(used -> cpu.put(jvm, used));
                             tableMib.merge(jvm, tableMibOf(jvm), Math::max);
                         });
+                if (explainMillis == 0 && read() > 0.9 * workload.lines()) {
+                    explainMillis = millisOf("explain", "sizes.yaml", click);
+                }
             }
             run.succeeds();
+            workload.requireExact(redis);
+            System.out.println("- explain, while the job runs and holds most of its keys: " + explainMillis + " ms");
             System.out.printf(
                     Locale.ROOT,
                     "- on a cluster: %,d lines/s with its start; the driver has %.1f%% of the JVMs' CPU time and %d MiB of tables, and the executors have %s MiB%n",
-                    1000
-                            * Long.parseLong(redis.ask("HGET", "clicksieve:{bench}:ledger", "read"))
-                            / Duration.between(start, Instant.now()).toMillis(),
+                    1000 * read() / Duration.between(start, Instant.now()).toMillis(),
                     100.0
                             * requireNonNull(cpu.get(run.handle())).toMillis()
                             / cpu.values().stream()
@@ -102,6 +106,11 @@ final class ManyKeys {
                     tableMib.remove(run.handle()),
                     tableMib.values().stream().filter(mib -> mib > 0).toList());
         }
+        redis.ask("FLUSHALL");
+    }
+
+    private long read() {
+        return Long.parseLong("0" + redis.ask("HGET", "clicksieve:{bench}:ledger", "read"));
     }
 
     /** Each mapped file has 8 MiB. */

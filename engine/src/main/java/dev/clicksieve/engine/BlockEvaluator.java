@@ -23,16 +23,17 @@ import java.util.function.LongFunction;
 public record BlockEvaluator(List<Slice> slices) implements Evaluator, Serializable {
     @Override
     public Optional<ParsedClicks> screen(
-            Rules rules, long maxCells, ClickRouter router, Optional<List<Verifier>> verifiers) {
+            Rules rules, long maxCells, ClickRouter router, boolean mayKeepClicks, List<Verifier> verifiers) {
         Block block = new Block(rules.now(), Optional.empty());
         try (Steps steps = new Steps(rules, block, Set.of())) {
-            steps.addScreening(verifiers.orElse(List.of()));
+            steps.addScreening(mayKeepClicks ? verifiers : List.of());
             steps.addRouting(router);
             PackedTally tally = new PackedTally(rules.pipeline(), maxCells);
-            Optional<KeptClicks> kept = verifiers.map(all -> steps.addKeeping(all, tally));
+            Optional<KeptClicks> kept =
+                    mayKeepClicks ? Optional.of(steps.addKeeping(verifiers, tally)) : Optional.empty();
             List<SliceReport> reports = read(rules, block, steps, router::hasRoom);
             tally.with(block.ledger().total());
-            return kept.filter(KeptClicks::isWhole).map(clicks -> clicks.with(reports));
+            return kept.filter(clicks -> clicks.isWhole() && router.hasRoom()).map(clicks -> clicks.with(reports));
         }
     }
 

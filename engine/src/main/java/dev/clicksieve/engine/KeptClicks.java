@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 /** The clicks of one part that have reached the limits, cut down to their times and to the fields that the steps after the limits read. */
 final class KeptClicks implements Evaluator.ParsedClicks {
     /** The most that one part keeps. A part with more is read again instead. */
-    private static final long MOST_BYTES = 128L << 20;
+    private static final long MOST_BYTES = 96L << 20;
 
     /** The derived fields that were worked out before the limits. */
     private final Set<String> derived;

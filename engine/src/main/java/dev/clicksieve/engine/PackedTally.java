@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** A {@link Tally} as a few arrays for each window, which are quick to add to and quick to serialize. */
-final class PackedTally implements Packed<Tally> {
+final class PackedTally implements Packed {
     private final Map<String, Map<Long, Window>> windows = new HashMap<>();
     private final transient FieldFormats formats;
     private final long maxCells;
@@ -80,11 +80,11 @@ final class PackedTally implements Packed<Tally> {
     }
 
     /** Both tallies together. Neither is changed. */
-    Packed<Tally> plus(PackedTally other) {
+    Packed plus(PackedTally other) {
         return new Sum(this, other);
     }
 
-    private record Sum(PackedTally one, PackedTally other) implements Packed<Tally> {
+    private record Sum(PackedTally one, PackedTally other) implements Packed {
         @Override
         public Tally unpack() {
             return Tally.merge(List.of(one.unpack(), other.unpack()));

@@ -27,6 +27,7 @@ import dev.clicksieve.domain.table.Table;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -196,7 +197,7 @@ class BlockEvaluatorTest {
         Slice log = Evaluated.Log.of(
                 pipeline, IntStream.range(0, 10_000).mapToObj(String::valueOf).collect(Collectors.joining("\n")));
 
-        Packed<Tally> tally = new BlockEvaluator(List.of(log))
+        Packed tally = new BlockEvaluator(List.of(log))
                 .evaluate(rulesOf(pipeline), 3000, Optional.empty())
                 .tally();
 
@@ -212,11 +213,32 @@ class BlockEvaluatorTest {
         ClickRouter router = new ClickRouter(pipeline, new Sharding(1, 1, Map.of()).covering(pipeline.limits()), 0, 10);
 
         var unused = new BlockEvaluator(List.of(Evaluated.Log.of(pipeline, "ann\n".repeat(10_000))))
-                .screen(rulesOf(pipeline), 10, router, Optional.empty());
+                .screen(rulesOf(pipeline), 10, router, false, List.of());
 
         assertThat(router.summary(0))
                 .extracting(PartSummary::isComplete, PartSummary::clicks)
                 .containsExactly(false, Lines.CAPACITY);
+    }
+
+    @Test
+    void aPartWhoseClicksAreTooLargeKeepsNone() {
+        Pipeline pipeline = Pipeline.named("test", Formats.csv("user", "text"))
+                .limit(Limit.of("once", 1, Duration.ofDays(1), "user"))
+                .count(Count.of("c", "text"))
+                .build();
+        Slice megabyte = Evaluated.Log.of(pipeline, "ann," + "x".repeat(1_000_000));
+        Sharding sharding = new Sharding(1, 1, Map.of()).covering(pipeline.limits());
+
+        assertThat(Stream.of(2, 110)
+                        .map(lines -> new BlockEvaluator(Collections.nCopies(lines, megabyte))
+                                .screen(
+                                        rulesOf(pipeline),
+                                        99,
+                                        new ClickRouter(pipeline, sharding, 0, 99),
+                                        true,
+                                        List.of())
+                                .isPresent()))
+                .containsExactly(true, false);
     }
 
     @Test
@@ -227,7 +249,7 @@ class BlockEvaluatorTest {
         Evaluator evaluator = new BlockEvaluator(List.of(Evaluated.Log.of(
                 pipeline,
                 IntStream.range(0, 640).mapToObj(i -> "k".repeat(512) + "," + i).collect(Collectors.joining("\n")))));
-        LongFunction<Packed<Tally>> within = maxCells -> evaluator
+        LongFunction<Packed> within = maxCells -> evaluator
                 .evaluate(rulesOf(pipeline), maxCells, Optional.empty())
                 .tally();
         long cells = 8 + 3 + 2 + 10;

@@ -117,9 +117,9 @@ record Evaluated(Tally tally, List<Fate> fates, List<Evaluator.SliceReport> slic
         ClickRouter expectedRoutes = new ClickRouter(pipeline, sharding, 0, Long.MAX_VALUE);
         ClickRouter routes = new ClickRouter(pipeline, sharding, 0, Long.MAX_VALUE);
         List<Verifier> verifiers = Expectations.of(pipeline);
-        var unused = plain.screen(plainRules, Long.MAX_VALUE, expectedRoutes, Optional.empty());
-        Evaluator.ParsedClicks kept = fast.screen(rules, Long.MAX_VALUE, routes, Optional.of(verifiers))
-                .orElseThrow();
+        var unused = plain.screen(plainRules, Long.MAX_VALUE, expectedRoutes, false, List.of());
+        Evaluator.ParsedClicks kept =
+                fast.screen(rules, Long.MAX_VALUE, routes, true, verifiers).orElseThrow();
         assertThat(routes.summary(0)).isEqualTo(expectedRoutes.summary(0));
         assertThat(routes.inputs()).usingRecursiveComparison().isEqualTo(expectedRoutes.inputs());
 

@@ -109,7 +109,7 @@ final class Inventory {
     }
 
     /** The sizes that the last commit left. */
-    List<Long> sizesOf(List<String> hashes) {
+    private List<Long> sizesOf(List<String> hashes) {
         return store
                 .get(List.of(new Store.Fields(
                         HashNames.INVENTORY, hashes.stream().map(Values::of).toList())))

@@ -4,10 +4,11 @@ import dev.clicksieve.application.limit.KeyStates;
 import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.application.port.Store;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 
 /**
- * One shard, read through its working table and written to its change log. A log that has grown well past its live entries is compacted a step with each append: the entries of its oldest blocks that are still in force are written again, and those blocks are deleted.
+ * One shard, read through its working table and written to its change log. A log that has grown well past its live entries is compacted a step with each append: the entries of its oldest blocks that are still live are written again, and those blocks are deleted.
  */
 record LoggedShard<V>(long seed, ChangeLog log, ValueCodec<V> codec, TableCache tables, Store store)
         implements LimitSnapshot.Shard<V> {
@@ -17,19 +18,12 @@ record LoggedShard<V>(long seed, ChangeLog log, ValueCodec<V> codec, TableCache 
     private static final int SLACK_BYTES = 512;
     private static final int KEYS_PER_PREFETCH = 512;
 
-    /** A step compacts up to this many times what is appended, so that compaction keeps up even through entries that are all in force. */
+    /** A step compacts up to this many times what is appended, so that compaction keeps up even if every old entry is live and must be copied. */
     private static final int STEP = 4;
 
     @Override
-    public void load(KeyStates<V> keys) {
-        if (!log.isEmpty()) {
-            var unused = tables.read(seed, log, store, table -> {
-                for (int from = 0; from < keys.size(); from += KEYS_PER_PREFETCH) {
-                    load(keys, from, Math.min(keys.size(), from + KEYS_PER_PREFETCH), table);
-                }
-                return true;
-            });
-        }
+    public long load(KeyStates<V> keys, long mostBytes) {
+        return log.isEmpty() ? 0 : tables.read(seed, log, store, table -> load(keys, mostBytes, table));
     }
 
     @Override
@@ -56,16 +50,19 @@ record LoggedShard<V>(long seed, ChangeLog log, ValueCodec<V> codec, TableCache 
         return append;
     }
 
-    private void load(KeyStates<V> keys, int from, int to, KeyTable table) {
-        for (int key = from; key < to; key++) {
-            table.prefetch(keys.high(key));
-        }
-        for (int key = from; key < to; key++) {
+    private long load(KeyStates<V> keys, long mostBytes, KeyTable table) {
+        long bytes = 0;
+        for (int key = 0, ahead = 0; key < keys.size() && bytes <= mostBytes; key++) {
+            for (int end = key < ahead ? ahead : Math.min(keys.size(), key + KEYS_PER_PREFETCH); ahead < end; ahead++) {
+                table.prefetch(keys.high(ahead));
+            }
             byte[] stored = table.get(keys.high(key), keys.low(key));
             if (stored.length > 0) {
                 keys.load(key, codec.read(stored));
+                bytes += stored.length;
             }
         }
+        return bytes;
     }
 
     /** Returns the header without the blocks whose live entries it has given to the writer. */
@@ -76,7 +73,10 @@ record LoggedShard<V>(long seed, ChangeLog log, ValueCodec<V> codec, TableCache 
                 return log;
             }
             ChangeLog rest = log;
-            for (byte[] oldest : log.oldest(Math.min(2 * excess, STEP * Math.max(appendedBytes, SLACK_BYTES)), store)) {
+            long step = Math.min(2 * excess, STEP * Math.max(appendedBytes, SLACK_BYTES));
+            for (Iterator<byte[]> blocks = log.oldest(step, store).iterator();
+                    blocks.hasNext() && log.bytes() - rest.bytes() < step; ) {
+                byte[] oldest = blocks.next();
                 rest = rest.withoutOldest(oldest);
                 for (LogBlock.Entries entry = new LogBlock.Entries(oldest); entry.next(); ) {
                     byte[] live =

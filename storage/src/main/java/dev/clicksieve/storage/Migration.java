@@ -5,8 +5,7 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import java.util.Map;
 
 /**
- * Brings a store of format 1 to format 2. Format 2 reads everything of format 1 as it is, and adds the {@link
- * Inventory}. The head says format 1 until the last step, so a run that is killed on the way leaves a store that either
+ * Brings a store of format 1 to format 2. It adds the {@link Inventory}, and {@link LimitMigration} then converts the state of each limit. All else is read as it is. The head says format 1 until the last step, so a run that is killed on the way leaves a store that either
  * release reads.
  */
 final class Migration {

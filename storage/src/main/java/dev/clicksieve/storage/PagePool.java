@@ -84,10 +84,17 @@ final class PagePool {
                     .order(ByteOrder.nativeOrder())
                     .asLongBuffer();
         } catch (IOException e) {
-            throw new Outage(
-                    "the limits' working tables cannot grow in " + folder + " (" + e.getMessage()
+            throw new DiskFull(folder, e);
+        }
+    }
+
+    /** The folder takes no further file. */
+    static final class DiskFull extends Outage {
+        DiskFull(Path folder, IOException cause) {
+            super(
+                    "the limits' working tables cannot grow in " + folder + " (" + cause.getMessage()
                             + "); make room on that disk, or name another folder with -Djava.io.tmpdir",
-                    e);
+                    cause);
         }
     }
 }

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * The hash that says how the limits' keys are hashed and spread. Besides the seed and the number of shards, it has a field for each limit whose usage is in change logs, and for each hash of bans that is.
+ * The hash that says how the limits' keys are hashed and spread. Besides the seed and the number of shards, it has a field for each limit whose usage is in change logs, and one for each hash of bans that has been copied to change logs.
  */
 record StoredSharding(Map<String, String> fields) {
 
@@ -21,7 +21,7 @@ record StoredSharding(Map<String, String> fields) {
         return new StoredSharding(store.entries(HashNames.SHARDING));
     }
 
-    /** It has the limits that are stored. Before the first run with a limit, its seed is new at each call. */
+    /** It covers only the limits that the store knows. Before the first run with a limit, its seed is new at each call. */
     Sharding sharding() {
         return new Sharding(
                 fields.containsKey("seed") ? Values.numberIn(fields, "seed") : new SecureRandom().nextLong(),
@@ -40,7 +40,7 @@ record StoredSharding(Map<String, String> fields) {
         return fields.containsKey(HashNames.bans(limit));
     }
 
-    /** Where a ban of format 1 begins depends on the limit's length of a ban, so the logs are made again when that changes. */
+    /** Format 1 stores only a ban's end. Its start comes from {@code ban.for}, so the logs are rebuilt when that changes. */
     boolean hasCurrentBansOf(Limit limit) {
         return limit.banFor().toString().equals(fields.get(HashNames.bans(limit)));
     }

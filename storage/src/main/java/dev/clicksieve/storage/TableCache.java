@@ -1,5 +1,7 @@
 package dev.clicksieve.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.clicksieve.application.port.Store;
@@ -7,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,7 +22,7 @@ final class TableCache {
     static final TableCache OF_THIS_JVM = new TableCache(new PagePool(Path.of(System.getProperty("java.io.tmpdir"))));
 
     private static final int MOST_TABLES = 32_768;
-    private static final Duration LONGEST_IDLE = Duration.ofHours(1);
+    private static final Duration LONGEST_IDLE = Duration.ofMinutes(5);
     private static final long RECENT_BYTES = 48L << 20;
 
     private final PagePool pool;
@@ -63,6 +66,11 @@ final class TableCache {
         try {
             catchUp(replayed, log, store);
             return reader.apply(replayed.table);
+        } catch (PagePool.DiskFull e) {
+            // The batch is tried again, and may then fit into the pages of tables that it does not need.
+            replayed.table.clear();
+            evictOlderHalf();
+            throw e;
         } finally {
             giveBack(name, replayed);
         }
@@ -78,7 +86,7 @@ final class TableCache {
         if (next == log.next() && tip == log.tip()) {
             return;
         }
-        // Until the table has caught up, it belongs to no block, so that a failure on the way has it rebuilt.
+        // The table is marked as invalid, so that it is rebuilt if catching up fails.
         replayed.next = -1;
         LogAppend known = recent.asMap().remove(log.tip());
         if (known != null && known.before().next() == next && known.before().tip() == tip) {
@@ -91,6 +99,12 @@ final class TableCache {
         }
         replayed.next = log.next();
         replayed.tip = log.tip();
+    }
+
+    private synchronized void evictOlderHalf() {
+        List.copyOf(idle.keySet())
+                .subList(0, (idle.size() + 1) / 2)
+                .forEach(name -> requireNonNull(idle.remove(name)).table.clear());
     }
 
     private synchronized Replayed borrow(Name name) {

@@ -35,10 +35,12 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntFunction;
@@ -94,11 +96,18 @@ class ShardedLimitsTest {
         Job job = jobOf(new MemoryStore(), limits);
         PlainLimits plain = new PlainLimits(job.pipeline());
         TestDriver driver = TestDriver.of(job, START);
+        boolean forgets = random.nextBoolean();
         for (int batch = 0; batch < 8; batch++) {
-            String[] lines = Stream.generate(() -> anyLine(random))
+            int spread = batch < 4 ? 150_000 : 400_000;
+            String[] lines = Stream.generate(() -> anyLine(spread, random))
                     .limit(random.nextInt(60))
                     .toArray(String[]::new);
-            driver = random.nextInt(4) == 0 ? TestDriver.of(job, START) : driver;
+            if (batch == 4 && forgets) {
+                driver.advance(DAY.multipliedBy(8));
+                plain.forgetAllWindows();
+            } else if (!forgets && random.nextInt(4) == 0) {
+                driver = TestDriver.of(job, START);
+            }
 
             assertThat(words(driver.send(lines)))
                     .isEqualTo(words(Stream.of(lines).map(plain::fateOf).toList()));
@@ -125,6 +134,40 @@ class ShardedLimitsTest {
     }
 
     @Test
+    void aBatchShrinksIfTheStoredTimesOfItsKeysAreTooMany() {
+        Job job = jobOf(store, Limit.within("sliding", 2000, DAY, "user"));
+        TestDriver.of(job, START).send();
+        Limit limit = job.pipeline().limits().get(0);
+        KeyHasher hasher = new KeyHasher(StoredSharding.read(store).sharding(), limit);
+        long window = limit.windows(ZoneOffset.UTC).startOf(START.getEpochSecond());
+        byte[] full = ValueCodec.ofUsage(limit, window)
+                .write(new Usage.Times(io.vavr.collection.Vector.rangeBy(window * 1000, START.toEpochMilli(), 1000L)
+                        .takeRight(2000)));
+        List<byte[]> users = IntStream.range(0, 40_000)
+                .mapToObj(user -> Values.of("u" + user))
+                .filter(user -> hasher.ofKey(user, 0, user.length).shard() == 0)
+                .limit(1000)
+                .toList();
+        Head head = Head.read(store).orElseThrow();
+        PendingCommit commit = PendingCommit.after(head, store);
+        LogAppend.writeEntries(
+                users.stream()
+                        .map(user -> new LogAppend.Entry(
+                                HashNames.usageLogs(limit, window), hasher.ofKey(user, 0, user.length), full))
+                        .toList(),
+                commit);
+        commit.apply(job.pipeline(), head.next());
+
+        TestDriver driver = TestDriver.of(job, START);
+        List<Fate> fates = driver.send(users.stream()
+                .map(user -> START + "," + Values.text(user) + ",a,,")
+                .toArray(String[]::new));
+
+        assertThat(words(fates)).hasSize(1000).containsOnly("sliding");
+        assertThat(Head.read(store).orElseThrow().output().number()).isGreaterThan(1);
+    }
+
+    @Test
     void aRollbackAcrossACompactionLosesOnlyTheLaterClicks() {
         Job job = jobOf(store, Limit.of("ten", 10, DAY, "user"));
         String[] everyone = clicksOf(IntStream.range(0, 2000));
@@ -147,7 +190,7 @@ class ShardedLimitsTest {
     }
 
     @Test
-    void aBanThatIsAddedLaterKeepsTheAllowancesAndIsNamedAsABottleneck() {
+    void aBanThatIsAddedLaterKeepsTheAllowancesAndWarnsOfTheSingleTask() {
         Limit once = Limit.of("once", 1, DAY, "user", "ad");
         String[] everyone = clicksOf(IntStream.range(0, 100));
         TestDriver.of(jobOf(store, once), START).send(everyone);
@@ -156,7 +199,10 @@ class ShardedLimitsTest {
                 jobOf(store, once, Limit.of("spam", 5, DAY, "user").banning("user", DAY)), START);
 
         assertThat(words(driver.send(everyone))).containsOnly("once");
-        assertThat(driver.results().bottlenecks()).singleElement().asString().contains("limit once and limit spam");
+        assertThat(driver.results().singleTaskWarnings())
+                .singleElement()
+                .asString()
+                .contains("limit once and limit spam");
     }
 
     @Test
@@ -203,7 +249,9 @@ class ShardedLimitsTest {
                 .put("bans:spam", "banned", List.of(START.toEpochMilli(), START.toEpochMilli()));
         IntStream.range(0, 25_000)
                 .forEach(user -> format1.put(
-                        "limit:spam:1706659200", KeyHasher.join(List.of("a", "u" + user)), Values.of(1 + user % 2)));
+                        "limit:spam:1706659200",
+                        KeyHasher.join(List.of("a", "u" + user)),
+                        Values.of(user % 2 == 0 ? 1 : user % 4 == 1 ? 2 : -2)));
         store.apply(format1);
         Job job = jobOf(store, spam);
         assertThat(Explanation.of(job, job.pipeline().headlessLayout(), "2024-01-31,u1,a,,")
@@ -223,6 +271,8 @@ class ShardedLimitsTest {
             assertThat(words(driver.send(clicksOf(IntStream.range(0, 500).map(user -> 49 * user)))))
                     .filteredOn("passes"::equals)
                     .hasSize(250);
+            // Only the keys that had not exceeded the limit before start a ban.
+            assertThat(driver.results().bans(spam)).hasSize(1 + 125);
             assertThat(words(driver.send("2024-01-31,banned,b,,"))).containsExactly("spam");
             assertThat(copy.hashes()).noneMatch(hash -> hash.startsWith("limit:"));
         }
@@ -255,11 +305,11 @@ class ShardedLimitsTest {
         return random.nextInt(5) == 0 ? limit.observing() : limit;
     }
 
-    private static String anyLine(Random random) {
+    private static String anyLine(int spreadMillis, Random random) {
         UnaryOperator<String> anyOf = values -> values.split(" ", -1)[random.nextInt(values.split(" ", -1).length)];
         return String.join(
                 ",",
-                String.valueOf(START.toEpochMilli() - random.nextInt(200_000)),
+                String.valueOf(START.toEpochMilli() - random.nextInt(spreadMillis)),
                 anyOf.apply("ann bob cy di é - "),
                 anyOf.apply("a b c "),
                 anyOf.apply("1 0.25 2e0 "),
@@ -272,12 +322,24 @@ class ShardedLimitsTest {
         final Map<String, Long> observed = new HashMap<>();
 
         private final Map<List<?>, Usage> usages = new HashMap<>();
+        private final Set<List<?>> seen = new HashSet<>();
+        private final Set<List<?>> forgotten = new HashSet<>();
         private final List<Limit> limits;
         private final Sieve sieve;
 
         PlainLimits(Pipeline pipeline) {
             limits = pipeline.limits();
             sieve = new Sieve(new Rules(pipeline, Map.of(), START), pipeline.headlessLayout());
+        }
+
+        /** A ban goes with the last of the windows that it covers. */
+        void forgetAllWindows() {
+            forgotten.addAll(seen);
+            bans.replaceAll((key, spans) -> spans.stream()
+                    .filter(ban -> !Stream.of(ban.from(), ban.until().minusMillis(1))
+                            .allMatch(time -> forgotten.contains(
+                                    List.of(key.get(0), Math.floorDiv(time.getEpochSecond(), 60) * 60))))
+                    .toList());
         }
 
         Fate fateOf(String line) {
@@ -293,11 +355,14 @@ class ShardedLimitsTest {
             for (int i = 0; i < limits.size(); i++) {
                 LimitKey key = click.keys().get(i);
                 OptionalLong other = limits.get(i).neighbourOf(key.window(), click.time());
+                seen.add(key.isComplete() ? List.of(i, key.window()) : List.of());
                 before.add(new LimitState(
                         usages.getOrDefault(List.of(i, key), limits.get(i).noUsage()),
                         (Usage.Times) usages.getOrDefault(
                                 List.of(i, new LimitKey(other.orElse(0), key.values())), Usage.Times.NONE),
-                        false,
+                        key.isComplete()
+                                && (forgotten.contains(List.of(i, key.window()))
+                                        || forgotten.contains(List.of(i, other.orElse(0)))),
                         bans.getOrDefault(banKey.apply(i), List.of())));
             }
             return Limits.decide(limits, before, click).apply((after, decision) -> {

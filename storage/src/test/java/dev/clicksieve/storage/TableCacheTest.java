@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -114,5 +115,19 @@ class TableCacheTest {
                 .hasMessageContainingAll("disk", "make room", "java.io.tmpdir");
         Files.createDirectory(folder.resolve("disk"));
         assertThat(valuesIn(tables, log)).containsExactly("a", "");
+    }
+
+    @Test
+    void aFullDiskTakesThePagesOfIdleTables() throws IOException {
+        Path disk = Files.createDirectory(folder.resolve("disk"));
+        TableCache tables = new TableCache(new PagePool(disk));
+        ChangeLog log = append(1, "a");
+        LongFunction<byte[]> readUnder = seed -> tables.read(seed, log, store, table -> table.get(1, 1));
+        // Each of these tables takes one page, so together they fill the first file.
+        assertThat(LongStream.range(0, 1 << PagePool.BITS).mapToObj(readUnder)).allMatch(value -> value.length == 1);
+        Files.delete(disk);
+
+        assertThatThrownBy(() -> readUnder.apply(-1)).isInstanceOf(Outage.class);
+        assertThat(readUnder.apply(-1)).isEqualTo(Values.of("a"));
     }
 }

@@ -30,12 +30,16 @@ final class ShardPlacement implements AutoCloseable {
     private @Nullable JavaRDD<Integer> anchors;
     private long spreadAt;
 
-    ShardPlacement(JavaSparkContext spark, Store.Provider store) {
+    ShardPlacement(JavaSparkContext spark, boolean isOnTheDriver) {
         this.spark = spark;
-        this.isOnTheDriver = spark.isLocal() || !store.isShared();
+        this.isOnTheDriver = isOnTheDriver;
     }
 
     /** In local mode the driver is the only executor, so a shuffle would gain nothing. */
+    static ShardPlacement of(JavaSparkContext spark, Store.Provider store) {
+        return new ShardPlacement(spark, spark.isLocal() || !store.isShared());
+    }
+
     boolean isOnTheDriver() {
         return isOnTheDriver;
     }

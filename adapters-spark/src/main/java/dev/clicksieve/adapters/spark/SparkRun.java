@@ -30,7 +30,7 @@ public final class SparkRun implements AutoCloseable {
     private final ShardPlacement placement;
 
     private SparkRun(JavaSparkContext spark, Job job, BatchLoop<DistributedReference> loop, Duration interval) {
-        this.placement = new ShardPlacement(spark, job.store());
+        this.placement = ShardPlacement.of(spark, job.store());
         this.loop = loop;
 
         this.streaming = new JavaStreamingContext(spark, Durations.milliseconds(interval.toMillis()));

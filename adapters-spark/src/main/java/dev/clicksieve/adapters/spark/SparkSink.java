@@ -193,7 +193,7 @@ public final class SparkSink implements Serializable, AutoCloseable {
     }
 
     private synchronized ShardPlacement placementOn(JavaSparkContext spark) {
-        placement = placement != null ? placement : new ShardPlacement(spark, spec.store());
+        placement = placement != null ? placement : ShardPlacement.of(spark, spec.store());
         return placement;
     }
 

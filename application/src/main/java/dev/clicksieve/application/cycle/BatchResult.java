@@ -13,13 +13,13 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** What some parts of a batch have come to. Results merge in any order. */
-public record BatchResult(Packed<Tally> tally, SortedMap<Integer, OfPart> parts) implements Serializable {
+public record BatchResult(Packed tally, SortedMap<Integer, OfPart> parts) implements Serializable {
     /** What is kept for each part separately, so that it can be put into log order. */
     record OfPart(
             List<Evaluator.SliceReport> slices, List<String> printed, String receipt, Map<String, Evidence> evidence)
             implements Serializable {}
 
-    static BatchResult of(int number, Packed<Tally> tally, OfPart part) {
+    static BatchResult of(int number, Packed tally, OfPart part) {
         return new BatchResult(tally, new TreeMap<>(Map.of(number, part)));
     }
 
@@ -31,8 +31,7 @@ public record BatchResult(Packed<Tally> tally, SortedMap<Integer, OfPart> parts)
             return new BatchResult(tally.isComplete() ? other.tally : tally, both);
         }
         Tally merged = Tally.merge(List.of(tally.unpack(), other.tally.unpack()));
-        return new BatchResult(
-                new Packed.AsIs<>(merged, CommitSize.total(CommitSize.byCount(merged)) <= maxCells), both);
+        return new BatchResult(new Packed.AsIs(merged, CommitSize.total(CommitSize.byCount(merged)) <= maxCells), both);
     }
 
     List<String> receipts() {

@@ -49,10 +49,7 @@ public record PartProcessor(
         ClickRouter router = new ClickRouter(pipeline, sharding, number, maxCells);
         List<Verifier> verifiers = newVerifiers();
         Optional<Evaluator.ParsedClicks> kept = part.screen(
-                new Rules(pipeline, references, planned),
-                maxCells,
-                router,
-                Optional.of(verifiers).filter(unused -> output == null && !prints));
+                new Rules(pipeline, references, planned), maxCells, router, output == null && !prints, verifiers);
         return new ScreenedPart(
                 router.summary(kept.map(Evaluator.ParsedClicks::bytes).orElse(0L)),
                 router.inputs(),

@@ -53,9 +53,12 @@ final class RunningBatch {
             LimitCoordinator limits = new LimitCoordinator(job.pipeline(), screened.summaries());
             requireRoomFor(limits);
             requireComplete(screened.summaries().stream().allMatch(PartSummary::isComplete));
-            limitChanges = limits.decide(
-                    committer.limitSnapshot(limits.touched()), shards -> screened.judge(shards, committer::warn));
+            Optional<LimitChanges> changes = limits.decide(
+                    committer.limitSnapshot(limits.touched()),
+                    processor.maxCells(),
+                    shards -> screened.judge(shards, committer::warn));
             requireRoomFor(limits);
+            limitChanges = changes.orElseThrow(BatchTooLarge::new);
             return screened.results(limits.decisions());
         }
     }

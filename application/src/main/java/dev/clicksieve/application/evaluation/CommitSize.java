@@ -26,6 +26,9 @@ public final class CommitSize {
     /** Clicks that wait for the limits may take this much memory for each cell, which is 128 MB in a batch. */
     private static final int WAITING_BYTES_PER_CELL = 512;
 
+    /** The times of a sliding limit take ten times their stored size in the heap, so a shard may read only 4 MB in a batch. */
+    private static final int LOADED_BYTES_PER_CELL = 16;
+
     /** Each shard of a window that is touched has its header read and written, and gets a block. */
     private static final int CELLS_PER_SHARD = 3;
 
@@ -48,11 +51,16 @@ public final class CommitSize {
                         count -> "count " + count.getKey(), count -> count.getValue() / BYTES_PER_CELL));
     }
 
-    /** The cells of some limits: either the memory of the clicks that wait for them or what they write, whichever is more. */
-    public static long ofLimits(long waitingBytes, long shards, long logBytes, long bansAndEvents) {
+    /** The cells of one group of limits, by whichever is most: the memory of the waiting clicks, what its largest shard reads, or what it writes. */
+    public static long ofLimits(long waitingBytes, long loadedBytes, long shards, long logBytes, long bansAndEvents) {
         return Math.max(
-                ofWaitingClicks(waitingBytes),
+                Math.max(ofWaitingClicks(waitingBytes), loadedBytes / LOADED_BYTES_PER_CELL),
                 shards * CELLS_PER_SHARD + logBytes / LOG_BYTES_PER_CELL + bansAndEvents);
+    }
+
+    /** The most bytes of stored values that one shard may read. */
+    public static long mostLoadedBytes(long maxCells) {
+        return Math.min(maxCells, Long.MAX_VALUE / LOADED_BYTES_PER_CELL) * LOADED_BYTES_PER_CELL;
     }
 
     public static long ofWaitingClicks(long bytes) {

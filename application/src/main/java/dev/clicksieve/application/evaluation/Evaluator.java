@@ -7,7 +7,6 @@ import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.Decision;
 import dev.clicksieve.domain.sieve.Rules;
 import dev.clicksieve.domain.sieve.Sieve;
-import dev.clicksieve.domain.sieve.Tally;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -25,9 +24,10 @@ public interface Evaluator {
      * Gives the clicks that reach the limits to the router, in log order. The evaluator may keep the clicks as it has parsed them, so that the part need not be read again.
      *
      * @param maxCells of the counts; nothing is kept of a part whose blocked lines have more
-     * @param verifiers are given the lines before the limits if the clicks are kept; without them, nothing is kept
+     * @param verifiers are given the lines before the limits, if the clicks are kept
      */
-    Optional<ParsedClicks> screen(Rules rules, long maxCells, ClickRouter router, Optional<List<Verifier>> verifiers);
+    Optional<ParsedClicks> screen(
+            Rules rules, long maxCells, ClickRouter router, boolean mayKeepClicks, List<Verifier> verifiers);
 
     /**
      * Takes every line through the whole chain.
@@ -63,7 +63,7 @@ public interface Evaluator {
     }
 
     /** The tally of a part, and one report for each of its slices. */
-    record Evaluation(Packed<Tally> tally, List<SliceReport> slices) {}
+    record Evaluation(Packed tally, List<SliceReport> slices) {}
 
     /**
      * What was read of one slice.

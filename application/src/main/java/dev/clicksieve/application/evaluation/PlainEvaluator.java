@@ -83,7 +83,7 @@ public final class PlainEvaluator<T> implements Evaluator {
 
     @Override
     public Optional<ParsedClicks> screen(
-            Rules rules, long maxCells, ClickRouter router, Optional<List<Verifier>> verifiers) {
+            Rules rules, long maxCells, ClickRouter router, boolean mayKeepClicks, List<Verifier> verifiers) {
         try (BulkLookups lookups = new BulkLookups(withDefaults.apply(rules))) {
             for (Input<T> input : inputs) {
                 screenInChunks(
@@ -127,7 +127,7 @@ public final class PlainEvaluator<T> implements Evaluator {
                 reports.add(new SliceReport(lines, rejects));
             }
         }
-        return new Evaluation(new Packed.AsIs<>(tally.build(), true), reports);
+        return new Evaluation(new Packed.AsIs(tally.build(), true), reports);
     }
 
     /** Fetches the rows that the verifier will read beforehand, because it must see each line only once. */

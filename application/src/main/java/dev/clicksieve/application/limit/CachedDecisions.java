@@ -16,7 +16,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers what {@link Limits#decide} makes of each usage, for a group whose one limit counts clicks in windows up to a fixed maximum. Nothing else about a click matters there, as long as it is not too late and no ban is on its value or starts.
+ * Remembers what {@link Limits#decide} makes of each usage, for a group whose one limit counts clicks in windows up to a fixed maximum. Nothing else about a click matters there, unless it is too late, its value is banned, or it starts a ban.
  */
 final class CachedDecisions {
     private static final int MOST_PASSED = 4096;
@@ -25,11 +25,8 @@ final class CachedDecisions {
     private final LimitRequest request;
     private final Transition[] byUsage = new Transition[2 * MOST_PASSED];
 
-    /**
-     * @param decision is about the limits of the pipeline
-     * @param holdsForAnyClick is false if a ban starts
-     */
-    record Transition(Usage after, boolean changesUsage, Decision decision, boolean holdsForAnyClick) {}
+    /** The decision is about the limits of the pipeline. */
+    record Transition(Usage after, boolean changesUsage, Decision decision, boolean startsBan) {}
 
     private CachedDecisions(LimitGroup group, Demand demand) {
         this.group = group;
@@ -59,8 +56,8 @@ final class CachedDecisions {
                             after.get(0).usage(),
                             !after.get(0).usage().equals(before),
                             group.inPipeline(decision),
-                            after.get(0).bans().isEmpty()));
+                            !after.get(0).bans().isEmpty()));
         }
-        return byUsage[index].holdsForAnyClick ? byUsage[index] : null;
+        return byUsage[index].startsBan ? null : byUsage[index];
     }
 }

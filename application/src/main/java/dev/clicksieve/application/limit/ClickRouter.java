@@ -57,7 +57,7 @@ public final class ClickRouter {
         ByteBuffer withRoom(int shard, int more) {
             ByteBuffer out = byShard[shard];
             if (out.remaining() < more) {
-                byShard[shard] = ByteBuffer.allocate(Math.multiplyExact(2, out.position() + more))
+                byShard[shard] = ByteBuffer.allocate(Math.toIntExact((out.position() + more) * 3L / 2))
                         .put(out.flip());
             }
             return byShard[shard];
@@ -113,12 +113,12 @@ public final class ClickRouter {
         return CommitSize.ofWaitingClicks(bytes + clicks) <= maxCells;
     }
 
-    /** The inputs of each group, in the order of {@link LimitGroup#of}. */
+    /** The inputs of each group, in the order of {@link LimitGroup#of}. A part that is too large has none. */
     public List<List<ShardInput>> inputs() {
-        return Arrays.stream(groups).map(GroupOutput::inputs).toList();
+        return hasRoom() ? Arrays.stream(groups).map(GroupOutput::inputs).toList() : List.of();
     }
 
-    /** Sums the part up. The kept bytes are the memory that it holds besides, until its limits are decided. */
+    /** Describes the part. The kept bytes are the size of the parsed clicks that it keeps for its second half. */
     public PartSummary summary(long keptBytes) {
         return new PartSummary(
                 clicks,

@@ -16,24 +16,24 @@ final class KeysByClick<V> {
     private static final int NO_KEY = -1;
     private static final int FORGOTTEN = -2;
 
-    private final Map<Place, KeyStates<V>> byPlace;
+    private final Map<WindowShard, KeyStates<V>> byPlace;
     private final Set<Long> forgotten;
     private final V absent;
     private final List<KeyStates<V>> places = new ArrayList<>();
-    private final Map<Place, Integer> placeNumbers = new HashMap<>();
+    private final Map<WindowShard, Integer> placeNumbers = new HashMap<>();
 
     /** For each click, the number of its place and then of its key there. */
     private int[] numbers = new int[16];
 
     private int size;
-    private Place lastPlace = new Place(0, ShardInput.MISSING);
+    private WindowShard lastPlace = new WindowShard(0, ShardInput.MISSING);
     private int lastPlaceNumber;
 
     /** One shard of one window. */
-    record Place(long window, int shard) {}
+    record WindowShard(long window, int shard) {}
 
     /** @param byPlace is filled with the states, and may be shared with another object of this class */
-    KeysByClick(Map<Place, KeyStates<V>> byPlace, Set<Long> forgotten, V absent) {
+    KeysByClick(Map<WindowShard, KeyStates<V>> byPlace, Set<Long> forgotten, V absent) {
         this.byPlace = byPlace;
         this.forgotten = forgotten;
         this.absent = absent;
@@ -68,7 +68,7 @@ final class KeysByClick<V> {
 
     private int numberOf(long window, int shard) {
         if (window != lastPlace.window || shard != lastPlace.shard) {
-            lastPlace = new Place(window, shard);
+            lastPlace = new WindowShard(window, shard);
             lastPlaceNumber = forgotten.contains(window)
                     ? FORGOTTEN
                     : placeNumbers.computeIfAbsent(lastPlace, place -> {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -49,11 +50,12 @@ public final class LimitCoordinator {
     }
 
     /**
-     * Decides about all clicks, and returns what that changes.
+     * Decides about all clicks, and returns what that changes. It returns nothing if the batch is too large for a shard.
      *
      * @param judge runs a processor on all the shards of its group
      */
-    public LimitChanges decide(LimitSnapshot snapshot, Function<ShardProcessor, List<ShardResult>> judge) {
+    public Optional<LimitChanges> decide(
+            LimitSnapshot snapshot, long maxCells, Function<ShardProcessor, List<ShardResult>> judge) {
         List<LimitGroup> groups = LimitGroup.of(pipeline.limits());
         for (int number = 0; number < groups.size(); number++) {
             List<ShardResult> results = judge.apply(new ShardProcessor(
@@ -61,7 +63,8 @@ public final class LimitCoordinator {
                     number,
                     snapshot,
                     decisions.stream().map(LimitDecisions::stopped).toList(),
-                    parts.stream().map(PartSummary::digest).toList()));
+                    parts.stream().map(PartSummary::digest).toList(),
+                    maxCells));
             for (ShardResult result : results) {
                 result.copyDecisionsTo(decisions);
                 appends.addAll(result.appends);
@@ -69,7 +72,14 @@ public final class LimitCoordinator {
                 events.putAll(result.events);
             }
             noteSize(groups.get(number), results);
+            if (!results.stream().allMatch(result -> result.isComplete)) {
+                return Optional.empty();
+            }
         }
+        return Optional.of(changes(snapshot));
+    }
+
+    private LimitChanges changes(LimitSnapshot snapshot) {
         return new LimitChanges(
                 pipeline.limits().stream()
                         .collect(Collectors.toMap(
@@ -97,7 +107,7 @@ public final class LimitCoordinator {
         return cellsByName;
     }
 
-    /** The memory of the parts is shared out among the limits. */
+    /** Records a group's size in cells. Each limit is charged an equal share of the waiting clicks. */
     private void noteSize(LimitGroup group, List<ShardResult> results) {
         cellsByName.put(
                 group.limits().stream().map(limit -> "limit " + limit.name()).collect(Collectors.joining(" and ")),
@@ -105,6 +115,10 @@ public final class LimitCoordinator {
                         parts.stream().mapToLong(PartSummary::bytes).sum()
                                 * group.limits().size()
                                 / pipeline.limits().size(),
+                        results.stream()
+                                .mapToLong(result -> result.loadedBytes)
+                                .max()
+                                .orElse(0),
                         group.limits().stream()
                                 .mapToLong(limit -> touchedBy(limit).size())
                                 .sum(),

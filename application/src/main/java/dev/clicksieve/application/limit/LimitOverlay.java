@@ -22,8 +22,8 @@ final class LimitOverlay {
     private final Limit limit;
     private final boolean hasBans;
     private final WindowCache windows;
-    private final Map<KeysByClick.Place, KeyStates<Usage>> usagesByPlace = new HashMap<>();
-    private final Map<KeysByClick.Place, KeyStates<List<BanSpan>>> bansByPlace = new HashMap<>();
+    private final Map<KeysByClick.WindowShard, KeyStates<Usage>> usagesByPlace = new HashMap<>();
+    private final Map<KeysByClick.WindowShard, KeyStates<List<BanSpan>>> bansByPlace = new HashMap<>();
     private final KeysByClick<Usage> neighbours;
     private final KeysByClick<List<BanSpan>> bans = new KeysByClick<>(bansByPlace, Set.of(), List.of());
 
@@ -51,12 +51,17 @@ final class LimitOverlay {
         }
     }
 
-    /** Reads the state of all the keys that have been added. */
-    void load(LimitSnapshot.Session session) {
-        usagesByPlace.forEach((place, keys) ->
-                session.usages(limit, place.window(), place.shard()).load(keys));
-        bansByPlace.forEach(
-                (place, values) -> session.bans(limit, place.shard()).load(values));
+    /** Reads the state of all the keys that have been added, and returns its bytes. It may stop early once they are more than the most. */
+    long load(LimitSnapshot.Session session, long mostBytes) {
+        long bytes = 0;
+        for (Map.Entry<KeysByClick.WindowShard, KeyStates<Usage>> keys : usagesByPlace.entrySet()) {
+            bytes += session.usages(limit, keys.getKey().window(), keys.getKey().shard())
+                    .load(keys.getValue(), mostBytes - bytes);
+        }
+        for (Map.Entry<KeysByClick.WindowShard, KeyStates<List<BanSpan>>> values : bansByPlace.entrySet()) {
+            bytes += session.bans(limit, values.getKey().shard()).load(values.getValue(), mostBytes - bytes);
+        }
+        return bytes;
     }
 
     LimitState stateOf(int click) {

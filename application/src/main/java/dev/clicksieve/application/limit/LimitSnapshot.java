@@ -34,8 +34,10 @@ public interface LimitSnapshot extends Serializable {
 
     /** One shard of a window, or of a limit's bans. Neither method changes what any other task sees, so a task may be run any number of times. */
     interface Shard<V> {
-        /** Calls {@link KeyStates#load} for each of these keys that has a stored value. */
-        void load(KeyStates<V> keys);
+        /**
+         * Calls {@link KeyStates#load} for each of these keys that has a stored value, and returns the bytes of those values. It may stop early once they are more than the most.
+         */
+        long load(KeyStates<V> keys, long mostBytes);
 
         /** What the commit must write for the keys that have changed, of which there is at least one. */
         Append changesOf(KeyStates<V> keys);

@@ -1,5 +1,6 @@
 package dev.clicksieve.application.limit;
 
+import dev.clicksieve.application.evaluation.CommitSize;
 import dev.clicksieve.domain.limit.Decision;
 import dev.clicksieve.domain.limit.Demand;
 import dev.clicksieve.domain.limit.Limit;
@@ -31,7 +32,7 @@ final class ShardEvaluator {
     private final LimitOverlay[] overlays;
 
     /** The indexes of the pipeline's limits for which a click of this batch may be too late. */
-    private final int[] forgetful;
+    private final int[] limitsThatHaveForgotten;
 
     private final @Nullable CachedDecisions cached;
     private final ShardResult result = new ShardResult();
@@ -46,7 +47,7 @@ final class ShardEvaluator {
         overlays = group.limits().stream()
                 .map(limit -> new LimitOverlay(limit, pipeline.zone(), forgottenBy(limit)))
                 .toArray(LimitOverlay[]::new);
-        forgetful = IntStream.range(0, pipeline.limits().size())
+        limitsThatHaveForgotten = IntStream.range(0, pipeline.limits().size())
                 .filter(i -> !pipeline.limits().get(i).observes()
                         && !forgottenBy(pipeline.limits().get(i)).isEmpty())
                 .toArray();
@@ -54,7 +55,14 @@ final class ShardEvaluator {
 
     ShardResult judge(LimitSnapshot.Session session) {
         inputs.forEach(this::addKeys);
-        Arrays.stream(overlays).forEach(overlay -> overlay.load(session));
+        long mostBytes = CommitSize.mostLoadedBytes(processor.maxCells());
+        for (LimitOverlay overlay : overlays) {
+            result.loadedBytes += overlay.load(session, mostBytes - result.loadedBytes);
+        }
+        if (result.loadedBytes > mostBytes) {
+            result.isComplete = false;
+            return result;
+        }
         int decided = 0;
         for (ShardInput input : inputs) {
             decided = decideAll(input, decided);
@@ -118,7 +126,7 @@ final class ShardEvaluator {
                 boolean isBlockedHere = decision.kind() == Decision.Kind.OVER_LIMIT && decision.limit() == i;
                 if (state.bans() != before.get(i).bans()
                         || (isBlockedHere && group.limits().get(i).hasEvents())) {
-                    noteExcess(part, click, i, state);
+                    recordBanAndEvent(part, click, i, state);
                 }
             }
         }
@@ -126,7 +134,7 @@ final class ShardEvaluator {
     }
 
     /** Notes the ban and the event of a click that has just exceeded a limit. */
-    private void noteExcess(int part, ShardInputReader click, int index, LimitState after) {
+    private void recordBanAndEvent(int part, ShardInputReader click, int index, LimitState after) {
         Limit limit = group.limits().get(index);
         LimitKey key = new LimitKey(overlays[index].windowOf(click.millis), click.keys[index].values());
         limit.banValueOf(key)
@@ -146,7 +154,7 @@ final class ShardEvaluator {
     }
 
     private boolean isTooLate(ShardInputReader click) {
-        for (int index : forgetful) {
+        for (int index : limitsThatHaveForgotten) {
             Instant time = Instant.ofEpochMilli(click.millis);
             Limit limit = pipeline.limits().get(index);
             long window = limit.windows(pipeline.zone()).startOf(time.getEpochSecond());

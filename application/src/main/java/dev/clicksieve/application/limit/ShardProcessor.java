@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
  * @param digests of each part's {@link PartSummary}
  */
 public record ShardProcessor(
-        Pipeline pipeline, int number, LimitSnapshot snapshot, List<BitSet> stopped, List<Long> digests)
+        Pipeline pipeline, int number, LimitSnapshot snapshot, List<BitSet> stopped, List<Long> digests, long maxCells)
         implements Serializable {
     /** Judges some shards one after another. It needs the inputs of all parts for each of them, in any order. */
     public List<ShardResult> judge(List<ShardInput> inputs) {

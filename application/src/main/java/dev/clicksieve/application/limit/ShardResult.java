@@ -20,6 +20,12 @@ public final class ShardResult implements Serializable {
     /** By the click's place in log order. */
     final Map<Long, LimitEvent> events = new HashMap<>();
 
+    /** The size of the stored values that the shard has read. */
+    long loadedBytes;
+
+    /** It is false if the shard has decided nothing, because those values were too large. */
+    boolean isComplete = true;
+
     /** The clicks that were stopped or observed. */
     private byte[] decisions = new byte[0];
 

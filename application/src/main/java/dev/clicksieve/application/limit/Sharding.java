@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitGroup;
 import java.io.Serializable;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -24,13 +26,16 @@ public record Sharding(long seed, int shards, Map<String, Integer> fields) imple
 
     public static final int WHOLE_KEY = -1;
 
-    /** Gives a shard field to each limit that has none yet. It is a field that the limit's group shares, if that needs one. */
+    /** Gives a shard field to each limit that has none yet. If its group needs a shared field, that is the one which most of the group has already. */
     public Sharding covering(List<Limit> limits) {
         Map<String, Integer> all = new HashMap<>(fields);
         for (LimitGroup group : LimitGroup.of(limits)) {
             Optional<String> shared = group.limits().get(0).by().stream()
                     .filter(field -> !group.hasIndependentKeys() && group.isSeparableBy(field))
-                    .findFirst();
+                    .max(Comparator.comparingLong(field -> group.limits().stream()
+                            .filter(limit -> Objects.equals(
+                                    fields.get(limit.name()), limit.by().indexOf(field)))
+                            .count()));
             group.limits()
                     .forEach(limit -> all.putIfAbsent(
                             limit.name(),
@@ -55,7 +60,7 @@ public record Sharding(long seed, int shards, Map<String, Integer> fields) imple
     }
 
     /** One sentence for each group that cannot be spread over executors, with the reason. */
-    public List<String> bottlenecks(List<Limit> limits) {
+    public List<String> singleTaskWarnings(List<Limit> limits) {
         Sharding fresh = new Sharding(seed, shards, Map.of()).covering(limits);
         return LimitGroup.of(limits).stream()
                 .filter(group -> !isParallel(group))
@@ -65,8 +70,8 @@ public record Sharding(long seed, int shards, Map<String, Integer> fields) imple
                                         .map(limit -> "limit " + limit.name())
                                         .collect(Collectors.joining(" and "))
                                 + (fresh.isParallel(group)
-                                        ? ", as the stored keys were spread before a ban or budget was added; new names would spread them again, with fresh allowances"
-                                        : ", as no field is in all of their keys and bans; more executors will not make them faster"))
+                                        ? ", because a ban or budget was added after their keys were sharded; new names would shard them again, with fresh allowances"
+                                        : ", because no field is in all of their keys and bans; more executors will not make them faster"))
                 .toList();
     }
 

@@ -19,7 +19,7 @@ public record TouchedShards(Map<Long, Long> byWindow, long ofBans) implements Se
                 byWindow, all.stream().mapToLong(TouchedShards::ofBans).reduce(0, (a, b) -> a | b));
     }
 
-    /** How many shards of windows there are. */
+    /** The number of pairs of a window and a shard. */
     long size() {
         return byWindow.values().stream().mapToLong(Long::bitCount).sum();
     }

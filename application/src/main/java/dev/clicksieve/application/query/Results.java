@@ -155,7 +155,7 @@ public final class Results implements AutoCloseable {
     }
 
     /** One sentence for each group of limits that a single task must judge, however many executors there are. */
-    public List<String> bottlenecks() {
-        return state.sharding().bottlenecks(job.pipeline().limits());
+    public List<String> singleTaskWarnings() {
+        return state.sharding().singleTaskWarnings(job.pipeline().limits());
     }
 }

@@ -3,6 +3,7 @@ package dev.clicksieve.application.limit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.clicksieve.domain.limit.Limit;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,7 @@ class ShardingTest {
     void limitsUpToABanAreSpreadByTheFieldThatTheyShare() {
         Sharding sharding = NEW.covering(List.of(REPEATS, SPAM));
 
-        assertThat(sharding.bottlenecks(List.of(REPEATS, SPAM))).isEmpty();
+        assertThat(sharding.singleTaskWarnings(List.of(REPEATS, SPAM))).isEmpty();
         assertThat(Stream.of("ann", "bob", "cy", "di"))
                 .allMatch(user -> hashOf(sharding, REPEATS, "7", user).shard()
                         == hashOf(sharding, SPAM, user, "x").shard());
@@ -34,10 +35,10 @@ class ShardingTest {
     void limitsThatShareNoFieldAreJudgedByOneTask() {
         List<Limit> limits = List.of(Limit.of("ads", 1, DAY, "ad"), SPAM, Limit.of("sites", 1, DAY, "site"));
 
-        assertThat(NEW.covering(limits).bottlenecks(limits))
+        assertThat(NEW.covering(limits).singleTaskWarnings(limits))
                 .singleElement()
                 .asString()
-                .startsWith("one task judges all the clicks of limit ads and limit spam, as no field is in all");
+                .startsWith("one task judges all the clicks of limit ads and limit spam, because no field is in all");
     }
 
     @Test
@@ -46,15 +47,26 @@ class ShardingTest {
         Sharding after = before.covering(List.of(REPEATS, SPAM));
 
         assertThat(hashOf(after, REPEATS, "7", "ann")).isEqualTo(hashOf(before, REPEATS, "7", "ann"));
-        assertThat(after.bottlenecks(List.of(REPEATS, SPAM)))
+        assertThat(after.singleTaskWarnings(List.of(REPEATS, SPAM)))
                 .singleElement()
                 .asString()
-                .contains("before a ban or budget was added");
+                .contains("added after their keys were sharded");
     }
 
     @Test
     void theHashOfAKeyIsPartOfTheStoredFormat() {
         assertThat(hashOf(NEW.covering(List.of(REPEATS)), REPEATS, "7", "ann"))
                 .isEqualTo(new HashedKey(6, -4109141430273288848L, 3671893820729486363L));
+    }
+
+    @Test
+    void aNewLimitTakesTheShardFieldThatItsGroupHas() {
+        Limit first = Limit.budget("first", "price", BigDecimal.ONE, DAY, "campaign", "owner");
+        Limit second = Limit.budget("second", "price", BigDecimal.ONE, DAY, "campaign", "owner");
+        List<Limit> all =
+                List.of(Limit.budget("new", "price", BigDecimal.ONE, DAY, "owner", "campaign"), first, second);
+
+        assertThat(NEW.covering(List.of(first, second)).covering(all).singleTaskWarnings(all))
+                .isEmpty();
     }
 }

@@ -1,6 +1,5 @@
 package dev.clicksieve.domain.limit;
 
-import java.io.Serializable;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param amount is 1, or for a budget the click's value
  * @param max is null if the click has no limit
  */
-public record Demand(BigDecimal amount, @Nullable BigDecimal max) implements Serializable {
+public record Demand(BigDecimal amount, @Nullable BigDecimal max) {
     /** Whether the click fits beside what has passed already. */
     boolean fitsBeside(BigDecimal used) {
         return max == null || used.add(amount).compareTo(max) <= 0;

@@ -1,6 +1,5 @@
 package dev.clicksieve.domain.limit;
 
-import java.io.Serializable;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -11,7 +10,7 @@ import java.util.stream.IntStream;
  *
  * @param indexes of the limits, in their pipeline
  */
-public record LimitGroup(List<Limit> limits, List<Integer> indexes) implements Serializable {
+public record LimitGroup(List<Limit> limits, List<Integer> indexes) {
     /**
      * Returns the groups in the order in which a click meets them. A ban stops clicks before any limit, so the limits on clicks up to the last one that bans are one group. Each later one is a group of its own. The budgets are one group, because a click is charged to all or none.
      */

@@ -101,7 +101,7 @@ public final class CheckCommand extends PipelineCommand {
             stored.verify();
             stored.verify(() -> file.source().identity(file.files(), file.state(), file.pipeline()));
             stored.differencesFromRunningJob().forEach(this::tell);
-            stored.bottlenecks().forEach(this::tell);
+            stored.singleTaskWarnings().forEach(this::tell);
         } catch (Outage e) {
             tell(e.getMessage() + ", so the file was not compared with the stored counts");
         }
