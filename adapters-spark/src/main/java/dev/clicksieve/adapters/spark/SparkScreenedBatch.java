@@ -79,12 +79,18 @@ final class SparkScreenedBatch implements BatchExecutor.ScreenedBatch {
         JavaRDD<KryoSafe<ShardInput>> byTask = inputsOf(shards.number())
                 .partitionBy(new HashPartitioner(anchors.getNumPartitions()))
                 .values();
-        return valuesOf(anchors.zipPartitions(byTask, (anchor, ofTask) -> {
-            anchor.forEachRemaining(unused -> {});
-            List<ShardInput> all = new ArrayList<>();
-            ofTask.forEachRemaining(input -> all.add(input.value()));
-            return shards.judge(all).stream().map(KryoSafe::new).iterator();
-        }));
+        try {
+            return valuesOf(anchors.zipPartitions(byTask, (anchor, ofTask) -> {
+                anchor.forEachRemaining(unused -> {});
+                List<ShardInput> all = new ArrayList<>();
+                ofTask.forEachRemaining(input -> all.add(input.value()));
+                return shards.judge(all).stream().map(KryoSafe::new).iterator();
+            }));
+        } finally {
+            // Spark would keep the shuffle's files until the driver's next full collection. This stops at the cached
+            // parts.
+            byTask.rdd().cleanShuffleDependencies(false);
+        }
     }
 
     /** The cached parts come first in the zip, so that Spark prefers the executors that have them. */
