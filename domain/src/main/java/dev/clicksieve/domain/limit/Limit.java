@@ -8,6 +8,7 @@ import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.time.Durations;
+import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.Windows;
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -169,6 +170,17 @@ public record Limit(
     /** The latest click time for which a window that ends here is needed. A sliding limit looks back by its span. */
     public Instant lastUseOf(Instant end) {
         return slides ? end.plus(per) : end;
+    }
+
+    /** The times of the clicks that can directly change what this limit decides about the clicks of a span. */
+    public TimeSpan reachOf(TimeSpan span, ZoneId zone) {
+        TimeSpan withBans = span.widened(banFor, Duration.ZERO);
+        return slides ? withBans.widened(per, per) : windows(zone).around(withBans);
+    }
+
+    /** Whether clicks of the present or a later time may still be judged against the window that starts here. */
+    public boolean isOpen(long window, ZoneId zone, Instant now) {
+        return lastUseOf(Instant.ofEpochSecond(windows(zone).after(window))).isAfter(now);
     }
 
     /** The key and the window that a click counts against. */

@@ -61,4 +61,16 @@ public record Windows(Duration length, ZoneId zone) implements Serializable {
         }
         return next;
     }
+
+    /** The window that starts here. */
+    public TimeSpan startingAt(long start) {
+        return new TimeSpan(start, after(start));
+    }
+
+    /** The shortest span of whole windows that holds this one. */
+    public TimeSpan around(TimeSpan span) {
+        return new TimeSpan(
+                span.hasStart() ? startOf(span.from()) : span.from(),
+                span.hasEnd() ? after(startOf(span.to() - 1)) : span.to());
+    }
 }

@@ -1,0 +1,152 @@
+package dev.clicksieve.domain.recount;
+
+import dev.clicksieve.domain.condition.Only;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.time.Durations;
+import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.Windows;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Which windows a recount replaces, and which lines and tables their numbers depend on.
+ *
+ * @param chosen the names of the counts, or none for every count
+ * @param now when the recount starts
+ */
+public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range, Instant now) {
+    /** Windows such as weeks and months may share a boundary only after years, so the search for one is cut off. */
+    private static final int MOST_WIDENINGS = 100;
+
+    /** Whether the ledger is replaced too. */
+    public boolean isWhole() {
+        return chosen.isEmpty() && range.equals(TimeSpan.ALL);
+    }
+
+    public List<Count> counts() {
+        return pipeline.counts().stream()
+                .filter(count -> chosen.isEmpty() || chosen.contains(count.name()))
+                .toList();
+    }
+
+    public boolean takesEveryCount() {
+        return counts().size() == pipeline.counts().size();
+    }
+
+    /** The part of the range that a count still keeps. It holds {@link Count#ALL_TIME} if the range has no start. */
+    public TimeSpan rangeOf(Count count) {
+        return range.intersection(new TimeSpan(count.oldestKept(pipeline.zone(), now), Long.MAX_VALUE));
+    }
+
+    /** The part of the range in which anything is replaced. */
+    public TimeSpan replacedTimes() {
+        return isWhole() || counts().isEmpty()
+                ? range
+                : counts().stream().map(this::rangeOf).reduce(TimeSpan.NONE, TimeSpan::extendedTo);
+    }
+
+    /**
+     * The times of the lines that the source must still hold. A limit sees only the clicks that earlier limits have passed, so each reaches on from the reach of the later ones. Budgets are judged last.
+     */
+    public TimeSpan neededTimes() {
+        List<Limit> inOrder = pipeline.limits().stream()
+                .sorted(Comparator.comparing(Limit::isBudget))
+                .toList();
+        TimeSpan needed = replacedTimes();
+        for (int i = inOrder.size() - 1; i >= 0 && !needed.isEmpty(); i--) {
+            needed = inOrder.get(i).reachOf(needed, pipeline.zone());
+        }
+        return needed;
+    }
+
+    /** Whether the result depends on the times of the clicks. */
+    public boolean needsTimes() {
+        return !pipeline.limits().isEmpty() || counts().stream().anyMatch(Count::isWindowed);
+    }
+
+    /** The tables whose rows can change the result. */
+    public List<Table> tables() {
+        return Stream.of(
+                        Only.fieldsOf(pipeline.only()),
+                        Stream.of(pipeline.timing().field()),
+                        pipeline.blacklists().stream().flatMap(list -> list.fields().stream()),
+                        pipeline.limits().stream().flatMap(limit -> limit.fields().stream()),
+                        counts().stream().flatMap(count -> count.fields().stream()))
+                .flatMap(fields -> fields)
+                .flatMap(pipeline::tablesBehind)
+                .distinct()
+                .toList();
+    }
+
+    /** Says why the range cannot be used, if it cuts through a window of a count. */
+    public Optional<String> rangeError() {
+        return counts().stream()
+                .filter(count -> count.isWindowed()
+                        ? !windowsOf(count).around(range).equals(range)
+                        : !range.equals(TimeSpan.ALL))
+                .findFirst()
+                .map(
+                        count -> count.isWindowed()
+                                ? "the range cuts through a window of count " + count.name() + ", which has windows of "
+                                        + Durations.format(count.window())
+                                        + "; the nearest range that cuts none is " + optionsFor(nearestRange(List.of()))
+                                        + (counts().size() > 1 ? ", or choose other counts with --count" : "")
+                                : "count " + count.name()
+                                        + " has no windows, so a range would cut through it; leave out --from and --to, or choose other counts with --count");
+    }
+
+    /** The shortest range that holds this one and cuts no window of the counts or of these limits. */
+    public TimeSpan nearestRange(List<Limit> limits) {
+        if (!counts().stream().allMatch(Count::isWindowed)) {
+            return TimeSpan.ALL;
+        }
+        List<Windows> all = Stream.concat(
+                        counts().stream().map(this::windowsOf),
+                        limits.stream().filter(limit -> !limit.slides()).map(limit -> limit.windows(pipeline.zone())))
+                .toList();
+        TimeSpan nearest = range;
+        for (int widenings = 0; widenings < MOST_WIDENINGS; widenings++) {
+            TimeSpan before = nearest;
+            nearest = all.stream().map(windows -> windows.around(before)).reduce(before, TimeSpan::extendedTo);
+            if (nearest.equals(before)) {
+                return nearest;
+            }
+        }
+        return TimeSpan.ALL;
+    }
+
+    /** A range as a user would type it. */
+    public String optionsFor(TimeSpan span) {
+        return span.equals(TimeSpan.ALL)
+                ? "all time, without --from and --to"
+                : Stream.of(
+                                span.startIn(pipeline.zone()).map(time -> "--from " + time),
+                                span.endIn(pipeline.zone()).map(time -> "--to " + time))
+                        .flatMap(Optional::stream)
+                        .collect(Collectors.joining(" "));
+    }
+
+    /** Whether the range touches this window of a limit while it is still open. */
+    public boolean touchesOpen(Limit limit, long window) {
+        return limit.isOpen(window, pipeline.zone(), now)
+                && range.overlaps(limit.windows(pipeline.zone()).startingAt(window));
+    }
+
+    /** Whether a recount of every count replaces this window of a limit. A window that is over must lie wholly in the range. */
+    public boolean replaces(Limit limit, long window) {
+        return touchesOpen(limit, window)
+                || replacedTimes().contains(limit.windows(pipeline.zone()).startingAt(window));
+    }
+
+    private Windows windowsOf(Count count) {
+        return new Windows(count.window(), pipeline.zone());
+    }
+}
