@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -124,6 +125,27 @@ public abstract class StoreContract {
         assertThat(store.hashes()).containsExactly("head");
         assertThat(store.apply(Changes.guardedBy("head", "id", "one").put("a", "x", 1)))
                 .isTrue();
+    }
+
+    @Test
+    void renamesHashesOverOthersOnlyIfEveryGuardHolds() {
+        Store store = open();
+        Assumptions.assumeTrue(store.canSwap(), "this store cannot swap hashes");
+        store.apply(Changes.unguarded()
+                .put("old", "x", 1)
+                .put("old", "y", 1)
+                .put("new", "x", 2)
+                .put("lock", "id", "one"));
+        Function<String, Changes> swap = id -> Changes.guardedBy("head", "id", "")
+                .alsoGuardedBy(new Changes.Guard("lock", "id", id))
+                .put("old", "z", 3)
+                .rename("new", "old");
+
+        assertThat(store.apply(swap.apply("two"))).isFalse();
+        assertThat(store.hashes()).containsExactlyInAnyOrder("old", "new", "lock");
+        assertThat(store.apply(swap.apply("one"))).isTrue();
+        assertThat(store.entries("old")).isEqualTo(Map.of("x", "2", "z", "3"));
+        assertThat(store.has("new")).isFalse();
     }
 
     @Test

@@ -55,6 +55,10 @@ final class RedisCommands {
         awaited.add(hash);
     }
 
+    void rename(String from, String to) {
+        send(Command.RENAME, from, address.prefix + to);
+    }
+
     void sendInPieces(Command command, String hash, List<byte[]> arguments) {
         pieces(arguments).forEach(piece -> send(command, hash, piece));
     }
@@ -112,6 +116,14 @@ final class RedisCommands {
     void requireType(String key, Object reply, String type) {
         if (!Set.of(type, "none").contains(RedisStore.text(reply))) {
             throw wrongType(key, "a " + type);
+        }
+    }
+
+    /** Refuses a key for which TYPE has said that it does not exist. */
+    void requirePresent(String key, Object reply) {
+        if (RedisStore.text(reply).equals("none")) {
+            throw new Refusal(
+                    "the key " + address.prefix + key + " has vanished from " + address + ", so nothing was written");
         }
     }
 

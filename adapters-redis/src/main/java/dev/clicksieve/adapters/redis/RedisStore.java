@@ -118,6 +118,11 @@ final class RedisStore implements Store {
     }
 
     @Override
+    public boolean canSwap() {
+        return true;
+    }
+
+    @Override
     public Optional<Streams> streams() {
         return Optional.of(new RedisStreams(address, link));
     }

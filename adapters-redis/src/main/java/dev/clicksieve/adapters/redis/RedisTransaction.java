@@ -3,6 +3,7 @@ package dev.clicksieve.adapters.redis;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Refusal;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import redis.clients.jedis.Protocol.Command;
 import redis.clients.jedis.exceptions.JedisDataException;
@@ -25,7 +26,8 @@ final class RedisTransaction {
     RedisTransaction(RedisCommands commands, Changes changes) {
         this.commands = commands;
         this.changes = changes;
-        this.written = Stream.concat(changes.puts().keySet().stream(), changes.removals().keySet().stream())
+        this.written = Stream.of(changes.puts(), changes.removals(), changes.renames())
+                .flatMap(byHash -> byHash.keySet().stream())
                 .filter(hash -> !changes.drops().contains(hash))
                 .distinct()
                 .toList();
@@ -43,9 +45,9 @@ final class RedisTransaction {
     }
 
     private boolean watchAndCheck() {
-        changes.guard().ifPresent(guard -> commands.send(Command.WATCH, guard.hash()));
+        changes.guards().forEach(guard -> commands.send(Command.WATCH, guard.hash()));
         written.stream().limit(MOST_WATCHED).forEach(hash -> commands.send(Command.WATCH, hash));
-        changes.guard().ifPresent(guard -> commands.send(Command.HGET, guard.hash(), guard.field()));
+        changes.guards().forEach(guard -> commands.send(Command.HGET, guard.hash(), guard.field()));
         // A stream is not watched, because its consumers change it too.
         List<String> typed = Stream.concat(
                         written.stream(),
@@ -57,16 +59,23 @@ final class RedisTransaction {
         for (int i = 0; i < typed.size(); i++) {
             commands.requireType(typed.get(i), replies.get(types + i), i < written.size() ? "hash" : "stream");
         }
-        return changes.guard()
-                .map(guard -> guard.value()
-                        .equals(replies.get(types - 1) == null ? "" : RedisStore.text(replies.get(types - 1))))
-                .orElse(true);
+        List<String> guarded = replies.subList(types - changes.guards().size(), types).stream()
+                .map(value -> value == null ? "" : RedisStore.text(value))
+                .toList();
+        if (!guarded.equals(changes.guards().stream().map(Changes.Guard::value).toList())) {
+            return false;
+        }
+        IntStream.range(0, written.size())
+                .filter(i -> changes.renames().containsKey(written.get(i)))
+                .forEach(i -> commands.requirePresent(written.get(i), replies.get(types + i)));
+        return true;
     }
 
     private boolean write() {
         // If MULTI itself were refused, writes sent behind it would each take effect alone.
         commands.send(Command.MULTI).replies();
         changes.drops().forEach(hash -> commands.send(Command.UNLINK, hash));
+        changes.renames().forEach(commands::rename);
         changes.removals().forEach((hash, fields) -> commands.sendInPieces(Command.HDEL, hash, fields));
         changes.puts().forEach((hash, pairs) -> commands.sendInPieces(Command.HSET, hash, pairs));
         changes.appends().forEach(this::append);

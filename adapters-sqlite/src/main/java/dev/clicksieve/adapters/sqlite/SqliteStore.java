@@ -103,9 +103,10 @@ final class SqliteStore implements Store {
     @Override
     public boolean apply(Changes changes) {
         return link.write(connection -> {
-            if (changes.guard().isPresent()
-                    && !holds(connection, changes.guard().get())) {
-                return false;
+            for (Changes.Guard guard : changes.guards()) {
+                if (!holds(connection, guard)) {
+                    return false;
+                }
             }
             try (PreparedStatement drop = connection.prepareStatement("DELETE FROM cells WHERE hash = ?")) {
                 for (String hash : changes.drops()) {
@@ -113,10 +114,22 @@ final class SqliteStore implements Store {
                     drop.executeUpdate();
                 }
             }
+            try (PreparedStatement rename = connection.prepareStatement("UPDATE cells SET hash = ? WHERE hash = ?")) {
+                for (Map.Entry<String, String> names : changes.renames().entrySet()) {
+                    rename.setString(1, names.getValue());
+                    rename.setString(2, names.getKey());
+                    rename.executeUpdate();
+                }
+            }
             update(connection, "DELETE FROM cells WHERE hash = ? AND field = ?", 1, changes.removals());
             update(connection, "INSERT OR REPLACE INTO cells VALUES (?, ?, ?)", 2, changes.puts());
             return true;
         });
+    }
+
+    @Override
+    public boolean canSwap() {
+        return true;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.clicksieve.application.memory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
@@ -60,16 +61,22 @@ public final class MemoryStore implements Store, Store.Provider {
     }
 
     @Override
+    public boolean canSwap() {
+        return true;
+    }
+
+    @Override
     public synchronized Set<String> hashes() {
         return Set.copyOf(hashes.keySet());
     }
 
     @Override
     public synchronized boolean apply(Changes changes) {
-        if (!changes.guard().map(this::holds).orElse(true)) {
+        if (!changes.guards().stream().allMatch(this::holds)) {
             return false;
         }
         changes.drops().forEach(hashes::remove);
+        changes.renames().forEach((from, to) -> hashes.put(to, requireNonNull(hashes.remove(from), from)));
         changes.removals()
                 .forEach((hash, fields) -> hashes.computeIfPresent(hash, (unused, entries) -> {
                     fields.forEach(field -> entries.remove(ByteBuffer.wrap(field)));

@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** What one transaction writes. A store drops hashes first, then removes fields, then puts values, and last appends to streams. */
+/** What one transaction writes. A store drops hashes first, then renames hashes, then removes fields, then puts values, and last appends to streams. */
 public final class Changes {
-    private final @Nullable Guard guard;
+    private final List<Guard> guards = new ArrayList<>();
     private final Set<String> drops = new LinkedHashSet<>();
+    private final Map<String, String> renames = new LinkedHashMap<>();
     private final Map<String, List<byte[]>> removals = new LinkedHashMap<>();
     private final Map<String, List<byte[]>> puts = new LinkedHashMap<>();
 
@@ -29,16 +29,26 @@ public final class Changes {
      */
     public record Guard(String hash, String field, String value) {}
 
-    private Changes(@Nullable Guard guard) {
-        this.guard = guard;
-    }
+    private Changes() {}
 
     public static Changes unguarded() {
-        return new Changes(null);
+        return new Changes();
     }
 
     public static Changes guardedBy(String hash, String field, String value) {
-        return new Changes(new Guard(hash, field, value));
+        return new Changes().alsoGuardedBy(new Guard(hash, field, value));
+    }
+
+    /** A second guard is only for a store that {@link Store#canSwap}, and does not go with {@link #evenIfFull}. */
+    public Changes alsoGuardedBy(Guard guard) {
+        guards.add(guard);
+        return this;
+    }
+
+    /** Gives a hash that exists the name of another, which is dropped. It is only for a store that {@link Store#canSwap}, and does not go with {@link #evenIfFull}. */
+    public Changes rename(String from, String to) {
+        renames.put(from, to);
+        return drop(to);
     }
 
     public Changes drop(String hash) {
@@ -83,8 +93,31 @@ public final class Changes {
         return appliesWhenFull;
     }
 
+    /** The first guard, which is the only one unless the store {@link Store#canSwap}. */
     public Optional<Guard> guard() {
-        return Optional.ofNullable(guard);
+        return guards.stream().findFirst();
+    }
+
+    public List<Guard> guards() {
+        return guards;
+    }
+
+    /** The new name of each hash that is renamed. */
+    public Map<String, String> renames() {
+        return renames;
+    }
+
+    /** The same changes, made to the hashes that have these names with a prefix. */
+    public Changes prefixed(String prefix) {
+        Changes moved = new Changes();
+        guards.forEach(guard -> moved.guards.add(new Guard(prefix + guard.hash, guard.field, guard.value)));
+        drops.forEach(hash -> moved.drops.add(prefix + hash));
+        renames.forEach((from, to) -> moved.renames.put(prefix + from, prefix + to));
+        removals.forEach((hash, fields) -> moved.removals.put(prefix + hash, fields));
+        puts.forEach((hash, pairs) -> moved.puts.put(prefix + hash, pairs));
+        appends.forEach(append -> moved.append(prefix + append.stream, append.entry, append.mostKept));
+        moved.appliesWhenFull = appliesWhenFull;
+        return moved;
     }
 
     public Set<String> drops() {

@@ -71,6 +71,11 @@ public interface Store extends AutoCloseable {
      */
     boolean apply(Changes changes);
 
+    /** Whether {@link #apply} carries out {@link Changes#renames} and checks all {@link Changes#guards}. A recount needs that. */
+    default boolean canSwap() {
+        return false;
+    }
+
     /** The store's streams, if it has any. Only a store that has them is given {@link Changes#appends}. */
     default Optional<Streams> streams() {
         return Optional.empty();
