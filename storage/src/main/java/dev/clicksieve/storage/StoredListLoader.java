@@ -81,7 +81,7 @@ final class StoredListLoader<H> implements ReferenceLoader<H> {
         delivered = Optional.of(listVersion);
         mustReload = false;
         Instant changed = listVersion.equals(StoredListVersion.NONE) ? now : listVersion.changed();
-        return Optional.of(new Loaded<>(handles, size(), changed, warnings, List.of()));
+        return Optional.of(new Loaded<>(handles, listVersion.version(), size(), changed, warnings, List.of()));
     }
 
     /** If the store cannot be reached, it may hold a newer list, so no batch goes ahead. */

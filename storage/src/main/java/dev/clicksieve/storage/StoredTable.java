@@ -49,7 +49,7 @@ public final class StoredTable {
         if (storedVersion().filter(old -> old.size() > 0).isPresent()) {
             source.requireNotEmpty();
         }
-        String version = begin();
+        String version = begin(file.digest());
         try {
             long size = 0;
             try (Stream<Entry> entries = source.entries()) {
@@ -76,7 +76,7 @@ public final class StoredTable {
     Optional<LoadStatus> loadStatus() {
         return storedVersion()
                 .map(storedVersion ->
-                        new LoadStatus(table.referenceKey(), storedVersion.size(), storedVersion.changed(), ""));
+                        new LoadStatus(table.referenceKey(), storedVersion.digest(), storedVersion.size(), storedVersion.changed(), ""));
     }
 
     <H> ReferenceLoader<H> loader(Store.Provider provider, Broadcaster<H> broadcaster) {
@@ -99,7 +99,7 @@ public final class StoredTable {
             H handle = broadcaster.broadcast(new StoredRows(provider, hash, storedVersion.columns()));
             delivered.set(storedVersion.version());
             return Optional.of(new ReferenceLoader.Loaded<>(
-                    Map.of(table.referenceKey(), handle),
+                    Map.of(table.referenceKey(), handle), storedVersion.digest(),
                     storedVersion.size(),
                     storedVersion.changed(),
                     List.of(),
@@ -129,10 +129,10 @@ public final class StoredTable {
     }
 
     /** Starts a load. An earlier load that is still going, or was killed, is cancelled and its rows are deleted. */
-    private String begin() {
+    private String begin(String digest) {
         var unused = storedVersion();
         String earlier = Values.read(store, HashNames.loading(table), VERSION);
-        String version = Values.randomId();
+        String version = digest + ReferenceVersion.AFTER_DIGEST + Values.randomId();
         apply(whileLoading(earlier)
                 .drop(HashNames.rows(table, earlier))
                 .put(HashNames.loading(table), VERSION, version)

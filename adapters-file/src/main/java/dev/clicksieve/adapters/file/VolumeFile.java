@@ -1,4 +1,5 @@
 package dev.clicksieve.adapters.file;
+import java.io.OutputStream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +12,8 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.format.LineSink;
 import dev.clicksieve.domain.reference.Origin;
 import io.vavr.control.Try;
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -34,7 +37,9 @@ record VolumeFile(Volume volume, String path, String name) implements ReferenceF
 
     private static final char NO_QUOTE = '\uFDD1';
 
-    /** The decoder puts this non-character in place of bytes that are not in the encoding. */
+    private static final int DIGEST_DIGITS = 12;
+
+/** The decoder puts this non-character in place of bytes that are not in the encoding. */
     private static final String UNDECODABLE = "\uFFFF";
 
     @Override
@@ -59,7 +64,19 @@ record VolumeFile(Volume volume, String path, String name) implements ReferenceF
         }
     }
 
-    @Override
+    /** The beginning of what {@code sha256sum} prints. */
+@Override
+public String digest() {
+    try (InputStream in = volume.open(path).stream(0)) {
+        HashingInputStream hashing = new HashingInputStream(Hashing.sha256(), in);
+        hashing.transferTo(OutputStream.nullOutputStream());
+        return hashing.hash().toString().substring(0, DIGEST_DIGITS);
+    } catch (IOException e) {
+        throw unreadable(e);
+    }
+}
+
+@Override
     public boolean isBeingWritten() {
         return Try.of(() -> volume.stat(path))
                 .getOrElse(Optional.empty())

@@ -158,7 +158,8 @@ class ListAndTableFileTest {
         driver.advance(A_MOMENT);
         assertThat(passing(driver, "1.1.1.1", "3.3.3.3")).containsExactly("1.1.1.1");
         assertThat(driver.results().status().references())
-                .containsExactly(new LoadStatus("list:ips", 1, START, "file is still being written"));
+                .extracting(LoadStatus::key, LoadStatus::size, LoadStatus::changed, LoadStatus::trouble)
+.containsExactly(tuple("list:ips", 1L, START, "file is still being written"));
         assertThat(notices)
                 .map(notice -> notice.split(";", 2)[0])
                 .containsExactly(

@@ -1,4 +1,6 @@
 package dev.clicksieve.application.port;
+import java.util.UUID;
+import java.nio.charset.StandardCharsets;
 
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.table.Rows;
@@ -18,7 +20,12 @@ public interface ReferenceFile extends Serializable {
     /** It is called several times a second, so it must be cheap. */
     Stamp stamp();
 
-    /** Whether some program is known to be writing the file now. It is called only after the stamp has changed. */
+    /** A short text that differs between any two contents of the file, and should be the same for equal contents. */
+default String digest() {
+    return UUID.nameUUIDFromBytes(stamp().toString().getBytes(StandardCharsets.UTF_8)).toString().substring(0, 8);
+}
+
+/** Whether some program is known to be writing the file now. It is called only after the stamp has changed. */
     boolean isBeingWritten();
 
     /** Reads a list file. Each entry's key is one whole line. The caller closes the stream. */

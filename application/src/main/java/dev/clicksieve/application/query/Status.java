@@ -133,7 +133,7 @@ public record Status(
                 .forEach(loadStatus -> byName.put(
                         loadStatus.name(),
                         Json.object(
-                                "size", loadStatus.size(),
+                                "size", loadStatus.size(), "version", Optional.of(loadStatus.version()).filter(version -> !version.isEmpty()),
                                 "changed", loadStatus.changed(),
                                 "age_seconds",
                                         Math.max(

@@ -1,4 +1,7 @@
 package dev.clicksieve.application.reference;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.HexFormat;
 
 import static java.util.Objects.requireNonNull;
 
@@ -93,7 +96,20 @@ public final class CurrentReferences<H> implements AutoCloseable {
         return List.copyOf(loadStatuses.values());
     }
 
-    /** The versions that are stale, and the warnings about those in force. Any thread may ask. */
+    /** The version of each list or table that is in force, by its name. The kind is {@code list} or {@code table}. */
+public Map<String, String> versionsOf(String kind) {
+    return loadStatuses().stream()
+            .filter(loadStatus -> loadStatus.kind().equals(kind))
+            .collect(Collectors.toMap(LoadStatus::name, LoadStatus::version, (one, same) -> one, TreeMap::new));
+}
+
+/** Keeps the versions that are in force now, whatever happens to their files. */
+public CurrentReferences<H> frozen() {
+    loaders.clear();
+    return this;
+}
+
+/** The versions that are stale, and the warnings about those in force. Any thread may ask. */
     public List<String> notices() {
         return loadStatuses().stream()
                 .flatMap(loadStatus -> Stream.concat(
@@ -129,7 +145,7 @@ public final class CurrentReferences<H> implements AutoCloseable {
         loaded.warnings().forEach(job.notices()::tell);
         warnings.put(key, loaded.warnings());
         sampleKeys.put(key, loaded.sampleKeys());
-        LoadStatus loadStatus = new LoadStatus(key, loaded.size(), loaded.changed(), "");
+        LoadStatus loadStatus = new LoadStatus(key, loaded.version(), loaded.size(), loaded.changed(), "");
         if (loadStatuses.put(key, loadStatus) != null) {
             job.notices()
                     .tell(loadStatus.kind() + " " + loadStatus.name() + " has changed; its size is "
@@ -215,16 +231,17 @@ public final class CurrentReferences<H> implements AutoCloseable {
         }
         if (searches) {
             return new ReferenceLoader.Loaded<>(
-                    Map.of(key, broadcaster.broadcast(version.searching())),
-                    0,
+                    Map.of(key, broadcaster.broadcast(version.searching())), "", 0,
                     version.stamp().modified(),
                     List.of(),
                     List.of());
         }
-        List<String> found = new ArrayList<>();
+        // Reading the entries afterwards fails if the file has changed meanwhile.
+String digest = version.file.digest();
+List<String> found = new ArrayList<>();
         Broadcaster.Distributed<H> kept = broadcaster.load(version, found::add);
         return new ReferenceLoader.Loaded<>(
-                Map.of(key, kept.handle()), kept.size(), version.stamp().modified(), found, version.sampleKeys());
+                Map.of(key, kept.handle()), digest, kept.size(), version.stamp().modified(), found, version.sampleKeys());
     }
 
     /** Whether the last version had entries. At a start, the previous run's heartbeat tells. */
@@ -240,7 +257,8 @@ public final class CurrentReferences<H> implements AutoCloseable {
                 ? Optional.empty()
                 : Optional.of(new ReferenceLoader.Loaded<>(
                         Map.of(key, broadcaster.broadcast(content)),
-                        entries.size(),
+entries.isEmpty() ? "" : HexFormat.of().toHexDigits(entries.hashCode()),
+entries.size(),
                         now,
                         found,
                         entries.stream().limit(Evidence.SAMPLES).toList()));

@@ -6,11 +6,12 @@ import java.time.Instant;
  * The version of a list or table that is in force.
  *
  * @param key {@code list:NAME} or {@code table:NAME}
+ * @param version tells its content from that of other versions; empty where that is not known
  * @param size entries or rows; 0 for code of the user's own
  * @param changed when its content was last changed
  * @param trouble why a newer version is not in force, or empty
  */
-public record LoadStatus(String key, long size, Instant changed, String trouble) {
+public record LoadStatus(String key, String version, long size, Instant changed, String trouble) {
     public String kind() {
         return key.substring(0, key.indexOf(':'));
     }
@@ -26,6 +27,6 @@ public record LoadStatus(String key, long size, Instant changed, String trouble)
     }
 
     LoadStatus troubled(String cause) {
-        return new LoadStatus(key, size, changed, cause);
+        return new LoadStatus(key, version, size, changed, cause);
     }
 }

@@ -25,9 +25,10 @@ public interface ReferenceLoader<H> {
      * One version.
      *
      * @param handles by the key under which {@link Rules} holds each
+     * @param version see {@link LoadStatus#version}
      * @param warnings a sentence for each thing in the version that is valid, but is probably not meant
      * @param sampleKeys a few of its keys or entries, for a notice that compares them with the lines' values
      */
     record Loaded<H>(
-            Map<String, H> handles, long size, Instant changed, List<String> warnings, List<String> sampleKeys) {}
+            Map<String, H> handles, String version, long size, Instant changed, List<String> warnings, List<String> sampleKeys) {}
 }
