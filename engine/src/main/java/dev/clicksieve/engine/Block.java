@@ -1,5 +1,6 @@
 package dev.clicksieve.engine;
 
+import dev.clicksieve.application.evaluation.ClickTimes;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.ledger.Rejection;
 import java.time.Instant;
@@ -27,6 +28,8 @@ final class Block {
 
     /** The time of each row, in epoch milliseconds. */
     final long[] times = new long[Lines.CAPACITY];
+
+    final ClickTimes.Builder timesOfSlice = new ClickTimes.Builder();
 
     /** The rows that have been blocked, and the rule that has blocked each row. They are kept only if a count takes them. */
     private final int[] blockedRows = new int[Lines.CAPACITY];

@@ -57,7 +57,7 @@ final class BlockParser implements Layout.Values {
             }
         });
         slice.copyTo(cutter);
-        return new Evaluator.SliceReport(cutter.finish(), block.ledger().takeRejects());
+        return new Evaluator.SliceReport(cutter.finish(), block.ledger().takeRejects(), block.timesOfSlice.take());
     }
 
     @Override

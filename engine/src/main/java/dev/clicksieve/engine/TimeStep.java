@@ -36,6 +36,9 @@ final class TimeStep implements Runnable, Block.Inspection {
     @Override
     public void run() {
         block.reject(this);
+        for (int nth = 0; nth < block.size; nth++) {
+            block.timesOfSlice.add(block.times[block.rows[nth]], block.lines.offset(block.rows[nth]));
+        }
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.state.BatchCommit;
 import dev.clicksieve.application.state.Committer;
+import dev.clicksieve.application.state.LogRange;
 import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.expectation.Evidence;
@@ -24,12 +25,14 @@ import dev.clicksieve.domain.text.SafeText;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +58,10 @@ final class HashCommitter implements Committer {
 
     private boolean isAudited;
     private @Nullable Sharding sharding;
+    private @Nullable HistoryWriter history;
+
+    /** The gaps that no commit has recorded yet. */
+    private final Set<Gap> gaps = EnumSet.noneOf(Gap.class);
 
     HashCommitter(Job job, Optional<SourceIdentity> source, Store store) {
         this.job = job;
@@ -91,12 +98,13 @@ final class HashCommitter implements Committer {
         // This empty commit fences off any earlier commit whose reply never came. It also proves that the head was read
         // from the primary, before any output is withdrawn because of it.
         commitEvenIfFull(commit -> {
-            new MissedLines(commit.store()).writeTo(commit.changes(), pipeline);
+            new MissedLines(commit.store()).define(pipeline, commit.changes());
             StoredDefinitions.writeTo(commit.changes(), pipeline, source);
         });
         sharding =
                 new LimitMigration(store, this::commitEvenIfFull).run(pipeline.limits(), StoredSharding.read(reads()));
         pipeline.counts().forEach(count -> counts.put(count.name(), new StoredCount(count, pipeline.zone(), reads())));
+        history = new HistoryWriter(pipeline, reads());
         Ledger found = StoredLedger.read(reads());
         if (found.read() < ledger.read()) {
             job.notices()
@@ -122,6 +130,11 @@ final class HashCommitter implements Committer {
     @Override
     public void warn(String sentence) {
         warnings.add(sentence);
+    }
+
+    @Override
+    public void noteGap(Gap gap) {
+        gaps.add(gap);
     }
 
     @Override
@@ -190,6 +203,8 @@ final class HashCommitter implements Committer {
                     + batch.tally().ledger());
         }
         PendingCommit commit = begin();
+        addGaps(batch.ranges(), commit);
+        requireNonNull(history).add(batch, commit);
         Map<String, Long> expired = addCounts(batch, commit);
         Ledger added = batch.tally().ledger().plus(Ledger.ofExpired(expired));
         Ledger next = ledger.plus(added);
@@ -207,6 +222,7 @@ final class HashCommitter implements Committer {
         if (apply(commit, head.next(batch.id(), now))) {
             ledger = next;
             evidence = batch.evidence();
+            gaps.clear();
         }
         return isInSync;
     }
@@ -225,11 +241,15 @@ final class HashCommitter implements Committer {
         }
         PendingCommit commit = begin();
         move(marks, commit.changes());
+        addGaps(List.of(), commit);
         if (marks.isEmpty()) {
             commit.changes().evenIfFull();
         }
         if (!commit.changes().isEmpty() || warnings.arePending() || (deletesByTheClock() && clock.isSaveDue())) {
-            return apply(commit, head.next());
+            if (apply(commit, head.next())) {
+                gaps.clear();
+            }
+            return isInSync;
         }
         if (store.canLoseHashes()) {
             audit.step(new Inventory(pipeline, commit.store()));
@@ -241,9 +261,12 @@ final class HashCommitter implements Committer {
     @Override
     public void continueOutputAfter(long number) {
         Output.Commit kept = new Output.Commit(head.output().history(), number, "none");
-        if (!apply(begin(), head.next(kept, Instant.ofEpochMilli(head.outputMillis())))) {
+        PendingCommit commit = begin();
+        addGaps(List.of(), commit);
+        if (!apply(commit, head.next(kept, Instant.ofEpochMilli(head.outputMillis())))) {
             throw new HeadMoved();
         }
+        gaps.clear();
     }
 
     /** Migrates an old store, and checks every hash of it once for each run. */
@@ -259,7 +282,9 @@ final class HashCommitter implements Committer {
                 Changes changes = head.guard().evenIfFull();
                 pipeline.limits().forEach(limit -> StoredSharding.forgetBansOf(limit, changes));
                 store.apply(changes);
+                List<String> damaged = inventory.damagedHashes();
                 inventory.rebuild(head);
+                commitEvenIfFull(commit -> HistoryWriter.acceptLossOf(damaged, pipeline, commit));
             } else {
                 Inventory.refuse(damage);
             }
@@ -313,17 +338,29 @@ final class HashCommitter implements Committer {
         return PendingCommit.after(head, store);
     }
 
+    private void addGaps(List<LogRange> following, PendingCommit commit) {
+        gaps.forEach(gap ->
+                requireNonNull(history).addGap(gap, following, job.clock().instant(), commit));
+    }
+
     /** Returns the expired clicks of each count that has left any cell out. */
     private Map<String, Long> addCounts(BatchCommit batch, PendingCommit commit) {
         Map<String, Long> expired = new HashMap<>();
         Map<String, List<Map.Entry<Cell, List<Total>>>> cells = batch.tally().cells().entrySet().stream()
                 .collect(Collectors.groupingBy(cell -> cell.getKey().count()));
-        counts.forEach((name, count) -> count.add(
-                        cells.getOrDefault(name, List.of()),
-                        commit,
-                        clock.now(),
-                        stored -> batch.onStoredCells().accept(name, stored))
-                .ifPresent(clicks -> expired.put(name, clicks)));
+        counts.forEach((name, count) -> {
+            Map<Long, Long> leftOut = count.add(
+                    cells.getOrDefault(name, List.of()),
+                    commit,
+                    clock.now(),
+                    stored -> batch.onStoredCells().accept(name, stored));
+            if (!leftOut.isEmpty()) {
+                expired.put(
+                        name,
+                        leftOut.values().stream().mapToLong(Long::longValue).sum());
+                requireNonNull(history).addExpired(name, List.copyOf(leftOut.keySet()), commit);
+            }
+        });
         return expired;
     }
 

@@ -9,6 +9,7 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.Windows;
 import java.time.Duration;
 import java.time.Instant;
@@ -80,15 +81,34 @@ final class HashCountReader implements CountReader {
         List<Long> starts = count.isWindowed() ? starts(selection) : List.of(Count.ALL_TIME);
         requireUndamaged(starts);
         if (selection.isTotal() || !count.isWindowed()) {
-            visit(starts, Optional.empty(), selection, visitor);
+            visit(
+                    starts,
+                    Optional.empty(),
+                    missed.isPartial(count, spanOfTotal(selection, starts)),
+                    selection,
+                    visitor);
             return;
         }
         for (long start : starts) {
             OffsetDateTime window = OffsetDateTime.ofInstant(Instant.ofEpochSecond(start), windows.zone());
-            if (!visit(List.of(start), Optional.of(window), selection, visitor)) {
+            if (!visit(
+                    List.of(start),
+                    Optional.of(window),
+                    missed.isPartial(count, windows.startingAt(start)),
+                    selection,
+                    visitor)) {
                 return;
             }
         }
+    }
+
+    /** A total also lacks the windows that a count has missed altogether, unless {@code keep} would have deleted those. */
+    private TimeSpan spanOfTotal(Selection selection, List<Long> starts) {
+        TimeSpan asked = new TimeSpan(
+                selection.from().map(Instant::getEpochSecond).orElse(Long.MIN_VALUE),
+                selection.to().map(to -> to.plusMillis(999).getEpochSecond()).orElse(Long.MAX_VALUE));
+        TimeSpan whole = count.isWindowed() ? windows.around(asked) : TimeSpan.ALL;
+        return count.keep().isZero() || starts.isEmpty() ? whole : new TimeSpan(starts.get(0), whole.to());
     }
 
     /** A stray click ahead of the clock does not hide the present windows. */
@@ -128,6 +148,12 @@ final class HashCountReader implements CountReader {
         List<List<byte[]>> byWindow = store.get(starts.stream()
                 .map(start -> new Store.Fields(HashNames.clicks(count, start), fields))
                 .toList());
+        boolean isPartial = !starts.isEmpty()
+                && missed.isPartial(
+                        count,
+                        count.isWindowed()
+                                ? new TimeSpan(starts.get(0), windows.after(starts.get(starts.size() - 1)))
+                                : TimeSpan.ALL);
         List<List<Long>> series = IntStream.range(0, fields.size())
                 .mapToObj(row -> byWindow.stream()
                         .map(values -> Values.number(values.get(row)))
@@ -135,7 +161,7 @@ final class HashCountReader implements CountReader {
                 .toList();
         return new Summary(
                 totals.keys(),
-                measured(ranked, starts, Optional.empty()),
+                measured(ranked, starts, Optional.empty(), isPartial, measure -> true),
                 count.isWindowed() ? starts : List.of(),
                 totals.byWindow(),
                 series);
@@ -168,13 +194,17 @@ final class HashCountReader implements CountReader {
     }
 
     private boolean visit(
-            List<Long> starts, Optional<OffsetDateTime> window, Selection selection, Predicate<Row> visitor) {
+            List<Long> starts,
+            Optional<OffsetDateTime> window,
+            boolean isPartial,
+            Selection selection,
+            Predicate<Row> visitor) {
         try (Ranking ranking = new Ranking(count, selection.top(), selection.per())) {
             rank(starts, selection, ranking);
             return ranking.best()
                     .grouped(KEYS_PER_READ)
-                    .forAll(page ->
-                            measured(page.toJavaList(), starts, window).stream().allMatch(visitor));
+                    .forAll(page -> measured(page.toJavaList(), starts, window, isPartial, measure -> true).stream()
+                            .allMatch(visitor));
         }
     }
 
@@ -184,7 +214,11 @@ final class HashCountReader implements CountReader {
         List<Ranking.Ranked> page = new ArrayList<>();
         Runnable scorePage = () -> {
             Iterator<Row> rows = measured(
-                            page, starts, Optional.empty(), measure -> isNeededToSortBy(selection.sort(), measure))
+                            page,
+                            starts,
+                            Optional.empty(),
+                            false,
+                            measure -> isNeededToSortBy(selection.sort(), measure))
                     .iterator();
             page.forEach(key -> ranking.add(
                     key.field(),
@@ -214,11 +248,6 @@ final class HashCountReader implements CountReader {
         Inventory.refuse(Inventory.check(pipeline, store, inventory -> inventory.damageAmong(hashes)));
     }
 
-    /** The measures other than clicks are fetched only for the rows that are shown. */
-    private List<Row> measured(List<Ranking.Ranked> ranked, List<Long> starts, Optional<OffsetDateTime> window) {
-        return measured(ranked, starts, window, measure -> true);
-    }
-
     private boolean isNeededToSortBy(String column, Measure.Aggregated measure) {
         return measure.name().isEmpty()
                 || measure.name().equals(column)
@@ -229,10 +258,12 @@ final class HashCountReader implements CountReader {
                                         .contains(measure.name()));
     }
 
+    /** The measures other than clicks are fetched only for the rows that are shown. */
     private List<Row> measured(
             List<Ranking.Ranked> ranked,
             List<Long> starts,
             Optional<OffsetDateTime> window,
+            boolean isPartial,
             Predicate<Measure.Aggregated> isFetched) {
         List<byte[]> fields = ranked.stream().map(row -> Values.of(row.field())).toList();
         List<List<Total>> totals = ranked.stream()
@@ -249,7 +280,7 @@ final class HashCountReader implements CountReader {
             }
             IntStream.range(0, sums.length).forEach(i -> totals.get(i).add(sums[i]));
         }
-        boolean isPartial = !starts.isEmpty() && missed.isPartial(count, starts.get(0));
+
         return IntStream.range(0, ranked.size())
                 .mapToObj(i ->
                         Row.of(count, window, Values.key(count, ranked.get(i).field()), totals.get(i), isPartial))

@@ -10,6 +10,7 @@ import dev.clicksieve.domain.table.Table;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** The names of a pipeline's hashes. They are part of the stored format, whose version is {@link Head#FORMAT}. */
@@ -28,6 +29,12 @@ final class HashNames {
     static final String EVENTS = "events";
     static final String EVIDENCE = "evidence";
     static final String REFERENCE_VERSIONS = "editions";
+    static final String CLICK_TIMES = "click-times";
+    static final String FIRST_OFFSETS = "first-offsets";
+    static final String TABLE_VERSIONS = "table-versions";
+    static final String LIFTS = "lifts";
+    static final String RECOUNTS = "recounts";
+    static final String RECOUNT_LOCK = "recount";
 
     private HashNames() {}
 
@@ -106,6 +113,33 @@ final class HashNames {
     static boolean isResult(String hash) {
         return !hash.equals(REFERENCE_VERSIONS)
                 && Stream.of("list:", "edits:", "table:", "loading:").noneMatch(hash::startsWith);
+    }
+
+    /** What the names of one recount's own hashes start with. */
+    static String prefixOfRecount(String id) {
+        return RECOUNT_LOCK + ":" + id + ":";
+    }
+
+    /** Whether a hash lasts only as long as some recount does. */
+    static boolean isOfARecount(String hash) {
+        return hash.equals(RECOUNT_LOCK) || hash.startsWith(RECOUNT_LOCK + ":");
+    }
+
+    static boolean isOfCount(String name, String hash) {
+        return hash.matches("(count|sum|distinct|measure|windows|deleted):.*")
+                && ownerOf(hash).equals(Optional.of(name));
+    }
+
+    static boolean isOf(Limit limit, String hash) {
+        return hash.matches("(usage|limit|limit-windows|forgotten|bans|observed-bans):.*")
+                && ownerOf(hash).equals(Optional.of(limit.name()));
+    }
+
+    /** The start of the window whose totals a count's hash holds, if it is such a hash. */
+    static OptionalLong windowOf(String hash) {
+        return hash.matches("(count|sum|distinct|measure:[^:]+):[^:]+:-?\\d+")
+                ? OptionalLong.of(Long.parseLong(hash.substring(hash.lastIndexOf(':') + 1)))
+                : OptionalLong.empty();
     }
 
     /** The count or limit that a result belongs to, if it belongs to one. */

@@ -5,6 +5,8 @@ import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.domain.time.TimeRule;
+import dev.clicksieve.domain.time.TimeSpan;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
@@ -70,6 +72,18 @@ record Head(int format, String owner, long since, String commit, Output.Commit o
     /** Changes that hold only while this head's run owns the pipeline. */
     Changes guardOwner() {
         return Changes.guardedBy(HashNames.HEAD, "owner", owner);
+    }
+
+    /** The times that the clicks so far can have, as none may lie more than a day ahead of its commit. */
+    TimeSpan possibleClickTimes() {
+        return outputMillis == 0
+                ? TimeSpan.NONE
+                : new TimeSpan(
+                        Long.MIN_VALUE,
+                        Instant.ofEpochMilli(outputMillis)
+                                        .plus(TimeRule.FURTHEST_AHEAD)
+                                        .getEpochSecond()
+                                + 1);
     }
 
     /** The head after a commit without lines. */

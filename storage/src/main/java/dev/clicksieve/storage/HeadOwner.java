@@ -44,7 +44,10 @@ final class HeadOwner {
     private void claim(Optional<Head> stored) {
         // A consumer may have made the stream of events before the first run.
         if (stored.isEmpty()
-                && store.hashes().stream().anyMatch(hash -> HashNames.isResult(hash) && !hash.equals(HashNames.EVENTS))
+                && store.hashes().stream()
+                        .anyMatch(hash -> HashNames.isResult(hash)
+                                && !hash.equals(HashNames.EVENTS)
+                                && !HashNames.isOfARecount(hash))
                 && Head.read(store).isEmpty()) {
             throw new Refusal("the store holds counts of pipeline " + pipeline.name()
                     + " but not their head, so they cannot be continued exactly; restore it, or start over with reset");

@@ -40,6 +40,7 @@ final class Inventory {
             HashNames.EVIDENCE,
             HashNames.EVENTS,
             HashNames.REJECTS,
+            HashNames.RECOUNTS,
             HashNames.LINE_NUMBERS);
 
     private final Pipeline pipeline;
@@ -81,12 +82,16 @@ final class Inventory {
     }
 
     /**
-     * Adds the new sizes to some changes, after checking every hash that they write to.
+     * Adds the new sizes to some changes, after checking every hash that they write to without dropping it first.
      *
      * @param newFields how many fields the changes add, for the hashes whose writer knows that
      */
     void record(Changes changes, Map<String, Long> newFields) {
-        List<String> written = Stream.concat(changes.puts().keySet().stream(), changes.removals().keySet().stream())
+        List<String> written = Stream.of(
+                        changes.puts().keySet(),
+                        changes.removals().keySet(),
+                        changes.renames().values())
+                .flatMap(Collection::stream)
                 .filter(Inventory::isListed)
                 .distinct()
                 .toList();
@@ -94,22 +99,24 @@ final class Inventory {
         growth.putAll(growthOf(
                 written.stream().filter(hash -> !newFields.containsKey(hash)).toList(), changes));
         List<String> checked = Stream.concat(written.stream(), alwaysRead(pipeline).stream())
+                .filter(hash -> !changes.drops().contains(hash))
                 .distinct()
                 .toList();
         List<Long> before = sizesOf(checked);
-        refuse(firstDamage(checked, before));
+        refuse(damageAmong(checked, before).findFirst());
         changes.drops().stream().filter(Inventory::isListed).forEach(hash -> changes.remove(HashNames.INVENTORY, hash));
-
-        for (int i = 0; i < written.size(); i++) {
-            long added = growth.getOrDefault(written.get(i), 0L);
+        Iterator<Long> sizes = before.iterator();
+        for (String hash : written) {
+            long size = changes.drops().contains(hash) ? 0 : sizes.next();
+            long added = growth.getOrDefault(hash, 0L);
             if (added != 0) {
-                put(changes, written.get(i), before.get(i) + added);
+                put(changes, hash, size + added);
             }
         }
     }
 
     /** The sizes that the last commit left. */
-    private List<Long> sizesOf(List<String> hashes) {
+    List<Long> sizesOf(List<String> hashes) {
         return store
                 .get(List.of(new Store.Fields(
                         HashNames.INVENTORY, hashes.stream().map(Values::of).toList())))
@@ -137,18 +144,26 @@ final class Inventory {
                 .or(() -> damageAmong(pages().stream().flatMap(List::stream).toList()));
     }
 
+    /** The names of all hashes that are damaged. */
+    List<String> damagedHashes() {
+        return pages().stream()
+                .flatMap(page -> damageAmong(page, sizesOf(page)))
+                .map(Damage::hash)
+                .distinct()
+                .toList();
+    }
+
     Optional<Damage> damageAmong(Collection<String> hashes) {
         return Pages.of(hashes.stream().distinct().toList(), HASHES_PER_READ).stream()
-                .flatMap(page -> firstDamage(page, sizesOf(page)).stream())
+                .flatMap(page -> damageAmong(page, sizesOf(page)))
                 .findFirst();
     }
 
-    private Optional<Damage> firstDamage(List<String> hashes, List<Long> expected) {
+    private Stream<Damage> damageAmong(List<String> hashes, List<Long> expected) {
         List<Long> found = store.canLoseHashes() ? store.sizes(hashes) : expected;
         return IntStream.range(0, hashes.size())
                 .filter(i -> !found.get(i).equals(expected.get(i)))
-                .mapToObj(i -> describe(hashes.get(i), expected.get(i), found.get(i)))
-                .findFirst();
+                .mapToObj(i -> describe(hashes.get(i), expected.get(i), found.get(i)));
     }
 
     /**
@@ -211,7 +226,7 @@ final class Inventory {
             List<byte[]> pairs = changes.puts().getOrDefault(hash, List.of());
             IntStream.range(0, pairs.size() / 2).forEach(pair -> note.accept(pairs.get(2 * pair), true));
             after.put(hash, exists);
-            wanted.add(new Store.Fields(hash, fields));
+            wanted.add(new Store.Fields(hash, changes.drops().contains(hash) ? List.of() : fields));
         }
         Iterator<List<byte[]>> before = store.get(wanted).iterator();
         Map<String, Long> growth = new HashMap<>();
@@ -233,6 +248,6 @@ final class Inventory {
     }
 
     private static boolean isListed(String hash) {
-        return HashNames.isResult(hash) && !UNLISTED.contains(hash);
+        return HashNames.isResult(hash) && !UNLISTED.contains(hash) && !HashNames.isOfARecount(hash);
     }
 }

@@ -2,10 +2,11 @@ package dev.clicksieve.storage;
 
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.sieve.Pipeline;
+import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Brings a store of format 1 to format 2. It adds the {@link Inventory}, and {@link LimitMigration} then converts the state of each limit. All else is read as it is. The head says format 1 until the last step, so a run that is killed on the way leaves a store that either
+ * Brings a store of format 1 to format 2. It adds the {@link Inventory}, notes that the times of the lines so far are not known, and {@link LimitMigration} then converts the state of each limit. All else is read as it is. The head says format 1 until the last step, so a run that is killed on the way leaves a store that either
  * release reads.
  */
 final class Migration {
@@ -16,8 +17,10 @@ final class Migration {
         Store reads = new ConsistentReads(store, head);
         new Inventory(pipeline, reads).rebuild(head);
         Head migrated = head.inFormat(Head.FORMAT);
-        PendingCommit last = new PendingCommit(migrated, reads, head.guard().evenIfFull(), Map.of());
+        PendingCommit last = new PendingCommit(migrated, reads, head.guard().evenIfFull(), new HashMap<>());
         limitHorizons(last);
+        new MissedLines(reads).migrate(last.changes());
+        HistoryWriter.addUnrecorded(head.possibleClickTimes(), pipeline, last);
         if (!last.apply(pipeline, migrated)) {
             throw new HeadMoved();
         }

@@ -4,74 +4,136 @@ import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.time.TimeRule;
-import java.time.Instant;
+import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.TimeSpans;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
-/** Records which counts have missed lines, because those were read while the pipeline lacked the count or one of its measures. */
+/**
+ * The click times at which each count and measure may lack lines, and the click times of all lines. A count that the store does not define yet has missed all of those. The object holds these fields of {@link HashNames#EXTENTS} in memory, and writes the ones that it changes.
+ */
 final class MissedLines {
-    /** The field that holds when a count last missed a line, in epoch milliseconds. */
+    private static final String ALL_CLICKS = "clicks";
+
+    /** What the field of a count or measure starts with. The name of its definition follows. */
     private static final String MISSED = "missed:";
 
-    /** The field that holds how many lines had been read when a count or measure left the pipeline. */
-    private static final String ABSENT = "absent:";
+    /** The lines of a gap are taken to be at most this much older than the latest click before it. */
+    private static final Duration LATENESS = Duration.ofDays(1);
 
-    private final Map<String, String> extents;
+    private final Map<String, TimeSpans> fields = new HashMap<>();
     private final Set<String> defined;
-    private final long read;
-    private final long lastCommit;
 
     MissedLines(Store store) {
-        extents = store.entries(HashNames.EXTENTS);
-        defined = store.entries(HashNames.DEFINITIONS).keySet();
-        read = StoredLedger.read(store).read();
-        lastCommit = Head.read(store).map(Head::outputMillis).orElse(0L);
-    }
-
-    /** Whether the window that starts here may lack lines. No line that was missed can have a time more than a day after its commit. */
-    boolean isPartial(Count count, long start) {
-        return lastMissed(count)
-                .filter(millis -> start
-                        <= Instant.ofEpochMilli(millis)
-                                .plus(TimeRule.FURTHEST_AHEAD)
-                                .getEpochSecond())
-                .isPresent();
-    }
-
-    /** Notes which counts and measures a run has. It belongs in the commit that stores their definitions. */
-    void writeTo(Changes changes, Pipeline pipeline) {
-        List<String> present = pipeline.counts().stream()
-                .flatMap(count -> StoredDefinitions.namesOf(count).stream())
-                .toList();
-        pipeline.counts()
-                .forEach(count -> lastMissed(count)
-                        .ifPresent(millis -> changes.put(HashNames.EXTENTS, MISSED + count.name(), millis)));
-        for (String name :
-                defined.stream().filter(StoredDefinitions::isOfACount).toList()) {
-            boolean wasAbsent = extents.containsKey(ABSENT + name);
-            if (wasAbsent && present.contains(name)) {
-                changes.remove(HashNames.EXTENTS, ABSENT + name);
-            } else if (!wasAbsent && !present.contains(name)) {
-                changes.put(HashNames.EXTENTS, ABSENT + name, read);
+        store.entries(HashNames.EXTENTS).forEach((field, value) -> {
+            if (field.equals(ALL_CLICKS) || field.startsWith(MISSED)) {
+                fields.put(field, Values.spans(Values.of(value)));
             }
+        });
+        defined = store.entries(HashNames.DEFINITIONS).keySet().stream()
+                .filter(StoredDefinitions::isOfACount)
+                .collect(Collectors.toCollection(HashSet::new));
+        Head.read(store)
+                .filter(head -> head.format() < Head.FORMAT)
+                .ifPresent(head -> fields.put(ALL_CLICKS, TimeSpans.of(head.possibleClickTimes())));
+    }
+
+    TimeSpans allClicks() {
+        return timesIn(ALL_CLICKS);
+    }
+
+    boolean isPartial(Count count, TimeSpan span) {
+        return StoredDefinitions.namesOf(count).stream()
+                .anyMatch(name -> missedBy(name).overlaps(span));
+    }
+
+    /** Notes what the counts and measures that are new have missed. It belongs in the commit that stores their definitions. */
+    void define(Pipeline pipeline, Changes changes) {
+        namesIn(pipeline).forEach(name -> set(name, missedBy(name), changes));
+    }
+
+    /** Notes some clicks, which the counts and measures that the pipeline lacks have missed. */
+    void addClicks(TimeSpans times, Pipeline pipeline, Changes changes) {
+        addToAllClicks(times, changes);
+        Set<String> present = namesIn(pipeline);
+        defined.stream().filter(name -> !present.contains(name)).toList().forEach(name -> add(name, times, changes));
+    }
+
+    void addToAllClicks(TimeSpans times, Changes changes) {
+        write(ALL_CLICKS, allClicks().plus(times), changes);
+    }
+
+    /** Notes clicks that every count has missed. */
+    void addToEveryCount(TimeSpans times, Changes changes) {
+        addToAllClicks(times, changes);
+        List.copyOf(defined).forEach(name -> add(name, times, changes));
+    }
+
+    /** @param name that of the definition of a count or measure */
+    void add(String name, TimeSpans times, Changes changes) {
+        set(name, missedBy(name).plus(times), changes);
+    }
+
+    /** The earliest time that the lines of a gap are taken to have, if it follows this commit. */
+    long startOfGapAfter(Head head) {
+        return allClicks().spans().isEmpty()
+                ? Long.MIN_VALUE
+                : Math.min(allClicks().end(), head.outputMillis() / 1000) - LATENESS.toSeconds();
+    }
+
+    /** Notes that a count, with the measures that it has now, is complete in a span. The measures that it no longer has are out of date there. */
+    void recounted(Count count, TimeSpan span, Changes changes) {
+        List<String> present = StoredDefinitions.allNamesOf(count);
+        defined.stream()
+                .filter(name -> StoredDefinitions.isOfCount(count.name(), name) && !present.contains(name))
+                .toList()
+                .forEach(name -> add(name, allClicks().within(span), changes));
+        present.forEach(name -> set(name, missedBy(name).minus(span), changes));
+    }
+
+    /** Notes that a count has been deleted, and so would miss all lines if it came back. */
+    void forget(String count, Changes changes) {
+        for (String name : defined.stream()
+                .filter(name -> StoredDefinitions.isOfCount(count, name))
+                .toList()) {
+            write(MISSED + name, TimeSpans.NONE, changes);
+            defined.remove(name);
         }
     }
 
-    private Optional<Long> lastMissed(Count count) {
-        return StoredDefinitions.namesOf(count).stream().anyMatch(name -> linesReadWith(name) < read)
-                ? Optional.of(lastCommit)
-                : Optional.ofNullable(extents.get(MISSED + count.name())).map(Long::valueOf);
+    private TimeSpans missedBy(String name) {
+        return defined.contains(name) ? timesIn(MISSED + name) : allClicks();
     }
 
-    /** How many lines had been read when the pipeline last had this count or measure. */
-    private long linesReadWith(String name) {
-        return defined.contains(name)
-                ? Optional.ofNullable(extents.get(ABSENT + name))
-                        .map(Long::valueOf)
-                        .orElse(read)
-                : 0;
+    private TimeSpans timesIn(String field) {
+        return fields.getOrDefault(field, TimeSpans.NONE);
+    }
+
+    private void set(String name, TimeSpans missed, Changes changes) {
+        defined.add(name);
+        write(MISSED + name, missed, changes);
+    }
+
+    private void write(String field, TimeSpans times, Changes changes) {
+        if (!times.equals(timesIn(field))) {
+            fields.put(field, times);
+            changes.put(HashNames.EXTENTS, Values.of(field), Values.of(times));
+        }
+    }
+
+    /** Stores the click times that a store of format 1 is taken to have. */
+    void migrate(Changes changes) {
+        changes.put(HashNames.EXTENTS, Values.of(ALL_CLICKS), Values.of(allClicks()));
+    }
+
+    private static Set<String> namesIn(Pipeline pipeline) {
+        return pipeline.counts().stream()
+                .flatMap(count -> StoredDefinitions.allNamesOf(count).stream())
+                .collect(Collectors.toSet());
     }
 }

@@ -6,6 +6,8 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * A commit that is being put together.
@@ -21,6 +23,21 @@ record PendingCommit(Head head, Store store, Changes changes, Map<String, Long> 
         return new PendingCommit(head, new ConsistentReads(store, head), head.guard(), new HashMap<>());
     }
 
+    /** Makes a commit without owning the pipeline, and puts it together again whenever a run commits first. It does nothing before the first run. */
+    static void besideARun(Pipeline pipeline, Store store, Consumer<PendingCommit> writer) {
+        for (Optional<Head> head = Head.read(store); head.isPresent(); head = Head.read(store)) {
+            try {
+                PendingCommit commit = after(head.get(), store);
+                writer.accept(commit);
+                if (commit.apply(pipeline, head.get().next())) {
+                    return;
+                }
+            } catch (HeadMoved e) {
+                // The loop tries again from the run's head.
+            }
+        }
+    }
+
     /** Puts a value in place of one that has been read, unless they are equal. An absent value has no bytes. */
     void replace(String hash, byte[] field, byte[] before, byte[] after) {
         if (!Arrays.equals(before, after)) {
@@ -32,6 +49,15 @@ record PendingCommit(Head head, Store store, Changes changes, Map<String, Long> 
     void removeExisting(String hash, byte[] field) {
         changes.remove(hash, field);
         newFields.merge(hash, -1L, Long::sum);
+    }
+
+    /** Puts a hash of a known size in place of another. A size of zero means that it does not exist. */
+    void rename(String from, String to, long size) {
+        changes.drop(to);
+        if (size > 0) {
+            changes.rename(from, to);
+            newFields.put(to, size);
+        }
     }
 
     /** Applies the changes with the next head. Returns false, having changed nothing, if the head has moved. */

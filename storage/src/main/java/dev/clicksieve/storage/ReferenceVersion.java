@@ -17,13 +17,13 @@ import java.util.Optional;
  */
 record ReferenceVersion(String version, Instant changed, long size, String key, List<String> columns) {
     /** A table's version is the digest of the file that was loaded, this text, and a random id. In format 1 it is only the id. */
-static final String AFTER_DIGEST = "-";
+    static final String AFTER_DIGEST = "-";
 
-String digest() {
-    return version.split(AFTER_DIGEST, 2)[0];
-}
+    String digest() {
+        return version.split(AFTER_DIGEST, 2)[0];
+    }
 
-static Optional<ReferenceVersion> read(Store store, String name) {
+    static Optional<ReferenceVersion> read(Store store, String name) {
         Map<String, String> versions = store.entries(HashNames.REFERENCE_VERSIONS);
         Head.requireKnownFormat(versions);
         return Optional.ofNullable(versions.get(name))

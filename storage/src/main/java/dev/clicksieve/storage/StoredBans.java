@@ -15,7 +15,6 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -83,8 +82,9 @@ final class StoredBans {
     static void replace(Limit limit, Map<String, List<Ban>> byValue, PendingCommit commit) {
         byValue.forEach((value, bans) -> write(limit, value, bans, commit.changes()));
         StoredSharding stored = StoredSharding.read(commit.store());
-        long removed = byValue.values().stream().filter(List::isEmpty).count();
-        if (removed > 0 && commit.store().sizes(List.of(HashNames.bans(limit))).get(0) == removed) {
+        if (!byValue.isEmpty()
+                && byValue.values().stream().allMatch(List::isEmpty)
+                && commit.store().sizes(List.of(HashNames.bans(limit))).get(0) == byValue.size()) {
             commit.changes().drop(HashNames.banLogs(limit));
         } else if (stored.hasBansOf(limit)) {
             KeyHasher hasher = new KeyHasher(stored.sharding(), limit);
@@ -96,7 +96,7 @@ final class StoredBans {
         }
     }
 
-    private static void write(Limit limit, String value, List<Ban> bans, Changes changes) {
+    static void write(Limit limit, String value, List<Ban> bans, Changes changes) {
         if (bans.isEmpty()) {
             changes.remove(HashNames.bans(limit), value);
         } else {
@@ -104,27 +104,21 @@ final class StoredBans {
         }
     }
 
+    static List<String> bannedAmong(Limit limit, List<String> values, Store store) {
+        Iterator<byte[]> stored =
+                Values.read(store, HashNames.bans(limit), values).iterator();
+        return values.stream().filter(value -> stored.next().length > 0).toList();
+    }
+
     /** Lifting bans is a commit, so that a batch which was judged with them cannot be committed afterwards. */
     static List<String> lift(Pipeline pipeline, Limit limit, List<String> values, Store store) {
-        for (Optional<Head> head = Head.read(store); head.isPresent(); head = Head.read(store)) {
-            List<String> banned = values.stream()
-                    .filter(value ->
-                            !Values.read(store, HashNames.bans(limit), value).isEmpty())
-                    .toList();
-            PendingCommit commit = PendingCommit.after(head.get(), store);
-            commit.changes().evenIfFull();
-            try {
-                replace(
-                        limit,
-                        banned.stream().distinct().collect(Collectors.toMap(value -> value, unused -> List.of())),
-                        commit);
-                if (banned.isEmpty() || commit.apply(pipeline, head.get().next())) {
-                    return banned;
-                }
-            } catch (HeadMoved e) {
-                // The run has committed meanwhile, so the loop tries again from its head.
-            }
+        List<String> banned = bannedAmong(limit, values, store);
+        if (!banned.isEmpty()) {
+            PendingCommit.besideARun(pipeline, store, commit -> {
+                commit.changes().evenIfFull();
+                StoredLifts.add(new StoredLifts.Lift(limit.name(), banned), pipeline, commit);
+            });
         }
-        return List.of();
+        return banned;
     }
 }

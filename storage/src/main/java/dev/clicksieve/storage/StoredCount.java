@@ -65,11 +65,11 @@ final class StoredCount {
     }
 
     /**
-     * Adds a batch's cells to the stored ones. If any lie in windows that have expired, it returns their clicks.
+     * Adds a batch's cells to the stored ones. It returns the clicks of those that lie in expired windows, by window.
      *
      * @param onStoredCells is told the size of each stored value, in cells, as it is read
      */
-    OptionalLong add(
+    Map<Long, Long> add(
             List<Map.Entry<Cell, List<Total>>> cells, PendingCommit commit, Instant now, LongConsumer onStoredCells) {
         long oldestKept = count.oldestKept(zone, now);
         Set<Long> starts =
@@ -89,8 +89,10 @@ final class StoredCount {
         }
         return cells.stream()
                 .filter(cell -> !starts.contains(cell.getKey().window()))
-                .mapToLong(cell -> ((Total.Clicks) cell.getValue().get(0)).value())
-                .reduce(Long::sum);
+                .collect(Collectors.toMap(
+                        cell -> cell.getKey().window(),
+                        cell -> ((Total.Clicks) cell.getValue().get(0)).value(),
+                        Long::sum));
     }
 
     /** Reads every measure of these cells in one request, and writes those that change. */

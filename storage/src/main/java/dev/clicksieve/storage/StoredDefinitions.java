@@ -38,6 +38,7 @@ import java.util.stream.Stream;
  */
 final class StoredDefinitions {
     private static final String SOURCE = "source";
+    private static final String COUNT = "count ";
     private static final String MEASURE = "measure ";
 
     private StoredDefinitions() {}
@@ -76,14 +77,31 @@ final class StoredDefinitions {
                 .toList();
     }
 
+    /** The names under which a count and all its measures are defined, ratios included. */
+    static List<String> allNamesOf(Count count) {
+        return Stream.concat(
+                        Stream.of(nameOf(count)), count.namedMeasures().stream().map(measure -> nameOf(count, measure)))
+                .toList();
+    }
+
     static boolean isOfACount(String name) {
-        return name.startsWith("count ") || name.startsWith(MEASURE);
+        return name.startsWith(COUNT) || name.startsWith(MEASURE);
+    }
+
+    /** Whether a definition is that of this count, or of one of its measures. */
+    static boolean isOfCount(String count, String name) {
+        return name.equals(nameOfCount(count))
+                || (name.startsWith(MEASURE) && name.endsWith(" of " + nameOfCount(count)));
+    }
+
+    static String nameOfCount(String count) {
+        return COUNT + count;
     }
 
     /** The names of all measures that a count has ever had. */
     static List<String> measuresOf(Count count, Store store) {
         return store.entries(HashNames.DEFINITIONS).keySet().stream()
-                .filter(name -> name.startsWith(MEASURE) && name.endsWith(" of " + nameOf(count)))
+                .filter(name -> name.startsWith(MEASURE) && isOfCount(count.name(), name))
                 .map(name -> name.split(" ", 3)[1])
                 .toList();
     }
@@ -201,7 +219,7 @@ final class StoredDefinitions {
     }
 
     private static String nameOf(Count count) {
-        return "count " + count.name();
+        return nameOfCount(count.name());
     }
 
     private static String nameOf(Count count, Measure measure) {

@@ -51,8 +51,8 @@ final class StoredHeartbeat {
                 .strip()
                 .lines()
                 .map(Json::readArray)
-                .map(row ->
-                        new LoadStatus(row.get(0), "", Long.parseLong(row.get(1)), Instant.parse(row.get(2)), row.get(3)))
+                .map(row -> new LoadStatus(
+                        row.get(0), "", Long.parseLong(row.get(1)), Instant.parse(row.get(2)), row.get(3)))
                 .toList();
         return new Heartbeat(
                 old.at,

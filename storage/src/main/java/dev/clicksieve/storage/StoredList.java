@@ -110,7 +110,11 @@ public final class StoredList {
                 .map(listVersion -> {
                     long size = sizeAt(listVersion);
                     return new LoadStatus(
-                            list.referenceKey(), listVersion.version(), size <= SMALL ? entries(now).size() : size, listVersion.changed(), "");
+                            list.referenceKey(),
+                            listVersion.version(),
+                            size <= SMALL ? entries(now).size() : size,
+                            listVersion.changed(),
+                            "");
                 });
     }
 

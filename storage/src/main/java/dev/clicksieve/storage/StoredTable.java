@@ -75,8 +75,12 @@ public final class StoredTable {
 
     Optional<LoadStatus> loadStatus() {
         return storedVersion()
-                .map(storedVersion ->
-                        new LoadStatus(table.referenceKey(), storedVersion.digest(), storedVersion.size(), storedVersion.changed(), ""));
+                .map(storedVersion -> new LoadStatus(
+                        table.referenceKey(),
+                        storedVersion.digest(),
+                        storedVersion.size(),
+                        storedVersion.changed(),
+                        ""));
     }
 
     <H> ReferenceLoader<H> loader(Store.Provider provider, Broadcaster<H> broadcaster) {
@@ -99,7 +103,8 @@ public final class StoredTable {
             H handle = broadcaster.broadcast(new StoredRows(provider, hash, storedVersion.columns()));
             delivered.set(storedVersion.version());
             return Optional.of(new ReferenceLoader.Loaded<>(
-                    Map.of(table.referenceKey(), handle), storedVersion.digest(),
+                    Map.of(table.referenceKey(), handle),
+                    storedVersion.digest(),
                     storedVersion.size(),
                     storedVersion.changed(),
                     List.of(),

@@ -14,11 +14,14 @@ import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.TimeSpans;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** How numbers, text and keys are written in a store. */
 final class Values {
@@ -91,6 +94,21 @@ final class Values {
         return aggregate instanceof Aggregate.Sum
                 ? new Total.Amount(new BigDecimal(text(stored)))
                 : Sketch.fromBytes(stored);
+    }
+
+    /** Spans of time are a JSON array of each one's start and end in turn. */
+    static byte[] of(TimeSpans times) {
+        return of(Json.write(times.spans().stream()
+                .flatMap(span -> Stream.of(span.from(), span.to()))
+                .toList()));
+    }
+
+    /** An absent value holds no time. */
+    static TimeSpans spans(byte[] stored) {
+        List<Long> bounds = stored.length == 0 ? List.of() : Json.readList(text(stored), Long.class);
+        return new TimeSpans(Pages.of(bounds, 2).stream()
+                .map(pair -> new TimeSpan(pair.get(0), pair.get(1)))
+                .toList());
     }
 
     static List<String> key(Count count, String field) {

@@ -123,14 +123,23 @@ class MeasuresTest {
                 .map(Row::isPartial)
                 .containsExactly(true);
 
-        driver().send("2024-01-31,view,a,");
+        driver().send("2024-01-29,view,a,");
         TestDriver driver = driver(PLAIN);
-        driver.advance(DAY.multipliedBy(3));
-        driver.send("2024-02-01,view,a,", "2024-02-02,view,a,");
+        driver.send("2024-01-29,view,a,", "2024-01-30,view,a,");
 
-        assertThat(driver.rows("report")).map(Row::isPartial).containsExactly(true, true, false);
+        assertThat(driver.rows("report")).map(Row::isPartial).containsExactly(true, false, false);
         assertThat(driver.results().rows("report", Selection.ALL.total()).get(0).json())
                 .containsEntry("partial", true);
+    }
+
+    @Test
+    void aWindowThatIsFilledAfterItHadExpiredIsPartial() {
+        driver(PLAIN.keeping(DAY)).send("2024-01-01,view,a,", "2024-01-31,view,a,");
+        TestDriver driver = driver(PLAIN);
+
+        driver.send("2024-01-01,view,a,");
+
+        assertThat(driver.rows("report")).map(Row::isPartial).containsExactly(true, false);
     }
 
     @Test

@@ -14,14 +14,16 @@ import java.util.Optional;
 /**
  * A range of a plain file, which the executor reads itself.
  *
- * @param id the log's mark, or empty for lines that are read out of their order and so have no numbers
+ * @param log the name of the log's mark
+ * @param isInOrder is false for lines that are read after later ones, and so have no numbers
  * @param fingerprints of the range's two ends, to notice a file that was rotated after the plan
  */
 record FileSlice(
         Volume volume,
         String path,
         String origin,
-        String id,
+        String log,
+        boolean isInOrder,
         long offset,
         long bytes,
         Layout layout,
@@ -31,7 +33,7 @@ record FileSlice(
 
     @Override
     public Optional<String> mark() {
-        return Optional.of(id).filter(mark -> !mark.isEmpty());
+        return Optional.of(log).filter(unused -> isInOrder);
     }
 
     @Override

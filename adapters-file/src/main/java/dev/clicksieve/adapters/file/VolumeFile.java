@@ -1,8 +1,9 @@
 package dev.clicksieve.adapters.file;
-import java.io.OutputStream;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingInputStream;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
@@ -12,11 +13,10 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.format.LineSink;
 import dev.clicksieve.domain.reference.Origin;
 import io.vavr.control.Try;
-import com.google.common.hash.Hashing;
-import com.google.common.hash.HashingInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
@@ -39,7 +39,7 @@ record VolumeFile(Volume volume, String path, String name) implements ReferenceF
 
     private static final int DIGEST_DIGITS = 12;
 
-/** The decoder puts this non-character in place of bytes that are not in the encoding. */
+    /** The decoder puts this non-character in place of bytes that are not in the encoding. */
     private static final String UNDECODABLE = "\uFFFF";
 
     @Override
@@ -65,18 +65,18 @@ record VolumeFile(Volume volume, String path, String name) implements ReferenceF
     }
 
     /** The beginning of what {@code sha256sum} prints. */
-@Override
-public String digest() {
-    try (InputStream in = volume.open(path).stream(0)) {
-        HashingInputStream hashing = new HashingInputStream(Hashing.sha256(), in);
-        hashing.transferTo(OutputStream.nullOutputStream());
-        return hashing.hash().toString().substring(0, DIGEST_DIGITS);
-    } catch (IOException e) {
-        throw unreadable(e);
+    @Override
+    public String digest() {
+        try (InputStream in = volume.open(path).stream(0)) {
+            HashingInputStream hashing = new HashingInputStream(Hashing.sha256(), in);
+            hashing.transferTo(OutputStream.nullOutputStream());
+            return hashing.hash().toString().substring(0, DIGEST_DIGITS);
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
     }
-}
 
-@Override
+    @Override
     public boolean isBeingWritten() {
         return Try.of(() -> volume.stat(path))
                 .getOrElse(Optional.empty())

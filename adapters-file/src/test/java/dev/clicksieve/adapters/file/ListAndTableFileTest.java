@@ -159,7 +159,7 @@ class ListAndTableFileTest {
         assertThat(passing(driver, "1.1.1.1", "3.3.3.3")).containsExactly("1.1.1.1");
         assertThat(driver.results().status().references())
                 .extracting(LoadStatus::key, LoadStatus::size, LoadStatus::changed, LoadStatus::trouble)
-.containsExactly(tuple("list:ips", 1L, START, "file is still being written"));
+                .containsExactly(tuple("list:ips", 1L, START, "file is still being written"));
         assertThat(notices)
                 .map(notice -> notice.split(";", 2)[0])
                 .containsExactly(

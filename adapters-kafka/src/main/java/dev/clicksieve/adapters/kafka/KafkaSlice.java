@@ -21,7 +21,8 @@ import org.apache.kafka.common.TopicPartition;
  *
  * @param isTimed whether each message's timestamp is its time of arrival
  */
-record KafkaSlice(KafkaTopic topic, int partition, long offset, long until, Layout layout, boolean isTimed)
+record KafkaSlice(
+        KafkaTopic topic, String topicId, int partition, long offset, long until, Layout layout, boolean isTimed)
         implements Slice {
     /** Kafka does not say how large a range of offsets is. Batches are sized by feedback, so a guess serves. */
     static final long BYTES_PER_MESSAGE = 100;
@@ -38,7 +39,7 @@ record KafkaSlice(KafkaTopic topic, int partition, long offset, long until, Layo
     }
 
     KafkaSlice between(long from, long to) {
-        return new KafkaSlice(topic, partition, from, to, layout, isTimed);
+        return new KafkaSlice(topic, topicId, partition, from, to, layout, isTimed);
     }
 
     @Override
@@ -53,6 +54,16 @@ record KafkaSlice(KafkaTopic topic, int partition, long offset, long until, Layo
     @Override
     public Optional<String> mark() {
         return Optional.empty();
+    }
+
+    @Override
+    public String log() {
+        return logOf(topic, topicId, partition);
+    }
+
+    /** The name has the topic's id, because the offsets start again if a topic is deleted and made anew. */
+    static String logOf(KafkaTopic topic, String topicId, int partition) {
+        return KafkaMark.prefixOf(topic.name()) + partition + ":" + topicId;
     }
 
     @Override

@@ -39,6 +39,7 @@ public final class KafkaSource implements Source {
     private String topicId = "";
     private String clusterId = "";
     private long identifiedAt;
+    private boolean hasSkippedGap;
 
     /** Refuses a topic that does not exist or cannot be reached. */
     public KafkaSource(KafkaTopic topic, Reading reading) {
@@ -106,6 +107,13 @@ public final class KafkaSource implements Source {
     public List<String> takeWarnings() {
         List<String> taken = List.copyOf(warnings);
         warnings.clear();
+        return taken;
+    }
+
+    @Override
+    public boolean takeSkippedGap() {
+        boolean taken = hasSkippedGap;
+        hasSkippedGap = false;
         return taken;
     }
 
@@ -219,12 +227,14 @@ public final class KafkaSource implements Source {
                     subject + " has deleted " + SafeText.number(start - from)
                             + " messages that were not counted, offsets " + from + " to " + (start - 1),
                     reading.skipsGaps()));
+            hasSkippedGap = true;
         } else if (from > end) {
             throw new Refusal(subject + " ends at offset " + end + ", before the " + from
                     + " that was counted, so it has lost messages; start over with reset, or under a new name");
         }
         return new KafkaSlice(
                 topic,
+                topicId,
                 partition,
                 Math.max(from, start),
                 end,

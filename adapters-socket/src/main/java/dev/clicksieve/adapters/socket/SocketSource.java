@@ -49,6 +49,7 @@ public final class SocketSource implements Source {
     private final Set<String> warnings = ConcurrentHashMap.newKeySet();
     private volatile boolean closing;
     private boolean started;
+    private boolean hasSkippedGap;
     private long offset;
 
     private SocketSource(InetSocketAddress address, boolean listens, Path folder, Reading reading, Caps caps) {
@@ -115,6 +116,7 @@ public final class SocketSource implements Source {
                     + " bytes of lines that the spool no longer has";
             if (started || position.containsKey(mark)) {
                 warnings.add(Gaps.skip(gap, reading.skipsGaps()));
+                hasSkippedGap = true;
             } else {
                 warnings.add("the counts start at the oldest line that the spool of " + origin
                         + " still has; it had deleted " + SafeText.bytes(spool.start())
@@ -185,6 +187,13 @@ public final class SocketSource implements Source {
     public List<String> takeWarnings() {
         List<String> taken = List.copyOf(warnings);
         taken.forEach(warnings::remove);
+        return taken;
+    }
+
+    @Override
+    public boolean takeSkippedGap() {
+        boolean taken = hasSkippedGap;
+        hasSkippedGap = false;
         return taken;
     }
 

@@ -10,7 +10,9 @@ import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.StoreFull;
 import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.application.reference.CurrentReferences;
+import dev.clicksieve.application.state.BatchCommit;
 import dev.clicksieve.application.state.Committer;
+import dev.clicksieve.application.state.StateStore;
 import dev.clicksieve.domain.ledger.Ledger;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,7 +20,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.IntSupplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +41,7 @@ public final class BatchLoop<H> implements AutoCloseable {
     private final Committer committer;
     private final Recovery recovery;
     private final BatchSizer sizer;
+    private final UnaryOperator<BatchCommit> filter;
     private final CountDownLatch ended = new CountDownLatch(1);
     private volatile Optional<Refusal> failure = Optional.empty();
     private volatile @Nullable InFlight inFlight;
@@ -51,13 +56,31 @@ public final class BatchLoop<H> implements AutoCloseable {
      * @param parallelism how many parts can run at once
      */
     public BatchLoop(Job job, Source source, Broadcaster<H> broadcaster, IntSupplier parallelism) {
+        this(
+                job,
+                source,
+                state -> CurrentReferences.of(job, state, broadcaster),
+                parallelism,
+                UnaryOperator.identity());
+    }
+
+    /**
+     * @param references loads the lists and tables
+     * @param filter may leave things out of each commit
+     */
+    public BatchLoop(
+            Job job,
+            Source source,
+            Function<StateStore, CurrentReferences<H>> references,
+            IntSupplier parallelism,
+            UnaryOperator<BatchCommit> filter) {
         this.job = job;
+        this.filter = filter;
         this.source = source;
-        this.run = new Run<>(
-                job, true, state -> CurrentReferences.of(job, state, broadcaster), source.identity(), state -> {
-                    source.identity().ifPresent(identity -> state.verifySource(() -> identity));
-                    Ownership.requireNoOtherRun(job, state);
-                });
+        this.run = new Run<>(job, true, references, source.identity(), state -> {
+            source.identity().ifPresent(identity -> state.verifySource(() -> identity));
+            Ownership.requireNoOtherRun(job, state);
+        });
         this.committer = run.committer;
         this.recovery = new Recovery(job, source, committer);
         this.sizer = new BatchSizer(job, parallelism);
@@ -172,20 +195,28 @@ public final class BatchLoop<H> implements AutoCloseable {
     }
 
     /** Why batches are failing, or empty text. */
-    String trouble() {
+    public String trouble() {
         return run.retries.trouble();
+    }
+
+    /** Whether the last batch has failed because the store had no room. */
+    public synchronized boolean isStoreFull() {
+        return isStoreFull;
     }
 
     private Optional<Batch<H>> start(Source.Plan plan, Map<String, H> references) {
         long bytes = plan.slices().stream().mapToLong(Slice::bytes).sum();
         run.monitor.planned(plan, bytes, source.notices());
         source.takeWarnings().forEach(committer::warn);
+        if (source.takeSkippedGap()) {
+            committer.noteGap(Committer.Gap.DELETED_UNREAD);
+        }
         if (plan.slices().isEmpty()) {
             boolean hasCaughtUp = plan.backlogBytes() == 0 && plan.trouble().isEmpty();
             completePlan(plan, committer.commitHousekeeping(plan.marks(), hasCaughtUp));
             return Optional.empty();
         }
-        RunningBatch batch = new RunningBatch(job, committer, sizer.maxCells(), run.expectations);
+        RunningBatch batch = new RunningBatch(job, run, sizer.maxCells(), filter);
         inFlight = new InFlight(batch, plan, bytes);
         return Optional.of(
                 new Batch<>(batch.processor(), Part.share(plan.slices(), sizer.partsFor(bytes)), references));

@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.function.LongPredicate;
+import java.util.function.UnaryOperator;
 
 /**
  * Commits batches that the user's own job has cut and named, each exactly once. It can neither make a batch smaller nor
@@ -116,6 +117,7 @@ public final class BatchSink<H> implements AutoCloseable {
                     "the store has lost "
                             + SafeText.number(read - committer.ledger().read())
                             + " lines that a sink cannot read again; count them with countOnce, or restore a newer copy of the store");
+            committer.noteGap(Committer.Gap.LOST_COMMITS);
         }
         Optional<String> last = committer.mark(series);
         if (last.isEmpty()
@@ -132,7 +134,7 @@ public final class BatchSink<H> implements AutoCloseable {
     private boolean commit(
             String series, long number, BiFunction<PartProcessor, Map<String, H>, BatchExecutor> executor) {
         Map<String, H> references = run.references.refresh();
-        RunningBatch batch = new RunningBatch(job, committer, Long.MAX_VALUE, run.expectations);
+        RunningBatch batch = new RunningBatch(job, run, Long.MAX_VALUE, UnaryOperator.identity());
         BatchResult result = batch.evaluate(executor.apply(batch.processor(), references));
         Instant evaluated = job.clock().instant();
         Optional<Ledger> committed = batch.commit(result, List.of(), Map.of(series, String.valueOf(number)));

@@ -61,7 +61,7 @@ final class Recovery {
             recover(job.output().get(), position);
         } else if (committer.lastBatch().number() < committedBatch) {
             describe(source.missing(ranges(position, committed)).values())
-                    .ifPresent(gap -> committer.warn(
+                    .ifPresent(gap -> warnOfGap(
                             gap + "; the counts lack those lines unless a newer copy of the store is restored"));
         }
         committed = new HashMap<>(position);
@@ -81,7 +81,7 @@ final class Recovery {
                 .flatMap(ofCommit -> ofCommit.causes().stream())
                 .toList());
         if (gap.isPresent()) {
-            committer.warn(Gaps.skip(
+            warnOfGap(Gaps.skip(
                     gap.get() + "; their output stays, and restoring a newer copy of the store loses nothing",
                     job.options().skipsGaps()));
             // Lines that the source still holds are about to be published again, so their earlier output is withdrawn.
@@ -94,6 +94,11 @@ final class Recovery {
             committer.continueOutputAfter(gaps.lastKey());
         }
         output.recover(committer.lastBatch(), committer::isLatest);
+    }
+
+    private void warnOfGap(String sentence) {
+        committer.warn(sentence);
+        committer.noteGap(Committer.Gap.LOST_COMMITS);
     }
 
     /** The commits of which the source lacks any lines, by number. */

@@ -1,5 +1,6 @@
 package dev.clicksieve.application.cycle;
 
+import dev.clicksieve.application.port.Conflict;
 import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.application.port.Outage;
@@ -30,6 +31,10 @@ final class RetryPolicy {
         Throwable cause = Failures.causeToShow(failure);
         if (cause instanceof Refusal refusal) {
             return Optional.of(refusal);
+        }
+        if (cause instanceof Conflict && inARow == 0) {
+            inARow++;
+            return Optional.empty();
         }
         String words = Failures.messageOf(cause);
         if (!(cause instanceof Outage) && ++unexplained == MOST_UNEXPLAINED) {

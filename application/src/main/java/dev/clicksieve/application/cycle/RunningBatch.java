@@ -8,12 +8,14 @@ import dev.clicksieve.application.limit.PartSummary;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.state.BatchCommit;
 import dev.clicksieve.application.state.Committer;
+import dev.clicksieve.application.state.LogRange;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.sieve.Tally;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** The use case of one batch, on the driver: decide the limits, evaluate the lines, commit, and publish the output. */
 final class RunningBatch {
@@ -22,13 +24,18 @@ final class RunningBatch {
     private final PartProcessor processor;
 
     private final ExpectationTracker expectations;
+    private final Map<String, String> tableVersions;
+    private final UnaryOperator<BatchCommit> filter;
     private final Map<String, Long> cellsByName = new HashMap<>();
     private LimitChanges limitChanges = LimitChanges.NONE;
 
-    RunningBatch(Job job, Committer committer, long maxCells, ExpectationTracker expectations) {
-        this.expectations = expectations;
+    /** @param filter may leave things out of the commit */
+    RunningBatch(Job job, Run<?> run, long maxCells, UnaryOperator<BatchCommit> filter) {
+        this.expectations = run.expectations;
         this.job = job;
-        this.committer = committer;
+        this.committer = run.committer;
+        this.tableVersions = run.references.versionsOf("table");
+        this.filter = filter;
 
         this.processor = new PartProcessor(
                 job.pipeline(),
@@ -79,15 +86,17 @@ final class RunningBatch {
             output.seal(processor.batch(), result.receipts());
             output.recordMarks(processor.batch(), result.receipts(), marks);
         });
-        if (!committer.commit(new BatchCommit(
+        if (!committer.commit(filter.apply(new BatchCommit(
                 processor.batch(),
                 tally,
                 limitChanges,
                 numbers.rejects(),
                 marks,
                 numbers.lines(),
+                LogRange.of(slices, result.slices()),
+                tableVersions,
                 expectations.after(result.evidence()),
-                this::addStoredCells))) {
+                this::addStoredCells)))) {
             return Optional.empty();
         }
         job.console().ifPresent(console -> console.accept(result.printed()));

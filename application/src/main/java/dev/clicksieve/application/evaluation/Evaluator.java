@@ -70,6 +70,7 @@ public interface Evaluator {
      *
      * @param lines how many lines it had, blank ones included
      * @param rejects the latest rejected lines, numbered within the slice
+     * @param times of the lines that have passed {@code only} and have a valid time
      */
-    record SliceReport(long lines, List<Reject> rejects) implements Serializable {}
+    record SliceReport(long lines, List<Reject> rejects, List<ClickTimes> times) implements Serializable {}
 }

@@ -112,7 +112,9 @@ public final class PlainEvaluator<T> implements Evaluator {
         try (BulkLookups lookups = new BulkLookups(withDefaults.apply(rules))) {
             for (Input<T> input : inputs) {
                 List<Reject> rejects = new ArrayList<>();
+                ClickTimes.Builder times = new ClickTimes.Builder();
                 long lines = screenInChunks(input, lookups, (sieve, screened) -> {
+                    screened.forEach(line -> addTime(line, times));
                     List<Judgement> judgements = conclude(sieve, screened, lookups, decisions);
                     tally.add(Tally.of(judgements));
                     verifiers.stream()
@@ -124,10 +126,20 @@ public final class PlainEvaluator<T> implements Evaluator {
                     rejects.subList(0, Math.max(0, rejects.size() - Reject.KEPT))
                             .clear();
                 });
-                reports.add(new SliceReport(lines, rejects));
+                reports.add(new SliceReport(lines, rejects, times.take()));
             }
         }
         return new Evaluation(new Packed.AsIs(tally.build(), true), reports);
+    }
+
+    private static void addTime(Either<Judgement, Candidate> screened, ClickTimes.Builder times) {
+        if (screened.isRight()) {
+            times.add(
+                    screened.get().time().toEpochMilli(),
+                    screened.get().line().place().offset());
+        } else if (screened.getLeft().fate() instanceof Fate.Blocked blocked) {
+            times.add(blocked.click().time().toEpochMilli(), blocked.place().offset());
+        }
     }
 
     /** Fetches the rows that the verifier will read beforehand, because it must see each line only once. */

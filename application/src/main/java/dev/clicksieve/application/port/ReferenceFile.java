@@ -1,14 +1,14 @@
 package dev.clicksieve.application.port;
-import java.util.UUID;
-import java.nio.charset.StandardCharsets;
 
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.table.Rows;
 import java.io.IOException;
 import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
@@ -21,11 +21,13 @@ public interface ReferenceFile extends Serializable {
     Stamp stamp();
 
     /** A short text that differs between any two contents of the file, and should be the same for equal contents. */
-default String digest() {
-    return UUID.nameUUIDFromBytes(stamp().toString().getBytes(StandardCharsets.UTF_8)).toString().substring(0, 8);
-}
+    default String digest() {
+        return UUID.nameUUIDFromBytes(stamp().toString().getBytes(StandardCharsets.UTF_8))
+                .toString()
+                .substring(0, 8);
+    }
 
-/** Whether some program is known to be writing the file now. It is called only after the stamp has changed. */
+    /** Whether some program is known to be writing the file now. It is called only after the stamp has changed. */
     boolean isBeingWritten();
 
     /** Reads a list file. Each entry's key is one whole line. The caller closes the stream. */

@@ -27,6 +27,11 @@ public interface Slice extends Serializable {
      */
     Optional<String> mark();
 
+    /** The name under which a {@link Replay} can give these lines again, or empty text if none can. */
+    default String log() {
+        return mark().orElse("");
+    }
+
     /** The approximate size of the slice. */
     long bytes();
 }

@@ -49,6 +49,11 @@ public interface Source extends AutoCloseable {
         return List.of();
     }
 
+    /** Whether the source has gone past a gap since the last call. The counts around the gap are then marked as partial. */
+    default boolean takeSkippedGap() {
+        return false;
+    }
+
     /**
      * Says which of these ranges the source would not give again in full, each with a sentence that names what is gone.
      * It is called right after {@link #resume}, when the store has lost the commits that read them. Published output is

@@ -133,14 +133,19 @@ public record Status(
                 .forEach(loadStatus -> byName.put(
                         loadStatus.name(),
                         Json.object(
-                                "size", loadStatus.size(), "version", Optional.of(loadStatus.version()).filter(version -> !version.isEmpty()),
-                                "changed", loadStatus.changed(),
+                                "size",
+                                loadStatus.size(),
+                                "version",
+                                Optional.of(loadStatus.version()).filter(version -> !version.isEmpty()),
+                                "changed",
+                                loadStatus.changed(),
                                 "age_seconds",
-                                        Math.max(
-                                                0,
-                                                Duration.between(loadStatus.changed(), now)
-                                                        .toSeconds()),
-                                "trouble", Optional.of(loadStatus.trouble()).filter(trouble -> !trouble.isEmpty()))));
+                                Math.max(
+                                        0,
+                                        Duration.between(loadStatus.changed(), now)
+                                                .toSeconds()),
+                                "trouble",
+                                Optional.of(loadStatus.trouble()).filter(trouble -> !trouble.isEmpty()))));
         return byName;
     }
 }

@@ -1,7 +1,4 @@
 package dev.clicksieve.application.reference;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.HexFormat;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,11 +19,14 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -97,19 +97,19 @@ public final class CurrentReferences<H> implements AutoCloseable {
     }
 
     /** The version of each list or table that is in force, by its name. The kind is {@code list} or {@code table}. */
-public Map<String, String> versionsOf(String kind) {
-    return loadStatuses().stream()
-            .filter(loadStatus -> loadStatus.kind().equals(kind))
-            .collect(Collectors.toMap(LoadStatus::name, LoadStatus::version, (one, same) -> one, TreeMap::new));
-}
+    public Map<String, String> versionsOf(String kind) {
+        return loadStatuses().stream()
+                .filter(loadStatus -> loadStatus.kind().equals(kind))
+                .collect(Collectors.toMap(LoadStatus::name, LoadStatus::version, (one, same) -> one, TreeMap::new));
+    }
 
-/** Keeps the versions that are in force now, whatever happens to their files. */
-public CurrentReferences<H> frozen() {
-    loaders.clear();
-    return this;
-}
+    /** Keeps the versions that are in force now, whatever happens to their files. */
+    public CurrentReferences<H> frozen() {
+        loaders.clear();
+        return this;
+    }
 
-/** The versions that are stale, and the warnings about those in force. Any thread may ask. */
+    /** The versions that are stale, and the warnings about those in force. Any thread may ask. */
     public List<String> notices() {
         return loadStatuses().stream()
                 .flatMap(loadStatus -> Stream.concat(
@@ -231,17 +231,24 @@ public CurrentReferences<H> frozen() {
         }
         if (searches) {
             return new ReferenceLoader.Loaded<>(
-                    Map.of(key, broadcaster.broadcast(version.searching())), "", 0,
+                    Map.of(key, broadcaster.broadcast(version.searching())),
+                    "",
+                    0,
                     version.stamp().modified(),
                     List.of(),
                     List.of());
         }
         // Reading the entries afterwards fails if the file has changed meanwhile.
-String digest = version.file.digest();
-List<String> found = new ArrayList<>();
+        String digest = version.file.digest();
+        List<String> found = new ArrayList<>();
         Broadcaster.Distributed<H> kept = broadcaster.load(version, found::add);
         return new ReferenceLoader.Loaded<>(
-                Map.of(key, kept.handle()), digest, kept.size(), version.stamp().modified(), found, version.sampleKeys());
+                Map.of(key, kept.handle()),
+                digest,
+                kept.size(),
+                version.stamp().modified(),
+                found,
+                version.sampleKeys());
     }
 
     /** Whether the last version had entries. At a start, the previous run's heartbeat tells. */
@@ -257,8 +264,8 @@ List<String> found = new ArrayList<>();
                 ? Optional.empty()
                 : Optional.of(new ReferenceLoader.Loaded<>(
                         Map.of(key, broadcaster.broadcast(content)),
-entries.isEmpty() ? "" : HexFormat.of().toHexDigits(entries.hashCode()),
-entries.size(),
+                        entries.isEmpty() ? "" : HexFormat.of().toHexDigits(entries.hashCode()),
+                        entries.size(),
                         now,
                         found,
                         entries.stream().limit(Evidence.SAMPLES).toList()));

@@ -30,5 +30,10 @@ public interface ReferenceLoader<H> {
      * @param sampleKeys a few of its keys or entries, for a notice that compares them with the lines' values
      */
     record Loaded<H>(
-            Map<String, H> handles, String version, long size, Instant changed, List<String> warnings, List<String> sampleKeys) {}
+            Map<String, H> handles,
+            String version,
+            long size,
+            Instant changed,
+            List<String> warnings,
+            List<String> sampleKeys) {}
 }

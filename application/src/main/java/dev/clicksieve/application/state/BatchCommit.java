@@ -2,18 +2,23 @@ package dev.clicksieve.application.state;
 
 import dev.clicksieve.application.limit.LimitChanges;
 import dev.clicksieve.application.port.Output;
+import dev.clicksieve.domain.count.Cell;
+import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.expectation.Evidence;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.sieve.Tally;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 
 /**
  * Everything that one batch adds to the store.
  *
  * @param marks the source's marks that change; an empty value removes a mark
  * @param lineNumbers how many lines have now been read under each mark
+ * @param tableVersions the version of each table that the batch was judged with, by the table's name
  * @param evidence about each expectation after this batch, by its id
  * @param onStoredCells is told, by count, how many cells the stored sketches add to the commit; it may throw to cancel
  */
@@ -24,5 +29,25 @@ public record BatchCommit(
         List<Reject> rejects,
         Map<String, String> marks,
         Map<String, Long> lineNumbers,
+        List<LogRange> ranges,
+        Map<String, String> tableVersions,
         Map<String, Evidence> evidence,
-        ObjLongConsumer<String> onStoredCells) {}
+        ObjLongConsumer<String> onStoredCells) {
+
+    /** The same commit without its events, and with only the cells that pass a test. */
+    public BatchCommit withoutEvents(Predicate<Cell> isWanted) {
+        Map<Cell, List<Total>> cells = new HashMap<>(tally.cells());
+        cells.keySet().removeIf(isWanted.negate());
+        return new BatchCommit(
+                id,
+                new Tally(tally.ledger(), cells),
+                new LimitChanges(limits.windows(), limits.appends(), limits.bans(), List.of(), limits.tooLate()),
+                rejects,
+                marks,
+                lineNumbers,
+                ranges,
+                tableVersions,
+                evidence,
+                onStoredCells);
+    }
+}

@@ -71,6 +71,18 @@ public interface Committer {
     /** Logs a warning, and has it stored with the next commit, so that {@code status} shows it for a week. */
     void warn(String sentence);
 
+    /** Has the next commit mark the counts as partial around some lines that will not be counted. */
+    void noteGap(Gap gap);
+
     /** Stores a heartbeat, unless another run has taken over. */
     void writeHeartbeat(Heartbeat heartbeat);
+
+    /** Why some lines will not be counted. */
+    enum Gap {
+        /** The source deleted them before they were read. The next batch's lines follow them. */
+        DELETED_UNREAD,
+
+        /** The store has lost their commits, and the source does not have them now. */
+        LOST_COMMITS
+    }
 }

@@ -1,0 +1,8 @@
+package dev.clicksieve.application.port;
+
+/** Somebody else has committed while a batch was in flight, as when a ban is lifted. It is reported only if it happens twice in a row. */
+public class Conflict extends Outage {
+    public Conflict(String message) {
+        super(message);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.clicksieve.application.port;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Gives a recount the lines that runs have read from a source, as far as the source still holds them. It works beside a running job, and changes nothing. One thread of the driver calls it.
+ */
+public interface Replay extends AutoCloseable {
+    /** The logs of a run's position, in the order in which a fresh run would read them. It looks at the source afresh. */
+    List<HeldLog> logsAt(Map<String, String> position);
+
+    /**
+     * Cuts the next lines of one of the latest {@link #logsAt} into slices, and returns the offset after them. It takes at least one line, unless the slices that are there already fill a batch.
+     *
+     * @param until an offset at which a run's slice has ended
+     */
+    long cut(String log, long from, long until, Source.Budget budget, List<Slice> slices);
+
+    /** Whether the logs are read side by side, as partitions are, and not one after another. */
+    default boolean interleavesLogs() {
+        return false;
+    }
+
+    /** About how many bytes a difference of one between two offsets stands for. */
+    default long bytesPerOffset() {
+        return 1;
+    }
+
+    /** Whether a line that has no time of its own gets the same time as when a run read it. */
+    boolean keepsTimesOfArrival();
+
+    @Override
+    void close();
+
+    /**
+     * A file, spool or partition that runs have read up to the offset {@code end}.
+     *
+     * @param id as {@link Slice#log} gives it
+     * @param name as the user knows it
+     * @param heldFrom the offset from which the source still has every line that was read, or {@link #GONE}
+     */
+    record HeldLog(String id, String name, long heldFrom, long end) {
+        public static final long GONE = Long.MAX_VALUE;
+    }
+}

@@ -1,0 +1,98 @@
+package dev.clicksieve.storage;
+
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.state.BatchCommit;
+import dev.clicksieve.application.state.Committer;
+import dev.clicksieve.application.state.LogRange;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.TimeSpans;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Adds to each commit what partial marks and recounts go by: the click times of each log, those that each count has missed, and those that each version of a table has judged. */
+final class HistoryWriter {
+    private final Pipeline pipeline;
+    private final MissedLines missed;
+    private final long lifts;
+
+    /** It holds for one head. The commits that it is given must be applied, or the object be dropped. */
+    HistoryWriter(Pipeline pipeline, Store store) {
+        this.pipeline = pipeline;
+        this.missed = new MissedLines(store);
+        this.lifts = StoredLifts.count(store);
+    }
+
+    /** Records that nothing is known of the lines so far, except that their times lie in a span. */
+    static void addUnrecorded(TimeSpan times, Pipeline pipeline, PendingCommit commit) {
+        if (!times.isEmpty()) {
+            StoredRanges.add(List.of(new LogRange(LogRange.UNRECORDED, 0, times)), 0, commit);
+            StoredTableVersions.add(
+                    pipeline.tables().stream()
+                            .collect(Collectors.toMap(Table::name, table -> StoredTableVersions.UNKNOWN)),
+                    TimeSpans.of(times),
+                    commit);
+        }
+    }
+
+    /** Records what is lost with some hashes that have vanished or been damaged. */
+    static void acceptLossOf(List<String> hashes, Pipeline pipeline, PendingCommit commit) {
+        MissedLines missed = new MissedLines(commit.store());
+        for (Count count : pipeline.counts()) {
+            hashes.stream()
+                    .filter(hash -> HashNames.isOfCount(count.name(), hash))
+                    .map(HashNames::windowOf)
+                    .forEach(window -> missed.add(
+                            StoredDefinitions.nameOfCount(count.name()),
+                            window.isPresent()
+                                    ? TimeSpans.of(new TimeSpan(window.getAsLong(), window.getAsLong() + 1))
+                                    : missed.allClicks(),
+                            commit.changes()));
+        }
+        if (Stream.of(HashNames.CLICK_TIMES, HashNames.FIRST_OFFSETS, HashNames.TABLE_VERSIONS, HashNames.INVENTORY)
+                .anyMatch(hashes::contains)) {
+            addUnrecorded(commit.head().possibleClickTimes(), pipeline, commit);
+        }
+    }
+
+    void add(BatchCommit batch, PendingCommit commit) {
+        TimeSpans times =
+                TimeSpans.of(batch.ranges().stream().map(LogRange::times).toList());
+        StoredRanges.add(batch.ranges(), lifts, commit);
+        StoredTableVersions.add(batch.tableVersions(), times, commit);
+        missed.addClicks(times, pipeline, commit.changes());
+    }
+
+    /** Records the windows in which a count has left clicks out, as a longer {@code keep} may let later clicks into them. */
+    void addExpired(String count, List<Long> windows, PendingCommit commit) {
+        missed.add(
+                StoredDefinitions.nameOfCount(count),
+                TimeSpans.of(windows.stream()
+                        .map(start -> new TimeSpan(start, start + 1))
+                        .toList()),
+                commit.changes());
+    }
+
+    /**
+     * Records a gap before a commit's own lines. Lines that were deleted unread end where each log of the commit has begun, and lost commits reach up to the present.
+     */
+    void addGap(Committer.Gap gap, List<LogRange> following, Instant now, PendingCommit commit) {
+        boolean wasDeleted = gap == Committer.Gap.DELETED_UNREAD;
+        long last = following.stream()
+                .filter(range -> wasDeleted && !range.times().isEmpty())
+                .collect(Collectors.toMap(LogRange::log, range -> range.times().from(), Math::min))
+                .values()
+                .stream()
+                .max(Long::compare)
+                .orElse(now.getEpochSecond());
+        TimeSpan times = new TimeSpan(Math.min(missed.startOfGapAfter(commit.head()), last), last + 1);
+        missed.addToEveryCount(TimeSpans.of(times), commit.changes());
+        if (wasDeleted) {
+            StoredRanges.add(List.of(new LogRange(LogRange.SKIPPED, 0, times)), lifts, commit);
+        }
+    }
+}

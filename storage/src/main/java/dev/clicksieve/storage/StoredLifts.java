@@ -1,0 +1,35 @@
+package dev.clicksieve.storage;
+
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.text.Json;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Each time that bans were lifted by hand, numbered from 1. A recount lifts them again at the same point of the log. */
+final class StoredLifts {
+    private StoredLifts() {}
+
+    record Lift(String limit, List<String> values) {}
+
+    static long count(Store store) {
+        return store.sizes(List.of(HashNames.LIFTS)).get(0);
+    }
+
+    static Lift read(long number, Store store) {
+        return Json.read(Values.read(store, HashNames.LIFTS, String.valueOf(number)), Lift.class);
+    }
+
+    /** Lifts the bans, if the pipeline has their limit, and records that. */
+    static void add(Lift lift, Pipeline pipeline, PendingCommit commit) {
+        pipeline.limits().stream()
+                .filter(limit -> limit.bans() && limit.name().equals(lift.limit()))
+                .forEach(limit -> StoredBans.replace(
+                        limit,
+                        StoredBans.bannedAmong(limit, lift.values(), commit.store()).stream()
+                                .distinct()
+                                .collect(Collectors.toMap(value -> value, unused -> List.of())),
+                        commit));
+        commit.changes().put(HashNames.LIFTS, String.valueOf(count(commit.store()) + 1), Json.write(lift));
+    }
+}
