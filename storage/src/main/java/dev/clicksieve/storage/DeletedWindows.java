@@ -38,12 +38,27 @@ final class DeletedWindows {
     }
 
     void add(Collection<Long> starts, Changes changes) {
+        set(starts, true, changes);
+    }
+
+    /** Notes that these windows exist again, if they had been deleted. */
+    void remove(Collection<Long> starts, Changes changes) {
+        set(among(starts), false, changes);
+    }
+
+    private void set(Collection<Long> starts, boolean areDeleted, Changes changes) {
         load(starts);
-        starts.forEach(start -> hourOf(start).set((int) Math.floorMod(start, HOUR)));
+        starts.forEach(start -> hourOf(start).set((int) Math.floorMod(start, HOUR), areDeleted));
         starts.stream()
                 .map(start -> start - Math.floorMod(start, HOUR))
                 .distinct()
-                .forEach(hour -> changes.put(hash, Values.of(hour), hourOf(hour).toByteArray()));
+                .forEach(hour -> {
+                    if (hourOf(hour).isEmpty()) {
+                        changes.remove(hash, Values.of(hour));
+                    } else {
+                        changes.put(hash, Values.of(hour), hourOf(hour).toByteArray());
+                    }
+                });
     }
 
     private BitSet hourOf(long start) {

@@ -46,6 +46,7 @@ final class HashCommitter implements Committer {
     private final HeadOwner owner;
     private final Warnings warnings;
     private final Audit audit = new Audit();
+    private final RecountWatcher recounts;
     private final Map<String, StoredCount> counts = new LinkedHashMap<>();
     private final List<LimitRetention> retentions;
     private final RetentionClock clock;
@@ -69,6 +70,7 @@ final class HashCommitter implements Committer {
         this.source = source;
         this.store = store;
         this.warnings = new Warnings(job.notices());
+        this.recounts = new RecountWatcher(job, store);
         this.retentions = pipeline.limits().stream()
                 .map(limit -> new LimitRetention(limit, pipeline))
                 .toList();
@@ -87,11 +89,16 @@ final class HashCommitter implements Committer {
                 .filter(unused -> deletesByTheClock())
                 .map(RetentionClock::warningOf)
                 .ifPresent(warnings::add);
+        recounts.clearIfAbandoned();
         Head stored = owner.head();
         if (isInSync && stored.equals(head)) {
             return false;
         }
         isInSync = false;
+        // The head is read before the pause, because a pause that is asked for later moves the head again.
+        while (recounts.awaitPause()) {
+            stored = owner.head();
+        }
         head = stored;
         StoredDefinitions.check(pipeline, reads());
         requireSoundStore();

@@ -10,7 +10,9 @@ import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.Ban;
 import dev.clicksieve.application.state.Committer;
 import dev.clicksieve.application.state.CountReader;
+import dev.clicksieve.application.state.History;
 import dev.clicksieve.application.state.LimitStates;
+import dev.clicksieve.application.state.RecountState;
 import dev.clicksieve.application.state.StateStore;
 import dev.clicksieve.application.state.StoredReferences;
 import dev.clicksieve.domain.count.Cell;
@@ -19,10 +21,12 @@ import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitEvent;
+import dev.clicksieve.domain.recount.RecountScope;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -172,6 +176,26 @@ public record HashStateStore(Job job, Store store) implements StateStore {
     @Override
     public StoredReferences references() {
         return new HashReferences(job, store);
+    }
+
+    @Override
+    public History history() {
+        return new HashHistory(job.pipeline(), readable());
+    }
+
+    @Override
+    public RecountState beginRecount(RecountScope scope) {
+        return new HashRecountState(job, scope, store);
+    }
+
+    /** The names are listed beforehand, because a running job would commit sooner than a large store can be searched. */
+    @Override
+    public void reset(String count) {
+        Set<String> hashes = Inventory.everyName(readable());
+        PendingCommit.besideARun(job.pipeline(), store, commit -> {
+            StoredCount.deleteAll(count, hashes, new MissedLines(commit.store()), commit);
+            StoredLedger.forget(count, commit.changes().evenIfFull());
+        });
     }
 
     @Override

@@ -60,6 +60,11 @@ record Head(int format, String owner, long since, String commit, Output.Commit o
         }
     }
 
+    /** A head that no run owns, and whose {@link #guard} holds only in a store without a head. */
+    static Head beforeAnyCommit() {
+        return new Head(FORMAT, Values.randomId(), 0, "", new Output.Commit(Values.randomId(), 0, "none"), 0);
+    }
+
     static Changes guardAgainstAny() {
         return Changes.guardedBy(HashNames.HEAD, COMMIT, "");
     }

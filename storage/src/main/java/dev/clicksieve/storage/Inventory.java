@@ -63,6 +63,13 @@ final class Inventory {
         }
     }
 
+    /** The names of all hashes, and of those that have vanished but are still in the inventory. */
+    static Set<String> everyName(Store store) {
+        Set<String> names = new HashSet<>(store.hashes());
+        store.scan(HashNames.INVENTORY, (hash, size) -> names.add(Values.text(hash)));
+        return names;
+    }
+
     /** The hashes that the pipeline reads whatever a batch holds. */
     static List<String> alwaysRead(Pipeline pipeline) {
         List<String> hashes = new ArrayList<>(List.of(

@@ -10,10 +10,15 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.SafeText;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Warns of the clicks of a batch that a count or a limit could not take in full. */
 final class LedgerWarnings {
     private LedgerWarnings() {}
+
+    static boolean isSubject(String subject) {
+        return Stream.of("too-late:", "unsummed:", "expired:").anyMatch(subject::startsWith);
+    }
 
     /** The warnings give totals, which are taken from the whole ledger. */
     static void raise(

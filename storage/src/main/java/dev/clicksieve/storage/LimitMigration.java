@@ -19,7 +19,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /**
@@ -57,8 +56,7 @@ final class LimitMigration {
     }
 
     private void migrateUsage(Limit limit, Sharding sharding) {
-        Set<Long> windows = new TreeSet<>();
-        store.scan(HashNames.windows(limit), (start, touched) -> windows.add(Values.number(start)));
+        Set<Long> windows = StoredLimits.windowsOf(limit, store);
         Pages.of(List.copyOf(windows), PendingCommit.MOST_DELETIONS)
                 .forEach(page -> committer.accept(
                         commit -> page.forEach(window -> commit.changes().drop(HashNames.usageLogs(limit, window)))));

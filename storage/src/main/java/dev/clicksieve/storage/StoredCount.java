@@ -27,6 +27,9 @@ final class StoredCount {
     /** A stored sketch may have 16 KiB, so this bounds what is read before its size is known. */
     private static final int CELLS_PER_READ = 2000;
 
+    private static final String NEWEST = "newest:";
+    private static final String HORIZON = "horizon:";
+
     private final Count count;
     private final ZoneId zone;
     private final List<Measure.Aggregated> measures;
@@ -45,7 +48,7 @@ final class StoredCount {
         this.zone = zone;
         measures = count.aggregated();
         newest = newestWindow(store, count).orElse(Long.MIN_VALUE);
-        horizon = extent(store, "horizon:", count).orElse(Long.MIN_VALUE);
+        horizon = extent(store, HORIZON, count).orElse(Long.MIN_VALUE);
         hasDeleted = count.isWindowed() && store.has(HashNames.deletedWindows(count));
         if (!count.keep().isZero()) {
             store.scan(HashNames.windows(count), (start, unused) -> kept.add(Values.number(start)));
@@ -53,7 +56,36 @@ final class StoredCount {
     }
 
     static OptionalLong newestWindow(Store store, Count count) {
-        return extent(store, "newest:", count);
+        return extent(store, NEWEST, count);
+    }
+
+    /** The starts of the windows that are stored under a count's name, or {@link Count#ALL_TIME} if it is stored without windows. */
+    static NavigableSet<Long> windowsOf(String name, Store store) {
+        NavigableSet<Long> starts = new TreeSet<>();
+        store.scan(HashNames.windows(Count.of(name)), (start, unused) -> starts.add(Values.number(start)));
+        if (store.has(HashNames.clicks(Count.of(name), Count.ALL_TIME))) {
+            starts.add(Count.ALL_TIME);
+        }
+        return starts;
+    }
+
+    static void noteNewest(Count count, NavigableSet<Long> windows, Changes changes) {
+        changes.remove(HashNames.EXTENTS, NEWEST + count.name());
+        if (!windows.isEmpty()) {
+            changes.put(HashNames.EXTENTS, NEWEST + count.name(), windows.last());
+        }
+    }
+
+    /**
+     * Deletes a count with its definition, whatever that is.
+     *
+     * @param hashes as {@link Inventory#everyName} gives them
+     */
+    static void deleteAll(String name, Set<String> hashes, MissedLines missed, PendingCommit commit) {
+        hashes.stream().filter(hash -> HashNames.isOfCount(name, hash)).forEach(commit.changes()::drop);
+        commit.changes().remove(HashNames.EXTENTS, NEWEST + name).remove(HashNames.EXTENTS, HORIZON + name);
+        missed.forget(name, commit.changes());
+        StoredDefinitions.forget(name, commit);
     }
 
     /** Whether a click in this window would be left out of the count now. */
@@ -158,7 +190,7 @@ final class StoredCount {
         }
         if (start > newest) {
             newest = start;
-            changes.put(HashNames.EXTENTS, "newest:" + count.name(), start);
+            changes.put(HashNames.EXTENTS, NEWEST + count.name(), start);
         }
     }
 

@@ -26,10 +26,12 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -39,6 +41,8 @@ import java.util.stream.Stream;
 final class StoredDefinitions {
     private static final String SOURCE = "source";
     private static final String COUNT = "count ";
+    private static final String LIMIT = "limit ";
+    private static final String BAN = "the ban of limit ";
     private static final String MEASURE = "measure ";
 
     private StoredDefinitions() {}
@@ -57,6 +61,57 @@ final class StoredDefinitions {
             }
         }
         checked.forEach((name, meaning) -> requireSame(stored, name, meaning));
+    }
+
+    /** The names of the definitions that are stored with another meaning than the pipeline gives them. */
+    static Set<String> changed(Pipeline pipeline, Store store) {
+        Map<String, String> stored = store.entries(HashNames.DEFINITIONS);
+        Map<String, String> meanings = of(pipeline);
+        meanings.entrySet()
+                .removeIf(meaning -> stored.getOrDefault(meaning.getKey(), meaning.getValue())
+                        .equals(meaning.getValue()));
+        return meanings.keySet();
+    }
+
+    /** Whether the stored rows of a count have the same fields and windows as the pipeline gives it. */
+    static boolean hasSameKeys(Pipeline pipeline, Count count, Store store) {
+        String stored = Values.read(store, HashNames.DEFINITIONS, nameOf(count));
+        Map<String, Object> before = stored.isEmpty() ? Map.of() : Json.readTree(stored);
+        Map<String, Object> after = Json.readTree(requireNonNull(of(pipeline).get(nameOf(count))));
+        return stored.isEmpty()
+                || Stream.of("by", "window", "zone")
+                        .allMatch(part -> Objects.equals(before.get(part), after.get(part)));
+    }
+
+    /** How the values of each of a count's {@link Count#aggregated} measures are stored, which differs from the pipeline if a measure has changed its kind. */
+    static List<Aggregate> storedAggregatesOf(Count count, Store store) {
+        Map<String, String> stored = store.entries(HashNames.DEFINITIONS);
+        return count.aggregated().stream()
+                .map(measure -> Optional.ofNullable(stored.get(nameOf(count, measure)))
+                        .map(meaning -> meaning.startsWith("{\"sum\"")
+                                ? Measure.sum("", "")
+                                : meaning.startsWith("{\"distinct\"") ? Measure.distinct("", "") : Measure.lines(""))
+                        .orElse(measure)
+                        .aggregate())
+                .toList();
+    }
+
+    static Set<String> counts(Store store) {
+        return store.entries(HashNames.DEFINITIONS).keySet().stream()
+                .filter(name -> name.startsWith(COUNT))
+                .map(name -> name.substring(COUNT.length()))
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    static void forget(String count, PendingCommit commit) {
+        commit.store().entries(HashNames.DEFINITIONS).keySet().stream()
+                .filter(name -> isOfCount(count, name))
+                .forEach(name -> commit.changes().remove(HashNames.DEFINITIONS, name));
+    }
+
+    /** The names under which a limit and its ban are defined. */
+    static List<String> namesOf(Limit limit) {
+        return limit.bans() ? List.of(LIMIT + limit.name(), BAN + limit.name()) : List.of(LIMIT + limit.name());
     }
 
     /** Refuses a count that is stored under another meaning. */
@@ -109,8 +164,17 @@ final class StoredDefinitions {
     private static void requireSame(Map<String, String> stored, String name, String meaning) {
         if (!stored.getOrDefault(name, meaning).equals(meaning)) {
             throw new Refusal(name + " is stored as " + stored.get(name) + " but is now " + meaning
-                    + "; give it a new name, or start over with reset");
+                    + "; give it a new name, or " + remedyFor(name));
         }
+    }
+
+    private static String remedyFor(String name) {
+        if (isOfACount(name)) {
+            return "take up the new meaning with recount --count " + name.substring(name.lastIndexOf(' ') + 1);
+        }
+        return name.startsWith(LIMIT) || name.startsWith(BAN)
+                ? "take up the new meaning with a recount of everything"
+                : "start over with reset";
     }
 
     /** Refuses a source other than the one that the stored lines came from. */
@@ -136,6 +200,12 @@ final class StoredDefinitions {
         source.ifPresent(identity -> changes.put(HashNames.DEFINITIONS, SOURCE, identity.name()));
     }
 
+    /** Stores only the definitions that have these names. */
+    static void writeTo(Changes changes, Pipeline pipeline, List<String> names) {
+        Map<String, String> meanings = of(pipeline);
+        names.forEach(name -> changes.put(HashNames.DEFINITIONS, name, requireNonNull(meanings.get(name))));
+    }
+
     private static Map<String, String> of(Pipeline pipeline) {
         Map<String, String> meanings = new LinkedHashMap<>();
         for (Count count : pipeline.counts()) {
@@ -154,12 +224,11 @@ final class StoredDefinitions {
             count.namedMeasures()
                     .forEach(measure -> meanings.put(nameOf(count, measure), meaning(pipeline, count, measure)));
         }
-        pipeline.limits().forEach(limit -> meanings.put("limit " + limit.name(), meaning(pipeline, limit)));
+        pipeline.limits().forEach(limit -> meanings.put(LIMIT + limit.name(), meaning(pipeline, limit)));
         pipeline.limits().stream()
                 .filter(Limit::bans)
                 .forEach(limit -> meanings.put(
-                        "the ban of limit " + limit.name(),
-                        text(Json.object("field", field(pipeline, limit.banField())))));
+                        BAN + limit.name(), text(Json.object("field", field(pipeline, limit.banField())))));
         pipeline.blacklists().stream()
                 .filter(list -> list.origin() instanceof Origin.Stored)
                 .forEach(list -> meanings.put(nameOf(list), meaning(pipeline, list, list.ignoresCase())));

@@ -61,6 +61,11 @@ final class StoredLedger {
                         section.forEach((name, lines) -> changes.put(HashNames.LEDGER, prefix + name, lines)));
     }
 
+    /** Removes what the ledger says of one count. */
+    static void forget(String count, Changes changes) {
+        changes.remove(HashNames.LEDGER, "expired:" + count).remove(HashNames.LEDGER, "unsummed:" + count);
+    }
+
     static void addRejects(Changes changes, Store store, List<Reject> newer) {
         if (newer.isEmpty()) {
             return;

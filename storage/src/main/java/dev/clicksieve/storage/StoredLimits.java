@@ -16,6 +16,8 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Writes what a batch has done to the limits, and reads single keys straight from the store, without a working table. */
 record StoredLimits(Store store) implements LimitStates {
@@ -47,6 +49,12 @@ record StoredLimits(Store store) implements LimitStates {
     @Override
     public List<BanSpan> bansOn(Limit limit, String value) {
         return StoredBans.spansOf(StoredBans.on(limit, List.of(value), store).get(0));
+    }
+
+    static Set<Long> windowsOf(Limit limit, Store store) {
+        Set<Long> starts = new TreeSet<>();
+        store.scan(HashNames.windows(limit), (start, touched) -> starts.add(Values.number(start)));
+        return starts;
     }
 
     static void write(Pipeline pipeline, LimitChanges changes, PendingCommit commit, Instant now) {

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Events that may have cost lines, which {@code status} shows for a week. Each is stored with the commit that follows
@@ -35,6 +36,16 @@ final class Warnings {
     /** The warnings of the last week, oldest first. */
     static List<String> read(Store store, Instant now) {
         return recent(stored(store), now).stream().map(Warning::sentence).toList();
+    }
+
+    /** Replaces the warnings about some subjects with those that another store has. */
+    static void replace(Predicate<String> isSubject, Store other, PendingCommit commit) {
+        stored(commit.store()).keySet().stream()
+                .filter(isSubject)
+                .forEach(subject -> commit.changes().remove(HashNames.WARNINGS, subject));
+        stored(other).values().stream()
+                .filter(warning -> isSubject.test(warning.subject()))
+                .forEach(warning -> commit.changes().put(HashNames.WARNINGS, warning.subject(), Json.write(warning)));
     }
 
     void add(String sentence) {

@@ -1,5 +1,6 @@
 package dev.clicksieve.application.cycle;
 
+import dev.clicksieve.application.Job;
 import dev.clicksieve.application.reference.LoadStatus;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,6 +34,23 @@ public record Heartbeat(
     /** Where one batch's time went, in milliseconds: waiting since the commit before it, evaluating, and committing. */
     public record BatchTiming(
             Instant committed, long lines, long bytes, long waiting, long evaluating, long committing) {}
+
+    /** A heartbeat that says only that this process is alive. */
+    public static Heartbeat of(Job job) {
+        return new Heartbeat(
+                job.clock().instant(),
+                false,
+                0,
+                0,
+                0,
+                "",
+                "",
+                "",
+                List.of(),
+                List.of(),
+                List.of(),
+                RunIdentity.of(job));
+    }
 
     /** How long the backlog will take at the present speed, if that is known. */
     public Optional<Duration> timeLeft() {

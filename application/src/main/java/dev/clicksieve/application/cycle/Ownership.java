@@ -6,6 +6,7 @@ import dev.clicksieve.application.state.StateStore;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 
 /** Keeps a second run from ending one that is alive, unless the second is told to take over. */
 public final class Ownership {
@@ -22,7 +23,7 @@ public final class Ownership {
         if (job.options().takesOver()) {
             return;
         }
-        if (isRunning(job, state)) {
+        if (isAlive(job, state::heartbeat)) {
             throw new Refusal("pipeline " + job.pipeline().name()
                     + " is running already; stop that run, or replace it with --take-over");
         }
@@ -30,10 +31,10 @@ public final class Ownership {
     }
 
     /** Watches the heartbeat for a change, because the clock of another machine cannot be compared with ours. */
-    public static boolean isRunning(Job job, StateStore state) {
-        Optional<Heartbeat> first = state.heartbeat();
+    public static boolean isAlive(Job job, Supplier<Optional<Heartbeat>> heartbeat) {
+        Optional<Heartbeat> first = heartbeat.get();
         Optional<Heartbeat> last = first;
-        for (long start = System.nanoTime(); System.nanoTime() - start < SILENCE.toNanos(); last = state.heartbeat()) {
+        for (long start = System.nanoTime(); System.nanoTime() - start < SILENCE.toNanos(); last = heartbeat.get()) {
             if (last.filter(run -> mayBeAlive(run, job)).isEmpty()) {
                 return false;
             } else if (!last.equals(first)) {
@@ -58,7 +59,8 @@ public final class Ownership {
         }
     }
 
-    private static boolean mayBeAlive(Heartbeat run, Job job) {
+    /** Is false if the process has said that it has stopped, or is seen to have ended. */
+    public static boolean mayBeAlive(Heartbeat run, Job job) {
         return !run.hasStopped() && !run.identity().hasEndedOn(job.options().machine());
     }
 }

@@ -41,6 +41,11 @@ public record RunIdentity(String machine, long pid, Map<String, String> rules) {
                         .isEmpty();
     }
 
+    /** Whether the run may have this count. A run of format 1 does not say. */
+    public boolean mayHaveCount(String name) {
+        return rules.isEmpty() || rules.containsKey("count " + name);
+    }
+
     /** Names the parts that the pipeline has changed, added or removed since this run started. */
     public List<String> differencesFrom(Pipeline pipeline) {
         Map<String, String> others = digests(pipeline);

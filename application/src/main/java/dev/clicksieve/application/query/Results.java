@@ -19,7 +19,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -29,6 +31,9 @@ public final class Results implements AutoCloseable {
     private final Job job;
     private final Pipeline pipeline;
     private final StateStore state;
+
+    /** No run adds to a count that the pipeline lacks, so its rows are counted only once. */
+    private final Map<String, Long> rowsOfUnusedCounts = new ConcurrentHashMap<>();
 
     public Results(Job job) {
         this.job = job;
@@ -77,6 +82,8 @@ public final class Results implements AutoCloseable {
                 lastCommit,
                 heartbeat,
                 List.copyOf(references.values()),
+                state.history().recounts(),
+                unusedCounts(),
                 List.copyOf(notices));
     }
 
@@ -125,7 +132,15 @@ public final class Results implements AutoCloseable {
 
     /** Whether a run is alive. It may watch the run's heartbeat for up to five seconds to find out. */
     public boolean isRunning() {
-        return Ownership.isRunning(job, state);
+        return Ownership.isAlive(job, state::heartbeat);
+    }
+
+    /** Whether a run is alive that adds to this count. */
+    public boolean isRunningWith(String count) {
+        return state.heartbeat()
+                        .filter(run -> run.identity().mayHaveCount(count))
+                        .isPresent()
+                && isRunning();
     }
 
     /** Deletes the counts, ledger, limits and position. Lists and tables that are kept in the store stay. */
@@ -133,9 +148,28 @@ public final class Results implements AutoCloseable {
         state.reset();
     }
 
+    /** Deletes one count, also one that the pipeline no longer names. */
+    public void reset(String count) {
+        state.reset(count);
+    }
+
+    /** The names of the counts that are in the store. */
+    public Set<String> storedCounts() {
+        return state.history().storedCounts();
+    }
+
     @Override
     public void close() {
         state.close();
+    }
+
+    private Map<String, Long> unusedCounts() {
+        List<String> names = storedCounts().stream()
+                .filter(name -> pipeline.count(name).isEmpty())
+                .toList();
+        rowsOfUnusedCounts.keySet().retainAll(names);
+        names.forEach(name -> rowsOfUnusedCounts.computeIfAbsent(name, state.history()::rowsOf));
+        return new TreeMap<>(rowsOfUnusedCounts);
     }
 
     private List<String> differences(Optional<Heartbeat> heartbeat) {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param key each {@code by} field's value, in order
  * @param distinct an estimate
  * @param measures by name, in order: a {@code Long} for lines and distinct values, a {@code BigDecimal} for a sum, and a {@code Double} for a ratio, which is empty over zero
- * @param isPartial whether the row may lack lines that were read while the pipeline did not have this count, or one of its measures
+ * @param isPartial whether the count, or one of its measures, may have missed lines of this row
  */
 public record Row(
         Optional<OffsetDateTime> window,
@@ -100,16 +100,23 @@ public record Row(
 
     /** The JSON object that {@code show --format json} prints. A sum is text there, so that no reader rounds it. */
     public Map<String, Object> json() {
+        Map<String, Object> json = jsonOfKey();
+        json.putAll(jsonOfNumbers());
+        json.putAll(isPartial ? Map.of("partial", true) : Map.of());
+        return json;
+    }
+
+    Map<String, Object> jsonOfKey() {
+        return Json.object("window", window.map(DateTimeFormatter.ISO_OFFSET_DATE_TIME::format), "key", key);
+    }
+
+    Map<String, Object> jsonOfNumbers() {
         Map<String, @Nullable Object> named = new LinkedHashMap<>();
         measures.forEach((name, value) -> named.put(
                 name,
                 value.map(number -> number instanceof BigDecimal amount ? amount.toPlainString() : (Object) number)
                         .orElse(null)));
         return Json.object(
-                "window",
-                window.map(DateTimeFormatter.ISO_OFFSET_DATE_TIME::format),
-                "key",
-                key,
                 "clicks",
                 clicks,
                 SUM,
@@ -117,9 +124,7 @@ public record Row(
                 DISTINCT,
                 distinct,
                 "measures",
-                Optional.of(named).filter(unused -> !measures.isEmpty()),
-                "partial",
-                Optional.of(true).filter(unused -> isPartial));
+                Optional.of(named).filter(unused -> !measures.isEmpty()));
     }
 
     private static BigDecimal decimal(Number number) {

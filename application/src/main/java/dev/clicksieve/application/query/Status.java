@@ -20,6 +20,8 @@ import java.util.Optional;
  *
  * @param lastCommit when lines were last committed
  * @param heartbeat the last heartbeat of the latest run
+ * @param recounts oldest first
+ * @param unusedCounts how many rows each stored count has that the pipeline no longer names
  * @param notices whatever the job leaves out, waits for or doubts, a sentence each; empty when all is well
  */
 public record Status(
@@ -28,6 +30,8 @@ public record Status(
         Optional<Instant> lastCommit,
         Optional<Heartbeat> heartbeat,
         List<LoadStatus> references,
+        List<RecountRecord> recounts,
+        Map<String, Long> unusedCounts,
         List<String> notices) {
 
     /** A run counts as catching up only if its backlog would take longer than this. */
@@ -122,6 +126,10 @@ public record Status(
                 heartbeat.map(Heartbeat::batchLimitedBy).filter(name -> !name.isEmpty()));
         json.put("lists", references("list"));
         json.put("tables", references("table"));
+        json.put("recounts", recounts.stream().map(RecountRecord::json).toList());
+        Map<String, Object> unused = new LinkedHashMap<>();
+        unusedCounts.forEach((name, rows) -> unused.put(name, Json.object("rows", rows)));
+        json.put("unused_counts", unused);
         json.put("notices", notices);
         return json;
     }

@@ -15,6 +15,7 @@ import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitEvent;
+import dev.clicksieve.domain.recount.RecountScope;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -93,8 +94,16 @@ public interface StateStore extends AutoCloseable {
 
     StoredReferences references();
 
+    History history();
+
+    /** Starts a recount, and clears away what an earlier one has left. It refuses to start beside one that is alive. */
+    RecountState beginRecount(RecountScope scope);
+
     /** Deletes everything but the lists and tables. */
     void reset();
+
+    /** Deletes one count. */
+    void reset(String count);
 
     @Override
     void close();

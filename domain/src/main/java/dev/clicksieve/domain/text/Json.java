@@ -65,6 +65,11 @@ public final class Json {
         return readList(json, String.class);
     }
 
+    /** Reads an object of any values, as maps, lists, text, numbers and booleans. */
+    public static Map<String, Object> readTree(String json) {
+        return MAPPER.mapFrom(json);
+    }
+
     /** Reads an object of scalars, each as text. */
     public static Map<String, String> readObject(String json) {
         return MAPPER.mapOfFrom(String.class, json);

@@ -1,0 +1,127 @@
+package dev.clicksieve.application.recount;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.application.port.Replay;
+import dev.clicksieve.application.state.History;
+import dev.clicksieve.application.state.LogRange;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.recount.RecountScope;
+import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.domain.time.TimeSpan;
+import java.time.ZoneId;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The lines that a recount depends on, as the store has recorded them, and which of them the source no longer holds. */
+final class MissingLines {
+    private final RecountScope scope;
+
+    /** For each log, one range that holds all its lines that are needed. */
+    private final Map<String, LogRange> needed = new TreeMap<>();
+
+    /** The first offset of each log that has had no line with a time. */
+    private final Map<String, Long> untimed = new TreeMap<>();
+
+    /** Read the history before the target, which then covers every line that the history has. */
+    MissingLines(RecountScope scope, History history) {
+        this.scope = scope;
+        TimeSpan times = scope.neededTimes();
+        Set<String> timed = new HashSet<>();
+        history.forEachRange(range -> {
+            if (scope.isWhole() || range.times().overlaps(times)) {
+                needed.merge(range.log(), range, LogRange::plus);
+            }
+            if (range.times().isEmpty()) {
+                untimed.merge(range.log(), range.firstOffset(), Math::min);
+            } else {
+                timed.add(range.log());
+            }
+        });
+        untimed.keySet().removeAll(timed);
+    }
+
+    /** Says why the recount cannot be done, if it needs lines that the source no longer holds. */
+    Optional<String> error(ReplaySource source) {
+        List<String> missing = needed.values().stream()
+                .filter(range ->
+                        !range.log().equals(LogRange.UNRECORDED) && !source.covers(range.log(), range.firstOffset()))
+                .map(range -> nameOf(range.log(), source) + describe(range.times()))
+                .toList();
+        if (!missing.isEmpty()) {
+            return Optional.of(
+                    "the source no longer holds all the lines that this recount needs: " + SafeText.some(missing)
+                            + (scope.neededTimes().equals(scope.replacedTimes())
+                                    ? ""
+                                    : "; its limits also depend on clicks outside the range")
+                            + "; bring the logs back, or choose other windows with --count, --from and --to");
+        } else if (!needed.containsKey(LogRange.UNRECORDED)) {
+            return Optional.empty();
+        } else if (scope.needsTimes() && !scope.pipeline().timing().isInLine()) {
+            return Optional.of(unproven("it did not keep their times of arrival"));
+        }
+        List<String> gone = source.goal().logs().values().stream()
+                .filter(log -> log.heldFrom() == Replay.HeldLog.GONE)
+                .map(Replay.HeldLog::name)
+                .toList();
+        return gone.isEmpty()
+                ? Optional.empty()
+                : Optional.of(unproven("the source no longer holds " + SafeText.some(gone)));
+    }
+
+    /** Lines of which there is no record are known to be there only if the recount has read as many lines as all runs. */
+    Optional<String> errorAfterReading(ReplaySource source, Ledger recounted) {
+        long read = source.goal().target().ledger().read();
+        return error(source)
+                .or(() -> needed.containsKey(LogRange.UNRECORDED) && recounted.read() != read
+                        ? Optional.of(unproven("the source has given " + SafeText.number(recounted.read())
+                                + " lines, where the ledger has " + SafeText.number(read)))
+                        : Optional.empty());
+    }
+
+    /** A log whose lines were all skipped or rejected is in no window, but might be by today's rules. */
+    Optional<String> warning(ReplaySource source) {
+        List<String> gone = untimed.entrySet().stream()
+                .filter(log -> !source.covers(log.getKey(), log.getValue()))
+                .map(log -> nameOf(log.getKey(), source))
+                .toList();
+        return gone.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        "the recount leaves out lines that the source no longer holds, and of which none had a time that could be read: "
+                                + SafeText.some(gone));
+    }
+
+    private String unproven(String cause) {
+        return "the store cannot prove that the source holds every line of these windows, because it has no record of the click times in each log from before its upgrade from 0.1.0 (or has lost that record), and "
+                + cause + "; windows from "
+                + requireNonNull(needed.get(LogRange.UNRECORDED))
+                        .times()
+                        .endIn(scope.pipeline().zone())
+                        .orElseThrow() + " on do not depend on those lines";
+    }
+
+    private String describe(TimeSpan times) {
+        ZoneId zone = scope.pipeline().zone();
+        return times.isEmpty() || !scope.needsTimes()
+                ? ""
+                : " (clicks"
+                        + times.startIn(zone).map(start -> " from " + start).orElse("")
+                        + times.endIn(zone).map(end -> " to " + end).orElse("") + ")";
+    }
+
+    private static String nameOf(String log, ReplaySource source) {
+        return switch (log) {
+            case LogRange.SKIPPED -> "the lines that --skip-gap went past";
+            case LogRange.UNPLACED -> "lines that came from a sink, or out of their log's order";
+            default ->
+                Optional.ofNullable(source.goal().logs().get(log))
+                        .map(Replay.HeldLog::name)
+                        .orElse("a log of an earlier source");
+        };
+    }
+}

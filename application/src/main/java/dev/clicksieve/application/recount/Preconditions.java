@@ -1,0 +1,117 @@
+package dev.clicksieve.application.recount;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.cycle.Ownership;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Replay;
+import dev.clicksieve.application.state.History;
+import dev.clicksieve.application.state.StateStore;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.recount.RecountScope;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.Windows;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Refuses a recount that would leave numbers which do not agree with each other, or would change prices unasked. */
+record Preconditions(Job job, RecountScope scope, StateStore state) {
+    /** Refuses a pipeline whose clicks would get other times than they had. */
+    void requireSameTimes(Replay replay) {
+        if (scope.needsTimes() && !job.pipeline().timing().isInLine() && !replay.keepsTimesOfArrival()) {
+            throw new Refusal(
+                    "these lines are timed by when they are read, so they cannot be recounted; set time.field to the field that has the click's time");
+        }
+    }
+
+    /** @param versions of today's tables, by name */
+    void requireSameTables(Map<String, String> versions, Set<String> accepted) {
+        List<String> changed = scope.tables().stream()
+                .filter(table -> !accepted.contains(table.name()))
+                .filter(table -> !state.history().versionsOf(table, scope.replacedTimes()).stream()
+                        .allMatch(version -> version.equals(versions.get(table.name()))))
+                .map(Table::name)
+                .toList();
+        if (!changed.isEmpty()) {
+            throw new Refusal(changed.stream().map(name -> "table " + name).collect(Collectors.joining(" and "))
+                    + (changed.size() == 1 ? " has" : " have")
+                    + " changed since these lines were counted, or the store does not say which version they were counted with; to recount them with today's rows, add "
+                    + changed.stream().map(name -> "--accept " + name).collect(Collectors.joining(" ")));
+        }
+    }
+
+    /**
+     * Refuses a swap that cannot be made, and otherwise returns whether it replaces the state of the limits too.
+     *
+     * @param windowsOfRecount gives the windows of a limit that the recount has filled so far
+     */
+    boolean requireSwap(Function<Limit, Set<Long>> windowsOfRecount) {
+        History history = state.history();
+        List<String> newCounts = scope.counts().stream()
+                .filter(history::hasNewMeaning)
+                .map(Count::name)
+                .toList();
+        List<String> newLimits = job.pipeline().limits().stream()
+                .filter(history::hasNewMeaning)
+                .map(Limit::name)
+                .toList();
+        if (!newCounts.isEmpty() && !scope.range().equals(TimeSpan.ALL)) {
+            throw new Refusal("count " + newCounts.get(0)
+                    + " has a new meaning, so all its windows must be recounted; leave out --from and --to, or first delete it with reset --count "
+                    + newCounts.get(0));
+        }
+        boolean touchesOpenWindow = false;
+        for (Limit limit : job.pipeline().limits()) {
+            List<Long> open = Stream.of(history.windowsOf(limit), windowsOfRecount.apply(limit))
+                    .flatMap(Set::stream)
+                    .filter(window -> scope.touchesOpen(limit, window))
+                    .sorted()
+                    .toList();
+            if (!open.isEmpty()) {
+                requireAllOf(limit, open, newLimits);
+                touchesOpenWindow = true;
+            }
+        }
+        if (touchesOpenWindow || !newCounts.isEmpty() || (scope.isWhole() && !newLimits.isEmpty())) {
+            requireNoOtherVersionRunning(
+                    touchesOpenWindow
+                            ? "replaces a window of a limit that is still open"
+                            : "changes what stored numbers mean");
+        }
+        return scope.isWhole() || (scope.takesEveryCount() && newLimits.isEmpty());
+    }
+
+    /** The state of an open window is replaced, so every number that depends on that window must be replaced with it. */
+    private void requireAllOf(Limit limit, List<Long> open, List<String> newLimits) {
+        Windows windows = limit.windows(job.pipeline().zone());
+        String subject = "the range touches a window of limit " + limit.name() + " that is still open (from "
+                + windows.startingAt(open.get(0)).startIn(job.pipeline().zone()).orElseThrow() + "), so ";
+        if (!scope.takesEveryCount()) {
+            throw new Refusal(
+                    subject
+                            + "the recount must take in every count, or the counts and the limit would disagree; leave out --count, or end the range before that window with --to");
+        } else if (!scope.isWhole() && !newLimits.isEmpty()) {
+            throw new Refusal(subject + "the recount must take up the new meaning of limit " + newLimits.get(0)
+                    + "; leave out --count, --from and --to");
+        } else if (!limit.slides() && !open.stream().map(windows::startingAt).allMatch(scope.range()::contains)) {
+            throw new Refusal(subject + "it must hold all of that window; the nearest range that does is "
+                    + scope.optionsFor(scope.nearestRange(List.of(limit))));
+        }
+    }
+
+    private void requireNoOtherVersionRunning(String reason) {
+        List<String> differences = state.heartbeat()
+                .map(run -> run.identity().differencesFrom(job.pipeline()))
+                .orElse(List.of());
+        if (!differences.isEmpty() && Ownership.isAlive(job, state::heartbeat)) {
+            throw new Refusal("this recount " + reason + ", and the running job was started with another version of "
+                    + String.join(", ", differences)
+                    + "; stop that job, or restart it with the pipeline file as it is now");
+        }
+    }
+}

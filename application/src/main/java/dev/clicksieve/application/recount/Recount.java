@@ -1,0 +1,272 @@
+package dev.clicksieve.application.recount;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.cycle.Batch;
+import dev.clicksieve.application.cycle.BatchExecutor;
+import dev.clicksieve.application.cycle.Heartbeat;
+import dev.clicksieve.application.cycle.LocalExecutor;
+import dev.clicksieve.application.evaluation.Containers;
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Replay;
+import dev.clicksieve.application.port.StoreFull;
+import dev.clicksieve.application.query.RecountRecord;
+import dev.clicksieve.application.reference.Broadcaster;
+import dev.clicksieve.application.reference.CurrentReferences;
+import dev.clicksieve.application.state.RecountState;
+import dev.clicksieve.application.state.Restatement;
+import dev.clicksieve.application.state.StateStore;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.recount.RecountScope;
+import dev.clicksieve.domain.reference.Reference;
+import io.vavr.control.Try;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The use case of a recount. It runs the lines that have been read through today's rules into a hidden state, compares the rows, and swaps the chosen windows in. Call {@link #verify}, {@link #count} and then, unless it is a dry run, {@link #replace}. Until that has returned, nothing that readers see has changed.
+ */
+public final class Recount implements AutoCloseable {
+    /** A running job is paused only once a round of catching up is this quick, or after so many rounds. */
+    private static final Duration QUICK_ROUND = Duration.ofMillis(250);
+
+    private static final int MOST_ROUNDS = 10;
+
+    /** A running job waits at most this long for the first attempt, and twice as long for each further one. */
+    private static final Duration FIRST_PAUSE = Duration.ofSeconds(2);
+
+    private static final int MOST_ATTEMPTS = 7;
+
+    /** A running job goes on after this long, even if the rows are still being compared. */
+    private static final Duration PAUSE_TO_COMPARE = Duration.ofMillis(500);
+
+    private final Job job;
+    private final RecountScope scope;
+    private final Options options;
+    private final StateStore state;
+    private final Preconditions preconditions;
+    private final RecountState hidden;
+    private final ReplaySource source;
+    private Map<String, String> lists = Map.of();
+    private Map<String, String> tables = Map.of();
+    private boolean isPaused;
+    private long pausedAt;
+    private volatile @Nullable HiddenRun<?> run;
+    private volatile @Nullable RuntimeException failure;
+
+    /** @param acceptedTables the tables that may have changed since the lines were counted */
+    public record Options(Set<String> acceptedTables, boolean isDryRun) {}
+
+    /** How batches are run. */
+    public record Engine<H>(
+            Broadcaster<H> broadcaster, IntSupplier parallelism, Function<Batch<H>, BatchExecutor> executors) {
+        /** Runs them in the calling thread, with the plain functions. */
+        public static Engine<Reference> local() {
+            return new Engine<>(new Broadcaster.Local(Containers.PLAIN), () -> 1, LocalExecutor::of);
+        }
+    }
+
+    /**
+     * What the recount has found. The caller closes the rows.
+     *
+     * @param isOfOneMoment is false if a running job committed lines while the rows were being compared
+     */
+    public record Result(Restatement rows, Ledger ledgerBefore, Ledger ledgerAfter, boolean isOfOneMoment) {}
+
+    /**
+     * Becomes the pipeline's one recount.
+     *
+     * @param job its output, if it has one, is given the recounted lines, so it must not be that of the runs
+     */
+    public Recount(Job job, RecountScope scope, Options options, Replay replay) {
+        this.job = job;
+        this.scope = scope;
+        this.options = options;
+        this.state = StateStore.open(job);
+        this.preconditions = new Preconditions(job, scope, state);
+        try {
+            preconditions.requireSameTimes(replay);
+            hidden = state.beginRecount(scope);
+        } catch (RuntimeException e) {
+            state.close();
+            throw e;
+        }
+        source = new ReplaySource(replay, hidden);
+    }
+
+    /** Reads all the lines, and compares the rows. */
+    public <H> Result count(Engine<H> engine) {
+        CurrentReferences<H> references =
+                CurrentReferences.of(job, state, engine.broadcaster()).frozen();
+        lists = references.versionsOf("list");
+        tables = references.versionsOf("table");
+        HiddenRun<H> started = new HiddenRun<>(hiddenJob(), scope, source, hidden, references, engine);
+        run = started;
+        preconditions.requireSameTables(tables, options.acceptedTables());
+        return atTheRunsPosition(target -> {
+            Restatement rows = hidden.compare(() -> {
+                requireNoFailure();
+                if (System.nanoTime() - pausedAt > PAUSE_TO_COMPARE.toNanos()) {
+                    resumeRun();
+                }
+            });
+            // This fails if the hidden state was cleared away while it was being compared.
+            hidden.writeHeartbeat();
+            return Optional.of(new Result(
+                    rows,
+                    target.ledger(),
+                    started.ledger(),
+                    state.ledger().read() == target.ledger().read()));
+        });
+    }
+
+    /** Refuses a recount that lacks lines, or that could not be swapped in. It reads no line. */
+    public void verify() {
+        if (!options.isDryRun()) {
+            var unused = preconditions.requireSwap(limit -> Set.of());
+        }
+        MissingLines lines = new MissingLines(scope, state.history());
+        source.forgetGoal();
+        refuse(lines.error(source));
+        lines.warning(source).ifPresent(job.notices()::tell);
+    }
+
+    /** Reads the lines that have arrived since {@link #count}, and swaps the chosen windows in. */
+    public void replace(Restatement rows) {
+        ZoneId zone = job.pipeline().zone();
+        RecountRecord record = new RecountRecord(
+                job.clock().instant(),
+                scope.range().startIn(zone).orElse(""),
+                scope.range().endIn(zone).orElse(""),
+                rows.changedRows(),
+                lists,
+                tables,
+                rows.totals().stream().map(RecountRecord.Totals::of).toList());
+        try (StateStore recounted = StateStore.open(hiddenJob())) {
+            var unused = atTheRunsPosition(target -> {
+                // A running job may have opened further windows of the limits, or been restarted, since the start.
+                boolean replacesLimits = preconditions.requireSwap(recounted.history()::windowsOf);
+                return Optional.of(record).filter(kept -> hidden.swap(target, replacesLimits, kept));
+            });
+        }
+    }
+
+    /**
+     * Tells the store that the recount is alive, and returns the progress once lines are being read. Call it twice a second, from any thread.
+     */
+    public Optional<Heartbeat> heartbeat() {
+        try {
+            hidden.writeHeartbeat();
+        } catch (StoreFull | Refusal e) {
+            // A running job may be waiting for the room that the hidden state takes.
+            failure = e;
+            Try.run(hidden::close);
+        } catch (Outage ignored) {
+            // The next batch meets the same failure, and reports it.
+        }
+        return Optional.ofNullable(failure == null ? run : null).map(HiddenRun::heartbeat);
+    }
+
+    /** The ledger of the lines that have been recounted so far. */
+    public Ledger ledger() {
+        return Optional.ofNullable(run).map(HiddenRun::ledger).orElse(Ledger.EMPTY);
+    }
+
+    /** Ends the recount after the batch in flight, with nothing replaced. Any thread may call it. */
+    public void stop() {
+        failure = new Refusal("the recount was stopped, and nothing was replaced");
+    }
+
+    /** Releases the lists and tables. An engine that holds them must not be shut down before this. */
+    public void endRun() {
+        HiddenRun<?> ending = run;
+        run = null;
+        Optional.ofNullable(ending).ifPresent(HiddenRun::close);
+    }
+
+    @Override
+    public void close() {
+        try (state;
+                hidden) {
+            endRun();
+        }
+    }
+
+    /** Brings the hidden state exactly as far as the runs have come, pausing a running job for the last lines, and then takes a step. It starts again if the step returns nothing. */
+    private <T> T atTheRunsPosition(Function<RecountState.Target, Optional<T>> step) {
+        HiddenRun<?> started = requireNonNull(run);
+        for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+            comeClose(started);
+            try {
+                if (attempt > 0
+                        || state.heartbeat()
+                                .filter(live -> live.isAliveAt(job.clock().instant()))
+                                .isPresent()) {
+                    pauseRun(FIRST_PAUSE.multipliedBy(1L << attempt));
+                }
+                RecountState.Target target = started.catchUp(this::requireNoFailure);
+                Optional<String> error =
+                        new MissingLines(scope, state.history()).errorAfterReading(source, started.ledger());
+                if (hidden.isLatest(target)) {
+                    refuse(error);
+                    preconditions.requireSameTables(tables, options.acceptedTables());
+                    Optional<T> result = step.apply(target);
+                    if (result.isPresent()) {
+                        return result.get();
+                    }
+                }
+            } finally {
+                resumeRun();
+            }
+        }
+        throw new Refusal(
+                "the recount cannot catch up with the running job, so nothing was replaced; recount again when that job has no backlog");
+    }
+
+    private void comeClose(HiddenRun<?> started) {
+        long took = Long.MAX_VALUE;
+        for (int round = 0; round < MOST_ROUNDS && took > QUICK_ROUND.toNanos(); round++) {
+            long start = System.nanoTime();
+            var unused = started.catchUp(this::requireNoFailure);
+            took = System.nanoTime() - start;
+        }
+    }
+
+    private void pauseRun(Duration longest) {
+        isPaused = true;
+        pausedAt = System.nanoTime();
+        hidden.pauseRun(longest);
+    }
+
+    private void resumeRun() {
+        if (isPaused) {
+            isPaused = false;
+            hidden.resumeRun();
+        }
+    }
+
+    private Job hiddenJob() {
+        return HiddenRun.jobOf(job, scope, hidden.hiddenStore());
+    }
+
+    private void requireNoFailure() {
+        RuntimeException cause = failure;
+        if (cause != null) {
+            throw cause;
+        }
+    }
+
+    private static void refuse(Optional<String> error) {
+        if (error.isPresent()) {
+            throw new Refusal(error.get());
+        }
+    }
+}

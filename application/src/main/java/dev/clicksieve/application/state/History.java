@@ -1,0 +1,36 @@
+package dev.clicksieve.application.state;
+
+import dev.clicksieve.application.query.RecountRecord;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.time.TimeSpan;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** What the store knows of how its numbers came about. It changes nothing, and works beside a running job. */
+public interface History {
+    /** Visits the ranges of all lines that have been committed. A range may be visited twice. */
+    void forEachRange(Consumer<LogRange> visitor);
+
+    /** The versions of a table that have judged clicks of this span. */
+    Set<String> versionsOf(Table table, TimeSpan span);
+
+    /** The starts of the windows that a limit remembers. */
+    Set<Long> windowsOf(Limit limit);
+
+    /** Whether the pipeline has changed what a stored count, or one of its measures, means. */
+    boolean hasNewMeaning(Count count);
+
+    boolean hasNewMeaning(Limit limit);
+
+    /** The names of the stored counts, whether or not the pipeline has them. */
+    Set<String> storedCounts();
+
+    /** How many rows a stored count has in all its windows. */
+    long rowsOf(String count);
+
+    /** Oldest first. */
+    List<RecountRecord> recounts();
+}

@@ -1,0 +1,68 @@
+package dev.clicksieve.application.state;
+
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.query.RecountRecord;
+import dev.clicksieve.domain.ledger.Ledger;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The hidden state of the one recount that a pipeline may have at a time. Readers and runs see nothing of it until {@link #swap}. One thread calls at a time, except that any thread may call {@link #writeHeartbeat} and {@link #close}.
+ */
+public interface RecountState extends AutoCloseable {
+    /** The mark of the hidden position that holds the {@link Target#commit} that the recount has reached. */
+    String REACHED = "recount:reached";
+
+    /** The store that the recount commits to, as a run would. */
+    Store.Provider hiddenStore();
+
+    /**
+     * Tells other processes that the recount is alive. Call it twice a second.
+     *
+     * @throws Refusal if the recount has been cleared away
+     * @throws StoreFull if the store has no room left
+     */
+    void writeHeartbeat();
+
+    /** Reads how far the runs have come. */
+    Target target();
+
+    /** Whether nothing has been committed since this target. */
+    boolean isLatest(Target target);
+
+    /** Makes a running job wait before its next commit, until {@link #resumeRun} or for at most this long. */
+    void pauseRun(Duration longest);
+
+    void resumeRun();
+
+    /** Where the logs stood when bans were next lifted by hand, if that was before the target. A log that is not named had been read to its end. */
+    Optional<Map<String, Long>> offsetsAtNextLift(Target target);
+
+    /** Lifts those bans in the hidden state too. */
+    void repeatNextLift();
+
+    /**
+     * Compares the stored rows with the hidden ones. It starts with the latest windows, which a running job is the most likely to change.
+     *
+     * @param betweenPages is called often while it works
+     */
+    Restatement compare(Runnable betweenPages);
+
+    /**
+     * Puts the hidden windows in place of the stored ones, and stores the record, in one commit. It returns false, having changed nothing, unless both states are at the target.
+     */
+    boolean swap(Target target, boolean replacesLimits, RecountRecord record);
+
+    /** Deletes the hidden state. */
+    @Override
+    void close();
+
+    /**
+     * How far the runs have come.
+     *
+     * @param commit the id of their last commit, or empty text if they committed while this was being read
+     * @param lifts how often bans have been lifted by hand
+     */
+    record Target(String commit, Map<String, String> position, long lifts, Ledger ledger) {}
+}

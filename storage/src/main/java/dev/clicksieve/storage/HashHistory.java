@@ -1,0 +1,73 @@
+package dev.clicksieve.storage;
+
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.query.RecountRecord;
+import dev.clicksieve.application.state.History;
+import dev.clicksieve.application.state.LogRange;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.TimeSpans;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Reads a pipeline's history from its hashes. */
+record HashHistory(Pipeline pipeline, Store store) implements History {
+    @Override
+    public void forEachRange(Consumer<LogRange> visitor) {
+        StoredRanges.forEach(store, (key, range) -> visitor.accept(range));
+    }
+
+    @Override
+    public Set<String> versionsOf(Table table, TimeSpan span) {
+        Map<String, TimeSpans> byVersion = StoredTableVersions.of(table.name(), store);
+        byVersion.values().removeIf(times -> !times.overlaps(span));
+        return byVersion.keySet();
+    }
+
+    @Override
+    public Set<Long> windowsOf(Limit limit) {
+        return StoredLimits.windowsOf(limit, store);
+    }
+
+    @Override
+    public boolean hasNewMeaning(Count count) {
+        return !Collections.disjoint(StoredDefinitions.changed(pipeline, store), StoredDefinitions.allNamesOf(count));
+    }
+
+    @Override
+    public boolean hasNewMeaning(Limit limit) {
+        return !Collections.disjoint(StoredDefinitions.changed(pipeline, store), StoredDefinitions.namesOf(limit));
+    }
+
+    @Override
+    public Set<String> storedCounts() {
+        return StoredDefinitions.counts(store);
+    }
+
+    @Override
+    public long rowsOf(String count) {
+        List<String> hashes = StoredCount.windowsOf(count, store).stream()
+                .map(start -> HashNames.clicks(Count.of(count), start))
+                .toList();
+        return Pages.of(hashes, PendingCommit.MOST_DELETIONS).stream()
+                .flatMap(page -> store.sizes(page).stream())
+                .mapToLong(Long::longValue)
+                .sum();
+    }
+
+    @Override
+    public List<RecountRecord> recounts() {
+        return store.entries(HashNames.RECOUNTS).values().stream()
+                .map(json -> Json.read(json, RecountRecord.class))
+                .sorted(Comparator.comparing(RecountRecord::at))
+                .toList();
+    }
+}
