@@ -39,10 +39,10 @@ final class CompressedReader implements Closeable {
             open(log);
         }
         log.layouts.reached(position, requireNonNull(layout));
-        for (long end = position + bytes; position < end; ) {
+        for (long end = Math.min(position + bytes, log.until); position < end; ) {
             long offset = position;
-            CarriedLines lines =
-                    new CarriedLines(in, (int) Math.min(CarriedLines.SLICE_BYTES, end - position), Long.MAX_VALUE);
+            CarriedLines lines = new CarriedLines(
+                    in, (int) Math.min(CarriedLines.SLICE_BYTES, end - position), log.until - position);
             if (lines.read() == 0) {
                 logs.change(log, () -> {
                     log.mark = log.mark.finishedAt(file.size());

@@ -76,8 +76,11 @@ final class FileIdentifier {
                     || !log.mark.isBegunBy(content, file.size(), fileHead.get().firstRecord())) {
                 return false;
             }
-            FileMark mark =
-                    isSettled ? log.mark.readTo(file.size(), fileHead.get().start(), content) : log.mark;
+            FileMark mark = isSettled
+                    ? log.mark
+                            .readFrom(log.mark.offset())
+                            .readTo(file.size(), fileHead.get().start(), content)
+                    : log.mark;
             logs.change(log, () -> {
                 log.mark = mark;
                 log.hasMore = false;
@@ -129,7 +132,7 @@ final class FileIdentifier {
                     && overlap.end() - fileHead.firstRecord() >= Fingerprint.BYTES
                     && !other.isCopy()) {
                 context.notices().warn(FileNotices.Warning.REPEATS, fresh.path());
-                return Optional.of(fresh.readTo(overlap.end(), fileHead.start(), content));
+                return Optional.of(fresh.readFrom(overlap.end()).readTo(overlap.end(), fileHead.start(), content));
             }
         }
         for (Log earlier : logs.soughtAs(RotatedNames.nameOf(fresh.path()))) {

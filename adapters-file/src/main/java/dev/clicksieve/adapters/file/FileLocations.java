@@ -6,10 +6,12 @@ import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.ReferenceFile;
 import dev.clicksieve.application.port.ReferenceFiles;
 import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Replay;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.Timing;
 import java.nio.file.Path;
 import java.util.Map;
@@ -60,6 +62,11 @@ public record FileLocations(String folder, Map<String, String> hadoop) implement
         return new FileSource(logs(location), new Reading(pipeline, true, false, notices));
     }
 
+    /** Opens those files for a recount. */
+    public Replay replay(String location, Pipeline pipeline) {
+        return new FileReplay(logs(location), pipeline);
+    }
+
     /** The identity that a source of those files has. */
     public SourceIdentity identityOf(String location, Pipeline pipeline) {
         return FileSource.identityOf(logs(location), pipeline);
@@ -72,7 +79,12 @@ public record FileLocations(String folder, Map<String, String> hadoop) implement
 
     /** Opens a folder to which the lines themselves are written, as JSON. */
     public Output output(String location) {
-        return new FileOutput(volumeOf(location), resolve(location));
+        return new FileOutput(volumeOf(location), resolve(location), TimeSpan.ALL);
+    }
+
+    /** Takes a new or empty folder for the lines of a recount whose times lie in a range. It refuses any other. */
+    public RestatedOutput restatedOutput(String location, TimeSpan range) {
+        return new RestatedOutput(volumeOf(location), resolve(location), range);
     }
 
     private LogNames logs(String location) {

@@ -13,6 +13,7 @@ import java.util.List;
  *
  * @param file the file that held the log when it was last seen; format 1 recorded neither its size nor its time
  * @param home the name under which the log was written, which rotation does not change
+ * @param first the offset from which the file holds just the lines that were read of it; earlier ones were counted under another log, or have changed
  * @param fingerprints of what was read: its beginning first, its end last, and places between them; before anything is
  *     read, of the beginning that was seen; none while the file has no record
  * @param copyOf the mark whose lines this file merely repeats, or empty
@@ -22,6 +23,7 @@ import java.util.List;
 record FileMark(
         Volume.Entry file,
         String home,
+        long first,
         long offset,
         List<Fingerprint> fingerprints,
         List<Hole> holes,
@@ -49,7 +51,7 @@ record FileMark(
     }
 
     static FileMark atStartOf(Volume.Entry file, String home, State state) {
-        return new FileMark(file, home, 0, List.of(), List.of(), "", 0, state, 0);
+        return new FileMark(file, home, 0, 0, List.of(), List.of(), "", 0, state, 0);
     }
 
     static FileMark parse(String stored) {
@@ -70,6 +72,7 @@ record FileMark(
         return new FileMark(
                 new Volume.Entry(path, false, cells.get(1), offset, 0),
                 Boolean.parseBoolean(cells.get(5)) ? Volume.parentOf(path) + "/" + RotatedNames.logOf(path) : path,
+                0,
                 offset,
                 cells.stream().skip(7).map(Fingerprint::parse).toList(),
                 List.of(),
@@ -123,13 +126,13 @@ record FileMark(
     }
 
     FileMark readTo(long end, List<Fingerprint> found) {
-        return new FileMark(file, home, end, found, holes, copyOf, compressedSize, state, lostAt);
+        return new FileMark(file, home, first, end, found, holes, copyOf, compressedSize, state, lostAt);
     }
 
     /** Only the latest holes are kept, because a write that is still missing after so many others will never arrive. */
     FileMark withHoles(List<Hole> all) {
         List<Hole> kept = List.copyOf(all.subList(Math.max(0, all.size() - MOST_HOLES), all.size()));
-        return new FileMark(file, home, offset, fingerprints, kept, copyOf, compressedSize, state, lostAt);
+        return new FileMark(file, home, first, offset, fingerprints, kept, copyOf, compressedSize, state, lostAt);
     }
 
     FileMark heldBy(Volume.Entry holder, String newHome) {
@@ -137,6 +140,7 @@ record FileMark(
         return new FileMark(
                 holder,
                 newHome,
+                first,
                 offset,
                 fingerprints,
                 holes,
@@ -146,16 +150,21 @@ record FileMark(
                 0);
     }
 
+    FileMark readFrom(long start) {
+        return new FileMark(file, home, start, offset, fingerprints, holes, copyOf, compressedSize, state, lostAt);
+    }
+
     FileMark repeating(String original) {
-        return new FileMark(file, home, offset, fingerprints, holes, original, compressedSize, state, lostAt);
+        return new FileMark(file, home, first, offset, fingerprints, holes, original, compressedSize, state, lostAt);
     }
 
     FileMark finishedAt(long size) {
-        return new FileMark(file, home, offset, fingerprints, holes, copyOf, size, state, lostAt);
+        return new FileMark(file, home, first, offset, fingerprints, holes, copyOf, size, state, lostAt);
     }
 
     FileMark lost(State how, Instant now) {
-        return new FileMark(file, home, offset, fingerprints, holes, copyOf, compressedSize, how, now.getEpochSecond());
+        return new FileMark(
+                file, home, first, offset, fingerprints, holes, copyOf, compressedSize, how, now.getEpochSecond());
     }
 
     boolean isLost() {

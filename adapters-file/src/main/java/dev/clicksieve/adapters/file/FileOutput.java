@@ -4,6 +4,7 @@ import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.domain.time.TimeSpan;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -30,6 +31,7 @@ final class FileOutput implements Output {
 
     private final OutputFolder folder;
     private final Volume volume;
+    private final TimeSpan range;
 
     /** The number of the last commit that was published. While it is known, recovery need not list the whole folder. */
     private transient @Nullable Long newest;
@@ -37,7 +39,9 @@ final class FileOutput implements Output {
     /** The oldest commit that may still have a manifest. */
     private transient long oldest;
 
-    FileOutput(Volume volume, String path) {
+    /** @param range the times of the clicks that are written; rejected lines are written only if it has no bounds */
+    FileOutput(Volume volume, String path, TimeSpan range) {
+        this.range = range;
         this.folder = new OutputFolder(volume, path);
         this.volume = volume;
     }
@@ -52,7 +56,7 @@ final class FileOutput implements Output {
 
     @Override
     public Stage stage(Commit commit, int part) {
-        return new FileStage(volume, folder.attempts(commit), part, ask(folder::access));
+        return new FileStage(volume, folder.attempts(commit), part, ask(folder::access), range);
     }
 
     @Override

@@ -244,7 +244,7 @@ final class FileSource implements Source {
         return true;
     }
 
-    private static Outage cannotList(LogNames names, IOException cause) {
+    static Outage cannotList(LogNames names, IOException cause) {
         return new Outage("cannot list " + names + ": " + Volume.causeOf(cause), cause);
     }
 

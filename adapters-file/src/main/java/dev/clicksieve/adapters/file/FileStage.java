@@ -6,6 +6,7 @@ import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.domain.time.TimeSpan;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -20,10 +21,12 @@ final class FileStage implements Output.Stage {
     private final String folder;
     private final String suffix;
     private final Access access;
+    private final TimeSpan range;
     private final Map<String, OutputFile> contents = new LinkedHashMap<>();
     private final Map<String, OutputStream> files = new LinkedHashMap<>();
 
-    FileStage(Volume volume, String folder, int part, Access access) {
+    FileStage(Volume volume, String folder, int part, Access access, TimeSpan range) {
+        this.range = range;
         this.access = access;
         this.volume = volume;
         this.folder = folder;
@@ -32,6 +35,11 @@ final class FileStage implements Output.Stage {
 
     @Override
     public void write(Fate fate) {
+        if (fate instanceof Fate.OfClick timed
+                ? !range.contains(timed.click().time().getEpochSecond())
+                : !range.equals(TimeSpan.ALL)) {
+            return;
+        }
         if (fate instanceof Fate.Counted counted) {
             write(fate, "clicks", counted.click().fields());
         } else if (fate instanceof Fate.Blocked blocked) {

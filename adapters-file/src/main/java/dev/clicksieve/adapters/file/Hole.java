@@ -1,5 +1,8 @@
 package dev.clicksieve.adapters.file;
 
+import java.io.IOException;
+import java.util.Arrays;
+
 /**
  * Lines {@code [from, to)} of a file that were passed over because NUL bytes stood in them. A network file system shows
  * such bytes where a write has not arrived yet, and the lines are read if it does.
@@ -9,4 +12,8 @@ package dev.clicksieve.adapters.file;
 record Hole(long from, long firstNul, long to) {
     /** Fewer NUL bytes in a row than this are something that the log's writer put there. */
     static final String SHORTEST = "\0".repeat(8);
+
+    boolean isFilledIn(Content content) throws IOException {
+        return !Arrays.equals(content.read(firstNul, 1), new byte[1]) && Offsets.nextHole(content, from, to) >= to;
+    }
 }

@@ -1,9 +1,16 @@
 package dev.clicksieve.adapters.file;
 
+import java.util.Comparator;
 import java.util.Optional;
 
 /** One log: its mark, and what this run knows of the file that holds it. */
 final class Log {
+    /** The order in which logs are read, so that rotated generations come before their log. */
+    static final Comparator<Log> OLDEST_FIRST = Comparator.comparingLong(
+                    (Log log) -> log.mark.file().modified())
+            .thenComparing(log -> !log.isRotated() && !RotatedNames.isRotated(log.mark.path()))
+            .thenComparing(log -> log.mark.path());
+
     final String id;
     FileMark mark;
 
@@ -15,6 +22,9 @@ final class Log {
 
     /** Whether this run has seen the file at all. */
     boolean wasSeen;
+
+    /** The offset at which a recount stops, because a run has read no further. A line also ends there. */
+    long until = Long.MAX_VALUE;
 
     /** Whether the file may have lines past the mark. */
     boolean hasMore;

@@ -109,13 +109,9 @@ final class Logs {
         return lostByFingerprint.matching(content, start);
     }
 
-    /** The logs that have unread lines, oldest first, so that rotated generations are read before their log. */
+    /** The logs that have unread lines, oldest first. */
     List<Log> unread() {
-        return unread.stream()
-                .sorted(Comparator.comparingLong((Log log) -> log.mark.file().modified())
-                        .thenComparing(log -> !log.isRotated() && !RotatedNames.isRotated(log.mark.path()))
-                        .thenComparing(log -> log.mark.path()))
-                .toList();
+        return unread.stream().sorted(Log.OLDEST_FIRST).toList();
     }
 
     boolean hasUnread() {

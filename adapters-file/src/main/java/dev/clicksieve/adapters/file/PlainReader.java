@@ -7,7 +7,6 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -38,7 +37,7 @@ final class PlainReader {
         this.log = log;
         this.fileHead = log.fileHead.orElseThrow();
         this.content = content;
-        this.size = log.mark.file().size();
+        this.size = Math.min(log.mark.file().size(), log.until);
         this.offset = log.mark.offset();
         this.layout = fileHead.layout();
     }
@@ -57,7 +56,8 @@ final class PlainReader {
         skipWhatIsNoLine(end);
         long whole = Offsets.lastLineEnd(content, Math.max(offset, log.searchedTo), end, offset);
         boolean isUnfinished = !Offsets.isBlank(content, whole, end);
-        boolean takesAll = isUnfinished && context.idlePolicy().endsItsLastLine(log) && isUnchanged();
+        boolean takesAll =
+                isUnfinished && (size == log.until || (context.idlePolicy().endsItsLastLine(log) && isUnchanged()));
         long limit = takesAll ? end : whole;
         boolean isAtHole = !readLines(limit, offset + bytes, sliceBytes);
         FileMark moved = (offset == log.mark.offset() ? log.mark : log.mark.readTo(offset, fileHead.start(), content))
@@ -131,8 +131,7 @@ final class PlainReader {
 
     private void readFilledHoles() throws IOException {
         for (Hole hole : log.mark.holes()) {
-            if (Arrays.equals(content.read(hole.firstNul(), 1), new byte[1])
-                    || Offsets.nextHole(content, hole.from(), hole.to()) < hole.to()) {
+            if (!hole.isFilledIn(content)) {
                 holes.add(hole);
                 continue;
             }

@@ -3,6 +3,7 @@ package dev.clicksieve.adapters.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.memory.MemoryStore;

@@ -2,8 +2,10 @@ package dev.clicksieve.adapters.kafka;
 
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.application.port.Source;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.format.LineSink;
+import dev.clicksieve.domain.sieve.Pipeline;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
@@ -11,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.LongStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
@@ -38,6 +41,23 @@ record KafkaSlice(
         Optional.ofNullable(IDLE.remove(topic)).ifPresent(idle -> idle.forEach(KafkaConsumer::close));
     }
 
+    /** An empty slice of a partition. */
+    static KafkaSlice of(KafkaTopic topic, String topicId, int partition, Pipeline pipeline) {
+        return new KafkaSlice(topic, topicId, partition, 0, 0, pipeline.headlessLayout(), isTimed(pipeline));
+    }
+
+    static boolean isTimed(Pipeline pipeline) {
+        return pipeline.timing().field().isEmpty();
+    }
+
+    /** Each slice wastes a fetch, so they are as large as one task's work. */
+    List<KafkaSlice> split(Source.Budget budget) {
+        long most = Math.max(1, 4 * budget.sliceBytes() / BYTES_PER_MESSAGE);
+        return LongStream.iterate(offset, from -> from < until, from -> from + most)
+                .mapToObj(from -> between(from, Math.min(until, from + most)))
+                .toList();
+    }
+
     KafkaSlice between(long from, long to) {
         return new KafkaSlice(topic, topicId, partition, from, to, layout, isTimed);
     }
@@ -56,13 +76,9 @@ record KafkaSlice(
         return Optional.empty();
     }
 
+    /** The name has the topic's id, because the offsets start again if a topic is deleted and made anew. */
     @Override
     public String log() {
-        return logOf(topic, topicId, partition);
-    }
-
-    /** The name has the topic's id, because the offsets start again if a topic is deleted and made anew. */
-    static String logOf(KafkaTopic topic, String topicId, int partition) {
         return KafkaMark.prefixOf(topic.name()) + partition + ":" + topicId;
     }
 

@@ -8,11 +8,9 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.SourceIdentity;
-import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.text.SafeText;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +28,7 @@ public final class KafkaSource implements Source {
 
     private final KafkaTopic topic;
     private final Reading reading;
-    private final Layout layout;
+
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final TopicAdmin topicAdmin;
     private final OpenTransactions transactions;
@@ -45,10 +43,10 @@ public final class KafkaSource implements Source {
     public KafkaSource(KafkaTopic topic, Reading reading) {
         this.topic = topic;
         this.reading = reading;
-        this.layout = reading.pipeline().headlessLayout();
+        var unused = reading.pipeline().headlessLayout(); // It refuses a format that needs a header.
         this.consumer = topic.connect();
         try {
-            if (partitions().isEmpty()) {
+            if (topic.partitions(consumer).isEmpty()) {
                 throw new Refusal(topic + " does not exist");
             }
             this.topicAdmin = new TopicAdmin(topic);
@@ -74,7 +72,7 @@ public final class KafkaSource implements Source {
     @Override
     public Plan plan(Budget budget) {
         try {
-            List<TopicPartition> partitions = partitions();
+            List<TopicPartition> partitions = topic.partitions(consumer);
             if (partitions.isEmpty()) {
                 return troubled(topic + " does not exist any more");
             }
@@ -120,7 +118,7 @@ public final class KafkaSource implements Source {
     @Override
     public Map<Range, String> missing(List<Range> ranges) {
         try {
-            List<TopicPartition> partitions = partitions();
+            List<TopicPartition> partitions = topic.partitions(consumer);
             identify();
             Map<TopicPartition, Long> starts = consumer.beginningOffsets(partitions, KafkaTopic.PATIENCE);
             Map<TopicPartition, Long> ends = consumer.endOffsets(partitions, KafkaTopic.PATIENCE);
@@ -183,13 +181,6 @@ public final class KafkaSource implements Source {
         identifiedAt = System.nanoTime();
     }
 
-    private List<TopicPartition> partitions() {
-        return consumer.partitionsFor(topic.name(), KafkaTopic.PATIENCE).stream()
-                .map(info -> new TopicPartition(topic.name(), info.partition()))
-                .sorted(Comparator.comparingInt(TopicPartition::partition))
-                .toList();
-    }
-
     /** A partition whose mark is of format 1 or of another topic is behind too, so that its mark is written again. */
     private List<TopicPartition> behind(List<TopicPartition> partitions, Map<TopicPartition, Long> ends) {
         return partitions.stream()
@@ -232,30 +223,20 @@ public final class KafkaSource implements Source {
             throw new Refusal(subject + " ends at offset " + end + ", before the " + from
                     + " that was counted, so it has lost messages; start over with reset, or under a new name");
         }
-        return new KafkaSlice(
-                topic,
-                topicId,
-                partition,
-                Math.max(from, start),
-                end,
-                layout,
-                reading.pipeline().timing().field().isEmpty());
+        return KafkaSlice.of(topic, topicId, partition, reading.pipeline()).between(Math.max(from, start), end);
     }
 
     /** Each partition gets a share of the budget in proportion to how far behind it is. */
     private Plan cut(List<KafkaSlice> unread, Budget budget) {
         long waiting = unread.stream().mapToLong(KafkaSlice::bytes).sum();
         double share = Math.min(1, (double) budget.bytes() / Math.max(1, waiting));
-        // Each slice wastes a fetch, so they are as large as one task's work.
-        long most = Math.max(1, 4 * budget.sliceBytes() / KafkaSlice.BYTES_PER_MESSAGE);
+
         List<Slice> slices = new ArrayList<>();
         Map<String, String> marks = new HashMap<>();
         for (KafkaSlice whole : unread) {
             long until = Math.min(
                     whole.until(), whole.offset() + (long) Math.ceil((whole.until() - whole.offset()) * share));
-            for (long from = whole.offset(); from < until; from += most) {
-                slices.add(whole.between(from, Math.min(until, from + most)));
-            }
+            slices.addAll(whole.between(whole.offset(), until).split(budget));
             long first = Optional.ofNullable(position.get(whole.partition()))
                     .filter(mark -> mark.isOf(topicId))
                     .map(KafkaMark::first)

@@ -88,7 +88,7 @@ final class ArrivalLog implements Closeable {
     }
 
     private static List<Arrival> read(FileChannel file, long first, int count) throws IOException {
-        ByteBuffer bytes = ByteBuffer.wrap(Spool.read(file, first * ENTRY_BYTES, count * ENTRY_BYTES));
+        ByteBuffer bytes = ByteBuffer.wrap(SpoolFiles.read(file, first * ENTRY_BYTES, count * ENTRY_BYTES));
         return Stream.generate(() -> new Arrival(bytes.getLong(), bytes.getLong()))
                 .limit(count)
                 .toList();

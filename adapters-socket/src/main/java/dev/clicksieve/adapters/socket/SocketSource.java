@@ -5,10 +5,12 @@ import dev.clicksieve.application.port.Gaps;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Replay;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.SafeText;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -26,8 +28,7 @@ import java.util.stream.Collectors;
  */
 public final class SocketSource implements Source {
 
-    private static final String MARK_PREFIX = "spool:";
-    private static final long MOST_SLICE_BYTES = 256L << 10;
+    static final String MARK_PREFIX = "spool:";
 
     /**
      * What a socket source holds at most.
@@ -85,6 +86,11 @@ public final class SocketSource implements Source {
     /** The identity that a source with this address and spool would have, found without opening either. */
     public static SourceIdentity identityOf(InetSocketAddress address, boolean listens, Path spool) {
         return new Identity(nameOf(address, listens), SpoolFolder.idIn(spool));
+    }
+
+    /** Opens the spool of a source with this address for a recount. A run may hold it meanwhile, but not in this process. */
+    public static Replay replay(InetSocketAddress address, Path spool, Pipeline pipeline) {
+        return new SpoolReplay(name(address), spool, pipeline);
     }
 
     /** A socket source is identified by its spool, which holds the lines, so its address may change. */
@@ -152,7 +158,7 @@ public final class SocketSource implements Source {
             for (long left = Math.min(budget.bytes(), CarriedSlice.MOST_BATCH_BYTES);
                     left > 0 && spool.pastHole(offset) < end; ) {
                 offset = spool.pastHole(offset);
-                byte[] lines = spool.read(offset, Math.min(left, Math.min(budget.sliceBytes(), MOST_SLICE_BYTES)), end);
+                byte[] lines = spool.read(offset, Math.min(left, budget.sliceBytes()), end);
                 List<CarriedSlice.Arrival> arrivals =
                         reading.pipeline().timing().isInLine()
                                 ? List.of()

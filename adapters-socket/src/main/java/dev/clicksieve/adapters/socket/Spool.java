@@ -1,6 +1,5 @@
 package dev.clicksieve.adapters.socket;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.port.CarriedSlice;
@@ -33,12 +32,12 @@ final class Spool implements Closeable {
     Spool(SpoolFolder folder, SocketSource.Caps caps) throws IOException {
         this.folder = folder;
         this.caps = caps;
-        lengths = folder.segments();
+        lengths = folder.files.segments();
         if (lengths.isEmpty()) {
             lengths.put(0L, 0L);
         }
-        tail = folder.open(folder.segment(lengths.lastKey()));
-        arrivals = new ArrivalLog(folder.open(folder.arrivals(lengths.lastKey())), end());
+        tail = folder.open(folder.files.segment(lengths.lastKey()));
+        arrivals = new ArrivalLog(folder.open(folder.files.arrivals(lengths.lastKey())), end());
         ByteBuffer last = ByteBuffer.allocate(1);
         if (tail.size() > 0 && tail.read(last, tail.size() - 1) == 1 && last.get(0) != '\n') {
             write(ByteBuffer.wrap(new byte[] {LineSink.CUT_SHORT, '\n'}));
@@ -88,7 +87,7 @@ final class Spool implements Closeable {
             start = lengths.lastKey();
         }
         if (end > synced) {
-            for (Path file : List.of(folder.arrivals(start), folder.segment(start))) {
+            for (Path file : List.of(folder.files.arrivals(start), folder.files.segment(start))) {
                 try (FileChannel written = FileChannel.open(file)) {
                     written.force(false);
                 }
@@ -111,18 +110,8 @@ final class Spool implements Closeable {
         synchronized (this) {
             segment = requireNonNull(lengths.floorEntry(offset));
         }
-        long available = Math.min(end, segment.getKey() + segment.getValue()) - offset;
-        try (FileChannel file = FileChannel.open(folder.segment(segment.getKey()))) {
-            long from = offset - segment.getKey();
-            long length = Math.min(bytes, available) - 1;
-            for (boolean found = false; !found && length < available; ) {
-                byte[] ahead = read(file, from + length, (int) Math.min(4096, available - length));
-                int lineEnd = new String(ahead, ISO_8859_1).indexOf('\n');
-                found = lineEnd >= 0;
-                length += found ? lineEnd + 1 : ahead.length;
-            }
-            return read(file, from, (int) length);
-        }
+        return folder.files.lines(
+                segment.getKey(), offset, bytes, Math.min(end, segment.getKey() + segment.getValue()));
     }
 
     /** When the lines in {@code [from, to)}, which lie in one segment, arrived. */
@@ -131,7 +120,7 @@ final class Spool implements Closeable {
         synchronized (this) {
             start = requireNonNull(lengths.floorKey(from));
         }
-        return ArrivalLog.between(folder.arrivals(start), from, to);
+        return ArrivalLog.between(folder.files.arrivals(start), from, to);
     }
 
     /** Whether every byte of {@code [from, to)} is still there. */
@@ -171,18 +160,6 @@ final class Spool implements Closeable {
         }
     }
 
-    static byte[] read(FileChannel file, long from, int length) throws IOException {
-        byte[] bytes = new byte[length];
-        for (int done = 0; done < length; ) {
-            int count = file.read(ByteBuffer.wrap(bytes, done, Math.min(length - done, 256 << 10)), from + done);
-            if (count < 0) {
-                throw new IOException("a segment is shorter than it was");
-            }
-            done += count;
-        }
-        return bytes;
-    }
-
     private long end() {
         return lengths.lastKey() + lengths.lastEntry().getValue();
     }
@@ -202,10 +179,10 @@ final class Spool implements Closeable {
 
     private void roll(long start) throws IOException {
         tail.force(false);
-        ArrivalLog nextArrivals = new ArrivalLog(folder.open(folder.arrivals(start)), start);
+        ArrivalLog nextArrivals = new ArrivalLog(folder.open(folder.files.arrivals(start)), start);
         FileChannel next;
         try {
-            next = folder.open(folder.segment(start));
+            next = folder.open(folder.files.segment(start));
         } catch (IOException e) {
             nextArrivals.close();
             throw e;

@@ -16,29 +16,27 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Locale;
-import java.util.NavigableMap;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
- * A spool's folder, held by one process at a time. Each segment is a file named after the offset at which it starts,
- * with its {@link ArrivalLog} beside it. All of it is closed to other users.
+ * A spool's folder, held by one process at a time. All of it is closed to other users.
  */
 final class SpoolFolder implements Closeable {
     private static final int FORMAT = 2;
     private static final String IDENTITY = "spool";
-    private static final String SUFFIX = ".log";
 
+    final SpoolFiles files;
     private final Path folder;
     private final FileChannel identity;
     private final String id;
 
     SpoolFolder(Path folder) throws IOException {
         this.folder = Files.isDirectory(folder) ? folder : Files.createDirectories(folder, allowing("rwx------"));
+        files = new SpoolFiles(folder);
         identity = create(folder.resolve(IDENTITY));
         try {
             lock();
@@ -54,17 +52,9 @@ final class SpoolFolder implements Closeable {
         return id;
     }
 
-    Path segment(long start) {
-        return folder.resolve(String.format(Locale.ROOT, "%019d", start) + SUFFIX);
-    }
-
-    Path arrivals(long start) {
-        return folder.resolve(String.format(Locale.ROOT, "%019d.times", start));
-    }
-
     /** Returns false if the segment is still there. */
     boolean delete(long start) {
-        return Stream.of(segment(start), arrivals(start))
+        return Stream.of(files.segment(start), files.arrivals(start))
                 .allMatch(file -> file.toFile().delete() || Files.notExists(file));
     }
 
@@ -77,18 +67,18 @@ final class SpoolFolder implements Closeable {
                 .toJavaOptional();
     }
 
-    /** The length of each segment, by its start. */
-    NavigableMap<Long, Long> segments() throws IOException {
-        NavigableMap<Long, Long> segments = new TreeMap<>();
-        try (Stream<Path> files = Files.list(folder)) {
-            for (Path file : files.toList()) {
-                String name = file.getFileName().toString();
-                if (name.matches("\\d{19}\\" + SUFFIX)) {
-                    segments.put(Long.parseLong(name.replace(SUFFIX, "")), Files.size(file));
-                }
-            }
+    /** Refuses a spool of a later release, without holding it. */
+    static void requireKnownFormat(Path folder) {
+        String format = Try.of(() -> Files.readString(folder.resolve(IDENTITY)).split(" ", 2)[0])
+                .getOrElse("1");
+        if (!List.of("1", String.valueOf(FORMAT)).contains(format)) {
+            throw unknownFormat(folder, format);
         }
-        return segments;
+    }
+
+    private static Refusal unknownFormat(Path folder, String format) {
+        return new Refusal("the spool " + folder + " has format " + SafeText.quoted(format)
+                + " and this Clicksieve reads format " + FORMAT);
     }
 
     /** Opens a file of a segment for writing, and makes its name durable. */
@@ -135,7 +125,7 @@ final class SpoolFolder implements Closeable {
     }
 
     private String identify() throws IOException {
-        if (identity.size() == 0 && segments().isEmpty()) {
+        if (identity.size() == 0 && files.segments().isEmpty()) {
             identity.write(ByteBuffer.wrap((FORMAT + " " + UUID.randomUUID() + "\n").getBytes(UTF_8)), 0);
             identity.force(true);
         }
@@ -147,8 +137,7 @@ final class SpoolFolder implements Closeable {
             identity.write(ByteBuffer.wrap(String.valueOf(FORMAT).getBytes(UTF_8)), 0);
             identity.force(true);
         } else if (words.length < 2 || !words[0].equals(String.valueOf(FORMAT))) {
-            throw new Refusal(
-                    this + " has format " + SafeText.quoted(words[0]) + " and this Clicksieve reads format " + FORMAT);
+            throw unknownFormat(folder, words[0]);
         }
         return words[1];
     }

@@ -2,7 +2,6 @@ package dev.clicksieve.adapters.spark;
 
 import dev.clicksieve.application.cycle.Batch;
 import dev.clicksieve.application.cycle.BatchLoop;
-import dev.clicksieve.engine.BlockEvaluator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -47,11 +46,7 @@ final class PartStream extends InputDStream<KryoSafe<PartInput>> {
         ssc().scheduler().inputInfoTracker().reportInfo(time, input);
         Optional<Batch<DistributedReference>> batch = loop.plan();
         batch.ifPresent(next -> planned.put(time, next));
-        return Option.apply(batch.map(next -> SparkExecutor.onePerPartition(
-                        spark,
-                        next.parts().stream()
-                                .map(part -> new PartInput(part.number(), new BlockEvaluator(part.slices())))
-                                .toList()))
+        return Option.apply(batch.map(next -> SparkExecutor.partsOf(spark, next))
                 .orElse(nothing)
                 .rdd());
     }

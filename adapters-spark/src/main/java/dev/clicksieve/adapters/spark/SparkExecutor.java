@@ -1,9 +1,11 @@
 package dev.clicksieve.adapters.spark;
 
+import dev.clicksieve.application.cycle.Batch;
 import dev.clicksieve.application.cycle.BatchExecutor;
 import dev.clicksieve.application.cycle.BatchResult;
 import dev.clicksieve.application.cycle.PartProcessor;
 import dev.clicksieve.application.limit.Sharding;
+import dev.clicksieve.engine.BlockEvaluator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +30,14 @@ record SparkExecutor(JavaRDD<KryoSafe<PartInput>> inputs, ShardPlacement placeme
             }
         }
         return withBroadcasts(inputs, broadcasts);
+    }
+
+    static JavaRDD<KryoSafe<PartInput>> partsOf(JavaSparkContext spark, Batch<DistributedReference> batch) {
+        return onePerPartition(
+                spark,
+                batch.parts().stream()
+                        .map(part -> new PartInput(part.number(), new BlockEvaluator(part.slices())))
+                        .toList());
     }
 
     static <T> JavaRDD<KryoSafe<T>> onePerPartition(JavaSparkContext spark, List<T> values) {

@@ -1,0 +1,149 @@
+package dev.clicksieve.adapters.file;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.application.port.CarriedSlice;
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Reading;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Replay;
+import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.domain.sieve.Pipeline;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Finds the logs of a position as a run would, wherever rotation has taken them, and reads each again up to its mark. */
+final class FileReplay implements Replay {
+    private final FileContext context;
+    private final LogNames names;
+
+    /** The logs with the run's marks. */
+    private Logs logs;
+
+    /** The readers move the marks of the logs that they are given, so they get copies, which are kept here. */
+    private final Logs copies;
+
+    private final CompressedReader compressed;
+
+    /** The holes that the run had passed over in each log, as of the last position. */
+    private final Map<String, List<Hole>> holes = new HashMap<>();
+
+    FileReplay(LogNames names, Pipeline pipeline) {
+        this.names = names;
+        this.context = FileContext.of(names, new Reading(pipeline, true, false, sentence -> {}));
+        this.logs = new Logs(names);
+        this.copies = new Logs(names);
+        this.compressed = new CompressedReader(context, copies);
+    }
+
+    @Override
+    public List<HeldLog> logsAt(Map<String, String> position) {
+        logs = logs.at(position, log -> false);
+        try {
+            compressed.close();
+            new FileTracker(context, logs).refreshFully();
+            List<HeldLog> held = new ArrayList<>();
+            for (Log log : position.keySet().stream()
+                    .flatMap(id -> logs.withId(id).stream())
+                    .sorted(Log.OLDEST_FIRST)
+                    .toList()) {
+                FileMark read = FileMark.parse(requireNonNull(position.get(log.id)));
+                if (read.copyOf().isEmpty() && read.offset() > 0) {
+                    boolean isHeld = log.isCurrent
+                            && log.fileHead.isPresent()
+                            && (log.isDeleted || !log.mark.isLost())
+                            && log.mark.offset() == read.offset();
+                    if (isHeld) {
+                        requireSameHoles(log);
+                    }
+                    held.add(new HeldLog(
+                            log.id, names.shown(log.mark.path()), isHeld ? read.first() : HeldLog.GONE, read.offset()));
+                }
+            }
+            return held;
+        } catch (IOException e) {
+            throw FileSource.cannotList(names, e);
+        }
+    }
+
+    @Override
+    public long cut(String id, long from, long until, Source.Budget budget, List<Slice> slices) {
+        Log log = copyOf(logs.withId(id).orElseThrow(), from, until);
+        long bytes = Math.min(
+                budget.bytes(),
+                log.isCarried()
+                        ? CarriedSlice.MOST_BATCH_BYTES
+                                - slices.stream().mapToLong(Slice::bytes).sum()
+                        : Long.MAX_VALUE);
+        if (bytes <= 0) {
+            return from;
+        }
+        try {
+            if (log.isCompressed()) {
+                compressed.cut(log, bytes, slices);
+            } else {
+                slices.addAll(PlainReader.cut(context, copies, log, bytes, budget.sliceBytes()));
+            }
+        } catch (IOException e) {
+            throw new Outage(
+                    "cannot read " + names.shown(log.mark.path()) + ": "
+                            + (e instanceof FileChanged ? "it was rotated meanwhile" : Volume.causeOf(e)),
+                    e);
+        }
+        // What a reader leaves before the end is no line, such as NUL bytes.
+        return log.hasMore ? Math.min(log.mark.offset(), until) : until;
+    }
+
+    @Override
+    public boolean keepsTimesOfArrival() {
+        return false;
+    }
+
+    @Override
+    public void close() {
+        try (context) {
+            compressed.close();
+        } catch (IOException e) {
+            throw new Outage("cannot close a file of " + names + ": " + Volume.causeOf(e), e);
+        }
+    }
+
+    /** Checking the end of a compressed file before each cut would inflate all of it, so there only its beginning is checked. */
+    private static Log copyOf(Log original, long from, long until) {
+        List<Fingerprint> all = original.mark.fingerprints();
+        Log log = new Log(
+                original.id,
+                original.mark
+                        .readTo(from, original.isCompressed() ? all.subList(0, 1) : all)
+                        .withHoles(List.of()));
+        log.fileHead = original.fileHead;
+        log.isDeleted = original.isDeleted;
+        log.layouts = original.layouts;
+        log.hasMore = true;
+        log.until = until;
+        return log;
+    }
+
+    /** A recount reads straight through a file, so it must find each hole as the run has left it. */
+    private void requireSameHoles(Log log) throws IOException {
+        String name = names.shown(log.mark.path());
+        if (!log.mark.holes().containsAll(holes.getOrDefault(log.id, List.of()))) {
+            throw new Refusal("lines were filled into a hole of " + name
+                    + " during the recount, so nothing was replaced; recount again");
+        }
+        holes.put(log.id, log.mark.holes());
+        for (Hole hole : log.isCompressed() ? List.<Hole>of() : log.mark.holes()) {
+            try (Content content = context.open().read(log)) {
+                if (hole.isFilledIn(content)) {
+                    throw new Refusal(
+                            name
+                                    + " has lines that were written after the run had passed them; run the pipeline, and then recount");
+                }
+            }
+        }
+    }
+}
