@@ -12,6 +12,7 @@ import dev.clicksieve.launcher.command.DashboardCommand;
 import dev.clicksieve.launcher.command.DemoCommand;
 import dev.clicksieve.launcher.command.EventsCommand;
 import dev.clicksieve.launcher.command.ExplainCommand;
+import dev.clicksieve.launcher.command.RecountCommand;
 import dev.clicksieve.launcher.command.RejectsCommand;
 import dev.clicksieve.launcher.command.ResetCommand;
 import dev.clicksieve.launcher.command.RunCommand;
@@ -53,6 +54,7 @@ import picocli.CommandLine.ScopeType;
             EventsCommand.class,
             BlacklistCommand.class,
             TableCommand.class,
+            RecountCommand.class,
             ResetCommand.class
         })
 public final class Main {

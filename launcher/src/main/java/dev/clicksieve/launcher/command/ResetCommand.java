@@ -3,51 +3,76 @@ package dev.clicksieve.launcher.command;
 import dev.clicksieve.application.RunOptions;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.query.Results;
-import dev.clicksieve.launcher.print.Progress;
+import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.launcher.run.Machine;
 import dev.clicksieve.launcher.settings.PipelineFile;
-import dev.clicksieve.launcher.settings.UsageErrors;
-import java.io.Console;
-import java.util.Objects;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code reset FILE}. */
-@Command(name = "reset", description = "Deletes this pipeline's counts and position, and nothing else.")
+@Command(name = "reset", description = "Deletes this pipeline's counts and position, or one count, and nothing else.")
 public final class ResetCommand extends PipelineCommand {
+    @Option(
+            names = "--count",
+            paramLabel = "NAME",
+            description = "Delete only this count, also if the file no longer names it.")
+    private @Nullable String count;
 
     @Option(names = "--yes", description = "Do not ask.")
     private boolean yes;
 
     @Override
     void run(PipelineFile file) {
+        try (Results results =
+                new Results(file.job(this::tell).withOptions(new RunOptions(false, false, false, Machine.name())))) {
+            if (count == null) {
+                resetAll(file, results);
+            } else {
+                resetCount(file, results, count);
+            }
+        }
+    }
+
+    private void resetAll(PipelineFile file, Results results) {
         String what = "the counts and position of " + file.pipeline().name() + " in " + file.store();
         String output = file.outputFolder().isEmpty()
                 ? ""
                 : " The output in " + file.outputFolder()
                         + " stays, and the next run refuses that folder until its files are moved away.";
-        if (!yes) {
-            confirm(what, output);
+        confirm(what, output);
+        // A running job would take the empty store for one that has lost its data, and fill it again.
+        if (results.isRunning()) {
+            throw new Refusal("pipeline " + file.pipeline().name() + " is running; stop it first");
         }
-        try (Results results =
-                new Results(file.job(this::tell).withOptions(new RunOptions(false, false, false, Machine.name())))) {
-            // A running job would take the empty store for one that has lost its data, and fill it again.
-            if (results.isRunning()) {
-                throw new Refusal("pipeline " + file.pipeline().name() + " is running; stop it first");
-            }
-            results.reset();
-        }
+        results.reset();
         tell("Deleted " + what + ". The next run reads all that the source still holds." + output);
     }
 
-    private static void confirm(String what, String consequence) {
-        Console console = Progress.isTerminal() ? System.console() : null;
-        if (console == null) {
-            throw new UsageErrors("this would delete " + what + "; say so with --yes");
+    private void resetCount(PipelineFile file, Results results, String name) {
+        List<String> known = Stream.concat(
+                        file.pipeline().counts().stream().map(Count::name), results.storedCounts().stream())
+                .distinct()
+                .toList();
+        String what = "count " + named("count", name, known, Function.identity()) + " of "
+                + file.pipeline().name() + " in " + file.store();
+        confirm(what, "");
+        if (results.isRunningWith(name)) {
+            throw new Refusal("pipeline " + file.pipeline().name() + " is running with count " + name
+                    + "; stop it first, or restart it without that count");
         }
-        if (!Objects.toString(console.readLine("Delete %s?%s [y/N] ", what, consequence), "")
-                .strip()
-                .matches("(?i)y(es)?")) {
+        results.reset(name);
+        tell("Deleted " + what + "."
+                + (file.pipeline().count(name).isPresent()
+                        ? " It is partial from now on, until you fill it with recount --count " + name + "."
+                        : ""));
+    }
+
+    private void confirm(String what, String consequence) {
+        if (!yes && !Confirmation.ask("delete " + what, consequence)) {
             throw new Refusal("nothing was deleted");
         }
     }

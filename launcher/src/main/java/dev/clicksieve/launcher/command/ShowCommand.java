@@ -79,8 +79,9 @@ public final class ShowCommand extends PipelineCommand {
             }
             out().flush();
             if (printer.hasPartialRows()) {
-                tell("Some rows are partial, as lines were read while the pipeline lacked count " + name
-                        + " or one of its measures.");
+                tell("Some rows are partial, as count " + name
+                        + " or one of its measures has missed lines; recount --count " + name
+                        + " fills them in, if the source holds those lines.");
             }
         }
     }

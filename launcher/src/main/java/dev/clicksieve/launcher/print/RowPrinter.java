@@ -16,6 +16,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Prints a count's rows. */
 public final class RowPrinter {
@@ -43,11 +44,11 @@ public final class RowPrinter {
 
     public void table(Rows rows, PrintWriter out) {
         int keyColumns = count.by().size() + (hasWindows ? 1 : 0);
-        TextTable table = new TextTable(column -> column >= keyColumns)
-                .add(header("sum of " + count.sum(), "distinct " + count.distinct() + " (estimate)"));
+        TextTable table = new TextTable(column -> column >= keyColumns).add(headerForPeople());
         rows.visit(row -> {
             hasPartialRows |= row.isPartial();
-            List<String> cells = cells(row, value -> value, RowPrinter::forPeople, "-");
+            List<String> cells = keyCells(row, value -> value);
+            cells.addAll(numbersForPeople(row));
             cells.addAll(row.isPartial() ? List.of("(partial)") : List.of());
             if (table.add(cells).size() == ALIGNED_TOGETHER) {
                 table.print(out);
@@ -62,7 +63,9 @@ public final class RowPrinter {
                 header("sum", "distinct").stream().map(RowPrinter::csvText).collect(Collectors.joining(","));
         print(
                 rows,
-                row -> "\n" + String.join(",", cells(row, RowPrinter::csvText, RowPrinter::exactly, "")),
+                row -> Stream.of(keyCells(row, RowPrinter::csvText), numberCells(row, RowPrinter::exactly, ""))
+                        .flatMap(List::stream)
+                        .collect(Collectors.joining(",", "\n", "")),
                 header,
                 "",
                 out);
@@ -98,11 +101,23 @@ public final class RowPrinter {
         return header;
     }
 
-    private static List<String> cells(
-            Row row, UnaryOperator<String> text, Function<Number, String> number, String overZero) {
+    List<String> headerForPeople() {
+        return header("sum of " + count.sum(), "distinct " + count.distinct() + " (estimate)");
+    }
+
+    static List<String> keyCells(Row row, UnaryOperator<String> text) {
         List<String> cells = new ArrayList<>();
         row.window().map(DateTimeFormatter.ISO_OFFSET_DATE_TIME::format).ifPresent(cells::add);
         row.key().values().stream().map(text).forEach(cells::add);
+        return cells;
+    }
+
+    static List<String> numbersForPeople(Row row) {
+        return numberCells(row, RowPrinter::forPeople, "-");
+    }
+
+    private static List<String> numberCells(Row row, Function<Number, String> number, String overZero) {
+        List<String> cells = new ArrayList<>();
         cells.add(number.apply(row.clicks()));
         row.sum().map(number).ifPresent(cells::add);
         row.distinct().map(number).ifPresent(cells::add);

@@ -1,6 +1,7 @@
 package dev.clicksieve.launcher.print;
 
 import dev.clicksieve.application.evaluation.CommitSize;
+import dev.clicksieve.application.query.RecountRecord;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.application.query.Status;
@@ -10,9 +11,15 @@ import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.SafeText;
 import java.io.PrintWriter;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Prints a pipeline's status for people. */
 public final class StatusPrinter {
+    private static final int RECOUNTS_SHOWN = 5;
+
     private StatusPrinter() {}
 
     public static void all(String name, Status status, PrintWriter out) {
@@ -33,6 +40,8 @@ public final class StatusPrinter {
         out.println();
         ledger(status.ledger(), out);
         references(status, out);
+        unusedCounts(status, out);
+        recounts(status.recounts(), out);
         if (!status.notices().isEmpty()) {
             out.println();
             notices(status, out);
@@ -44,6 +53,47 @@ public final class StatusPrinter {
             out.println("notices");
             status.notices().forEach(notice -> out.println("  " + SafeText.printable(notice)));
         }
+    }
+
+    private static void unusedCounts(Status status, PrintWriter out) {
+        if (!status.unusedCounts().isEmpty()) {
+            out.println();
+        }
+        status.unusedCounts()
+                .forEach((name, rows) -> out.println(SafeText.printable("count " + name
+                        + " is no longer in the pipeline file, and has " + SafeText.number(rows)
+                        + (rows == 1 ? " row" : " rows") + " in the store; reset --count " + name + " deletes it")));
+    }
+
+    private static void recounts(List<RecountRecord> all, PrintWriter out) {
+        for (RecountRecord recount : all.subList(Math.max(0, all.size() - RECOUNTS_SHOWN), all.size())) {
+            out.println();
+            out.println("recount at " + recount.at().truncatedTo(ChronoUnit.SECONDS)
+                    + RestatementPrinter.range(recount.from(), recount.to()) + ", changed rows: "
+                    + SafeText.number(recount.changedRows()));
+            TextTable table = new TextTable(column -> false);
+            recount.totals()
+                    .forEach(count ->
+                            table.add("  count " + count.count(), changesBetween(count.before(), count.after())));
+            recount.lists()
+                    .forEach((name, version) ->
+                            table.add("  list " + name, version.isEmpty() ? "" : "version " + version));
+            recount.tables()
+                    .forEach((name, version) ->
+                            table.add("  table " + name, version.isEmpty() ? "" : "version " + version));
+            table.print(out);
+        }
+    }
+
+    /** Words such as {@code clicks 12 -> 10, spend 4.80 -> 4.00}. Ratios are left out, as they follow from the other numbers. */
+    private static String changesBetween(Map<?, ?> before, Map<?, ?> after) {
+        return after.entrySet().stream()
+                .filter(column -> !(column.getValue() instanceof Double) && column.getValue() != null)
+                .map(column -> column.getValue() instanceof Map<?, ?> measures
+                                && before.get(column.getKey()) instanceof Map<?, ?> earlier
+                        ? changesBetween(earlier, measures)
+                        : column.getKey() + " " + before.get(column.getKey()) + " -> " + column.getValue())
+                .collect(Collectors.joining(", "));
     }
 
     private static void ledger(Ledger ledger, PrintWriter out) {

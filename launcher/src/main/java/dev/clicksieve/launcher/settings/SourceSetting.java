@@ -1,10 +1,12 @@
 package dev.clicksieve.launcher.settings;
 
 import dev.clicksieve.adapters.file.FileLocations;
+import dev.clicksieve.adapters.kafka.KafkaReplay;
 import dev.clicksieve.adapters.kafka.KafkaSource;
 import dev.clicksieve.adapters.kafka.KafkaTopic;
 import dev.clicksieve.adapters.socket.SocketSource;
 import dev.clicksieve.application.port.Reading;
+import dev.clicksieve.application.port.Replay;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -18,6 +20,9 @@ public sealed interface SourceSetting {
     /** The identity that the source would have, found without taking its port or its spool. */
     SourceIdentity identity(FileLocations files, Path state, Pipeline pipeline);
 
+    /** Opens the source for a recount, which takes neither its port nor its spool. */
+    Replay replay(FileLocations files, Path state, Pipeline pipeline);
+
     /** A file, a folder or a glob. */
     record OfFiles(String location) implements SourceSetting {
         @Override
@@ -28,6 +33,11 @@ public sealed interface SourceSetting {
         @Override
         public SourceIdentity identity(FileLocations files, Path state, Pipeline pipeline) {
             return files.identityOf(location, pipeline);
+        }
+
+        @Override
+        public Replay replay(FileLocations files, Path state, Pipeline pipeline) {
+            return files.replay(location, pipeline);
         }
     }
 
@@ -45,6 +55,11 @@ public sealed interface SourceSetting {
             return SocketSource.identityOf(address, listens, spoolIn(state));
         }
 
+        @Override
+        public Replay replay(FileLocations files, Path state, Pipeline pipeline) {
+            return SocketSource.replay(address, spoolIn(state), pipeline);
+        }
+
         private static Path spoolIn(Path state) {
             return state.resolve("spool");
         }
@@ -60,6 +75,11 @@ public sealed interface SourceSetting {
         @Override
         public SourceIdentity identity(FileLocations files, Path state, Pipeline pipeline) {
             return topic.identity();
+        }
+
+        @Override
+        public Replay replay(FileLocations files, Path state, Pipeline pipeline) {
+            return new KafkaReplay(topic, pipeline);
         }
     }
 }

@@ -1,0 +1,155 @@
+package dev.clicksieve.launcher.command;
+
+import dev.clicksieve.adapters.file.RestatedOutput;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.recount.Recount;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.recount.RecountScope;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.time.TimeReader;
+import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.launcher.print.Progress;
+import dev.clicksieve.launcher.print.RestatementPrinter;
+import dev.clicksieve.launcher.run.Recounter;
+import dev.clicksieve.launcher.run.Signals;
+import dev.clicksieve.launcher.settings.PipelineFile;
+import dev.clicksieve.launcher.settings.UsageErrors;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code recount FILE}. */
+@Command(
+        name = "recount",
+        description = "Judges the lines already read again, and replaces the chosen windows.",
+        sortOptions = false)
+public final class RecountCommand extends PipelineCommand {
+    @Option(names = "--count", paramLabel = "NAME", description = "Only this count. It may be repeated.")
+    private List<String> counts = new ArrayList<>();
+
+    @Option(
+            names = "--from",
+            paramLabel = "TIME",
+            description = "Only windows from this time on, in the pipeline's zone.")
+    private @Nullable String from;
+
+    @Option(names = "--to", paramLabel = "TIME", description = "Only windows before this time.")
+    private @Nullable String to;
+
+    @Option(names = "--dry-run", description = "Print the rows that would change, and change nothing.")
+    private boolean dryRun;
+
+    @Option(names = "--yes", description = "Do not ask.")
+    private boolean yes;
+
+    @Option(
+            names = "--accept",
+            paramLabel = "TABLE",
+            description = "Use this table although it has changed since. It may be repeated.")
+    private List<String> accepted = new ArrayList<>();
+
+    @Option(names = "--output", paramLabel = "DIR", description = "Write the restated lines to this new folder.")
+    private @Nullable String output;
+
+    @Option(names = "--format", paramLabel = "text|json", description = "Default: text.")
+    private Style style = Style.TEXT;
+
+    @Option(names = "--verbose", description = "Show the logs of Spark and the other libraries.")
+    private boolean verbose;
+
+    private final CompletableFuture<Boolean> stopAsked = new CompletableFuture<>();
+
+    @Override
+    void run(PipelineFile file) {
+        RecountScope scope = scopeOf(file.pipeline());
+        accepted.forEach(name -> named("table", name, file.pipeline().tables(), Table::name));
+        Optional<RestatedOutput> folder = Optional.ofNullable(output)
+                .map(name -> file.filesHere().restatedOutput(name, scope.range()))
+                .filter(unused -> !dryRun);
+        if (!dryRun && !yes && !Confirmation.canBeAsked()) {
+            tell("There is no terminal to ask on, so without --yes this recount will only print its rows.");
+        }
+        Signals.onStop(() -> stopAsked.complete(true));
+        new Recounter(
+                        file,
+                        new Progress(out(), err()),
+                        scope,
+                        new Recount.Options(Set.copyOf(accepted), dryRun),
+                        folder)
+                .run(verbose, stopAsked, result -> approves(file, scope, result));
+        tell(
+                dryRun
+                        ? "This was a dry run, so nothing was replaced" + (output == null ? "." : " or written.")
+                        : "Replaced " + describe(scope) + ".");
+    }
+
+    private RecountScope scopeOf(Pipeline pipeline) {
+        counts.forEach(name -> named("count", name, pipeline.counts(), Count::name));
+        TimeSpan range = new TimeSpan(
+                secondOf("--from", from, pipeline).orElse(Long.MIN_VALUE),
+                secondOf("--to", to, pipeline).orElse(Long.MAX_VALUE));
+        if (range.isEmpty()) {
+            throw new UsageErrors("--from must be before --to");
+        }
+        RecountScope scope = new RecountScope(pipeline, Set.copyOf(counts), range, Instant.now());
+        scope.rangeError().ifPresent(error -> {
+            throw new UsageErrors(error);
+        });
+        return scope;
+    }
+
+    private static Optional<Long> secondOf(String option, @Nullable String text, Pipeline pipeline) {
+        return Optional.ofNullable(text)
+                .map(typed -> TimeReader.ofAnySpelling(pipeline.zone())
+                        .read(typed)
+                        .filter(time -> time.getNano() == 0)
+                        .orElseThrow(() -> new UsageErrors(
+                                option + " takes a time in whole seconds, such as 2024-01-31 or 2024-01-31T15:00"))
+                        .getEpochSecond());
+    }
+
+    private boolean approves(PipelineFile file, RecountScope scope, Recount.Result result) {
+        RestatementPrinter printer = new RestatementPrinter(scope, result);
+        if (style == Style.JSON) {
+            printer.json(out());
+        } else {
+            printer.text(out());
+        }
+        out().flush();
+        if (!result.isOfOneMoment()) {
+            tell(
+                    "The running job went on while the rows were being compared, so the rows before may include a few newer lines.");
+        }
+        if (!dryRun && !yes && !ask("replace " + describe(scope) + " in " + file.store())) {
+            throw new Refusal("nothing was replaced");
+        }
+        return !dryRun;
+    }
+
+    /** The question is asked in a thread of its own, so that Ctrl-C ends the wait for an answer. */
+    private boolean ask(String action) {
+        if (!Confirmation.canBeAsked()) {
+            return Confirmation.ask(action, "");
+        }
+        return CompletableFuture.supplyAsync(() -> Confirmation.ask(action, ""))
+                .applyToEither(stopAsked.thenApply(unused -> false), answer -> answer)
+                .join();
+    }
+
+    private static String describe(RecountScope scope) {
+        return scope.isWhole()
+                ? "the counts, ledger, limits and bans of " + scope.pipeline().name()
+                : scope.counts().stream().map(count -> "count " + count.name()).collect(Collectors.joining(" and "))
+                        + RestatementPrinter.range(
+                                scope.range().startIn(scope.pipeline().zone()).orElse(""),
+                                scope.range().endIn(scope.pipeline().zone()).orElse(""));
+    }
+}

@@ -1,0 +1,125 @@
+package dev.clicksieve.launcher.run;
+
+import dev.clicksieve.adapters.file.RestatedOutput;
+import dev.clicksieve.adapters.spark.SparkRecount;
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.RunOptions;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Replay;
+import dev.clicksieve.application.port.StoreFull;
+import dev.clicksieve.application.recount.Recount;
+import dev.clicksieve.application.state.Restatement;
+import dev.clicksieve.domain.recount.RecountScope;
+import dev.clicksieve.launcher.print.Progress;
+import dev.clicksieve.launcher.settings.PipelineFile;
+import io.vavr.control.Try;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.apache.spark.api.java.JavaSparkContext;
+
+/** One recount of a pipeline file, from opening its source to clearing its hidden state away. */
+public final class Recounter {
+
+    private final PipelineFile file;
+    private final Progress progress;
+    private final RecountScope scope;
+    private final Recount.Options options;
+    private final Optional<RestatedOutput> output;
+    private volatile boolean showsProgress = true;
+
+    public Recounter(
+            PipelineFile file,
+            Progress progress,
+            RecountScope scope,
+            Recount.Options options,
+            Optional<RestatedOutput> output) {
+        this.file = file;
+        this.progress = progress;
+        this.scope = scope;
+        this.options = options;
+        this.output = output;
+    }
+
+    /**
+     * @param stopAsked ends the recount when it completes
+     * @param approves is shown the result, and says whether it is to be swapped in
+     */
+    public void run(boolean verbose, CompletableFuture<?> stopAsked, Predicate<Recount.Result> approves) {
+        SparkSettings settings = new SparkSettings(file.pipeline().name() + " recount", verbose);
+        settings.requireFit(file);
+        Job plain = file.job(progress).withOptions(new RunOptions(false, false, false, Machine.name()));
+        Job job = output.map(folder -> plain.withOutput(folder.staged())).orElse(plain);
+        try (Replay replay = file.source().replay(file.files(), file.state(), file.pipeline());
+                Recount recount = new Recount(job, scope, options, replay);
+                Ticker ticker = new Ticker()) {
+            ticker.add(() -> heartbeat(recount));
+            var unused = stopAsked.thenRun(recount::stop);
+            recount.verify();
+            try (JavaSparkContext spark = settings.start();
+                    BoundedEventLog eventLog = new BoundedEventLog(spark.sc());
+                    SparkRecount engine = new SparkRecount(spark, job)) {
+                ticker.add(eventLog::check);
+                countAndReplace(recount, engine, approves);
+            }
+        } catch (StoreFull e) {
+            throw new Refusal(
+                    e.getMessage()
+                            + ", so the recount has ended and nothing was replaced; it needs room for a second copy of the chosen windows and of the limits' keys",
+                    e);
+        }
+    }
+
+    private void countAndReplace(Recount recount, SparkRecount engine, Predicate<Recount.Result> approves) {
+        try {
+            output.ifPresent(RestatedOutput::begin);
+            progress.tell("Recounting " + file.pipeline().name() + " in " + file.store() + ".");
+            Recount.Result result = engine.count(recount, file.strategy());
+            try (Restatement rows = result.rows()) {
+                hideProgress();
+                if (approves.test(result)) {
+                    recount.replace(rows);
+                    output.ifPresent(RestatedOutput::publish);
+                }
+            }
+        } finally {
+            hideProgress();
+            recount.endRun();
+            output.ifPresent(RestatedOutput::discard);
+        }
+    }
+
+    private void heartbeat(Recount recount) {
+        recount.heartbeat().ifPresent(heartbeat -> {
+            synchronized (progress) {
+                if (showsProgress) {
+                    progress.show(recount.ledger(), heartbeat, true);
+                }
+            }
+        });
+    }
+
+    private void hideProgress() {
+        showsProgress = false;
+        progress.clear();
+    }
+
+    /** Runs tasks twice a second, in one thread. */
+    private static final class Ticker implements AutoCloseable {
+        private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
+
+        void add(Runnable task) {
+            var unused = thread.scheduleWithFixedDelay(task, 0, 500, TimeUnit.MILLISECONDS);
+        }
+
+        /** It waits for a task that is running, which may be using the store. */
+        @Override
+        public void close() {
+            thread.shutdown();
+            Try.run(() -> thread.awaitTermination(1, TimeUnit.MINUTES));
+        }
+    }
+}
