@@ -71,6 +71,7 @@ class ClusterTest {
                 Child worker = worker(master, 2);
                 Child run = submit(
                                 master,
+                                List.of("run", "p.yaml"),
                                 "spark.serializer=org.apache.spark.serializer." + serializer + "Serializer",
                                 "spark.executor.cores=1",
                                 "spark.executor.memory=600m",
@@ -98,10 +99,35 @@ class ClusterTest {
     }
 
     @Test
+    void aRecountRunsOnTheExecutors() throws IOException {
+        use(BUNDLED);
+        List<String> lines = Model.lines(6, 20_000);
+        Project project = Model.project(
+                        folder,
+                        "source: {files: log}\nstore: " + SharedRedis.fresh().url())
+                .write("log", String.join("\n", lines) + "\n");
+        project.edit("except: [bot3]", "except: [bot0]").drain().edit("except: [bot0]", "except: [bot3]");
+        String port = String.valueOf(Rig.freePort());
+        String master = "spark://127.0.0.1:" + port;
+
+        try (Child leader = daemon("master.Master", "--host", Rig.LOOPBACK, "--port", port, "--webui-port", "0");
+                Child worker = worker(master, 2);
+                Child recount = submit(
+                        master,
+                        List.of("recount", "p.yaml", "--yes", "--output", "out"),
+                        "spark.serializer=org.apache.spark.serializer.KryoSerializer",
+                        "spark.executor.memory=600m")) {
+            assertThat(recount.succeeds().err()).doesNotContain("on the driver alone");
+        }
+
+        new Model(lines).requireEqual(project);
+    }
+
+    @Test
     void whatCannotWorkOnAClusterIsRefusedWithTheReason() throws IOException {
         use(BUNDLED);
         new Project(folder).pipeline("{name: a, source: {listen: 0}, format: json, tables: {t: {field: x}}}");
-        assertThat(submit("spark://127.0.0.1:" + Rig.freePort())
+        assertThat(submit("spark://127.0.0.1:" + Rig.freePort(), List.of("run", "p.yaml"))
                         .says("executors cannot look a table up in the driver's SQLite file")
                         .exitStatus())
                 .isEqualTo(2);
@@ -168,7 +194,7 @@ class ClusterTest {
                 .says(type.endsWith("Master") ? "I have been elected leader" : "Successfully registered");
     }
 
-    private Child submit(String master, String... settings) {
+    private Child submit(String master, List<String> arguments, String... settings) {
         List<String> command = Rig.java(
                 home + "/jars/*",
                 "-Xmx700m",
@@ -181,7 +207,8 @@ class ClusterTest {
                 "--conf",
                 "spark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1");
         Arrays.stream(settings).forEach(setting -> command.addAll(List.of("--conf", setting)));
-        command.addAll(List.of(Project.TARGET.resolve("clicksieve-submit.jar").toString(), "run", "p.yaml"));
+        command.add(Project.TARGET.resolve("clicksieve-submit.jar").toString());
+        command.addAll(arguments);
         return new Child(folder, command, environment);
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.clicksieve.launcher.settings.PipelineFile;
 import dev.clicksieve.rig.Child;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,8 +66,7 @@ class DocsTest {
                 .isEmpty();
     }
 
-    @Test
-    void theReadmesCommandsRunFromThePackage() throws IOException {
+    private void unpack() throws IOException {
         try (Stream<Path> built = Files.list(Project.TARGET)) {
             String archive = built.map(Path::toString)
                     .filter(name -> name.endsWith(".tar.gz"))
@@ -75,6 +75,27 @@ class DocsTest {
             new Child(folder, List.of("tar", "xzf", archive, "--strip-components=1")).succeeds();
         }
         Files.createSymbolicLink(folder.resolve("clicksieve"), folder.resolve("bin/clicksieve"));
+    }
+
+    @Test
+    void theBillingPagesCommandsPrintWhatItShows() throws IOException {
+        unpack();
+        Path page = Project.ROOT.resolve("docs/billing.md");
+
+        String printed = new Child(
+                        folder.resolve("examples/billing"),
+                        List.of("sh", "-ec", String.join("", blocks(page, "sh"))),
+                        Map.of("PATH", folder.resolve("bin") + File.pathSeparator + System.getenv("PATH")))
+                .succeeds()
+                .out();
+
+        assertThat(printed).contains(blocks(page, "text"));
+        assertThat(folder.resolve("examples/billing/restated/blocked")).isNotEmptyDirectory();
+    }
+
+    @Test
+    void theReadmesCommandsRunFromThePackage() throws IOException {
+        unpack();
         StringBuilder printed = new StringBuilder();
         for (String command : blocks(Project.ROOT.resolve("README.md"), "sh").stream()
                 .flatMap(String::lines)

@@ -56,6 +56,7 @@ class FaultTest {
     private volatile Child run;
     private int runsEnded;
     private int edits;
+    private int recountsDone;
 
     @BeforeEach
     void startRedis() throws IOException {
@@ -167,7 +168,9 @@ class FaultTest {
         traffic.join();
         run.signal("TERM").succeeds();
         project.start("run", "p.yaml", "--drain").succeeds();
-        System.out.println(faultsDone + " faults over " + sent.size() + " lines from " + source);
+        System.out.println(faultsDone + " faults over " + sent.size() + " lines from " + source + ", with "
+                + recountsDone + " recounts swapped in");
+        assertThat(redis.ask("KEYS", "clicksieve:{model}:recount:*")).isEmpty();
     }
 
     private List<Runnable> everyFault() {
@@ -177,6 +180,8 @@ class FaultTest {
                 this::editThePipelineFile,
                 this::loseLastCommits,
                 this::runOutOfMemory,
+                this::killARecount,
+                this::recountThroughAnotherFault,
                 this::startASecondRun));
         for (Tripwire.Step step : EnumSet.range(Tripwire.Step.READING_LIMITS, Tripwire.Step.AFTER_EXEC)) {
             faults.add(() -> wire.breakAt(step, this::killAndRestart));
@@ -273,6 +278,35 @@ class FaultTest {
                 .edit("counts:\n", "counts:\n  added" + edits++ + ": {by: [time]}\n")
                 .edit("blacklists:\n", "blacklists:\n  unused" + edits + ": {field: time, values: [none]}\n");
         killAndRestart();
+    }
+
+    private void killARecount() {
+        try (Child recount = project.start("recount", "p.yaml", "--yes")) {
+            Rig.until(
+                    "the recount reads or ends",
+                    () -> !recount.handle().isAlive() || recount.err().contains("Recounting"));
+            Rig.pause(Duration.ofMillis(random.nextInt(3000)));
+        }
+    }
+
+    /** The rules are the same, so the model's numbers must stay. A recount may be refused only because logs have been deleted, or because Redis has gone back. */
+    private void recountThroughAnotherFault() {
+        try (Child recount = project.start("recount", "p.yaml", "--yes")) {
+            Rig.until(
+                    "the recount reads or ends",
+                    () -> !recount.handle().isAlive() || recount.err().contains("Recounting"));
+            int other = random.nextInt(3);
+            if (other == 1) {
+                killAtRandom();
+            } else if (other == 2) {
+                loseLastCommits();
+            }
+            if (recount.exitStatus() == 0) {
+                recountsDone++;
+            } else if (other != 2) {
+                assertThat(recount.err()).contains("no longer holds");
+            }
+        }
     }
 
     private void runOutOfMemory() {

@@ -2,14 +2,17 @@ package dev.clicksieve.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.clicksieve.application.query.Row;
 import dev.clicksieve.rig.KafkaProcess;
 import dev.clicksieve.rig.RedisProcess;
 import dev.clicksieve.rig.Rig;
 import dev.clicksieve.rig.SharedRedis;
+import io.vavr.control.Try;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -52,6 +55,39 @@ class KafkaRunTest {
             var unused = producer.send(new ProducerRecord<>(topic, partition, line.split(" ", 2)[0], line));
         }
         producer.flush();
+    }
+
+    @Test
+    void daysThatRetentionHasKeptAreRecountedAndThoseAroundASkippedGapArePartial(@TempDir Path folder) {
+        Project project = new Project(folder).pipeline("""
+            name: days
+            source: {kafka: {servers: '%s', topic: %s}}
+            format: {type: words, fields: [time, user]}
+            time: {field: time}
+            counts: {users: {by: [user], window: 1d}}
+            """.formatted(kafka.servers(), topic));
+        LongConsumer deleteBefore = offset -> Try.of(() -> kafka.admin()
+                        .deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(offset)))
+                        .all()
+                        .get())
+                .get();
+        append(List.of("2024-01-10 bot", "2024-01-20 bot", "2024-01-20 ann", "2024-01-25 ann"));
+        project.drain().edit("counts:", "blacklists: {bots: {field: user, values: [bot]}}\ncounts:");
+        deleteBefore.accept(1);
+
+        assertThat(project.call("recount", "--yes").err()).contains("no longer holds", "partition 0 of Kafka topic");
+        project.call("recount", "--from", "2024-01-11", "--yes").succeeded();
+        append(List.of("2024-01-26 ann", "2024-01-26 ann", "2024-01-28 ann"));
+        deleteBefore.accept(5);
+        project.call("run", "--drain", "--skip-gap").succeeded();
+
+        List<Row> rows = project.results(results -> results.rows("users"));
+        assertThat(rows)
+                .map(row -> row.window().orElseThrow().getDayOfMonth() + " "
+                        + row.key().get("user") + " " + row.isPartial())
+                .containsExactly("10 bot false", "20 ann false", "25 ann true", "26 ann true", "28 ann false");
+        assertThat(project.call("recount", "--from", "2024-01-26", "--yes").err())
+                .contains("--skip-gap went past");
     }
 
     @Test

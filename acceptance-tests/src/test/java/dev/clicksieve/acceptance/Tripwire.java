@@ -29,7 +29,11 @@ final class Tripwire implements AutoCloseable {
         /** The client is cut off, and the transaction runs a second later. */
         LATE_EXEC("HSET\r\n$25\r\nclicksieve:{model}:ledger", "EXEC"),
         /** A migration has written its inventory, and not yet the head of the new format. */
-        MIGRATING("HSET\r\n$26\r\nclicksieve:{model}:extents", "EXEC");
+        MIGRATING("HSET\r\n$26\r\nclicksieve:{model}:extents", "EXEC"),
+        /** A recount's swap is queued, and never run. */
+        BEFORE_SWAP("RENAME", "EXEC"),
+        /** A recount's swap has run, and its reply is swallowed. */
+        AFTER_SWAP("RENAME", "EXEC");
 
         private final String first;
         private final String then;
@@ -105,7 +109,7 @@ final class Tripwire implements AutoCloseable {
             client.close();
             Rig.pause(Duration.ofSeconds(1));
         }
-        if (trap.step() == Step.LATE_EXEC || trap.step() == Step.AFTER_EXEC) {
+        if (trap.step() == Step.LATE_EXEC || trap.step() == Step.AFTER_EXEC || trap.step() == Step.AFTER_SWAP) {
             Try.run(forward).get();
             Rig.pause(Duration.ofMillis(100));
         }

@@ -115,6 +115,37 @@ class UpgradeTest {
     }
 
     @Test
+    void linesOfTheFirstReleaseAreRecountedOnlyIfTheSourceHoldsThemAll() {
+        Project project = countedByTheFirstRelease("");
+        String[] options = {
+            "--count",
+            "trend",
+            "--from",
+            "2023-11-14T22:20",
+            "--to",
+            "2023-11-14T22:21",
+            "--yes",
+            "--accept",
+            "ad",
+            "--accept",
+            "team"
+        };
+        assertThat(project.call("recount", options).err()).contains("cannot prove", "run the pipeline once");
+
+        project.drain().move("logs/app.log.1", "away/saved");
+        assertThat(project.call("recount", options).err())
+                .contains("cannot prove", "0.1.0", "no longer holds logs/app.log.1");
+        project.move("away/saved", "logs/app.log.1");
+        assertThat(project.call("recount", "--yes").err()).contains("--accept ad --accept team");
+        assertThat(project.call("recount", options).lines()).contains("0 rows change.");
+
+        assertThat(project.delete("logs/app.log.1").call("recount", options).err())
+        .as("the recount has recorded the times of each log")
+        .contains("logs/app.log.1 (clicks from 2023-11-14T22:13:20Z");
+        new Model(LINES.subList(0, UPGRADE_AT)).requireEqual(project);
+    }
+
+    @Test
     void aSpoolGoesOnWithTheLinesThatWaitInIt() throws IOException {
         int port = Rig.freePort();
         Project project = withStoredReferences("source: {listen: " + port + "}")

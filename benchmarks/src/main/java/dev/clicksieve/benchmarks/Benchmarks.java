@@ -47,8 +47,7 @@ public final class Benchmarks implements Callable<Integer> {
             "sizes",
             "limits",
             "billing",
-            "keys",
-            "live",
+            "keys", "recount", "live",
             "per-line");
 
     public static void main(String[] arguments) {
@@ -110,7 +109,11 @@ public final class Benchmarks implements Callable<Integer> {
                 redis.ask("FLUSHALL");
                 new Live(FOLDER, redis, WorkloadLimit.REPEATS).measureDelay();
             }
-            case "per-line" -> perLine();
+            case "recount" -> {
+    new Recounts(FOLDER, redis).measure(WorkloadLimit.NONE, lines, rounds);
+    new Recounts(FOLDER, redis).measure(WorkloadLimit.REPEATS, lines, rounds);
+}
+case "per-line" -> perLine();
             default -> throw new IllegalArgumentException("there is no group " + group);
         }
     }

@@ -14,7 +14,10 @@ final class RetryPolicy {
     /** An outage is waited out for ever. Any other failure ends the run once it has happened this often in a row. */
     private static final int MOST_UNEXPLAINED = 8;
 
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
+    /** A recount moves the head two or three times in quick succession. */
+private static final int QUIET_CONFLICTS = 4;
+
+private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
     private final Notices notices;
     private int inARow;
@@ -32,7 +35,7 @@ final class RetryPolicy {
         if (cause instanceof Refusal refusal) {
             return Optional.of(refusal);
         }
-        if (cause instanceof Conflict && inARow == 0) {
+        if (cause instanceof Conflict && inARow < QUIET_CONFLICTS) {
             inARow++;
             return Optional.empty();
         }

@@ -1,6 +1,6 @@
 package dev.clicksieve.application.port;
 
-/** Somebody else has committed while a batch was in flight, as when a ban is lifted. It is reported only if it happens twice in a row. */
+/** Somebody else has committed while a batch was in flight, as when a ban is lifted. It is reported only if it keeps happening. */
 public class Conflict extends Outage {
     public Conflict(String message) {
         super(message);

@@ -1,0 +1,82 @@
+package dev.clicksieve.benchmarks;
+import dev.clicksieve.rig.Child;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.time.Duration;
+import dev.clicksieve.rig.Rig;
+import java.util.ArrayList;
+import java.nio.file.Path;
+import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.rig.RedisProcess;
+import java.util.List;
+import java.nio.file.StandardOpenOption;
+
+/** A recount of the workload beside a fresh run of it, and how long a recount holds up a live job. */
+final class Recounts {
+    private static final String HEAP = "-Xmx1g";
+    private static final String KEYS = "clicksieve:{bench}:";
+
+    private final Path folder;
+    private final RedisProcess redis;
+
+    Recounts(Path folder, RedisProcess redis) {
+        this.folder = folder;
+        this.redis = redis;
+    }
+
+    void measure(WorkloadLimit limit, long lines, int rounds) throws IOException {
+        System.out.println("\nRecounting " + SafeText.number(lines) + " lines. " + limit.title + "\n");
+        Workload workload = new Workload(Workload.Dialect.PLAIN, limit, lines + 10_000).writeTo(folder, lines);
+        Files.writeString(folder.resolve("p.yaml"), ProductRun.pipeline("{files: logs}", "csv", redis.port()) + limit.yaml());
+        List<Long> fresh = new ArrayList<>();
+        List<Long> recounted = new ArrayList<>();
+        for (int round = 0; round < rounds; round++) {
+            redis.ask("FLUSHALL");
+            fresh.add(millisOf("run", "p.yaml", "--drain"));
+            recounted.add(millisOf("recount", "p.yaml", "--yes"));
+            workload.requireExact(redis);
+        }
+        System.out.println("- the whole command, in ms: a fresh run " + fresh + ", a recount " + recounted);
+        System.out.println("- the longest time between two commits of a live job during a recount: " + longestPause(workload) + " ms");
+        workload.requireExact(redis);
+    }
+
+    private long millisOf(String... arguments) {
+        long start = System.nanoTime();
+        Live.clicksieve(folder, HEAP, arguments).succeeds();
+        return (System.nanoTime() - start) / 1_000_000;
+    }
+
+    /** The job gets a line every 20 ms, so that it has something to commit in every batch. */
+    private long longestPause(Workload workload) throws IOException {
+        Path log = folder.resolve("logs/live.log");
+        long longest = 0;
+        try (Child run = Live.clicksieve(folder, HEAP, "run", "p.yaml").says("Running")) {
+            for (int line = 0; line < 500; line++) {
+                append(log, workload);
+            }
+            try (Child recount = Live.clicksieve(folder, HEAP, "recount", "p.yaml", "--yes")) {
+                long last = lastCommit();
+                for (int afterwards = 0; afterwards < 250; afterwards += recount.handle().isAlive() ? 0 : 1) {
+                    append(log, workload);
+                    long now = lastCommit();
+                    longest = Math.max(longest, now - last);
+                    last = now;
+                }
+                recount.succeeds();
+            }
+            Rig.until("all lines are read", () -> Long.parseLong(redis.ask("HGET", KEYS + "ledger", "read")) == workload.lines());
+        }
+        Files.delete(log);
+        return longest;
+    }
+
+    private static void append(Path log, Workload workload) throws IOException {
+        Files.writeString(log, workload.next() + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        Rig.pause(Duration.ofMillis(20));
+    }
+
+    private long lastCommit() {
+        return Long.parseLong(redis.ask("HGET", KEYS + "head", "batch-time"));
+    }
+}
