@@ -55,6 +55,7 @@ class FaultTest {
     private Project project;
     private volatile Child run;
     private int runsEnded;
+    private Runnable firstFault = () -> {};
     private int edits;
     private int recountsDone;
 
@@ -76,6 +77,12 @@ class FaultTest {
         RotatingLogs logs = new RotatingLogs(new Project(folder), SEED);
         List<String> late = new ArrayList<>();
         List<String> settings = new ArrayList<>(List.of("{app.log*,late*}", "{app.log,late*}"));
+        // Once logs have been deleted, a recount of everything is refused.
+        firstFault = () -> {
+            project.untilRead(10_000);
+            project.start("recount", "p.yaml", "--yes").succeeds();
+            recountsDone++;
+        };
         endure(
                 "{files: 'logs/" + settings.get(0) + "'}",
                 logs::append,
@@ -157,6 +164,7 @@ class FaultTest {
                 faults.addAll(round);
             }
             faultsDone = faults.size();
+            firstFault.run();
             for (Runnable fault : faults) {
                 untilItCommits();
                 fault.run();

@@ -87,7 +87,7 @@ class KafkaRunTest {
                         + row.key().get("user") + " " + row.isPartial())
                 .containsExactly("10 bot false", "20 ann false", "25 ann true", "26 ann true", "28 ann false");
         assertThat(project.call("recount", "--from", "2024-01-26", "--yes").err())
-                .contains("--skip-gap went past");
+                .contains("a gap that a run went past");
     }
 
     @Test

@@ -237,6 +237,32 @@ class RecountCommandTest {
     }
 
     @Test
+    void linesThatTheStoreHasLostStayPartialUntilTheirLogIsBack() {
+        try (RedisProcess redis = SharedRedis.ofOnesOwn(folder)) {
+            Project project = project("output: {files: out}\nstore: " + redis.url())
+                    .write("logs/a", clicks("2024-01-29", 100))
+                    .drain();
+            redis.ask("SAVE");
+            project.write("logs/b", "2024-01-29,cat,1\n" + clicks("2024-01-30", 100))
+                    .drain()
+                    .move("logs/b", "away/from/logs/b");
+            redis.restart();
+            project.call("run", "--drain", "--skip-gap").succeeded();
+            assertThat(project.call("show", "spend").err()).contains("partial");
+            assertThat(project.call("recount", "--yes").err()).contains("a gap that a run went past");
+
+            project.move("away/from/logs/b", "logs/b")
+                    .drain()
+                    .call("recount", "--yes")
+                    .succeeded();
+
+            assertThat(project.call("show", "spend"))
+                    .extracting(Project.Said::err, said -> said.lines().size())
+                    .containsExactly("", 6);
+        }
+    }
+
+    @Test
     void aStoreThatFillsUpEndsTheRecountAndNotTheLiveJob() {
         try (RedisProcess redis = SharedRedis.ofOnesOwn(folder)) {
             Project project = project("store: " + redis.url()).write("logs/a", clicks("2024-01-29", 200_000));

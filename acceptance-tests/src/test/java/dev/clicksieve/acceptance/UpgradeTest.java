@@ -140,8 +140,8 @@ class UpgradeTest {
         assertThat(project.call("recount", options).lines()).contains("0 rows change.");
 
         assertThat(project.delete("logs/app.log.1").call("recount", options).err())
-        .as("the recount has recorded the times of each log")
-        .contains("logs/app.log.1 (clicks from 2023-11-14T22:13:20Z");
+                .as("the recount has recorded the times of each log")
+                .contains("logs/app.log.1 (clicks from 2023-11-14T22:13:20Z");
         new Model(LINES.subList(0, UPGRADE_AT)).requireEqual(project);
     }
 

@@ -12,6 +12,10 @@ package dev.clicksieve.application;
 public record RunOptions(boolean takesOver, boolean acceptsNewSource, boolean skipsGaps, String machine) {
     public static final RunOptions NONE = new RunOptions(false, false, false, "");
 
+    public RunOptions on(String thisMachine) {
+        return new RunOptions(takesOver, acceptsNewSource, skipsGaps, thisMachine);
+    }
+
     public RunOptions takingOver() {
         return new RunOptions(true, acceptsNewSource, skipsGaps, machine);
     }

@@ -47,7 +47,9 @@ public final class Benchmarks implements Callable<Integer> {
             "sizes",
             "limits",
             "billing",
-            "keys", "recount", "live",
+            "keys",
+            "recount",
+            "live",
             "per-line");
 
     public static void main(String[] arguments) {
@@ -110,10 +112,10 @@ public final class Benchmarks implements Callable<Integer> {
                 new Live(FOLDER, redis, WorkloadLimit.REPEATS).measureDelay();
             }
             case "recount" -> {
-    new Recounts(FOLDER, redis).measure(WorkloadLimit.NONE, lines, rounds);
-    new Recounts(FOLDER, redis).measure(WorkloadLimit.REPEATS, lines, rounds);
-}
-case "per-line" -> perLine();
+                new Recounts(FOLDER, redis).measure(WorkloadLimit.NONE, lines, rounds);
+                new Recounts(FOLDER, redis).measure(WorkloadLimit.REPEATS, lines, rounds);
+            }
+            case "per-line" -> perLine();
             default -> throw new IllegalArgumentException("there is no group " + group);
         }
     }

@@ -1,15 +1,16 @@
 package dev.clicksieve.benchmarks;
-import dev.clicksieve.rig.Child;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Duration;
-import dev.clicksieve.rig.Rig;
-import java.util.ArrayList;
-import java.nio.file.Path;
+
 import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.rig.Child;
 import dev.clicksieve.rig.RedisProcess;
-import java.util.List;
+import dev.clicksieve.rig.Rig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A recount of the workload beside a fresh run of it, and how long a recount holds up a live job. */
 final class Recounts {
@@ -27,7 +28,8 @@ final class Recounts {
     void measure(WorkloadLimit limit, long lines, int rounds) throws IOException {
         System.out.println("\nRecounting " + SafeText.number(lines) + " lines. " + limit.title + "\n");
         Workload workload = new Workload(Workload.Dialect.PLAIN, limit, lines + 10_000).writeTo(folder, lines);
-        Files.writeString(folder.resolve("p.yaml"), ProductRun.pipeline("{files: logs}", "csv", redis.port()) + limit.yaml());
+        Files.writeString(
+                folder.resolve("p.yaml"), ProductRun.pipeline("{files: logs}", "csv", redis.port()) + limit.yaml());
         List<Long> fresh = new ArrayList<>();
         List<Long> recounted = new ArrayList<>();
         for (int round = 0; round < rounds; round++) {
@@ -37,7 +39,8 @@ final class Recounts {
             workload.requireExact(redis);
         }
         System.out.println("- the whole command, in ms: a fresh run " + fresh + ", a recount " + recounted);
-        System.out.println("- the longest time between two commits of a live job during a recount: " + longestPause(workload) + " ms");
+        System.out.println("- the longest time between two commits of a live job during a recount: "
+                + longestPause(workload) + " ms");
         workload.requireExact(redis);
     }
 
@@ -57,7 +60,9 @@ final class Recounts {
             }
             try (Child recount = Live.clicksieve(folder, HEAP, "recount", "p.yaml", "--yes")) {
                 long last = lastCommit();
-                for (int afterwards = 0; afterwards < 250; afterwards += recount.handle().isAlive() ? 0 : 1) {
+                for (int afterwards = 0;
+                        afterwards < 250;
+                        afterwards += recount.handle().isAlive() ? 0 : 1) {
                     append(log, workload);
                     long now = lastCommit();
                     longest = Math.max(longest, now - last);
@@ -65,7 +70,9 @@ final class Recounts {
                 }
                 recount.succeeds();
             }
-            Rig.until("all lines are read", () -> Long.parseLong(redis.ask("HGET", KEYS + "ledger", "read")) == workload.lines());
+            Rig.until(
+                    "all lines are read",
+                    () -> Long.parseLong(redis.ask("HGET", KEYS + "ledger", "read")) == workload.lines());
         }
         Files.delete(log);
         return longest;

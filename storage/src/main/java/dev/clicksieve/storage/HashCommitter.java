@@ -25,14 +25,12 @@ import dev.clicksieve.domain.text.SafeText;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -61,8 +59,8 @@ final class HashCommitter implements Committer {
     private @Nullable Sharding sharding;
     private @Nullable HistoryWriter history;
 
-    /** The gaps that no commit has recorded yet. */
-    private final Set<Gap> gaps = EnumSet.noneOf(Gap.class);
+    /** The gaps that no commit has recorded yet, by their marks. */
+    private final Map<Map<String, String>, Gap> gaps = new HashMap<>();
 
     HashCommitter(Job job, Optional<SourceIdentity> source, Store store) {
         this.job = job;
@@ -141,7 +139,7 @@ final class HashCommitter implements Committer {
 
     @Override
     public void noteGap(Gap gap) {
-        gaps.add(gap);
+        gaps.merge(gap.marks(), gap, (one, other) -> one.wasRead() ? one : other);
     }
 
     @Override
@@ -346,8 +344,9 @@ final class HashCommitter implements Committer {
     }
 
     private void addGaps(List<LogRange> following, PendingCommit commit) {
-        gaps.forEach(gap ->
-                requireNonNull(history).addGap(gap, following, job.clock().instant(), commit));
+        gaps.values()
+                .forEach(gap -> requireNonNull(history)
+                        .addGap(gap, following, job.clock().instant(), commit));
     }
 
     /** Returns the expired clicks of each count that has left any cell out. */

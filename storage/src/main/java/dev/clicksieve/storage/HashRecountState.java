@@ -59,7 +59,7 @@ final class HashRecountState implements RecountState {
         lock.writeHeartbeat();
     }
 
-    /** Each mark is one that some commit has left, but a lift must not fall between the marks. */
+    /** It reads again if a ban was lifted while the position was being read. */
     @Override
     public Target target() {
         while (true) {

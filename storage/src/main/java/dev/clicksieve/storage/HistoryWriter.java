@@ -30,7 +30,7 @@ final class HistoryWriter {
     /** Records that nothing is known of the lines so far, except that their times lie in a span. */
     static void addUnrecorded(TimeSpan times, Pipeline pipeline, PendingCommit commit) {
         if (!times.isEmpty()) {
-            StoredRanges.add(List.of(new LogRange(LogRange.UNRECORDED, 0, times)), 0, commit);
+            StoredRanges.add(List.of(new LogRange(LogRange.UNRECORDED, 0, times, false)), 0, commit);
             StoredTableVersions.add(
                     pipeline.tables().stream()
                             .collect(Collectors.toMap(Table::name, table -> StoredTableVersions.UNKNOWN)),
@@ -49,7 +49,7 @@ final class HistoryWriter {
                     .forEach(window -> missed.add(
                             StoredDefinitions.nameOfCount(count.name()),
                             window.isPresent()
-                                    ? TimeSpans.of(new TimeSpan(window.getAsLong(), window.getAsLong() + 1))
+                                    ? TimeSpans.of(TimeSpan.ofSecond(window.getAsLong()))
                                     : missed.allClicks(),
                             commit.changes()));
         }
@@ -60,8 +60,10 @@ final class HistoryWriter {
     }
 
     void add(BatchCommit batch, PendingCommit commit) {
-        TimeSpans times =
-                TimeSpans.of(batch.ranges().stream().map(LogRange::times).toList());
+        TimeSpans times = TimeSpans.of(batch.ranges().stream()
+                .filter(LogRange::hasClicks)
+                .map(LogRange::times)
+                .toList());
         StoredRanges.add(batch.ranges(), lifts, commit);
         StoredTableVersions.add(batch.tableVersions(), times, commit);
         missed.addClicks(times, pipeline, commit.changes());
@@ -71,19 +73,17 @@ final class HistoryWriter {
     void addExpired(String count, List<Long> windows, PendingCommit commit) {
         missed.add(
                 StoredDefinitions.nameOfCount(count),
-                TimeSpans.of(windows.stream()
-                        .map(start -> new TimeSpan(start, start + 1))
-                        .toList()),
+                TimeSpans.of(windows.stream().map(TimeSpan::ofSecond).toList()),
                 commit.changes());
     }
 
     /**
-     * Records a gap before a commit's own lines. Lines that were deleted unread end where each log of the commit has begun, and lost commits reach up to the present.
+     * Records a gap before a commit's own lines. A gap of unread lines ends once each log of the commit has had its first click. A gap of lost commits ends now.
      */
     void addGap(Committer.Gap gap, List<LogRange> following, Instant now, PendingCommit commit) {
-        boolean wasDeleted = gap == Committer.Gap.DELETED_UNREAD;
+
         long last = following.stream()
-                .filter(range -> wasDeleted && !range.times().isEmpty())
+                .filter(range -> !gap.wasRead() && range.hasClicks())
                 .collect(Collectors.toMap(LogRange::log, range -> range.times().from(), Math::min))
                 .values()
                 .stream()
@@ -91,8 +91,6 @@ final class HistoryWriter {
                 .orElse(now.getEpochSecond());
         TimeSpan times = new TimeSpan(Math.min(missed.startOfGapAfter(commit.head()), last), last + 1);
         missed.addToEveryCount(TimeSpans.of(times), commit.changes());
-        if (wasDeleted) {
-            StoredRanges.add(List.of(new LogRange(LogRange.SKIPPED, 0, times)), lifts, commit);
-        }
+        StoredRanges.add(List.of(LogRange.of(gap, times)), lifts, commit);
     }
 }

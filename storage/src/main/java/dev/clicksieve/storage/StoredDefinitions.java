@@ -173,7 +173,7 @@ final class StoredDefinitions {
             return "take up the new meaning with recount --count " + name.substring(name.lastIndexOf(' ') + 1);
         }
         return name.startsWith(LIMIT) || name.startsWith(BAN)
-                ? "take up the new meaning with a recount of everything"
+                ? "take up the new meaning by a recount without --count, --from or --to"
                 : "start over with reset";
     }
 

@@ -64,7 +64,7 @@ final class StoredRanges {
 
     /** Removes the record of lines whose times were not known. */
     static void removeUnrecorded(PendingCommit commit) {
-        Key key = keyOf(new LogRange(LogRange.UNRECORDED, 0, TimeSpan.ALL), 0);
+        Key key = keyOf(new LogRange(LogRange.UNRECORDED, 0, TimeSpan.ALL, false), 0);
         if (!Values.read(commit.store(), key.hash(), Values.text(key.field())).isEmpty()) {
             commit.removeExisting(key.hash(), key.field());
         }
@@ -103,14 +103,15 @@ final class StoredRanges {
         });
     }
 
-    /** A value is a JSON array of the first offset, and the start and end of the times. */
+    /** A value is a JSON array of the first offset, the start and end of the times, and 1 if those are the times of clicks. */
     private static byte[] valueOf(LogRange range) {
         return Values.of(Json.write(
-                List.of(range.firstOffset(), range.times().from(), range.times().to())));
+                List.of(range.firstOffset(), range.times().from(), range.times().to(), range.hasClicks() ? 1 : 0)));
     }
 
     private static LogRange read(Key key, byte[] value) {
         List<Long> numbers = Json.readList(Values.text(value), Long.class);
-        return new LogRange(key.log(), numbers.get(0), new TimeSpan(numbers.get(1), numbers.get(2)));
+        return new LogRange(
+                key.log(), numbers.get(0), new TimeSpan(numbers.get(1), numbers.get(2)), numbers.get(3) == 1);
     }
 }

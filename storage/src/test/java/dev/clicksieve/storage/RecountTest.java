@@ -58,6 +58,9 @@ class RecountTest {
     private static final Limit TWICE = Limit.of("twice", 2, DAY, "user");
     private static final Limit BANNING = TWICE.banning("user", DAY.multipliedBy(9));
 
+    private static final Recount.Engine<Reference> ENGINE =
+            new Recount.Engine<>(new Broadcaster.Local(Containers.PLAIN), () -> 1, LocalExecutor::of);
+
     private final MemoryStore store = new MemoryStore();
     private final TestLogs logs = new TestLogs(rules().build().headlessLayout());
     private final List<String> told = new ArrayList<>();
@@ -109,7 +112,7 @@ class RecountTest {
     private List<String> recount(Pipeline.Builder pipeline, TimeSpan range, String... counts) {
         try (Recount recount = begin(pipeline, range, counts)) {
             recount.verify();
-            try (Restatement rows = recount.count(Recount.Engine.local()).rows()) {
+            try (Restatement rows = recount.count(ENGINE).rows()) {
                 List<String> changes = new ArrayList<>();
                 rows.forEachChange(
                         change -> changes.add(Json.write(change.json()).replace("\"", "")));
@@ -168,7 +171,7 @@ class RecountTest {
         Pipeline.Builder today = rules(DAILY).blacklist(bots("bot"));
 
         try (Recount recount = begin(today, TimeSpan.ALL);
-                Restatement changes = recount.count(Recount.Engine.local()).rows()) {
+                Restatement changes = recount.count(ENGINE).rows()) {
             read(today, "log", "2024-01-29,ann,a");
             read(today, "next", "2024-01-30,ann,a");
             assertThat(rows(today, "daily")).containsExactly("29 ann 2", "29 bot 1", "30 ann 1");
@@ -205,13 +208,27 @@ class RecountTest {
         logs.delete("unreadable");
 
         assertThat(recount(rules(DAILY).blacklist(bots("ann")), days(28, 29))).hasSize(1);
-        assertThat(told).anyMatch(sentence -> sentence.endsWith("none had a time that could be read: unreadable"));
+        assertThat(told).anyMatch(sentence -> sentence.endsWith("had a time that could be read: unreadable"));
         assertThat(recount(rules(DAILY), days(30, 31))).isEmpty();
         assertThatThrownBy(() -> recount(rules(DAILY), days(29, 30))).hasMessageContaining("needs: gone (");
         assertThatThrownBy(() -> recount(rules(DAILY), TimeSpan.ALL)).hasMessageContainingAll("gone (", "unreadable");
         assertThatThrownBy(() -> recount(
                         rules(DAILY).limit(Limit.within("repeats", 1, Duration.ofSeconds(10), "user")), days(30, 31)))
                 .hasMessageContainingAll("needs: gone (", "its limits also depend");
+    }
+
+    @Test
+    void rejectedLinesThatHaveGoneStandInTheWayOfTheDayOnWhichTheyWereRead() {
+        read(rules(DAILY), "log", "2024-01-29,ann,a");
+        read(
+                rules(DAILY).time(new Timing("time", "dd.MM.yyyy", ZoneOffset.UTC)),
+                "log",
+                "2024-01-31,ann,a",
+                "2024-01-31,ann,a");
+        logs.trim("log", 2);
+
+        assertThatThrownBy(() -> recount(rules(DAILY), days(31, 32)))
+                .hasMessageContaining("needs: log (probably from 2024-01-31T12:00:00Z");
     }
 
     @Test
@@ -229,7 +246,7 @@ class RecountTest {
         read(rules(DAILY), "log", "2024-01-29,ann,a");
 
         try (Recount recount = begin(rules(DAILY), TimeSpan.ALL);
-                Restatement changes = recount.count(Recount.Engine.local()).rows()) {
+                Restatement changes = recount.count(ENGINE).rows()) {
             read(rules(DAILY), "log", "2024-01-29,ann,a");
             logs.delete("log");
             assertThatThrownBy(() -> recount.replace(changes)).hasMessageContaining("no longer holds");
@@ -353,7 +370,7 @@ class RecountTest {
         Pipeline.Builder today =
                 rules(DAILY).limit(Limit.of("twice", 2, DAY, "ad").banning("ad", DAY));
 
-        assertThatThrownBy(() -> read(today, "log")).hasMessageEndingWith("a recount of everything");
+        assertThatThrownBy(() -> read(today, "log")).hasMessageEndingWith("a recount without --count, --from or --to");
         assertThatThrownBy(() -> recount(today, days(31, 32))).hasMessageContaining("new meaning of limit twice");
         recount(today, TimeSpan.ALL);
         read(today, "log", "2024-01-31,cat,a", "2024-01-31,cat,b", "2024-01-31,dan,b");
@@ -376,7 +393,7 @@ class RecountTest {
         read(rules(DAILY), "log", "2024-01-29,bot,a");
 
         try (Recount recount = begin(rules(DAILY).blacklist(bots("bot")), TimeSpan.ALL);
-                Restatement changes = recount.count(Recount.Engine.local()).rows()) {
+                Restatement changes = recount.count(ENGINE).rows()) {
             drain(job(rules(DAILY)).withSimulatedTime(() -> NOW.plusSeconds(61)), logs);
             assertThat(store.hashes()).noneMatch(HashNames::isOfARecount);
             assertThatThrownBy(() -> recount.replace(changes)).hasMessageContaining("nothing was replaced");

@@ -90,7 +90,7 @@ final class TestLogs implements Replay {
     /** It gives a few lines at a time, so that a recount takes several batches. */
     @Override
     public long cut(String log, long from, long until, Source.Budget budget, List<Slice> slices) {
-        long end = texts.get(log).indexOf("\n", (int) Math.min(until - 1, from + 500)) + 1;
+        int end = texts.get(log).indexOf("\n", (int) Math.min(until - 1, from + 500)) + 1;
         slices.add(slice(log, from, end));
         return end;
     }

@@ -99,6 +99,14 @@ final class FileReplay implements Replay {
     }
 
     @Override
+    public boolean hasRegained(Map<String, String> marks) {
+        try (FileReplay search = new FileReplay(names, context.reading().pipeline())) {
+            List<HeldLog> found = search.logsAt(marks);
+            return !found.isEmpty() && found.stream().allMatch(log -> log.heldFrom() != HeldLog.GONE);
+        }
+    }
+
+    @Override
     public boolean keepsTimesOfArrival() {
         return false;
     }

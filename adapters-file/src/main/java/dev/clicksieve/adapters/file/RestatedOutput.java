@@ -54,14 +54,16 @@ public final class RestatedOutput {
                 }
             }
             volume.sync(path);
+            volume.delete(staging);
         } catch (IOException e) {
             throw new Refusal(
-                    "the counts were replaced, but their lines cannot be moved into " + path + ": " + Volume.causeOf(e),
+                    "the counts were replaced, but their lines cannot be moved out of " + staging + ": "
+                            + Volume.causeOf(e),
                     e);
         }
     }
 
-    /** Deletes whatever has not been published. */
+    /** Deletes the lines, and leaves the folder empty. */
     public void discard() {
         try {
             volume.delete(staging);

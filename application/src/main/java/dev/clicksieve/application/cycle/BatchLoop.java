@@ -209,7 +209,7 @@ public final class BatchLoop<H> implements AutoCloseable {
         run.monitor.planned(plan, bytes, source.notices());
         source.takeWarnings().forEach(committer::warn);
         if (source.takeSkippedGap()) {
-            committer.noteGap(Committer.Gap.DELETED_UNREAD);
+            committer.noteGap(new Committer.Gap(false, Map.of()));
         }
         if (plan.slices().isEmpty()) {
             boolean hasCaughtUp = plan.backlogBytes() == 0 && plan.trouble().isEmpty();

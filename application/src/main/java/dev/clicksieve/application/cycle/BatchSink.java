@@ -117,7 +117,7 @@ public final class BatchSink<H> implements AutoCloseable {
                     "the store has lost "
                             + SafeText.number(read - committer.ledger().read())
                             + " lines that a sink cannot read again; count them with countOnce, or restore a newer copy of the store");
-            committer.noteGap(Committer.Gap.LOST_COMMITS);
+            committer.noteGap(new Committer.Gap(true, Map.of()));
         }
         Optional<String> last = committer.mark(series);
         if (last.isEmpty()

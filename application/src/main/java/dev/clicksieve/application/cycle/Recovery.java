@@ -40,8 +40,9 @@ final class Recovery {
      *
      * @param heldOrigins the files or partitions whose lines in that commit it still holds
      */
-    private record Gap(List<String> causes, Set<String> heldOrigins) {
+    private record Gap(List<Source.Range> ranges, List<String> causes, Set<String> heldOrigins) {
         static final Gap OF_FORMAT_1 = new Gap(
+                List.of(),
                 List.of("output of format 1 does not say which lines it came from (with --skip-gap,"
                         + " the lines that the source still has will appear in the output twice)"),
                 Set.of());
@@ -60,9 +61,11 @@ final class Recovery {
         if (job.output().isPresent()) {
             recover(job.output().get(), position);
         } else if (committer.lastBatch().number() < committedBatch) {
-            describe(source.missing(ranges(position, committed)).values())
+            Map<Source.Range, String> missing = source.missing(ranges(position, committed));
+            describe(missing.values())
                     .ifPresent(gap -> warnOfGap(
-                            gap + "; the counts lack those lines unless a newer copy of the store is restored"));
+                            gap + "; the counts lack those lines unless a newer copy of the store is restored",
+                            missing.keySet()));
         }
         committed = new HashMap<>(position);
         committedBatch = committer.lastBatch().number();
@@ -81,9 +84,15 @@ final class Recovery {
                 .flatMap(ofCommit -> ofCommit.causes().stream())
                 .toList());
         if (gap.isPresent()) {
-            warnOfGap(Gaps.skip(
-                    gap.get() + "; their output stays, and restoring a newer copy of the store loses nothing",
-                    job.options().skipsGaps()));
+            warnOfGap(
+                    Gaps.skip(
+                            gap.get() + "; their output stays, and restoring a newer copy of the store loses nothing",
+                            job.options().skipsGaps()),
+                    gaps.containsValue(Gap.OF_FORMAT_1)
+                            ? List.of()
+                            : gaps.values().stream()
+                                    .flatMap(ofCommit -> ofCommit.ranges().stream())
+                                    .toList());
             // Lines that the source still holds are about to be published again, so their earlier output is withdrawn.
             requireLatest();
             output.withdraw(lost.keySet().stream()
@@ -96,9 +105,13 @@ final class Recovery {
         output.recover(committer.lastBatch(), committer::isLatest);
     }
 
-    private void warnOfGap(String sentence) {
+    /** The ranges are in the order of their commits. */
+    private void warnOfGap(String sentence, Collection<Source.Range> ranges) {
         committer.warn(sentence);
-        committer.noteGap(Committer.Gap.LOST_COMMITS);
+        committer.noteGap(new Committer.Gap(
+                true,
+                ranges.stream()
+                        .collect(Collectors.toMap(Source.Range::mark, Source.Range::to, (earlier, later) -> later))));
     }
 
     /** The commits of which the source lacks any lines, by number. */
@@ -130,7 +143,7 @@ final class Recovery {
                 .flatMap(range -> source.originOf(range).stream())
                 .collect(Collectors.toCollection(HashSet::new));
         gone.forEach(range -> source.originOf(range).ifPresent(held::remove));
-        return Optional.of(new Gap(gone.stream().map(missing::get).toList(), held));
+        return Optional.of(new Gap(gone, gone.stream().map(missing::get).toList(), held));
     }
 
     private static List<Source.Range> ranges(Map<String, String> before, Map<String, String> after) {

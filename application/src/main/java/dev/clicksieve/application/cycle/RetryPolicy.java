@@ -15,9 +15,9 @@ final class RetryPolicy {
     private static final int MOST_UNEXPLAINED = 8;
 
     /** A recount moves the head two or three times in quick succession. */
-private static final int QUIET_CONFLICTS = 4;
+    private static final int QUIET_CONFLICTS = 4;
 
-private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
     private final Notices notices;
     private int inARow;

@@ -93,7 +93,7 @@ final class RunningBatch {
                 numbers.rejects(),
                 marks,
                 numbers.lines(),
-                LogRange.of(slices, result.slices()),
+                LogRange.of(slices, result.slices(), processor.planned()),
                 tableVersions,
                 expectations.after(result.evidence()),
                 this::addStoredCells)))) {

@@ -17,6 +17,11 @@ public interface Replay extends AutoCloseable {
      */
     long cut(String log, long from, long until, Source.Budget budget, List<Slice> slices);
 
+    /** Whether the source holds the logs of these marks from their beginning again, after it had lost them. A run then reads them. */
+    default boolean hasRegained(Map<String, String> marks) {
+        return false;
+    }
+
     /** Whether the logs are read side by side, as partitions are, and not one after another. */
     default boolean interleavesLogs() {
         return false;

@@ -38,7 +38,7 @@ final class MissingLines {
             }
             if (range.times().isEmpty()) {
                 untimed.merge(range.log(), range.firstOffset(), Math::min);
-            } else {
+            } else if (range.hasClicks()) {
                 timed.add(range.log());
             }
         });
@@ -48,9 +48,14 @@ final class MissingLines {
     /** Says why the recount cannot be done, if it needs lines that the source no longer holds. */
     Optional<String> error(ReplaySource source) {
         List<String> missing = needed.values().stream()
-                .filter(range ->
-                        !range.log().equals(LogRange.UNRECORDED) && !source.covers(range.log(), range.firstOffset()))
-                .map(range -> nameOf(range.log(), source) + describe(range.times()))
+                .filter(range -> !range.log().equals(LogRange.UNRECORDED)
+                        && !range.marksOfGap()
+                                .map(source::hasRegained)
+                                .orElseGet(() -> source.covers(range.log(), range.firstOffset())))
+                .map(range -> (range.marksOfGap().isPresent()
+                                ? "the lines of a gap that a run went past"
+                                : nameOf(range.log(), source))
+                        + describe(range))
                 .toList();
         if (!missing.isEmpty()) {
             return Optional.of(
@@ -58,7 +63,7 @@ final class MissingLines {
                             + (scope.neededTimes().equals(scope.replacedTimes())
                                     ? ""
                                     : "; its limits also depend on clicks outside the range")
-                            + "; bring the logs back, or choose other windows with --count, --from and --to");
+                            + "; choose other windows with --count, --from and --to, or put missing log files back");
         } else if (!needed.containsKey(LogRange.UNRECORDED)) {
             return Optional.empty();
         } else if (scope.needsTimes() && !scope.pipeline().timing().isInLine()) {
@@ -92,7 +97,7 @@ final class MissingLines {
         return gone.isEmpty()
                 ? Optional.empty()
                 : Optional.of(
-                        "the recount leaves out lines that the source no longer holds, and of which none had a time that could be read: "
+                        "these logs have gone and are left out; none of their lines had a time that could be read: "
                                 + SafeText.some(gone));
     }
 
@@ -105,23 +110,21 @@ final class MissingLines {
                         .orElseThrow() + " on do not depend on those lines";
     }
 
-    private String describe(TimeSpan times) {
+    private String describe(LogRange range) {
+        TimeSpan times = range.times();
         ZoneId zone = scope.pipeline().zone();
         return times.isEmpty() || !scope.needsTimes()
                 ? ""
-                : " (clicks"
+                : (range.hasClicks() ? " (clicks" : " (probably")
                         + times.startIn(zone).map(start -> " from " + start).orElse("")
                         + times.endIn(zone).map(end -> " to " + end).orElse("") + ")";
     }
 
     private static String nameOf(String log, ReplaySource source) {
-        return switch (log) {
-            case LogRange.SKIPPED -> "the lines that --skip-gap went past";
-            case LogRange.UNPLACED -> "lines that came from a sink, or out of their log's order";
-            default ->
-                Optional.ofNullable(source.goal().logs().get(log))
+        return log.equals(LogRange.UNPLACED)
+                ? "lines that came from a sink, or out of their log's order"
+                : Optional.ofNullable(source.goal().logs().get(log))
                         .map(Replay.HeldLog::name)
                         .orElse("a log of an earlier source");
-        };
     }
 }

@@ -33,7 +33,7 @@ record Preconditions(Job job, RecountScope scope, StateStore state) {
     void requireSameTables(Map<String, String> versions, Set<String> accepted) {
         List<String> changed = scope.tables().stream()
                 .filter(table -> !accepted.contains(table.name()))
-                .filter(table -> !state.history().versionsOf(table, scope.replacedTimes()).stream()
+                .filter(table -> !state.history().versionsOf(table, scope.timesThatUse(table)).stream()
                         .allMatch(version -> version.equals(versions.get(table.name()))))
                 .map(Table::name)
                 .toList();
@@ -46,11 +46,11 @@ record Preconditions(Job job, RecountScope scope, StateStore state) {
     }
 
     /**
-     * Refuses a swap that cannot be made, and otherwise returns whether it replaces the state of the limits too.
+     * Refuses a swap that cannot be made.
      *
      * @param windowsOfRecount gives the windows of a limit that the recount has filled so far
      */
-    boolean requireSwap(Function<Limit, Set<Long>> windowsOfRecount) {
+    void requireSwappable(Function<Limit, Set<Long>> windowsOfRecount) {
         History history = state.history();
         List<String> newCounts = scope.counts().stream()
                 .filter(history::hasNewMeaning)
@@ -73,7 +73,7 @@ record Preconditions(Job job, RecountScope scope, StateStore state) {
                     .sorted()
                     .toList();
             if (!open.isEmpty()) {
-                requireAllOf(limit, open, newLimits);
+                requireAllOf(limit, open, newCounts, newLimits);
                 touchesOpenWindow = true;
             }
         }
@@ -83,18 +83,27 @@ record Preconditions(Job job, RecountScope scope, StateStore state) {
                             ? "replaces a window of a limit that is still open"
                             : "changes what stored numbers mean");
         }
-        return scope.isWhole() || (scope.takesEveryCount() && newLimits.isEmpty());
+    }
+
+    /** Whether the swap replaces the state of the limits too. */
+    boolean replacesLimits() {
+        return scope.isWhole()
+                || (scope.takesEveryCount()
+                        && job.pipeline().limits().stream().noneMatch(state.history()::hasNewMeaning));
     }
 
     /** The state of an open window is replaced, so every number that depends on that window must be replaced with it. */
-    private void requireAllOf(Limit limit, List<Long> open, List<String> newLimits) {
+    private void requireAllOf(Limit limit, List<Long> open, List<String> newCounts, List<String> newLimits) {
         Windows windows = limit.windows(job.pipeline().zone());
         String subject = "the range touches a window of limit " + limit.name() + " that is still open (from "
                 + windows.startingAt(open.get(0)).startIn(job.pipeline().zone()).orElseThrow() + "), so ";
         if (!scope.takesEveryCount()) {
-            throw new Refusal(
-                    subject
-                            + "the recount must take in every count, or the counts and the limit would disagree; leave out --count, or end the range before that window with --to");
+            throw new Refusal(subject
+                    + "the recount must take in every count, or the counts and the limit would disagree; "
+                    + (newCounts.isEmpty()
+                            ? "leave out --count, or end the range before that window with --to"
+                            : "leave out --count, or delete count " + newCounts.get(0)
+                                    + " with reset --count and then recount a range with --from or --to"));
         } else if (!scope.isWhole() && !newLimits.isEmpty()) {
             throw new Refusal(subject + "the recount must take up the new meaning of limit " + newLimits.get(0)
                     + "; leave out --count, --from and --to");

@@ -6,8 +6,6 @@ import dev.clicksieve.application.Job;
 import dev.clicksieve.application.cycle.Batch;
 import dev.clicksieve.application.cycle.BatchExecutor;
 import dev.clicksieve.application.cycle.Heartbeat;
-import dev.clicksieve.application.cycle.LocalExecutor;
-import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Replay;
@@ -20,7 +18,6 @@ import dev.clicksieve.application.state.Restatement;
 import dev.clicksieve.application.state.StateStore;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.recount.RecountScope;
-import dev.clicksieve.domain.reference.Reference;
 import io.vavr.control.Try;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -35,15 +32,6 @@ import org.jspecify.annotations.Nullable;
  * The use case of a recount. It runs the lines that have been read through today's rules into a hidden state, compares the rows, and swaps the chosen windows in. Call {@link #verify}, {@link #count} and then, unless it is a dry run, {@link #replace}. Until that has returned, nothing that readers see has changed.
  */
 public final class Recount implements AutoCloseable {
-    /** A running job is paused only once a round of catching up is this quick, or after so many rounds. */
-    private static final Duration QUICK_ROUND = Duration.ofMillis(250);
-
-    private static final int MOST_ROUNDS = 10;
-
-    /** A running job waits at most this long for the first attempt, and twice as long for each further one. */
-    private static final Duration FIRST_PAUSE = Duration.ofSeconds(2);
-
-    private static final int MOST_ATTEMPTS = 7;
 
     /** A running job goes on after this long, even if the rows are still being compared. */
     private static final Duration PAUSE_TO_COMPARE = Duration.ofMillis(500);
@@ -55,24 +43,23 @@ public final class Recount implements AutoCloseable {
     private final Preconditions preconditions;
     private final RecountState hidden;
     private final ReplaySource source;
+    private final Rendezvous rendezvous;
     private Map<String, String> lists = Map.of();
     private Map<String, String> tables = Map.of();
-    private boolean isPaused;
-    private long pausedAt;
+
     private volatile @Nullable HiddenRun<?> run;
     private volatile @Nullable RuntimeException failure;
 
-    /** @param acceptedTables the tables that may have changed since the lines were counted */
+    /**
+     * What a recount may do.
+     *
+     * @param acceptedTables the tables that may have changed since the lines were counted
+     */
     public record Options(Set<String> acceptedTables, boolean isDryRun) {}
 
     /** How batches are run. */
     public record Engine<H>(
-            Broadcaster<H> broadcaster, IntSupplier parallelism, Function<Batch<H>, BatchExecutor> executors) {
-        /** Runs them in the calling thread, with the plain functions. */
-        public static Engine<Reference> local() {
-            return new Engine<>(new Broadcaster.Local(Containers.PLAIN), () -> 1, LocalExecutor::of);
-        }
-    }
+            Broadcaster<H> broadcaster, IntSupplier parallelism, Function<Batch<H>, BatchExecutor> executors) {}
 
     /**
      * What the recount has found. The caller closes the rows.
@@ -100,6 +87,12 @@ public final class Recount implements AutoCloseable {
             throw e;
         }
         source = new ReplaySource(replay, hidden);
+        rendezvous = new Rendezvous(
+                hidden,
+                () -> state.heartbeat()
+                        .filter(live -> live.isAliveAt(job.clock().instant()))
+                        .isPresent(),
+                () -> requireNonNull(run).catchUp(this::requireNoFailure));
     }
 
     /** Reads all the lines, and compares the rows. */
@@ -114,9 +107,7 @@ public final class Recount implements AutoCloseable {
         return atTheRunsPosition(target -> {
             Restatement rows = hidden.compare(() -> {
                 requireNoFailure();
-                if (System.nanoTime() - pausedAt > PAUSE_TO_COMPARE.toNanos()) {
-                    resumeRun();
-                }
+                rendezvous.resumeAfter(PAUSE_TO_COMPARE);
             });
             // This fails if the hidden state was cleared away while it was being compared.
             hidden.writeHeartbeat();
@@ -131,7 +122,7 @@ public final class Recount implements AutoCloseable {
     /** Refuses a recount that lacks lines, or that could not be swapped in. It reads no line. */
     public void verify() {
         if (!options.isDryRun()) {
-            var unused = preconditions.requireSwap(limit -> Set.of());
+            preconditions.requireSwappable(limit -> Set.of());
         }
         MissingLines lines = new MissingLines(scope, state.history());
         source.forgetGoal();
@@ -153,8 +144,8 @@ public final class Recount implements AutoCloseable {
         try (StateStore recounted = StateStore.open(hiddenJob())) {
             var unused = atTheRunsPosition(target -> {
                 // A running job may have opened further windows of the limits, or been restarted, since the start.
-                boolean replacesLimits = preconditions.requireSwap(recounted.history()::windowsOf);
-                return Optional.of(record).filter(kept -> hidden.swap(target, replacesLimits, kept));
+                preconditions.requireSwappable(recounted.history()::windowsOf);
+                return Optional.of(record).filter(kept -> hidden.swap(target, preconditions.replacesLimits(), kept));
             });
         }
     }
@@ -200,57 +191,17 @@ public final class Recount implements AutoCloseable {
         }
     }
 
-    /** Brings the hidden state exactly as far as the runs have come, pausing a running job for the last lines, and then takes a step. It starts again if the step returns nothing. */
+    /** Takes a step once the recount has all the lines that the runs have read, and has proved that it lacks none. */
     private <T> T atTheRunsPosition(Function<RecountState.Target, Optional<T>> step) {
-        HiddenRun<?> started = requireNonNull(run);
-        for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-            comeClose(started);
-            try {
-                if (attempt > 0
-                        || state.heartbeat()
-                                .filter(live -> live.isAliveAt(job.clock().instant()))
-                                .isPresent()) {
-                    pauseRun(FIRST_PAUSE.multipliedBy(1L << attempt));
-                }
-                RecountState.Target target = started.catchUp(this::requireNoFailure);
-                Optional<String> error =
-                        new MissingLines(scope, state.history()).errorAfterReading(source, started.ledger());
-                if (hidden.isLatest(target)) {
-                    refuse(error);
-                    preconditions.requireSameTables(tables, options.acceptedTables());
-                    Optional<T> result = step.apply(target);
-                    if (result.isPresent()) {
-                        return result.get();
-                    }
-                }
-            } finally {
-                resumeRun();
+        return rendezvous.take(target -> {
+            Optional<String> error = new MissingLines(scope, state.history()).errorAfterReading(source, ledger());
+            if (!hidden.isLatest(target)) {
+                return Optional.empty();
             }
-        }
-        throw new Refusal(
-                "the recount cannot catch up with the running job, so nothing was replaced; recount again when that job has no backlog");
-    }
-
-    private void comeClose(HiddenRun<?> started) {
-        long took = Long.MAX_VALUE;
-        for (int round = 0; round < MOST_ROUNDS && took > QUICK_ROUND.toNanos(); round++) {
-            long start = System.nanoTime();
-            var unused = started.catchUp(this::requireNoFailure);
-            took = System.nanoTime() - start;
-        }
-    }
-
-    private void pauseRun(Duration longest) {
-        isPaused = true;
-        pausedAt = System.nanoTime();
-        hidden.pauseRun(longest);
-    }
-
-    private void resumeRun() {
-        if (isPaused) {
-            isPaused = false;
-            hidden.resumeRun();
-        }
+            refuse(error);
+            preconditions.requireSameTables(tables, options.acceptedTables());
+            return step.apply(target);
+        });
     }
 
     private Job hiddenJob() {

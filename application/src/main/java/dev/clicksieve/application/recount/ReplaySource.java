@@ -22,15 +22,16 @@ import org.jspecify.annotations.Nullable;
 final class ReplaySource implements Source {
     private final Replay replay;
     private final RecountState state;
-    private final Map<String, Given> given = new HashMap<>();
+    private final Map<String, ReadRange> given = new HashMap<>();
+    private final Map<Map<String, String>, Boolean> regained = new HashMap<>();
     private @Nullable Goal goal;
     private boolean isLastPlan;
     private boolean hasArrived;
 
-    private record Given(long first, long end) {
-        static Given parse(String mark) {
+    private record ReadRange(long first, long end) {
+        static ReadRange parse(String mark) {
             String[] words = mark.split(" ", 2);
-            return new Given(Long.parseLong(words[0]), Long.parseLong(words[1]));
+            return new ReadRange(Long.parseLong(words[0]), Long.parseLong(words[1]));
         }
     }
 
@@ -77,7 +78,12 @@ final class ReplaySource implements Source {
     boolean covers(String id, long offset) {
         Replay.HeldLog log = goal().logs().get(id);
         return log != null
-                && offset >= (isUnbroken(log) ? requireNonNull(given.get(id)).first() : log.heldFrom());
+                && offset >= (canContinue(log) ? requireNonNull(given.get(id)).first() : log.heldFrom());
+    }
+
+    /** Whether the logs that a gap lacked are back. The answer is kept, as finding it means looking at every file. */
+    boolean hasRegained(Map<String, String> marks) {
+        return regained.computeIfAbsent(marks, replay::hasRegained);
     }
 
     @Override
@@ -85,7 +91,7 @@ final class ReplaySource implements Source {
         given.clear();
         position.forEach((log, mark) -> {
             if (!log.equals(RecountState.REACHED)) {
-                given.put(log, Given.parse(mark));
+                given.put(log, ReadRange.parse(mark));
             }
         });
         forgetGoal();
@@ -107,8 +113,8 @@ final class ReplaySource implements Source {
                         ? (long) Math.ceil((double) budget.bytes() * bytesBetween(from, until) / waiting)
                         : left;
                 long end = replay.cut(log.id(), from, until, new Budget(share, budget.sliceBytes()), slices);
-                Given now = new Given(
-                        isUnbroken(log) ? requireNonNull(given.get(log.id())).first() : from, end);
+                ReadRange now = new ReadRange(
+                        canContinue(log) ? requireNonNull(given.get(log.id())).first() : from, end);
                 given.put(log.id(), now);
                 marks.put(log.id(), now.first() + " " + now.end());
                 left -= bytesBetween(from, end);
@@ -133,13 +139,13 @@ final class ReplaySource implements Source {
     public void close() {}
 
     /** Whether the source still holds the lines of a log that follow those which have been given, if any follow. */
-    private boolean isUnbroken(Replay.HeldLog log) {
-        Given lines = given.get(log.id());
+    private boolean canContinue(Replay.HeldLog log) {
+        ReadRange lines = given.get(log.id());
         return lines != null && lines.end() >= Math.min(log.heldFrom(), log.end());
     }
 
     private long nextOffsetOf(Replay.HeldLog log) {
-        return isUnbroken(log) ? requireNonNull(given.get(log.id())).end() : log.heldFrom();
+        return canContinue(log) ? requireNonNull(given.get(log.id())).end() : log.heldFrom();
     }
 
     private long bytesBefore(ToLongFunction<Replay.HeldLog> end) {

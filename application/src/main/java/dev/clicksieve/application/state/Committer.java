@@ -77,12 +77,11 @@ public interface Committer {
     /** Stores a heartbeat, unless another run has taken over. */
     void writeHeartbeat(Heartbeat heartbeat);
 
-    /** Why some lines will not be counted. */
-    enum Gap {
-        /** The source deleted them before they were read. The next batch's lines follow them. */
-        DELETED_UNREAD,
-
-        /** The store has lost their commits, and the source does not have them now. */
-        LOST_COMMITS
-    }
+    /**
+     * Some lines that will not be counted.
+     *
+     * @param wasRead is true if the store has lost their commits, and false if the source deleted them before they were read
+     * @param marks the position at their end, in the logs that lack them; empty if that is not known
+     */
+    record Gap(boolean wasRead, Map<String, String> marks) {}
 }

@@ -2,40 +2,65 @@ package dev.clicksieve.application.state;
 
 import dev.clicksieve.application.evaluation.Evaluator;
 import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.time.TimeSpan;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * Some lines of one log that have been committed. These records show which click times a log had, also after it has gone.
  *
- * @param log as {@link Slice#log} gives it, or one of the constants here
+ * @param log as {@link Slice#log} gives it, or one of the names that this class has for other lines
  * @param firstOffset where the first of these lines starts
- * @param times is empty in the range that stands for all lines, with a time or without
+ * @param times is empty in a range that only says where a slice starts
+ * @param hasClicks is false if the times are only a guess
  */
-public record LogRange(String log, long firstOffset, TimeSpan times) {
+public record LogRange(String log, long firstOffset, TimeSpan times, boolean hasClicks) {
     /** Lines whose place in the source is not known, such as those of a sink. */
     public static final String UNPLACED = "";
 
     /** Lines of which the store has no better record, because format 1 kept none or because the record has been lost. */
     public static final String UNRECORDED = "unrecorded";
 
-    /** Lines that the source had deleted before any run read them. */
-    public static final String SKIPPED = "skipped";
+    private static final String GAP = "gap ";
 
-    /** The ranges of a batch. A sink's batch has reports, but no slices. */
-    public static List<LogRange> of(List<Slice> slices, List<Evaluator.SliceReport> reports) {
+    /**
+     * The ranges of a batch. A sink's batch has reports, but no slices. If a slice has rejected lines and no click, as under a wrong time pattern, its lines are taken to be of the time of their reading.
+     */
+    public static List<LogRange> of(List<Slice> slices, List<Evaluator.SliceReport> reports, Instant now) {
         List<LogRange> ranges = new ArrayList<>();
         for (int i = 0; i < reports.size(); i++) {
+            Evaluator.SliceReport report = reports.get(i);
             String log = i < slices.size() ? slices.get(i).log() : UNPLACED;
-            ranges.add(new LogRange(log, i < slices.size() ? slices.get(i).offset() : 0, TimeSpan.NONE));
-            reports.get(i).times().forEach(hour -> ranges.add(new LogRange(log, hour.firstOffset(), hour.span())));
+            long start = i < slices.size() ? slices.get(i).offset() : 0;
+            ranges.add(new LogRange(log, start, TimeSpan.NONE, false));
+            report.times().forEach(hour -> ranges.add(new LogRange(log, hour.firstOffset(), hour.span(), true)));
+            if (report.times().isEmpty() && !report.rejects().isEmpty()) {
+                ranges.add(new LogRange(log, start, TimeSpan.ofSecond(now.getEpochSecond()), false));
+            }
         }
         return ranges;
     }
 
+    /** The lines of a gap, which no count has. */
+    public static LogRange of(Committer.Gap gap, TimeSpan times) {
+        return new LogRange(GAP + Json.write(gap.marks()), 0, times, false);
+    }
+
+    /** The {@link Committer.Gap#marks} of a range that stands for a gap. */
+    public Optional<Map<String, String>> marksOfGap() {
+        return log.startsWith(GAP) ? Optional.of(Json.readObject(log.substring(GAP.length()))) : Optional.empty();
+    }
+
     /** The smallest range of the same log that holds both. */
     public LogRange plus(LogRange other) {
-        return new LogRange(log, Math.min(firstOffset, other.firstOffset), times.extendedTo(other.times));
+        return new LogRange(
+                log,
+                Math.min(firstOffset, other.firstOffset),
+                times.extendedTo(other.times),
+                hasClicks || other.hasClicks);
     }
 }

@@ -50,11 +50,14 @@ public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range
     public TimeSpan replacedTimes() {
         return isWhole() || counts().isEmpty()
                 ? range
-                : counts().stream().map(this::rangeOf).reduce(TimeSpan.NONE, TimeSpan::extendedTo);
+                : counts().stream()
+                        .map(this::rangeOf)
+                        .filter(span -> !span.isEmpty())
+                        .reduce(TimeSpan.NONE, TimeSpan::extendedTo);
     }
 
     /**
-     * The times of the lines that the source must still hold. A limit sees only the clicks that earlier limits have passed, so each reaches on from the reach of the later ones. Budgets are judged last.
+     * The times of the lines that the source must still hold. A limit sees only the clicks that the earlier limits have passed, so the range is widened once for each limit, from the last to the first. Budgets are judged last.
      */
     public TimeSpan neededTimes() {
         List<Limit> inOrder = pipeline.limits().stream()
@@ -74,20 +77,26 @@ public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range
 
     /** The tables whose rows can change the result. */
     public List<Table> tables() {
-        return Stream.of(
-                        Only.fieldsOf(pipeline.only()),
-                        Stream.of(pipeline.timing().field()),
-                        pipeline.blacklists().stream().flatMap(list -> list.fields().stream()),
-                        pipeline.limits().stream().flatMap(limit -> limit.fields().stream()),
-                        counts().stream().flatMap(count -> count.fields().stream()))
-                .flatMap(fields -> fields)
-                .flatMap(pipeline::tablesBehind)
+        return Stream.concat(
+                        tablesOfRules(),
+                        counts().stream()
+                                .flatMap(count -> count.fields().stream())
+                                .flatMap(pipeline::tablesBehind))
                 .distinct()
                 .toList();
     }
 
-    /** Says why the range cannot be used, if it cuts through a window of a count. */
+    /** The times of the clicks whose rows in a table can change the result. */
+    public TimeSpan timesThatUse(Table table) {
+        return tablesOfRules().anyMatch(table::equals) ? neededTimes() : replacedTimes();
+    }
+
+    /** Says why the range cannot be used, if it cuts through a window of a count or holds none that is kept. */
     public Optional<String> rangeError() {
+        if (replacedTimes().isEmpty()) {
+            return Optional.of(
+                    "every window of the range is past its count's keep; lengthen keep to bring those windows back");
+        }
         return counts().stream()
                 .filter(count -> count.isWindowed()
                         ? !windowsOf(count).around(range).equals(range)
@@ -144,6 +153,16 @@ public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range
     public boolean replaces(Limit limit, long window) {
         return touchesOpen(limit, window)
                 || replacedTimes().contains(limit.windows(pipeline.zone()).startingAt(window));
+    }
+
+    private Stream<Table> tablesOfRules() {
+        return Stream.of(
+                        Only.fieldsOf(pipeline.only()),
+                        Stream.of(pipeline.timing().field()),
+                        pipeline.blacklists().stream().flatMap(list -> list.fields().stream()),
+                        pipeline.limits().stream().flatMap(limit -> limit.fields().stream()))
+                .flatMap(fields -> fields)
+                .flatMap(pipeline::tablesBehind);
     }
 
     private Windows windowsOf(Count count) {

@@ -17,6 +17,10 @@ public record TimeSpan(long from, long to) implements Serializable {
         return new TimeSpan(Math.floorDiv(earliest, 1000), Math.floorDiv(latest, 1000) + 1);
     }
 
+    public static TimeSpan ofSecond(long second) {
+        return new TimeSpan(second, second + 1);
+    }
+
     public boolean isEmpty() {
         return from >= to;
     }

@@ -111,6 +111,10 @@ class RecountScopeTest {
         assertThat(scope(TimeSpan.ALL, "recent").neededTimes())
                 .isEqualTo(new TimeSpan(at("02-14T00:00"), Long.MAX_VALUE));
         assertThat(scope(TimeSpan.ALL).neededTimes()).isEqualTo(TimeSpan.ALL);
+        assertThat(scope(span("01-30T00:00", "01-31T00:00"), "recent")
+                        .rangeError()
+                        .orElseThrow())
+                .contains("past its count's keep");
     }
 
     @Test
@@ -133,5 +137,19 @@ class RecountScopeTest {
 
         assertThat(scope(TimeSpan.ALL, "hours").tables()).map(Table::name).containsExactly("member");
         assertThat(scope(TimeSpan.ALL).tables()).map(Table::name).containsExactly("member", "ad");
+    }
+
+    @Test
+    void aTableThatARuleUsesAlsoMattersWhereTheLimitsReach() {
+        Table price = Table.of("price", "ad");
+        Table names = Table.of("names", "ad");
+        pipeline.table(price)
+                .table(names)
+                .count(Count.of("named", "names.name").per(DAY))
+                .limit(Limit.budget("budget", "price.cpc", BigDecimal.TEN, Windows.MONTH, "ad"));
+        RecountScope day = scope(span("01-20T00:00", "01-21T00:00"));
+
+        assertThat(List.of(day.timesThatUse(price), day.timesThatUse(names)))
+                .containsExactly(span("01-01T00:00", "02-01T00:00"), day.range());
     }
 }

@@ -3,15 +3,21 @@ package dev.clicksieve.launcher.command;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.launcher.print.Progress;
 import dev.clicksieve.launcher.settings.UsageErrors;
+import java.io.Console;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Asks the user on the terminal before something is deleted or replaced. */
 final class Confirmation {
     private Confirmation() {}
 
     static boolean canBeAsked() {
-        return Progress.isTerminal() && System.console() != null;
+        return console().isPresent();
+    }
+
+    private static Optional<Console> console() {
+        return Optional.ofNullable(Progress.isTerminal() ? System.console() : null);
     }
 
     /**
@@ -20,11 +26,9 @@ final class Confirmation {
      * @param action in lower case, such as {@code delete the counts}
      */
     static boolean ask(String action, String consequence) {
-        if (!canBeAsked()) {
-            throw new UsageErrors("this would " + action + "; say so with --yes");
-        }
+        Console console = console().orElseThrow(() -> new UsageErrors("this would " + action + "; say so with --yes"));
         String question = SafeText.printable(action.substring(0, 1).toUpperCase(Locale.ROOT) + action.substring(1));
-        return Objects.toString(System.console().readLine("%s?%s [y/N] ", question, consequence), "")
+        return Objects.toString(console.readLine("%s?%s [y/N] ", question, consequence), "")
                 .strip()
                 .matches("(?i)y(es)?");
     }

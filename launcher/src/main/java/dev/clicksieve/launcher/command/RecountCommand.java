@@ -16,6 +16,7 @@ import dev.clicksieve.launcher.run.Signals;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import dev.clicksieve.launcher.settings.UsageErrors;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -110,7 +111,7 @@ public final class RecountCommand extends PipelineCommand {
         return Optional.ofNullable(text)
                 .map(typed -> TimeReader.ofAnySpelling(pipeline.zone())
                         .read(typed)
-                        .filter(time -> time.getNano() == 0)
+                        .filter(time -> time.equals(time.truncatedTo(ChronoUnit.SECONDS)))
                         .orElseThrow(() -> new UsageErrors(
                                 option + " takes a time in whole seconds, such as 2024-01-31 or 2024-01-31T15:00"))
                         .getEpochSecond());
@@ -128,7 +129,7 @@ public final class RecountCommand extends PipelineCommand {
             tell(
                     "The running job went on while the rows were being compared, so the rows before may include a few newer lines.");
         }
-        if (!dryRun && !yes && !ask("replace " + describe(scope) + " in " + file.store())) {
+        if (!dryRun && !yes && !ask("replace " + describe(scope) + " (in " + file.store() + ")")) {
             throw new Refusal("nothing was replaced");
         }
         return !dryRun;
@@ -150,6 +151,9 @@ public final class RecountCommand extends PipelineCommand {
                 : scope.counts().stream().map(count -> "count " + count.name()).collect(Collectors.joining(" and "))
                         + RestatementPrinter.range(
                                 scope.range().startIn(scope.pipeline().zone()).orElse(""),
-                                scope.range().endIn(scope.pipeline().zone()).orElse(""));
+                                scope.range().endIn(scope.pipeline().zone()).orElse(""))
+                        + (scope.takesEveryCount() && !scope.pipeline().limits().isEmpty()
+                                ? ", with the limits and bans of that time"
+                                : "");
     }
 }

@@ -27,8 +27,7 @@ public final class ResetCommand extends PipelineCommand {
 
     @Override
     void run(PipelineFile file) {
-        try (Results results =
-                new Results(file.job(this::tell).withOptions(new RunOptions(false, false, false, Machine.name())))) {
+        try (Results results = new Results(file.job(this::tell).withOptions(RunOptions.NONE.on(Machine.name())))) {
             if (count == null) {
                 resetAll(file, results);
             } else {

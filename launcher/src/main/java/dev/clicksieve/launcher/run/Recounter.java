@@ -45,13 +45,15 @@ public final class Recounter {
     }
 
     /**
+     * Returns once the result has been swapped in or turned down.
+     *
      * @param stopAsked ends the recount when it completes
      * @param approves is shown the result, and says whether it is to be swapped in
      */
     public void run(boolean verbose, CompletableFuture<?> stopAsked, Predicate<Recount.Result> approves) {
         SparkSettings settings = new SparkSettings(file.pipeline().name() + " recount", verbose);
         settings.requireFit(file);
-        Job plain = file.job(progress).withOptions(new RunOptions(false, false, false, Machine.name()));
+        Job plain = file.job(progress).withOptions(RunOptions.NONE.on(Machine.name()));
         Job job = output.map(folder -> plain.withOutput(folder.staged())).orElse(plain);
         try (Replay replay = file.source().replay(file.files(), file.state(), file.pipeline());
                 Recount recount = new Recount(job, scope, options, replay);
@@ -74,6 +76,7 @@ public final class Recounter {
     }
 
     private void countAndReplace(Recount recount, SparkRecount engine, Predicate<Recount.Result> approves) {
+        boolean isReplaced = false;
         try {
             output.ifPresent(RestatedOutput::begin);
             progress.tell("Recounting " + file.pipeline().name() + " in " + file.store() + ".");
@@ -82,13 +85,13 @@ public final class Recounter {
                 hideProgress();
                 if (approves.test(result)) {
                     recount.replace(rows);
-                    output.ifPresent(RestatedOutput::publish);
+                    isReplaced = true;
                 }
             }
         } finally {
             hideProgress();
             recount.endRun();
-            output.ifPresent(RestatedOutput::discard);
+            output.ifPresent(isReplaced ? RestatedOutput::publish : RestatedOutput::discard);
         }
     }
 
