@@ -1,5 +1,6 @@
 package dev.clicksieve.engine;
 
+import dev.clicksieve.application.evaluation.ClickTimes;
 import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.time.TimeRule;
 import dev.clicksieve.domain.time.Timing;
@@ -36,8 +37,26 @@ final class TimeStep implements Runnable, Block.Inspection {
     @Override
     public void run() {
         block.reject(this);
+        noteTimes();
+    }
+
+    /** Most blocks lie within one hour, and then only their earliest and latest times matter. */
+    private void noteTimes() {
+        long[] times = block.times;
+        int[] rows = block.rows;
+        long earliest = Long.MAX_VALUE;
+        long last = Long.MIN_VALUE;
         for (int nth = 0; nth < block.size; nth++) {
-            block.timesOfSlice.add(block.times[block.rows[nth]], block.lines.offset(block.rows[nth]));
+            earliest = Math.min(earliest, times[rows[nth]]);
+            last = Math.max(last, times[rows[nth]]);
+        }
+        if (ClickTimes.hourOf(earliest) == ClickTimes.hourOf(last)) {
+            block.timesOfSlice.add(earliest, block.lines.offset(rows[0]));
+            block.timesOfSlice.add(last, block.lines.offset(rows[0]));
+            return;
+        }
+        for (int nth = 0; nth < block.size; nth++) {
+            block.timesOfSlice.add(times[rows[nth]], block.lines.offset(rows[nth]));
         }
     }
 

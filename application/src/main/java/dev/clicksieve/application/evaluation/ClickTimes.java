@@ -14,6 +14,10 @@ import java.util.Map;
 public record ClickTimes(long firstOffset, TimeSpan span) implements Serializable {
     public static final long HOUR_SECONDS = 3600;
 
+    public static long hourOf(long millis) {
+        return Math.floorDiv(millis, HOUR_SECONDS * 1000);
+    }
+
     /** Gathers the times of a slice's clicks, in log order. */
     public static final class Builder {
         /** The clicks of any further hours of a slice share one span, so that scattered times take bounded room. */
@@ -53,10 +57,6 @@ public record ClickTimes(long firstOffset, TimeSpan span) implements Serializabl
             byHour.clear();
             current = new Extremes(0);
             return times;
-        }
-
-        private static long hourOf(long millis) {
-            return Math.floorDiv(millis, HOUR_SECONDS * 1000);
         }
     }
 }
