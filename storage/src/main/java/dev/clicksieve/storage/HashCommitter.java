@@ -7,7 +7,6 @@ import dev.clicksieve.application.cycle.Heartbeat;
 import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.limit.TouchedShards;
-import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.SourceIdentity;
@@ -26,7 +25,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -154,7 +152,7 @@ final class HashCommitter implements Committer {
 
     @Override
     public Map<String, String> position() {
-        return position(reads());
+        return StoredPosition.read(reads());
     }
 
     @Override
@@ -164,9 +162,7 @@ final class HashCommitter implements Committer {
 
     @Override
     public Map<String, Long> linesRead(List<String> marks) {
-        Iterator<byte[]> stored =
-                Values.read(reads(), HashNames.LINE_NUMBERS, marks).iterator();
-        return marks.stream().collect(Collectors.toMap(mark -> mark, mark -> Values.number(stored.next())));
+        return StoredPosition.linesRead(marks, reads());
     }
 
     @Override
@@ -187,12 +183,6 @@ final class HashCommitter implements Committer {
     @Override
     public Evidence evidenceOf(Expectation expectation) {
         return evidence.getOrDefault(expectation.id(), Evidence.NONE);
-    }
-
-    static Map<String, String> position(Store store) {
-        Map<String, String> position = new HashMap<>();
-        store.scan(HashNames.POSITION, (mark, value) -> position.put(Values.text(mark), Values.text(value)));
-        return position;
     }
 
     @Override
@@ -219,8 +209,7 @@ final class HashCommitter implements Committer {
                 pipeline, added, next, expired.keySet(), batch.limits().tooLate(), warnings);
         StoredLimits.write(pipeline, batch.limits(), commit, now);
         StoredEvents.write(batch.limits().events(), commit);
-        batch.lineNumbers().forEach((mark, lines) -> commit.changes().put(HashNames.LINE_NUMBERS, mark, lines));
-        move(batch.marks(), commit.changes());
+        StoredPosition.write(batch.marks(), batch.lineNumbers(), commit.changes());
         if (!batch.evidence().equals(evidence)) {
             StoredEvidence.write(batch.evidence(), commit.changes());
         }
@@ -245,7 +234,7 @@ final class HashCommitter implements Committer {
             return false;
         }
         PendingCommit commit = begin();
-        move(marks, commit.changes());
+        StoredPosition.write(marks, Map.of(), commit.changes());
         addGaps(List.of(), commit);
         if (marks.isEmpty()) {
             commit.changes().evenIfFull();
@@ -277,22 +266,7 @@ final class HashCommitter implements Committer {
     /** Migrates an old store, and checks every hash of it once for each run. */
     private void requireSoundStore() {
         if (head.format() == Head.FORMAT && !isAudited && store.canLoseHashes()) {
-            Inventory inventory = new Inventory(pipeline, reads());
-            Optional<Damage> damage = inventory.anyDamage();
-            if (damage.filter(Damage::canBeAccepted).isPresent()
-                    && job.options().skipsGaps()) {
-                warnings.add(damage.get().description()
-                        + "; the run went on with the numbers that remain, as --skip-gap asked");
-                // The bans and their logs may no longer agree.
-                Changes changes = head.guard().evenIfFull();
-                pipeline.limits().forEach(limit -> StoredSharding.forgetBansOf(limit, changes));
-                store.apply(changes);
-                List<String> damaged = inventory.damagedHashes();
-                inventory.rebuild(head);
-                commitEvenIfFull(commit -> HistoryWriter.acceptLossOf(damaged, pipeline, commit));
-            } else {
-                Inventory.refuse(damage);
-            }
+            head = Audit.checkAll(job, head, store, warnings);
         }
         if (head.format() < Head.FORMAT) {
             head = Migration.toCurrentFormat(pipeline, head, store);
@@ -301,14 +275,8 @@ final class HashCommitter implements Committer {
     }
 
     private void commitEvenIfFull(Consumer<PendingCommit> writer) {
-        PendingCommit commit = begin();
-        writer.accept(commit);
-        commit.changes().evenIfFull();
-        Head next = head.next();
-        if (!commit.apply(pipeline, next)) {
-            throw new HeadMoved();
-        }
-        head = next;
+        isInSync = false;
+        head = PendingCommit.evenIfFull(pipeline, head, store, writer);
     }
 
     /** Each deletion is a small commit of its own, which even a full store accepts. */
@@ -368,16 +336,6 @@ final class HashCommitter implements Committer {
             }
         });
         return expired;
-    }
-
-    private static void move(Map<String, String> marks, Changes changes) {
-        marks.forEach((mark, value) -> {
-            if (value.isEmpty()) {
-                changes.remove(HashNames.POSITION, mark).remove(HashNames.LINE_NUMBERS, mark);
-            } else {
-                changes.put(HashNames.POSITION, mark, value);
-            }
-        });
     }
 
     private boolean apply(PendingCommit commit, Head next) {

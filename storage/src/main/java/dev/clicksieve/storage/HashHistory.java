@@ -39,12 +39,12 @@ record HashHistory(Pipeline pipeline, Store store) implements History {
 
     @Override
     public boolean hasNewMeaning(Count count) {
-        return !Collections.disjoint(StoredDefinitions.changed(pipeline, store), StoredDefinitions.allNamesOf(count));
+        return !Collections.disjoint(StoredDefinitions.changed(pipeline, store), Definitions.allNamesOf(count));
     }
 
     @Override
     public boolean hasNewMeaning(Limit limit) {
-        return !Collections.disjoint(StoredDefinitions.changed(pipeline, store), StoredDefinitions.namesOf(limit));
+        return !Collections.disjoint(StoredDefinitions.changed(pipeline, store), Definitions.namesOf(limit));
     }
 
     @Override

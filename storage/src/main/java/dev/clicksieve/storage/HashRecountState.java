@@ -65,7 +65,7 @@ final class HashRecountState implements RecountState {
         while (true) {
             String commit = commitOf(store);
             long lifts = StoredLifts.count(store);
-            Map<String, String> position = HashCommitter.position(store);
+            Map<String, String> position = StoredPosition.read(store);
             Ledger ledger = StoredLedger.read(store);
             if (StoredLifts.count(store) == lifts) {
                 return new Target(commitOf(store).equals(commit) ? commit : "", position, lifts, ledger);
@@ -200,7 +200,7 @@ final class HashRecountState implements RecountState {
         Set<String> changed = StoredDefinitions.changed(job.pipeline(), store);
         Map<String, Integer> unchanged = new HashMap<>(sharding.fields());
         job.pipeline().limits().stream()
-                .filter(limit -> StoredDefinitions.namesOf(limit).stream().anyMatch(changed::contains))
+                .filter(limit -> Definitions.namesOf(limit).stream().anyMatch(changed::contains))
                 .map(Limit::name)
                 .forEach(unchanged::remove);
         Sharding same = new Sharding(sharding.seed(), sharding.shards(), unchanged)

@@ -47,7 +47,7 @@ final class HistoryWriter {
                     .filter(hash -> HashNames.isOfCount(count.name(), hash))
                     .map(HashNames::windowOf)
                     .forEach(window -> missed.add(
-                            StoredDefinitions.nameOfCount(count.name()),
+                            Definitions.nameOfCount(count.name()),
                             window.isPresent()
                                     ? TimeSpans.of(TimeSpan.ofSecond(window.getAsLong()))
                                     : missed.allClicks(),
@@ -72,7 +72,7 @@ final class HistoryWriter {
     /** Records the windows in which a count has left clicks out, as a longer {@code keep} may let later clicks into them. */
     void addExpired(String count, List<Long> windows, PendingCommit commit) {
         missed.add(
-                StoredDefinitions.nameOfCount(count),
+                Definitions.nameOfCount(count),
                 TimeSpans.of(windows.stream().map(TimeSpan::ofSecond).toList()),
                 commit.changes());
     }

@@ -35,7 +35,7 @@ record LimitSwap(RecountScope scope, Limit limit, boolean isRedefined, HiddenHas
             replaceBans();
         }
         StoredSharding.noteUsageOf(limit, sharding, commit.changes());
-        StoredDefinitions.writeTo(commit.changes(), scope.pipeline(), StoredDefinitions.namesOf(limit));
+        StoredDefinitions.writeTo(commit.changes(), scope.pipeline(), Definitions.namesOf(limit));
     }
 
     /** A window that the limit has forgotten stays forgotten, unless everything is replaced. */

@@ -36,7 +36,7 @@ final class MissedLines {
             }
         });
         defined = store.entries(HashNames.DEFINITIONS).keySet().stream()
-                .filter(StoredDefinitions::isOfACount)
+                .filter(Definitions::isOfACount)
                 .collect(Collectors.toCollection(HashSet::new));
         Head.read(store)
                 .filter(head -> head.format() < Head.FORMAT)
@@ -48,7 +48,7 @@ final class MissedLines {
     }
 
     boolean isPartial(Count count, TimeSpan span) {
-        return StoredDefinitions.namesOf(count).stream()
+        return Definitions.namesOf(count).stream()
                 .anyMatch(name -> missedBy(name).overlaps(span));
     }
 
@@ -88,9 +88,9 @@ final class MissedLines {
 
     /** Notes that a count, with the measures that it has now, is complete in a span. The measures that it no longer has are out of date there. */
     void recounted(Count count, TimeSpan span, Changes changes) {
-        List<String> present = StoredDefinitions.allNamesOf(count);
+        List<String> present = Definitions.allNamesOf(count);
         defined.stream()
-                .filter(name -> StoredDefinitions.isOfCount(count.name(), name) && !present.contains(name))
+                .filter(name -> Definitions.isOfCount(count.name(), name) && !present.contains(name))
                 .toList()
                 .forEach(name -> add(name, allClicks().within(span), changes));
         present.forEach(name -> set(name, missedBy(name).minus(span), changes));
@@ -99,7 +99,7 @@ final class MissedLines {
     /** Notes that a count has been deleted, and so would miss all lines if it came back. */
     void forget(String count, Changes changes) {
         for (String name : defined.stream()
-                .filter(name -> StoredDefinitions.isOfCount(count, name))
+                .filter(name -> Definitions.isOfCount(count, name))
                 .toList()) {
             write(MISSED + name, TimeSpans.NONE, changes);
             defined.remove(name);
@@ -133,7 +133,7 @@ final class MissedLines {
 
     private static Set<String> namesIn(Pipeline pipeline) {
         return pipeline.counts().stream()
-                .flatMap(count -> StoredDefinitions.allNamesOf(count).stream())
+                .flatMap(count -> Definitions.allNamesOf(count).stream())
                 .collect(Collectors.toSet());
     }
 }

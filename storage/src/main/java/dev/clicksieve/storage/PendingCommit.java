@@ -23,6 +23,18 @@ record PendingCommit(Head head, Store store, Changes changes, Map<String, Long> 
         return new PendingCommit(head, new ConsistentReads(store, head), head.guard(), new HashMap<>());
     }
 
+    /** Makes a commit that even a full store accepts, and returns its head. It throws if the head has moved. */
+    static Head evenIfFull(Pipeline pipeline, Head head, Store store, Consumer<PendingCommit> writer) {
+        PendingCommit commit = after(head, store);
+        writer.accept(commit);
+        commit.changes().evenIfFull();
+        Head next = head.next();
+        if (!commit.apply(pipeline, next)) {
+            throw new HeadMoved();
+        }
+        return next;
+    }
+
     /** Makes a commit without owning the pipeline, and puts it together again whenever a run commits first. It does nothing before the first run. */
     static void besideARun(Pipeline pipeline, Store store, Consumer<PendingCommit> writer) {
         for (Optional<Head> head = Head.read(store); head.isPresent(); head = Head.read(store)) {

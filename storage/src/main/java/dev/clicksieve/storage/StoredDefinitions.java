@@ -7,29 +7,16 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.blacklist.Blacklist;
-import dev.clicksieve.domain.blacklist.Match;
-import dev.clicksieve.domain.condition.Condition;
-import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
-import dev.clicksieve.domain.count.Outcome;
-import dev.clicksieve.domain.field.DerivedField;
-import dev.clicksieve.domain.limit.Limit;
-import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.table.Table;
-import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.Json;
-import dev.clicksieve.domain.time.Durations;
-import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -40,24 +27,20 @@ import java.util.stream.Stream;
  */
 final class StoredDefinitions {
     private static final String SOURCE = "source";
-    private static final String COUNT = "count ";
-    private static final String LIMIT = "limit ";
-    private static final String BAN = "the ban of limit ";
-    private static final String MEASURE = "measure ";
 
     private StoredDefinitions() {}
 
     /** Refuses a pipeline that has changed what the store's counts, limits, bans or list entries mean. */
     static void check(Pipeline pipeline, Store store) {
         Map<String, String> stored = store.entries(HashNames.DEFINITIONS);
-        Map<String, String> checked = of(pipeline);
+        Map<String, String> checked = Definitions.of(pipeline);
         for (Blacklist list : pipeline.blacklists()) {
             // A list may start to ignore case, because its entries are still stored as they were typed.
-            if (meaning(pipeline, list, false).equals(stored.get(nameOf(list)))) {
-                checked.remove(nameOf(list), meaning(pipeline, list, true));
+            if (Definitions.meaning(pipeline, list, false).equals(stored.get(Definitions.nameOf(list)))) {
+                checked.remove(Definitions.nameOf(list), Definitions.meaning(pipeline, list, true));
             }
-            if (checked.containsKey(nameOf(list)) && !store.has(HashNames.entries(list))) {
-                checked.remove(nameOf(list));
+            if (checked.containsKey(Definitions.nameOf(list)) && !store.has(HashNames.entries(list))) {
+                checked.remove(Definitions.nameOf(list));
             }
         }
         checked.forEach((name, meaning) -> requireSame(stored, name, meaning));
@@ -66,7 +49,7 @@ final class StoredDefinitions {
     /** The names of the definitions that are stored with another meaning than the pipeline gives them. */
     static Set<String> changed(Pipeline pipeline, Store store) {
         Map<String, String> stored = store.entries(HashNames.DEFINITIONS);
-        Map<String, String> meanings = of(pipeline);
+        Map<String, String> meanings = Definitions.of(pipeline);
         meanings.entrySet()
                 .removeIf(meaning -> stored.getOrDefault(meaning.getKey(), meaning.getValue())
                         .equals(meaning.getValue()));
@@ -75,9 +58,10 @@ final class StoredDefinitions {
 
     /** Whether the stored rows of a count have the same fields and windows as the pipeline gives it. */
     static boolean hasSameKeys(Pipeline pipeline, Count count, Store store) {
-        String stored = Values.read(store, HashNames.DEFINITIONS, nameOf(count));
+        String stored = Values.read(store, HashNames.DEFINITIONS, Definitions.nameOf(count));
         Map<String, Object> before = stored.isEmpty() ? Map.of() : Json.readTree(stored);
-        Map<String, Object> after = Json.readTree(requireNonNull(of(pipeline).get(nameOf(count))));
+        Map<String, Object> after =
+                Json.readTree(requireNonNull(Definitions.of(pipeline).get(Definitions.nameOf(count))));
         return stored.isEmpty()
                 || Stream.of("by", "window", "zone")
                         .allMatch(part -> Objects.equals(before.get(part), after.get(part)));
@@ -87,7 +71,7 @@ final class StoredDefinitions {
     static List<Aggregate> storedAggregatesOf(Count count, Store store) {
         Map<String, String> stored = store.entries(HashNames.DEFINITIONS);
         return count.aggregated().stream()
-                .map(measure -> Optional.ofNullable(stored.get(nameOf(count, measure)))
+                .map(measure -> Optional.ofNullable(stored.get(Definitions.nameOf(count, measure)))
                         .map(meaning -> meaning.startsWith("{\"sum\"")
                                 ? Measure.sum("", "")
                                 : meaning.startsWith("{\"distinct\"") ? Measure.distinct("", "") : Measure.lines(""))
@@ -98,65 +82,29 @@ final class StoredDefinitions {
 
     static Set<String> counts(Store store) {
         return store.entries(HashNames.DEFINITIONS).keySet().stream()
-                .filter(name -> name.startsWith(COUNT))
-                .map(name -> name.substring(COUNT.length()))
+                .filter(name -> name.startsWith(Definitions.COUNT))
+                .map(name -> name.substring(Definitions.COUNT.length()))
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
     static void forget(String count, PendingCommit commit) {
         commit.store().entries(HashNames.DEFINITIONS).keySet().stream()
-                .filter(name -> isOfCount(count, name))
+                .filter(name -> Definitions.isOfCount(count, name))
                 .forEach(name -> commit.changes().remove(HashNames.DEFINITIONS, name));
-    }
-
-    /** The names under which a limit and its ban are defined. */
-    static List<String> namesOf(Limit limit) {
-        return limit.bans() ? List.of(LIMIT + limit.name(), BAN + limit.name()) : List.of(LIMIT + limit.name());
     }
 
     /** Refuses a count that is stored under another meaning. */
     static void check(Pipeline pipeline, Count count, Store store) {
         Map<String, String> stored = store.entries(HashNames.DEFINITIONS);
-        of(pipeline.withCounts(List.of(count))).entrySet().stream()
-                .filter(meaning -> isOfACount(meaning.getKey()))
+        Definitions.of(pipeline.withCounts(List.of(count))).entrySet().stream()
+                .filter(meaning -> Definitions.isOfACount(meaning.getKey()))
                 .forEach(meaning -> requireSame(stored, meaning.getKey(), meaning.getValue()));
-    }
-
-    /** The names under which a count, and those of its measures that lines are added to, are defined. */
-    static List<String> namesOf(Count count) {
-        return Stream.concat(
-                        Stream.of(nameOf(count)),
-                        count.aggregated().stream()
-                                .filter(measure -> !measure.name().isEmpty())
-                                .map(measure -> nameOf(count, measure)))
-                .toList();
-    }
-
-    /** The names under which a count and all its measures are defined, ratios included. */
-    static List<String> allNamesOf(Count count) {
-        return Stream.concat(
-                        Stream.of(nameOf(count)), count.namedMeasures().stream().map(measure -> nameOf(count, measure)))
-                .toList();
-    }
-
-    static boolean isOfACount(String name) {
-        return name.startsWith(COUNT) || name.startsWith(MEASURE);
-    }
-
-    /** Whether a definition is that of this count, or of one of its measures. */
-    static boolean isOfCount(String count, String name) {
-        return name.equals(nameOfCount(count))
-                || (name.startsWith(MEASURE) && name.endsWith(" of " + nameOfCount(count)));
-    }
-
-    static String nameOfCount(String count) {
-        return COUNT + count;
     }
 
     /** The names of all measures that a count has ever had. */
     static List<String> measuresOf(Count count, Store store) {
         return store.entries(HashNames.DEFINITIONS).keySet().stream()
-                .filter(name -> name.startsWith(MEASURE) && isOfCount(count.name(), name))
+                .filter(name -> name.startsWith(Definitions.MEASURE) && Definitions.isOfCount(count.name(), name))
                 .map(name -> name.split(" ", 3)[1])
                 .toList();
     }
@@ -169,10 +117,10 @@ final class StoredDefinitions {
     }
 
     private static String remedyFor(String name) {
-        if (isOfACount(name)) {
+        if (Definitions.isOfACount(name)) {
             return "take up the new meaning with recount --count " + name.substring(name.lastIndexOf(' ') + 1);
         }
-        return name.startsWith(LIMIT) || name.startsWith(BAN)
+        return name.startsWith(Definitions.LIMIT) || name.startsWith(Definitions.BAN)
                 ? "take up the new meaning by a recount without --count, --from or --to"
                 : "start over with reset";
     }
@@ -183,7 +131,7 @@ final class StoredDefinitions {
         if (!stored.isEmpty()
                 && !stored.equals(source.name())
                 && StoredLedger.read(store).read() > 0
-                && !source.continues(stored, HashCommitter.position(store))) {
+                && !source.continues(stored, StoredPosition.read(store))) {
             throw new Refusal("the counts of pipeline " + pipeline.name() + " came from " + stored
                     + ", but its source is now " + source.name()
                     + "; give the pipeline a new name, or add to the same counts with --new-source");
@@ -192,169 +140,18 @@ final class StoredDefinitions {
 
     /** Whether an earlier run had this list as one that is kept in the store. */
     static boolean wasStored(Blacklist list, Store store) {
-        return !Values.read(store, HashNames.DEFINITIONS, nameOf(list)).isEmpty();
+        return !Values.read(store, HashNames.DEFINITIONS, Definitions.nameOf(list))
+                .isEmpty();
     }
 
     static void writeTo(Changes changes, Pipeline pipeline, Optional<SourceIdentity> source) {
-        of(pipeline).forEach((name, meaning) -> changes.put(HashNames.DEFINITIONS, name, meaning));
+        Definitions.of(pipeline).forEach((name, meaning) -> changes.put(HashNames.DEFINITIONS, name, meaning));
         source.ifPresent(identity -> changes.put(HashNames.DEFINITIONS, SOURCE, identity.name()));
     }
 
     /** Stores only the definitions that have these names. */
     static void writeTo(Changes changes, Pipeline pipeline, List<String> names) {
-        Map<String, String> meanings = of(pipeline);
+        Map<String, String> meanings = Definitions.of(pipeline);
         names.forEach(name -> changes.put(HashNames.DEFINITIONS, name, requireNonNull(meanings.get(name))));
-    }
-
-    private static Map<String, String> of(Pipeline pipeline) {
-        Map<String, String> meanings = new LinkedHashMap<>();
-        for (Count count : pipeline.counts()) {
-            Map<String, Object> meaning = meaning(pipeline, count.by(), count.window());
-            meaning.put("sum", field(pipeline, count.sum()));
-            meaning.put("distinct", field(pipeline, count.distinct()));
-            List<String> missing = count.by().stream()
-                    .flatMap(field -> pipeline.tableOf(field).stream())
-                    .map(Table::missing)
-                    .toList();
-            meaning.put("missing", missing.stream().allMatch(Table.UNKNOWN::equals) ? "" : missing);
-            meaning.put("only", conditions(pipeline, pipeline.only()));
-            meaning.put("its own only", conditions(pipeline, count.only()));
-            meaning.put("of", count.outcomes().equals(List.of(Outcome.COUNTED)) ? "" : labelsOf(count.outcomes()));
-            meanings.put(nameOf(count), text(meaning));
-            count.namedMeasures()
-                    .forEach(measure -> meanings.put(nameOf(count, measure), meaning(pipeline, count, measure)));
-        }
-        pipeline.limits().forEach(limit -> meanings.put(LIMIT + limit.name(), meaning(pipeline, limit)));
-        pipeline.limits().stream()
-                .filter(Limit::bans)
-                .forEach(limit -> meanings.put(
-                        BAN + limit.name(), text(Json.object("field", field(pipeline, limit.banField())))));
-        pipeline.blacklists().stream()
-                .filter(list -> list.origin() instanceof Origin.Stored)
-                .forEach(list -> meanings.put(nameOf(list), meaning(pipeline, list, list.ignoresCase())));
-        return meanings;
-    }
-
-    /** Returns empty text if there are no conditions. The order of the fields and of a list's values does not matter. */
-    private static Object conditions(Pipeline pipeline, List<Only> conditions) {
-        Map<String, Object> byField = new TreeMap<>();
-        conditions.forEach(only -> byField.merge(
-                field(pipeline, only.field()),
-                condition(only.condition()),
-                // Format 1 has only the last of several lists of values for one field.
-                (one, other) ->
-                        one instanceof Set && other instanceof Set ? other : Json.object("all", List.of(one, other))));
-        return byField.isEmpty() ? "" : byField;
-    }
-
-    private static Object condition(Condition condition) {
-        if (condition instanceof Condition.Matches matches) {
-            return Json.object(Case.fold(matches.match().name()), new TreeSet<>(matches.entries()));
-        } else if (condition instanceof Condition.Bound bound) {
-            return Json.object(bound.isMinimum() ? "min" : "max", bound.bound().stripTrailingZeros());
-        } else if (condition instanceof Condition.Both both) {
-            return Json.object("all", List.of(condition(both.first()), condition(both.second())));
-        }
-        return condition instanceof Condition.Not not
-                ? Json.object("not", condition(not.other()))
-                : new TreeSet<>(((Condition.OneOf) condition).values());
-    }
-
-    private static String meaning(Pipeline pipeline, Count count, Measure measure) {
-        if (measure instanceof Measure.Ratio ratio) {
-            return text(Json.object("ratio", List.of(ratio.numerator(), ratio.denominator())));
-        }
-        Measure.Aggregated aggregated = (Measure.Aggregated) measure;
-        return text(Json.object(
-                aggregated.aggregate() instanceof Aggregate.Sum ? "sum" : "distinct",
-                field(pipeline, aggregated.aggregate().field()),
-                "only",
-                conditions(pipeline, aggregated.only()),
-                "of",
-                labelsOf(count.outcomesOf(aggregated))));
-    }
-
-    private static String meaning(Pipeline pipeline, Limit limit) {
-        Map<String, Object> meaning = meaning(pipeline, limit.by(), limit.per());
-        if (limit.slides()) {
-            meaning.put("within", requireNonNull(meaning.remove("window")));
-        }
-        meaning.put("sum", field(pipeline, limit.sum()));
-        return text(meaning);
-    }
-
-    private static List<String> labelsOf(List<Outcome> outcomes) {
-        return outcomes.stream().map(outcome -> Case.fold(outcome.name())).toList();
-    }
-
-    private static String nameOf(Count count) {
-        return nameOfCount(count.name());
-    }
-
-    private static String nameOf(Count count, Measure measure) {
-        return MEASURE + measure.name() + " of " + nameOf(count);
-    }
-
-    private static String nameOf(Blacklist list) {
-        return "list " + list.name();
-    }
-
-    private static String meaning(Pipeline pipeline, Blacklist list, boolean ignoresCase) {
-        return text(Json.object(
-                "field", field(pipeline, list.field()),
-                "match", Case.fold(list.match().name()),
-                "ignore-case", ignoresCase && list.match() == Match.EXACT ? "true" : ""));
-    }
-
-    private static Map<String, Object> meaning(Pipeline pipeline, List<String> by, Duration window) {
-        Map<String, Object> meaning = Json.object(
-                "by", by.stream().map(field -> field(pipeline, field)).toList());
-        if (!window.isZero()) {
-            meaning.put("window", Durations.format(window));
-            meaning.put("zone", pipeline.zone().normalized());
-            meaning.put("written-in", pipeline.timing().writtenIn().normalized());
-            meaning.put(
-                    "time",
-                    pipeline.timing().isInLine()
-                            ? field(pipeline, pipeline.timing().field())
-                            : "");
-        }
-        return meaning;
-    }
-
-    private static String field(Pipeline pipeline, String name) {
-        boolean caseMatters = pipeline.format()
-                .layout()
-                .map(layout -> layout.fields().isEmpty())
-                .orElse(false);
-        return pipeline.tableOf(name)
-                .map(table -> lookedUp(pipeline, table, name))
-                .or(() -> pipeline.derivedField(name).map(derived -> derived(pipeline, derived)))
-                .orElseGet(() -> caseMatters ? name : Case.fold(name));
-    }
-
-    private static String lookedUp(Pipeline pipeline, Table table, String name) {
-        String key = table.lastKey().isEmpty() ? table.key() : table.key() + " to " + table.lastKey();
-        return Case.fold(name + " where " + key + (table.matchesAddresses() ? " holds " : " = "))
-                + field(pipeline, table.field());
-    }
-
-    private static String derived(Pipeline pipeline, DerivedField field) {
-        return text(Json.object(
-                "name",
-                field.name(),
-                "from",
-                field.from().stream().map(input -> field(pipeline, input)).toList(),
-                "by",
-                field.derivation().definition(),
-                "map",
-                field.map().isEmpty() ? "" : field.map(),
-                "default",
-                field.fallback()));
-    }
-
-    private static String text(Map<String, Object> meaning) {
-        meaning.values().removeIf(""::equals);
-        return Json.write(meaning);
     }
 }

@@ -46,7 +46,7 @@ final class Swap {
         if (replacesLimits) {
             pipeline.limits()
                     .forEach(limit -> new LimitSwap(
-                                    scope, limit, isRedefined(StoredDefinitions.namesOf(limit)), hidden, commit)
+                                    scope, limit, isRedefined(Definitions.namesOf(limit)), hidden, commit)
                             .write(now));
         }
         if (scope.isWhole()) {
@@ -57,7 +57,7 @@ final class Swap {
     }
 
     private void replace(Count count) {
-        boolean isRedefined = isRedefined(StoredDefinitions.allNamesOf(count));
+        boolean isRedefined = isRedefined(Definitions.allNamesOf(count));
         if (isRedefined) {
             StoredCount.deleteAll(count.name(), Inventory.everyName(commit.store()), missed, commit);
         }
@@ -84,7 +84,7 @@ final class Swap {
                     .remove(isRedefined ? List.of() : recounted, commit.changes());
         }
         missed.recounted(count, span, commit.changes());
-        StoredDefinitions.writeTo(commit.changes(), pipeline, StoredDefinitions.allNamesOf(count));
+        StoredDefinitions.writeTo(commit.changes(), pipeline, Definitions.allNamesOf(count));
     }
 
     private void replaceLedger() {
