@@ -112,17 +112,17 @@ final class StoredDefinitions {
     private static void requireSame(Map<String, String> stored, String name, String meaning) {
         if (!stored.getOrDefault(name, meaning).equals(meaning)) {
             throw new Refusal(name + " is stored as " + stored.get(name) + " but is now " + meaning
-                    + "; give it a new name, or " + remedyFor(name));
+                    + "; give it a new name, " + recountFor(name) + "or start over with reset");
         }
     }
 
-    private static String remedyFor(String name) {
+    private static String recountFor(String name) {
         if (Definitions.isOfACount(name)) {
-            return "take up the new meaning with recount --count " + name.substring(name.lastIndexOf(' ') + 1);
+            return "take up the new meaning with recount --count " + name.substring(name.lastIndexOf(' ') + 1) + ", ";
         }
         return name.startsWith(Definitions.LIMIT) || name.startsWith(Definitions.BAN)
-                ? "take up the new meaning by a recount without --count, --from or --to"
-                : "start over with reset";
+                ? "take up the new meaning by a recount without --count, --from or --to, "
+                : "";
     }
 
     /** Refuses a source other than the one that the stored lines came from. */

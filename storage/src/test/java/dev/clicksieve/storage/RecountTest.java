@@ -295,7 +295,7 @@ class RecountTest {
         Pipeline.Builder summed = rules(DAILY.measuring(Measure.sum("size", "ad")), OTHER);
         Pipeline.Builder byBoth = rules(Count.of("daily", "user", "ad"), OTHER);
 
-        assertThatThrownBy(() -> read(summed, "log")).hasMessageEndingWith("recount --count daily");
+        assertThatThrownBy(() -> read(summed, "log")).hasMessageContaining("recount --count daily");
         assertThatThrownBy(() -> recount(summed, days(29, 30), "daily")).hasMessageContaining("all its windows");
         assertThat(recount(summed, TimeSpan.ALL, "daily").get(0))
                 .endsWith("before:{clicks:1,measures:{size:1}},after:{clicks:1,measures:{size:3}}}");
@@ -370,7 +370,7 @@ class RecountTest {
         Pipeline.Builder today =
                 rules(DAILY).limit(Limit.of("twice", 2, DAY, "ad").banning("ad", DAY));
 
-        assertThatThrownBy(() -> read(today, "log")).hasMessageEndingWith("a recount without --count, --from or --to");
+        assertThatThrownBy(() -> read(today, "log")).hasMessageContaining("a recount without --count, --from or --to");
         assertThatThrownBy(() -> recount(today, days(31, 32))).hasMessageContaining("new meaning of limit twice");
         recount(today, TimeSpan.ALL);
         read(today, "log", "2024-01-31,cat,a", "2024-01-31,cat,b", "2024-01-31,dan,b");
