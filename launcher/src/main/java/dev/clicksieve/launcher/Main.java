@@ -8,6 +8,7 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.launcher.command.BlacklistCommand;
 import dev.clicksieve.launcher.command.CheckCommand;
+import dev.clicksieve.launcher.command.CompletionCommand;
 import dev.clicksieve.launcher.command.DashboardCommand;
 import dev.clicksieve.launcher.command.DemoCommand;
 import dev.clicksieve.launcher.command.EventsCommand;
@@ -55,7 +56,8 @@ import picocli.CommandLine.ScopeType;
             BlacklistCommand.class,
             TableCommand.class,
             RecountCommand.class,
-            ResetCommand.class
+            ResetCommand.class,
+            CompletionCommand.class
         })
 public final class Main {
     private Main() {}
