@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>adapters-socket</artifactId>
-  <description>Lines from TCP, through a spool on disk.</description>
+  <description>Lines from TCP and HTTP, through a spool on disk.</description>
 
   <dependencies>
     <dependency>
@@ -18,9 +18,33 @@
       <artifactId>application</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.clicksieve</groupId>
-      <artifactId>testkit</artifactId>
-      <scope>test</scope>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-server</artifactId>
+      <version>12.1.15</version>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- A build that skips the tests does not download what they need. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.clicksieve</groupId>
+          <artifactId>testkit</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.clicksieve</groupId>
+          <artifactId>test-rig</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -186,6 +186,10 @@
                   <shadedPattern>dev.clicksieve.shaded.org.apache.commons</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.eclipse.jetty</pattern>
+                  <shadedPattern>dev.clicksieve.shaded.org.eclipse.jetty</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.tukaani</pattern>
                   <shadedPattern>dev.clicksieve.shaded.org.tukaani</shadedPattern>
                 </relocation>

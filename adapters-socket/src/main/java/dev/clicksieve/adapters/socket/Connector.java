@@ -14,17 +14,19 @@ final class Connector implements Senders {
 
     private final InetSocketAddress address;
     private final boolean onlyOnce;
+    private final Supplier<Receiver> receivers;
     private volatile String trouble = "";
     private volatile boolean done;
     private @Nullable Thread thread;
 
-    Connector(InetSocketAddress address, boolean onlyOnce) {
+    Connector(InetSocketAddress address, boolean onlyOnce, Supplier<Receiver> receivers) {
+        this.receivers = receivers;
         this.address = address;
         this.onlyOnce = onlyOnce;
     }
 
     @Override
-    public void start(Supplier<Receiver> receivers) {
+    public void start() {
         thread = Senders.startThread("caller", () -> {
             while (!done) {
                 if (call(receivers.get()) && onlyOnce) {

@@ -17,6 +17,7 @@ final class Listener implements Senders {
 
     private final ServerSocket server = new ServerSocket();
     private final int cap;
+    private final Supplier<Receiver> receivers;
     private final Semaphore free;
     private volatile String trouble = "";
     private volatile boolean noneWaiting;
@@ -24,7 +25,8 @@ final class Listener implements Senders {
     private @Nullable Thread acceptor;
 
     /** Binds at once, so that senders can connect while Spark starts. */
-    Listener(InetSocketAddress address, int cap) throws IOException {
+    Listener(InetSocketAddress address, int cap, Supplier<Receiver> receivers) throws IOException {
+        this.receivers = receivers;
         this.cap = cap;
         this.free = new Semaphore(cap);
         try {
@@ -38,10 +40,10 @@ final class Listener implements Senders {
     }
 
     @Override
-    public void start(Supplier<Receiver> receivers) {
+    public void start() {
         acceptor = Senders.startThread("listener", () -> {
             for (int lastOnes = cap; lastOnes > 0 && !(stopping && noneWaiting); lastOnes -= stopping ? 1 : 0) {
-                accept(receivers);
+                accept();
             }
         });
     }
@@ -67,7 +69,7 @@ final class Listener implements Senders {
         free.acquire(cap);
     }
 
-    private void accept(Supplier<Receiver> receivers) throws InterruptedException {
+    private void accept() throws InterruptedException {
         try {
             Socket socket = server.accept();
             noneWaiting = false;

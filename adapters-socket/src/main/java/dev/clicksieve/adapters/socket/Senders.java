@@ -2,12 +2,11 @@ package dev.clicksieve.adapters.socket;
 
 import java.io.IOException;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /** The senders of a socket source, whichever side opens the connection. */
 interface Senders {
     /** Starts to take lines in, on threads of its own. */
-    void start(Supplier<Receiver> receivers);
+    void start();
 
     /** Whether a run that drains has nothing more to wait for. */
     boolean areGone();

@@ -11,6 +11,7 @@ import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.SafeText;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -24,7 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /**
- * Lines from TCP senders. Only bytes that are synced to the spool are planned, and slices carry them to the executors.
+ * Lines from senders over TCP or HTTP. Only bytes that are synced to the spool are planned, and slices carry them to the executors.
  */
 public final class SocketSource implements Source {
 
@@ -53,7 +54,25 @@ public final class SocketSource implements Source {
     private boolean hasSkippedGap;
     private long offset;
 
-    private SocketSource(InetSocketAddress address, boolean listens, Path folder, Reading reading, Caps caps) {
+    /** How the lines arrive. The name in lower case is the key in a pipeline file. */
+    public enum Transport {
+        LISTEN,
+        CONNECT,
+        HTTP
+    }
+
+    /** Makes the senders of a source whose spool is open. */
+    private interface SendersFactory {
+        Senders of(SocketSource source, SpoolFiles files) throws IOException;
+    }
+
+    private SocketSource(
+            InetSocketAddress address,
+            Transport transport,
+            Path folder,
+            Reading reading,
+            Caps caps,
+            SendersFactory factory) {
         this.origin = name(address);
         this.reading = reading;
         this.layout = reading.pipeline().headlessLayout();
@@ -61,9 +80,9 @@ public final class SocketSource implements Source {
             SpoolFolder held = new SpoolFolder(folder);
             try {
                 mark = MARK_PREFIX + held.id();
-                identity = new Identity(nameOf(address, listens), Optional.of(held.id()));
-                spool = new Spool(held, caps);
-                senders = listens ? new Listener(address, caps.senders()) : new Connector(address, reading.drains());
+                identity = new Identity(nameOf(address, transport), Optional.of(held.id()));
+                spool = new Spool(held, caps, transport == Transport.HTTP);
+                senders = factory.of(this, held.files);
             } catch (IOException | RuntimeException e) {
                 held.close();
                 throw e;
@@ -75,17 +94,51 @@ public final class SocketSource implements Source {
 
     /** Listens for senders. A drain ends when no sender is connected. */
     public static SocketSource listening(InetSocketAddress address, Path spool, Reading reading, Caps caps) {
-        return new SocketSource(address, true, spool, reading, caps);
+        return new SocketSource(
+                address,
+                Transport.LISTEN,
+                spool,
+                reading,
+                caps,
+                (source, files) -> new Listener(address, caps.senders(), source::newReceiver));
     }
 
     /** Connects to a sender. A drain ends when the sender has closed the connection. */
     public static SocketSource connecting(InetSocketAddress address, Path spool, Reading reading, Caps caps) {
-        return new SocketSource(address, false, spool, reading, caps);
+        return new SocketSource(
+                address,
+                Transport.CONNECT,
+                spool,
+                reading,
+                caps,
+                (source, files) -> new Connector(address, reading.drains(), source::newReceiver));
+    }
+
+    /**
+     * Serves {@code POST /lines}. A drain ends when no sender is connected.
+     *
+     * @param token may be empty only for a loopback address
+     */
+    public static SocketSource serving(
+            InetSocketAddress address, String token, Path spool, Reading reading, Caps caps, HttpLimits limits) {
+        return new SocketSource(
+                address,
+                Transport.HTTP,
+                spool,
+                reading,
+                caps,
+                (source, files) -> new HttpSenders(
+                        address,
+                        token,
+                        new RequestSpooler(source.spool, files, limits.keys()),
+                        caps.senders(),
+                        limits,
+                        source.warnings::add));
     }
 
     /** The identity that a source with this address and spool would have, found without opening either. */
-    public static SourceIdentity identityOf(InetSocketAddress address, boolean listens, Path spool) {
-        return new Identity(nameOf(address, listens), SpoolFolder.idIn(spool));
+    public static SourceIdentity identityOf(InetSocketAddress address, Transport transport, Path spool) {
+        return new Identity(nameOf(address, transport), SpoolFolder.idIn(spool));
     }
 
     /** Opens the spool of a source with this address for a recount. A run may hold it meanwhile, but not in this process. */
@@ -101,8 +154,8 @@ public final class SocketSource implements Source {
         }
     }
 
-    private static String nameOf(InetSocketAddress address, boolean listens) {
-        return (listens ? "listen " : "connect ") + name(address);
+    private static String nameOf(InetSocketAddress address, Transport transport) {
+        return Case.fold(transport.name()) + " " + name(address);
     }
 
     static String name(InetSocketAddress address) {
@@ -140,12 +193,7 @@ public final class SocketSource implements Source {
         committed();
         if (!started) {
             started = true;
-            senders.start(() -> new Receiver(
-                    spool,
-                    reading.drains(),
-                    () -> closing,
-                    protocol -> warnings.add("a sender spoke " + protocol + " to " + origin
-                            + " and was turned away, so nothing of it was counted; send plain lines over TCP")));
+            senders.start();
         }
     }
 
@@ -223,6 +271,16 @@ public final class SocketSource implements Source {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private Receiver newReceiver() {
+        return new Receiver(
+                spool,
+                reading.drains(),
+                () -> closing,
+                protocol -> warnings.add(
+                        "a sender spoke " + protocol + " to " + origin
+                                + " and was turned away, so nothing of it was counted; send plain lines over TCP, or use the source http"));
     }
 
     private static Outage unusable(IOException cause) {

@@ -3,18 +3,17 @@ package dev.clicksieve.adapters.socket;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.port.CarriedSlice;
-import dev.clicksieve.domain.format.LineSink;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 
-/** An append-only log of whole lines. Receivers append from many threads; one planner syncs and reads. */
+/** An append-only log of whole lines. Many threads append and sync, and one planner reads. */
 final class Spool implements Closeable {
     private static final long SEGMENT_BYTES = 64L << 20;
     private static final long RETRY_MILLIS = 200;
@@ -22,25 +21,28 @@ final class Spool implements Closeable {
     private final SpoolFolder folder;
     private final SocketSource.Caps caps;
     private final NavigableMap<Long, Long> lengths;
-    private FileChannel tail;
-    private ArrivalLog arrivals;
+    private final boolean takesRequests;
+    private final Object syncing = new Object();
+    private OpenSegment tail;
     private long committed;
-    private long synced = -1;
+    private volatile long synced = -1;
     private boolean closing;
     private String trouble = "";
 
-    Spool(SpoolFolder folder, SocketSource.Caps caps) throws IOException {
+    Spool(SpoolFolder folder, SocketSource.Caps caps, boolean takesRequests) throws IOException {
+        this.takesRequests = takesRequests;
         this.folder = folder;
         this.caps = caps;
         lengths = folder.files.segments();
         if (lengths.isEmpty()) {
             lengths.put(0L, 0L);
         }
-        tail = folder.open(folder.files.segment(lengths.lastKey()));
-        arrivals = new ArrivalLog(folder.open(folder.files.arrivals(lengths.lastKey())), end());
-        ByteBuffer last = ByteBuffer.allocate(1);
-        if (tail.size() > 0 && tail.read(last, tail.size() - 1) == 1 && last.get(0) != '\n') {
-            write(ByteBuffer.wrap(new byte[] {LineSink.CUT_SHORT, '\n'}));
+        long last = lengths.lastKey();
+        boolean heldRequests = Files.exists(folder.files.requests(last));
+        tail = new OpenSegment(folder, last, heldRequests);
+        lengths.put(last, tail.length());
+        if (heldRequests != takesRequests) {
+            roll(end());
         }
     }
 
@@ -55,44 +57,63 @@ final class Spool implements Closeable {
 
     /** Waits for as long as the spool or the disk is full, which stops the caller reading from its sender. */
     synchronized void append(byte[] lines, int length) throws InterruptedException {
-        while (true) {
-            try {
-                if (end() - committed < caps.waitingBytes() || closing) {
-                    if (lengths.lastEntry().getValue() >= Math.min(SEGMENT_BYTES, caps.waitingBytes())) {
-                        roll(end());
-                    }
-                    arrivals.note(end(), System.currentTimeMillis());
-                    write(ByteBuffer.wrap(lines, 0, length));
-                    trouble = "";
-                    return;
-                }
-                trouble = folder + " is full, so senders have to wait";
-            } catch (IOException e) {
-                trouble = "cannot write to " + folder + " (" + e.getMessage() + "), so senders have to wait";
-                freeAllThatIsCommitted();
-                if (closing) {
-                    return;
-                }
-            }
+        while (!offer(lines, length, RequestKey.NONE) && !closing) {
             wait(RETRY_MILLIS);
         }
     }
 
-    /** Makes all that was appended durable, and returns where it ends. Appending goes on meanwhile. */
+    /** Appends all the lines, or returns false at once if the spool or the disk is full. */
+    synchronized boolean offer(byte[] lines, int length, RequestKey key) {
+        if (end() - committed >= caps.waitingBytes() && !closing) {
+            trouble = folder + " is full, so senders have to wait";
+            return false;
+        }
+        try {
+            if (tail.length() >= Math.min(SEGMENT_BYTES, caps.waitingBytes())) {
+                roll(end());
+            }
+            tail.append(lines, length, key);
+            lengths.put(lengths.lastKey(), tail.length());
+            trouble = "";
+            return true;
+        } catch (IOException e) {
+            trouble = "cannot write to " + folder + " (" + e.getMessage() + "), so senders have to wait";
+            freeAllThatIsCommitted();
+            return false;
+        }
+    }
+
+    /** Makes all that was appended durable, and returns how far the spool is durable. Appending goes on meanwhile, and the threads that wait for one sync share the next. */
     long sync() throws IOException {
+        long wanted;
+        synchronized (this) {
+            wanted = end();
+        }
+        if (synced < wanted) {
+            synchronized (syncing) {
+                if (synced < wanted) {
+                    synced = force();
+                }
+            }
+        }
+        return synced;
+    }
+
+    /** It opens the files anew, because the segment may be closed meanwhile. A segment that has been closed is durable. */
+    private long force() throws IOException {
         long end;
         long start;
         synchronized (this) {
             end = end();
             start = lengths.lastKey();
         }
-        if (end > synced) {
-            for (Path file : List.of(folder.files.arrivals(start), folder.files.segment(start))) {
-                try (FileChannel written = FileChannel.open(file)) {
-                    written.force(false);
-                }
+        SpoolFiles files = folder.files;
+        for (Path file : takesRequests
+                ? List.of(files.segment(start), files.requests(start), files.arrivals(start))
+                : List.of(files.segment(start), files.arrivals(start))) {
+            try (FileChannel written = FileChannel.open(file)) {
+                written.force(false);
             }
-            synced = end;
         }
         return end;
     }
@@ -153,10 +174,8 @@ final class Spool implements Closeable {
 
     @Override
     public synchronized void close() throws IOException {
-        try (folder;
-                ArrivalLog times = arrivals;
-                FileChannel last = tail) {
-            last.force(false);
+        try (folder) {
+            tail.close();
         }
     }
 
@@ -164,35 +183,14 @@ final class Spool implements Closeable {
         return lengths.lastKey() + lengths.lastEntry().getValue();
     }
 
-    private void write(ByteBuffer lines) throws IOException {
-        long length = lengths.lastEntry().getValue();
-        try {
-            while (lines.hasRemaining()) {
-                tail.write(lines, length + lines.position());
-            }
-        } catch (IOException e) {
-            tail.truncate(length);
-            throw e;
-        }
-        lengths.put(lengths.lastKey(), length + lines.limit());
-    }
-
     private void roll(long start) throws IOException {
-        tail.force(false);
-        ArrivalLog nextArrivals = new ArrivalLog(folder.open(folder.files.arrivals(start)), start);
-        FileChannel next;
-        try {
-            next = folder.open(folder.files.segment(start));
-        } catch (IOException e) {
-            nextArrivals.close();
-            throw e;
-        }
-        try (FileChannel full = tail;
-                ArrivalLog fullArrivals = arrivals) {
+        tail.force();
+        OpenSegment next = new OpenSegment(folder, start, takesRequests);
+        try (OpenSegment full = tail) {
             tail = next;
-            arrivals = nextArrivals;
             lengths.put(start, 0L);
         }
+        folder.deleteRequestLogsBefore(start(), IdempotencyKeys.REMEMBERED_FOR);
     }
 
     /** On a full disk, new lines matter more than old ones that are kept just in case. */

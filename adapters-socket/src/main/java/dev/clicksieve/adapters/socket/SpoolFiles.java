@@ -7,17 +7,19 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The files of a spool, which any process may read. Each segment is a file named after the offset at which it starts, with its {@link ArrivalLog} beside it. */
+/** The files of a spool, which any process may read. Each segment is a file named after the offset at which it starts, with its {@link ArrivalLog} beside it, and for HTTP its {@link RequestLog}. */
 record SpoolFiles(Path folder) {
     /** A slice is at most this large, because it carries its bytes. */
     private static final long MOST_SLICE_BYTES = 256L << 10;
 
     private static final String SUFFIX = ".log";
+    private static final String REQUESTS = ".requests";
 
     Path segment(long start) {
         return folder.resolve(String.format(Locale.ROOT, "%019d", start) + SUFFIX);
@@ -25,6 +27,19 @@ record SpoolFiles(Path folder) {
 
     Path arrivals(long start) {
         return folder.resolve(String.format(Locale.ROOT, "%019d.times", start));
+    }
+
+    Path requests(long start) {
+        return folder.resolve(String.format(Locale.ROOT, "%019d", start) + REQUESTS);
+    }
+
+    /** The logs of requests, oldest first. They outlast their segments for as long as their keys are remembered. */
+    List<Path> requestLogs() throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(file -> file.toString().endsWith(REQUESTS))
+                    .sorted()
+                    .toList();
+        }
     }
 
     /** The length of each segment, by its start. One that a run deletes meanwhile has the length 0. */

@@ -10,12 +10,12 @@ import picocli.CommandLine.Command;
 /** {@code dashboard FILE}. */
 @Command(name = "dashboard", description = "Serves the pipeline's page without running it.")
 public final class DashboardCommand extends PipelineCommand {
-    private static final PipelineFile.Page USUAL =
-            new PipelineFile.Page(InetSocketAddress.createUnresolved("127.0.0.1", 8080), "");
+    private static final PipelineFile.Endpoint USUAL =
+            new PipelineFile.Endpoint(InetSocketAddress.createUnresolved("127.0.0.1", 8080), "");
 
     @Override
     void run(PipelineFile file) {
-        PipelineFile.Page page = file.dashboard().orElse(USUAL);
+        PipelineFile.Endpoint page = file.dashboard().orElse(USUAL);
         CompletableFuture<Boolean> stopped = new CompletableFuture<>();
         Signals.onStop(() -> stopped.complete(true));
         try (Dashboard dashboard = new Dashboard(file.job(this::tell), page.address(), page.token(), file::layout)) {

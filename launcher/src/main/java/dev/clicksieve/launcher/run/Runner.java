@@ -101,7 +101,7 @@ public final class Runner {
         return file.printsClicks() ? job.withConsole(progress::clicks) : job;
     }
 
-    private Dashboard serve(Job job, PipelineFile.Page page) {
+    private Dashboard serve(Job job, PipelineFile.Endpoint page) {
         Dashboard dashboard = new Dashboard(job, page.address(), page.token(), file::layout);
         progress.tell("Dashboard: " + dashboard.url());
         return dashboard;

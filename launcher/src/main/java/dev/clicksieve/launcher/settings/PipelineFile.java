@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.clicksieve.adapters.file.FileLocations;
 import dev.clicksieve.adapters.kafka.KafkaTopic;
 import dev.clicksieve.adapters.redis.RedisAddress;
+import dev.clicksieve.adapters.socket.SocketSource;
 import dev.clicksieve.adapters.spark.Strategy;
 import dev.clicksieve.adapters.sqlite.SqliteFile;
 import dev.clicksieve.application.Job;
@@ -45,14 +46,14 @@ public record PipelineFile(
         Strategy strategy,
         Duration interval,
         long maxRate,
-        Optional<Page> dashboard) {
+        Optional<Endpoint> dashboard) {
     private static final Duration USUAL_INTERVAL = Duration.ofMillis(50);
 
     /** Each batch leaves files of its own, so there should not be many a second. */
     private static final Duration INTERVAL_WITH_FILES = Duration.ofSeconds(1);
 
-    /** Where the dashboard is served. The token is empty if there is none. */
-    public record Page(InetSocketAddress address, String token) {
+    /** Where the dashboard or the HTTP source is served. The token is empty if there is none. */
+    public record Endpoint(InetSocketAddress address, String token) {
         @Override
         public String toString() {
             return address.toString();
@@ -105,7 +106,8 @@ public record PipelineFile(
         Setting batch = root.get("batch").allowing("interval", "max-rate");
         Duration interval = batch.get("interval").span(outputFolder.isEmpty() ? USUAL_INTERVAL : INTERVAL_WITH_FILES);
         long maxRate = batch.get("max-rate").number(0);
-        Optional<Page> dashboard = page(root.get("dashboard"));
+        Optional<Endpoint> dashboard =
+                Optional.of(root.get("dashboard")).filter(Setting::isPresent).map(PipelineFile::endpoint);
         document.requireNoErrors();
         return new PipelineFile(
                 pipeline.get(),
@@ -165,13 +167,13 @@ public record PipelineFile(
     }
 
     private static SourceSetting source(Setting root) {
-        Setting source = root.get("source").required().allowing("files", "listen", "connect", "kafka");
-        List<String> kinds = Stream.of("files", "listen", "connect", "kafka")
+        Setting source = root.get("source").required().allowing("files", "listen", "connect", "http", "kafka");
+        List<String> kinds = Stream.of("files", "listen", "connect", "http", "kafka")
                 .filter(kind -> source.get(kind).isPresent())
                 .toList();
         if (kinds.size() != 1) {
             if (source.isMapping()) {
-                source.reportError("must have exactly one of files, listen, connect and kafka");
+                source.reportError("must have exactly one of files, listen, connect, http and kafka");
             }
             return new SourceSetting.OfFiles("");
         }
@@ -186,7 +188,13 @@ public record PipelineFile(
             case "files" -> new SourceSetting.OfFiles(source.get(kind).text());
             case "kafka" ->
                 new SourceSetting.OfKafka(topic(source.get(kind).allowing("servers", "topic", "properties")));
-            default -> new SourceSetting.OfSocket(source.get(kind).address(), kind.equals("listen"));
+            case "http" -> {
+                Endpoint endpoint = endpoint(source.get(kind));
+                yield new SourceSetting.OfSocket(endpoint.address(), SocketSource.Transport.HTTP, endpoint.token());
+            }
+            default ->
+                new SourceSetting.OfSocket(
+                        source.get(kind).address(), SocketSource.Transport.valueOf(kind.toUpperCase(Locale.ROOT)), "");
         };
     }
 
@@ -215,21 +223,18 @@ public record PipelineFile(
         return new SqliteFile(state.resolve(name + ".sqlite").normalize().toString());
     }
 
-    private static Optional<Page> page(Setting dashboard) {
-        if (!dashboard.isPresent()) {
-            return Optional.empty();
-        }
-        Setting listen = dashboard.isMapping()
-                ? dashboard.allowing("listen", "token").get("listen").required()
-                : dashboard;
-        Page page = new Page(listen.address(), dashboard.get("token").text());
-        if (dashboard.get("token").isWritten() && page.token().isBlank()) {
-            dashboard.get("token").reportErrorOnce("is empty; give it a value, or leave the key out");
-        } else if (page.token().isEmpty()
-                && !page.address().getHostString().matches("(?i)localhost|127(\\.\\d+){3}|::1")) {
-            dashboard.reportError(
+    private static Endpoint endpoint(Setting server) {
+        Setting listen = server.isMapping()
+                ? server.allowing("listen", "token").get("listen").required()
+                : server;
+        Endpoint endpoint = new Endpoint(listen.address(), server.get("token").text());
+        if (server.get("token").isWritten() && endpoint.token().isBlank()) {
+            server.get("token").reportErrorOnce("is empty; give it a value, or leave the key out");
+        } else if (endpoint.token().isEmpty()
+                && !endpoint.address().getHostString().matches("(?i)localhost|127(\\.\\d+){3}|::1")) {
+            server.reportError(
                     "can be reached from other machines, so it needs a token: {listen: ADDRESS, token: \"${TOKEN}\"}");
         }
-        return Optional.of(page);
+        return endpoint;
     }
 }

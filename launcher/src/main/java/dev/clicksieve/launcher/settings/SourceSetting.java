@@ -4,6 +4,7 @@ import dev.clicksieve.adapters.file.FileLocations;
 import dev.clicksieve.adapters.kafka.KafkaReplay;
 import dev.clicksieve.adapters.kafka.KafkaSource;
 import dev.clicksieve.adapters.kafka.KafkaTopic;
+import dev.clicksieve.adapters.socket.HttpLimits;
 import dev.clicksieve.adapters.socket.SocketSource;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Replay;
@@ -41,18 +42,31 @@ public sealed interface SourceSetting {
         }
     }
 
-    /** TCP, with either side listening. */
-    record OfSocket(InetSocketAddress address, boolean listens) implements SourceSetting {
+    /**
+     * HTTP, or TCP with either side listening.
+     *
+     * @param token that HTTP senders must give, or empty text
+     */
+    record OfSocket(InetSocketAddress address, SocketSource.Transport transport, String token)
+            implements SourceSetting {
+        @Override
+        public String toString() {
+            return transport + " " + address;
+        }
+
         @Override
         public Source open(FileLocations files, Path state, Reading reading) {
-            return listens
-                    ? SocketSource.listening(address, spoolIn(state), reading, SocketSource.Caps.USUAL)
-                    : SocketSource.connecting(address, spoolIn(state), reading, SocketSource.Caps.USUAL);
+            SocketSource.Caps caps = SocketSource.Caps.USUAL;
+            return switch (transport) {
+                case LISTEN -> SocketSource.listening(address, spoolIn(state), reading, caps);
+                case CONNECT -> SocketSource.connecting(address, spoolIn(state), reading, caps);
+                case HTTP -> SocketSource.serving(address, token, spoolIn(state), reading, caps, HttpLimits.USUAL);
+            };
         }
 
         @Override
         public SourceIdentity identity(FileLocations files, Path state, Pipeline pipeline) {
-            return SocketSource.identityOf(address, listens, spoolIn(state));
+            return SocketSource.identityOf(address, transport, spoolIn(state));
         }
 
         @Override

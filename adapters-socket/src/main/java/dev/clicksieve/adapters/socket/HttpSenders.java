@@ -1,0 +1,168 @@
+package dev.clicksieve.adapters.socket;
+
+import dev.clicksieve.application.port.Failures;
+import dev.clicksieve.application.port.Refusal;
+import io.vavr.control.Try;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Connection;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.NetworkConnectionLimit;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.handler.GracefulHandler;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+
+/** The HTTP server that senders post their lines to. */
+final class HttpSenders implements Senders, Connection.Listener {
+    /** Connections past the limit are answered with 503. Past this many times the limit, they are not even accepted. */
+    private static final int ACCEPTED_PER_SERVED = 4;
+
+    private static final Duration LAST_REQUESTS = Duration.ofSeconds(2);
+    private static final Duration QUIET_BEFORE_A_DRAIN_ENDS = Duration.ofMillis(200);
+
+    private final String name;
+    private final RequestSpooler spooler;
+    private final HttpLimits limits;
+    private final int mostConnections;
+    private final Server server;
+    private final ServerConnector connector;
+
+    /** When each open connection was opened or last began a request. */
+    private final Map<Connection, Long> activeAt = new ConcurrentHashMap<>();
+
+    /** The open connections that are within the limit. */
+    private final Set<Connection> served = ConcurrentHashMap.newKeySet();
+
+    private volatile long closedAt = System.nanoTime();
+
+    /** Binds at once, so that senders can connect while Spark starts. */
+    HttpSenders(
+            InetSocketAddress address,
+            String token,
+            RequestSpooler spooler,
+            int mostConnections,
+            HttpLimits limits,
+            Consumer<String> warnings) {
+        this.name = SocketSource.name(address);
+        this.spooler = spooler;
+        this.limits = limits;
+        this.mostConnections = mostConnections;
+        InetSocketAddress resolved = new InetSocketAddress(address.getHostString(), address.getPort());
+        if (token.isEmpty()
+                && !resolved.isUnresolved()
+                && !resolved.getAddress().isLoopbackAddress()) {
+            throw new Refusal(
+                    "the HTTP source on " + name + " could be reached from other machines, so it needs a token");
+        }
+        QueuedThreadPool threads = new QueuedThreadPool(mostConnections + 16, 4);
+        threads.setName("clicksieve-http");
+        threads.setDaemon(true);
+        server = new Server(threads);
+        server.setStopTimeout(LAST_REQUESTS.toMillis());
+        server.addBean(new NetworkConnectionLimit(ACCEPTED_PER_SERVED * mostConnections, server));
+        server.setHandler(new GracefulHandler(
+                new LinesHandler(spooler, token, limits, this::hasRoomFor, refused -> warn(refused, warnings))));
+        connector = connectorOn(address);
+    }
+
+    @Override
+    public void start() {
+        Try.run(server::start)
+                .getOrElseThrow(
+                        cause -> new Refusal("cannot serve HTTP on " + name + ": " + cause.getMessage(), cause));
+        closedAt = System.nanoTime();
+        closeStalledConnections();
+    }
+
+    @Override
+    public boolean areGone() {
+        return activeAt.isEmpty() && System.nanoTime() - closedAt > QUIET_BEFORE_A_DRAIN_ENDS.toNanos();
+    }
+
+    @Override
+    public Optional<String> trouble() {
+        return spooler.trouble();
+    }
+
+    /** A request that does not end in time is cut off, and its sender tries again. */
+    @Override
+    public void stop() {
+        Try.run(server::stop);
+        connector.close();
+    }
+
+    @Override
+    public synchronized void onOpened(Connection connection) {
+        activeAt.put(connection, System.nanoTime());
+        if (served.size() < mostConnections) {
+            served.add(connection);
+        }
+    }
+
+    @Override
+    public void onClosed(Connection connection) {
+        closedAt = System.nanoTime();
+        served.remove(connection);
+        activeAt.remove(connection);
+    }
+
+    private ServerConnector connectorOn(InetSocketAddress address) {
+        HttpConfiguration http = new HttpConfiguration();
+        http.setSendServerVersion(false);
+        // With the default, a header that differs only in case from one on the same connection would be taken for that
+        // one.
+        http.setHeaderCacheCaseSensitive(true);
+        ServerConnector made = new ServerConnector(server, 1, 1, new HttpConnectionFactory(http));
+        made.setHost(address.getHostString());
+        made.setPort(address.getPort());
+        made.setAcceptQueueSize(mostConnections);
+        made.setIdleTimeout(limits.patience().toMillis());
+        made.setShutdownIdleTimeout(100);
+        made.addBean(this);
+        server.addConnector(made);
+        try {
+            made.open();
+        } catch (IOException e) {
+            throw new Refusal(
+                    "cannot listen on " + name + ": " + Failures.causeToShow(e).getMessage(), e);
+        }
+        return made;
+    }
+
+    private boolean hasRoomFor(Request request) {
+        Connection connection = request.getConnectionMetaData().getConnection();
+        activeAt.replace(connection, System.nanoTime());
+        return served.contains(connection);
+    }
+
+    /** A sender that trickles its headers is never idle, and never reaches the handler. A body gets its answer well before this. */
+    private void closeStalledConnections() {
+        long stalled = limits.patience().multipliedBy(3).toNanos();
+        activeAt.forEach((connection, since) -> {
+            if (System.nanoTime() - since > stalled) {
+                connection.getEndPoint().close();
+            }
+        });
+        server.getScheduler()
+                .schedule(this::closeStalledConnections, limits.patience().dividedBy(10));
+    }
+
+    /** A sender repeats a request that gets a 503, and a request with another method has no lines. */
+    private void warn(RequestRefused refused, Consumer<String> warnings) {
+        if (!Set.of(HttpStatus.SERVICE_UNAVAILABLE_503, HttpStatus.METHOD_NOT_ALLOWED_405)
+                .contains(refused.status)) {
+            warnings.accept("a request to " + name + " was answered with " + refused.status
+                    + ", so correct its sender and send the lines again: " + refused.getMessage());
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package dev.clicksieve.adapters.socket;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.clicksieve.domain.text.Case;
+import java.security.MessageDigest;
+import java.util.Objects;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+
+/** Answers {@code POST /lines}. The answer 200 means that all the lines are synced to the spool, and a 4xx or 503 that none of them counts. */
+final class LinesHandler extends Handler.Abstract {
+    private static final String PATH = "/lines";
+
+    private final RequestSpooler spooler;
+    private final String token;
+    private final HttpLimits limits;
+    private final Predicate<Request> hasRoomFor;
+    private final Consumer<RequestRefused> onRefusal;
+    private final Semaphore freeBytes;
+
+    /**
+     * @param token empty if none is needed
+     * @param hasRoomFor says whether a request's connection is within the limit on connections
+     */
+    LinesHandler(
+            RequestSpooler spooler,
+            String token,
+            HttpLimits limits,
+            Predicate<Request> hasRoomFor,
+            Consumer<RequestRefused> onRefusal) {
+        this.spooler = spooler;
+        this.token = token;
+        this.limits = limits;
+        this.hasRoomFor = hasRoomFor;
+        this.onRefusal = onRefusal;
+        this.freeBytes = new Semaphore(limits.bufferedBytes());
+    }
+
+    @Override
+    public boolean handle(Request request, Response response, Callback callback) {
+        try (RequestBody body = new RequestBody(limits, freeBytes)) {
+            requireAdmitted(request);
+            String key = header(request, "Idempotency-Key");
+            spooler.spool(
+                    body.lines(Content.Source.asInputStream(request), isGzipped(request)),
+                    key.isEmpty() ? RequestKey.NONE : RequestKey.of(key));
+            callback.succeeded();
+        } catch (RequestRefused refused) {
+            onRefusal.accept(refused);
+            refuse(refused, response, callback);
+        }
+        return true;
+    }
+
+    private void requireAdmitted(Request request) throws RequestRefused {
+        if (!hasRoomFor.test(request)) {
+            throw new RequestRefused(HttpStatus.SERVICE_UNAVAILABLE_503, "Too many senders are connected.");
+        } else if (!request.getMethod().equals("POST")) {
+            throw new RequestRefused(HttpStatus.METHOD_NOT_ALLOWED_405, "Send the lines with POST to " + PATH + ".");
+        } else if (!PATH.equals(request.getHttpURI().getPath())) {
+            throw new RequestRefused(HttpStatus.NOT_FOUND_404, "Send the lines to " + PATH + ".");
+        } else if (token.isEmpty() && request.getHeaders().contains(HttpHeader.ORIGIN)) {
+            // Any web page that is open on this machine could otherwise add clicks.
+            throw new RequestRefused(HttpStatus.FORBIDDEN_403, "A web page may send lines only with a token.");
+        } else if (!token.isEmpty()
+                && !MessageDigest.isEqual(
+                        header(request, "Authorization")
+                                .replaceFirst("(?i)^bearer +", "Bearer ")
+                                .getBytes(UTF_8),
+                        ("Bearer " + token).getBytes(UTF_8))) {
+            throw new RequestRefused(
+                    HttpStatus.UNAUTHORIZED_401, "Give the token in the header Authorization: Bearer TOKEN.");
+        } else if (request.getLength() > limits.bodyBytes()) {
+            throw RequestBody.tooLarge("The body", limits.bodyBytes());
+        }
+    }
+
+    private static boolean isGzipped(Request request) throws RequestRefused {
+        return switch (Case.fold(header(request, "Content-Encoding"))) {
+            case "", "identity" -> false;
+            case "gzip", "x-gzip" -> true;
+            default ->
+                throw new RequestRefused(
+                        HttpStatus.UNSUPPORTED_MEDIA_TYPE_415, "Send the body plain or with Content-Encoding: gzip.");
+        };
+    }
+
+    private static void refuse(RequestRefused refused, Response response, Callback callback) {
+        response.setStatus(refused.status);
+        response.getHeaders()
+                .put(HttpHeader.CONTENT_TYPE, "text/plain; charset=utf-8")
+                .put(HttpHeader.CONNECTION, "close");
+        switch (refused.status) {
+            case HttpStatus.SERVICE_UNAVAILABLE_503 -> response.getHeaders().put(HttpHeader.RETRY_AFTER, "1");
+            case HttpStatus.UNAUTHORIZED_401 -> response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Bearer");
+            case HttpStatus.METHOD_NOT_ALLOWED_405 -> response.getHeaders().put(HttpHeader.ALLOW, "POST");
+            default -> {}
+        }
+        Content.Sink.write(response, true, refused.getMessage() + "\n", callback);
+    }
+
+    private static String header(Request request, String name) {
+        return Objects.toString(request.getHeaders().get(name), "");
+    }
+}
