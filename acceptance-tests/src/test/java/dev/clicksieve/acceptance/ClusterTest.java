@@ -1,5 +1,6 @@
 package dev.clicksieve.acceptance;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.clicksieve.rig.Child;
@@ -8,6 +9,7 @@ import dev.clicksieve.rig.SharedRedis;
 import io.vavr.control.Try;
 import java.io.File;
 import java.io.IOException;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -121,6 +123,24 @@ class ClusterTest {
         }
 
         new Model(lines).requireEqual(project);
+    }
+
+    @Test
+    void theSubmitJarServesHttp() throws IOException {
+        use(BUNDLED);
+        int port = Rig.freePort();
+        Project project = new Project(folder).pipeline("{name: a, source: {http: " + port + "}, format: json}");
+
+        try (Child run = submit("local[1]", List.of("run", "p.yaml")).says("Running");
+                Socket sender = Rig.connect(port)) {
+            sender.getOutputStream()
+                    .write("POST /lines HTTP/1.1\r\nHost: x\r\nConnection: close\r\nContent-Length: 7\r\n\r\n[{},{}]"
+                            .getBytes(UTF_8));
+
+            assertThat(new String(sender.getInputStream().readAllBytes(), UTF_8))
+                    .startsWith("HTTP/1.1 200");
+            project.untilRead(2);
+        }
     }
 
     @Test

@@ -23,7 +23,7 @@ class DocsTest {
     @TempDir
     Path folder;
 
-    private static List<String> blocks(Path page, String language) throws IOException {
+    static List<String> blocks(Path page, String language) throws IOException {
         return Pattern.compile("(?s)```" + language + "\n(.*?)```")
                 .matcher(Files.readString(page))
                 .results()
@@ -47,7 +47,7 @@ class DocsTest {
             for (String yaml : blocks(page, "yaml")) {
                 names.add(PipelineFile.read(
                                 Files.writeString(folder.resolve("p.yaml"), yaml),
-                                Map.of("REDIS_PASSWORD", "x", "KAFKA_PASSWORD", "x"))
+                                Map.of("REDIS_PASSWORD", "x", "KAFKA_PASSWORD", "x", "TOKEN", "x"))
                         .pipeline()
                         .name());
             }
@@ -128,5 +128,22 @@ class DocsTest {
                         .succeeds()
                         .out())
                 .contains("blocked by crawlers", "blocked by office", "observed by referrer-spam");
+    }
+
+    @Test
+    void bashCompletesCommandsAndOptions() throws IOException {
+        unpack();
+        String script = """
+                source <(./clicksieve completion)
+                complete_words() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); COMP_LINE="$*"; _complete_clicksieve; echo "${COMPREPLY[*]}"; }
+                complete_words ./clicksieve rec
+                complete_words ./clicksieve recount p.yaml --dry
+                """;
+
+        assertThat(new Child(folder, List.of("bash", "-c", script))
+                        .succeeds()
+                        .out()
+                        .lines())
+                .containsExactly("recount", "--dry-run");
     }
 }

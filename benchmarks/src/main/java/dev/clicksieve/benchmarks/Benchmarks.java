@@ -50,6 +50,7 @@ public final class Benchmarks implements Callable<Integer> {
             "keys",
             "recount",
             "live",
+            "http",
             "per-line");
 
     public static void main(String[] arguments) {
@@ -115,6 +116,7 @@ public final class Benchmarks implements Callable<Integer> {
                 new Recounts(FOLDER, redis).measure(WorkloadLimit.NONE, lines, rounds);
                 new Recounts(FOLDER, redis).measure(WorkloadLimit.REPEATS, lines, rounds);
             }
+            case "http" -> new HttpLoad(FOLDER, redis).measure(lines);
             case "per-line" -> perLine();
             default -> throw new IllegalArgumentException("there is no group " + group);
         }
