@@ -22,6 +22,11 @@
       <artifactId>jetty-server</artifactId>
       <version>12.1.15</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+    </dependency>
   </dependencies>
 
   <profiles>

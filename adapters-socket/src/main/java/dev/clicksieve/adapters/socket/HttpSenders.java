@@ -25,9 +25,9 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 /** The HTTP server that senders post their lines to. */
 final class HttpSenders implements Senders, Connection.Listener {
     /** Connections past the limit are answered with 503. Past this many times the limit, they are not even accepted. */
-    private static final int ACCEPTED_PER_SERVED = 4;
+    private static final int ACCEPT_LIMIT_FACTOR = 4;
 
-    private static final Duration LAST_REQUESTS = Duration.ofSeconds(2);
+    private static final Duration STOP_TIMEOUT = Duration.ofSeconds(2);
     private static final Duration QUIET_BEFORE_A_DRAIN_ENDS = Duration.ofMillis(200);
 
     private final String name;
@@ -68,8 +68,8 @@ final class HttpSenders implements Senders, Connection.Listener {
         threads.setName("clicksieve-http");
         threads.setDaemon(true);
         server = new Server(threads);
-        server.setStopTimeout(LAST_REQUESTS.toMillis());
-        server.addBean(new NetworkConnectionLimit(ACCEPTED_PER_SERVED * mostConnections, server));
+        server.setStopTimeout(STOP_TIMEOUT.toMillis());
+        server.addBean(new NetworkConnectionLimit(ACCEPT_LIMIT_FACTOR * mostConnections, server));
         server.setHandler(new GracefulHandler(
                 new LinesHandler(spooler, token, limits, this::hasRoomFor, refused -> warn(refused, warnings))));
         connector = connectorOn(address);
@@ -126,7 +126,7 @@ final class HttpSenders implements Senders, Connection.Listener {
         made.setHost(address.getHostString());
         made.setPort(address.getPort());
         made.setAcceptQueueSize(mostConnections);
-        made.setIdleTimeout(limits.patience().toMillis());
+        made.setIdleTimeout(limits.timeout().toMillis());
         made.setShutdownIdleTimeout(100);
         made.addBean(this);
         server.addConnector(made);
@@ -145,22 +145,21 @@ final class HttpSenders implements Senders, Connection.Listener {
         return served.contains(connection);
     }
 
-    /** A sender that trickles its headers is never idle, and never reaches the handler. A body gets its answer well before this. */
+    /** Closes the connections that have begun no request for a long time. The idle timeout misses headers that are sent slowly. */
     private void closeStalledConnections() {
-        long stalled = limits.patience().multipliedBy(3).toNanos();
+        long stalled = limits.timeout().multipliedBy(3).toNanos();
         activeAt.forEach((connection, since) -> {
             if (System.nanoTime() - since > stalled) {
                 connection.getEndPoint().close();
             }
         });
         server.getScheduler()
-                .schedule(this::closeStalledConnections, limits.patience().dividedBy(10));
+                .schedule(this::closeStalledConnections, limits.timeout().dividedBy(10));
     }
 
-    /** A sender repeats a request that gets a 503, and a request with another method has no lines. */
+    /** There is no notice for a 5xx, which the sender repeats, or for a 405, which has no lines. */
     private void warn(RequestRefused refused, Consumer<String> warnings) {
-        if (!Set.of(HttpStatus.SERVICE_UNAVAILABLE_503, HttpStatus.METHOD_NOT_ALLOWED_405)
-                .contains(refused.status)) {
+        if (HttpStatus.isClientError(refused.status) && refused.status != HttpStatus.METHOD_NOT_ALLOWED_405) {
             warnings.accept("a request to " + name + " was answered with " + refused.status
                     + ", so correct its sender and send the lines again: " + refused.getMessage());
         }

@@ -54,7 +54,12 @@ final class LinesHandler extends Handler.Abstract {
                     body.lines(Content.Source.asInputStream(request), isGzipped(request)),
                     key.isEmpty() ? RequestKey.NONE : RequestKey.of(key));
             callback.succeeded();
-        } catch (RequestRefused refused) {
+        } catch (RequestRefused cause) {
+            // A stop cuts slow bodies off, which is no fault of their senders.
+            boolean isCutOff = request.getConnectionMetaData().getConnector().isShutdown()
+                    && cause.status < HttpStatus.INTERNAL_SERVER_ERROR_500;
+            RequestRefused refused =
+                    isCutOff ? new RequestRefused(HttpStatus.SERVICE_UNAVAILABLE_503, "The job is stopping.") : cause;
             onRefusal.accept(refused);
             refuse(refused, response, callback);
         }

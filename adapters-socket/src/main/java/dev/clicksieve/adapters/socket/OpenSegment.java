@@ -32,7 +32,7 @@ final class OpenSegment implements Closeable {
             }
             lines = folder.open(folder.files.segment(start));
             opened.add(lines);
-            requests = holdsRequests ? new RequestLog(opened.get(1), lines) : null;
+            requests = holdsRequests ? new RequestLog(opened.get(1), lines, folder) : null;
             length = lines.size();
             arrivals = new ArrivalLog(opened.get(0), start + length);
             if (length > 0 && SpoolFiles.read(lines, length - 1, 1)[0] != '\n') {

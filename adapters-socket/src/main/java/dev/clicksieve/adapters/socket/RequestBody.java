@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.Durations;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,14 +12,13 @@ import java.util.Arrays;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
-import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.eclipse.jetty.http.HttpStatus;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
-import tools.jackson.jr.ob.JSON;
 
 /** Reads one request's body within the limits, and turns it into lines. It holds its share of the buffers until it is closed. */
 final class RequestBody implements AutoCloseable {
@@ -49,7 +47,11 @@ final class RequestBody implements AutoCloseable {
                     : new RequestRefused(HttpStatus.BAD_REQUEST_400, "The body was cut short.");
         }
         if (isGzipped) {
-            try (InputStream inflating = new GZIPInputStream(new ByteArrayInputStream(body), CHUNK_BYTES)) {
+            // The JDK's stream would pass over a damaged second member in silence.
+            try (InputStream inflating = GzipCompressorInputStream.builder()
+                    .setByteArray(body)
+                    .setDecompressConcatenated(true)
+                    .get()) {
                 body = readAll(inflating, limits.inflatedBytes(), "The inflated body");
             } catch (IOException e) {
                 throw new RequestRefused(HttpStatus.BAD_REQUEST_400, "The body is not whole gzip data.");
@@ -79,7 +81,7 @@ final class RequestBody implements AutoCloseable {
         for (int count = in.read(chunk); count >= 0; count = in.read(chunk)) {
             if (all.size() + count > most) {
                 throw tooLarge(what, most);
-            } else if (System.nanoTime() - start > limits.patience().toNanos()) {
+            } else if (System.nanoTime() - start > limits.timeout().toNanos()) {
                 throw tooSlow();
             } else if (!freeBytes.tryAcquire(count)) {
                 throw new RequestRefused(HttpStatus.SERVICE_UNAVAILABLE_503, "Too many bytes are being sent at once.");
@@ -93,7 +95,7 @@ final class RequestBody implements AutoCloseable {
     private RequestRefused tooSlow() {
         return new RequestRefused(
                 HttpStatus.REQUEST_TIMEOUT_408,
-                "The body took longer than " + Durations.format(limits.patience()) + ".");
+                "The body took longer than " + Durations.format(limits.timeout()) + ".");
     }
 
     private static byte[] withLineEnd(byte[] body) {
@@ -105,7 +107,7 @@ final class RequestBody implements AutoCloseable {
         return lines;
     }
 
-    /** Each element is copied as it was written, so that no number is rounded. Line ends can stand only between its tokens, and become spaces. */
+    /** Each element is copied as it was written, so that no number is rounded. Line ends in JSON are only white space, so they become spaces. */
     private static byte[] elementsOf(byte[] array) throws RequestRefused {
         ByteArrayOutputStream lines = new ByteArrayOutputStream(array.length);
         try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), array)) {

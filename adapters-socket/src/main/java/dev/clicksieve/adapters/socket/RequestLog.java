@@ -20,8 +20,8 @@ final class RequestLog implements Closeable {
     private final FileChannel file;
     private long entries;
 
-    /** Opens the log for appending. It cuts both files back to the last request that is whole. */
-    RequestLog(FileChannel file, FileChannel segment) throws IOException {
+    /** Opens the log for appending. It cuts both files back to the last request that is whole. A kill leaves at most lines without an entry, so if entries are cut too, the lines are set aside first. */
+    RequestLog(FileChannel file, FileChannel segment, SpoolFolder folder) throws IOException {
         this.file = file;
         long end = 0;
         for (long whole = file.size() / ENTRY_BYTES; entries < whole; entries++) {
@@ -33,6 +33,9 @@ final class RequestLog implements Closeable {
                 break;
             }
             end += length;
+        }
+        if (entries < file.size() / ENTRY_BYTES) {
+            folder.setAside(segment, end);
         }
         file.truncate(entries * ENTRY_BYTES);
         segment.truncate(end);

@@ -1,5 +1,6 @@
 package dev.clicksieve.adapters.socket;
 
+import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.text.SafeText;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -11,7 +12,7 @@ final class RequestSpooler {
     private final Spool spool;
     private final long mostKeys;
     private final IdempotencyKeys keys = new IdempotencyKeys();
-    private volatile String trouble = "";
+    private final Trouble trouble = new Trouble();
 
     /** The spool has been opened, so its logs hold only whole requests. */
     RequestSpooler(Spool spool, SpoolFiles files, long mostKeys) throws IOException {
@@ -22,14 +23,14 @@ final class RequestSpooler {
         }
     }
 
-    /** Returns once the lines are on the disk. A repeated key waits for that too, as its first request may still be waiting. */
+    /** Returns once the lines are on the disk. A repeated key waits for that too, as the original may not be synced yet. */
     void spool(byte[] lines, RequestKey key) throws RequestRefused {
-        if (lines.length > 0) {
-            append(lines, key);
-        }
         try {
+            if (lines.length > 0) {
+                append(lines, key);
+            }
             var unused = spool.sync();
-        } catch (IOException e) {
+        } catch (IOException | Refusal e) {
             throw new RequestRefused(
                     HttpStatus.INTERNAL_SERVER_ERROR_500,
                     "The spool cannot be synced, so these lines may or may not count. Send them again under the same key.");
@@ -37,7 +38,7 @@ final class RequestSpooler {
     }
 
     Optional<String> trouble() {
-        return Optional.of(trouble).filter(words -> !words.isEmpty());
+        return trouble.get();
     }
 
     private synchronized void append(byte[] lines, RequestKey key) throws RequestRefused {
@@ -47,16 +48,17 @@ final class RequestSpooler {
         if (hasKey && keys.contains(key)) {
             return;
         } else if (hasKey && keys.size() >= mostKeys) {
-            trouble = "the last day's " + SafeText.number(mostKeys)
-                    + " idempotency keys fill their share of the heap, so senders have to wait; send fewer and larger requests, or raise -Xmx";
+            trouble.set(
+                    "the last day's " + SafeText.number(mostKeys)
+                            + " idempotency keys fill their share of the heap, so senders have to wait; send fewer and larger requests, or raise -Xmx");
             throw new RequestRefused(
                     HttpStatus.SERVICE_UNAVAILABLE_503, "There is no room to remember another Idempotency-Key.");
         } else if (!spool.offer(lines, lines.length, key)) {
-            throw new RequestRefused(HttpStatus.SERVICE_UNAVAILABLE_503, "The spool is full.");
+            throw new RequestRefused(HttpStatus.SERVICE_UNAVAILABLE_503, "The spool is full, or cannot be written.");
         }
         if (hasKey) {
             keys.add(key, now);
-            trouble = "";
+            trouble.clear();
         }
     }
 }

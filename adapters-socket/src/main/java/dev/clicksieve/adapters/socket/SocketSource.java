@@ -77,7 +77,7 @@ public final class SocketSource implements Source {
         this.reading = reading;
         this.layout = reading.pipeline().headlessLayout();
         try {
-            SpoolFolder held = new SpoolFolder(folder);
+            SpoolFolder held = new SpoolFolder(folder, warnings::add);
             try {
                 mark = MARK_PREFIX + held.id();
                 identity = new Identity(nameOf(address, transport), Optional.of(held.id()));

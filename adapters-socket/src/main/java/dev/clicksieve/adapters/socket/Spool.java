@@ -3,6 +3,7 @@ package dev.clicksieve.adapters.socket;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.port.CarriedSlice;
+import dev.clicksieve.application.port.Refusal;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** An append-only log of whole lines. Many threads append and sync, and one planner reads. */
 final class Spool implements Closeable {
@@ -27,7 +29,10 @@ final class Spool implements Closeable {
     private long committed;
     private volatile long synced = -1;
     private boolean closing;
-    private String trouble = "";
+    private final Trouble trouble = new Trouble();
+
+    /** Linux reports a failed sync only once, so no later sync may pass for proof that a request is durable. */
+    private volatile @Nullable IOException failedSync;
 
     Spool(SpoolFolder folder, SocketSource.Caps caps, boolean takesRequests) throws IOException {
         this.takesRequests = takesRequests;
@@ -51,8 +56,8 @@ final class Spool implements Closeable {
     }
 
     /** Why nothing more is being taken in, if so. */
-    synchronized Optional<String> trouble() {
-        return Optional.of(trouble).filter(words -> !words.isEmpty());
+    Optional<String> trouble() {
+        return trouble.get();
     }
 
     /** Waits for as long as the spool or the disk is full, which stops the caller reading from its sender. */
@@ -65,7 +70,7 @@ final class Spool implements Closeable {
     /** Appends all the lines, or returns false at once if the spool or the disk is full. */
     synchronized boolean offer(byte[] lines, int length, RequestKey key) {
         if (end() - committed >= caps.waitingBytes() && !closing) {
-            trouble = folder + " is full, so senders have to wait";
+            trouble.set(folder + " is full, so senders have to wait");
             return false;
         }
         try {
@@ -74,10 +79,10 @@ final class Spool implements Closeable {
             }
             tail.append(lines, length, key);
             lengths.put(lengths.lastKey(), tail.length());
-            trouble = "";
+            trouble.clear();
             return true;
         } catch (IOException e) {
-            trouble = "cannot write to " + folder + " (" + e.getMessage() + "), so senders have to wait";
+            trouble.set("cannot write to " + folder + " (" + e.getMessage() + "), so senders have to wait");
             freeAllThatIsCommitted();
             return false;
         }
@@ -109,10 +114,10 @@ final class Spool implements Closeable {
         }
         SpoolFiles files = folder.files;
         for (Path file : takesRequests
-                ? List.of(files.segment(start), files.requests(start), files.arrivals(start))
-                : List.of(files.segment(start), files.arrivals(start))) {
+                ? List.of(files.arrivals(start), files.segment(start), files.requests(start))
+                : List.of(files.arrivals(start), files.segment(start))) {
             try (FileChannel written = FileChannel.open(file)) {
-                written.force(false);
+                syncUnlessFailed(() -> written.force(false));
             }
         }
         return end;
@@ -179,12 +184,36 @@ final class Spool implements Closeable {
         }
     }
 
+    private void syncUnlessFailed(Sync sync) throws IOException {
+        try {
+            if (failedSync == null) {
+                sync.run();
+            }
+        } catch (IOException e) {
+            if (!takesRequests) {
+                throw e;
+            }
+            failedSync = e;
+        }
+        IOException cause = failedSync;
+        if (cause != null) {
+            throw new Refusal(
+                    "cannot sync " + folder + " (" + cause.getMessage()
+                            + "), so no more requests can be acknowledged; check its disk",
+                    cause);
+        }
+    }
+
+    private interface Sync {
+        void run() throws IOException;
+    }
+
     private long end() {
         return lengths.lastKey() + lengths.lastEntry().getValue();
     }
 
     private void roll(long start) throws IOException {
-        tail.force();
+        syncUnlessFailed(tail::force);
         OpenSegment next = new OpenSegment(folder, start, takesRequests);
         try (OpenSegment full = tail) {
             tail = next;

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -35,8 +36,10 @@ final class SpoolFolder implements Closeable {
     private final Path folder;
     private final FileChannel identity;
     private final String id;
+    private final Consumer<String> warnings;
 
-    SpoolFolder(Path folder) throws IOException {
+    SpoolFolder(Path folder, Consumer<String> warnings) throws IOException {
+        this.warnings = warnings;
         this.folder = Files.isDirectory(folder) ? folder : Files.createDirectories(folder, allowing("rwx------"));
         files = new SpoolFiles(folder);
         identity = create(folder.resolve(IDENTITY));
@@ -67,6 +70,19 @@ final class SpoolFolder implements Closeable {
     static Optional<String> idIn(Path folder) {
         return Try.of(() -> Files.readString(folder.resolve(IDENTITY)).strip().split(" ", 2)[1])
                 .toJavaOptional();
+    }
+
+    /** Copies the end of a segment to a file that is never read or deleted, and warns of that. */
+    void setAside(FileChannel segment, long from) throws IOException {
+        Path copy = folder.resolve(UUID.randomUUID() + ".cut");
+        try (FileChannel out = open(copy)) {
+            for (long at = from; at < segment.size(); ) {
+                at += segment.transferTo(at, segment.size() - at, out);
+            }
+            out.force(false);
+        }
+        warnings.accept("the last requests in " + this + " are not whole, so their lines were moved to " + copy
+                + "; after a power cut their senders repeat them, and otherwise send those lines again");
     }
 
     /** Deletes the logs of the requests before an offset, if they have not been written to for this long. */

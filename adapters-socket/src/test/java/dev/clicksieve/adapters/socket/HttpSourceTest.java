@@ -163,6 +163,34 @@ class HttpSourceTest extends SourceContract {
     }
 
     @Test
+    void requestsBehindADamagedOneAreSetAsideWithAWarning() throws IOException {
+        try (SourceReader reader = new SourceReader(following())) {
+            post("one");
+            post("two");
+        }
+        Files.writeString(file(".log"), "onX\ntwo\n");
+
+        try (Source source = following()) {
+            assertThat(source.takeWarnings()).singleElement().asString().contains(".cut");
+            assertThat(folder)
+                    .isDirectoryContaining(path -> path.toString().endsWith(".cut")
+                            && Try.of(() -> Files.readString(path)).contains("onX\ntwo\n"));
+        }
+    }
+
+    @Test
+    void aRequestThatAStopCutsOffIsToBeSentAgain() throws IOException {
+        Socket half;
+        try (SourceReader reader = new SourceReader(following())) {
+            half = begin("POST /lines HTTP/1.1\r\nHost: x\r\nExpect: 100-continue\r\nContent-Length: 9\r\n\r\n");
+            assertThat(new String(half.getInputStream().readNBytes(25), UTF_8)).startsWith("HTTP/1.1 100");
+        }
+        try (half) {
+            assertThat(new String(half.getInputStream().readAllBytes(), UTF_8)).startsWith("HTTP/1.1 503");
+        }
+    }
+
+    @Test
     void oneSpoolServesTcpAndHttpInTurn() throws IOException {
         Supplier<Source> tcp = () -> SocketSource.listening(
                 address, folder, new Reading(SourceReader.PIPELINE, false, false, notices::add), caps);
@@ -216,6 +244,7 @@ class HttpSourceTest extends SourceContract {
                                     .statusCode(),
                             postGzipped(gzip(large)),
                             postGzipped(Arrays.copyOf(gzip("line\n"), 20)),
+                            postGzipped(Arrays.copyOf(gzip("line\n"), 30)),
                             post("[{\"a\":1},"),
                             post("[{\"a\":1}] more"),
                             post("line", "Content-Encoding", "br"),
@@ -224,7 +253,7 @@ class HttpSourceTest extends SourceContract {
                                     .statusCode(),
                             post("kept", "Idempotency-Key", "k"),
                             post("line", "Idempotency-Key", "one too many")))
-                    .containsExactly(413, 413, 413, 400, 400, 400, 415, 403, 404, 200, 503);
+                    .containsExactly(413, 413, 413, 400, 400, 400, 400, 415, 403, 404, 200, 503);
             assertThat(new String(slow.getInputStream().readAllBytes(), UTF_8)).startsWith("HTTP/1.1 408");
             assertThat(source.takeWarnings()).anyMatch(warning -> warning.contains("413"));
             assertThat(reader.step(1 << 20).trouble().orElseThrow()).contains("idempotency keys");
@@ -244,7 +273,7 @@ class HttpSourceTest extends SourceContract {
             }
             HttpResponse<String> full = send("/lines", HttpRequest.BodyPublishers.ofString("second"));
             assertThat(List.of(full.statusCode(), full.headers().firstValue("Retry-After"), full.body()))
-                    .containsExactly(503, Optional.of("1"), "The spool is full.\n");
+                    .containsExactly(503, Optional.of("1"), "The spool is full, or cannot be written.\n");
 
             reader.untilThereAre(1);
             Rig.until("there is room", () -> post("second") == 200);
