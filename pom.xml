@@ -27,6 +27,7 @@
     <module>adapters-spark</module>
     <module>adapters-redis</module>
     <module>adapters-sqlite</module>
+    <module>adapters-sql</module>
     <module>adapters-socket</module>
     <module>adapters-kafka</module>
     <module>adapters-web</module>
@@ -109,6 +110,11 @@
       <dependency>
         <groupId>dev.clicksieve</groupId>
         <artifactId>adapters-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.clicksieve</groupId>
+        <artifactId>adapters-sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

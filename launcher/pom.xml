@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>dev.clicksieve</groupId>
+      <artifactId>adapters-sql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.clicksieve</groupId>
       <artifactId>adapters-socket</artifactId>
     </dependency>
     <dependency>

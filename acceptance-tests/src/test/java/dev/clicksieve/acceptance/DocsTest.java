@@ -47,7 +47,7 @@ class DocsTest {
             for (String yaml : blocks(page, "yaml")) {
                 names.add(PipelineFile.read(
                                 Files.writeString(folder.resolve("p.yaml"), yaml),
-                                Map.of("REDIS_PASSWORD", "x", "KAFKA_PASSWORD", "x", "TOKEN", "x"))
+                                Map.of("REDIS_PASSWORD", "x", "KAFKA_PASSWORD", "x", "TOKEN", "x", "DB_PASSWORD", "x"))
                         .pipeline()
                         .name());
             }

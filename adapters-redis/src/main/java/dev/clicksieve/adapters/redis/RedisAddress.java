@@ -60,6 +60,11 @@ public final class RedisAddress implements Store.Provider {
      * @throws IllegalArgumentException with the cause, which never quotes the address
      */
     public RedisAddress(String url, String pipeline, Path folder) {
+        this(url, folder, "clicksieve:{" + pipeline + "}:");
+    }
+
+    /** @param prefix that all keys start with; on a Cluster, it also chooses the node */
+    RedisAddress(String url, Path folder, String prefix) {
         var parts = URL.matcher(url.strip());
         if (!parts.matches()) {
             throw new IllegalArgumentException(
@@ -71,7 +76,7 @@ public final class RedisAddress implements Store.Provider {
             throw new IllegalArgumentException("has an @ in an option; write it as %40");
         }
         int colon = credentials.indexOf(':');
-        prefix = "clicksieve:{" + pipeline + "}:";
+        this.prefix = prefix;
         tls = !parts.group(1).isEmpty();
         user = decode(credentials.substring(0, Math.max(0, colon)));
         password = decode(credentials.substring(colon + 1));

@@ -173,6 +173,9 @@ public final class CurrentReferences<H> implements AutoCloseable {
         if (list.origin() instanceof Origin.File origin) {
             return loaderOf(list, origin, "");
         }
+        if (list.origin() instanceof Origin.External origin) {
+            return ExternalLoader.of(list, origin, broadcaster);
+        }
         if (list.origin() instanceof Origin.Column column) {
             return loaderOf(list, column.file(), column.name());
         }
@@ -212,6 +215,9 @@ public final class CurrentReferences<H> implements AutoCloseable {
                                     : table.matchesAddresses()
                                             ? new RangeTableVersion(table, needed, file, origin, stamp)
                                             : new TableVersion(table.key(), needed, file, origin, stamp)));
+        }
+        if (table.origin() instanceof Origin.External origin) {
+            return ExternalLoader.of(table, origin, needed, broadcaster);
         }
         if (table.origin() instanceof Origin.Given given) {
             needed.requireAmong(Table.columnsOf(given.reference()), table);

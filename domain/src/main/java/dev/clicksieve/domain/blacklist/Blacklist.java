@@ -8,6 +8,7 @@ import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.web.IpRange;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -56,6 +57,16 @@ public record Blacklist(
     /** Takes the entries from one column of a UTF-8 CSV file with a header. */
     public Blacklist file(String location, String column) {
         return from(new Origin.Column(new Origin.File(location, "UTF-8", ""), column));
+    }
+
+    /** Takes the entries from the first column of a JDBC query. It needs the artifact {@code adapters-sql}. */
+    public Blacklist sql(String url, String query, Duration refresh) {
+        return from(new Origin.Sql(url, query, refresh));
+    }
+
+    /** Takes the entries from a Redis set. It needs the artifact {@code adapters-redis}. */
+    public Blacklist redis(String address, String key, Duration refresh) {
+        return from(new Origin.Redis(address, key, refresh, ""));
     }
 
     public Blacklist from(Origin value) {

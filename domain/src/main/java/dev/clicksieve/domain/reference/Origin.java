@@ -1,6 +1,8 @@
 package dev.clicksieve.domain.reference;
 
+import dev.clicksieve.domain.time.Durations;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.List;
 
 /** Where a blacklist or table gets its content. */
@@ -16,6 +18,47 @@ public sealed interface Origin extends Serializable {
 
     /** The store, where commands edit it. The encoding and separator are those of files that are loaded into it. */
     record Stored(String encoding, String separator) implements Origin {}
+
+    /** Another system, which is read again and again, and never written to. Its text has no password. */
+    sealed interface External extends Origin {
+        Duration USUAL_REFRESH = Duration.ofSeconds(10);
+
+        /** The pause between the end of one reading and the start of the next. */
+        Duration refresh();
+    }
+
+    /** A JDBC query. A list takes its first column. */
+    record Sql(String url, String query, Duration refresh) implements External {
+        @Override
+        public String toString() {
+            return "the query " + query + " of " + withoutSecrets(url) + ", every " + Durations.format(refresh);
+        }
+    }
+
+    /**
+     * A Redis set for a list. For a table, the hashes whose names fit {@code key}, where {@link #VALUE} stands for the value that is looked up.
+     *
+     * @param folder that the files in the address are relative to
+     */
+    record Redis(String address, String key, Duration refresh, String folder) implements External {
+        public static final String VALUE = "{}";
+
+        @Override
+        public String toString() {
+            return "the key " + key + " of " + withoutSecrets(address) + ", every " + Durations.format(refresh);
+        }
+    }
+
+    /** Keeps only a URL's scheme, hosts and path, as its user and its options may hold a password. */
+    static String withoutSecrets(String url) {
+        String bare = url.replaceFirst("(?s)[?;].*", "");
+        int at = bare.lastIndexOf('@');
+        boolean hasUser = at >= 0 || url.replaceAll("[?;&][\\w.-]+=[^&;]*", "").contains("@");
+        return hasUser
+                ? url.replaceFirst("(?s)^((?:jdbc:)?[\\w+-]*:?).*", "$1")
+                        + (at >= 0 && at == url.lastIndexOf('@') ? "//" + bare.substring(at + 1) : "")
+                : bare.replaceFirst("(?is)\\W*(password|pwd)=.*", "");
+    }
 
     /** Code of the user's own. */
     record Given(Reference reference) implements Origin {

@@ -27,6 +27,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds everything that is wrong with a pipeline before any line is read. */
@@ -216,7 +217,17 @@ final class PipelineValidator {
     /** A table may be keyed on a field of any other table, unless that leads back to itself. */
     private void table(String path, Table table) {
         field(path + ".field", table.field());
-        require(!table.matchesAddresses() || table.origin() instanceof Origin.File, path + ".match", "ip needs a file");
+        require(
+                !table.matchesAddresses()
+                        || table.origin() instanceof Origin.File
+                        || table.origin() instanceof Origin.Sql,
+                path + ".match",
+                "ip needs a file or sql");
+        require(
+                !(table.origin() instanceof Origin.Redis redis)
+                        || redis.key().split(Pattern.quote(Origin.Redis.VALUE), -1).length == 2,
+                path + ".redis.key",
+                "must have {} once, where the value goes, as in \"user:{}\"");
         boolean isInCycle = dependenciesOf(table.field()).stream()
                 .anyMatch(field -> table.columnOf(field).isPresent());
         require(

@@ -7,6 +7,7 @@ import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.text.FieldValues;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -58,6 +59,16 @@ public record Table(
     /** Uses a look-up of your own in place of rows. */
     public Table lookup(Lookup lookup) {
         return from(new Origin.Given(lookup));
+    }
+
+    /** Takes the rows from a JDBC query. It needs the artifact {@code adapters-sql}. */
+    public Table sql(String url, String query, Duration refresh) {
+        return from(new Origin.Sql(url, query, refresh));
+    }
+
+    /** Takes the rows from the Redis hashes whose names fit a pattern such as <code>user:{}</code>. It needs the artifact {@code adapters-redis}. */
+    public Table redis(String address, String keyPattern, Duration refresh) {
+        return from(new Origin.Redis(address, keyPattern, refresh, ""));
     }
 
     public Table from(Origin value) {

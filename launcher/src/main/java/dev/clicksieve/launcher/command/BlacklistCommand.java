@@ -52,7 +52,9 @@ public final class BlacklistCommand {
                     throw new UsageErrors("list " + name + " is not kept in the store; its entries are in "
                             + (list.origin() instanceof Origin.Column column
                                     ? column.file().location()
-                                    : list.origin() instanceof Origin.File origin ? origin.location() : path));
+                                    : list.origin() instanceof Origin.File origin
+                                            ? origin.location()
+                                            : list.origin() instanceof Origin.External external ? external : path));
                 }
                 onList(list, new StoredList(list, store));
             }

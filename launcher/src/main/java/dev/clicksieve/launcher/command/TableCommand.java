@@ -28,9 +28,9 @@ public final class TableCommand {
         @Override
         void run(PipelineFile file) {
             Table table = named("table", name, file.pipeline().tables(), Table::name);
-            if (table.origin() instanceof Origin.File origin) {
-                throw new UsageErrors(
-                        "table " + name + " is not kept in the store; its rows are in " + origin.location());
+            if (!(table.origin() instanceof Origin.Stored)) {
+                throw new UsageErrors("table " + name + " is not kept in the store; its rows are in "
+                        + (table.origin() instanceof Origin.File origin ? origin.location() : table.origin()));
             }
             try (Store store = file.store().open()) {
                 store.verify();

@@ -1,7 +1,5 @@
 package dev.clicksieve.launcher.settings;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.clicksieve.adapters.file.FileLocations;
 import dev.clicksieve.adapters.kafka.KafkaTopic;
 import dev.clicksieve.adapters.redis.RedisAddress;
@@ -90,7 +88,7 @@ public record PipelineFile(
         pipeline.swap()
                 .forEach(configErrors -> configErrors.forEach(error -> document.reportError(error, failedPaths)));
 
-        Path folder = requireNonNull(file.toAbsolutePath().getParent()).normalize();
+        Path folder = document.folder;
         String name = root.get("name").text();
         Path state = folder.resolve(root.get("state").text(".clicksieve/" + name));
         SourceSetting source = source(root);

@@ -1,5 +1,6 @@
 package dev.clicksieve.launcher.settings;
 
+import dev.clicksieve.adapters.redis.RedisAddress;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
 import dev.clicksieve.domain.format.Format;
@@ -19,6 +20,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads the part of a pipeline file that says what happens to a line. */
 final class RuleSettings {
@@ -58,13 +60,17 @@ final class RuleSettings {
                 "encoding",
                 "only",
                 "column",
-                "separator");
+                "separator",
+                "sql",
+                "redis",
+                "refresh");
         list.get("column").notLeftEmpty().forbidUnless(list.get("file").isPresent(), "needs a file");
         list.get("separator").forbidUnless(list.get("column").isPresent(), "needs a column");
         Setting values = list.get("values").notLeftEmpty();
-        if (values.isPresent() && list.get("file").isPresent()) {
-            values.reportError("cannot be given together with file");
-        }
+        Stream.of("file", "sql", "redis")
+                .filter(key -> list.get(key).isPresent())
+                .findFirst()
+                .ifPresent(key -> values.forbidUnless(false, "cannot be given together with " + key));
         String match = list.get("match")
                 .oneOf(Arrays.stream(Match.values())
                         .map(kind -> Case.fold(kind.name()))
@@ -117,7 +123,18 @@ final class RuleSettings {
     }
 
     private static Table table(String name, Setting table) {
-        table.allowing("field", "file", "key", "separator", "encoding", "decimal", "match", "missing");
+        table.allowing(
+                "field",
+                "file",
+                "key",
+                "separator",
+                "encoding",
+                "decimal",
+                "match",
+                "missing",
+                "sql",
+                "redis",
+                "refresh");
         String field = table.get("field").required().text();
         boolean matchesAddresses = table.get("match").oneOf("exact", "ip").equals("ip");
         List<String> key = table.get("key").isPresent() ? table.get("key").texts() : List.of(field);
@@ -150,9 +167,36 @@ final class RuleSettings {
     private static Origin origin(Setting reference) {
         String encoding = reference.get("encoding").encoding().name();
         String separator = reference.get("separator").separator();
-        Setting file = reference.get("file").notLeftEmpty();
-        return file.isPresent()
-                ? new Origin.File(file.text(), encoding, separator)
-                : new Origin.Stored(encoding, separator);
+        String kind = reference.atMostOneOf("; give only one", "file", "sql", "redis");
+        Setting setting = reference.get(kind);
+        reference.get("refresh").forbidUnless(kind.equals("sql") || kind.equals("redis"), "needs sql or redis");
+        Duration refresh = reference.get("refresh").span(Origin.External.USUAL_REFRESH);
+        return switch (kind) {
+            case "file" -> new Origin.File(setting.text(), encoding, separator);
+            case "sql" -> sql(setting.allowing("url", "query"), refresh);
+            case "redis" -> redis(setting.allowing("address", "key"), refresh);
+            default -> new Origin.Stored(encoding, separator);
+        };
+    }
+
+    private static Origin sql(Setting sql, Duration refresh) {
+        String url = sql.get("url").required().text();
+        sql.get("url")
+                .forbidUnless(url.startsWith("jdbc:"), "must look like jdbc:postgresql://host/database?user=NAME");
+        return new Origin.Sql(url, sql.get("query").required().text(), refresh);
+    }
+
+    private static Origin redis(Setting redis, Duration refresh) {
+        String address = redis.get("address").required().text();
+        try {
+            var unused = new RedisAddress(address, "", redis.folder());
+        } catch (IllegalArgumentException e) {
+            redis.get("address").reportErrorOnce(String.valueOf(e.getMessage()));
+        }
+        return new Origin.Redis(
+                address,
+                redis.get("key").required().text(),
+                refresh,
+                redis.folder().toString());
     }
 }

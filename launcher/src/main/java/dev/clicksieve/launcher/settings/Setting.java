@@ -9,6 +9,7 @@ import dev.clicksieve.domain.time.Durations;
 import io.vavr.control.Try;
 import java.net.InetSocketAddress;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
@@ -54,6 +55,11 @@ final class Setting {
                 : node;
         this.isWritten = node != null;
         document.saw(path, line);
+    }
+
+    /** The folder that the file's paths are relative to. */
+    Path folder() {
+        return document.folder;
     }
 
     boolean isPresent() {

@@ -1,6 +1,7 @@
 package dev.clicksieve.launcher.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.domain.sieve.ConfigError;
 import java.io.IOException;
@@ -30,6 +31,7 @@ final class YamlDocument {
     private record LocatedError(int line, String path, String message) {}
 
     final Map<String, String> environment;
+    final Path folder;
     private final Path file;
     private final List<LocatedError> errors = new ArrayList<>();
     private final Map<String, Integer> lineOfPath = new HashMap<>();
@@ -37,6 +39,7 @@ final class YamlDocument {
     YamlDocument(Path file, Map<String, String> environment) {
         this.file = file;
         this.environment = environment;
+        this.folder = requireNonNull(file.toAbsolutePath().getParent()).normalize();
     }
 
     /** A syntax error is reported without the text around it, because that may be a password. */
