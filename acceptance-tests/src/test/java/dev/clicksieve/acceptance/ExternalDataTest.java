@@ -107,7 +107,8 @@ class ExternalDataTest {
                                 && notices.contains("key '1' has different rows"));
                 assertThat(verdicts(driver, "bot,1")).containsExactly("冬季 0.40");
                 database.execute("DELETE FROM ads");
-                until(driver, "the empty table is refused", notices -> notices.contains("has given no row"));
+                until(driver, "the empty table is refused", notices -> notices.contains("returned no rows, but"));
+                assertThat(project.call("check").err()).contains("it had rows before");
                 database.execute("INSERT INTO bots VALUES ('bot')", "INSERT INTO ads VALUES (1, 'spring', 2)");
                 until(
                         driver,
@@ -116,12 +117,16 @@ class ExternalDataTest {
                 assertThat(verdicts(driver, "bot,1", "ann,1")).containsExactly("blocked", "spring 2.00");
             }
 
-            assertThat(project.edit("SELECT name, 1 FROM bots", "DELETE FROM bots RETURNING name")
+            assertThat(project.edit(
+                                    "SELECT name, 1 FROM bots",
+                                    (isPostgresql ? "COMMIT; " : "") + "DELETE FROM bots RETURNING name")
                             .call("check")
                             .err())
                     .containsIgnoringCase("read")
                     .containsIgnoringCase("only transaction");
-            assertThat(project.edit("DELETE FROM bots RETURNING name", "SELECT name FROM bots")
+            assertThat(project.edit(
+                                    (isPostgresql ? "COMMIT; " : "") + "DELETE FROM bots RETURNING name",
+                                    "SELECT name FROM bots")
                             .edit("SELECT * FROM ads", "SELECT id FROM ads")
                             .call("check")
                             .err())
@@ -140,7 +145,9 @@ class ExternalDataTest {
                 "jdbc:mariadb://me:s3cret?x@127.0.0.1/db",
                 "jdbc:oracle:thin:me/s3cret@127.0.0.1:1:db",
                 "jdbc:sqlserver://127.0.0.1;password=s3cret",
-                "jdbc:other:password=s3cret"
+                "jdbc:other:password=s3cret",
+                "jdbc:other://:s3cret?x=1@host",
+                "jdbc:other://host?password=p@s3cret"
             })
     void aUrlThatCannotBeUsedIsRefusedWithoutItsPassword(String url) {
         Project project = new Project(folder)
@@ -215,6 +222,7 @@ class ExternalDataTest {
             assertThat(project.call("check").lines())
                     .anyMatch(line -> line.startsWith("list bots 1 entry"))
                     .anyMatch(line -> line.startsWith("table ad 20 rows"));
+            assertThat(project.call("check").err()).contains("no row of table ad has a value for 'cpc'");
         }
     }
 }

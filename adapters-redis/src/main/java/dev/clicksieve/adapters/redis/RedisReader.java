@@ -1,6 +1,7 @@
 package dev.clicksieve.adapters.redis;
 
 import dev.clicksieve.application.port.ExternalReader;
+import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.reference.Origin;
 import java.nio.file.Path;
@@ -8,9 +9,11 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Spliterator;
 import java.util.Spliterators;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,6 +26,9 @@ import redis.clients.jedis.util.JedisClusterCRC16;
 public final class RedisReader implements ExternalReader {
     private static final String PAGE = "2000";
     private static final String FIRST_CURSOR = "0";
+
+    /** A scan may miss members that come or go meanwhile, but not many. */
+    private static final double LEAST_SHARE_SEEN = 0.99;
 
     private record Page(String cursor, List<List<String>> rows) {}
 
@@ -39,14 +45,25 @@ public final class RedisReader implements ExternalReader {
 
     private static Answer members(Origin.Redis origin) {
         RedisLink link = linkTo(origin, origin.key());
+        long before = (Long) ask(link, Command.SCARD, origin.key());
+        AtomicLong seen = new AtomicLong();
         Function<String, Page> scan = cursor -> {
             List<?> reply = (List<?>) ask(link, Command.SSCAN, origin.key(), cursor, "COUNT", PAGE);
-            return new Page(
+            Page page = new Page(
                     RedisStore.text(reply.get(0)),
                     ((List<?>) reply.get(1))
                             .stream()
                                     .map(member -> List.of(RedisStore.text(member)))
                                     .toList());
+            seen.addAndGet(page.rows().size());
+            // One page is of one moment, but a scan of several also ends without an error if the set goes meanwhile.
+            if (page.cursor().equals(FIRST_CURSOR) && !cursor.equals(FIRST_CURSOR)) {
+                long after = (Long) ask(link, Command.SCARD, origin.key());
+                if (after == 0 || seen.get() < Math.min(before, after) * LEAST_SHARE_SEEN) {
+                    throw new Outage("the set " + origin.key() + " was deleted or replaced while it was being read");
+                }
+            }
+            return page;
         };
         return new Answer(List.of("member"), rowsOf(List.of(scan)).onClose(link::close));
     }
@@ -62,7 +79,7 @@ public final class RedisReader implements ExternalReader {
                         .onClose(() -> links.forEach(RedisLink::close)));
     }
 
-    /** The first column is the part of the hash's name that the pattern leaves open. */
+    /** The first column is the part of the hash's name that matches <code>{}</code>. A hash without any of the columns is no row, as it may just have been deleted. */
     private static Page hashes(RedisLink link, String cursor, String pattern, List<String> columns) {
         int open = pattern.indexOf(Origin.Redis.VALUE);
         String before = pattern.substring(0, open);
@@ -96,6 +113,8 @@ public final class RedisReader implements ExternalReader {
         return new Page(
                 RedisStore.text(reply.get(0)),
                 IntStream.range(0, names.size())
+                        .filter(i -> columns.size() == 1
+                                || ((List<?>) values.get(i)).stream().anyMatch(Objects::nonNull))
                         .mapToObj(i -> Stream.concat(
                                         Stream.of(names.get(i)
                                                 .substring(

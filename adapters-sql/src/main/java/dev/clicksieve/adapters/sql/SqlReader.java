@@ -52,6 +52,10 @@ public final class SqlReader implements ExternalReader {
             if (isBuiltIn(connection.getMetaData().getURL())) {
                 statement.execute("SET TRANSACTION READ ONLY");
             }
+            if (sql.url().startsWith(POSTGRESQL)) {
+                // This driver takes several statements, of which one could end the transaction.
+                statement.execute("SET SESSION CHARACTERISTICS AS TRANSACTION READ ONLY");
+            }
             statement.setFetchSize(ROWS_PER_FETCH);
             ResultSet rows = statement.executeQuery(sql.query());
             List<String> columns = new ArrayList<>();
@@ -83,9 +87,12 @@ public final class SqlReader implements ExternalReader {
         try {
             connection = driver.connect(url, timeoutsFor(url));
             connection.setAutoCommit(false);
-            // Some drivers cannot change this on an open connection. The transaction is rolled back in any case.
+            // Not every driver has these two settings. The transaction is rolled back in any case.
             Connection opened = connection;
             Try.run(() -> opened.setReadOnly(true));
+            if (!isBuiltIn(url)) {
+                Try.run(() -> opened.setNetworkTimeout(Runnable::run, (int) LONGEST_SILENCE.toMillis()));
+            }
             return connection;
         } catch (SQLException | RuntimeException e) {
             Optional.ofNullable(connection).ifPresent(SqlReader::close);
@@ -105,7 +112,7 @@ public final class SqlReader implements ExternalReader {
         return url.startsWith(POSTGRESQL) || url.startsWith(MARIADB);
     }
 
-    /** One driver takes seconds, and the other milliseconds. Options in the URL take precedence. */
+    /** PostgreSQL's timeouts are in seconds, and MariaDB's in milliseconds. Options in the URL take precedence. */
     private static Properties timeoutsFor(String url) {
         Properties properties = new Properties();
         if (isBuiltIn(url)) {
@@ -136,12 +143,12 @@ public final class SqlReader implements ExternalReader {
         Try.run(connection::close);
     }
 
-    /** A driver may quote any part of the URL, so each word of the URL's user and of its secret options is hidden. The cause is left out for the same reason. */
+    /** A driver may quote any part of the URL, so each piece of a password in it is hidden. The cause is left out for the same reason. */
     private static Outage explained(Exception failure, String url) {
-        Stream<String> secrets = Pattern.compile("(?i)(?:password|pwd|secret|token)\\w*=([^&;]*)|//(.*)@")
-                .matcher(url)
-                .results()
-                .map(found -> Objects.toString(found.group(1), found.group(2)))
+        Stream<String> secrets = Stream.of(
+                        "(?i)(?:password|pwd|secret|token)\\w*=([^&;]*)", "//[^:/?@]*:(?!\\d+[/,])(.*)@")
+                .flatMap(pattern -> Pattern.compile(pattern).matcher(url).results())
+                .map(found -> found.group(1))
                 .flatMap(secret -> Stream.concat(
                         Stream.of(
                                 secret,

@@ -11,30 +11,36 @@ import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.SafeText;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One reading of another system, in the shape of a table file, so that the same code checks and loads both. A row's number stands for its line. One thread uses it. */
 final class AnswerFile implements ReferenceFile, AutoCloseable {
     private final String name;
-    private final transient Supplier<ExternalReader.Answer> query;
-    private final transient ExternalReader.Answer first;
+    private final transient ExternalReader.Answer answer;
+    private final BitSet filledColumns = new BitSet();
+    private String lastKey = "";
     private final List<String> firstKeys = new ArrayList<>();
-    private boolean isFirstTaken;
+    private boolean isRead;
     private long digest;
 
-    AnswerFile(String name, Supplier<ExternalReader.Answer> query) {
+    AnswerFile(String name, ExternalReader.Answer answer) {
         this.name = name;
-        this.query = query;
-        this.first = query.get();
+        this.answer = answer;
+    }
+
+    /** Whether any row that has been read has a value in this column. */
+    boolean hasValueIn(String column) {
+        return filledColumns.get(Case.indexOf(columns(), column));
     }
 
     List<String> columns() {
-        return first.columns();
+        return answer.columns();
     }
 
     /** The keys of the first few rows that have been read. */
@@ -70,7 +76,7 @@ final class AnswerFile implements ReferenceFile, AutoCloseable {
         return new TableFile() {
             @Override
             public List<String> columns() {
-                return first.columns();
+                return answer.columns();
             }
 
             @Override
@@ -92,7 +98,7 @@ final class AnswerFile implements ReferenceFile, AutoCloseable {
 
     @Override
     public void close() {
-        first.rows().close();
+        answer.rows().close();
     }
 
     @Override
@@ -100,14 +106,20 @@ final class AnswerFile implements ReferenceFile, AutoCloseable {
         return name;
     }
 
-    /** The rows are read a second time only to find the first of two that have one key. */
+    /** A table asks for the rows a second time only to find the first of two that have one key, and a query might then answer differently. */
     private Stream<Entry> entries(int keyColumn) {
-        Stream<List<String>> rows = isFirstTaken ? query.get().rows() : first.rows();
-        isFirstTaken = true;
+        if (isRead) {
+            throw new Refusal(name + ": key " + SafeText.quoted(lastKey) + " has different rows");
+        }
+        isRead = true;
         AtomicLong number = new AtomicLong();
-        return rows.map(row -> {
+        return answer.rows().map(row -> {
             List<String> values = row.stream().map(FieldValues::normalize).toList();
             digest += hashOf(values);
+            lastKey = values.get(keyColumn);
+            IntStream.range(0, values.size())
+                    .filter(column -> !values.get(column).isEmpty())
+                    .forEach(filledColumns::set);
             if (firstKeys.size() < Evidence.SAMPLES) {
                 firstKeys.add(values.get(keyColumn));
             }

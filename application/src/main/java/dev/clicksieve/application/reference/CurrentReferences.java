@@ -217,7 +217,7 @@ public final class CurrentReferences<H> implements AutoCloseable {
                                             : new TableVersion(table.key(), needed, file, origin, stamp)));
         }
         if (table.origin() instanceof Origin.External origin) {
-            return ExternalLoader.of(table, origin, needed, broadcaster);
+            return ExternalLoader.of(table, origin, needed, () -> hadEntries(table.referenceKey()), broadcaster);
         }
         if (table.origin() instanceof Origin.Given given) {
             needed.requireAmong(Table.columnsOf(given.reference()), table);

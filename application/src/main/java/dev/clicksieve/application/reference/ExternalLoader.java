@@ -9,6 +9,7 @@ import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.Durations;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +35,10 @@ final class ExternalLoader<H> implements ReferenceLoader<H> {
     private final Origin.External origin;
     private final List<String> wanted;
     private final Function<AnswerFile, FileVersion> versionOf;
+    private final BooleanSupplier hadRows;
     private final Broadcaster<H> broadcaster;
     private @Nullable Version delivered;
-    private @Nullable CompletableFuture<Read> reading;
+    private @Nullable CompletableFuture<Content> reading;
     private @Nullable RuntimeException failure;
 
     /** When the reading that is under way started, or when the last one ended. */
@@ -43,14 +46,16 @@ final class ExternalLoader<H> implements ReferenceLoader<H> {
 
     private record Version(String digest, long size) {}
 
-    private record Read(Version version, Reference content, List<String> warnings, List<String> sampleKeys) {}
+    private record Content(Version version, Reference content, List<String> warnings, List<String> sampleKeys) {}
 
     private ExternalLoader(
             String key,
             Origin.External origin,
             List<String> wanted,
             Function<AnswerFile, FileVersion> versionOf,
+            BooleanSupplier hadRows,
             Broadcaster<H> broadcaster) {
+        this.hadRows = hadRows;
         this.key = key;
         this.subject = key.replace(':', ' ');
         this.origin = origin;
@@ -66,11 +71,17 @@ final class ExternalLoader<H> implements ReferenceLoader<H> {
                 List.of(),
                 answer -> new ListVersion(
                         list, answer, asFile(answer), answer.columns().get(0), answer.stamp()),
+                () -> false,
                 broadcaster);
     }
 
+    /** @param hadRows says whether the table had rows when the previous run last saw it */
     static <H> ExternalLoader<H> of(
-            Table table, Origin.External origin, NeededColumns needed, Broadcaster<H> broadcaster) {
+            Table table,
+            Origin.External origin,
+            NeededColumns needed,
+            BooleanSupplier hadRows,
+            Broadcaster<H> broadcaster) {
         return new ExternalLoader<>(
                 table.referenceKey(),
                 origin,
@@ -81,13 +92,17 @@ final class ExternalLoader<H> implements ReferenceLoader<H> {
                 answer -> table.matchesAddresses()
                         ? new RangeTableVersion(table, needed, answer, asFile(answer), answer.stamp())
                         : new TableVersion(table.key(), needed, answer, asFile(answer), answer.stamp()),
+                hadRows,
                 broadcaster);
     }
 
     @Override
     public Optional<Loaded<H>> poll(Instant now) {
         if (delivered == null) {
-            Read first = read();
+            Content first = read();
+            if (isEmptyTable(first) && hadRows.getAsBoolean()) {
+                throw hasLostItsRows();
+            }
             since = now;
             return Optional.of(deliver(first, now));
         }
@@ -95,7 +110,7 @@ final class ExternalLoader<H> implements ReferenceLoader<H> {
             since = now;
             reading = CompletableFuture.supplyAsync(this::read, this::inBackground);
         } else if (reading != null && reading.isDone()) {
-            Optional<Read> changed = takeReading(reading, delivered);
+            Optional<Content> changed = takeReading(reading, delivered);
             reading = null;
             since = now;
             if (changed.isPresent()) {
@@ -118,31 +133,38 @@ final class ExternalLoader<H> implements ReferenceLoader<H> {
     }
 
     /** Returns the version that has been read, if it is good and differs from the one in force. */
-    private Optional<Read> takeReading(CompletableFuture<Read> done, Version inForce) {
+    private Optional<Content> takeReading(CompletableFuture<Content> done, Version inForce) {
         try {
-            Read read = done.join();
-            boolean hasLostItsRows = !wanted.isEmpty() && read.version.size == 0 && inForce.size > 0;
-            failure = hasLostItsRows
-                    ? new Refusal("the source of " + subject + " has given no row, but it had rows before")
-                    : null;
-            return Optional.of(read).filter(unused -> !hasLostItsRows && !read.version.digest.equals(inForce.digest));
+            Content read = done.join();
+            failure = isEmptyTable(read) && inForce.size > 0 ? hasLostItsRows() : null;
+            return Optional.of(read).filter(unused -> failure == null && !read.version.digest.equals(inForce.digest));
         } catch (CompletionException e) {
             failure = new Outage(Failures.messageOf(Failures.causeToShow(e)));
             return Optional.empty();
         }
     }
 
-    private Loaded<H> deliver(Read read, Instant now) {
+    private boolean isEmptyTable(Content read) {
+        boolean isList = wanted.isEmpty();
+        return !isList && read.version.size == 0;
+    }
+
+    private Refusal hasLostItsRows() {
+        return new Refusal(
+                "the source of " + subject + " returned no rows, but it had rows before; give it at least one");
+    }
+
+    private Loaded<H> deliver(Content read, Instant now) {
         H handle = broadcaster.broadcast(read.content);
         delivered = read.version;
         return new Loaded<>(
                 Map.of(key, handle), read.version.digest, read.version.size, now, read.warnings, read.sampleKeys);
     }
 
-    private Read read() {
+    private Content read() {
         List<String> warnings = new ArrayList<>();
         try (AnswerFile answer = new AnswerFile(
-                "the answer for " + subject, () -> ExternalReader.of(origin).read(origin, wanted))) {
+                "the answer for " + subject, ExternalReader.of(origin).read(origin, wanted))) {
             FileVersion version = versionOf.apply(answer);
             try (Stream<ReferenceFile.Entry> entries = version.entries()) {
                 FileVersion.Content content =
@@ -150,9 +172,14 @@ final class ExternalLoader<H> implements ReferenceLoader<H> {
                 if (content.size() == 0) {
                     warnings.add(
                             subject
-                                    + " is empty, because its source has answered with nothing; check its query or key if that is not meant");
+                                    + " is empty, because its source returned no rows; if that is unexpected, check the query or key");
                 }
-                return new Read(
+                wanted.stream()
+                        .skip(1)
+                        .filter(column -> content.size() > 0 && !answer.hasValueIn(column))
+                        .forEach(column -> warnings.add("no row of " + subject + " has a value for "
+                                + SafeText.quoted(column) + "; if that is unexpected, check its spelling and case"));
+                return new Content(
                         new Version(answer.digest(), content.size()),
                         content.reference(),
                         warnings,

@@ -19,7 +19,7 @@ public sealed interface Origin extends Serializable {
     /** The store, where commands edit it. The encoding and separator are those of files that are loaded into it. */
     record Stored(String encoding, String separator) implements Origin {}
 
-    /** Another system, which is read again and again, and never written to. Its text has no password. */
+    /** Another system, which is read again and again, and never written to. Its {@code toString} omits passwords. */
     sealed interface External extends Origin {
         Duration USUAL_REFRESH = Duration.ofSeconds(10);
 
@@ -49,15 +49,16 @@ public sealed interface Origin extends Serializable {
         }
     }
 
-    /** Keeps only a URL's scheme, hosts and path, as its user and its options may hold a password. */
+    /** Keeps only a URL's scheme, hosts and path, as its user and its options may hold a password. Where an {@code @} makes that unclear, it keeps only the scheme. */
     static String withoutSecrets(String url) {
-        String bare = url.replaceFirst("(?s)[?;].*", "");
-        int at = bare.lastIndexOf('@');
-        boolean hasUser = at >= 0 || url.replaceAll("[?;&][\\w.-]+=[^&;]*", "").contains("@");
-        return hasUser
-                ? url.replaceFirst("(?s)^((?:jdbc:)?[\\w+-]*:?).*", "$1")
-                        + (at >= 0 && at == url.lastIndexOf('@') ? "//" + bare.substring(at + 1) : "")
-                : bare.replaceFirst("(?is)\\W*(password|pwd)=.*", "");
+        String bare = url.replaceFirst("(?is)([?;]|\\W*(password|pwd)=).*", "");
+        if (!url.contains("@")) {
+            return bare;
+        }
+        String scheme = url.replaceFirst("(?s)^((?:jdbc:)?[\\w+-]*:?).*", "$1");
+        return url.lastIndexOf('@') < bare.length()
+                ? scheme + "//" + bare.substring(bare.lastIndexOf('@') + 1)
+                : scheme;
     }
 
     /** Code of the user's own. */
