@@ -28,17 +28,18 @@ public record LogRange(String log, long firstOffset, TimeSpan times, boolean has
     private static final String GAP = "gap ";
 
     /**
-     * The ranges of a batch. A sink's batch has reports, but no slices. If a slice has rejected lines and no click, as under a wrong time pattern, its lines are taken to be of the time of their reading.
+     * The ranges of a batch. A sink's batch has reports, but no slices. If the batch has no click at all, as under a wrong time pattern, its rejected lines are taken to be of the time of their reading.
      */
     public static List<LogRange> of(List<Slice> slices, List<Evaluator.SliceReport> reports, Instant now) {
         List<LogRange> ranges = new ArrayList<>();
+        boolean hasClicks = reports.stream().anyMatch(report -> !report.times().isEmpty());
         for (int i = 0; i < reports.size(); i++) {
             Evaluator.SliceReport report = reports.get(i);
             String log = i < slices.size() ? slices.get(i).log() : UNPLACED;
             long start = i < slices.size() ? slices.get(i).offset() : 0;
             ranges.add(new LogRange(log, start, TimeSpan.NONE, false));
             report.times().forEach(hour -> ranges.add(new LogRange(log, hour.firstOffset(), hour.span(), true)));
-            if (report.times().isEmpty() && !report.rejects().isEmpty()) {
+            if (!hasClicks && !report.rejects().isEmpty()) {
                 ranges.add(new LogRange(log, start, TimeSpan.ofSecond(now.getEpochSecond()), false));
             }
         }
