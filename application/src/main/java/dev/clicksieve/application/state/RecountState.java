@@ -1,6 +1,8 @@
 package dev.clicksieve.application.state;
 
+import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.port.StoreFull;
 import dev.clicksieve.application.query.RecountRecord;
 import dev.clicksieve.domain.ledger.Ledger;
 import java.time.Duration;
