@@ -21,6 +21,12 @@ import java.util.function.LongFunction;
  * CSV and flat JSON, exact lists, tables and counts allocate nothing for a click.
  */
 public record BlockEvaluator(List<Slice> slices) implements Evaluator, Serializable {
+
+    @Override
+    public String input() {
+        return slices.stream().findFirst().map(Slice::input).orElse("");
+    }
+
     @Override
     public Optional<ParsedClicks> screen(
             Rules rules, long maxCells, ClickRouter router, boolean mayKeepClicks, List<Verifier> verifiers) {

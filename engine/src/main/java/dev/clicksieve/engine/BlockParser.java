@@ -38,10 +38,16 @@ final class BlockParser implements Layout.Values {
         this.block = block;
         this.layout = layout;
         this.shown = layout.namedFields();
-        this.wanted = Stream.concat(needed.stream(), shown.stream().filter(unused -> block.hasFateListener()))
+        this.wanted = Stream.concat(
+                        needed.stream().filter(layout::mayHave),
+                        shown.stream().filter(unused -> block.hasFateListener()))
                 .distinct()
                 .toList();
-        this.columns = wanted.stream().map(block::column).toArray(Column[]::new);
+        // The columns that the layout lacks come last. No parser fills them, so they are empty.
+        this.columns = Stream.concat(wanted.stream(), needed.stream())
+                .distinct()
+                .map(block::column)
+                .toArray(Column[]::new);
         this.fastParser = FastParser.of(layout, wanted);
         this.parser = layout.parser(wanted);
         this.plainParser = ParserAdapters.onBytes(layout.lineParser(wanted));

@@ -1,5 +1,6 @@
 package dev.clicksieve.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.domain.click.Fields;
@@ -103,10 +104,10 @@ final class FieldColumns {
         return row -> field -> requireNonNull(byName.get(field)).apply(row);
     }
 
-    /** Has a derived field shown in the clicks that are counted, if their fates are wanted. */
-    void enrich(DerivedField field) {
+    /** Has a field that the line itself lacks shown in the clicks that are counted, if their fates are wanted. */
+    void enrich(String field) {
         if (block.hasFateListener()) {
-            block.ledger().showEnriched(field.name(), forRule(field.name()));
+            block.ledger().showEnriched(field, forRule(field));
         }
     }
 
@@ -154,6 +155,9 @@ final class FieldColumns {
     private Column columnOf(Request request) {
         if (request.field().equals(Fields.RULE)) {
             return computed((row, out) -> out.put(row, ruleOfRow.apply(row)));
+        } else if (request.field().equals(Fields.INPUT)) {
+            byte[] name = rules.pipeline().input().name().getBytes(UTF_8);
+            return computed((row, out) -> out.put(row, name, 0, name.length));
         }
         Optional<Table> table = rules.pipeline().tableOf(request.field());
         if (table.isPresent() && !lookedUp.containsKey(request)) {

@@ -105,7 +105,7 @@ final class Steps implements AutoCloseable {
     void addSecondHalf(IntFunction<Decision> decisions, List<Verifier> verifiers, PackedTally tally) {
         addLimits(decisions);
         addVerifiers(verifiers, Verifier.Scope.COUNTED);
-        pipeline.derived().forEach(columns::enrich);
+        pipeline.addedFields().forEach(columns::enrich);
         pipeline.tables().forEach(columns::enrich);
         addCounts(Outcome.COUNTED, columns, tally);
         steps.add(block::count);

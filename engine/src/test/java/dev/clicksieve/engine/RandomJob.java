@@ -18,6 +18,7 @@ import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.reference.Origin;
+import dev.clicksieve.domain.sieve.Input;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Lookup;
 import dev.clicksieve.domain.table.Table;
@@ -44,7 +45,17 @@ import java.util.stream.Stream;
 final class RandomJob {
     private static final List<String> FIELDS = List.of("time", "user", "ad", "price");
     private static final List<String> USABLE = List.of(
-            "user", "USER", "ad", "price", "ad_row.campaign", "ad_row.Cpc", "campaign_row.owner", "first", "second");
+            "user",
+            "USER",
+            "ad",
+            "price",
+            "ad_row.campaign",
+            "ad_row.Cpc",
+            "campaign_row.owner",
+            "first",
+            "second",
+            Fields.INPUT,
+            "lacking");
     private static final List<String> VALUES = List.of(
             "",
             "-",
@@ -103,6 +114,12 @@ final class RandomJob {
         builder.table(table("campaign_row", "ad_row.campaign", "owner", "note"))
                 .table(table("ad_row", "ad", "campaign", "cpc"));
         builder.decimalMark(oneOf(List.of(DecimalMark.values())));
+        builder.input("own")
+                .input(new Input(
+                        "other",
+                        Formats.words("lacking"),
+                        DecimalMark.POINT,
+                        new Timing("", "", ZoneId.of("Europe/Berlin"))));
         builder.field(derived("second", List.of("first", "user", "campaign_row.owner")))
                 .field(derived("first", List.of("user", "ad", "price", "ad_row.cpc")));
         repeat(1, i -> builder.only(oneOf(USABLE), condition()));

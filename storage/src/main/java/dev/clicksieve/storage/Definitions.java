@@ -18,10 +18,15 @@ import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.time.Durations;
+import dev.clicksieve.domain.time.Timing;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -33,6 +38,10 @@ final class Definitions {
     static final String LIMIT = "limit ";
     static final String BAN = "the ban of limit ";
     static final String MEASURE = "measure ";
+
+    private static final String WRITTEN_IN = "written-in";
+    private static final String TIME = "time";
+    private static final String SOURCES = "sources";
 
     private Definitions() {}
 
@@ -100,6 +109,38 @@ final class Definitions {
                 .filter(list -> list.origin() instanceof Origin.Stored)
                 .forEach(list -> meanings.put(nameOf(list), meaning(pipeline, list, list.ignoresCase())));
         return meanings;
+    }
+
+    /**
+     * Whether a stored definition still means what the pipeline says. Sources may come and go, so a source's time must
+     * agree only with the one that is stored under its name. If no name is shared, any one time must agree.
+     */
+    static boolean agrees(Pipeline pipeline, String name, String stored) {
+        return pipeline.perInput().stream()
+                .map(input -> requireNonNull(of(input).get(name)))
+                .anyMatch(meaning -> {
+                    Map<String, Object> before = Json.readTree(stored);
+                    Map<String, Object> after = Json.readTree(meaning);
+                    Map<?, ?> timesBefore = takeTimes(before);
+                    Map<?, ?> timesAfter = takeTimes(after);
+                    List<?> shared = timesBefore.keySet().stream()
+                            .filter(timesAfter::containsKey)
+                            .toList();
+                    return before.equals(after)
+                            && (shared.isEmpty()
+                                    ? !Collections.disjoint(timesBefore.values(), timesAfter.values())
+                                    : shared.stream()
+                                            .allMatch(source ->
+                                                    Objects.equals(timesBefore.get(source), timesAfter.get(source))));
+                });
+    }
+
+    /** Takes the time of each source out of a meaning, and returns those by the source's name. */
+    private static Map<?, ?> takeTimes(Map<String, Object> meaning) {
+        Map<String, Object> own = new HashMap<>(meaning);
+        own.keySet().retainAll(Set.of(WRITTEN_IN, TIME));
+        meaning.keySet().removeAll(own.keySet());
+        return meaning.remove(SOURCES) instanceof Map<?, ?> bySource ? bySource : Map.of("", own);
     }
 
     /** Returns empty text if there are no conditions. The order of the fields and of a list's values does not matter. */
@@ -179,14 +220,18 @@ final class Definitions {
         if (!window.isZero()) {
             meaning.put("window", Durations.format(window));
             meaning.put("zone", pipeline.zone().normalized());
-            meaning.put("written-in", pipeline.timing().writtenIn().normalized());
-            meaning.put(
-                    "time",
-                    pipeline.timing().isInLine()
-                            ? field(pipeline, pipeline.timing().field())
-                            : "");
+            Map<String, Object> bySource = new TreeMap<>();
+            pipeline.perInput().forEach(source -> bySource.put(source.input().name(), timeOf(source)));
+            meaning.putAll(bySource.containsKey("") ? timeOf(pipeline) : Map.of(SOURCES, bySource));
         }
         return meaning;
+    }
+
+    private static Map<String, Object> timeOf(Pipeline pipeline) {
+        Timing timing = pipeline.timing();
+        return Json.object(
+                WRITTEN_IN, timing.writtenIn().normalized(),
+                TIME, Optional.of(timing).filter(Timing::isInLine).map(inLine -> field(pipeline, inLine.field())));
     }
 
     private static String field(Pipeline pipeline, String name) {

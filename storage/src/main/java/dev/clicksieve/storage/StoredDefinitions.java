@@ -43,16 +43,14 @@ final class StoredDefinitions {
                 checked.remove(Definitions.nameOf(list));
             }
         }
-        checked.forEach((name, meaning) -> requireSame(stored, name, meaning));
+        checked.forEach((name, meaning) -> requireSame(pipeline, stored, name, meaning));
     }
 
     /** The names of the definitions that are stored with another meaning than the pipeline gives them. */
     static Set<String> changed(Pipeline pipeline, Store store) {
         Map<String, String> stored = store.entries(HashNames.DEFINITIONS);
         Map<String, String> meanings = Definitions.of(pipeline);
-        meanings.entrySet()
-                .removeIf(meaning -> stored.getOrDefault(meaning.getKey(), meaning.getValue())
-                        .equals(meaning.getValue()));
+        meanings.entrySet().removeIf(meaning -> isSame(pipeline, stored, meaning.getKey(), meaning.getValue()));
         return meanings.keySet();
     }
 
@@ -98,7 +96,7 @@ final class StoredDefinitions {
         Map<String, String> stored = store.entries(HashNames.DEFINITIONS);
         Definitions.of(pipeline.withCounts(List.of(count))).entrySet().stream()
                 .filter(meaning -> Definitions.isOfACount(meaning.getKey()))
-                .forEach(meaning -> requireSame(stored, meaning.getKey(), meaning.getValue()));
+                .forEach(meaning -> requireSame(pipeline, stored, meaning.getKey(), meaning.getValue()));
     }
 
     /** The names of all measures that a count has ever had. */
@@ -109,8 +107,13 @@ final class StoredDefinitions {
                 .toList();
     }
 
-    private static void requireSame(Map<String, String> stored, String name, String meaning) {
-        if (!stored.getOrDefault(name, meaning).equals(meaning)) {
+    private static boolean isSame(Pipeline pipeline, Map<String, String> stored, String name, String meaning) {
+        String before = stored.getOrDefault(name, meaning);
+        return before.equals(meaning) || Definitions.agrees(pipeline, name, before);
+    }
+
+    private static void requireSame(Pipeline pipeline, Map<String, String> stored, String name, String meaning) {
+        if (!isSame(pipeline, stored, name, meaning)) {
             throw new Refusal(name + " is stored as " + stored.get(name) + " but is now " + meaning
                     + "; give it a new name, " + recountFor(name) + "or start over with reset");
         }

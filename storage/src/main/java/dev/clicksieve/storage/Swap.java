@@ -108,7 +108,7 @@ final class Swap {
         Map<StoredRanges.Key, LogRange> ranges = new HashMap<>();
         StoredRanges.forEach(hidden.store(), ranges::put);
         StoredRanges.add(ranges, commit);
-        if (pipeline.timing().isInLine()
+        if (pipeline.hasTimesInLines()
                 && StoredLedger.read(hidden.store()).read()
                         == StoredLedger.read(commit.store()).read()) {
             StoredRanges.removeUnrecorded(commit);

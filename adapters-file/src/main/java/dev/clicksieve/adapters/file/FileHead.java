@@ -49,8 +49,7 @@ record FileHead(Layout layout, Fingerprint fingerprint, String records) {
             return Optional.empty();
         }
         boolean isUnfinished = isBlank(head, lastLine);
-        Either<String, Layout> layout = pipeline.format()
-                .layoutOf(Arrays.copyOf(head, isUnfinished ? text.length() : lastLine), pipeline.ownFields());
+        Either<String, Layout> layout = pipeline.layoutOf(Arrays.copyOf(head, isUnfinished ? text.length() : lastLine));
         if (layout.isLeft() && isUnfinished && isAll) {
             return Optional.empty();
         }

@@ -1,4 +1,5 @@
 package dev.clicksieve.adapters.spark;
+import scala.reflect.ClassTag;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.port.Refusal;
@@ -18,7 +19,7 @@ final class SerializationCheck {
 
     static void require(Job job) {
         Pipeline pipeline = job.pipeline();
-        require("the format", pipeline.format());
+        pipeline.inputs().forEach(input -> require("the format", input.format()));
         pipeline.blacklists().forEach(list -> require("blacklist " + list.name(), list));
         pipeline.tables().forEach(table -> require("table " + table.name(), table));
         job.output().ifPresent(output -> require("the output", output));

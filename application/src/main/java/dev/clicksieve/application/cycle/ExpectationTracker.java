@@ -4,6 +4,9 @@ import dev.clicksieve.application.reference.CurrentReferences;
 import dev.clicksieve.application.state.Committer;
 import dev.clicksieve.domain.expectation.Evidence;
 import dev.clicksieve.domain.expectation.Expectation;
+import dev.clicksieve.domain.expectation.Expectations;
+import dev.clicksieve.domain.expectation.Verifier;
+import dev.clicksieve.domain.sieve.Pipeline;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -19,10 +22,16 @@ final class ExpectationTracker {
     private final List<Expectation> expectations;
     private final Committer committer;
     private final CurrentReferences<?> references;
+    private final boolean hasSeveralSources;
     private Instant retestAt = Instant.MIN;
 
-    ExpectationTracker(List<Expectation> expectations, Committer committer, CurrentReferences<?> references) {
-        this.expectations = expectations;
+    /** @param inputs the pipeline as it reads each source */
+    ExpectationTracker(List<Pipeline> inputs, Committer committer, CurrentReferences<?> references) {
+        this.expectations = inputs.stream()
+                .flatMap(input -> Expectations.of(input).stream())
+                .map(Verifier::expectation)
+                .toList();
+        this.hasSeveralSources = inputs.size() > 1;
         this.committer = committer;
         this.references = references;
     }
@@ -52,7 +61,8 @@ final class ExpectationTracker {
         Map<String, String> notices = new LinkedHashMap<>();
         for (Expectation expectation : expectations) {
             Evidence evidence = evidenceOf(expectation);
-            if (expectation.isBroken(evidence)) {
+            // The only source whose lines meet an expectation may be quiet while another is busy.
+            if (expectation.isBroken(hasSeveralSources ? evidence.withLongRuns() : evidence)) {
                 notices.put(expectation.id(), expectation.notice(evidence, references::sampleKeysOf));
             }
         }

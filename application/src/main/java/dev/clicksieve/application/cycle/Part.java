@@ -7,15 +7,17 @@ import java.util.List;
 
 /** The slices of a batch that one Spark task reads. Parts are numbered in log order, from 0. */
 public record Part(int number, List<Slice> slices) implements Serializable {
-    /** Distributes slices, in order, over about this many parts of equal size. */
+    /** Distributes slices, in order, over about this many parts of equal size. The slices of a part are of one source. */
     static List<Part> share(List<Slice> slices, int wanted) {
         long total = slices.stream().mapToLong(Slice::bytes).sum();
         List<Part> parts = new ArrayList<>();
         long before = 0;
         long share = -1;
+        String input = "";
         for (Slice slice : slices) {
             long middle = (before + slice.bytes() / 2) * wanted / (total + 1);
-            if (middle != share) {
+            if (middle != share || !slice.input().equals(input)) {
+                input = slice.input();
                 parts.add(new Part(parts.size(), new ArrayList<>()));
                 share = middle;
             }

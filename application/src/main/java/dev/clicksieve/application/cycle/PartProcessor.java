@@ -47,9 +47,9 @@ public record PartProcessor(
     /** The first half of the work on a part of a pipeline that has limits. */
     public ScreenedPart screen(int number, Evaluator part, Map<String, Reference> references, Sharding sharding) {
         ClickRouter router = new ClickRouter(pipeline, sharding, number, maxCells);
-        List<Verifier> verifiers = newVerifiers();
-        Optional<Evaluator.ParsedClicks> kept = part.screen(
-                new Rules(pipeline, references, planned), maxCells, router, output == null && !prints, verifiers);
+        List<Verifier> verifiers = newVerifiers(part);
+        Optional<Evaluator.ParsedClicks> kept =
+                part.screen(rulesFor(part, references), maxCells, router, output == null && !prints, verifiers);
         return new ScreenedPart(
                 router.summary(kept.map(Evaluator.ParsedClicks::bytes).orElse(0L)),
                 router.inputs(),
@@ -72,13 +72,9 @@ public record PartProcessor(
             return result;
         }
         ScreenedPart.Kept kept = screened.kept().get();
-        List<Verifier> verifiers = newVerifiers();
+        List<Verifier> verifiers = newVerifiers(part);
         Evaluator.Evaluation evaluation = kept.clicks()
-                .evaluate(
-                        new Rules(pipeline, references, planned),
-                        maxCells,
-                        decisions.inOrderFor(screened.summary()),
-                        verifiers);
+                .evaluate(rulesFor(part, references), maxCells, decisions.inOrderFor(screened.summary()), verifiers);
         Map<String, Evidence> evidence = new HashMap<>(kept.evidence());
         evidenceOf(verifiers).forEach((id, later) -> evidence.merge(id, later, Evidence::plus));
         return BatchResult.of(
@@ -93,7 +89,7 @@ public record PartProcessor(
     private BatchResult result(
             int number, Evaluator part, Map<String, Reference> references, LongFunction<Decision> decisions) {
         List<String> printed = new ArrayList<>();
-        List<Verifier> verifiers = newVerifiers();
+        List<Verifier> verifiers = newVerifiers(part);
         try (Output.Stage stage = output == null ? null : output.stage(batch, number)) {
             Consumer<Fate> fateListener = fate -> {
                 if (stage != null && !(fate instanceof Fate.Skipped || fate instanceof Fate.Observed)) {
@@ -104,7 +100,7 @@ public record PartProcessor(
                 }
             };
             Evaluator.Evaluation evaluation = part.evaluate(
-                    new Rules(pipeline, references, planned),
+                    rulesFor(part, references),
                     maxCells,
                     decisions,
                     Optional.of(fateListener).filter(unused -> prints || stage != null),
@@ -127,14 +123,22 @@ public record PartProcessor(
         List<Blacklist> lists = pipeline.blacklists().stream()
                 .map(list -> pipeline.countsBlockedLines() ? list.observing() : list)
                 .toList();
-        Rules rules = new Rules(pipeline.withCounts(List.of()).withBlacklists(lists), all, planned);
-        var unused = part.evaluate(rules, maxCells, offset -> Decision.PASSED, Optional.empty(), newVerifiers());
+        Rules rules = new Rules(pipelineOf(part).withCounts(List.of()).withBlacklists(lists), all, planned);
+        var unused = part.evaluate(rules, maxCells, offset -> Decision.PASSED, Optional.empty(), newVerifiers(part));
     }
 
-    private List<Verifier> newVerifiers() {
+    private Pipeline pipelineOf(Evaluator part) {
+        return part.input().isEmpty() ? pipeline : pipeline.reading(part.input());
+    }
+
+    private Rules rulesFor(Evaluator part, Map<String, Reference> references) {
+        return new Rules(pipelineOf(part), references, planned);
+    }
+
+    private List<Verifier> newVerifiers(Evaluator part) {
         return dueExpectations.isEmpty()
                 ? List.of()
-                : Expectations.of(pipeline).stream()
+                : Expectations.of(pipelineOf(part)).stream()
                         .filter(verifier ->
                                 dueExpectations.contains(verifier.expectation().id()))
                         .toList();
@@ -149,7 +153,7 @@ public record PartProcessor(
     private String printed(Click click) {
         StringBuilder line = new StringBuilder(click.line());
         click.fields().forEach((field, value) -> {
-            if (!pipeline.inputsOf(field).isEmpty()) {
+            if (!pipeline.inputsOf(field).isEmpty() || pipeline.addedFields().contains(field)) {
                 line.append("  ").append(field).append('=').append(value);
             }
         });

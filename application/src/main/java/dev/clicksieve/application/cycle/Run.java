@@ -7,8 +7,6 @@ import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.application.reference.CurrentReferences;
 import dev.clicksieve.application.state.Committer;
 import dev.clicksieve.application.state.StateStore;
-import dev.clicksieve.domain.expectation.Expectations;
-import dev.clicksieve.domain.expectation.Verifier;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -47,14 +45,8 @@ final class Run<H> implements AutoCloseable {
             state.close();
             throw e;
         }
-        expectations = new ExpectationTracker(
-                takesLines
-                        ? Expectations.of(job.pipeline()).stream()
-                                .map(Verifier::expectation)
-                                .toList()
-                        : List.of(),
-                committer,
-                references);
+        expectations =
+                new ExpectationTracker(takesLines ? job.pipeline().perInput() : List.of(), committer, references);
         retries = new RetryPolicy(job.notices());
         monitor = new RunMonitor(job, state);
     }

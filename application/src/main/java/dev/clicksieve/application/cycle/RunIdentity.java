@@ -6,6 +6,7 @@ import dev.clicksieve.application.Job;
 import dev.clicksieve.application.RunOptions;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.sieve.Input;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Json;
 import java.util.LinkedHashMap;
@@ -56,10 +57,15 @@ public record RunIdentity(String machine, long pid, Map<String, String> rules) {
     }
 
     private static Map<String, String> digests(Pipeline pipeline) {
-        // A format of the user's own may print its address in memory, which differs in every process.
-        String format = pipeline.format().toString().replaceFirst("(\\$\\$Lambda.*)?@\\p{XDigit}+$", "");
-        Map<String, Object> parts = Json.object(
-                "format", format, "time", pipeline.timing(), "fields", pipeline.derived(), "only", pipeline.only());
+        Map<String, Object> parts = new LinkedHashMap<>();
+        for (Input input : pipeline.inputs()) {
+            String ofSource = input.name().isEmpty() ? "" : " of source " + input.name();
+            // A format of the user's own may print its address in memory, which differs in every process.
+            parts.put(
+                    "format" + ofSource, input.format().toString().replaceFirst("(\\$\\$Lambda.*)?@\\p{XDigit}+$", ""));
+            parts.put("time" + ofSource, input.timing());
+        }
+        parts.putAll(Json.object("fields", pipeline.derived(), "only", pipeline.only()));
         pipeline.blacklists().forEach(list -> parts.put("blacklist " + list.name(), list));
         pipeline.limits().forEach(limit -> parts.put("limit " + limit.name(), limit));
         pipeline.tables().forEach(table -> parts.put("table " + table.name(), table));

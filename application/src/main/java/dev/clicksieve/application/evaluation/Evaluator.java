@@ -1,6 +1,7 @@
 package dev.clicksieve.application.evaluation;
 
 import dev.clicksieve.application.limit.ClickRouter;
+import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.expectation.Verifier;
 import dev.clicksieve.domain.ledger.Reject;
@@ -20,6 +21,11 @@ import java.util.function.Supplier;
  * part in two halves: first {@link #screen}, and then the rest, once the limits have decided.
  */
 public interface Evaluator {
+
+    /** The {@link Slice#input} of all the part's lines. */
+    default String input() {
+        return "";
+    }
     /**
      * Gives the clicks that reach the limits to the router, in log order. The evaluator may keep the clicks as it has parsed them, so that the part need not be read again.
      *

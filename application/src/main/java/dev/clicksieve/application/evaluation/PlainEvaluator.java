@@ -42,6 +42,7 @@ public final class PlainEvaluator<T> implements Evaluator {
     /** This many lines share each request to a {@link Lookup}. */
     private static final int CHUNK_SIZE = 8192;
 
+    private final String inputName;
     private final UnaryOperator<Rules> withDefaults;
     private final List<Input<T>> inputs;
     private final BiFunction<Sieve, T, Optional<Either<Judgement, Candidate>>> screen;
@@ -50,9 +51,11 @@ public final class PlainEvaluator<T> implements Evaluator {
     private record Input<T>(Layout layout, ToLongBiFunction<Instant, Consumer<T>> reader) {}
 
     private PlainEvaluator(
+            String inputName,
             UnaryOperator<Rules> withDefaults,
             List<Input<T>> inputs,
             BiFunction<Sieve, T, Optional<Either<Judgement, Candidate>>> screen) {
+        this.inputName = inputName;
         this.withDefaults = withDefaults;
         this.inputs = inputs;
         this.screen = screen;
@@ -60,6 +63,7 @@ public final class PlainEvaluator<T> implements Evaluator {
 
     public static Evaluator ofLines(List<Slice> slices) {
         return new PlainEvaluator<>(
+                slices.stream().findFirst().map(Slice::input).orElse(""),
                 UnaryOperator.identity(),
                 slices.stream()
                         .map(slice -> new Input<LogLine>(
@@ -76,9 +80,15 @@ public final class PlainEvaluator<T> implements Evaluator {
             return 0;
         });
         return new PlainEvaluator<>(
+                "",
                 Rules::withEmptyDefaults,
                 List.of(input),
                 (sieve, click) -> Optional.of(sieve.resume(click, new Place(origin, 0))));
+    }
+
+    @Override
+    public String input() {
+        return inputName;
     }
 
     @Override

@@ -32,6 +32,11 @@ public interface Slice extends Serializable {
         return mark().orElse("");
     }
 
+    /** The name of the source among a pipeline's several, or empty text for the pipeline's first or only one. */
+    default String input() {
+        return "";
+    }
+
     /** The approximate size of the slice. */
     long bytes();
 }

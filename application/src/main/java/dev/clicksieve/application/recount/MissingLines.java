@@ -66,7 +66,7 @@ final class MissingLines {
                             + "; choose other windows with --count, --from and --to, or put missing log files back");
         } else if (!needed.containsKey(LogRange.UNRECORDED)) {
             return Optional.empty();
-        } else if (scope.needsTimes() && !scope.pipeline().timing().isInLine()) {
+        } else if (scope.needsTimes() && !scope.pipeline().hasTimesInLines()) {
             return Optional.of(unproven("it did not keep their times of arrival"));
         }
         List<String> gone = source.goal().logs().values().stream()

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 record Preconditions(Job job, RecountScope scope, StateStore state) {
     /** Refuses a pipeline whose clicks would get other times than they had. */
     void requireSameTimes(Replay replay) {
-        if (scope.needsTimes() && !job.pipeline().timing().isInLine() && !replay.keepsTimesOfArrival()) {
+        if (scope.needsTimes() && !job.pipeline().hasTimesInLines() && !replay.keepsTimesOfArrival()) {
             throw new Refusal(
                     "these lines are timed by when they are read, so they cannot be recounted; set time.field to the field that has the click's time");
         }

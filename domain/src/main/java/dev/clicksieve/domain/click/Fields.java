@@ -9,6 +9,9 @@ public interface Fields {
     /** The field that names the rule which has blocked a line. It is empty for a counted line, and only counts can use it. */
     String RULE = "_rule";
 
+    /** The field that names the source of a line. It is empty unless the pipeline names its sources. */
+    String INPUT = "_input";
+
     /** The fields of a line that has none. */
     Fields NONE = field -> Optional.empty();
 

@@ -37,6 +37,11 @@ public record Evidence(long met, long failed, List<String> samples, long longest
         return version.equals(current) ? this : new Evidence(0, 0, List.of(), 0, current);
     }
 
+    /** This evidence, for lines among which long runs of failures are usual. */
+    public Evidence withLongRuns() {
+        return new Evidence(met, failed, samples, Long.MAX_VALUE, version);
+    }
+
     /** The failed lines in words. */
     String lines() {
         return "the last " + SafeText.number(failed) + " lines";

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 public final class Expectations {
     private Expectations() {}
 
-    /** Makes a verifier without evidence for each expectation. */
+    /** Makes a verifier without evidence for each expectation that the lines of the pipeline's input can meet. */
     public static List<Verifier> of(Pipeline pipeline) {
         Stream<Expectation> ofParsedLines = Stream.of(
                         requiredOwnFields(pipeline).map(field -> new FieldIsLogged(field, isAnInput(field, pipeline))),
@@ -39,6 +39,7 @@ public final class Expectations {
                         others.filter(expectation ->
                                         expectation.fields().stream().noneMatch(pipeline::dependsOnTheRule))
                                 .map(expectation -> new Verifier(expectation, scopeOf(expectation, pipeline))))
+                .filter(verifier -> verifier.expectation().fields().stream().allMatch(pipeline::inputCanSupply))
                 .toList();
     }
 
@@ -59,7 +60,7 @@ public final class Expectations {
         Set<Table> needed = tablesBehind(expectation.fields().stream(), pipeline);
         Stream<String> readByRules = Stream.of(
                         Only.fieldsOf(pipeline.only()),
-                        Stream.of(pipeline.timing().field()),
+                        pipeline.timeFields(),
                         pipeline.blacklists().stream().flatMap(list -> list.fields().stream()),
                         pipeline.limits().stream().flatMap(limit -> limit.fields().stream()))
                 .flatMap(fields -> fields);

@@ -1,6 +1,7 @@
 package dev.clicksieve.domain.format;
 
 import dev.clicksieve.domain.ledger.Reason;
+import dev.clicksieve.domain.text.Case;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -14,6 +15,10 @@ public interface Layout extends Serializable {
     /** The fields without those whose name is empty, which are columns that nobody can ask for. */
     default List<String> namedFields() {
         return fields().stream().filter(name -> !name.isEmpty()).toList();
+    }
+
+    default boolean mayHave(String field) {
+        return fields().isEmpty() || Case.indexOf(fields(), field) >= 0;
     }
 
     Charset encoding();

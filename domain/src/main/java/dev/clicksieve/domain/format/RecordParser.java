@@ -29,7 +29,9 @@ public final class RecordParser {
     public RecordParser(Layout layout, Set<String> needed) {
         this.layout = layout;
         this.shown = layout.namedFields();
-        this.wanted = Stream.concat(needed.stream(), shown.stream()).distinct().toList();
+        this.wanted = Stream.concat(needed.stream().filter(layout::mayHave), shown.stream())
+                .distinct()
+                .toList();
         this.parser = layout.lineParser(wanted);
     }
 

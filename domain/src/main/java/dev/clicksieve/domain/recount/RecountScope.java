@@ -158,7 +158,7 @@ public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range
     private Stream<Table> tablesOfRules() {
         return Stream.of(
                         Only.fieldsOf(pipeline.only()),
-                        Stream.of(pipeline.timing().field()),
+                        pipeline.timeFields(),
                         pipeline.blacklists().stream().flatMap(list -> list.fields().stream()),
                         pipeline.limits().stream().flatMap(limit -> limit.fields().stream()))
                 .flatMap(fields -> fields)

@@ -47,6 +47,9 @@ final class FieldResolver {
                     Case.indexOf(rows.columns(), table.get().columnOf(field).orElseThrow());
             return rows.row(fieldsOf(parsed).get(table.get().field())).map(row -> row.get(column));
         }
+        if (field.equals(Fields.INPUT)) {
+            return Optional.of(rules.pipeline().input().name());
+        }
         Function<Fields, String> derive = derived.get(field);
         return Optional.of(
                 derive != null

@@ -13,13 +13,18 @@ import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.DecimalMark;
+import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.Timing;
 import io.vavr.collection.Seq;
+import io.vavr.control.Either;
 import io.vavr.control.Validation;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -30,12 +35,14 @@ import java.util.stream.Stream;
 /**
  * The rules that lines go through, as data. It says nothing of where lines come from or counts go. Start with {@link
  * #named}.
+ *
+ * @param inputs one for each source
+ * @param input the one whose lines are being judged, which is the first unless {@link #reading} has chosen another
  */
 public record Pipeline(
         String name,
-        Format format,
-        DecimalMark decimalMark,
-        Timing timing,
+        List<Input> inputs,
+        Input input,
         List<DerivedField> derived,
         List<Only> only,
         List<Blacklist> blacklists,
@@ -47,9 +54,66 @@ public record Pipeline(
         return new Builder(name, format);
     }
 
+    public Format format() {
+        return input.format();
+    }
+
+    public Timing timing() {
+        return input.timing();
+    }
+
     @Override
     public ZoneId zone() {
-        return timing.zone();
+        return timing().zone();
+    }
+
+    /** The same rules, for the lines of the source that has this name. */
+    public Pipeline reading(String inputName) {
+        Input chosen = inputs.stream()
+                .filter(other -> other.name().equals(inputName))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "pipeline " + name + " has no source " + SafeText.quoted(inputName)));
+        return new Pipeline(name, inputs, chosen, derived, only, blacklists, limits, tables, counts);
+    }
+
+    /** The pipeline as it reads each of its sources. */
+    public List<Pipeline> perInput() {
+        return inputs.stream().map(Input::name).map(this::reading).toList();
+    }
+
+    /** Whether the lines of every source have their times in them. */
+    public boolean hasTimesInLines() {
+        return inputs.stream().allMatch(other -> other.timing().isInLine());
+    }
+
+    /** The fields that the sources take their times from. */
+    public Stream<String> timeFields() {
+        return inputs.stream().map(Input::timing).filter(Timing::isInLine).map(Timing::field);
+    }
+
+    /** The fields that a counted click gets besides those of its line and of the tables. */
+    public List<String> addedFields() {
+        return Stream.concat(
+                        Stream.of(Fields.INPUT).filter(unused -> !input.name().isEmpty()),
+                        derived.stream().map(DerivedField::name))
+                .toList();
+    }
+
+    /** Whether the input can have any of the parsed fields that this one is worked out from. */
+    public boolean inputCanSupply(String field) {
+        return dependenciesOf(field).stream()
+                .anyMatch(
+                        other -> other.equals(Fields.INPUT) || (inputsOf(other).isEmpty() && input.mayHave(other)));
+    }
+
+    /** The layout of a file that begins with these bytes, or why it cannot be read. Its header may lack a field that another source can have. */
+    public Either<String, Layout> layoutOf(byte[] head) {
+        Set<String> needed = ownFields();
+        needed.removeIf(field -> !dependenciesOf(timing().field()).contains(field)
+                && inputs.stream().anyMatch(other -> !other.name().equals(input.name()) && other.mayHave(field))
+                && !format().layoutOf(head, Set.of(field)).exists(layout -> layout.mayHave(field)));
+        return format().layoutOf(head, needed);
     }
 
     /**
@@ -57,7 +121,7 @@ public record Pipeline(
      * its waiting lines would all fall into one window.
      */
     public boolean needsArrivalTimes() {
-        return !limits.isEmpty() && timing.field().isEmpty();
+        return !limits.isEmpty() && timing().field().isEmpty();
     }
 
     /**
@@ -65,21 +129,21 @@ public record Pipeline(
      * header.
      */
     public Layout headlessLayout() {
-        return format.layout()
+        return format().layout()
                 .orElseThrow(() ->
                         new IllegalArgumentException("the format must name its fields, as only files have a header"));
     }
 
     public Pipeline withBlacklists(List<Blacklist> others) {
-        return new Pipeline(name, format, decimalMark, timing, derived, only, others, limits, tables, counts);
+        return new Pipeline(name, inputs, input, derived, only, others, limits, tables, counts);
     }
 
     public Pipeline withLimits(List<Limit> others) {
-        return new Pipeline(name, format, decimalMark, timing, derived, only, blacklists, others, tables, counts);
+        return new Pipeline(name, inputs, input, derived, only, blacklists, others, tables, counts);
     }
 
     public Pipeline withCounts(List<Count> others) {
-        return new Pipeline(name, format, decimalMark, timing, derived, only, blacklists, limits, tables, others);
+        return new Pipeline(name, inputs, input, derived, only, blacklists, limits, tables, others);
     }
 
     public Optional<Count> count(String countName) {
@@ -114,7 +178,7 @@ public record Pipeline(
         return tableOf(field)
                 .map(Table::decimalMark)
                 .or(() -> inputsOf(field).stream().findFirst().map(this::decimalMarkOf))
-                .orElse(decimalMark);
+                .orElse(input.decimalMark());
     }
 
     /** The fields that this one is worked out from. A parsed field has none. */
@@ -123,6 +187,15 @@ public record Pipeline(
                 .map(table -> List.of(table.field()))
                 .or(() -> derivedField(field).map(DerivedField::from))
                 .orElse(List.of());
+    }
+
+    /** A field and all that it is worked out from. */
+    Set<String> dependenciesOf(String field) {
+        Set<String> found = new HashSet<>(Set.of(field));
+        for (Deque<String> open = new ArrayDeque<>(found); !open.isEmpty(); ) {
+            inputsOf(open.remove()).stream().filter(found::add).forEach(open::add);
+        }
+        return found;
     }
 
     /** Whether a field is {@link Fields#RULE} or is derived from it, and so is known only once a line has been judged. */
@@ -137,7 +210,7 @@ public record Pipeline(
     /** The fields that the pipeline uses and that the format has to supply. */
     public Set<String> ownFields() {
         return usedFields()
-                .filter(field -> inputsOf(field).isEmpty() && !field.equals(Fields.RULE))
+                .filter(field -> inputsOf(field).isEmpty() && !field.equals(Fields.RULE) && !field.equals(Fields.INPUT))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
@@ -159,7 +232,7 @@ public record Pipeline(
     public List<String> referenceOrder() {
         return Stream.of(
                         only.stream().flatMap(filter -> tableKeysBehind(filter.field())),
-                        tableKeysBehind(timing.field()),
+                        timeFields().flatMap(this::tableKeysBehind),
                         blacklists.stream()
                                 .flatMap(list -> Stream.concat(
                                         list.fields().stream().flatMap(this::tableKeysBehind),
@@ -188,7 +261,7 @@ public record Pipeline(
 
     private Stream<String> usedFields() {
         return Stream.of(
-                        Stream.of(timing.field()).filter(unused -> timing.isInLine()),
+                        timeFields(),
                         derived.stream().flatMap(field -> field.from().stream()),
                         only.stream().map(Only::field),
                         blacklists.stream().flatMap(list -> list.fields().stream()),
@@ -202,6 +275,7 @@ public record Pipeline(
     public static final class Builder {
         private final String name;
         private final Format format;
+        private final List<Input> inputs = new ArrayList<>();
         private final List<DerivedField> derived = new ArrayList<>();
         private final List<Only> only = new ArrayList<>();
         private final List<Blacklist> blacklists = new ArrayList<>();
@@ -230,6 +304,17 @@ public record Pipeline(
         /** Says how the log writes its numbers. Each table says that of its own. */
         public Builder decimalMark(DecimalMark value) {
             decimalMark = value;
+            return this;
+        }
+
+        /** Adds one of several sources, whose lines have the pipeline's own format and time. */
+        public Builder input(String inputName) {
+            return input(new Input(inputName, format, decimalMark, timing));
+        }
+
+        /** Adds one of several sources. The pipeline's own format and time then apply to no other. */
+        public Builder input(Input input) {
+            inputs.add(input);
             return this;
         }
 
@@ -270,11 +355,12 @@ public record Pipeline(
 
         /** The pipeline, or everything that is wrong with it. */
         public Validation<Seq<ConfigError>, Pipeline> validate() {
+            List<Input> all =
+                    inputs.isEmpty() ? List.of(new Input("", format, decimalMark, timing)) : List.copyOf(inputs);
             return PipelineValidator.of(new Pipeline(
                     name,
-                    format,
-                    decimalMark,
-                    timing,
+                    all,
+                    all.get(0),
                     List.copyOf(derived),
                     List.copyOf(only),
                     List.copyOf(blacklists),

@@ -8,7 +8,6 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.field.DerivedField;
-import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.Max;
 import dev.clicksieve.domain.reference.Origin;
@@ -21,9 +20,7 @@ import io.vavr.control.Validation;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -34,11 +31,9 @@ import java.util.stream.Stream;
 final class PipelineValidator {
     private final Pipeline pipeline;
     private final List<ConfigError> errors = new ArrayList<>();
-    private final List<String> formatFields;
 
     private PipelineValidator(Pipeline pipeline) {
         this.pipeline = pipeline;
-        this.formatFields = pipeline.format().layout().map(Layout::fields).orElse(List.of());
     }
 
     static Validation<Seq<ConfigError>, Pipeline> of(Pipeline pipeline) {
@@ -51,12 +46,13 @@ final class PipelineValidator {
 
     private void all() {
         name("name", pipeline.name(), new HashSet<>());
-        Set<String> seen = new HashSet<>();
-        formatFields.forEach(field -> require(
-                field.isEmpty() || seen.add(Case.fold(field)),
-                "format.fields",
-                SafeText.quoted(field) + " is named twice"));
-        timing(pipeline.timing());
+        Set<String> inputs = new HashSet<>();
+        pipeline.inputs()
+                .forEach(input -> input(
+                        pipeline.inputs().size() == 1 && input.name().isEmpty()
+                                ? ""
+                                : name("sources." + input.name(), input.name(), inputs) + ".",
+                        input));
         Set<String> derived = new HashSet<>();
         pipeline.derived().forEach(field -> derived(name("fields." + field.name(), field.name(), derived), field));
         conditions("only", pipeline.only());
@@ -70,39 +66,44 @@ final class PipelineValidator {
         pipeline.counts().forEach(count -> count(name("counts." + count.name(), count.name(), counts), count));
     }
 
-    private void timing(Timing timing) {
+    /** @param prefix what the paths of the source's own settings start with */
+    private void input(String prefix, Input input) {
+        Set<String> seen = new HashSet<>();
+        input.fields()
+                .forEach(field -> require(
+                        field.isEmpty() || seen.add(Case.fold(field)),
+                        prefix + "format.fields",
+                        SafeText.quoted(field) + " is named twice"));
+        Timing timing = input.timing();
+        require(
+                timing.zone().normalized().equals(pipeline.zone().normalized()),
+                prefix + "time.zone",
+                "differs from that of another source, so set time.zone at the top to the zone that windows follow");
         if (timing.isInLine()) {
-            field("time.field", timing.field());
+            requireKnownBeforeTheRules(prefix + "time.field", timing.field());
+            knownField(prefix + "time.field", timing.field(), List.of(input));
         }
         try {
             var unused = timing.reader();
         } catch (IllegalArgumentException | DateTimeException e) {
             errors.add(new ConfigError(
-                    "time.pattern", SafeText.quoted(timing.pattern()) + " is not a pattern: " + e.getMessage()));
+                    prefix + "time.pattern",
+                    SafeText.quoted(timing.pattern()) + " is not a pattern: " + e.getMessage()));
         }
-        require(timing.pattern().isEmpty() || timing.isInLine(), "time.pattern", "needs time.field");
+        require(timing.pattern().isEmpty() || timing.isInLine(), prefix + "time.pattern", "needs time.field");
     }
 
     private void derived(String path, DerivedField field) {
         require(!field.name().startsWith("_"), path, "names that start with '_' are kept for Clicksieve's own fields");
         require(!field.from().isEmpty(), path, "needs from or join");
-        field.from().stream().filter(input -> !input.equals(Fields.RULE)).forEach(input -> knownField(path, input));
+        field.from().stream().forEach(input -> knownField(path, input, pipeline.inputs()));
         field.derivation().errors().forEach(error -> errors.add(new ConfigError(path, error)));
         require(
                 field.from().stream()
-                        .flatMap(input -> dependenciesOf(input).stream())
+                        .flatMap(input -> pipeline.dependenciesOf(input).stream())
                         .noneMatch(field.name()::equals),
                 path,
                 "is worked out from itself, directly or through other fields; give the result a name of its own");
-    }
-
-    /** A field and all that it is worked out from. */
-    private Set<String> dependenciesOf(String field) {
-        Set<String> found = new HashSet<>(Set.of(field));
-        for (Deque<String> open = new ArrayDeque<>(found); !open.isEmpty(); ) {
-            pipeline.inputsOf(open.remove()).stream().filter(found::add).forEach(open::add);
-        }
-        return found;
     }
 
     private void conditions(String path, List<Only> conditions) {
@@ -228,7 +229,7 @@ final class PipelineValidator {
                         || redis.key().split(Pattern.quote(Origin.Redis.VALUE), -1).length == 2,
                 path + ".redis.key",
                 "must have {} once, where the value goes, as in \"user:{}\"");
-        boolean isInCycle = dependenciesOf(table.field()).stream()
+        boolean isInCycle = pipeline.dependenciesOf(table.field()).stream()
                 .anyMatch(field -> table.columnOf(field).isPresent());
         require(
                 !isInCycle,
@@ -241,23 +242,36 @@ final class PipelineValidator {
     }
 
     private void field(String path, String field, boolean seesBlockedLines) {
+        if (!seesBlockedLines) {
+            requireKnownBeforeTheRules(path, field);
+        }
+        knownField(path, field, pipeline.inputs());
+    }
+
+    private void requireKnownBeforeTheRules(String path, String field) {
         require(
-                seesBlockedLines || !dependenciesOf(field).contains(Fields.RULE),
+                !pipeline.dependenciesOf(field).contains(Fields.RULE),
                 path,
                 (field.equals(Fields.RULE) ? "" : SafeText.quoted(field) + " comes from " + Fields.RULE + ", and ")
                         + Fields.RULE + " is only for a count or measure that takes blocked lines, with of: [blocked]");
-        if (!field.equals(Fields.RULE)) {
-            knownField(path, field);
-        }
     }
 
-    private void knownField(String path, String field) {
-        if (pipeline.tableOf(field).isEmpty() && pipeline.derivedField(field).isEmpty()) {
+    private void knownField(String path, String field, List<Input> inputs) {
+        if (pipeline.tableOf(field).isEmpty()
+                && pipeline.derivedField(field).isEmpty()
+                && !Set.of(Fields.RULE, Fields.INPUT).contains(field)) {
+            List<String> fields = inputs.stream()
+                    .flatMap(input -> input.fields().stream())
+                    .distinct()
+                    .toList();
             require(
-                    !field.isEmpty() && (formatFields.isEmpty() || Case.indexOf(formatFields, field) >= 0),
+                    !field.isEmpty() && inputs.stream().anyMatch(input -> input.mayHave(field)),
                     path,
-                    "the format has no field " + SafeText.quoted(field)
-                            + (formatFields.isEmpty() ? "" : "; it has " + String.join(", ", formatFields)));
+                    (inputs.size() == 1 ? "the format has no field " : "no source has a field ")
+                            + SafeText.quoted(field)
+                            + (fields.isEmpty()
+                                    ? ""
+                                    : (inputs.size() == 1 ? "; it has " : "; they have ") + String.join(", ", fields)));
         }
     }
 

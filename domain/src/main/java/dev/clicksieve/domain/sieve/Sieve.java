@@ -162,11 +162,11 @@ public final class Sieve {
                         : block(seen, limit.name(), limit.reasonFor(decision.kind(), click.fields()::get)));
     }
 
-    /** The click with the derived fields and every column of every table added to its own fields. */
+    /** The click with the added fields and every column of every table added to its own fields. */
     private Click enrich(Candidate click) {
         Map<String, String> enriched = new LinkedHashMap<>(click.parsed());
-        pipeline.derived()
-                .forEach(field -> enriched.put(field.name(), click.fields().get(field.name())));
+        pipeline.addedFields()
+                .forEach(field -> enriched.put(field, click.fields().get(field)));
         for (Table table : pipeline.tables()) {
             Table.columnsOf(rules.contentOf(table)).stream()
                     .map(table::fieldOf)
