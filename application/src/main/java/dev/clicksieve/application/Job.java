@@ -45,6 +45,12 @@ public record Job(
                 RunOptions.NONE);
     }
 
+    /** The same job, for lines that all come from the source with this name, as in a dry run or a test. */
+    public Job reading(String input) {
+        return new Job(
+                pipeline.reading(input), store, files, output, console, maxRate, clock, steadyClock, notices, options);
+    }
+
     public Job withStore(Store.Provider value) {
         return new Job(pipeline, value, files, output, console, maxRate, clock, steadyClock, notices, options);
     }

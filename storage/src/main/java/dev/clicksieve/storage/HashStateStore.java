@@ -25,6 +25,7 @@ import dev.clicksieve.domain.recount.RecountScope;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -93,6 +94,16 @@ public record HashStateStore(Job job, Store store) implements StateStore {
         if (!job.options().acceptsNewSource() && Head.read(store).isPresent()) {
             StoredDefinitions.checkSource(job.pipeline(), source.get(), store);
         }
+    }
+
+    @Override
+    public String sourceName() {
+        return StoredDefinitions.sourceName(readable());
+    }
+
+    @Override
+    public Map<String, String> position() {
+        return StoredPosition.read(readable());
     }
 
     @Override

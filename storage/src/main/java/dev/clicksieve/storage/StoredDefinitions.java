@@ -130,15 +130,17 @@ final class StoredDefinitions {
 
     /** Refuses a source other than the one that the stored lines came from. */
     static void checkSource(Pipeline pipeline, SourceIdentity source, Store store) {
-        String stored = Values.read(store, HashNames.DEFINITIONS, SOURCE);
+        String stored = sourceName(store);
         if (!stored.isEmpty()
                 && !stored.equals(source.name())
                 && StoredLedger.read(store).read() > 0
                 && !source.continues(stored, StoredPosition.read(store))) {
-            throw new Refusal("the counts of pipeline " + pipeline.name() + " came from " + stored
-                    + ", but its source is now " + source.name()
-                    + "; give the pipeline a new name, or add to the same counts with --new-source");
+            throw SourceIdentity.refusalOfAnother(pipeline.name(), stored, source.name());
         }
+    }
+
+    static String sourceName(Store store) {
+        return Values.read(store, HashNames.DEFINITIONS, SOURCE);
     }
 
     /** Whether an earlier run had this list as one that is kept in the store. */

@@ -2,6 +2,7 @@ package dev.clicksieve.storage;
 
 import dev.clicksieve.application.cycle.Heartbeat;
 import dev.clicksieve.application.cycle.RunIdentity;
+import dev.clicksieve.application.port.SourceStatus;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.domain.text.Json;
@@ -60,7 +61,7 @@ final class StoredHeartbeat {
                 old.backlog,
                 old.lines,
                 old.bytes,
-                old.source,
+                List.of(new SourceStatus("", old.backlog, old.source, null)),
                 old.trouble,
                 old.crowded,
                 references,

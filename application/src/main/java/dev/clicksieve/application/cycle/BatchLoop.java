@@ -206,14 +206,13 @@ public final class BatchLoop<H> implements AutoCloseable {
 
     private Optional<Batch<H>> start(Source.Plan plan, Map<String, H> references) {
         long bytes = plan.slices().stream().mapToLong(Slice::bytes).sum();
-        run.monitor.planned(plan, bytes, source.notices());
+        run.monitor.planned(plan, bytes, source.notices(), source.statuses(plan));
         source.takeWarnings().forEach(committer::warn);
         if (source.takeSkippedGap()) {
             committer.noteGap(new Committer.Gap(false, Map.of()));
         }
         if (plan.slices().isEmpty()) {
-            boolean hasCaughtUp = plan.backlogBytes() == 0 && plan.trouble().isEmpty();
-            completePlan(plan, committer.commitHousekeeping(plan.marks(), hasCaughtUp));
+            completePlan(plan, committer.commitHousekeeping(plan.marks(), plan.hasCaughtUp()));
             return Optional.empty();
         }
         RunningBatch batch = new RunningBatch(job, run, sizer.maxCells(), filter);
@@ -235,7 +234,7 @@ public final class BatchLoop<H> implements AutoCloseable {
                     current.batch().cellsByName());
             run.monitor.committed(ledger, current.bytes(), planned, evaluated);
         });
-        completePlan(plan, committed.isPresent() && committer.commitHousekeeping(Map.of(), plan.backlogBytes() == 0));
+        completePlan(plan, committed.isPresent() && committer.commitHousekeeping(Map.of(), plan.hasCaughtUp()));
         return committed.map(Ledger::read).orElse(0L);
     }
 

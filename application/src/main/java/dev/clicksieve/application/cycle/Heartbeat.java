@@ -1,6 +1,7 @@
 package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.port.SourceStatus;
 import dev.clicksieve.application.reference.LoadStatus;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,7 +12,7 @@ import java.util.Optional;
  * What a run reports about itself, twice a second.
  *
  * @param linesPerSecond over the last few seconds, as is {@code bytesPerSecond}
- * @param sourceTrouble why lines are not arriving, or empty text
+ * @param sources as of the last plan
  * @param trouble why batches are failing, or empty text
  * @param batchLimitedBy the count or limit whose many cells keep batches small, or empty text
  * @param batches the latest, oldest first
@@ -23,7 +24,7 @@ public record Heartbeat(
         long backlogBytes,
         long linesPerSecond,
         long bytesPerSecond,
-        String sourceTrouble,
+        List<SourceStatus> sources,
         String trouble,
         String batchLimitedBy,
         List<LoadStatus> references,
@@ -43,13 +44,18 @@ public record Heartbeat(
                 0,
                 0,
                 0,
-                "",
+                List.of(),
                 "",
                 "",
                 List.of(),
                 List.of(),
                 List.of(),
                 RunIdentity.of(job));
+    }
+
+    /** Why lines are not arriving, or empty text. */
+    public String sourceTrouble() {
+        return SourceStatus.troubleOf(sources).orElse("");
     }
 
     /** How long the backlog will take at the present speed, if that is known. */
@@ -71,7 +77,7 @@ public record Heartbeat(
                 backlogBytes,
                 linesPerSecond,
                 bytesPerSecond,
-                sourceTrouble,
+                sources,
                 trouble,
                 batchLimitedBy,
                 references,

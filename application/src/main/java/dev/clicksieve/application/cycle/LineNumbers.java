@@ -27,10 +27,13 @@ record LineNumbers(Map<String, Long> lines, List<Reject> rejects) {
             // A sink's batches have no slices on the driver, so their lines get no numbers.
             Optional<String> mark = i < slices.size() ? slices.get(i).mark() : Optional.empty();
             long before = mark.isEmpty() || slices.get(i).offset() == 0 ? 0 : lines.getOrDefault(mark.get(), 0L);
+            // The lines of a log that was not read from its beginning have no numbers either.
+            boolean isNumbered =
+                    mark.isPresent() && (before > 0 || slices.get(i).offset() == 0);
             reports.get(i)
                     .rejects()
-                    .forEach(reject -> rejects.add(reject.numbered(mark.isPresent() ? before + reject.number() : 0)));
-            if (mark.isPresent()) {
+                    .forEach(reject -> rejects.add(reject.numbered(isNumbered ? before + reject.number() : 0)));
+            if (isNumbered) {
                 lines.put(mark.get(), before + reports.get(i).lines());
             }
         }

@@ -2,6 +2,7 @@ package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.port.SourceStatus;
 import dev.clicksieve.application.reference.CurrentReferences;
 import dev.clicksieve.application.state.StateStore;
 import dev.clicksieve.domain.ledger.Ledger;
@@ -29,6 +30,7 @@ final class RunMonitor {
     private Instant lastCommit;
     private long backlogBytes;
     private String sourceTrouble = "";
+    private List<SourceStatus> sources = List.of();
     private Ledger sample = Ledger.EMPTY;
     private List<String> sourceNotices = List.of();
     private Map<String, String> brokenExpectations = Map.of();
@@ -41,7 +43,8 @@ final class RunMonitor {
         this.lastCommit = job.clock().instant();
     }
 
-    synchronized void planned(Source.Plan plan, long bytes, List<String> notices) {
+    synchronized void planned(Source.Plan plan, long bytes, List<String> notices, List<SourceStatus> statuses) {
+        sources = statuses;
         notices.stream()
                 .filter(notice ->
                         !sourceNotices.contains(notice) && !plan.trouble().equals(Optional.of(notice)))
@@ -109,7 +112,7 @@ final class RunMonitor {
                 backlogBytes,
                 recent.stream().mapToLong(Heartbeat.BatchTiming::lines).sum() * 1000 / millis,
                 recent.stream().mapToLong(Heartbeat.BatchTiming::bytes).sum() * 1000 / millis,
-                sourceTrouble,
+                sources,
                 trouble,
                 batchLimitedBy,
                 references.loadStatuses(),

@@ -22,13 +22,13 @@ public interface Replay extends AutoCloseable {
         return false;
     }
 
-    /** Whether the logs are read side by side, as partitions are, and not one after another. */
-    default boolean interleavesLogs() {
-        return false;
+    /** Logs of one sequence are read one after another, as rotated files are. Sequences are read side by side, as partitions are. */
+    default String sequenceOf(String log) {
+        return "";
     }
 
     /** About how many bytes a difference of one between two offsets stands for. */
-    default long bytesPerOffset() {
+    default long bytesPerOffset(String log) {
         return 1;
     }
 

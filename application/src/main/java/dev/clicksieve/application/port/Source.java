@@ -27,6 +27,16 @@ public interface Source extends AutoCloseable {
      */
     Plan plan(Budget budget);
 
+    /** The position after all lines that the source holds now, as if reading had begun there. It is called before {@link #resume}. */
+    default Map<String, String> positionOfEnd() {
+        throw new Refusal("only files and Kafka can start now");
+    }
+
+    /** How the source is doing after this plan. A source that consists of several gives one status for each. */
+    default List<SourceStatus> statuses(Plan last) {
+        return List.of(new SourceStatus("", last.backlogBytes(), last.trouble().orElse(""), null));
+    }
+
     /**
      * Says that the last plan has been committed. The store may still lose that commit, so keep its lines for as long
      * as that is cheap.
@@ -94,9 +104,11 @@ public interface Source extends AutoCloseable {
      * @param trouble why lines are not arriving, such as a sender that cannot be reached or a full spool
      */
     record Plan(
-            List<Slice> slices,
-            Map<String, String> marks,
-            long backlogBytes,
-            boolean ended,
-            Optional<String> trouble) {}
+            List<Slice> slices, Map<String, String> marks, long backlogBytes, boolean ended, Optional<String> trouble) {
+
+        /** Whether the source is known to hold no lines behind this plan. */
+        public boolean hasCaughtUp() {
+            return backlogBytes == 0 && trouble.isEmpty();
+        }
+    }
 }

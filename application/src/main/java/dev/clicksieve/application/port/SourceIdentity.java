@@ -14,4 +14,11 @@ public interface SourceIdentity {
      * the logs were moved. It changes nothing.
      */
     boolean continues(String storedName, Map<String, String> position);
+
+    /** The refusal of a source that does not go on with the one that the stored counts came from. */
+    static Refusal refusalOfAnother(String pipeline, String storedName, String name) {
+        return new Refusal(
+                "the counts of pipeline " + pipeline + " came from " + storedName + ", but its source is now " + name
+                        + "; give the pipeline a new name, or add to the same counts with --new-source");
+    }
 }

@@ -9,7 +9,6 @@ import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Increment;
 import dev.clicksieve.domain.count.Outcome;
-import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Judgement;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -85,9 +84,9 @@ final class ExplanationSteps {
 
     private void showFields() {
         add("fields", pairs(ownFields.keySet().stream(), field -> ownFields.getOrDefault(field, "")));
-        if (!pipeline.derived().isEmpty()) {
+        if (!pipeline.addedFields().isEmpty()) {
             pipeline.derived().forEach(field -> showTableOf(field.name()));
-            add("derived", pairs(pipeline.derived().stream().map(DerivedField::name), judgement.fields()::get));
+            add("derived", pairs(pipeline.addedFields().stream(), judgement.fields()::get));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.clicksieve.application.query;
 
 import dev.clicksieve.application.cycle.Heartbeat;
 import dev.clicksieve.application.cycle.Ownership;
+import dev.clicksieve.application.port.SourceStatus;
 import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.text.Json;
@@ -91,6 +92,14 @@ public record Status(
                 .orElse("");
     }
 
+    /** The sources of the latest run, unless it had a single one without a name. */
+    public List<SourceStatus> namedSources() {
+        return heartbeat.stream()
+                .flatMap(run -> run.sources().stream())
+                .filter(source -> !source.name().isEmpty())
+                .toList();
+    }
+
     public String ago(Instant then) {
         return Durations.roughly(Duration.between(then, now)) + " ago";
     }
@@ -124,6 +133,14 @@ public record Status(
                 heartbeat.map(Heartbeat::backlogBytes),
                 "crowded_by",
                 heartbeat.map(Heartbeat::batchLimitedBy).filter(name -> !name.isEmpty()));
+        Map<String, Object> sources = new LinkedHashMap<>();
+        namedSources()
+                .forEach(source -> sources.put(
+                        source.name(),
+                        Json.object(
+                                "backlog_bytes", source.backlogBytes(),
+                                "trouble", Optional.of(source.trouble()).filter(trouble -> !trouble.isEmpty()))));
+        json.putAll(sources.isEmpty() ? Map.of() : Map.of("sources", sources));
         json.put("lists", references("list"));
         json.put("tables", references("table"));
         json.put("recounts", recounts.stream().map(RecountRecord::json).toList());

@@ -8,12 +8,14 @@ import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.state.RecountState;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,31 +105,24 @@ final class ReplaySource implements Source {
         requireNotAheadOf(current);
         List<Slice> slices = new ArrayList<>();
         Map<String, String> marks = new HashMap<>();
-        long waiting = bytesBefore(current::endOf);
-        long left = budget.bytes();
-        for (Replay.HeldLog log : current.logs().values()) {
-            long from = nextOffsetOf(log);
-            long until = current.endOf(log);
-            if (from < until) {
-                long share = replay.interleavesLogs()
-                        ? (long) Math.ceil((double) budget.bytes() * bytesBetween(from, until) / waiting)
-                        : left;
-                long end = replay.cut(log.id(), from, until, new Budget(share, budget.sliceBytes()), slices);
-                ReadRange now = new ReadRange(
-                        canContinue(log) ? requireNonNull(given.get(log.id())).first() : from, end);
-                given.put(log.id(), now);
-                marks.put(log.id(), now.first() + " " + now.end());
-                left -= bytesBetween(from, end);
-                if (!replay.interleavesLogs() && (end < until || left <= 0)) {
-                    break;
-                }
-            }
-        }
-        isLastPlan = bytesBefore(current::endOf) == 0;
+        long waiting = bytesBefore(current.logs().values(), current::endOf);
+        current.logs().values().stream()
+                .collect(Collectors.groupingBy(
+                        log -> replay.sequenceOf(log.id()), LinkedHashMap::new, Collectors.toList()))
+                .forEach((unused, sequence) -> {
+                    double share = (double) bytesBefore(sequence, current::endOf) / Math.max(1, waiting);
+                    cut(
+                            sequence,
+                            new Budget((long) Math.ceil(budget.bytes() * share), budget.sliceBytes()),
+                            slices,
+                            marks);
+                });
+        isLastPlan = bytesBefore(current.logs().values(), current::endOf) == 0;
         marks.put(
                 RecountState.REACHED,
                 isLastPlan && current.lift().isEmpty() ? current.target().commit() : "");
-        return new Plan(slices, marks, bytesBefore(Replay.HeldLog::end), false, Optional.empty());
+        return new Plan(
+                slices, marks, bytesBefore(current.logs().values(), Replay.HeldLog::end), false, Optional.empty());
     }
 
     @Override
@@ -137,6 +132,26 @@ final class ReplaySource implements Source {
 
     @Override
     public void close() {}
+
+    /** Adds the next slices of some logs that are read one after another, and the marks that those move. */
+    private void cut(List<Replay.HeldLog> sequence, Budget budget, List<Slice> slices, Map<String, String> marks) {
+        long left = budget.bytes();
+        for (Replay.HeldLog log : sequence) {
+            long from = nextOffsetOf(log);
+            long until = goal().endOf(log);
+            if (from < until) {
+                long end = replay.cut(log.id(), from, until, new Budget(left, budget.sliceBytes()), slices);
+                ReadRange now = new ReadRange(
+                        canContinue(log) ? requireNonNull(given.get(log.id())).first() : from, end);
+                given.put(log.id(), now);
+                marks.put(log.id(), now.first() + " " + now.end());
+                left -= bytesBetween(log, from, end);
+                if (end < until || left <= 0) {
+                    return;
+                }
+            }
+        }
+    }
 
     /** Whether the source still holds the lines of a log that follow those which have been given, if any follow. */
     private boolean canContinue(Replay.HeldLog log) {
@@ -148,14 +163,14 @@ final class ReplaySource implements Source {
         return canContinue(log) ? requireNonNull(given.get(log.id())).end() : log.heldFrom();
     }
 
-    private long bytesBefore(ToLongFunction<Replay.HeldLog> end) {
-        return goal().logs().values().stream()
-                .mapToLong(log -> bytesBetween(nextOffsetOf(log), end.applyAsLong(log)))
+    private long bytesBefore(Collection<Replay.HeldLog> logs, ToLongFunction<Replay.HeldLog> end) {
+        return logs.stream()
+                .mapToLong(log -> bytesBetween(log, nextOffsetOf(log), end.applyAsLong(log)))
                 .sum();
     }
 
-    private long bytesBetween(long from, long to) {
-        return Math.max(0, to - from) * replay.bytesPerOffset();
+    private long bytesBetween(Replay.HeldLog log, long from, long to) {
+        return Math.max(0, to - from) * replay.bytesPerOffset(log.id());
     }
 
     /** A run that reads lost lines again may know their logs by other ids, and the recount would then count them twice. */

@@ -18,6 +18,7 @@ import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.recount.RecountScope;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
@@ -56,6 +57,12 @@ public interface StateStore extends AutoCloseable {
      * any.
      */
     void verifySource(Supplier<SourceIdentity> source);
+
+    /** The {@link SourceIdentity#name} of the latest run's source, or empty text if none is stored. */
+    String sourceName();
+
+    /** The source's marks. */
+    Map<String, String> position();
 
     /** The last commit that carried lines. Its number is 0 if there has been none. */
     Output.Commit lastBatch();

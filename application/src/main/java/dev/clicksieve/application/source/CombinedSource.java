@@ -1,0 +1,213 @@
+package dev.clicksieve.application.source;
+
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.port.SourceIdentity;
+import dev.clicksieve.application.port.SourceStatus;
+import io.vavr.control.Try;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Several sources as one. They share each batch evenly, and a batch takes the plans of those that have answered in time. */
+final class CombinedSource implements Source {
+
+    private static final Duration WAIT_TO_OPEN = Duration.ofSeconds(2);
+    private static final Duration WAIT_FOR_A_PLAN = Duration.ofMillis(250);
+    private static final Duration WAIT_TO_CLOSE = Duration.ofSeconds(5);
+    private static final Duration LONGEST_REST = Duration.ofSeconds(30);
+
+    private final SourceIdentity identity;
+    private final List<SourceWorker> workers;
+
+    /** The plans that make up the last plan, until it is committed or dropped. */
+    private final Map<SourceWorker, Plan> uncommitted = new LinkedHashMap<>();
+
+    /** The sources that had lines in a batch which was dropped. Each gets a batch of its own, as any of them may have been the cause. */
+    private final Set<SourceWorker> suspects = new HashSet<>();
+
+    private long plannedAt;
+
+    /** Throws the {@link Refusal} of a source that refuses at once. One that cannot be reached is tried again during the run. */
+    CombinedSource(SourceIdentity identity, List<SourceWorker> workers) {
+        this.identity = identity;
+        this.workers = workers;
+        try {
+            for (CompletableFuture<?> opening : await(SourceWorker::open, WAIT_TO_OPEN)) {
+                Try.run(() -> SourceWorker.join(opening)).onFailure(Refusal.class, refusal -> {
+                    throw refusal;
+                });
+            }
+        } catch (Refusal e) {
+            close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Optional<SourceIdentity> identity() {
+        return Optional.of(identity);
+    }
+
+    /** A source whose own batch has failed rests for as long as that took, which leaves the others at least half of the time. */
+    @Override
+    public void resume(Map<String, String> position) {
+        Duration took = Duration.ofNanos(Math.min(System.nanoTime() - plannedAt, LONGEST_REST.toNanos()));
+        uncommitted.forEach((worker, plan) -> {
+            if (!plan.slices().isEmpty() && !suspects.add(worker)) {
+                worker.rest(took);
+            }
+        });
+        uncommitted.clear();
+        workers.forEach(worker -> worker.resume(position));
+    }
+
+    @Override
+    public Plan plan(Budget budget) {
+        if (workers.stream().allMatch(SourceWorker::hasEnded)) {
+            workers.stream()
+                    .flatMap(worker -> worker.failure().stream())
+                    .findFirst()
+                    .ifPresent(refusal -> {
+                        throw refusal;
+                    });
+        }
+        long behind = workers.stream().filter(SourceWorker::hasBacklog).count();
+        var unused = await(
+                worker -> worker.ask(new Budget(
+                        Math.max(1, budget.bytes() / (worker.hasBacklog() ? behind : workers.size())),
+                        budget.sliceBytes())),
+                WAIT_FOR_A_PLAN);
+        plannedAt = System.nanoTime();
+        List<SourceWorker> answered =
+                workers.stream().filter(SourceWorker::hasAnswered).toList();
+        for (SourceWorker worker : answered.stream()
+                .filter(suspects::contains)
+                .findFirst()
+                .map(List::of)
+                .orElse(answered)) {
+            worker.take().ifPresent(plan -> uncommitted.put(worker, plan));
+        }
+        return combined();
+    }
+
+    @Override
+    public void committed() {
+        uncommitted.forEach(SourceWorker::committed);
+        suspects.removeAll(uncommitted.keySet());
+        uncommitted.clear();
+    }
+
+    @Override
+    public List<SourceStatus> statuses(Plan last) {
+        return statuses();
+    }
+
+    @Override
+    public List<String> notices() {
+        return sentencesOf(worker -> worker.notices().stream());
+    }
+
+    @Override
+    public List<String> takeWarnings() {
+        return sentencesOf(worker -> Stream.generate(worker.warnings::remove).limit(worker.warnings.size()));
+    }
+
+    @Override
+    public boolean takeSkippedGap() {
+        return workers.stream()
+                        .filter(worker -> worker.hasSkippedGap.getAndSet(false))
+                        .count()
+                > 0;
+    }
+
+    /** A range is missing unless one of the sources that may own it still holds it. */
+    @Override
+    public Map<Range, String> missing(List<Range> ranges) {
+        Map<Range, String> missing = new HashMap<>();
+        Set<Range> held = new HashSet<>();
+        for (SourceWorker worker : workers) {
+            List<Range> asked =
+                    ranges.stream().filter(range -> mayOwn(worker, range)).toList();
+            Map<Range, String> causes = asked.isEmpty()
+                    ? Map.of()
+                    : worker.call(source -> source.missing(
+                            asked.stream().map(CombinedSource::stripped).toList()));
+            asked.forEach(range -> Optional.ofNullable(causes.get(stripped(range)))
+                    .ifPresentOrElse(
+                            cause -> missing.put(range, SourceStatus.about(worker.name, cause)),
+                            () -> held.add(range)));
+        }
+        missing.keySet().removeAll(held);
+        return missing;
+    }
+
+    @Override
+    public Optional<String> originOf(Range range) {
+        return workers.stream()
+                .filter(worker -> mayOwn(worker, range))
+                .flatMap(worker -> worker.call(source -> source.originOf(stripped(range))).stream())
+                .findFirst();
+    }
+
+    @Override
+    public void close() {
+        await(SourceWorker::close, WAIT_TO_CLOSE).forEach(SourceWorker::join);
+    }
+
+    /** A mark has a scope that no source has if the store has lost the scopes, and the sources have got new ones. */
+    private boolean mayOwn(SourceWorker worker, Range range) {
+        return worker.scope.holds(range.mark()) || workers.stream().noneMatch(other -> other.scope.holds(range.mark()));
+    }
+
+    private static Range stripped(Range range) {
+        return new Range(Scope.strip(range.mark()), range.from(), range.to());
+    }
+
+    private Plan combined() {
+        List<Slice> slices = new ArrayList<>();
+        Map<String, String> marks = new HashMap<>();
+        uncommitted.forEach((worker, plan) -> {
+            plan.slices().forEach(slice -> slices.add(new ScopedSlice(slice, worker.name, worker.scope)));
+            marks.putAll(worker.scope.qualify(plan.marks()));
+        });
+        List<SourceStatus> statuses = statuses();
+        return new Plan(
+                slices,
+                marks,
+                statuses.stream().mapToLong(SourceStatus::backlogBytes).sum(),
+                workers.stream()
+                        .allMatch(
+                                worker -> worker.hasEnded() && worker.failure().isEmpty()),
+                SourceStatus.troubleOf(statuses));
+    }
+
+    private List<SourceStatus> statuses() {
+        return workers.stream().map(SourceWorker::status).toList();
+    }
+
+    private List<String> sentencesOf(Function<SourceWorker, Stream<String>> sentences) {
+        return workers.stream()
+                .flatMap(worker -> sentences.apply(worker).map(sentence -> SourceStatus.about(worker.name, sentence)))
+                .toList();
+    }
+
+    /** Starts some work on every source, and returns the pieces that have ended within the wait. */
+    private List<CompletableFuture<?>> await(Function<SourceWorker, CompletableFuture<?>> work, Duration wait) {
+        List<CompletableFuture<?>> all = workers.stream().map(work).toList();
+        Try.run(() -> CompletableFuture.allOf(all.toArray(CompletableFuture<?>[]::new))
+                .get(wait.toMillis(), TimeUnit.MILLISECONDS));
+        return all.stream().filter(CompletableFuture::isDone).toList();
+    }
+}

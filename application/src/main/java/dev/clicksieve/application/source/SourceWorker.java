@@ -1,0 +1,230 @@
+package dev.clicksieve.application.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.application.port.Failures;
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.port.SourceStatus;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of several sources, with a thread of its own, so that a source which does not answer holds up no other. Only that
+ * thread touches the source. The methods of this class are called by one thread at a time.
+ */
+final class SourceWorker {
+
+    private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
+    private static final Duration SLOW_ANSWER = Duration.ofSeconds(3);
+
+    /** What the source has said with a plan. */
+    private record Answer(Source.Plan plan, SourceStatus status, List<String> notices) {}
+
+    final String name;
+    final Scope scope;
+    final Queue<String> warnings = new ConcurrentLinkedQueue<>();
+    final AtomicBoolean hasSkippedGap = new AtomicBoolean();
+
+    private final boolean drains;
+    private final Supplier<Source> opener;
+    private final ExecutorService thread = Executors.newSingleThreadExecutor(work -> {
+        Thread made = new Thread(work, "clicksieve-source");
+        made.setDaemon(true);
+        return made;
+    });
+    private volatile @Nullable Source source;
+
+    /** As of the last commit. */
+    private Map<String, String> position = new HashMap<>();
+
+    private boolean mustResume = true;
+    private boolean mustAcknowledge;
+    private @Nullable CompletableFuture<Answer> pending;
+    private boolean isPendingStale;
+    private long askedAt;
+    private long restsUntil = System.nanoTime();
+    private Answer last = withoutLines(1, "");
+
+    /** What has ended a drain of this source. The run fails with it once the other sources are drained. */
+    private Optional<RuntimeException> failure = Optional.empty();
+
+    SourceWorker(String name, Scope scope, boolean drains, Supplier<Source> opener) {
+        this.name = name;
+        this.scope = scope;
+        this.drains = drains;
+        this.opener = opener;
+    }
+
+    CompletableFuture<?> open() {
+        return CompletableFuture.supplyAsync(this::opened, thread);
+    }
+
+    void resume(Map<String, String> ofAllSources) {
+        position = new HashMap<>(scope.marksIn(ofAllSources));
+        mustResume = true;
+        isPendingStale = pending != null;
+        failure = Optional.empty();
+        last = withoutLines(
+                Math.max(1, last.plan().backlogBytes()), last.status().trouble());
+    }
+
+    /** Has the source make its next plan, unless it has been asked already. Returns what is worth waiting for. */
+    CompletableFuture<?> ask(Source.Budget budget) {
+        if (pending != null && isPendingStale && pending.isDone()) {
+            pending = null;
+        }
+        if (pending != null || hasEnded() || System.nanoTime() - restsUntil < 0) {
+            return CompletableFuture.completedFuture(true);
+        }
+        askedAt = System.nanoTime();
+        isPendingStale = false;
+        pending = submit(opened -> answer(opened, budget));
+        return last.plan().trouble().isPresent() ? CompletableFuture.completedFuture(true) : pending;
+    }
+
+    boolean hasAnswered() {
+        return pending != null && !isPendingStale && pending.isDone();
+    }
+
+    /** Takes the plan of a source that {@link #hasAnswered}. A source that is down has no plan, and is asked again after a pause. */
+    Optional<Source.Plan> take() {
+        CompletableFuture<Answer> answer = requireNonNull(pending);
+        pending = null;
+        try {
+            last = join(answer);
+            return Optional.of(last.plan());
+        } catch (Outage | Refusal e) {
+            if (e instanceof Refusal && !drains) {
+                throw e;
+            }
+            failure = Optional.of(e).filter(cause -> drains && (cause instanceof Refusal || source == null));
+            last = withoutLines(0, Failures.messageOf(e));
+            mustResume = true;
+            rest(RETRY_PAUSE);
+            return Optional.empty();
+        }
+    }
+
+    void committed(Source.Plan plan) {
+        plan.marks().forEach((mark, value) -> position.compute(mark, (unused, old) -> value.isEmpty() ? null : value));
+        mustAcknowledge = true;
+    }
+
+    /** Leaves the source unasked for a while. */
+    void rest(Duration span) {
+        restsUntil = System.nanoTime() + span.toNanos();
+    }
+
+    /** Waits for the source to answer a question. */
+    <T> T call(Function<Source, T> question) {
+        try {
+            return join(submit(question));
+        } catch (RuntimeException e) {
+            mustResume = true;
+            throw e;
+        }
+    }
+
+    boolean hasBacklog() {
+        return last.plan().backlogBytes() > 0;
+    }
+
+    boolean hasEnded() {
+        return last.plan().ended() || failure.isPresent();
+    }
+
+    Optional<Refusal> failure() {
+        return failure.map(cause -> new Refusal(SourceStatus.about(name, Failures.messageOf(cause)), cause));
+    }
+
+    /** A source that has not answered may have lines, so it never counts as caught up. */
+    SourceStatus status() {
+        SourceStatus known = last.status();
+        boolean isSilent = pending != null && System.nanoTime() - askedAt > SLOW_ANSWER.toNanos();
+        return new SourceStatus(
+                name,
+                Math.max(
+                        known.backlogBytes(), pending != null && known.trouble().isEmpty() ? 1 : 0),
+                isSilent && known.trouble().isEmpty() ? "it does not answer" : known.trouble(),
+                known.senders());
+    }
+
+    List<String> notices() {
+        return last.notices();
+    }
+
+    /** Closes the source once it has answered. */
+    CompletableFuture<?> close() {
+        CompletableFuture<?> closed =
+                CompletableFuture.runAsync(() -> Optional.ofNullable(source).ifPresent(Source::close), thread);
+        thread.shutdown();
+        return closed;
+    }
+
+    /** Throws what the source has thrown. */
+    static <T> T join(CompletableFuture<T> work) {
+        try {
+            return work.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    /** The source is first told of the commits and rollbacks since it was last called. */
+    private <T> CompletableFuture<T> submit(Function<Source, T> work) {
+        boolean acknowledges = mustAcknowledge;
+        Optional<Map<String, String>> resumesAt = mustResume ? Optional.of(Map.copyOf(position)) : Optional.empty();
+        mustAcknowledge = false;
+        mustResume = false;
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    Source opened = opened();
+                    if (acknowledges) {
+                        opened.committed();
+                    }
+                    resumesAt.ifPresent(opened::resume);
+                    return work.apply(opened);
+                },
+                thread);
+    }
+
+    private Source opened() {
+        Source opened = source == null ? opener.get() : source;
+        source = opened;
+        return opened;
+    }
+
+    private Answer answer(Source opened, Source.Budget budget) {
+        Source.Plan plan = opened.plan(budget);
+        warnings.addAll(opened.takeWarnings());
+        hasSkippedGap.compareAndSet(false, opened.takeSkippedGap());
+        return new Answer(plan, opened.statuses(plan).get(0), opened.notices());
+    }
+
+    private static Answer withoutLines(long backlogBytes, String trouble) {
+        return new Answer(
+                new Source.Plan(
+                        List.of(),
+                        Map.of(),
+                        backlogBytes,
+                        false,
+                        Optional.of(trouble).filter(words -> !words.isEmpty())),
+                new SourceStatus("", backlogBytes, trouble, null),
+                List.of());
+    }
+}

@@ -1,0 +1,98 @@
+package dev.clicksieve.application.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.port.Notices;
+import dev.clicksieve.application.port.Reading;
+import dev.clicksieve.application.port.Replay;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.port.SourceIdentity;
+import dev.clicksieve.application.port.SourceProvider;
+import dev.clicksieve.application.port.SourceStatus;
+import dev.clicksieve.application.state.StateStore;
+import dev.clicksieve.domain.sieve.Pipeline;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** The sources of a pipeline, as one {@link Source} for a run or one {@link Replay} for a recount. */
+public final class Sources {
+
+    private final Pipeline pipeline;
+    private final Map<String, SourceProvider> providers = new LinkedHashMap<>();
+    private final Map<String, String> position;
+    private final ScopeAssignment scopes;
+
+    /**
+     * Looks in the job's store for what each source has read so far. It opens no source.
+     *
+     * @param byName one for each of the pipeline's inputs; the name of a pipeline's only source is empty
+     */
+    public Sources(Job job, Map<String, ? extends SourceProvider> byName) {
+        this.pipeline = job.pipeline();
+        pipeline.inputs()
+                .forEach(input -> providers.put(input.name(), requireNonNull(byName.get(input.name()), input.name())));
+        try (StateStore state = StateStore.open(job)) {
+            this.position = state.position();
+            this.scopes = new ScopeAssignment(job, providers, state);
+        }
+    }
+
+    public SourceIdentity identity() {
+        return scopes.hasOnlyOne() ? providerOf("").identity("", pipeline) : new CheckedIdentity(scopes.text());
+    }
+
+    /** Of several sources, one that cannot be reached does not keep the others from being read. */
+    public Source open(Reading reading) {
+        if (scopes.hasOnlyOne()) {
+            return open("", reading);
+        }
+        return new CombinedSource(
+                identity(),
+                providers.keySet().stream()
+                        .map(name -> new SourceWorker(
+                                name, scopes.scopeOf(name), reading.drains(), () -> open(name, reading)))
+                        .toList());
+    }
+
+    public Replay replay() {
+        CombinedReplay all = new CombinedReplay();
+        try {
+            providers.forEach((name, provider) -> all.add(
+                    pipeline.reading(name).input(),
+                    scopes.scopeOf(name),
+                    provider.replay(scopes.scopeOf(name).name(), pipeline.reading(name))));
+            return all;
+        } catch (RuntimeException e) {
+            all.close();
+            throw e;
+        }
+    }
+
+    private Source open(String name, Reading reading) {
+        Scope scope = scopes.scopeOf(name);
+        Notices notices = sentence -> reading.notices().tell(SourceStatus.about(name, sentence));
+        Source source = providerOf(name)
+                .open(
+                        scope.name(),
+                        new Reading(pipeline.reading(name), reading.drains(), reading.skipsGaps(), notices));
+        try {
+            return StartedSource.of(source, providerOf(name).startsNow(), scope.marksIn(position), notices);
+        } catch (RuntimeException e) {
+            source.close();
+            throw e;
+        }
+    }
+
+    private SourceProvider providerOf(String name) {
+        return requireNonNull(providers.get(name));
+    }
+
+    /** The identity of sources that {@link ScopeAssignment} has compared with the stored ones already. */
+    private record CheckedIdentity(String name) implements SourceIdentity {
+        @Override
+        public boolean continues(String storedName, Map<String, String> position) {
+            return true;
+        }
+    }
+}

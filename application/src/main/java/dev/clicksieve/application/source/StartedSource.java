@@ -1,0 +1,142 @@
+package dev.clicksieve.application.source;
+
+import dev.clicksieve.application.port.Notices;
+import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.port.SourceIdentity;
+import dev.clicksieve.application.port.SourceStatus;
+import dev.clicksieve.domain.text.Json;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A source whose first run has skipped what was there. The marks of that start are kept in the position, as one more
+ * mark. If the store loses them during a run, the source goes back to that start, and neither skips again nor reads what
+ * it has skipped.
+ */
+final class StartedSource implements Source {
+
+    private static final String MARK = "start";
+
+    /** @param source the name of its identity */
+    record Start(String source, Map<String, String> marks) {}
+
+    private final Source source;
+    private final Start start;
+
+    /** Whether this run has chosen the start, and has not committed it yet. */
+    private boolean isNew;
+
+    /** Whether the position that the source was resumed at lacks the start. */
+    private boolean isUnstored;
+
+    private StartedSource(Source source, Start start, boolean isNew) {
+        this.source = source;
+        this.start = start;
+        this.isNew = isNew;
+    }
+
+    /** Returns the source itself if it is read from its beginning, or has been. */
+    static Source of(Source source, boolean startsNow, Map<String, String> position, Notices notices) {
+        Optional<Start> stored = Optional.ofNullable(position.get(MARK)).map(json -> Json.read(json, Start.class));
+        if (!startsNow && stored.isEmpty()) {
+            return source;
+        }
+        SourceIdentity identity = source.identity().orElseThrow();
+        boolean hasBeenRead =
+                stored.filter(start -> start.source().equals(identity.name())).isPresent()
+                        || identity.continues(identity.name(), position);
+        if (hasBeenRead || !startsNow) {
+            return stored.<Source>map(start -> new StartedSource(source, start, false))
+                    .orElse(source);
+        }
+        Start start = new Start(identity.name(), source.positionOfEnd());
+        notices.tell("the lines that are in " + identity.name() + " already are skipped, as start: now asks");
+        return new StartedSource(source, start, true);
+    }
+
+    @Override
+    public Optional<SourceIdentity> identity() {
+        return source.identity();
+    }
+
+    @Override
+    public void resume(Map<String, String> position) {
+        isUnstored = !position.containsKey(MARK)
+                || !Json.read(position.get(MARK), Start.class).equals(start);
+        Map<String, String> started = new HashMap<>(position);
+        started.putAll(isUnstored ? start.marks() : Map.of());
+        source.resume(started);
+    }
+
+    @Override
+    public Plan plan(Budget budget) {
+        if (!isUnstored) {
+            return source.plan(budget);
+        }
+        Map<String, String> marks = new HashMap<>(start.marks());
+        marks.put(MARK, Json.write(start));
+        return new Plan(List.of(), marks, 1, false, Optional.empty());
+    }
+
+    @Override
+    public void committed() {
+        isUnstored = false;
+        isNew = false;
+        source.committed();
+    }
+
+    /** Lines that an earlier run has read lie before a start that this run has chosen. */
+    @Override
+    public Map<Range, String> missing(List<Range> ranges) {
+        List<Range> read = ranges.stream()
+                .filter(range -> !range.mark().equals(MARK)
+                        && !range.to().equals(start.marks().get(range.mark())))
+                .toList();
+        Map<Range, String> causes = isNew
+                ? Map.of()
+                : source.missing(read.stream().map(this::fromTheStart).toList());
+        Map<Range, String> missing = new HashMap<>();
+        read.forEach(
+                range -> Optional.ofNullable(isNew ? "start: now would skip them" : causes.get(fromTheStart(range)))
+                        .ifPresent(cause -> missing.put(range, cause)));
+        return missing;
+    }
+
+    @Override
+    public Optional<String> originOf(Range range) {
+        return source.originOf(fromTheStart(range));
+    }
+
+    @Override
+    public List<SourceStatus> statuses(Plan last) {
+        return source.statuses(last);
+    }
+
+    @Override
+    public List<String> notices() {
+        return source.notices();
+    }
+
+    @Override
+    public List<String> takeWarnings() {
+        return source.takeWarnings();
+    }
+
+    @Override
+    public boolean takeSkippedGap() {
+        return source.takeSkippedGap();
+    }
+
+    @Override
+    public void close() {
+        source.close();
+    }
+
+    private Range fromTheStart(Range range) {
+        return range.from().isEmpty()
+                ? new Range(range.mark(), start.marks().getOrDefault(range.mark(), ""), range.to())
+                : range;
+    }
+}
