@@ -1,4 +1,5 @@
 package dev.clicksieve.adapters.file;
+import java.util.HashMap;
 
 import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Failures;
@@ -101,7 +102,22 @@ final class FileSource implements Source {
         return Optional.of(identityOf(names, reading.pipeline()));
     }
 
-    @Override
+    /** Plans all lines without reading them. A last line that has no end yet is not skipped. */
+@Override
+public Map<String, String> positionOfEnd() {
+    Map<String, String> end = new HashMap<>();
+    try (FileSource scan = new FileSource(names, new Reading(reading.pipeline(), false, false, sentence -> {}))) {
+        Plan plan;
+        do {
+            plan = scan.plan(new Budget(Long.MAX_VALUE / 2, Long.MAX_VALUE / 2));
+            plan.marks().forEach((log, mark) -> end.compute(log, (unused, old) -> mark.isEmpty() ? null : mark));
+        } while (plan.backlogBytes() > 0);
+    }
+    end.replaceAll((log, stored) -> FileMark.parse(stored).readFrom(FileMark.parse(stored).offset()).stored());
+    return end;
+}
+
+@Override
     public void resume(Map<String, String> position) {
         close(compressed);
         resumedAt = position;

@@ -1,4 +1,5 @@
 package dev.clicksieve.adapters.file;
+import java.util.Map;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -224,4 +225,21 @@ class FileSourceTest extends SourceContract {
             assertThat(reader.lines()).hasSize(1002).endsWith("new");
         }
     }
+
+@Test
+void thePositionOfTheEndSkipsWholeLinesOfPlainAndCompressedFiles() throws IOException {
+    logs.append("old.log", numbered(0, 500));
+    logs.pack("old.log");
+    logs.delete("old.log");
+    logs.append("app.log", "skipped\nunfini");
+    Source source = following();
+    Map<String, String> end = source.positionOfEnd();
+    try (SourceReader reader = new SourceReader(source)) {
+        reader.rollBack(end, 0);
+        logs.append("app.log", "shed\n");
+        logs.append("new.log", "new\n");
+
+        assertThat(drain(reader.restart(this::draining))).containsExactly("unfinished", "new");
+    }
+}
 }

@@ -69,12 +69,11 @@ public final class KafkaReplay implements Replay {
     }
 
     @Override
-    public boolean interleavesLogs() {
-        return true;
+    public String sequenceOf(String log) { return log;
     }
 
     @Override
-    public long bytesPerOffset() {
+    public long bytesPerOffset(String log) {
         return KafkaSlice.BYTES_PER_MESSAGE;
     }
 

@@ -1,4 +1,5 @@
 package dev.clicksieve.adapters.kafka;
+import java.util.stream.Collectors;
 
 import static java.util.Objects.requireNonNull;
 
@@ -63,6 +64,19 @@ public final class KafkaSource implements Source {
     }
 
     @Override
+public Map<String, String> positionOfEnd() {
+    try {
+        identify();
+        return consumer.endOffsets(topic.partitions(consumer), KafkaTopic.PATIENCE).entrySet().stream()
+                .collect(Collectors.toMap(
+                        end -> KafkaMark.prefixOf(topic.name()) + end.getKey().partition(),
+                        end -> new KafkaMark(end.getValue(), end.getValue(), topicId, clusterId).stored()));
+    } catch (KafkaException e) {
+        throw topic.explained(e);
+    }
+}
+
+@Override
     public void resume(Map<String, String> stored) {
         position.clear();
         position.putAll(KafkaMark.in(stored, topic.name()));

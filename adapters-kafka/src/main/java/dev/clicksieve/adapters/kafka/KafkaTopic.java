@@ -1,4 +1,6 @@
 package dev.clicksieve.adapters.kafka;
+import java.util.stream.Collectors;
+import java.util.Set;
 
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
@@ -60,10 +62,13 @@ public record KafkaTopic(String servers, String name, Map<String, String> proper
 
             @Override
             public boolean continues(String storedName, Map<String, String> position) {
-                try (TopicAdmin topicAdmin = new TopicAdmin(KafkaTopic.this)) {
-                    String cluster = topicAdmin.clusterId();
-                    return KafkaMark.in(position, name).values().stream()
-                            .anyMatch(mark -> mark.clusterId().equals(cluster));
+                Set<String> clusters = KafkaMark.in(position, name).values().stream().map(KafkaMark::clusterId).collect(Collectors.toSet());
+// A mark of format 1 does not name its cluster.
+if (clusters.isEmpty() || clusters.contains("")) {
+    return !clusters.isEmpty();
+}
+try (TopicAdmin topicAdmin = new TopicAdmin(KafkaTopic.this)) {
+    return clusters.contains(topicAdmin.clusterId());
                 } catch (KafkaException e) {
                     throw explained(e);
                 }
