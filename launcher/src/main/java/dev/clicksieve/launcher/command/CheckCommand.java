@@ -1,4 +1,6 @@
 package dev.clicksieve.launcher.command;
+import picocli.CommandLine;
+import dev.clicksieve.application.source.Sources;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.memory.DryRun;
@@ -37,16 +39,21 @@ public final class CheckCommand extends PipelineCommand {
     @Option(names = "--format", paramLabel = "text|json", description = "Default: text.")
     private Style style = Style.TEXT;
 
+@CommandLine.Mixin
+private SourceOption sampleSource = new SourceOption();
+
     @Override
     void run(PipelineFile file) {
         Pipeline pipeline = file.pipeline();
         requireThatARunWouldStart(file);
-        if (sample.isEmpty() && file.source() instanceof SourceSetting.OfFiles logs) {
-            var unused = file.files().layoutOf(logs.location(), pipeline);
-        }
+        file.sources().forEach((name, source) -> {
+    if (sample.isEmpty() && source instanceof SourceSetting.OfFiles logs) {
+        var unused = file.files().layoutOf(logs.location(), pipeline.reading(name));
+    }
+});
         // The notices are printed at the end, when it is known which of them still hold.
-        Job job = file.job(sentence -> {});
-        try (Source source = open(file);
+        Job job = file.job(sentence -> {}).reading(sampleSource.nameIn(pipeline));
+        try (Source source = open(file, job);
                 Results results = DryRun.of(job, source, new CompactContainers())) {
             Map<String, Explanation> firstLines = sample.isEmpty() ? Map.of() : explainFirstLines(file, job);
             Status status = results.status();
@@ -62,12 +69,12 @@ public final class CheckCommand extends PipelineCommand {
         }
     }
 
-    private Source open(PipelineFile file) {
-        return sample.isEmpty() ? DryRun.NO_LINES : file.filesHere().sample(sample, file.pipeline(), this::tell);
+    private Source open(PipelineFile file, Job job) {
+        return sample.isEmpty() ? DryRun.NO_LINES : file.filesHere().sample(sample, job.pipeline(), this::tell);
     }
 
     private Map<String, Explanation> explainFirstLines(PipelineFile file, Job job) {
-        try (Source source = open(file)) {
+        try (Source source = open(file, job)) {
             return Explanation.ofFirstRecords(job, source, LINES_EXPLAINED);
         }
     }
@@ -99,7 +106,7 @@ public final class CheckCommand extends PipelineCommand {
     private void requireThatARunWouldStart(PipelineFile file) {
         try (Results stored = new Results(file.jobWithOutput(this::tell))) {
             stored.verify();
-            stored.verify(() -> file.source().identity(file.files(), file.state(), file.pipeline()));
+            stored.verify(() -> new Sources(file.job(this::tell), file.sources()).identity());
             stored.differencesFromRunningJob().forEach(this::tell);
             stored.singleTaskWarnings().forEach(this::tell);
         } catch (Outage e) {

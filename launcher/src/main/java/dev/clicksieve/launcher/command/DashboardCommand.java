@@ -1,4 +1,5 @@
 package dev.clicksieve.launcher.command;
+import dev.clicksieve.launcher.settings.Endpoint;
 
 import dev.clicksieve.adapters.web.Dashboard;
 import dev.clicksieve.launcher.run.Signals;
@@ -10,15 +11,15 @@ import picocli.CommandLine.Command;
 /** {@code dashboard FILE}. */
 @Command(name = "dashboard", description = "Serves the pipeline's page without running it.")
 public final class DashboardCommand extends PipelineCommand {
-    private static final PipelineFile.Endpoint USUAL =
-            new PipelineFile.Endpoint(InetSocketAddress.createUnresolved("127.0.0.1", 8080), "");
+    private static final Endpoint USUAL =
+            new Endpoint(InetSocketAddress.createUnresolved("127.0.0.1", 8080), "");
 
     @Override
     void run(PipelineFile file) {
-        PipelineFile.Endpoint page = file.dashboard().orElse(USUAL);
+        Endpoint page = file.dashboard().orElse(USUAL);
         CompletableFuture<Boolean> stopped = new CompletableFuture<>();
         Signals.onStop(() -> stopped.complete(true));
-        try (Dashboard dashboard = new Dashboard(file.job(this::tell), page.address(), page.token(), file::layout)) {
+        try (Dashboard dashboard = new Dashboard(file.job(this::tell), page.address(), page.token(), () -> file.layout(file.pipeline().input().name()))) {
             tell("Dashboard: " + dashboard.url());
             stopped.join();
         }

@@ -1,4 +1,5 @@
 package dev.clicksieve.launcher.command;
+import picocli.CommandLine;
 
 import dev.clicksieve.application.query.Explanation;
 import dev.clicksieve.launcher.print.TextTable;
@@ -14,12 +15,16 @@ public final class ExplainCommand extends PipelineCommand {
     @Parameters(index = "1", paramLabel = "LINE", description = "The line, quoted for the shell.")
     private String line = "";
 
+@CommandLine.Mixin
+private SourceOption source = new SourceOption();
+
     @Override
     void run(PipelineFile file) {
         if (line.lines().count() > 1) {
             throw new UsageErrors("explain takes one line; try several with check");
         }
-        print(Explanation.of(file.job(this::tell), file.layout(), line), out());
+        String input = source.nameIn(file.pipeline());
+print(Explanation.of(file.job(this::tell).reading(input), file.layout(input), line), out());
     }
 
     static void print(Explanation explanation, PrintWriter out) {

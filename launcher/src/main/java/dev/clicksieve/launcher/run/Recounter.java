@@ -1,4 +1,5 @@
 package dev.clicksieve.launcher.run;
+import dev.clicksieve.application.source.Sources;
 
 import dev.clicksieve.adapters.file.RestatedOutput;
 import dev.clicksieve.adapters.spark.SparkRecount;
@@ -55,7 +56,7 @@ public final class Recounter {
         settings.requireFit(file);
         Job plain = file.job(progress).withOptions(RunOptions.NONE.on(Machine.name()));
         Job job = output.map(folder -> plain.withOutput(folder.staged())).orElse(plain);
-        try (Replay replay = file.source().replay(file.files(), file.state(), file.pipeline());
+        try (Replay replay = new Sources(job, file.sources()).replay();
                 Recount recount = new Recount(job, scope, options, replay);
                 Ticker ticker = new Ticker()) {
             ticker.add(() -> heartbeat(recount));

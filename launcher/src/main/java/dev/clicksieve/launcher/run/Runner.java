@@ -1,4 +1,6 @@
 package dev.clicksieve.launcher.run;
+import dev.clicksieve.launcher.settings.Endpoint;
+import dev.clicksieve.application.source.Sources;
 
 import dev.clicksieve.adapters.spark.SparkRun;
 import dev.clicksieve.adapters.web.Dashboard;
@@ -52,11 +54,13 @@ public final class Runner {
         SparkSettings settings = new SparkSettings(file.pipeline().name(), options.verbose());
         settings.requireFit(file);
         Job job = job();
-        // Whatever is quick to check is checked before Spark takes its time to start.
+        Sources sources;
+// Whatever is quick to check is checked before Spark takes its time to start.
         try (Results results = new Results(job);
                 StateStore state = StateStore.open(job)) {
             results.verify();
-            results.verify(() -> file.source().identity(file.files(), file.state(), file.pipeline()));
+            sources = new Sources(job, file.sources());
+results.verify(sources::identity);
             Ownership.requireNoOtherRun(job, state);
             if (options.allowed().takesOver() && file.holdsPorts()) {
                 // The other run must end before this one can open anything, so first make sure that this one can start.
@@ -66,7 +70,7 @@ public final class Runner {
         }
         Reading reading =
                 new Reading(file.pipeline(), options.drains(), options.allowed().skipsGaps(), progress);
-        try (Source source = file.source().open(file.files(), file.state(), reading);
+        try (Source source = sources.open(reading);
                 Dashboard dashboard =
                         file.dashboard().map(page -> serve(job, page)).orElse(null);
                 JavaSparkContext spark = settings.start();
@@ -101,8 +105,8 @@ public final class Runner {
         return file.printsClicks() ? job.withConsole(progress::clicks) : job;
     }
 
-    private Dashboard serve(Job job, PipelineFile.Endpoint page) {
-        Dashboard dashboard = new Dashboard(job, page.address(), page.token(), file::layout);
+    private Dashboard serve(Job job, Endpoint page) {
+        Dashboard dashboard = new Dashboard(job, page.address(), page.token(), () -> file.layout(file.pipeline().input().name()));
         progress.tell("Dashboard: " + dashboard.url());
         return dashboard;
     }

@@ -53,7 +53,7 @@ final class SparkSettings {
             throw new UsageErrors(
                     "on a cluster, executors cannot look a table up in the driver's SQLite file; set store to a Redis");
         }
-        if (DeployMode.isCluster() && (usesSqlite || file.source() instanceof SourceSetting.OfSocket)) {
+        if (DeployMode.isCluster() && (usesSqlite || file.hasSpool())) {
             throw new UsageErrors("in cluster deploy mode the driver may restart on another machine, without its "
                     + (usesSqlite ? "SQLite file; set store to a Redis" : "spool; read from files or Kafka")
                     + ", or use client mode");

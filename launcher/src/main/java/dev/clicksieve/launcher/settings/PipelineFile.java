@@ -1,4 +1,6 @@
 package dev.clicksieve.launcher.settings;
+import java.util.LinkedHashMap;
+import dev.clicksieve.application.port.SourceStatus;
 
 import dev.clicksieve.adapters.file.FileLocations;
 import dev.clicksieve.adapters.kafka.KafkaTopic;
@@ -30,15 +32,14 @@ import java.util.stream.Stream;
  * What a pipeline file says.
  *
  * @param files finds the files that it names, relative to its own folder
+ * @param sources by name, which is empty for the file's only {@code source}
  * @param outputFolder empty for none
  * @param maxRate 0 for no cap
  */
 public record PipelineFile(
         Pipeline pipeline,
         FileLocations files,
-        SourceSetting source,
-        Store.Provider store,
-        Path state,
+        Map<String, SourceSetting> sources, Store.Provider store,
         boolean printsClicks,
         String outputFolder,
         Strategy strategy,
@@ -50,13 +51,7 @@ public record PipelineFile(
     /** Each batch leaves files of its own, so there should not be many a second. */
     private static final Duration INTERVAL_WITH_FILES = Duration.ofSeconds(1);
 
-    /** Where the dashboard or the HTTP source is served. The token is empty if there is none. */
-    public record Endpoint(InetSocketAddress address, String token) {
-        @Override
-        public String toString() {
-            return address.toString();
-        }
-    }
+    
 
     /** Reads and checks a file, and throws its {@link UsageErrors} if it has any. Opens nothing that it names. */
     public static PipelineFile read(Path file, Map<String, String> environment) {
@@ -64,8 +59,7 @@ public record PipelineFile(
         Setting root = document.root()
                 .allowing(
                         "name",
-                        "source",
-                        "format",
+                        "source", "sources", "format",
                         "time",
                         "fields",
                         "only",
@@ -82,8 +76,8 @@ public record PipelineFile(
         if (!root.isMapping()) {
             document.requireNoErrors();
         }
-        Validation<Seq<ConfigError>, Pipeline> pipeline =
-                RuleSettings.read(root).validate();
+        List<InputSettings> inputs = InputSettings.allOf(root);
+Validation<Seq<ConfigError>, Pipeline> pipeline = RuleSettings.read(root, inputs.stream().map(InputSettings::input).toList()).validate();
         List<String> failedPaths = document.pathsWithErrors();
         pipeline.swap()
                 .forEach(configErrors -> configErrors.forEach(error -> document.reportError(error, failedPaths)));
@@ -91,11 +85,15 @@ public record PipelineFile(
         Path folder = document.folder;
         String name = root.get("name").text();
         Path state = folder.resolve(root.get("state").text(".clicksieve/" + name));
-        SourceSetting source = source(root);
+        FileLocations files = new FileLocations(folder.toString(), hadoopSettings());
+Map<String, SourceSetting> sources = new LinkedHashMap<>();
+inputs.forEach(input -> sources.put(input.name(), input.setting(files, state)));
         Store.Provider store = store(root.get("store").notLeftEmpty(), name, folder, state);
-        if (source instanceof SourceSetting.OfFiles && pipeline.exists(Pipeline::needsArrivalTimes)) {
-            root.get("limits").reportError(FileLocations.LIMITS_NEED_A_TIME);
-        }
+        sources.forEach((input, source) -> {
+    if (source instanceof SourceSetting.OfFiles && pipeline.exists(valid -> valid.reading(input).needsArrivalTimes())) {
+        root.get("limits").reportError(SourceStatus.about(input, FileLocations.LIMITS_NEED_A_TIME));
+    }
+});
         Setting output = root.get("output").allowing("console", "files");
         boolean printsClicks = output.get("console").flag();
         String outputFolder = output.get("files").text();
@@ -105,14 +103,11 @@ public record PipelineFile(
         Duration interval = batch.get("interval").span(outputFolder.isEmpty() ? USUAL_INTERVAL : INTERVAL_WITH_FILES);
         long maxRate = batch.get("max-rate").number(0);
         Optional<Endpoint> dashboard =
-                Optional.of(root.get("dashboard")).filter(Setting::isPresent).map(PipelineFile::endpoint);
+                Optional.of(root.get("dashboard")).filter(Setting::isPresent).map(Endpoint::read);
         document.requireNoErrors();
         return new PipelineFile(
                 pipeline.get(),
-                new FileLocations(folder.toString(), hadoopSettings()),
-                source,
-                store,
-                state,
+                files, sources, store,
                 printsClicks,
                 outputFolder,
                 strategy,
@@ -134,15 +129,20 @@ public record PipelineFile(
 
     /** Whether a run holds a port or a spool, which a second run on the same machine could not open. */
     public boolean holdsPorts() {
-        return source instanceof SourceSetting.OfSocket || dashboard.isPresent();
-    }
+        return hasSpool() || dashboard.isPresent();
+}
 
-    /** How a line of this pipeline's source is laid out. For CSV files, the first file says. */
-    public Layout layout() {
-        Optional<Layout> stated = pipeline.format().layout();
-        try {
-            if (source instanceof SourceSetting.OfFiles logs) {
-                stated = files.layoutOf(logs.location(), pipeline).or(pipeline.format()::layout);
+public boolean hasSpool() {
+    return sources.values().stream().anyMatch(SourceSetting.OfSocket.class::isInstance);
+}
+
+    /** How a line of one source is laid out. For CSV files, the first file says. */
+public Layout layout(String input) {
+Pipeline reading = pipeline.reading(input);
+Optional<Layout> stated = reading.format().layout();
+try {
+if (sources.get(input) instanceof SourceSetting.OfFiles logs) {
+                stated = files.layoutOf(logs.location(), reading).or(reading.format()::layout);
             }
         } catch (Refusal noFileToGoBy) {
             return stated.orElseThrow(() -> noFileToGoBy);
@@ -164,52 +164,6 @@ public record PipelineFile(
         return new FileLocations(FileLocations.here().folder(), files.hadoop());
     }
 
-    private static SourceSetting source(Setting root) {
-        Setting source = root.get("source").required().allowing("files", "listen", "connect", "http", "kafka");
-        List<String> kinds = Stream.of("files", "listen", "connect", "http", "kafka")
-                .filter(kind -> source.get(kind).isPresent())
-                .toList();
-        if (kinds.size() != 1) {
-            if (source.isMapping()) {
-                source.reportError("must have exactly one of files, listen, connect, http and kafka");
-            }
-            return new SourceSetting.OfFiles("");
-        }
-        String kind = kinds.get(0);
-        Setting format = root.get("format");
-        boolean hasHeader =
-                (format.isMapping() ? format.get("type") : format).text().matches("(?i)csv|w3c");
-        if (hasHeader && !kind.equals("files") && format.get("fields").texts().isEmpty()) {
-            format.get("fields").reportError("is required, as only files have a header");
-        }
-        return switch (kind) {
-            case "files" -> new SourceSetting.OfFiles(source.get(kind).text());
-            case "kafka" ->
-                new SourceSetting.OfKafka(topic(source.get(kind).allowing("servers", "topic", "properties")));
-            case "http" -> {
-                Endpoint endpoint = endpoint(source.get(kind));
-                yield new SourceSetting.OfSocket(endpoint.address(), SocketSource.Transport.HTTP, endpoint.token());
-            }
-            default ->
-                new SourceSetting.OfSocket(
-                        source.get(kind).address(), SocketSource.Transport.valueOf(kind.toUpperCase(Locale.ROOT)), "");
-        };
-    }
-
-    private static KafkaTopic topic(Setting kafka) {
-        Map<String, String> properties = new HashMap<>();
-        kafka.get("properties").members().forEach((name, value) -> {
-            properties.put(name, value.text());
-            if (!KafkaTopic.FIXED.getOrDefault(name, value.text()).equals(value.text())) {
-                value.reportError("must stay " + KafkaTopic.FIXED.get(name) + ", as exact counts depend on it");
-            }
-        });
-        return new KafkaTopic(
-                String.join(",", kafka.get("servers").required().texts()),
-                kafka.get("topic").required().text(),
-                properties);
-    }
-
     private static Store.Provider store(Setting store, String name, Path folder, Path state) {
         try {
             if (store.isPresent()) {
@@ -221,18 +175,5 @@ public record PipelineFile(
         return new SqliteFile(state.resolve(name + ".sqlite").normalize().toString());
     }
 
-    private static Endpoint endpoint(Setting server) {
-        Setting listen = server.isMapping()
-                ? server.allowing("listen", "token").get("listen").required()
-                : server;
-        Endpoint endpoint = new Endpoint(listen.address(), server.get("token").text());
-        if (server.get("token").isWritten() && endpoint.token().isBlank()) {
-            server.get("token").reportErrorOnce("is empty; give it a value, or leave the key out");
-        } else if (endpoint.token().isEmpty()
-                && !endpoint.address().getHostString().matches("(?i)localhost|127(\\.\\d+){3}|::1")) {
-            server.reportError(
-                    "can be reached from other machines, so it needs a token: {listen: ADDRESS, token: \"${TOKEN}\"}");
-        }
-        return endpoint;
-    }
+    
 }

@@ -1,4 +1,5 @@
 package dev.clicksieve.launcher.settings;
+import dev.clicksieve.domain.sieve.Input;
 
 import dev.clicksieve.adapters.redis.RedisAddress;
 import dev.clicksieve.domain.blacklist.Blacklist;
@@ -28,17 +29,9 @@ final class RuleSettings {
 
     private RuleSettings() {}
 
-    static Pipeline.Builder read(Setting root) {
-        Format format = FormatSettings.read(root.get("format").required());
-        Pipeline.Builder pipeline = Pipeline.named(root.get("name").required().text(), format);
-        pipeline.decimalMark(root.get("format").get("decimal").decimalMark());
-        Setting time = root.get("time").allowing("field", "zone", "pattern", "written-in");
-        ZoneId zone = time.get("zone").zone(ZoneOffset.UTC);
-        pipeline.time(new Timing(
-                time.get("field").text(format.timeField().orElse("")),
-                time.get("pattern").text(),
-                zone,
-                time.get("written-in").zone(zone)));
+    static Pipeline.Builder read(Setting root, List<Input> inputs) {
+Pipeline.Builder pipeline = Pipeline.named(root.get("name").required().text(), inputs.get(0).format());
+inputs.forEach(pipeline::input);
         root.get("fields").members().forEach((name, field) -> pipeline.field(FieldSettings.read(name, field)));
         ConditionSettings.read(root.get("only")).forEach(only -> pipeline.only(only.field(), only.condition()));
         root.get("blacklists").members().forEach((name, list) -> pipeline.blacklist(blacklist(name, list)));

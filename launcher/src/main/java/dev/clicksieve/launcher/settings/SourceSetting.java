@@ -1,5 +1,6 @@
 package dev.clicksieve.launcher.settings;
-
+import java.nio.file.Files;
+import dev.clicksieve.application.port.SourceProvider;
 import dev.clicksieve.adapters.file.FileLocations;
 import dev.clicksieve.adapters.kafka.KafkaReplay;
 import dev.clicksieve.adapters.kafka.KafkaSource;
@@ -14,30 +15,23 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 
-/** Where a pipeline's lines come from. */
-public sealed interface SourceSetting {
-    Source open(FileLocations files, Path state, Reading reading);
+/** Where some of a pipeline's lines come from. */
+public sealed interface SourceSetting extends SourceProvider {
 
-    /** The identity that the source would have, found without taking its port or its spool. */
-    SourceIdentity identity(FileLocations files, Path state, Pipeline pipeline);
-
-    /** Opens the source for a recount, which takes neither its port nor its spool. */
-    Replay replay(FileLocations files, Path state, Pipeline pipeline);
-
-    /** A file, a folder or a glob. */
-    record OfFiles(String location) implements SourceSetting {
+    /** @param location a file, a folder or a glob */
+    record OfFiles(FileLocations files, String location, boolean startsNow) implements SourceSetting {
         @Override
-        public Source open(FileLocations files, Path state, Reading reading) {
+        public Source open(String scope, Reading reading) {
             return files.source(location, reading);
         }
 
         @Override
-        public SourceIdentity identity(FileLocations files, Path state, Pipeline pipeline) {
+        public SourceIdentity identity(String scope, Pipeline pipeline) {
             return files.identityOf(location, pipeline);
         }
 
         @Override
-        public Replay replay(FileLocations files, Path state, Pipeline pipeline) {
+        public Replay replay(String scope, Pipeline pipeline) {
             return files.replay(location, pipeline);
         }
     }
@@ -46,53 +40,58 @@ public sealed interface SourceSetting {
      * HTTP, or TCP with either side listening.
      *
      * @param token that HTTP senders must give, or empty text
+     * @param state the folder that holds the spool
      */
-    record OfSocket(InetSocketAddress address, SocketSource.Transport transport, String token)
-            implements SourceSetting {
+    record OfSocket(InetSocketAddress address, SocketSource.Transport transport, String token, Path state) implements SourceSetting {
         @Override
         public String toString() {
             return transport + " " + address;
         }
 
         @Override
-        public Source open(FileLocations files, Path state, Reading reading) {
+        public Source open(String scope, Reading reading) {
             SocketSource.Caps caps = SocketSource.Caps.USUAL;
             return switch (transport) {
-                case LISTEN -> SocketSource.listening(address, spoolIn(state), reading, caps);
-                case CONNECT -> SocketSource.connecting(address, spoolIn(state), reading, caps);
-                case HTTP -> SocketSource.serving(address, token, spoolIn(state), reading, caps, HttpLimits.USUAL);
+                case LISTEN -> SocketSource.listening(address, spoolOf(scope), reading, caps);
+                case CONNECT -> SocketSource.connecting(address, spoolOf(scope), reading, caps);
+                case HTTP -> SocketSource.serving(address, token, spoolOf(scope), reading, caps, HttpLimits.USUAL);
             };
         }
 
         @Override
-        public SourceIdentity identity(FileLocations files, Path state, Pipeline pipeline) {
-            return SocketSource.identityOf(address, transport, spoolIn(state));
+        public SourceIdentity identity(String scope, Pipeline pipeline) {
+            return SocketSource.identityOf(address, transport, spoolOf(scope));
         }
 
         @Override
-        public Replay replay(FileLocations files, Path state, Pipeline pipeline) {
-            return SocketSource.replay(address, spoolIn(state), pipeline);
+        public Replay replay(String scope, Pipeline pipeline) {
+            return SocketSource.replay(address, spoolOf(scope), pipeline);
         }
 
-        private static Path spoolIn(Path state) {
-            return state.resolve("spool");
+        @Override
+        public boolean keepsLinesUnder(String scope) {
+            return Files.exists(spoolOf(scope));
+        }
+
+        private Path spoolOf(String scope) {
+            return state.resolve(scope.isEmpty() ? "spool" : "spool-" + scope);
         }
     }
 
     /** One topic. */
-    record OfKafka(KafkaTopic topic) implements SourceSetting {
+    record OfKafka(KafkaTopic topic, boolean startsNow) implements SourceSetting {
         @Override
-        public Source open(FileLocations files, Path state, Reading reading) {
+        public Source open(String scope, Reading reading) {
             return new KafkaSource(topic, reading);
         }
 
         @Override
-        public SourceIdentity identity(FileLocations files, Path state, Pipeline pipeline) {
+        public SourceIdentity identity(String scope, Pipeline pipeline) {
             return topic.identity();
         }
 
         @Override
-        public Replay replay(FileLocations files, Path state, Pipeline pipeline) {
+        public Replay replay(String scope, Pipeline pipeline) {
             return new KafkaReplay(topic, pipeline);
         }
     }
