@@ -9,6 +9,7 @@ import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Publication;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -23,11 +24,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What every {@link Store} must do. */
 public abstract class StoreContract {
@@ -146,6 +150,28 @@ public abstract class StoreContract {
         assertThat(store.apply(swap.apply("one"))).isTrue();
         assertThat(store.entries("old")).isEqualTo(Map.of("x", "2", "z", "3"));
         assertThat(store.has("new")).isFalse();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void writesAUsersKeyOnlyWhileItHasTheExpectedSize(Publication.Type type) {
+        Store store = open();
+        Assumptions.assumeTrue(store.userKeys().isPresent(), "this store has no keys of the user's");
+        String key = Changes.userKey("top");
+        byte[] one = {'1'};
+        Supplier<Changes> create = () -> (type == Publication.Type.HASH
+                        ? Changes.unguarded().put(key, one, one)
+                        : Changes.unguarded().score(key, one, one))
+                .expecting(key, new Changes.Size(type, 0));
+        store.userKeys().orElseThrow().verify("top", type);
+
+        assertThat(List.of(store.apply(create.get()), store.apply(create.get().put("a", "x", 1))))
+                .containsExactly(true, false);
+        assertThat(store.hashes()).isEmpty();
+
+        store.apply(Changes.unguarded().rename(key, Changes.userKey("other")));
+        assertThat(store.userKeys().orElseThrow().sizes(List.of(key, Changes.userKey("other")), type))
+                .containsExactly(0L, 1L);
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.clicksieve.adapters.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
 import java.io.IOException;
 import java.io.Serializable;
@@ -112,6 +113,11 @@ public final class RedisAddress implements Store.Provider {
     public String toString() {
         String where = hosts.stream().map(Host::toString).collect(Collectors.joining(","));
         return sentinel.isEmpty() ? "Redis at " + where : "Redis " + sentinel + " behind the Sentinels at " + where;
+    }
+
+    /** The key of one of the pipeline's hashes, or the user's key that a name stands for. */
+    String keyOf(String name) {
+        return Changes.asUserKey(name).orElseGet(() -> prefix + name);
     }
 
     /** Hides the passwords in a message of the server or of a library, which may quote a command. */

@@ -47,7 +47,7 @@ final class RedisCommands {
 
     private void send(Command command, String hash, List<byte[]> arguments) {
         byte[][] all = new byte[1 + arguments.size()][];
-        all[0] = (address.prefix + hash).getBytes(UTF_8);
+        all[0] = address.keyOf(hash).getBytes(UTF_8);
         for (int i = 0; i < arguments.size(); i++) {
             all[1 + i] = arguments.get(i);
         }
@@ -56,7 +56,7 @@ final class RedisCommands {
     }
 
     void rename(String from, String to) {
-        send(Command.RENAME, from, address.prefix + to);
+        send(Command.RENAME, from, address.keyOf(to));
     }
 
     void sendInPieces(Command command, String hash, List<byte[]> arguments) {
@@ -94,6 +94,13 @@ final class RedisCommands {
         return String.valueOf(error.getMessage()).matches("(?s)(EXECABORT .*)?OOM .*");
     }
 
+    /** Waits for all the replies, any of which may be an error. */
+    List<Object> uncheckedReplies() {
+        int count = awaited.size();
+        awaited.clear();
+        return connection.getMany(count);
+    }
+
     /** Waits for all the replies, and throws the first that is an error. */
     List<Object> replies() {
         List<String> hashes = List.copyOf(awaited);
@@ -128,7 +135,7 @@ final class RedisCommands {
     }
 
     private Refusal wrongType(String key, String expected) {
-        return new Refusal("the key " + address.prefix + key + " in " + address + " is not " + expected
+        return new Refusal("the key " + address.keyOf(key) + " in " + address + " is not " + expected
                 + "; nothing was written, so restore it or start over with reset");
     }
 }

@@ -74,7 +74,7 @@ final class RedisScript {
     }
 
     private byte[] keyOf(String hash) {
-        return bytes(address.prefix + hash);
+        return bytes(address.keyOf(hash));
     }
 
     private static byte[] bytes(Object value) {

@@ -128,6 +128,11 @@ final class RedisStore implements Store {
     }
 
     @Override
+    public Optional<UserKeys> userKeys() {
+        return Optional.of(new RedisUserKeys(address, link));
+    }
+
+    @Override
     public void verify() {
         memory().flatMap(this::eviction).ifPresent(sentence -> {
             throw new Refusal(sentence);

@@ -26,16 +26,17 @@ final class RedisTransaction {
     RedisTransaction(RedisCommands commands, Changes changes) {
         this.commands = commands;
         this.changes = changes;
-        this.written = Stream.of(changes.puts(), changes.removals(), changes.renames())
+        this.written = Stream.of(changes.puts(), changes.removals(), changes.scores(), changes.renames())
                 .flatMap(byHash -> byHash.keySet().stream())
-                .filter(hash -> !changes.drops().contains(hash))
+                .filter(hash -> !changes.drops().contains(hash)
+                        && !changes.expectedSizes().containsKey(hash))
                 .distinct()
                 .toList();
     }
 
     /** A transaction that Redis aborts has changed nothing, so it is safe to check the guard and send it again. */
     boolean run() {
-        while (watchAndCheck()) {
+        while (watchAndCheck() && watchAndCheckSizes()) {
             if (write()) {
                 return true;
             }
@@ -57,7 +58,13 @@ final class RedisTransaction {
         List<Object> replies = commands.replies();
         int types = replies.size() - typed.size();
         for (int i = 0; i < typed.size(); i++) {
-            commands.requireType(typed.get(i), replies.get(types + i), i < written.size() ? "hash" : "stream");
+            String key = typed.get(i);
+            if (!changes.renames().containsKey(key)) {
+                commands.requireType(
+                        key,
+                        replies.get(types + i),
+                        i >= written.size() ? "stream" : changes.scores().containsKey(key) ? "zset" : "hash");
+            }
         }
         List<String> guarded = replies.subList(types - changes.guards().size(), types).stream()
                 .map(value -> value == null ? "" : RedisStore.text(value))
@@ -71,6 +78,22 @@ final class RedisTransaction {
         return true;
     }
 
+    private boolean watchAndCheckSizes() {
+        changes.expectedSizes().keySet().stream()
+                .limit(MOST_WATCHED)
+                .forEach(name -> commands.send(Command.WATCH, name));
+        changes.expectedSizes().forEach((name, size) -> commands.send(RedisUserKeys.sizeCommandOf(size.type()), name));
+        List<Long> expected = changes.expectedSizes().values().stream()
+                .map(Changes.Size::size)
+                .toList();
+        List<Object> replies = expected.isEmpty() ? List.of() : commands.uncheckedReplies();
+        return replies.stream()
+                .map(RedisUserKeys::sizeIn)
+                .skip(replies.size() - expected.size())
+                .toList()
+                .equals(expected);
+    }
+
     private boolean write() {
         // If MULTI itself were refused, writes sent behind it would each take effect alone.
         commands.send(Command.MULTI).replies();
@@ -78,6 +101,7 @@ final class RedisTransaction {
         changes.renames().forEach(commands::rename);
         changes.removals().forEach((hash, fields) -> commands.sendInPieces(Command.HDEL, hash, fields));
         changes.puts().forEach((hash, pairs) -> commands.sendInPieces(Command.HSET, hash, pairs));
+        changes.scores().forEach((set, pairs) -> commands.sendInPieces(Command.ZADD, set, pairs));
         changes.appends().forEach(this::append);
         List<Object> replies = commands.send(Command.EXEC).replies();
         List<?> results = (List<?>) replies.get(replies.size() - 1);

@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.count.Publication;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 
 /**
  * A store that lasts as long as the object does. It is its own provider, so it cannot serve executors in other JVMs.
@@ -67,12 +70,17 @@ public final class MemoryStore implements Store, Store.Provider {
 
     @Override
     public synchronized Set<String> hashes() {
-        return Set.copyOf(hashes.keySet());
+        return hashes.keySet().stream()
+                .filter(name -> Changes.asUserKey(name).isEmpty())
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     @Override
     public synchronized boolean apply(Changes changes) {
-        if (!changes.guards().stream().allMatch(this::holds)) {
+        if (!changes.guards().stream().allMatch(this::holds)
+                || !changes.expectedSizes().entrySet().stream()
+                        .allMatch(key ->
+                                hash(key.getKey()).size() == key.getValue().size())) {
             return false;
         }
         changes.drops().forEach(hashes::remove);
@@ -82,13 +90,23 @@ public final class MemoryStore implements Store, Store.Provider {
                     fields.forEach(field -> entries.remove(ByteBuffer.wrap(field)));
                     return entries.isEmpty() ? null : entries;
                 }));
-        changes.puts().forEach((hash, pairs) -> {
-            Map<ByteBuffer, byte[]> entries = hashes.computeIfAbsent(hash, unused -> new HashMap<>());
-            for (int i = 0; i < pairs.size(); i += 2) {
-                entries.put(ByteBuffer.wrap(pairs.get(i)), pairs.get(i + 1));
+        changes.puts().forEach((hash, pairs) -> put(hash, pairs, 0));
+        changes.scores().forEach((set, pairs) -> put(set, pairs, 1));
+        return true;
+    }
+
+    /** A sorted set is kept as a hash of its members' scores. */
+    @Override
+    public Optional<UserKeys> userKeys() {
+        return Optional.of(new UserKeys() {
+            @Override
+            public void verify(String key, Publication.Type type) {}
+
+            @Override
+            public List<Long> sizes(List<String> names, Publication.Type type) {
+                return MemoryStore.this.sizes(names);
             }
         });
-        return true;
     }
 
     @Override
@@ -97,6 +115,14 @@ public final class MemoryStore implements Store, Store.Provider {
     @Override
     public String toString() {
         return "the store in memory";
+    }
+
+    /** @param field the place of the field in each pair, 0 or 1 */
+    private void put(String hash, List<byte[]> pairs, int field) {
+        Map<ByteBuffer, byte[]> entries = hashes.computeIfAbsent(hash, unused -> new HashMap<>());
+        for (int i = 0; i < pairs.size(); i += 2) {
+            entries.put(ByteBuffer.wrap(pairs.get(i + field)), pairs.get(i + 1 - field));
+        }
     }
 
     private Map<ByteBuffer, byte[]> hash(String name) {

@@ -2,6 +2,7 @@ package dev.clicksieve.application.port;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.clicksieve.domain.count.Publication;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -10,9 +11,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** What one transaction writes. A store drops hashes first, then renames hashes, then removes fields, then puts values, and last appends to streams. */
+/** What one transaction writes. A store drops hashes first, then renames hashes, then removes fields, then puts values and scores, and last appends to streams. */
 public final class Changes {
+    private static final String USER_KEY = "/";
+
     private final List<Guard> guards = new ArrayList<>();
+    private final Map<String, Size> sizes = new LinkedHashMap<>();
+    private final Map<String, List<byte[]>> scores = new LinkedHashMap<>();
     private final Set<String> drops = new LinkedHashSet<>();
     private final Map<String, String> renames = new LinkedHashMap<>();
     private final Map<String, List<byte[]>> removals = new LinkedHashMap<>();
@@ -29,7 +34,20 @@ public final class Changes {
      */
     public record Guard(String hash, String field, String value) {}
 
+    /** A condition on a transaction: a key has this type and this many fields or members, or does not exist if that is 0. */
+    public record Size(Publication.Type type, long size) {}
+
     private Changes() {}
+
+    /** The name that stands for a key of the user's, wherever the name of a hash can. No name of a pipeline's own starts in the same way. */
+    public static String userKey(String key) {
+        return USER_KEY + key;
+    }
+
+    /** The key that a name stands for, if it is a {@link #userKey}. */
+    public static Optional<String> asUserKey(String name) {
+        return name.startsWith(USER_KEY) ? Optional.of(name.substring(USER_KEY.length())) : Optional.empty();
+    }
 
     public static Changes unguarded() {
         return new Changes();
@@ -43,6 +61,27 @@ public final class Changes {
     public Changes alsoGuardedBy(Guard guard) {
         guards.add(guard);
         return this;
+    }
+
+    /** Is only for a store that has {@link Store#userKeys}, and does not go with {@link #evenIfFull}. */
+    public Changes expecting(String name, Size size) {
+        sizes.put(name, size);
+        return this;
+    }
+
+    /** Gives a member of a sorted set a score, which is decimal text. The same holds as for {@link #expecting}. */
+    public Changes score(String set, byte[] member, byte[] score) {
+        scores.computeIfAbsent(set, unused -> new ArrayList<>()).addAll(List.of(score, member));
+        return this;
+    }
+
+    public Map<String, Size> expectedSizes() {
+        return sizes;
+    }
+
+    /** The scores to set, by sorted set, as score, member, score, member and so on. */
+    public Map<String, List<byte[]>> scores() {
+        return scores;
     }
 
     /** Gives a hash that exists the name of another, which is dropped. It is only for a store that {@link Store#canSwap}, and does not go with {@link #evenIfFull}. */
@@ -116,6 +155,8 @@ public final class Changes {
         removals.forEach((hash, fields) -> moved.removals.put(prefix + hash, fields));
         puts.forEach((hash, pairs) -> moved.puts.put(prefix + hash, pairs));
         appends.forEach(append -> moved.append(prefix + append.stream, append.entry, append.mostKept));
+        scores.forEach((set, pairs) -> moved.scores.put(prefix + set, pairs));
+        sizes.forEach((name, size) -> moved.sizes.put(prefix + name, size));
         moved.appliesWhenFull = appliesWhenFull;
         return moved;
     }
@@ -142,6 +183,6 @@ public final class Changes {
     }
 
     public boolean isEmpty() {
-        return appends.isEmpty() && drops.isEmpty() && removals.isEmpty() && puts.isEmpty();
+        return appends.isEmpty() && drops.isEmpty() && removals.isEmpty() && puts.isEmpty() && scores.isEmpty();
     }
 }

@@ -1,5 +1,6 @@
 package dev.clicksieve.application.port;
 
+import dev.clicksieve.domain.count.Publication;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
@@ -81,6 +82,11 @@ public interface Store extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** The user's own keys, if the store can write them. Only such a store is given a {@link Changes#userKey}, scores or expected sizes. */
+    default Optional<UserKeys> userKeys() {
+        return Optional.empty();
+    }
+
     /** Throws a {@link Refusal} if the store is set up in a way that would lose counts. Called when a run starts. */
     default void verify() {}
 
@@ -99,6 +105,16 @@ public interface Store extends AutoCloseable {
 
         /** The entries, oldest first. */
         List<Map<String, String>> entries(String stream);
+    }
+
+    /** Keys beside the pipeline's own hashes. {@link #hashes} does not list them. */
+    interface UserKeys {
+
+        /** Throws a {@link Refusal}, which says what would work, if a commit could not write this key. It changes nothing. */
+        void verify(String key, Publication.Type type);
+
+        /** How many fields or members each of these has, or -1 for one of another type. */
+        List<Long> sizes(List<String> names, Publication.Type type);
     }
 
     /** Some fields of one hash. */

@@ -31,7 +31,8 @@ public record Count(
         Duration keep,
         List<Measure> measures,
         List<Only> only,
-        List<Outcome> outcomes)
+        List<Outcome> outcomes,
+        Publication publication)
         implements Serializable {
     /** Stands for the start of the window in a count that has no windows. */
     public static final long ALL_TIME = Long.MIN_VALUE;
@@ -51,26 +52,33 @@ public record Count(
                 Duration.ZERO,
                 List.of(Measure.lines("")),
                 List.of(),
-                List.of(Outcome.COUNTED));
+                List.of(Outcome.COUNTED),
+                Publication.NONE);
     }
 
     /** Counts in windows of a length, which may be a multiple of {@link Windows#MONTH}. */
     public Count per(Duration length) {
-        return new Count(name, by, length, keep, measures, only, outcomes);
+        return new Count(name, by, length, keep, measures, only, outcomes, publication);
     }
 
     public Count keeping(Duration span) {
-        return new Count(name, by, window, span, measures, only, outcomes);
+        return new Count(name, by, window, span, measures, only, outcomes, publication);
     }
 
     /** Counts only the lines whose value of a field passes a test. */
     public Count only(String field, Condition condition) {
-        return new Count(name, by, window, keep, measures, new Only(field, condition).appendedTo(only), outcomes);
+        return new Count(
+                name, by, window, keep, measures, new Only(field, condition).appendedTo(only), outcomes, publication);
     }
 
     /** Takes the lines with these outcomes, in place of the counted ones. */
     public Count taking(Outcome... taken) {
-        return new Count(name, by, window, keep, measures, only, List.of(taken));
+        return new Count(name, by, window, keep, measures, only, List.of(taken), publication);
+    }
+
+    /** Also keeps the clicks under a Redis key of the user's. A count with windows needs {@link Publication#WINDOW} in the key. */
+    public Count publishing(String key, Publication.Type type) {
+        return new Count(name, by, window, keep, measures, only, outcomes, new Publication(key, type));
     }
 
     /** Adds a named column. */
@@ -190,7 +198,7 @@ public record Count(
     }
 
     private Count withMeasures(Stream<Measure> others) {
-        return new Count(name, by, window, keep, others.toList(), only, outcomes);
+        return new Count(name, by, window, keep, others.toList(), only, outcomes, publication);
     }
 
     private String ownField(Class<? extends Aggregate> kind) {

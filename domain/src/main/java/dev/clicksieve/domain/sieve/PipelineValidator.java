@@ -7,6 +7,7 @@ import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Outcome;
+import dev.clicksieve.domain.count.Publication;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.Max;
@@ -179,6 +180,27 @@ final class PipelineValidator {
         }
         require(count.keep().isZero() || count.isWindowed(), path + ".keep", "needs a window");
         require(!count.keep().isNegative(), path + ".keep", "cannot be negative");
+        if (count.publication().isWanted()) {
+            publication(path + ".publish.key", count);
+        }
+    }
+
+    private void publication(String path, Count count) {
+        String key = count.publication().key();
+        require(
+                key.contains(Publication.WINDOW) == count.isWindowed(),
+                path,
+                count.isWindowed()
+                        ? "needs " + Publication.WINDOW + " in it, as each window gets a key"
+                        : "has " + Publication.WINDOW + ", but the count has no windows");
+        require(!key.startsWith("clicksieve:"), path, "cannot start with clicksieve:, as the keys of pipelines do");
+        require(
+                pipeline.counts().stream()
+                                .filter(other -> other.publication().key().equals(key))
+                                .count()
+                        == 1,
+                path,
+                "is that of another count too");
     }
 
     private void aggregated(String path, Measure.Aggregated measure, Count count) {
