@@ -112,9 +112,8 @@ class SparkTest {
                 .toList();
         Pipeline flaky = new Pipeline(
                 plain.name(),
-                plain.format(),
-                plain.decimalMark(),
-                plain.timing(),
+                plain.inputs(),
+                plain.input(),
                 plain.derived(),
                 plain.only(),
                 plain.blacklists(),

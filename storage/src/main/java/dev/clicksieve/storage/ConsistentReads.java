@@ -2,6 +2,7 @@ package dev.clicksieve.storage;
 
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.count.Publication;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,6 +66,21 @@ record ConsistentReads(Store store, Head head, boolean ownsStore) implements Sto
     @Override
     public Optional<Streams> streams() {
         return store.streams();
+    }
+
+    @Override
+    public Optional<UserKeys> userKeys() {
+        return store.userKeys().map(keys -> new UserKeys() {
+            @Override
+            public void verify(String key, Publication.Type type) {
+                keys.verify(key, type);
+            }
+
+            @Override
+            public List<Long> sizes(List<String> names, Publication.Type type) {
+                return confirmed(keys.sizes(names, type));
+            }
+        });
     }
 
     @Override

@@ -54,6 +54,10 @@ final class HashCommitter implements Committer {
     private boolean isInSync;
 
     private boolean isAudited;
+
+    /** Whether each published key has been seen to exist since the store was last found changed. */
+    private boolean hasPublishedKeys;
+
     private @Nullable Sharding sharding;
     private @Nullable HistoryWriter history;
 
@@ -72,6 +76,7 @@ final class HashCommitter implements Committer {
                 .toList();
         store.verify();
         StoredEvents.verify(pipeline, store);
+        PublishedKeys.verify(job, store);
         owner = new HeadOwner(pipeline, store, job.clock().instant());
         head = owner.head();
         clock = new RetentionClock(job, store, head);
@@ -103,10 +108,12 @@ final class HashCommitter implements Committer {
         commitEvenIfFull(commit -> {
             new MissedLines(commit.store()).define(pipeline, commit.changes());
             StoredDefinitions.writeTo(commit.changes(), pipeline, source);
+            new PublishedKeys(pipeline, commit.store()).deleteUnwanted(commit.changes());
         });
         sharding =
                 new LimitMigration(store, this::commitEvenIfFull).run(pipeline.limits(), StoredSharding.read(reads()));
-        pipeline.counts().forEach(count -> counts.put(count.name(), new StoredCount(count, pipeline.zone(), reads())));
+        pipeline.counts().forEach(count -> counts.put(count.name(), new StoredCount(count, pipeline, reads())));
+        hasPublishedKeys = false;
         history = new HistoryWriter(pipeline, reads());
         Ledger found = StoredLedger.read(reads());
         if (found.read() < ledger.read()) {
@@ -233,6 +240,7 @@ final class HashCommitter implements Committer {
         if (!deleteOldState(Optional.of(clock.now()).filter(unused -> hasCaughtUp))) {
             return false;
         }
+        createPublishedKeys();
         PendingCommit commit = begin();
         StoredPosition.write(marks, Map.of(), commit.changes());
         addGaps(List.of(), commit);
@@ -261,6 +269,20 @@ final class HashCommitter implements Committer {
             throw new HeadMoved();
         }
         gaps.clear();
+    }
+
+    /** This comes after the deletions, because a full store does not take it. Its writes leave the head as it is. */
+    private void createPublishedKeys() {
+        if (!hasPublishedKeys) {
+            new PublishedKeys(pipeline, reads()).createMissing(writer -> {
+                PendingCommit commit = begin();
+                writer.accept(commit.changes());
+                if (!commit.apply(pipeline, head)) {
+                    throw new HeadMoved();
+                }
+            });
+            hasPublishedKeys = true;
+        }
     }
 
     /** Migrates an old store, and checks every hash of it once for each run. */
@@ -312,6 +334,7 @@ final class HashCommitter implements Committer {
     }
 
     private void addGaps(List<LogRange> following, PendingCommit commit) {
+
         gaps.values()
                 .forEach(gap -> requireNonNull(history)
                         .addGap(gap, following, job.clock().instant(), commit));

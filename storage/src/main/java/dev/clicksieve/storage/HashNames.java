@@ -34,6 +34,11 @@ final class HashNames {
     static final String TABLE_VERSIONS = "table-versions";
     static final String LIFTS = "lifts";
     static final String RECOUNTS = "recounts";
+    static final String PUBLISHED = "published";
+
+    /** A user's key is filled under this name, and then renamed. It may be a sorted set. */
+    static final String PUBLISHING = "publishing";
+
     static final String RECOUNT_LOCK = "recount";
 
     private HashNames() {}

@@ -20,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
 /** A recount's hidden state, which is a whole pipeline's hashes under a prefix in the same store. */
@@ -182,6 +181,7 @@ final class HashRecountState implements RecountState {
             throw new Refusal(job.store() + " cannot swap hashes, which a recount needs");
         }
         store.verify();
+        PublishedKeys.verify(job, store);
         StoredDefinitions.check(job.pipeline().withCounts(List.of()).withLimits(List.of()), store);
         Inventory.refuse(Inventory.check(
                 job.pipeline(),
@@ -197,10 +197,10 @@ final class HashRecountState implements RecountState {
     /** A window of a limit can be swapped in only if its keys are hashed and spread as those of the other windows are. */
     private void startWithTheSameSharding() {
         Sharding sharding = StoredSharding.read(store).sharding();
-        Set<String> changed = StoredDefinitions.changed(job.pipeline(), store);
+
         Map<String, Integer> unchanged = new HashMap<>(sharding.fields());
         job.pipeline().limits().stream()
-                .filter(limit -> Definitions.namesOf(limit).stream().anyMatch(changed::contains))
+                .filter(new HashHistory(job.pipeline(), store)::hasNewMeaning)
                 .map(Limit::name)
                 .forEach(unchanged::remove);
         Sharding same = new Sharding(sharding.seed(), sharding.shards(), unchanged)

@@ -79,6 +79,7 @@ public record HashStateStore(Job job, Store store) implements StateStore {
         store.verify();
         StoredEvents.verify(job.pipeline(), store);
         verifyDefinitions();
+        PublishedKeys.verify(job, store);
         if (!job.options().skipsGaps()) {
             Inventory.refuse(Inventory.check(job.pipeline(), store, Inventory::anyDamage));
         }
@@ -153,7 +154,7 @@ public record HashStateStore(Job job, Store store) implements StateStore {
     public boolean isExpired(Cell cell) {
         return StoredCount.isExpired(
                 job.pipeline().count(cell.count()).orElseThrow(),
-                job.pipeline().zone(),
+                job.pipeline(),
                 cell.window(),
                 store,
                 RetentionClock.timeOf(job, store));
@@ -204,7 +205,7 @@ public record HashStateStore(Job job, Store store) implements StateStore {
     public void reset(String count) {
         Set<String> hashes = Inventory.everyName(readable());
         PendingCommit.besideARun(job.pipeline(), store, commit -> {
-            StoredCount.deleteAll(count, hashes, new MissedLines(commit.store()), commit);
+            StoredCount.deleteAll(job.pipeline(), count, hashes, new MissedLines(commit.store()), commit);
             StoredLedger.forget(count, commit.changes().evenIfFull());
         });
     }
@@ -213,6 +214,7 @@ public record HashStateStore(Job job, Store store) implements StateStore {
     public void reset() {
         Changes changes = Changes.unguarded().evenIfFull();
         readable().hashes().stream().filter(HashNames::isResult).forEach(changes::drop);
+        new PublishedKeys(job.pipeline(), store).deleteCopiesOf(hash -> true, changes);
         if (!changes.isEmpty()) {
             store.apply(changes);
         }

@@ -41,6 +41,7 @@ final class Inventory {
             HashNames.EVENTS,
             HashNames.REJECTS,
             HashNames.RECOUNTS,
+            HashNames.PUBLISHING,
             HashNames.LINE_NUMBERS);
 
     private final Pipeline pipeline;
@@ -255,6 +256,9 @@ final class Inventory {
     }
 
     private static boolean isListed(String hash) {
-        return HashNames.isResult(hash) && !UNLISTED.contains(hash) && !HashNames.isOfARecount(hash);
+        return HashNames.isResult(hash)
+                && !UNLISTED.contains(hash)
+                && !HashNames.isOfARecount(hash)
+                && Changes.asUserKey(hash).isEmpty();
     }
 }

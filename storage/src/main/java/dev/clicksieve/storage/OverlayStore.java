@@ -4,6 +4,7 @@ import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 
@@ -36,6 +37,11 @@ record OverlayStore(Store scratch, Store real) implements Store {
     @Override
     public Set<String> hashes() {
         return scratch.hashes();
+    }
+
+    @Override
+    public Optional<UserKeys> userKeys() {
+        return scratch.userKeys();
     }
 
     @Override

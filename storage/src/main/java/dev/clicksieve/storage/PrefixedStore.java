@@ -2,8 +2,10 @@ package dev.clicksieve.storage;
 
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.count.Publication;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
@@ -64,7 +66,24 @@ record PrefixedStore(Store store, String prefix) implements Store {
         return store.hashes().stream()
                 .filter(hash -> hash.startsWith(prefix))
                 .map(hash -> hash.substring(prefix.length()))
+                .filter(hash -> Changes.asUserKey(hash).isEmpty())
                 .collect(Collectors.toSet());
+    }
+
+    /** The user's keys get the prefix too, which makes them ordinary keys of the pipeline. */
+    @Override
+    public Optional<UserKeys> userKeys() {
+        return store.userKeys().map(keys -> new UserKeys() {
+            @Override
+            public void verify(String key, Publication.Type type) {
+                keys.verify(key, type);
+            }
+
+            @Override
+            public List<Long> sizes(List<String> names, Publication.Type type) {
+                return keys.sizes(names.stream().map(prefix::concat).toList(), type);
+            }
+        });
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Total;
+import dev.clicksieve.domain.sieve.Pipeline;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -30,6 +31,7 @@ final class StoredCount {
     private static final String NEWEST = "newest:";
     private static final String HORIZON = "horizon:";
 
+    private final Pipeline pipeline;
     private final Count count;
     private final ZoneId zone;
     private final List<Measure.Aggregated> measures;
@@ -43,9 +45,10 @@ final class StoredCount {
     private long newest;
     private boolean hasDeleted;
 
-    StoredCount(Count count, ZoneId zone, Store store) {
+    StoredCount(Count count, Pipeline pipeline, Store store) {
+        this.pipeline = pipeline;
         this.count = count;
-        this.zone = zone;
+        this.zone = pipeline.zone();
         measures = count.aggregated();
         newest = newestWindow(store, count).orElse(Long.MIN_VALUE);
         horizon = extent(store, HORIZON, count).orElse(Long.MIN_VALUE);
@@ -81,7 +84,10 @@ final class StoredCount {
      *
      * @param hashes as {@link Inventory#everyName} gives them
      */
-    static void deleteAll(String name, Set<String> hashes, MissedLines missed, PendingCommit commit) {
+    static void deleteAll(
+            Pipeline pipeline, String name, Set<String> hashes, MissedLines missed, PendingCommit commit) {
+        new PublishedKeys(pipeline, commit.store())
+                .deleteCopiesOf(hash -> HashNames.isOfCount(name, hash), commit.changes());
         hashes.stream().filter(hash -> HashNames.isOfCount(name, hash)).forEach(commit.changes()::drop);
         commit.changes().remove(HashNames.EXTENTS, NEWEST + name).remove(HashNames.EXTENTS, HORIZON + name);
         missed.forget(name, commit.changes());
@@ -89,11 +95,11 @@ final class StoredCount {
     }
 
     /** Whether a click in this window would be left out of the count now. */
-    static boolean isExpired(Count count, ZoneId zone, long start, Store store, Instant now) {
-        return !new StoredCount(count.keeping(Duration.ZERO), zone, store)
+    static boolean isExpired(Count count, Pipeline pipeline, long start, Store store, Instant now) {
+        return !new StoredCount(count.keeping(Duration.ZERO), pipeline, store)
                         .deletedAmong(Set.of(start), store)
                         .isEmpty()
-                || start < count.oldestKept(zone, now);
+                || start < count.oldestKept(pipeline.zone(), now);
     }
 
     /**
@@ -109,6 +115,7 @@ final class StoredCount {
         starts.removeAll(deletedAmong(starts, commit.store()));
         starts.removeIf(start -> start < oldestKept);
         starts.forEach(start -> index(start, commit.changes()));
+        new PublishedKeys(pipeline, commit.store()).guard(count, starts, commit.changes());
         List<Map.Entry<Cell, List<Total>>> current = cells.stream()
                 .filter(cell -> starts.contains(cell.getKey().window()))
                 .toList();
@@ -140,6 +147,8 @@ final class StoredCount {
         List<List<byte[]>> stored = commit.store().get(wanted);
         int request = 0;
         for (List<Map.Entry<Cell, List<Total>>> cells : byWindow.values()) {
+            PublishedKey published =
+                    PublishedKey.of(count, cells.get(0).getKey().window());
             for (int measure = 0; measure < measures.size(); measure++, request++) {
                 for (int i = 0; i < cells.size(); i++) {
                     byte[] before = stored.get(request).get(i);
@@ -150,6 +159,13 @@ final class StoredCount {
                             wanted.get(request).names().get(i),
                             before,
                             Values.of(total));
+                    if (measure == 0 && count.publication().isWanted()) {
+                        published.put(
+                                published.name(),
+                                wanted.get(request).names().get(i),
+                                Values.of(total),
+                                commit.changes());
+                    }
                 }
                 onStoredCells.accept(stored.get(request).stream()
                         .mapToLong(value -> value.length / CommitSize.BYTES_PER_CELL)
@@ -167,6 +183,7 @@ final class StoredCount {
 
     private void delete(List<Long> due, PendingCommit commit) {
         List<String> everMeasured = StoredDefinitions.measuresOf(count, commit.store());
+        new PublishedKeys(pipeline, commit.store()).deleteWindows(count, due, commit.changes());
         for (long start : due) {
             HashNames.cells(count, start).forEach(commit.changes()::drop);
             everMeasured.forEach(name -> commit.changes().drop(HashNames.totals(count, Measure.lines(name), start)));

@@ -2,6 +2,7 @@ package dev.clicksieve.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clicksieve.application.state.History;
 import dev.clicksieve.application.state.LogRange;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.recount.RecountScope;
@@ -14,8 +15,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Puts together the one commit in which a recount replaces the chosen windows. Whole hashes are renamed, so its size grows with the windows and not with the rows. */
@@ -25,7 +26,7 @@ final class Swap {
     private final HiddenHashes hidden;
     private final PendingCommit commit;
     private final Instant now;
-    private final Set<String> changedDefinitions;
+    private final History history;
     private final MissedLines missed;
 
     Swap(RecountScope scope, HiddenHashes hidden, PendingCommit commit, Instant now) {
@@ -34,7 +35,7 @@ final class Swap {
         this.hidden = hidden;
         this.commit = commit;
         this.now = now;
-        this.changedDefinitions = StoredDefinitions.changed(pipeline, commit.store());
+        this.history = new HashHistory(pipeline, commit.store());
         this.missed = new MissedLines(commit.store());
     }
 
@@ -45,9 +46,8 @@ final class Swap {
         scope.counts().forEach(this::replace);
         if (replacesLimits) {
             pipeline.limits()
-                    .forEach(limit -> new LimitSwap(
-                                    scope, limit, isRedefined(Definitions.namesOf(limit)), hidden, commit)
-                            .write(now));
+                    .forEach(limit ->
+                            new LimitSwap(scope, limit, history.hasNewMeaning(limit), hidden, commit).write(now));
         }
         if (scope.isWhole()) {
             replaceLedger();
@@ -57,9 +57,9 @@ final class Swap {
     }
 
     private void replace(Count count) {
-        boolean isRedefined = isRedefined(Definitions.allNamesOf(count));
+        boolean isRedefined = history.hasNewMeaning(count);
         if (isRedefined) {
-            StoredCount.deleteAll(count.name(), Inventory.everyName(commit.store()), missed, commit);
+            StoredCount.deleteAll(pipeline, count.name(), Inventory.everyName(commit.store()), missed, commit);
         }
         TimeSpan span = scope.rangeOf(count);
         NavigableSet<Long> windows =
@@ -74,6 +74,11 @@ final class Swap {
                         .flatMap(start -> HashNames.cells(count, start).stream())
                         .toList(),
                 commit);
+        PublishedKeys published = new PublishedKeys(pipeline, commit.store());
+        published.deleteCopiesOf(
+                stale.stream().map(start -> HashNames.clicks(count, start)).collect(Collectors.toSet())::contains,
+                commit.changes());
+        published.swapIn(count, recounted, hidden.prefix(), commit.changes());
         if (count.isWindowed()) {
             windows.removeIf(span::contains);
             windows.addAll(recounted);
@@ -113,9 +118,5 @@ final class Swap {
                         == StoredLedger.read(commit.store()).read()) {
             StoredRanges.removeUnrecorded(commit);
         }
-    }
-
-    private boolean isRedefined(List<String> names) {
-        return names.stream().anyMatch(changedDefinitions::contains);
     }
 }

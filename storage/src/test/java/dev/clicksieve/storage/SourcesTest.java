@@ -279,8 +279,8 @@ class SourcesTest {
 
             clicks.hasUnreadableSlices = false;
             isBack.complete(true);
-            run.until(() ->
-                    run.loop.ledger().read() >= 6 && run.results.status().notices().isEmpty());
+            run.until(() -> run.loop.ledger().read() >= 6
+                    && run.results.status().notices().isEmpty());
 
             assertThat(run.rows()).containsExactly("[clicks, ann, 1] 3", "[views, ann, ] 3");
         }

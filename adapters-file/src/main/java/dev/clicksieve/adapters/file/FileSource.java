@@ -1,5 +1,4 @@
 package dev.clicksieve.adapters.file;
-import java.util.HashMap;
 
 import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Failures;
@@ -18,6 +17,7 @@ import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -103,21 +103,22 @@ final class FileSource implements Source {
     }
 
     /** Plans all lines without reading them. A last line that has no end yet is not skipped. */
-@Override
-public Map<String, String> positionOfEnd() {
-    Map<String, String> end = new HashMap<>();
-    try (FileSource scan = new FileSource(names, new Reading(reading.pipeline(), false, false, sentence -> {}))) {
-        Plan plan;
-        do {
-            plan = scan.plan(new Budget(Long.MAX_VALUE / 2, Long.MAX_VALUE / 2));
-            plan.marks().forEach((log, mark) -> end.compute(log, (unused, old) -> mark.isEmpty() ? null : mark));
-        } while (plan.backlogBytes() > 0);
+    @Override
+    public Map<String, String> positionOfEnd() {
+        Map<String, String> end = new HashMap<>();
+        try (FileSource scan = new FileSource(names, new Reading(reading.pipeline(), false, false, sentence -> {}))) {
+            Plan plan;
+            do {
+                plan = scan.plan(new Budget(Long.MAX_VALUE / 2, Long.MAX_VALUE / 2));
+                plan.marks().forEach((log, mark) -> end.compute(log, (unused, old) -> mark.isEmpty() ? null : mark));
+            } while (plan.backlogBytes() > 0);
+        }
+        end.replaceAll((log, stored) ->
+                FileMark.parse(stored).readFrom(FileMark.parse(stored).offset()).stored());
+        return end;
     }
-    end.replaceAll((log, stored) -> FileMark.parse(stored).readFrom(FileMark.parse(stored).offset()).stored());
-    return end;
-}
 
-@Override
+    @Override
     public void resume(Map<String, String> position) {
         close(compressed);
         resumedAt = position;

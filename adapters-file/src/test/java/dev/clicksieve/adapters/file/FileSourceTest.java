@@ -1,5 +1,4 @@
 package dev.clicksieve.adapters.file;
-import java.util.Map;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -226,20 +226,20 @@ class FileSourceTest extends SourceContract {
         }
     }
 
-@Test
-void thePositionOfTheEndSkipsWholeLinesOfPlainAndCompressedFiles() throws IOException {
-    logs.append("old.log", numbered(0, 500));
-    logs.pack("old.log");
-    logs.delete("old.log");
-    logs.append("app.log", "skipped\nunfini");
-    Source source = following();
-    Map<String, String> end = source.positionOfEnd();
-    try (SourceReader reader = new SourceReader(source)) {
-        reader.rollBack(end, 0);
-        logs.append("app.log", "shed\n");
-        logs.append("new.log", "new\n");
+    @Test
+    void thePositionOfTheEndSkipsWholeLinesOfPlainAndCompressedFiles() throws IOException {
+        logs.append("old.log", numbered(0, 500));
+        logs.pack("old.log");
+        logs.delete("old.log");
+        logs.append("app.log", "skipped\nunfini");
+        Source source = following();
+        Map<String, String> end = source.positionOfEnd();
+        try (SourceReader reader = new SourceReader(source)) {
+            reader.rollBack(end, 0);
+            logs.append("app.log", "shed\n");
+            logs.append("new.log", "new\n");
 
-        assertThat(drain(reader.restart(this::draining))).containsExactly("unfinished", "new");
+            assertThat(drain(reader.restart(this::draining))).containsExactly("unfinished", "new");
+        }
     }
-}
 }

@@ -69,7 +69,8 @@ public final class KafkaReplay implements Replay {
     }
 
     @Override
-    public String sequenceOf(String log) { return log;
+    public String sequenceOf(String log) {
+        return log;
     }
 
     @Override

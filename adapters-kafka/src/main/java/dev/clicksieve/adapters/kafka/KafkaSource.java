@@ -1,5 +1,4 @@
 package dev.clicksieve.adapters.kafka;
-import java.util.stream.Collectors;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -64,19 +64,20 @@ public final class KafkaSource implements Source {
     }
 
     @Override
-public Map<String, String> positionOfEnd() {
-    try {
-        identify();
-        return consumer.endOffsets(topic.partitions(consumer), KafkaTopic.PATIENCE).entrySet().stream()
-                .collect(Collectors.toMap(
-                        end -> KafkaMark.prefixOf(topic.name()) + end.getKey().partition(),
-                        end -> new KafkaMark(end.getValue(), end.getValue(), topicId, clusterId).stored()));
-    } catch (KafkaException e) {
-        throw topic.explained(e);
+    public Map<String, String> positionOfEnd() {
+        try {
+            identify();
+            return consumer.endOffsets(topic.partitions(consumer), KafkaTopic.PATIENCE).entrySet().stream()
+                    .collect(Collectors.toMap(
+                            end -> KafkaMark.prefixOf(topic.name())
+                                    + end.getKey().partition(),
+                            end -> new KafkaMark(end.getValue(), end.getValue(), topicId, clusterId).stored()));
+        } catch (KafkaException e) {
+            throw topic.explained(e);
+        }
     }
-}
 
-@Override
+    @Override
     public void resume(Map<String, String> stored) {
         position.clear();
         position.putAll(KafkaMark.in(stored, topic.name()));

@@ -1,6 +1,4 @@
 package dev.clicksieve.adapters.kafka;
-import java.util.stream.Collectors;
-import java.util.Set;
 
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
@@ -13,7 +11,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -62,13 +62,15 @@ public record KafkaTopic(String servers, String name, Map<String, String> proper
 
             @Override
             public boolean continues(String storedName, Map<String, String> position) {
-                Set<String> clusters = KafkaMark.in(position, name).values().stream().map(KafkaMark::clusterId).collect(Collectors.toSet());
-// A mark of format 1 does not name its cluster.
-if (clusters.isEmpty() || clusters.contains("")) {
-    return !clusters.isEmpty();
-}
-try (TopicAdmin topicAdmin = new TopicAdmin(KafkaTopic.this)) {
-    return clusters.contains(topicAdmin.clusterId());
+                Set<String> clusters = KafkaMark.in(position, name).values().stream()
+                        .map(KafkaMark::clusterId)
+                        .collect(Collectors.toSet());
+                // A mark of format 1 does not name its cluster.
+                if (clusters.isEmpty() || clusters.contains("")) {
+                    return !clusters.isEmpty();
+                }
+                try (TopicAdmin topicAdmin = new TopicAdmin(KafkaTopic.this)) {
+                    return clusters.contains(topicAdmin.clusterId());
                 } catch (KafkaException e) {
                     throw explained(e);
                 }

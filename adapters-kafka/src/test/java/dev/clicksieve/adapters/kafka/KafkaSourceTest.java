@@ -142,16 +142,16 @@ class KafkaSourceTest extends SourceContract {
         assertThatThrownBy(this::following).hasMessageContaining("missing").hasMessageEndingWith("does not exist");
     }
 
-@Test
-void thePositionOfTheEndSkipsTheMessagesThatAreThere() {
-    append(numbered(0, 5));
-    Source source = following();
-    Map<String, String> end = source.positionOfEnd();
-    append(numbered(5, 7));
-    try (SourceReader reader = new SourceReader(source)) {
-        reader.rollBack(end, 0);
+    @Test
+    void thePositionOfTheEndSkipsTheMessagesThatAreThere() {
+        append(numbered(0, 5));
+        Source source = following();
+        Map<String, String> end = source.positionOfEnd();
+        append(numbered(5, 7));
+        try (SourceReader reader = new SourceReader(source)) {
+            reader.rollBack(end, 0);
 
-        assertThat(reader.untilThereAre(2)).isEqualTo(numbered(5, 7));
+            assertThat(reader.untilThereAre(2)).isEqualTo(numbered(5, 7));
+        }
     }
-}
 }

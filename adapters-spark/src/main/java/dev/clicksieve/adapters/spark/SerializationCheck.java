@@ -1,5 +1,4 @@
 package dev.clicksieve.adapters.spark;
-import scala.reflect.ClassTag;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.port.Refusal;

@@ -1,6 +1,6 @@
 package dev.clicksieve.adapters.web;
-import dev.clicksieve.application.port.SourceStatus;
 
+import dev.clicksieve.application.port.SourceStatus;
 import dev.clicksieve.application.query.Status;
 import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.domain.ledger.Ledger;
@@ -47,10 +47,14 @@ final class Metrics {
                 .ifPresent(
                         heartbeat -> one("backlog_bytes", "Bytes that wait in the source.", heartbeat.backlogBytes()));
         if (!status.namedSources().isEmpty()) {
-    family("source_backlog_bytes", "Bytes that wait in one of several sources.", "source",
-            status.namedSources().stream().collect(Collectors.toMap(SourceStatus::name, SourceStatus::backlogBytes)));
-}
-status.lastCommit()
+            family(
+                    "source_backlog_bytes",
+                    "Bytes that wait in one of several sources.",
+                    "source",
+                    status.namedSources().stream()
+                            .collect(Collectors.toMap(SourceStatus::name, SourceStatus::backlogBytes)));
+        }
+        status.lastCommit()
                 .ifPresent(at ->
                         one("last_commit_timestamp_seconds", "When lines were last committed.", at.getEpochSecond()));
         references(status, "reference_entries", "Entries of a list, or rows of a table.", LoadStatus::size);

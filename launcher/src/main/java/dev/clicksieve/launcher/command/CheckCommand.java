@@ -1,6 +1,4 @@
 package dev.clicksieve.launcher.command;
-import picocli.CommandLine;
-import dev.clicksieve.application.source.Sources;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.memory.DryRun;
@@ -10,6 +8,7 @@ import dev.clicksieve.application.query.Explanation;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.query.Status;
+import dev.clicksieve.application.source.Sources;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
@@ -20,6 +19,7 @@ import dev.clicksieve.launcher.settings.PipelineFile;
 import dev.clicksieve.launcher.settings.SourceSetting;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -39,18 +39,18 @@ public final class CheckCommand extends PipelineCommand {
     @Option(names = "--format", paramLabel = "text|json", description = "Default: text.")
     private Style style = Style.TEXT;
 
-@CommandLine.Mixin
-private SourceOption sampleSource = new SourceOption();
+    @CommandLine.Mixin
+    private SourceOption sampleSource = new SourceOption();
 
     @Override
     void run(PipelineFile file) {
         Pipeline pipeline = file.pipeline();
         requireThatARunWouldStart(file);
         file.sources().forEach((name, source) -> {
-    if (sample.isEmpty() && source instanceof SourceSetting.OfFiles logs) {
-        var unused = file.files().layoutOf(logs.location(), pipeline.reading(name));
-    }
-});
+            if (sample.isEmpty() && source instanceof SourceSetting.OfFiles logs) {
+                var unused = file.files().layoutOf(logs.location(), pipeline.reading(name));
+            }
+        });
         // The notices are printed at the end, when it is known which of them still hold.
         Job job = file.job(sentence -> {}).reading(sampleSource.nameIn(pipeline));
         try (Source source = open(file, job);

@@ -1,11 +1,11 @@
 package dev.clicksieve.launcher.command;
-import picocli.CommandLine;
 
 import dev.clicksieve.application.query.Explanation;
 import dev.clicksieve.launcher.print.TextTable;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import dev.clicksieve.launcher.settings.UsageErrors;
 import java.io.PrintWriter;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -15,8 +15,8 @@ public final class ExplainCommand extends PipelineCommand {
     @Parameters(index = "1", paramLabel = "LINE", description = "The line, quoted for the shell.")
     private String line = "";
 
-@CommandLine.Mixin
-private SourceOption source = new SourceOption();
+    @CommandLine.Mixin
+    private SourceOption source = new SourceOption();
 
     @Override
     void run(PipelineFile file) {
@@ -24,7 +24,7 @@ private SourceOption source = new SourceOption();
             throw new UsageErrors("explain takes one line; try several with check");
         }
         String input = source.nameIn(file.pipeline());
-print(Explanation.of(file.job(this::tell).reading(input), file.layout(input), line), out());
+        print(Explanation.of(file.job(this::tell).reading(input), file.layout(input), line), out());
     }
 
     static void print(Explanation explanation, PrintWriter out) {

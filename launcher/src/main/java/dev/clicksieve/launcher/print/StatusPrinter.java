@@ -29,7 +29,9 @@ public final class StatusPrinter {
                 .add("last commit", status.lastCommit().map(status::ago).orElse("none"));
         status.heartbeat().ifPresent(heartbeat -> {
             facts.add("backlog", SafeText.bytes(heartbeat.backlogBytes()));
-status.namedSources().forEach(source -> facts.add("  source " + source.name(), SafeText.bytes(source.backlogBytes()), source.trouble()));
+            status.namedSources()
+                    .forEach(source -> facts.add(
+                            "  source " + source.name(), SafeText.bytes(source.backlogBytes()), source.trouble()));
             if (!heartbeat.batchLimitedBy().isEmpty()) {
                 facts.add(
                         "batches",

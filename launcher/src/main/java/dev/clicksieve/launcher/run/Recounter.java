@@ -1,5 +1,4 @@
 package dev.clicksieve.launcher.run;
-import dev.clicksieve.application.source.Sources;
 
 import dev.clicksieve.adapters.file.RestatedOutput;
 import dev.clicksieve.adapters.spark.SparkRecount;
@@ -9,6 +8,7 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Replay;
 import dev.clicksieve.application.port.StoreFull;
 import dev.clicksieve.application.recount.Recount;
+import dev.clicksieve.application.source.Sources;
 import dev.clicksieve.application.state.Restatement;
 import dev.clicksieve.domain.recount.RecountScope;
 import dev.clicksieve.launcher.print.Progress;

@@ -1,6 +1,4 @@
 package dev.clicksieve.launcher.run;
-import dev.clicksieve.launcher.settings.Endpoint;
-import dev.clicksieve.application.source.Sources;
 
 import dev.clicksieve.adapters.spark.SparkRun;
 import dev.clicksieve.adapters.web.Dashboard;
@@ -11,10 +9,12 @@ import dev.clicksieve.application.memory.DryRun;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.query.Results;
+import dev.clicksieve.application.source.Sources;
 import dev.clicksieve.application.state.StateStore;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.engine.CompactContainers;
 import dev.clicksieve.launcher.print.Progress;
+import dev.clicksieve.launcher.settings.Endpoint;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -55,12 +55,12 @@ public final class Runner {
         settings.requireFit(file);
         Job job = job();
         Sources sources;
-// Whatever is quick to check is checked before Spark takes its time to start.
+        // Whatever is quick to check is checked before Spark takes its time to start.
         try (Results results = new Results(job);
                 StateStore state = StateStore.open(job)) {
             results.verify();
             sources = new Sources(job, file.sources());
-results.verify(sources::identity);
+            results.verify(sources::identity);
             Ownership.requireNoOtherRun(job, state);
             if (options.allowed().takesOver() && file.holdsPorts()) {
                 // The other run must end before this one can open anything, so first make sure that this one can start.
@@ -106,7 +106,11 @@ results.verify(sources::identity);
     }
 
     private Dashboard serve(Job job, Endpoint page) {
-        Dashboard dashboard = new Dashboard(job, page.address(), page.token(), () -> file.layout(file.pipeline().input().name()));
+        Dashboard dashboard = new Dashboard(
+                job,
+                page.address(),
+                page.token(),
+                () -> file.layout(file.pipeline().input().name()));
         progress.tell("Dashboard: " + dashboard.url());
         return dashboard;
     }

@@ -3,7 +3,6 @@ package dev.clicksieve.launcher.run;
 import dev.clicksieve.adapters.sqlite.SqliteFile;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.launcher.settings.PipelineFile;
-import dev.clicksieve.launcher.settings.SourceSetting;
 import dev.clicksieve.launcher.settings.UsageErrors;
 import java.util.Arrays;
 import org.apache.logging.log4j.Level;

@@ -4,6 +4,7 @@ import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Outcome;
+import dev.clicksieve.domain.count.Publication;
 import dev.clicksieve.domain.text.Case;
 import java.time.Duration;
 import java.util.List;
@@ -14,7 +15,7 @@ final class CountSettings {
     private CountSettings() {}
 
     static Count read(String name, Setting setting) {
-        setting.allowing("by", "window", "keep", "sum", "distinct", "only", "of", "measures");
+        setting.allowing("by", "window", "keep", "sum", "distinct", "only", "of", "measures", "publish");
         Count usual = Count.of(name)
                 .summing(setting.get("sum").text())
                 .withDistinct(setting.get("distinct").text());
@@ -27,7 +28,22 @@ final class CountSettings {
                 setting.get("keep").span(Duration.ZERO),
                 Stream.concat(usual.measures().stream(), named).toList(),
                 ConditionSettings.read(setting.get("only")),
-                outcomes(setting.get("of"), usual.outcomes()));
+                outcomes(setting.get("of"), usual.outcomes()),
+                publication(setting.get("publish").notLeftEmpty()));
+    }
+
+    private static Publication publication(Setting publish) {
+        if (!publish.isPresent()) {
+            return Publication.NONE;
+        }
+        Setting key =
+                publish.isMapping() ? publish.allowing("key", "as").get("key").required() : publish;
+        key.forbidUnless(!key.text().isEmpty(), "is empty");
+        return new Publication(
+                key.text(),
+                publish.get("as").oneOf("hash", "sorted-set").equals("hash")
+                        ? Publication.Type.HASH
+                        : Publication.Type.SORTED_SET);
     }
 
     private static Measure measure(String name, Setting measure) {

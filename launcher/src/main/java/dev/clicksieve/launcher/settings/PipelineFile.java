@@ -1,32 +1,27 @@
 package dev.clicksieve.launcher.settings;
-import java.util.LinkedHashMap;
-import dev.clicksieve.application.port.SourceStatus;
 
 import dev.clicksieve.adapters.file.FileLocations;
-import dev.clicksieve.adapters.kafka.KafkaTopic;
 import dev.clicksieve.adapters.redis.RedisAddress;
-import dev.clicksieve.adapters.socket.SocketSource;
 import dev.clicksieve.adapters.spark.Strategy;
 import dev.clicksieve.adapters.sqlite.SqliteFile;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.SourceStatus;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.sieve.ConfigError;
 import dev.clicksieve.domain.sieve.Pipeline;
 import io.vavr.collection.Seq;
 import io.vavr.control.Validation;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * What a pipeline file says.
@@ -39,7 +34,8 @@ import java.util.stream.Stream;
 public record PipelineFile(
         Pipeline pipeline,
         FileLocations files,
-        Map<String, SourceSetting> sources, Store.Provider store,
+        Map<String, SourceSetting> sources,
+        Store.Provider store,
         boolean printsClicks,
         String outputFolder,
         Strategy strategy,
@@ -51,15 +47,15 @@ public record PipelineFile(
     /** Each batch leaves files of its own, so there should not be many a second. */
     private static final Duration INTERVAL_WITH_FILES = Duration.ofSeconds(1);
 
-    
-
     /** Reads and checks a file, and throws its {@link UsageErrors} if it has any. Opens nothing that it names. */
     public static PipelineFile read(Path file, Map<String, String> environment) {
         YamlDocument document = new YamlDocument(file, environment);
         Setting root = document.root()
                 .allowing(
                         "name",
-                        "source", "sources", "format",
+                        "source",
+                        "sources",
+                        "format",
                         "time",
                         "fields",
                         "only",
@@ -77,7 +73,9 @@ public record PipelineFile(
             document.requireNoErrors();
         }
         List<InputSettings> inputs = InputSettings.allOf(root);
-Validation<Seq<ConfigError>, Pipeline> pipeline = RuleSettings.read(root, inputs.stream().map(InputSettings::input).toList()).validate();
+        Validation<Seq<ConfigError>, Pipeline> pipeline = RuleSettings.read(
+                        root, inputs.stream().map(InputSettings::input).toList())
+                .validate();
         List<String> failedPaths = document.pathsWithErrors();
         pipeline.swap()
                 .forEach(configErrors -> configErrors.forEach(error -> document.reportError(error, failedPaths)));
@@ -86,14 +84,22 @@ Validation<Seq<ConfigError>, Pipeline> pipeline = RuleSettings.read(root, inputs
         String name = root.get("name").text();
         Path state = folder.resolve(root.get("state").text(".clicksieve/" + name));
         FileLocations files = new FileLocations(folder.toString(), hadoopSettings());
-Map<String, SourceSetting> sources = new LinkedHashMap<>();
-inputs.forEach(input -> sources.put(input.name(), input.setting(files, state)));
+        Map<String, SourceSetting> sources = new LinkedHashMap<>();
+        inputs.forEach(input -> sources.put(input.name(), input.setting(files, state)));
         Store.Provider store = store(root.get("store").notLeftEmpty(), name, folder, state);
         sources.forEach((input, source) -> {
-    if (source instanceof SourceSetting.OfFiles && pipeline.exists(valid -> valid.reading(input).needsArrivalTimes())) {
-        root.get("limits").reportError(SourceStatus.about(input, FileLocations.LIMITS_NEED_A_TIME));
-    }
-});
+            if (source instanceof SourceSetting.OfFiles
+                    && pipeline.exists(valid -> valid.reading(input).needsArrivalTimes())) {
+                root.get("limits").reportError(SourceStatus.about(input, FileLocations.LIMITS_NEED_A_TIME));
+            }
+        });
+        root.get("counts")
+                .members()
+                .values()
+                .forEach(count -> count.get("publish")
+                        .forbidUnless(
+                                root.get("store").isPresent(),
+                                "needs store to be a Redis, because the key is written in the same commit"));
         Setting output = root.get("output").allowing("console", "files");
         boolean printsClicks = output.get("console").flag();
         String outputFolder = output.get("files").text();
@@ -107,7 +113,9 @@ inputs.forEach(input -> sources.put(input.name(), input.setting(files, state)));
         document.requireNoErrors();
         return new PipelineFile(
                 pipeline.get(),
-                files, sources, store,
+                files,
+                sources,
+                store,
                 printsClicks,
                 outputFolder,
                 strategy,
@@ -130,18 +138,18 @@ inputs.forEach(input -> sources.put(input.name(), input.setting(files, state)));
     /** Whether a run holds a port or a spool, which a second run on the same machine could not open. */
     public boolean holdsPorts() {
         return hasSpool() || dashboard.isPresent();
-}
+    }
 
-public boolean hasSpool() {
-    return sources.values().stream().anyMatch(SourceSetting.OfSocket.class::isInstance);
-}
+    public boolean hasSpool() {
+        return sources.values().stream().anyMatch(SourceSetting.OfSocket.class::isInstance);
+    }
 
     /** How a line of one source is laid out. For CSV files, the first file says. */
-public Layout layout(String input) {
-Pipeline reading = pipeline.reading(input);
-Optional<Layout> stated = reading.format().layout();
-try {
-if (sources.get(input) instanceof SourceSetting.OfFiles logs) {
+    public Layout layout(String input) {
+        Pipeline reading = pipeline.reading(input);
+        Optional<Layout> stated = reading.format().layout();
+        try {
+            if (sources.get(input) instanceof SourceSetting.OfFiles logs) {
                 stated = files.layoutOf(logs.location(), reading).or(reading.format()::layout);
             }
         } catch (Refusal noFileToGoBy) {
@@ -174,6 +182,4 @@ if (sources.get(input) instanceof SourceSetting.OfFiles logs) {
         }
         return new SqliteFile(state.resolve(name + ".sqlite").normalize().toString());
     }
-
-    
 }

@@ -1,22 +1,18 @@
 package dev.clicksieve.launcher.settings;
-import dev.clicksieve.domain.sieve.Input;
 
 import dev.clicksieve.adapters.redis.RedisAddress;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
-import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.Max;
 import dev.clicksieve.domain.reference.Origin;
+import dev.clicksieve.domain.sieve.Input;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.DecimalMark;
-import dev.clicksieve.domain.time.Timing;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -30,8 +26,9 @@ final class RuleSettings {
     private RuleSettings() {}
 
     static Pipeline.Builder read(Setting root, List<Input> inputs) {
-Pipeline.Builder pipeline = Pipeline.named(root.get("name").required().text(), inputs.get(0).format());
-inputs.forEach(pipeline::input);
+        Pipeline.Builder pipeline =
+                Pipeline.named(root.get("name").required().text(), inputs.get(0).format());
+        inputs.forEach(pipeline::input);
         root.get("fields").members().forEach((name, field) -> pipeline.field(FieldSettings.read(name, field)));
         ConditionSettings.read(root.get("only")).forEach(only -> pipeline.only(only.field(), only.condition()));
         root.get("blacklists").members().forEach((name, list) -> pipeline.blacklist(blacklist(name, list)));

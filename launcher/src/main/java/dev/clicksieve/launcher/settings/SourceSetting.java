@@ -1,6 +1,5 @@
 package dev.clicksieve.launcher.settings;
-import java.nio.file.Files;
-import dev.clicksieve.application.port.SourceProvider;
+
 import dev.clicksieve.adapters.file.FileLocations;
 import dev.clicksieve.adapters.kafka.KafkaReplay;
 import dev.clicksieve.adapters.kafka.KafkaSource;
@@ -11,8 +10,10 @@ import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Replay;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.SourceIdentity;
+import dev.clicksieve.application.port.SourceProvider;
 import dev.clicksieve.domain.sieve.Pipeline;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Where some of a pipeline's lines come from. */
@@ -42,7 +43,8 @@ public sealed interface SourceSetting extends SourceProvider {
      * @param token that HTTP senders must give, or empty text
      * @param state the folder that holds the spool
      */
-    record OfSocket(InetSocketAddress address, SocketSource.Transport transport, String token, Path state) implements SourceSetting {
+    record OfSocket(InetSocketAddress address, SocketSource.Transport transport, String token, Path state)
+            implements SourceSetting {
         @Override
         public String toString() {
             return transport + " " + address;

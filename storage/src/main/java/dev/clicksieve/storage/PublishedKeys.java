@@ -1,0 +1,226 @@
+package dev.clicksieve.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.domain.time.Windows;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+
+/**
+ * Keeps the user's keys equal to the counts that publish them. A key is taken for ours only while it is recorded as
+ * created, and has the type and the size that the last commit left. Any other key is never written or deleted.
+ */
+record PublishedKeys(Pipeline pipeline, Store store) {
+
+    private static final int KEYS_PER_READ = 1000;
+    private static final int ROWS_PER_WRITE = 10_000;
+
+    /** Refuses a key that a commit could not write, or that another program has made. It changes nothing, and works beside a running job. */
+    static void verify(Job job, Store store) {
+        try {
+            new PublishedKeys(
+                            job.pipeline(),
+                            new ConsistentReads(store, Head.read(store).orElseGet(Head::beforeAnyCommit)))
+                    .verify(job.clock().instant());
+        } catch (HeadMoved e) {
+            // A run is committing, and each of its commits checks the keys that it writes.
+        }
+    }
+
+    private void verify(Instant now) {
+        for (Count count : publishing()) {
+            Store.UserKeys keys = store.userKeys()
+                    .orElseThrow(() ->
+                            new Refusal("count " + count.name() + " has publish, which needs a Redis as the store"));
+            long present = count.isWindowed()
+                    ? new Windows(count.window(), pipeline.zone()).startOf(now.getEpochSecond())
+                    : Count.ALL_TIME;
+            // Without a hash tag, one window's key may lie in the right Cluster slot by chance.
+            LongStream.of(present, 0)
+                    .forEach(window -> keys.verify(
+                            count.publication().keyOf(window),
+                            count.publication().type()));
+            Set<Long> windows = StoredCount.windowsOf(count.name(), store);
+            windows.add(present);
+            requireOwnOrAbsent(windows.stream()
+                    .map(window -> PublishedKey.of(count, window))
+                    .toList());
+        }
+    }
+
+    /** Makes a commit that adds to these windows hold only if their keys are as the last commit left them. */
+    void guard(Count count, Collection<Long> windows, Changes changes) {
+        List<PublishedKey> keys = keysOf(count, windows);
+        Iterator<Long> rows = rowsOf(keys).iterator();
+        List<PublishedKey> created = new ArrayList<>();
+        for (PublishedKey key : keys) {
+            long size = rows.next();
+            key.claim(size, changes);
+            created.addAll(size == 0 ? List.of(key) : List.of());
+        }
+        requireOwnOrAbsent(created);
+    }
+
+    /** Deletes the keys that the pipeline no longer publishes. Those of a count that it lacks stay, as that count does. */
+    void deleteUnwanted(Changes changes) {
+        delete(
+                recorded(key -> HashNames.ownerOf(key.copyOf())
+                        .flatMap(pipeline::count)
+                        .filter(count -> !key.equals(PublishedKey.of(
+                                count, HashNames.windowOf(key.copyOf()).orElse(Count.ALL_TIME))))
+                        .isPresent()),
+                changes);
+    }
+
+    /** Deletes the copies of the hashes that pass a test. */
+    void deleteCopiesOf(Predicate<String> isDeleted, Changes changes) {
+        delete(recorded(key -> isDeleted.test(key.copyOf())), changes);
+    }
+
+    void deleteWindows(Count count, Collection<Long> windows, Changes changes) {
+        delete(recordsOf(keysOf(count, windows)), changes);
+    }
+
+    /**
+     * Creates the keys that are missing, as after {@code publish} was added or a key was deleted. Each appears whole.
+     *
+     * @param commit applies one commit, or throws
+     */
+    void createMissing(Consumer<Consumer<Changes>> commit) {
+        for (Count count : publishing()) {
+            for (List<PublishedKey> page :
+                    Pages.of(keysOf(count, StoredCount.windowsOf(count.name(), store)), KEYS_PER_READ)) {
+                requireOwnOrAbsent(page);
+                Iterator<Long> sizes = sizesOf(page).iterator();
+                page.stream()
+                        .filter(key -> sizes.next() == 0 && store.has(key.copyOf()))
+                        .toList()
+                        .forEach(key -> create(key, commit));
+            }
+        }
+    }
+
+    /** Puts the keys that a recount has filled in place of those of the same windows. */
+    void swapIn(Count count, Collection<Long> windows, String hiddenPrefix, Changes changes) {
+        List<PublishedKey> keys = keysOf(count, windows);
+        requireOwnOrAbsent(keys);
+        Iterator<Long> sizes = sizesOf(keys).iterator();
+        keys.forEach(key -> key.claim(sizes.next(), changes.rename(hiddenPrefix + key.name(), key.name())));
+    }
+
+    /** The rows are gathered in a temporary file, because a store cannot be written to while it is being scanned. */
+    private void create(PublishedKey key, Consumer<Consumer<Changes>> commit) {
+        commit.accept(changes -> changes.drop(HashNames.PUBLISHING));
+        try (ExternalSort<Clicks> sort = new ExternalSort<>(Clicks.class, Comparator.comparing(Clicks::row))) {
+            List<Clicks> rows = new ArrayList<>();
+            store.scan(key.copyOf(), (row, clicks) -> {
+                rows.add(new Clicks(Values.text(row), Values.number(clicks)));
+                if (rows.size() == 10 * ROWS_PER_WRITE) {
+                    sort.spill(rows);
+                    rows.clear();
+                }
+            });
+            io.vavr.collection.Iterator.ofAll(sort.merged(rows))
+                    .grouped(ROWS_PER_WRITE)
+                    .forEach(page -> commit.accept(changes -> page.forEach(row ->
+                            key.put(HashNames.PUBLISHING, Values.of(row.row()), Values.of(row.clicks()), changes))));
+        }
+        commit.accept(changes -> key.claim(0, changes.rename(HashNames.PUBLISHING, key.name())));
+    }
+
+    record Clicks(String row, long clicks) {}
+
+    private void delete(List<PublishedKey> recorded, Changes changes) {
+        intactAmong(recorded).forEach(key -> changes.drop(key.name()));
+        recorded.forEach(key -> changes.remove(HashNames.PUBLISHED, key.key()));
+    }
+
+    private void requireOwnOrAbsent(List<PublishedKey> keys) {
+        Set<String> own =
+                intactAmong(recordsOf(keys)).stream().map(PublishedKey::key).collect(Collectors.toSet());
+        Iterator<Long> sizes = sizesOf(keys).iterator();
+        for (PublishedKey key : keys) {
+            if (sizes.next() != 0 && !own.contains(key.key())) {
+                throw new Refusal("the key " + key.key() + " was made or changed by another program, so count "
+                        + HashNames.ownerOf(key.copyOf()).orElseThrow()
+                        + " does not write to it; delete that key, or publish under another");
+            }
+        }
+    }
+
+    private List<PublishedKey> intactAmong(List<PublishedKey> recorded) {
+        Iterator<Long> rows = rowsOf(recorded).iterator();
+        Iterator<Long> sizes = sizesOf(recorded).iterator();
+        return recorded.stream().filter(key -> sizes.next().equals(rows.next())).toList();
+    }
+
+    private List<Long> sizesOf(List<PublishedKey> keys) {
+        Map<PublishedKey, Long> sizes = new HashMap<>();
+        keys.stream()
+                .collect(Collectors.groupingBy(PublishedKey::type))
+                .forEach((type, ofType) -> Pages.of(ofType, KEYS_PER_READ).forEach(page -> {
+                    Iterator<Long> found = store.userKeys()
+                            .orElseThrow()
+                            .sizes(page.stream().map(PublishedKey::name).toList(), type)
+                            .iterator();
+                    page.forEach(key -> sizes.put(key, found.next()));
+                }));
+        return keys.stream().map(key -> requireNonNull(sizes.get(key))).toList();
+    }
+
+    private List<Long> rowsOf(List<PublishedKey> keys) {
+        return new Inventory(pipeline, store)
+                .sizesOf(keys.stream().map(PublishedKey::copyOf).toList());
+    }
+
+    private List<PublishedKey> recordsOf(List<PublishedKey> keys) {
+        return Values.read(
+                        store,
+                        HashNames.PUBLISHED,
+                        keys.stream().map(PublishedKey::key).toList())
+                .stream()
+                .filter(json -> json.length > 0)
+                .map(json -> Json.read(Values.text(json), PublishedKey.class))
+                .toList();
+    }
+
+    private List<PublishedKey> recorded(Predicate<PublishedKey> isWanted) {
+        Set<PublishedKey> keys = new HashSet<>();
+        if (store.userKeys().isPresent()) {
+            store.scan(HashNames.PUBLISHED, (key, json) -> keys.add(Json.read(Values.text(json), PublishedKey.class)));
+        }
+        return keys.stream().filter(isWanted).toList();
+    }
+
+    private static List<PublishedKey> keysOf(Count count, Collection<Long> windows) {
+        return windows.stream()
+                .filter(unused -> count.publication().isWanted())
+                .map(window -> PublishedKey.of(count, window))
+                .toList();
+    }
+
+    private List<Count> publishing() {
+        return pipeline.counts().stream()
+                .filter(count -> count.publication().isWanted())
+                .toList();
+    }
+}
