@@ -158,6 +158,11 @@ final class HashCommitter implements Committer {
     }
 
     @Override
+    public boolean isOwner() {
+        return !owner.isReplaced();
+    }
+
+    @Override
     public Map<String, String> position() {
         return StoredPosition.read(reads());
     }

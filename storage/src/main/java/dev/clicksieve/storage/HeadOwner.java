@@ -41,6 +41,12 @@ final class HeadOwner {
         return stored.get();
     }
 
+    boolean isReplaced() {
+        return Head.read(store)
+                .filter(stored -> stored.since() >= since && !stored.owner().equals(owner))
+                .isPresent();
+    }
+
     private void claim(Optional<Head> stored) {
         // A consumer may have made the stream of events before the first run.
         if (stored.isEmpty()

@@ -35,43 +35,54 @@ public abstract class OutputContract {
         }
     }
 
+    /** Does what a run does before the store's commit. */
+    protected final void seal(Output.Commit commit, String... receipts) {
+        output().seal(commit, List.of(receipts));
+        output().recordMarks(commit, List.of(receipts), Map.of("log", "offset " + commit.number()));
+    }
+
+    /** What a reader sees once the run has stopped. */
+    protected final List<String> idsAfterAStop() throws Exception {
+        output().roll(NONE, true, () -> true);
+        return visibleIds();
+    }
+
     @Test
     void showsOnlyTheChosenAttemptOfEachPartAndOnlyOncePublished() throws Exception {
         output().recover(NONE, () -> true);
         stage(commit(1), 0, "failed");
-        output().seal(commit(1), List.of(stage(commit(1), 0, "a"), stage(commit(1), 1, "b")));
+        seal(commit(1), stage(commit(1), 0, "a"), stage(commit(1), 1, "b"));
         stage(commit(1), 1, "late");
-        assertThat(visibleIds()).isEmpty();
+        assertThat(idsAfterAStop()).isEmpty();
 
         output().publish(commit(1));
         output().publish(commit(1));
 
-        assertThat(visibleIds()).containsExactlyInAnyOrder("a", "b");
+        assertThat(idsAfterAStop()).containsExactlyInAnyOrder("a", "b");
     }
 
     @Test
     void recoveryFinishesWhatWasCommittedAndUndoesWhatWasNot() throws Exception {
         output().recover(NONE, () -> true);
-        output().seal(commit(1), List.of(stage(commit(1), 0, "committed")));
-        output().seal(commit(2), List.of(stage(commit(2), 0, "lost by the store")));
+        seal(commit(1), stage(commit(1), 0, "committed"));
+        seal(commit(2), stage(commit(2), 0, "lost by the store"));
         output().publish(commit(2));
-        output().seal(commit(3), List.of(stage(commit(3), 0, "never committed")));
+        seal(commit(3), stage(commit(3), 0, "never committed"));
 
         output().recover(commit(1), () -> true);
         output().publish(commit(3));
 
-        assertThat(visibleIds()).containsExactly("committed");
+        assertThat(idsAfterAStop()).containsExactly("committed");
     }
 
     @Test
     void aRunThatWasTakenOverOrOfAnotherHistoryDeletesNothing() throws Exception {
         output().recover(NONE, () -> true);
-        output().seal(commit(1), List.of(stage(commit(1), 0, "a")));
+        seal(commit(1), stage(commit(1), 0, "a"));
         output().publish(commit(1));
-
         assertThatThrownBy(() -> output().recover(NONE, () -> false)).isInstanceOf(Outage.class);
         assertThatThrownBy(() -> output().recover(new Output.Commit("other", 0, "none"), () -> true))
                 .isInstanceOf(Refusal.class);
-        assertThat(visibleIds()).containsExactly("a");
+        assertThat(idsAfterAStop()).containsExactly("a");
     }
 }

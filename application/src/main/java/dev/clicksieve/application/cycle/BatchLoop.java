@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.port.Failures;
+import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
@@ -100,6 +101,7 @@ public final class BatchLoop<H> implements AutoCloseable {
                 recovery.resume();
                 mustResume = false;
             }
+            job.output().ifPresent(output -> output.roll(committer.lastBatch(), false, committer::isOwner));
             // Deleting old windows comes first, because a full store takes no batch until that has freed some room.
             if ((isStoreFull && !committer.freeRoom()) || !committer.commitHousekeeping(Map.of(), false)) {
                 return Optional.empty();
@@ -183,6 +185,15 @@ public final class BatchLoop<H> implements AutoCloseable {
     /** The whole ledger, as of the last commit. */
     public Ledger ledger() {
         return committer.ledger();
+    }
+
+    /** Shows readers the committed lines that the output has held back. Call it after the last batch. */
+    public synchronized void flushOutput() {
+        try {
+            job.output().ifPresent(output -> output.roll(committer.lastBatch(), true, committer::isOwner));
+        } catch (Outage e) {
+            throw new Refusal(e.getMessage() + ", so the last lines of the output stay staged until the next run", e);
+        }
     }
 
     /** Leaves the source open. */

@@ -53,6 +53,14 @@ public interface Output extends Serializable {
     void publish(Commit commit);
 
     /**
+     * Is called on the driver between batches, and once more when the run stops. An output that holds published commits
+     * back, to gather them into larger files, shows them to readers here: those that are due, or at a stop all.
+     *
+     * @param isOwner to be asked before anything is shown; false means that a newer run has taken over
+     */
+    default void roll(Commit last, boolean isStopping, BooleanSupplier isOwner) {}
+
+    /**
      * Is called on the driver, at the start and after any failure. It publishes {@code last} if that was cut short,
      * discards everything else that is staged, and withdraws what was published after {@code last}, which the store has
      * lost. Throws a {@link Refusal} if it finds the output of another history.

@@ -30,6 +30,9 @@ public interface Committer {
     /** Whether nobody else has committed since this run last did. */
     boolean isLatest();
 
+    /** Whether no newer run has taken the pipeline over. */
+    boolean isOwner();
+
     Output.Commit lastBatch();
 
     /** The whole ledger, as of the last commit. */
