@@ -53,6 +53,13 @@
       <artifactId>hadoop-client-api</artifactId>
       <scope>provided</scope>
     </dependency>
+    <!-- Every Spark ships this. Only the calls that Spark 3.5's version has are used. -->
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-hadoop</artifactId>
+      <version>1.16.0</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-runtime</artifactId>

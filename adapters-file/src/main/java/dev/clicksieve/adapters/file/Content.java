@@ -39,28 +39,38 @@ interface Content extends Closeable {
     }
 
     /** The bytes from an offset on. Closing the stream closes this. */
-    default InputStream stream(long start) {
-        return new InputStream() {
-            private long offset = start;
+    default Cursor stream(long start) {
+        return new Cursor(this, start);
+    }
 
-            @Override
-            public int read() throws IOException {
-                byte[] one = new byte[1];
-                return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-            }
+    /** A stream of some content. */
+    final class Cursor extends InputStream {
+        private final Content content;
 
-            @Override
-            public int read(byte[] into, int from, int length) throws IOException {
-                int count = length == 0 ? 0 : Content.this.read(offset, into, from, length);
+        /** Where the next byte is read. */
+        long offset;
 
-                offset += Math.max(0, count);
-                return count;
-            }
+        private Cursor(Content content, long offset) {
+            this.content = content;
+            this.offset = offset;
+        }
 
-            @Override
-            public void close() throws IOException {
-                Content.this.close();
-            }
-        };
+        @Override
+        public int read() throws IOException {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+        }
+
+        @Override
+        public int read(byte[] into, int from, int length) throws IOException {
+            int count = length == 0 ? 0 : content.read(offset, into, from, length);
+            offset += Math.max(0, count);
+            return count;
+        }
+
+        @Override
+        public void close() throws IOException {
+            content.close();
+        }
     }
 }

@@ -14,6 +14,7 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.Timing;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 
@@ -27,6 +28,8 @@ public record FileLocations(String folder, Map<String, String> hadoop) implement
     public static final String LIMITS_NEED_A_TIME =
             "a limit needs time.field here, as files do not say when a line arrived;"
                     + " name the field that has the click's time, or " + Timing.READ + " for the time of reading";
+
+    public static final Duration USUAL_ROLL = Duration.ofMinutes(1);
 
     public static FileLocations in(Path folder) {
         return new FileLocations(folder.toAbsolutePath().normalize().toString(), Map.of());
@@ -77,14 +80,19 @@ public record FileLocations(String folder, Map<String, String> hadoop) implement
         return FileSource.firstLayout(logs(location), pipeline);
     }
 
-    /** Opens a folder to which the lines themselves are written, as JSON. */
+    /** Opens a folder to which the lines themselves are written, as JSON lines that are published once a minute. */
     public Output output(String location) {
-        return new FileOutput(volumeOf(location), resolve(location), TimeSpan.ALL);
+        return output(location, OutputFormat.JSON, USUAL_ROLL);
+    }
+
+    /** @param roll how long a committed line waits at most, so that it is published in one file with later ones */
+    public Output output(String location, OutputFormat format, Duration roll) {
+        return new FileOutput(new OutputFolder(volumeOf(location), resolve(location), format), roll, TimeSpan.ALL);
     }
 
     /** Takes a new or empty folder for the lines of a recount whose times lie in a range. It refuses any other. */
-    public RestatedOutput restatedOutput(String location, TimeSpan range) {
-        return new RestatedOutput(volumeOf(location), resolve(location), range);
+    public RestatedOutput restatedOutput(String location, OutputFormat format, TimeSpan range) {
+        return new RestatedOutput(volumeOf(location), resolve(location), format, range);
     }
 
     private LogNames logs(String location) {

@@ -1,5 +1,7 @@
 package dev.clicksieve.adapters.file;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
@@ -10,40 +12,49 @@ import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NotDirectoryException;
-import java.util.Comparator;
-import java.util.HashSet;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A folder of JSON lines: {@code clicks/}, {@code blocked/} and {@code rejected/}. Tasks write below {@code _staging/},
- * and the driver renames whole files into place once their commit is in the store, after the commit's {@link Manifest}.
+ * A folder of lines: {@code clicks/}, {@code blocked/} and {@code rejected/}. Tasks write below {@code _staging/}. Once
+ * the store has a commit, its files wait in {@code _pending/} until the {@link Roller} publishes several commits as one.
  */
 final class FileOutput implements Output {
-    private static final String MANIFEST = "manifest";
+
+    /** After each roll, this many of the oldest manifests are looked at. */
+    private static final int PRUNED_AT_ONCE = 4;
 
     private final OutputFolder folder;
     private final Volume volume;
     private final TimeSpan range;
+    private final Duration rollEvery;
 
-    /** The number of the last commit that was published. While it is known, recovery need not list the whole folder. */
-    private transient @Nullable Long newest;
+    /** The last commit of the folder. While it is known, recovery need not list the folder. */
+    private transient @Nullable Commit newest;
 
-    /** The oldest commit that may still have a manifest. */
-    private transient long oldest;
+    /** When the pending commits are due, by {@link System#nanoTime}, or null if there are none. */
+    private transient @Nullable Long dueAt;
+
+    private transient long pendingBytes;
+
+    /** The rolls that have a manifest, once they have been listed. */
+    private transient @Nullable NavigableSet<Long> rolls;
 
     /** @param range the times of the clicks that are written; rejected lines are written only if it has no bounds */
-    FileOutput(Volume volume, String path, TimeSpan range) {
+    FileOutput(OutputFolder folder, Duration rollEvery, TimeSpan range) {
+        this.folder = folder;
+        this.volume = folder.volume();
+        this.rollEvery = rollEvery;
         this.range = range;
-        this.folder = new OutputFolder(volume, path);
-        this.volume = volume;
     }
 
     private interface Step<T> {
@@ -56,24 +67,20 @@ final class FileOutput implements Output {
 
     @Override
     public Stage stage(Commit commit, int part) {
-        return new FileStage(volume, folder.attempts(commit), part, ask(folder::access), range);
+        return new FileStage(volume, folder.attempts(commit), part, ask(folder::access), range, folder.format());
     }
 
     @Override
     public void seal(Commit commit, List<String> receipts) {
         attempt(() -> {
-            List<String> files =
-                    OutputFile.in(receipts).stream().map(OutputFile::name).toList();
             Access access = folder.access();
-            for (String file : files) {
-                if (volume.stat(folder.attempts(commit) + "/" + file).isEmpty()) {
+            for (StagedFile file : StagedFile.in(receipts)) {
+                if (volume.stat(folder.attempts(commit) + "/" + file.name()).isEmpty()) {
                     throw new UncheckedIOException(new IOException("the driver cannot see what an executor wrote to "
                             + folder.path() + "; on a cluster, all machines must share it"));
                 }
-                volume.move(folder.attempts(commit) + "/" + file, folder.sealed(commit) + "/" + file, access);
-            }
-            if (!files.isEmpty()) {
-                sync(commit);
+                volume.move(
+                        folder.attempts(commit) + "/" + file.name(), folder.sealed(commit) + "/" + file.name(), access);
             }
         });
     }
@@ -81,54 +88,63 @@ final class FileOutput implements Output {
     @Override
     public void recordMarks(Commit commit, List<String> receipts, Map<String, String> marks) {
         attempt(() -> {
-            List<OutputFile> files = OutputFile.in(receipts).stream()
-                    .map(file -> new OutputFile(OutputFolder.publishedName(commit, file.name()), file.stretches()))
-                    .toList();
-            folder.write(folder.sealed(commit) + "/" + MANIFEST, Json.write(new Manifest(commit.id(), marks, files)));
-            sync(commit);
+            folder.write(
+                    folder.sealed(commit) + "/" + OutputFolder.MANIFEST,
+                    Json.write(new Manifest(
+                            commit.number(), commit.id(), folder.format().name(), marks, StagedFile.in(receipts))));
+            volume.sync(folder.sealed(commit));
+            volume.sync(folder.staging());
         });
     }
 
     @Override
     public void publish(Commit commit) {
         attempt(() -> {
-            Access access = folder.access();
-            List<Volume.Entry> sealed = volume.list(folder.sealed(commit)).stream()
-                    .sorted(Comparator.comparing(file -> !file.name().equals(MANIFEST)))
-                    .toList();
-            if (newest != null && !sealed.isEmpty()) {
-                newest = Math.max(newest, commit.number());
+            List<Volume.Entry> sealed = volume.list(folder.sealed(commit));
+            if (sealed.stream().anyMatch(file -> file.name().equals(OutputFolder.MANIFEST))) {
+                newest = newest == null ? null : commit;
+                dueAt = requireNonNullElse(dueAt, System.nanoTime() + rollEvery.toNanos());
+                pendingBytes += sealed.stream().mapToLong(Volume.Entry::size).sum();
+                volume.move(folder.sealed(commit), folder.pending(commit.number(), commit.id()), folder.access());
+                volume.sync(folder.pending());
+            } else {
+                publishInFormat1(commit, sealed);
             }
-            Set<String> filled = new HashSet<>();
-            for (Volume.Entry file : sealed) {
-                String target = file.name().equals(MANIFEST)
-                        ? folder.manifest(commit.number())
-                        : folder.path() + "/" + OutputFolder.publishedName(commit, file.name());
-                volume.move(file.path(), target, access);
-                filled.add(Volume.parentOf(target));
-            }
-            for (String target : filled) {
-                volume.sync(target);
-            }
-            volume.delete(folder.sealed(commit));
             volume.delete(folder.attempts(commit));
-            pruneManifests(commit.number());
         });
+    }
+
+    @Override
+    public void roll(Commit last, boolean isStopping, BooleanSupplier isOwner) {
+        if (isStopping || (dueAt != null && (System.nanoTime() - dueAt >= 0 || pendingBytes >= Roller.USEFUL_BYTES))) {
+            attempt(() -> {
+                if (folder.isOf(last.history())) {
+                    rollAll(isOwner);
+                }
+            });
+        }
+    }
+
+    void rollAll(BooleanSupplier isOwner) throws IOException {
+        List<Long> rolled = new Roller(folder).rollPending(isOwner);
+        dueAt = null;
+        pendingBytes = 0;
+        rolls = rolls == null ? new TreeSet<>(folder.rolls()) : rolls;
+        rolls.addAll(rolled);
+        pruneManifests(rolls);
     }
 
     @Override
     public Optional<String> verify(Commit last) {
         return ask(() -> {
             if (!folder.isOf(last.history())) {
-                requireEmpty();
+                history().requireEmpty();
+                return Optional.empty();
+            } else if (last.equals(newest)) {
                 return Optional.empty();
             }
-            boolean isThere = last.id().equals("none")
-                    || volume.stat(folder.sealed(last)).isPresent()
-                    || folder.manifestOf(last.number())
-                            .filter(manifest -> manifest.id().equals(last.id()))
-                            .isPresent();
-            return isThere || volume.list(folder.manifests()).isEmpty()
+            history().requireSameFormat();
+            return last.id().equals("none") || history().mayHave(last)
                     ? Optional.empty()
                     : Optional.of(folder.path()
                             + " does not end with the store's last commit, so its lines differ from the counts;"
@@ -139,101 +155,85 @@ final class FileOutput implements Output {
     @Override
     public SortedMap<Long, Optional<Map<String, String>>> publishedAfter(Commit last) {
         return ask(() -> {
-            SortedMap<Long, Optional<Map<String, String>>> marks = new TreeMap<>();
-            for (long number :
-                    folder.isOf(last.history()) ? filesAfter(last.number()).keySet() : Set.<Long>of()) {
-                marks.put(number, folder.manifestOf(number).map(Manifest::marks));
+            if (!folder.isOf(last.history()) || !mayGoPast(last)) {
+                return new TreeMap<>();
             }
-            return marks;
+            new Roller(folder).finishDecided();
+            return history().marksAfter(last.number());
         });
     }
 
     @Override
     public void withdraw(Set<Long> numbers) {
-        attempt(() -> {
-            NavigableMap<Long, List<String>> files = folder.published();
-            files.keySet().retainAll(numbers);
-            delete(files);
-        });
+        attempt(() -> history()
+                .withdrawAfter(
+                        numbers.stream().mapToLong(number -> number - 1).min().orElse(Long.MAX_VALUE - 1),
+                        numbers::contains));
     }
 
     @Override
     public void withdraw(long number, Set<String> origins) {
-        attempt(() -> {
-            for (OutputFile file :
-                    folder.manifestOf(number).map(Manifest::files).orElse(List.of())) {
-                file.withdraw(origins, folder);
-            }
-        });
+        attempt(() -> history().withdraw(number, origins));
     }
 
     @Override
     public void recover(Commit last, BooleanSupplier stillLast) {
         attempt(() -> {
             if (!folder.isOf(last.history())) {
-                requireEmpty();
+                history().requireEmpty();
                 volume.delete(folder.manifests());
             }
             folder.labelWith(last.history());
+            boolean mayGoPast = mayGoPast(last);
             publish(last);
             List<Volume.Entry> staged = volume.list(folder.staging());
-            NavigableMap<Long, List<String>> lost = filesAfter(last.number());
             if (!stillLast.getAsBoolean()) {
                 throw new Outage("the store moved on while " + folder.path() + " was being put in order");
             }
             for (Volume.Entry entry : staged) {
-                volume.delete(entry.path());
+                folder.discard(entry.path());
             }
-            delete(lost);
-            newest = last.number();
+            new Roller(folder).finishDecided();
+            if (mayGoPast) {
+                newest = null;
+                rolls = null;
+                history().withdrawAfter(last.number(), number -> true);
+                // What an earlier run has left pending is due at once.
+                dueAt = System.nanoTime();
+            }
+            newest = last;
         });
     }
 
-    private NavigableMap<Long, List<String>> filesAfter(long number) throws IOException {
-        if (newest != null && newest <= number) {
-            return new TreeMap<>();
-        }
-        NavigableMap<Long, List<String>> published = folder.published();
-        newest = published.isEmpty() ? 0 : published.lastKey();
-        oldest = Math.min(number + 1, published.isEmpty() ? Long.MAX_VALUE : published.firstKey());
-        return published.tailMap(number, false);
+    /** Whether the folder may hold commits after this one. */
+    private boolean mayGoPast(Commit last) {
+        return newest == null || newest.number() > last.number();
     }
 
-    /** Deletes the newest commits first, so that a kill leaves no gap in the sequence. */
-    private void delete(NavigableMap<Long, List<String>> files) throws IOException {
-        for (List<String> ofCommit : files.descendingMap().values()) {
-            for (String file : ofCommit) {
-                volume.delete(file);
-            }
+    /** A run of format 1 may have been killed between a commit and the publishing of its files, which have no manifest. */
+    private void publishInFormat1(Commit commit, List<Volume.Entry> sealed) throws IOException {
+        for (Volume.Entry file : sealed) {
+            String target = folder.publishedInFormat1(commit.number(), file.name());
+            volume.move(file.path(), target, folder.access());
+            volume.sync(Volume.parentOf(target));
         }
     }
 
-    /** A manifest is kept until the user has taken its files away. A few are looked at for each commit. */
-    private void pruneManifests(long current) throws IOException {
-        for (long end = Math.min(current, oldest + 4); oldest > 0 && oldest < end; oldest++) {
-            for (OutputFile file :
-                    folder.manifestOf(oldest).map(Manifest::files).orElse(List.of())) {
-                if (volume.stat(folder.path() + "/" + file.name()).isPresent()) {
+    /** A manifest is kept until the user has taken its files away. The newest one always stays. */
+    private void pruneManifests(NavigableSet<Long> known) throws IOException {
+        for (int pruned = 0; pruned < PRUNED_AT_ONCE && known.size() > 1; pruned++) {
+            for (String kind : OutputFolder.KINDS) {
+                if (volume.stat(folder.published(kind, known.first())).isPresent()) {
                     return;
                 }
             }
-            volume.delete(folder.manifest(oldest));
+            volume.delete(folder.manifest(known.first()));
+            known.pollFirst();
         }
     }
 
-    /** Refuses a folder that holds the output of another history, because a reader would see lines twice. */
-    private void requireEmpty() throws IOException {
-        if (folder.published().values().stream()
-                .flatMap(List::stream)
-                .anyMatch(file -> !file.startsWith(folder.manifests()))) {
-            throw new Refusal(folder.path() + " holds the output of another pipeline, or of this one before"
-                    + " a reset; move it away, or name another folder");
-        }
-    }
-
-    private void sync(Commit commit) throws IOException {
-        volume.sync(folder.sealed(commit));
-        volume.sync(folder.staging());
+    private OutputHistory history() {
+        return new OutputHistory(folder);
     }
 
     private void attempt(Action action) {

@@ -12,24 +12,41 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 
 /** One task attempt's files, named {@code kind.part.attempt}. Each is made only if it gets a line. */
 final class FileStage implements Output.Stage {
+
     private final Volume volume;
     private final String folder;
     private final String suffix;
     private final Access access;
     private final TimeSpan range;
-    private final Map<String, OutputFile> contents = new LinkedHashMap<>();
-    private final Map<String, OutputStream> files = new LinkedHashMap<>();
+    private final OutputFormat format;
+    private final Map<String, OpenFile> files = new LinkedHashMap<>();
 
-    FileStage(Volume volume, String folder, int part, Access access, TimeSpan range) {
+    private record OpenFile(OutputStream out, List<StagedFile.Stretch> stretches, Set<String> columns) {
+        void countLineFrom(String origin) {
+            int last = stretches.size() - 1;
+            if (last >= 0 && stretches.get(last).origin().equals(origin)) {
+                stretches.set(
+                        last, new StagedFile.Stretch(origin, stretches.get(last).lines() + 1));
+            } else {
+                stretches.add(new StagedFile.Stretch(origin, 1));
+            }
+        }
+    }
+
+    FileStage(Volume volume, String folder, int part, Access access, TimeSpan range, OutputFormat format) {
         this.range = range;
         this.access = access;
         this.volume = volume;
         this.folder = folder;
+        this.format = format;
         this.suffix = "." + part + "." + UUID.randomUUID();
     }
 
@@ -41,32 +58,39 @@ final class FileStage implements Output.Stage {
             return;
         }
         if (fate instanceof Fate.Counted counted) {
-            write(fate, "clicks", counted.click().fields());
+            write(fate, OutputFolder.CLICKS, counted.click().fields());
         } else if (fate instanceof Fate.Blocked blocked) {
             write(
                     fate,
-                    "blocked",
+                    OutputFolder.BLOCKED,
                     dropped(fate, blocked.click().line(), "rule", blocked.rule(), "entry", blocked.entry()));
         } else if (fate instanceof Fate.Rejected rejected) {
             write(
                     fate,
-                    "rejected",
+                    OutputFolder.REJECTED,
                     dropped(fate, rejected.line(), "reason", rejected.reason().label(), "detail", rejected.detail()));
         }
     }
 
     private void write(Fate fate, String kind, Map<String, ?> object) {
         try {
-            OutputStream file = files.get(kind);
+            OpenFile file = files.get(kind);
             if (file == null) {
-                file = new BufferedOutputStream(volume.create(folder + "/" + kind + suffix, access), 64 * 1024);
+                OutputStream out =
+                        new BufferedOutputStream(volume.create(folder + "/" + kind + suffix, access), 64 * 1024);
+                file = new OpenFile(out, new ArrayList<>(), new LinkedHashSet<>());
                 files.put(kind, file);
             }
-            byte[] line = Json.write(object).getBytes(UTF_8);
-            file.write(line);
-            file.write('\n');
-            contents.computeIfAbsent(kind, unused -> new OutputFile(kind + suffix, new ArrayList<>()))
-                    .add(fate.place().origin(), line.length + 1L);
+            if (format == OutputFormat.PARQUET) {
+                file.out.write(((fate instanceof Fate.OfClick timed
+                                        ? timed.click().time().toEpochMilli()
+                                        : "") + "\t")
+                        .getBytes(UTF_8));
+                file.columns.addAll(file.columns.size() <= ParquetFiles.MOST_COLUMNS ? object.keySet() : Set.of());
+            }
+            file.out.write(Json.write(object).getBytes(UTF_8));
+            file.out.write('\n');
+            file.countLineFrom(fate.place().origin());
         } catch (IOException e) {
             throw unwritable(e);
         }
@@ -74,7 +98,14 @@ final class FileStage implements Output.Stage {
 
     @Override
     public String finish() {
-        String receipt = Json.write(contents.values());
+        String receipt = Json.write(files.entrySet().stream()
+                .map(file -> new StagedFile(
+                        file.getKey() + suffix,
+                        file.getValue().stretches,
+                        file.getValue().columns.stream()
+                                .limit(ParquetFiles.MOST_COLUMNS + 1)
+                                .toList()))
+                .toList());
         close();
         return receipt;
     }
@@ -82,9 +113,9 @@ final class FileStage implements Output.Stage {
     @Override
     public void close() {
         IOException failure = null;
-        for (OutputStream file : files.values()) {
+        for (OpenFile file : files.values()) {
             try {
-                file.close();
+                file.out.close();
             } catch (IOException e) {
                 failure = e;
             }

@@ -102,6 +102,11 @@ record LocalVolume() implements Volume {
     }
 
     @Override
+    public void replace(String from, String to, Access access) throws IOException {
+        move(from, to, access);
+    }
+
+    @Override
     public String permissions(String path) throws IOException {
         return PosixFilePermissions.toString(Files.getPosixFilePermissions(Path.of(path)));
     }

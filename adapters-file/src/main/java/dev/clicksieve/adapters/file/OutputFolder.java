@@ -10,18 +10,32 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.UUID;
+import java.util.regex.Pattern;
 
-/** The layout of an output folder, and the reading and writing of its small files. */
-record OutputFolder(Volume volume, String path) implements Serializable {
-    private static final int FORMAT = 2;
-    private static final List<String> KINDS = List.of("clicks", "blocked", "rejected");
+/**
+ * The layout of an output folder, and the reading and writing of its small files. A commit's lines go from {@code
+ * _staging/} to {@code _pending/} once the store has the commit, and from there through {@code _rolling/} to the readers.
+ */
+record OutputFolder(Volume volume, String path, OutputFormat format) implements Serializable {
+
+    static final String CLICKS = "clicks";
+    static final String BLOCKED = "blocked";
+    static final String REJECTED = "rejected";
+    static final List<String> KINDS = List.of(CLICKS, BLOCKED, REJECTED);
+
+    /** The name of the {@link Manifest} or {@link Roll} in a folder of files that are not published yet. */
+    static final String MANIFEST = "manifest";
+
+    private static final int VERSION = 2;
     private static final int DIGITS = 12;
 
     String staging() {
@@ -36,44 +50,92 @@ record OutputFolder(Volume volume, String path) implements Serializable {
         return attempts(commit) + ".sealed";
     }
 
+    String pending() {
+        return path + "/_pending";
+    }
+
+    String pending(long number, String id) {
+        return pending() + "/" + digits(number) + "-" + id;
+    }
+
+    String rolling() {
+        return path + "/_rolling";
+    }
+
     String manifests() {
         return path + "/_commits";
     }
 
-    String manifest(long number) {
-        return String.format(Locale.ROOT, "%s/%012d", manifests(), number);
+    String manifest(long first) {
+        return manifests() + "/" + digits(first);
     }
 
-    /** Where a staged file, which is named {@code kind.part.attempt}, is published, below the folder. */
-    static String publishedName(Output.Commit commit, String staged) {
+    String published(String kind, long first) {
+        return path + "/" + kind + "/" + digits(first) + "." + format.extension;
+    }
+
+    /** Format 1 has a file for each part of each commit. The staged name is {@code kind.part.attempt}. */
+    String publishedInFormat1(long number, String staged) {
         String[] kindAndPart = staged.split("\\.", 3);
         return String.format(
-                Locale.ROOT, "%s/%012d-%04d.jsonl", kindAndPart[0], commit.number(), Integer.parseInt(kindAndPart[1]));
+                Locale.ROOT,
+                "%s/%s/%s-%04d.jsonl",
+                path,
+                kindAndPart[0],
+                digits(number),
+                Integer.parseInt(kindAndPart[1]));
+    }
+
+    /** Moves a folder out of sight before deleting it, so that neither a kill nor another run finds a part of it. */
+    void discard(String folder) throws IOException {
+        String trash = staging() + "/" + UUID.randomUUID();
+        volume.move(folder, trash, access());
+        volume.delete(trash);
     }
 
     Access access() throws IOException {
         return Access.within(volume, path);
     }
 
-    /** The paths of all published files by their commit's number, with each commit's manifest last. */
+    /** The paths of all published files, by the number of their first commit. */
     NavigableMap<Long, List<String>> published() throws IOException {
-        NavigableMap<Long, List<String>> published = new TreeMap<>();
-        for (String folder : Stream.concat(KINDS.stream().map(kind -> path + "/" + kind), Stream.of(manifests()))
-                .toList()) {
-            for (Volume.Entry file : volume.list(folder)) {
-                if (file.name().matches(folder.equals(manifests()) ? "\\d{12}" : "\\d{12}-\\d{4,}\\.jsonl")) {
-                    published
-                            .computeIfAbsent(
-                                    Long.parseLong(file.name().substring(0, DIGITS)), unused -> new ArrayList<>())
-                            .add(file.path());
-                }
-            }
-        }
-        return published;
+        return byNumber(KINDS.stream().map(kind -> path + "/" + kind).toList(), "(-\\d{4,})?\\.(jsonl|parquet)");
     }
 
-    Optional<Manifest> manifestOf(long number) throws IOException {
-        return read(manifest(number)).map(text -> Json.read(text, Manifest.class));
+    /** The first commit's number of each roll that has a manifest. */
+    NavigableSet<Long> rolls() throws IOException {
+        return byNumber(List.of(manifests()), "").navigableKeySet();
+    }
+
+    /** The folders of the commits that wait to be rolled, in order. */
+    List<String> pendingCommits() throws IOException {
+        return byNumber(List.of(pending()), "-.*").values().stream()
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    static long numberOf(String path) {
+        return Long.parseLong(RotatedNames.nameOf(path).substring(0, DIGITS));
+    }
+
+    <T> T read(String file, Class<T> type) throws IOException {
+        return Json.read(read(file).orElseThrow(() -> new NoSuchFileException(file)), type);
+    }
+
+    private NavigableMap<Long, List<String>> byNumber(List<String> folders, String ending) throws IOException {
+        NavigableMap<Long, List<String>> found = new TreeMap<>();
+        Pattern name = Pattern.compile("\\d{12}" + ending);
+        for (String folder : folders) {
+            volume.list(folder).stream()
+                    .filter(file -> name.matcher(file.name()).matches())
+                    .forEach(file -> found.computeIfAbsent(numberOf(file.path()), unused -> new ArrayList<>())
+                            .add(file.path()));
+        }
+        return found;
+    }
+
+    private static String digits(long number) {
+        return String.format(Locale.ROOT, "%012d", number);
     }
 
     /** Whether the folder is labelled with this history. Refuses a label of a later release. */
@@ -83,19 +145,19 @@ record OutputFolder(Volume volume, String path) implements Serializable {
                 .orElse("")
                 .strip()
                 .split(" ", 2);
-        if (!label[0].isEmpty() && !List.of("1", String.valueOf(FORMAT)).contains(label[0])) {
+        if (!label[0].isEmpty() && !List.of("1", String.valueOf(VERSION)).contains(label[0])) {
             throw new Refusal(path + " has format " + SafeText.quoted(label[0]) + " and this Clicksieve writes format "
-                    + FORMAT + "; use a newer release");
+                    + VERSION + "; use a newer release");
         }
         return label.length == 2 && label[1].equals(history);
     }
 
     /**
-     * A folder of format 1 differs only in having no manifests. The new label is complete before the old one goes, so a
+     * The files of format 1 stay as they are. The new label is complete before the old one goes, so a
      * kill leaves one of them.
      */
     void labelWith(String history) throws IOException {
-        String text = FORMAT + " " + history + "\n";
+        String text = VERSION + " " + history + "\n";
         if (!read(label()).equals(Optional.of(text))) {
             if (!read(nextLabel()).equals(Optional.of(text))) {
                 write(nextLabel(), text);

@@ -4,6 +4,7 @@ import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.time.TimeSpan;
 import java.io.IOException;
+import java.time.Duration;
 
 /** The folder for the lines of a recount. They are written out of readers' sight, and appear only once the recount has been swapped in. */
 public final class RestatedOutput {
@@ -12,13 +13,13 @@ public final class RestatedOutput {
     private final Volume volume;
     private final String path;
     private final String staging;
-    private final TimeSpan range;
+    private final FileOutput staged;
 
-    RestatedOutput(Volume volume, String path, TimeSpan range) {
+    RestatedOutput(Volume volume, String path, OutputFormat format, TimeSpan range) {
         this.volume = volume;
         this.path = path;
         this.staging = path + "/" + STAGING;
-        this.range = range;
+        this.staged = new FileOutput(new OutputFolder(volume, staging, format), Duration.ofDays(1), range);
         try {
             if (volume.stat(path).filter(entry -> !entry.isFolder()).isPresent()
                     || !volume.list(path).stream()
@@ -33,7 +34,7 @@ public final class RestatedOutput {
 
     /** The output that the recount writes to, between {@link #begin} and {@link #publish}. */
     public Output staged() {
-        return new FileOutput(volume, staging, range);
+        return staged;
     }
 
     /** Deletes what an earlier recount has left, and makes the staging folder as open as the folder itself. */
@@ -48,6 +49,7 @@ public final class RestatedOutput {
 
     public void publish() {
         try {
+            staged.rollAll(() -> true);
             for (Volume.Entry entry : volume.list(staging)) {
                 if (!entry.name().startsWith("_")) {
                     volume.move(entry.path(), path + "/" + entry.name(), Access.within(volume, path));

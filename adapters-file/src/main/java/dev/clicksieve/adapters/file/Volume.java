@@ -69,6 +69,12 @@ interface Volume extends Serializable {
     /** Makes the folders above the target too, closed to other users. */
     void move(String from, String to, Access access) throws IOException;
 
+    /** Moves a file over another. Where that takes two steps, a kill between them leaves the file that is moved. */
+    default void replace(String from, String to, Access access) throws IOException {
+        delete(to);
+        move(from, to, access);
+    }
+
     /** The permissions of a file or folder, such as {@code rwxr-x---}. */
     String permissions(String path) throws IOException;
 

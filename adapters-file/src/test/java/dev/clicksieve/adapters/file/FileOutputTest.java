@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,13 +54,15 @@ class FileOutputTest extends OutputContract {
 
     @Test
     void droppedLinesAreKeptWithTheirReasonAndPlace() throws IOException {
+        output().recover(commit(0), () -> true);
         try (Output.Stage stage = output().stage(commit(1), 0)) {
             stage.write(
                     new Fate.Blocked(new Place("log", 5), new Click(Map.of(), Instant.EPOCH, "a \"b\""), "list", "a"));
             stage.write(new Fate.Rejected(new Place("log", 9), "x", Reason.BAD_TIME, "why"));
-            output().seal(commit(1), List.of(stage.finish()));
+            seal(commit(1), stage.finish());
         }
         output().publish(commit(1));
+        output().roll(commit(1), true, () -> true);
 
         assertThat(objectsIn("blocked"))
                 .containsExactly(
@@ -81,6 +84,7 @@ class FileOutputTest extends OutputContract {
         output.seal(commit(number), receipts);
         output.recordMarks(commit(number), receipts, Map.of("log", "offset " + number));
         output.publish(commit(number));
+        output.roll(commit(number), true, () -> true);
     }
 
     @Test
@@ -88,7 +92,7 @@ class FileOutputTest extends OutputContract {
         Output output = output();
         output.recover(commit(0), () -> true);
         IntStream.rangeClosed(1, 3).forEach(number -> publish(output, number));
-        Files.delete(folder.resolve("out/clicks/000000000001-0000.jsonl"));
+        Files.delete(folder.resolve("out/clicks/000000000001.jsonl"));
         publish(output, 4);
 
         assertThat(output().publishedAfter(commit(0)))
@@ -117,7 +121,7 @@ class FileOutputTest extends OutputContract {
 
         try (Stream<Path> created = Files.walk(out)) {
             assertThat(created.skip(1))
-                    .hasSize(6)
+                    .hasSize(8)
                     .allSatisfy(path -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
                             .matches("rw." + ofGroupAndOthers));
         }
@@ -134,5 +138,41 @@ class FileOutputTest extends OutputContract {
         protected List<String> visibleIds() throws IOException {
             return FileOutputTest.this.visibleIds();
         }
+    }
+
+    @Test
+    void commitsWaitUntilTheyAreDueAndARunThatWasTakenOverPublishesNothing() throws IOException {
+        Output output = output();
+        output.recover(commit(0), () -> true);
+        output.roll(commit(0), false, () -> true);
+        for (int number = 1; number <= 3; number++) {
+            seal(commit(number), stage(commit(number), 0, "line " + number));
+            output.publish(commit(number));
+            output.roll(commit(number), false, () -> true);
+        }
+        output.roll(commit(3), true, () -> false);
+        assertThat(visibleIds()).isEmpty();
+
+        Output next = output();
+        next.recover(commit(3), () -> true);
+        next.roll(commit(3), false, () -> true);
+
+        assertThat(visibleIds()).containsExactly("line 1", "line 2", "line 3");
+        assertThat(folder.resolve("out/clicks").toFile().list()).containsExactly("000000000001.jsonl");
+    }
+
+    @Test
+    void filesThatFormat1HadCommittedAndNotPublishedArePublished() throws IOException {
+        Path sealed = Files.createDirectories(folder.resolve("out/_staging/id7.sealed"));
+        Files.writeString(sealed.resolve("clicks.1.attempt"), "{\"id\":\"old\"}\n");
+        Files.writeString(folder.resolve("out/_clicksieve"), "1 history\n");
+
+        output().recover(commit(7), () -> true);
+
+        assertThat(folder.resolve("out/clicks/000000000007-0001.jsonl")).hasContent("{\"id\":\"old\"}");
+        assertThatThrownBy(() -> FileLocations.in(folder)
+                        .output("out", OutputFormat.PARQUET, Duration.ZERO)
+                        .verify(commit(7)))
+                .hasMessageContaining("another format than parquet");
     }
 }

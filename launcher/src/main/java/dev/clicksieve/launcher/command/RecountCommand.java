@@ -73,7 +73,7 @@ public final class RecountCommand extends PipelineCommand {
         RecountScope scope = scopeOf(file.pipeline());
         accepted.forEach(name -> named("table", name, file.pipeline().tables(), Table::name));
         Optional<RestatedOutput> folder = Optional.ofNullable(output)
-                .map(name -> file.filesHere().restatedOutput(name, scope.range()))
+                .map(name -> file.filesHere().restatedOutput(name, file.output().format(), scope.range()))
                 .filter(unused -> !dryRun);
         if (!dryRun && !yes && !Confirmation.canBeAsked()) {
             tell("There is no terminal to ask on, so without --yes this recount will only print its rows.");

@@ -38,9 +38,9 @@ public final class ResetCommand extends PipelineCommand {
 
     private void resetAll(PipelineFile file, Results results) {
         String what = "the counts and position of " + file.pipeline().name() + " in " + file.store();
-        String output = file.outputFolder().isEmpty()
+        String output = !file.output().hasFolder()
                 ? ""
-                : " The output in " + file.outputFolder()
+                : " The output in " + file.output().folder()
                         + " stays, and the next run refuses that folder until its files are moved away.";
         confirm(what, output);
         // A running job would take the empty store for one that has lost its data, and fill it again.

@@ -102,7 +102,7 @@ public final class Runner {
 
     private Job job() {
         Job job = file.jobWithOutput(progress).withOptions(options.allowed());
-        return file.printsClicks() ? job.withConsole(progress::clicks) : job;
+        return file.output().printsClicks() ? job.withConsole(progress::clicks) : job;
     }
 
     private Dashboard serve(Job job, Endpoint page) {

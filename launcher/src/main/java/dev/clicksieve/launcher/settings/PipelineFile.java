@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
  *
  * @param files finds the files that it names, relative to its own folder
  * @param sources by name, which is empty for the file's only {@code source}
- * @param outputFolder empty for none
+ 
  * @param maxRate 0 for no cap
  */
 public record PipelineFile(
@@ -36,15 +36,14 @@ public record PipelineFile(
         FileLocations files,
         Map<String, SourceSetting> sources,
         Store.Provider store,
-        boolean printsClicks,
-        String outputFolder,
+        OutputSetting output,
         Strategy strategy,
         Duration interval,
         long maxRate,
         Optional<Endpoint> dashboard) {
     private static final Duration USUAL_INTERVAL = Duration.ofMillis(50);
 
-    /** Each batch leaves files of its own, so there should not be many a second. */
+    /** Each batch stages and syncs files of its own, so there should not be many a second. */
     private static final Duration INTERVAL_WITH_FILES = Duration.ofSeconds(1);
 
     /** Reads and checks a file, and throws its {@link UsageErrors} if it has any. Opens nothing that it names. */
@@ -100,13 +99,11 @@ public record PipelineFile(
                         .forbidUnless(
                                 root.get("store").isPresent(),
                                 "needs store to be a Redis, because the key is written in the same commit"));
-        Setting output = root.get("output").allowing("console", "files");
-        boolean printsClicks = output.get("console").flag();
-        String outputFolder = output.get("files").text();
+        OutputSetting output = OutputSetting.read(root.get("output"));
         Strategy strategy = Strategy.valueOf(
                 root.get("strategy").oneOf("broadcast", "join", "sql").toUpperCase(Locale.ROOT));
         Setting batch = root.get("batch").allowing("interval", "max-rate");
-        Duration interval = batch.get("interval").span(outputFolder.isEmpty() ? USUAL_INTERVAL : INTERVAL_WITH_FILES);
+        Duration interval = batch.get("interval").span(output.hasFolder() ? INTERVAL_WITH_FILES : USUAL_INTERVAL);
         long maxRate = batch.get("max-rate").number(0);
         Optional<Endpoint> dashboard =
                 Optional.of(root.get("dashboard")).filter(Setting::isPresent).map(Endpoint::read);
@@ -116,8 +113,7 @@ public record PipelineFile(
                 files,
                 sources,
                 store,
-                printsClicks,
-                outputFolder,
+                output,
                 strategy,
                 interval,
                 maxRate,
@@ -132,7 +128,7 @@ public record PipelineFile(
     /** The job as a run gets it, except for the console. */
     public Job jobWithOutput(Notices notices) {
         Job job = job(notices).withMaxRate(maxRate);
-        return outputFolder.isEmpty() ? job : job.withOutput(files.output(outputFolder));
+        return output.hasFolder() ? job.withOutput(files.output(output.folder(), output.format(), output.roll())) : job;
     }
 
     /** Whether a run holds a port or a spool, which a second run on the same machine could not open. */
