@@ -30,6 +30,8 @@ final class Project {
     static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
     static final Path TARGET = ROOT.resolve("launcher/target");
 
+    static final String START_SCRIPT = ROOT + "/launcher/src/main/dist/clicksieve";
+
     final Path folder;
 
     record Said(int status, String out, String err) {
@@ -105,10 +107,12 @@ final class Project {
                 "JAVA_OPTS",
                 "-Xmx512m"));
         all.putAll(environment);
+        // These processes are too short-lived to gain from the optimizing compiler.
+        all.merge("JAVA_OPTS", " -XX:TieredStopAtLevel=1", String::concat);
+        ClassArchive.prepare(Path.of(all.get("CLICKSIEVE_LIB")));
         return new Child(
                 folder,
-                Stream.concat(Stream.of(ROOT + "/launcher/src/main/dist/clicksieve"), Stream.of(arguments))
-                        .toList(),
+                Stream.concat(Stream.of(START_SCRIPT), Stream.of(arguments)).toList(),
                 all);
     }
 

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -21,10 +22,13 @@ public final class KafkaProcess implements AutoCloseable {
     public static final String USER = "reader";
     public static final String PASSWORD = "kafka-secret-42";
 
+    private static final String QUICK_START = "-XX:TieredStopAtLevel=1";
+
     private final int port = Rig.freePort();
     private final int securePort = Rig.freePort();
     private final Certificate certificate;
-    private final Child broker;
+    private final Supplier<Child> launcher;
+    private Child broker;
     private final Admin admin;
 
     public KafkaProcess(Path folder) {
@@ -41,6 +45,8 @@ public final class KafkaProcess implements AutoCloseable {
                 ssl.keystore.type=PEM
                 ssl.keystore.location=%6$s
                 log.dirs=kafka-data
+                broker.session.timeout.ms=2000
+                broker.heartbeat.interval.ms=500
                 log.cleaner.backoff.ms=200
                 log.cleaner.dedupe.buffer.size=8000000
                 offsets.topic.replication.factor=1
@@ -57,6 +63,7 @@ public final class KafkaProcess implements AutoCloseable {
                         folder,
                         Rig.java(
                                 classPath,
+                                QUICK_START,
                                 "kafka.tools.StorageTool",
                                 "format",
                                 "-t",
@@ -64,7 +71,8 @@ public final class KafkaProcess implements AutoCloseable {
                                 "-c",
                                 "kafka.properties"))
                 .succeeds();
-        broker = new Child(folder, Rig.java(classPath, "-Xmx768m", "kafka.Kafka", "kafka.properties"));
+        launcher = () -> new Child(folder, Rig.java(classPath, "-Xmx768m", "kafka.Kafka", "kafka.properties"));
+        broker = launcher.get();
         admin = Admin.create(Map.of("bootstrap.servers", servers()));
         Rig.until(
                 "the broker answers",
@@ -103,6 +111,15 @@ public final class KafkaProcess implements AutoCloseable {
         Map<String, Object> all = new HashMap<>(Map.of("bootstrap.servers", servers(), "batch.size", 256 * 1024));
         all.putAll(settings);
         return new KafkaProducer<>(all, new StringSerializer(), new StringSerializer());
+    }
+
+    public void kill() {
+        broker.close();
+    }
+
+    /** Starts the broker again after a kill, with the messages that it had. It does not wait for it. */
+    public void restart() {
+        broker = launcher.get();
     }
 
     @Override
