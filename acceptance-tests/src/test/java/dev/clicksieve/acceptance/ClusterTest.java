@@ -65,7 +65,7 @@ class ClusterTest {
                                         // Without output, executors keep the parsed clicks while the limits decide.
                                         scenario instanceof Billing
                                                 ? ""
-                                                : "output: {files: '" + folder.toUri() + "out'}"))
+                                                : "output: {files: '" + folder.toUri() + "out', roll: 1s}"))
                 .write("logs/a", String.join("\n", lines.subList(0, 20_000)) + "\n");
         String port = String.valueOf(Rig.freePort());
         String master = "spark://127.0.0.1:" + port;
@@ -126,11 +126,16 @@ class ClusterTest {
     }
 
     @Test
-    void theSubmitJarServesHttp() throws IOException {
-        use(BUNDLED);
+    void theSubmitJarServesHttpAndWritesParquetOnTheOldestSpark() throws IOException {
+        use(Stream.of(System.getenv()
+                        .getOrDefault("CLICKSIEVE_SPARK_HOMES", BUNDLED)
+                        .split(File.pathSeparator))
+                .findFirst()
+                .orElseThrow());
         int port = Rig.freePort();
-        Project project = new Project(folder).pipeline("{name: a, source: {http: " + port + "}, format: json}");
-
+        Project project = new Project(folder)
+                .pipeline(
+                        "{name: a, source: {http: " + port + "}, format: json, output: {files: out, format: parquet}}");
         try (Child run = submit("local[1]", List.of("run", "p.yaml")).says("Running");
                 Socket sender = Rig.connect(port)) {
             sender.getOutputStream()
@@ -140,7 +145,9 @@ class ClusterTest {
             assertThat(new String(sender.getInputStream().readAllBytes(), UTF_8))
                     .startsWith("HTTP/1.1 200");
             project.untilRead(2);
+            run.signal("TERM").succeeds();
         }
+        assertThat(folder.resolve("out/clicks/000000000001.parquet")).isNotEmptyFile();
     }
 
     @Test

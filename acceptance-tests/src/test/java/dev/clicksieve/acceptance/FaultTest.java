@@ -2,6 +2,7 @@ package dev.clicksieve.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import dev.clicksieve.rig.Child;
 import dev.clicksieve.rig.KafkaProcess;
 import dev.clicksieve.rig.RedisProcess;
@@ -138,7 +139,10 @@ class FaultTest {
 
     private void endure(String source, io.vavr.CheckedConsumer<List<String>> send, Runnable... faultsOfTheSource) {
         project = scenario.project(
-                folder, "source: " + source + "\noutput: {files: out}\nbatch: {interval: 100ms}\nstore: " + wire.url());
+                folder,
+                "source: " + source + "\noutput: {files: out, roll: 700ms}\nbatch: {interval: 100ms}\nstore: "
+                        + wire.url());
+        project.edit("counts:\n", "counts:\n  published: {by: [time], publish: {key: screen, as: sorted-set}}\n");
         run = project.start("run", "p.yaml").says("Running");
         AtomicBoolean over = new AtomicBoolean();
         int faultsDone;
@@ -179,6 +183,16 @@ class FaultTest {
         System.out.println(faultsDone + " faults over " + sent.size() + " lines from " + source + ", with "
                 + recountsDone + " recounts swapped in");
         assertThat(redis.ask("KEYS", "clicksieve:{model}:recount:*")).isEmpty();
+        assertThat(Lists.partition(
+                                redis.ask("ZRANGE", "screen", "0", "-1", "WITHSCORES")
+                                        .lines()
+                                        .toList(),
+                                2)
+                        .stream()
+                        .map(row -> String.join(",", row))
+                        .sorted()
+                        .toList())
+                .isEqualTo(project.rows("published").stream().sorted().toList());
     }
 
     private List<Runnable> everyFault() {

@@ -49,7 +49,8 @@ class LostLinesTest {
     @ValueSource(strings = {"flush", "snapshot"})
     void outputStaysWhenTheStoreLosesLinesThatTheSourceNoLongerHas(String fault) {
         try (RedisProcess redis = SharedRedis.ofOnesOwn(folder)) {
-            Project project = project("logs", "output: {files: out}\nbatch: {interval: 50ms}\nstore: " + redis.url())
+            Project project = project(
+                            "logs", "output: {files: out, roll: 100ms}\nbatch: {interval: 50ms}\nstore: " + redis.url())
                     .write("logs/b.log", "");
             try (Child run = project.start("run", "p.yaml").says("Running")) {
                 redis.ask("SAVE");

@@ -83,7 +83,7 @@ public final class SparkRun implements AutoCloseable {
                 placement) {
             loop.stop();
             streaming.stop(false, false);
-loop.flushOutput();
+            loop.flushOutput();
         }
     }
 

@@ -1,9 +1,10 @@
 package dev.clicksieve.launcher.settings;
-import java.util.Locale;
-import java.util.stream.Stream;
+
+import dev.clicksieve.adapters.file.FileLocations;
 import dev.clicksieve.adapters.file.OutputFormat;
 import java.time.Duration;
-import dev.clicksieve.adapters.file.FileLocations;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /**
  * Where a pipeline's lines themselves go.
@@ -14,11 +15,13 @@ public record OutputSetting(boolean printsClicks, String folder, OutputFormat fo
 
     static OutputSetting read(Setting output) {
         output.allowing("console", "files", "format", "roll");
-        Stream.of("format", "roll").forEach(key -> output.get(key).forbidUnless(output.get("files").isPresent(), "needs files"));
+        Stream.of("format", "roll")
+                .forEach(key -> output.get(key).forbidUnless(output.get("files").isPresent(), "needs files"));
         return new OutputSetting(
                 output.get("console").flag(),
                 output.get("files").text(),
-                OutputFormat.valueOf(output.get("format").oneOf("json", "parquet").toUpperCase(Locale.ROOT)),
+                OutputFormat.valueOf(
+                        output.get("format").oneOf("json", "parquet").toUpperCase(Locale.ROOT)),
                 output.get("roll").span(FileLocations.USUAL_ROLL));
     }
 

@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
  *
  * @param files finds the files that it names, relative to its own folder
  * @param sources by name, which is empty for the file's only {@code source}
- 
+ *
  * @param maxRate 0 for no cap
  */
 public record PipelineFile(
@@ -108,16 +108,7 @@ public record PipelineFile(
         Optional<Endpoint> dashboard =
                 Optional.of(root.get("dashboard")).filter(Setting::isPresent).map(Endpoint::read);
         document.requireNoErrors();
-        return new PipelineFile(
-                pipeline.get(),
-                files,
-                sources,
-                store,
-                output,
-                strategy,
-                interval,
-                maxRate,
-                dashboard);
+        return new PipelineFile(pipeline.get(), files, sources, store, output, strategy, interval, maxRate, dashboard);
     }
 
     /** The job without its output, which serves every command but a run. */
