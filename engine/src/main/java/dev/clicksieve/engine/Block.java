@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +34,9 @@ final class Block {
     private final int[] blockedRows = new int[Lines.CAPACITY];
 
     private final String[] ruleOfRow = new String[Lines.CAPACITY];
+    /** The rows that the last rule has taken out. */
+    private final int[] removedRows = new int[Lines.CAPACITY];
+
     private int blockedSize;
     private boolean keepsBlockedRows;
 
@@ -81,10 +83,11 @@ final class Block {
     }
 
     void skip(IntPredicate isUnwanted, String field) {
-        ledger.skipped += remove(
-                isUnwanted,
-                hasFateListener(),
-                row -> ledger.emit(row, (place, click) -> new Fate.Skipped(place, click, field)));
+        int removed = remove(isUnwanted);
+        ledger.skipped(field, removed);
+        for (int nth = 0; nth < removed && hasFateListener(); nth++) {
+            ledger.emit(removedRows[nth], (place, click) -> new Fate.Skipped(place, click, field));
+        }
     }
 
     void keepBlockedRows() {
@@ -104,15 +107,16 @@ final class Block {
     }
 
     void block(IntPredicate isForbidden, String rule, IntFunction<String> entry) {
-        IntConsumer onBlocked = row -> {
+        int removed = remove(isForbidden);
+        ledger.blocked(rule, removedRows, removed);
+        for (int nth = 0; nth < removed && (hasFateListener() || keepsBlockedRows); nth++) {
+            int row = removedRows[nth];
             if (keepsBlockedRows) {
                 ruleOfRow[row] = rule;
                 blockedRows[blockedSize++] = row;
             }
             ledger.emit(row, (place, click) -> new Fate.Blocked(place, click, rule, entry.apply(row)));
-        };
-        ledger.blocked.merge(
-                rule, (long) remove(isForbidden, hasFateListener() || keepsBlockedRows, onBlocked), Long::sum);
+        }
     }
 
     void observe(IntPredicate isForbidden, String rule, IntFunction<String> entry) {
@@ -147,17 +151,16 @@ final class Block {
         size = 0;
     }
 
-    private int remove(IntPredicate goes, boolean reports, IntConsumer onRemoved) {
+    /** Moves rows to {@link #removedRows}, without a branch, and returns how many. */
+    private int remove(IntPredicate goes) {
         int before = size;
         int kept = 0;
         for (int nth = 0; nth < before; nth++) {
             int row = rows[nth];
             boolean isGone = goes.test(row);
             rows[kept] = row;
+            removedRows[nth - kept] = row;
             kept += isGone ? 0 : 1;
-            if (reports && isGone) {
-                onRemoved.accept(row);
-            }
         }
         size = kept;
         return before - kept;

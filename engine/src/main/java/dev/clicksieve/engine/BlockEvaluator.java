@@ -38,7 +38,7 @@ public record BlockEvaluator(List<Slice> slices) implements Evaluator, Serializa
             Optional<KeptClicks> kept =
                     mayKeepClicks ? Optional.of(steps.addKeeping(verifiers, tally)) : Optional.empty();
             List<SliceReport> reports = read(rules, block, steps, router::hasRoom);
-            tally.with(block.ledger().total());
+            tally.with(block.ledger());
             return kept.filter(clicks -> clicks.isWhole() && router.hasRoom()).map(clicks -> clicks.with(reports));
         }
     }
@@ -56,7 +56,7 @@ public record BlockEvaluator(List<Slice> slices) implements Evaluator, Serializa
             steps.addScreening(verifiers);
             steps.addSecondHalf(row -> decisions.apply(block.lines.offset(row)), verifiers, tally);
             List<SliceReport> reports = read(rules, block, steps, tally::isComplete);
-            return new Evaluation(tally.with(block.ledger().total()), reports);
+            return new Evaluation(tally.with(block.ledger()), reports);
         }
     }
 

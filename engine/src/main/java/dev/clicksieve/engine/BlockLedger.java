@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.ledger.Breakdown;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Place;
 import dev.clicksieve.domain.ledger.Reject;
@@ -24,11 +25,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the ledger of one part, and tells the listener, if there is one, what has become of each line. */
 final class BlockLedger {
-    final Map<String, Long> blocked = new HashMap<>();
+
     final Map<String, Long> observed = new HashMap<>();
     long read;
     long counted;
-    long skipped;
+    private final Map<String, Long> skipped = new HashMap<>();
+    private final Map<Breakdown.RuleMinute, Long> blocked = new HashMap<>();
 
     private final Lines lines;
     private final long[] times;
@@ -70,6 +72,24 @@ final class BlockLedger {
         enriched.put(field, column);
     }
 
+    void skipped(String field, int lines) {
+        if (lines > 0) {
+            skipped.merge(field, (long) lines, Long::sum);
+        }
+    }
+
+    /** Enters the first of these rows as blocked. Neighbours are mostly of one minute, and are entered together. */
+    void blocked(String rule, int[] rows, int size) {
+        for (int from = 0, to; from < size; from = to) {
+            long minute = Breakdown.minuteOf(times[rows[from]]);
+            to = from + 1;
+            while (to < size && Breakdown.minuteOf(times[rows[to]]) == minute) {
+                to++;
+            }
+            blocked.merge(new Breakdown.RuleMinute(rule, minute), (long) to - from, Long::sum);
+        }
+    }
+
     void unsummed(String count) {
         unsummed.merge(count, 1L, Long::sum);
     }
@@ -97,7 +117,21 @@ final class BlockLedger {
     }
 
     Ledger total() {
-        return new Ledger(read, counted, skipped, blocked, rejected, observed, Map.of(), unsummed);
+        Map<String, Long> byRule = new HashMap<>();
+        blocked.forEach((minute, lines) -> byRule.merge(minute.rule(), lines, Long::sum));
+        return new Ledger(
+                read,
+                counted,
+                skipped.values().stream().mapToLong(Long::longValue).sum(),
+                byRule,
+                rejected,
+                observed,
+                Map.of(),
+                unsummed);
+    }
+
+    Breakdown breakdown() {
+        return new Breakdown(skipped, blocked);
     }
 
     private Place place(int row) {

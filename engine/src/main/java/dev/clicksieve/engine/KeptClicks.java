@@ -102,7 +102,7 @@ final class KeptClicks implements Evaluator.ParsedClicks {
                 steps.run();
             }
         }
-        return new Evaluator.Evaluation(tally.with(block.ledger().total()).plus(earlier), reports);
+        return new Evaluator.Evaluation(tally.with(block.ledger()).plus(earlier), reports);
     }
 
     private byte[] copy(Block block, Column column, int[] ends) {

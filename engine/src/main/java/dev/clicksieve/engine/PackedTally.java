@@ -7,6 +7,7 @@ import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Total;
+import dev.clicksieve.domain.ledger.Breakdown;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.sieve.Tally;
 import java.io.Serializable;
@@ -24,6 +25,7 @@ final class PackedTally implements Packed {
     private final long maxCells;
     private long cells;
     private Ledger ledger = Ledger.EMPTY;
+    private Breakdown breakdown = Breakdown.EMPTY;
 
     /** The cells of one count in one window, which are numbered as their keys are. */
     static final class Window implements Serializable {
@@ -96,8 +98,9 @@ final class PackedTally implements Packed {
         }
     }
 
-    PackedTally with(Ledger finalLedger) {
-        ledger = finalLedger;
+    PackedTally with(BlockLedger finalLedger) {
+        ledger = finalLedger.total();
+        breakdown = finalLedger.breakdown();
         return this;
     }
 
@@ -123,6 +126,6 @@ final class PackedTally implements Packed {
                                     .map(accumulator -> accumulator.total(cell))
                                     .toList()));
         }
-        return new Tally(ledger, Collections.unmodifiableMap(all));
+        return new Tally(ledger, breakdown, Collections.unmodifiableMap(all));
     }
 }

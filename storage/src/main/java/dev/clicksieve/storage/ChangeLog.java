@@ -64,7 +64,7 @@ record ChangeLog(Name name, long first, long next, long base, long tip, long byt
     static Refusal damageTo(Name name) {
         return new Refusal(
                 "the key " + name.hash() + " of this pipeline has a value that fails its checksum; restore the store,"
-                        + " start over with reset, or delete that key and accept its loss by running once with --skip-gap");
+                        + " or delete that key and accept its loss by running once with --skip-gap");
     }
 
     static long storedBytesOf(byte[] block) {

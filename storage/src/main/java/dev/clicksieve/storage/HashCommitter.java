@@ -216,6 +216,7 @@ final class HashCommitter implements Committer {
         Ledger added = batch.tally().ledger().plus(Ledger.ofExpired(expired));
         Ledger next = ledger.plus(added);
         StoredLedger.write(commit.changes(), next);
+        StoredBreakdown.add(batch.tally().breakdown(), commit);
         StoredLedger.addRejects(commit.changes(), commit.store(), batch.rejects());
         LedgerWarnings.raise(
                 pipeline, added, next, expired.keySet(), batch.limits().tooLate(), warnings);

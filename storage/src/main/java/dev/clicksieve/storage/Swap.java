@@ -71,7 +71,8 @@ final class Swap {
         hidden.swapIn(
                 Stream.concat(stale.stream(), recounted.stream())
                         .distinct()
-                        .flatMap(start -> HashNames.cells(count, start).stream())
+                        .flatMap(start -> Stream.concat(
+                                HashNames.cells(count, start).stream(), Stream.of(HashNames.summary(count, start))))
                         .toList(),
                 commit);
         PublishedKeys published = new PublishedKeys(pipeline, commit.store());
@@ -93,7 +94,7 @@ final class Swap {
     }
 
     private void replaceLedger() {
-        hidden.swapIn(List.of(HashNames.LEDGER), commit);
+        hidden.swapIn(List.of(HashNames.LEDGER, HashNames.BREAKDOWN), commit);
         hidden.swapInUnlisted(HashNames.REJECTS, commit);
         hidden.swapInUnlisted(HashNames.EVIDENCE, commit);
         Warnings.replace(LedgerWarnings::isSubject, hidden.store(), commit);

@@ -34,7 +34,7 @@ public final class CommitSize {
 
     private CommitSize() {}
 
-    /** The cells of each count, under a name such as {@code count trend}. */
+    /** The cells of each count, under a name such as {@code count trend}, and those of the breakdown. */
     public static Map<String, Long> byCount(Tally tally) {
         Map<String, Long> bytes = new HashMap<>();
         Set<Cell> windows = new HashSet<>();
@@ -46,9 +46,18 @@ public final class CommitSize {
                     .sum();
             bytes.merge(cell.count(), cells * BYTES_PER_CELL + lengthOf(cell.key()) + sketchBytes, Long::sum);
         });
-        return bytes.entrySet().stream()
+        Map<String, Long> cellsByName = bytes.entrySet().stream()
                 .collect(Collectors.toMap(
-                        count -> "count " + count.getKey(), count -> count.getValue() / BYTES_PER_CELL));
+                        count -> "count " + count.getKey(),
+                        count -> count.getValue() / BYTES_PER_CELL,
+                        Long::sum,
+                        HashMap::new));
+        tally.breakdown()
+                .blocked()
+                .keySet()
+                .forEach(minute ->
+                        cellsByName.merge("the times of the lines blocked by " + minute.rule(), 1L, Long::sum));
+        return cellsByName;
     }
 
     /** The cells of one group of limits, by whichever is most: the memory of the waiting clicks, what its largest shard reads, or what it writes. */

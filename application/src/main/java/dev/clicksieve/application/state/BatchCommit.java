@@ -34,14 +34,20 @@ public record BatchCommit(
         Map<String, Evidence> evidence,
         ObjLongConsumer<String> onStoredCells) {
 
-    /** The same commit without its events, and with only the cells that pass a test. */
-    public BatchCommit withoutEvents(Predicate<Cell> isWanted) {
+    /** The same commit as a recount makes it: without events, and with only the cells that pass a test. */
+    public BatchCommit forRecount(Predicate<Cell> isWanted) {
         Map<Cell, List<Total>> cells = new HashMap<>(tally.cells());
         cells.keySet().removeIf(isWanted.negate());
         return new BatchCommit(
                 id,
-                new Tally(tally.ledger(), cells),
-                new LimitChanges(limits.windows(), limits.appends(), limits.bans(), List.of(), limits.tooLate()),
+                new Tally(tally.ledger(), tally.breakdown(), cells),
+                new LimitChanges(
+                        limits.windows(),
+                        limits.appends(),
+                        limits.bans(),
+                        limits.budgets(),
+                        List.of(),
+                        limits.tooLate()),
                 rejects,
                 marks,
                 lineNumbers,

@@ -4,8 +4,10 @@ import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Increment;
 import dev.clicksieve.domain.count.Total;
+import dev.clicksieve.domain.ledger.Breakdown;
 import dev.clicksieve.domain.ledger.Ledger;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +20,7 @@ import java.util.stream.Collectors;
  *
  * @param cells has one total for each measure of the cell's count
  */
-public record Tally(Ledger ledger, Map<Cell, List<Total>> cells) implements Serializable {
+public record Tally(Ledger ledger, Breakdown breakdown, Map<Cell, List<Total>> cells) implements Serializable {
     public static Tally of(List<Judgement> judgements) {
         List<Fate> fates = judgements.stream()
                 .flatMap(judgement -> judgement.fates().stream())
@@ -43,6 +45,7 @@ public record Tally(Ledger ledger, Map<Cell, List<Total>> cells) implements Seri
                         increment -> increment.cell().count()));
         return new Tally(
                 ledger,
+                Breakdown.of(fates),
                 Collections.unmodifiableMap(increments.stream()
                         .collect(Collectors.toMap(Increment::cell, Increment::totals, Total::plusEach))));
     }
@@ -57,16 +60,18 @@ public record Tally(Ledger ledger, Map<Cell, List<Total>> cells) implements Seri
     /** Merges tallies as they come, so that memory grows with the distinct cells alone. */
     public static final class Builder {
         private final Map<Cell, List<Total>> cells = new HashMap<>();
+        private final List<Breakdown> breakdowns = new ArrayList<>();
         private Ledger ledger = Ledger.EMPTY;
 
         public void add(Tally tally) {
             ledger = ledger.plus(tally.ledger);
+            breakdowns.add(tally.breakdown);
             tally.cells.forEach((cell, totals) -> cells.merge(cell, totals, Total::plusEach));
         }
 
         /** Nothing may be added afterwards. */
         public Tally build() {
-            return new Tally(ledger, Collections.unmodifiableMap(cells));
+            return new Tally(ledger, Breakdown.merge(breakdowns), Collections.unmodifiableMap(cells));
         }
     }
 
