@@ -2,6 +2,7 @@ package dev.clicksieve.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.limit.HashedKey;
 import dev.clicksieve.application.limit.KeyHasher;
 import dev.clicksieve.application.limit.LimitChanges;
@@ -51,6 +52,11 @@ record StoredLimits(Store store) implements LimitStates {
         return StoredBans.spansOf(StoredBans.on(limit, List.of(value), store).get(0));
     }
 
+    @Override
+    public Optional<List<BudgetUse>> usesOf(Limit budget, long window) {
+        return StoredBudgets.read(budget, window, store);
+    }
+
     static Set<Long> windowsOf(Limit limit, Store store) {
         Set<Long> starts = new TreeSet<>();
         store.scan(HashNames.windows(limit), (start, touched) -> starts.add(Values.number(start)));
@@ -64,6 +70,12 @@ record StoredLimits(Store store) implements LimitStates {
                     .getOrDefault(limit.name(), List.of())
                     .forEach(start -> commit.changes()
                             .put(HashNames.windows(limit), Values.of(start), Values.of(now.toEpochMilli())));
+            StoredBudgets.write(
+                    limit,
+                    changes.budgets().stream()
+                            .filter(use -> use.limit().equals(limit.name()))
+                            .toList(),
+                    commit);
             StoredBans.add(
                     limit,
                     changes.bans().stream()

@@ -48,9 +48,9 @@ final class KeyWriter {
         return !limit.demandFields().isEmpty();
     }
 
-    /** Whether each click carries its key as text, for a ban or an event. */
+    /** Whether each click carries its key as text, for a ban or a budget. */
     static boolean needsText(Limit limit) {
-        return limit.bans() || limit.hasEvents();
+        return limit.bans() || limit.isBudget();
     }
 
     /** Takes the next click. */

@@ -16,7 +16,9 @@ public record LimitChanges(
         Map<String, List<Long>> windows,
         List<LimitSnapshot.Append> appends,
         List<NewBan> bans,
+        List<BudgetUse> budgets,
         List<LimitEvent> events,
         List<Limit> tooLate) {
-    public static final LimitChanges NONE = new LimitChanges(Map.of(), List.of(), List.of(), List.of(), List.of());
+    public static final LimitChanges NONE =
+            new LimitChanges(Map.of(), List.of(), List.of(), List.of(), List.of(), List.of());
 }

@@ -18,7 +18,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Takes the clicks of one batch through the groups of limits, on the driver. It sees the decisions, and no key. */
+/** Takes the clicks of one batch through the groups of limits, on the driver. It sees the decisions, and no click. */
 public final class LimitCoordinator {
     private final Pipeline pipeline;
     private final List<PartSummary> parts;
@@ -27,6 +27,7 @@ public final class LimitCoordinator {
     private final Map<String, Long> cellsByName = new HashMap<>();
     private final List<LimitSnapshot.Append> appends = new ArrayList<>();
     private final List<NewBan> bans = new ArrayList<>();
+    private final List<BudgetUse> budgets = new ArrayList<>();
     private final SortedMap<Long, LimitEvent> events = new TreeMap<>();
 
     public LimitCoordinator(Pipeline pipeline, List<PartSummary> parts) {
@@ -69,6 +70,7 @@ public final class LimitCoordinator {
                 result.copyDecisionsTo(decisions);
                 appends.addAll(result.appends);
                 bans.addAll(result.bans);
+                budgets.addAll(result.budgets);
                 events.putAll(result.events);
             }
             noteSize(groups.get(number), results);
@@ -90,6 +92,7 @@ public final class LimitCoordinator {
                                         .toList())),
                 appends,
                 bans,
+                budgets,
                 List.copyOf(events.values()),
                 IntStream.range(0, pipeline.limits().size())
                         .filter(limit -> decisions.stream().anyMatch(part -> part.hasTooLateFor(limit)))
@@ -127,7 +130,7 @@ public final class LimitCoordinator {
                                 .mapToLong(LimitSnapshot.Append::bytes)
                                 .sum(),
                         results.stream()
-                                .mapToLong(result -> result.bans.size() + result.events.size())
+                                .mapToLong(result -> result.bans.size() + result.budgets.size() + result.events.size())
                                 .sum()));
     }
 

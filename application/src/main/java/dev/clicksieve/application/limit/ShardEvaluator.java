@@ -17,7 +17,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -36,6 +38,7 @@ final class ShardEvaluator {
 
     private final @Nullable CachedDecisions cached;
     private final ShardResult result = new ShardResult();
+    private final Map<Integer, BudgetUses> budgets = new HashMap<>();
 
     /** The inputs are in the order of their parts. */
     ShardEvaluator(ShardProcessor processor, List<ShardInput> inputs) {
@@ -68,6 +71,7 @@ final class ShardEvaluator {
             decided = decideAll(input, decided);
         }
         Arrays.stream(overlays).forEach(overlay -> result.appends.addAll(overlay.changes(session)));
+        budgets.values().stream().flatMap(BudgetUses::all).forEach(result.budgets::add);
         return result;
     }
 
@@ -123,6 +127,15 @@ final class ShardEvaluator {
             LimitState state = after._1().get(i);
             if (state != before.get(i)) {
                 overlays[i].update(number, state);
+                if (state.usage() instanceof Usage.Spend spend) {
+                    budgets.computeIfAbsent(
+                                    i, index -> new BudgetUses(group.limits().get(index)))
+                            .note(
+                                    overlays[i].windowOf(click.millis),
+                                    click.keys[i],
+                                    spend,
+                                    demands.get(i).orElseThrow());
+                }
                 boolean isBlockedHere = decision.kind() == Decision.Kind.OVER_LIMIT && decision.limit() == i;
                 if (state.bans() != before.get(i).bans()
                         || (isBlockedHere && group.limits().get(i).hasEvents())) {

@@ -71,7 +71,7 @@ final class ShardInputReader {
                                     new BigDecimal(text.substring(space + 1))));
         }
 
-        /** The key's values. Only a limit with a ban or events has them. */
+        /** The key's values. Only a limit with a ban or a budget has them. */
         List<String> values() {
             return KeyHasher.split(in.array(), textAt + Integer.BYTES, textAt + Integer.BYTES + in.getInt(textAt));
         }

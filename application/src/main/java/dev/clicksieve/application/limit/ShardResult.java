@@ -16,6 +16,7 @@ public final class ShardResult implements Serializable {
 
     final List<LimitSnapshot.Append> appends = new ArrayList<>();
     final List<NewBan> bans = new ArrayList<>();
+    final List<BudgetUse> budgets = new ArrayList<>();
 
     /** By the click's place in log order. */
     final Map<Long, LimitEvent> events = new HashMap<>();

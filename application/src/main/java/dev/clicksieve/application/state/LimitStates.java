@@ -1,5 +1,6 @@
 package dev.clicksieve.application.state;
 
+import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.domain.limit.BanSpan;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitKey;
@@ -7,10 +8,13 @@ import dev.clicksieve.domain.limit.Usage;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads what the store knows of single keys, for {@code explain}. It works beside a running job. */
+/** Reads what the store knows of single keys, for {@code explain} and the dashboard. It works beside a running job. */
 public interface LimitStates {
     /** The key is complete. A key whose window has been forgotten has no usage. */
     Optional<Usage> usageOf(Limit limit, LimitKey key);
 
     List<BanSpan> bansOn(Limit limit, String value);
+
+    /** What each key has spent in one window, or nothing if the window has more than {@link BudgetUse#MOST_KEYS}. */
+    Optional<List<BudgetUse>> usesOf(Limit budget, long window);
 }
