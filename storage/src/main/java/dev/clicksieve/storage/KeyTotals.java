@@ -9,6 +9,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 
 /**
  * Adds up each key's clicks over some windows, in bounded memory. A scan may visit a field twice, which counts once.
@@ -32,17 +33,34 @@ final class KeyTotals {
         byWindow = new long[windows];
     }
 
-    /** Gives each key's total to the visitor once. */
-    static KeyTotals of(Count count, List<Long> starts, Store store, ObjLongConsumer<String> visitor) {
+    /**
+     * Gives the total of each key that is wanted to the visitor once.
+     *
+     * @param pace is called for each key that is read
+     */
+    static KeyTotals of(
+            Count count,
+            List<Long> starts,
+            Store store,
+            Predicate<String> isWanted,
+            Runnable pace,
+            ObjLongConsumer<String> visitor) {
         KeyTotals totals = new KeyTotals(starts.size());
         try (ExternalSort<Subtotal> sort = new ExternalSort<>(Subtotal.class, BY_KEY)) {
             for (int i = 0; i < starts.size(); i++) {
                 int window = i;
-                store.scan(
-                        HashNames.clicks(count, starts.get(window)),
-                        (field, value) -> totals.add(Values.text(field), Values.number(value), window, sort));
+                store.scan(HashNames.clicks(count, starts.get(window)), (field, value) -> {
+                    pace.run();
+                    String key = Values.text(field);
+                    if (isWanted.test(key)) {
+                        totals.add(key, Values.number(value), window, sort);
+                    }
+                });
             }
-            totals.visit(sort.merged(totals.inMemory.values()), visitor);
+            totals.visit(sort.merged(totals.inMemory.values()), (key, clicks) -> {
+                pace.run();
+                visitor.accept(key, clicks);
+            });
         }
         totals.inMemory.clear();
         return totals;

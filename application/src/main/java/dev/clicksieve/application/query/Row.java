@@ -85,13 +85,27 @@ public record Row(
 
     /** The value of a measure, or else of {@code clicks}, {@code sum} or {@code distinct}. It is empty for a ratio over zero. */
     public Optional<BigDecimal> valueOf(String column) {
+        return numberOf(column).map(Row::decimal);
+    }
+
+    /** The value of a column as {@link #json} has it. */
+    public @Nullable Object jsonOf(String column) {
+        return jsonOf(numberOf(column));
+    }
+
+    private static @Nullable Object jsonOf(Optional<? extends Number> value) {
+        return value.map(number -> number instanceof BigDecimal amount ? amount.toPlainString() : (Object) number)
+                .orElse(null);
+    }
+
+    private Optional<? extends Number> numberOf(String column) {
         Map<String, Optional<? extends Number>> all =
                 new HashMap<>(Map.of(Count.CLICKS, Optional.of(clicks), SUM, sum, DISTINCT, distinct));
         all.putAll(measures);
         if (!all.containsKey(column)) {
             throw new IllegalArgumentException("the row has no measure " + column);
         }
-        return all.get(column).map(Row::decimal);
+        return all.get(column);
     }
 
     public Row withKey(Map<String, String> other) {
@@ -112,10 +126,7 @@ public record Row(
 
     Map<String, Object> jsonOfNumbers() {
         Map<String, @Nullable Object> named = new LinkedHashMap<>();
-        measures.forEach((name, value) -> named.put(
-                name,
-                value.map(number -> number instanceof BigDecimal amount ? amount.toPlainString() : (Object) number)
-                        .orElse(null)));
+        measures.forEach((name, value) -> named.put(name, jsonOf(value)));
         return Json.object(
                 "clicks",
                 clicks,

@@ -1,9 +1,11 @@
 package dev.clicksieve.application.state;
 
 import dev.clicksieve.application.query.Row;
+import dev.clicksieve.application.query.RowChange;
 import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.application.query.Summary;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Predicate;
 
 /** Reads one count, in bounded memory however many keys it has. */
@@ -14,6 +16,9 @@ public interface CountReader {
      */
     void visit(Selection selection, Predicate<Row> visitor);
 
-    /** The top rows over the count's latest windows, however long ago those were. */
-    Summary summary(int windows, int top, Instant now);
+    /** @param series how many of the top rows get a trend of their own */
+    Summary summary(Selection selection, int series, Instant now);
+
+    /** The rows whose value of {@code sort} differs most from that in as many windows right before. The range has both ends. */
+    List<RowChange> changes(Selection selection);
 }

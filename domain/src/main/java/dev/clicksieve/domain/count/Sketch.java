@@ -100,7 +100,7 @@ public final class Sketch implements Total {
             return new Sketch(registers != null ? registers.clone() : sparse.array());
         }
 
-        private Builder add(Sketch sketch) {
+        Builder add(Sketch sketch) {
             if (sketch.state.length == REGISTERS) {
                 UltraLogLog.wrap(dense()).add(UltraLogLog.wrap(sketch.state));
             } else {

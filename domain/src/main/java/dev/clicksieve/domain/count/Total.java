@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The value of one {@link Measure} for some clicks. */
 public sealed interface Total extends Serializable permits Total.Clicks, Total.Amount, Sketch {
@@ -18,6 +19,16 @@ public sealed interface Total extends Serializable permits Total.Clicks, Total.A
         return IntStream.range(0, some.size())
                 .mapToObj(i -> some.get(i).plus(others.get(i)))
                 .toList();
+    }
+
+    /** Merges any number of totals of one measure into the first. It copies a sketch once, and not for each. */
+    static Total sum(Total first, Stream<Total> others) {
+        if (first instanceof Sketch sketch) {
+            Sketch.Builder all = new Sketch.Builder().add(sketch);
+            others.forEach(other -> all.add((Sketch) other));
+            return all.build();
+        }
+        return others.reduce(first, Total::plus);
     }
 
     /** A number of clicks. */

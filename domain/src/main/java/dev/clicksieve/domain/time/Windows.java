@@ -8,6 +8,9 @@ import java.time.ZoneId;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Windows of one length that start on round times of a zone's clocks, each named by its start in epoch seconds. On a
@@ -19,6 +22,11 @@ public record Windows(Duration length, ZoneId zone) implements Serializable {
 
     private static final long DAY = 86_400;
     private static final long FIRST_MONDAY = 4;
+    private static final int MOST_BUCKETS = 120;
+    private static final List<Duration> BUCKET_LENGTHS = Stream.of(
+                    "5s 10s 30s 1m 2m 5m 10m 15m 30m 1h 2h 3h 6h 12h 1d 7d 1mo 3mo 12mo".split(" ", -1))
+            .map(length -> Durations.parseWindow(length).orElseThrow())
+            .toList();
 
     /** The start of the window that holds this second. */
     public long startOf(long second) {
@@ -72,5 +80,25 @@ public record Windows(Duration length, ZoneId zone) implements Serializable {
         return new TimeSpan(
                 span.hasStart() ? startOf(span.from()) : span.from(),
                 span.hasEnd() ? after(startOf(span.to() - 1)) : span.to());
+    }
+
+    /** Cuts the windows that a bounded span touches into few enough buckets for a chart. Each is one or more whole windows, and starts on a round time where it can. */
+    public List<TimeSpan> buckets(TimeSpan span) {
+        TimeSpan whole = around(span);
+        long shortest = Math.max(length.toSeconds(), (whole.to() - whole.from()) / MOST_BUCKETS);
+        Windows round = new Windows(
+                Stream.concat(Stream.of(length), BUCKET_LENGTHS.stream())
+                        .filter(other -> other.toSeconds() >= shortest
+                                && (other.toSeconds() % length.toSeconds() == 0 || other.toDays() > 1))
+                        .findFirst()
+                        .orElseGet(() -> MONTH.multipliedBy(
+                                12 * (1 + shortest / MONTH.multipliedBy(12).toSeconds()))),
+                zone);
+        List<TimeSpan> buckets = new ArrayList<>();
+        for (long from = whole.from(), to; from < whole.to(); from = to) {
+            to = Math.min(whole.to(), after(startOf(round.after(round.startOf(from)) - 1)));
+            buckets.add(new TimeSpan(from, to));
+        }
+        return buckets;
     }
 }

@@ -272,4 +272,27 @@ AMT > UTC >
                                 .read("2024-01-31 12:00 +0800 " + name)))
                 .containsOnly(Optional.of(Instant.parse("2024-01-31T04:00:00Z")));
     }
+
+    @Property(seed = "18", tries = 200)
+    void bucketsAreFewWholeWindowsThatCoverTheirSpan(@ForAll long seed) {
+        Random random = new Random(seed);
+        List<String> lengths = List.of("1s", "7s", "1m", "90m", "1d", "5d", "1w", "1mo");
+        Windows windows = new Windows(
+                Durations.parseWindow(lengths.get(random.nextInt(lengths.size())))
+                        .orElseThrow(),
+                ZoneId.of("Europe/Berlin"));
+        long from = 1_700_000_000L + random.nextInt(40_000_000);
+        TimeSpan span = new TimeSpan(from, from + 1 + random.nextLong(1L << random.nextInt(35)));
+
+        List<TimeSpan> buckets = windows.buckets(span);
+
+        assertThat(buckets)
+                .hasSizeLessThan(125)
+                .allMatch(bucket -> windows.around(bucket).equals(bucket));
+        assertThat(buckets.stream().reduce(TimeSpan::extendedTo)).contains(windows.around(span));
+        assertThat(buckets.stream()
+                        .mapToLong(bucket -> bucket.to() - bucket.from())
+                        .sum())
+                .isEqualTo(windows.around(span).to() - windows.around(span).from());
+    }
 }
