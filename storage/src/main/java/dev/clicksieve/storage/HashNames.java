@@ -34,6 +34,8 @@ final class HashNames {
     static final String TABLE_VERSIONS = "table-versions";
     static final String LIFTS = "lifts";
     static final String RECOUNTS = "recounts";
+    static final String BREAKDOWN = "breakdown";
+    static final String LAUNCH = "launch";
     static final String PUBLISHED = "published";
 
     /** A user's key is filled under this name, and then renamed. It may be a sorted set. */
@@ -61,6 +63,11 @@ final class HashNames {
         return count.aggregated().stream()
                 .map(measure -> totals(count, measure, window))
                 .toList();
+    }
+
+    /** The hash of the {@link WindowSummary} of one window. */
+    static String summary(Count count, long window) {
+        return "summary:" + count.name() + (window == Count.ALL_TIME ? "" : ":" + window);
     }
 
     static String windows(Count count) {
@@ -131,7 +138,7 @@ final class HashNames {
     }
 
     static boolean isOfCount(String name, String hash) {
-        return hash.matches("(count|sum|distinct|measure|windows|deleted):.*")
+        return hash.matches("(count|sum|distinct|measure|summary|windows|deleted):.*")
                 && ownerOf(hash).equals(Optional.of(name));
     }
 
@@ -142,7 +149,7 @@ final class HashNames {
 
     /** The start of the window whose totals a count's hash holds, if it is such a hash. */
     static OptionalLong windowOf(String hash) {
-        return hash.matches("(count|sum|distinct|measure:[^:]+):[^:]+:-?\\d+")
+        return hash.matches("(count|sum|distinct|summary|measure:[^:]+):[^:]+:-?\\d+")
                 ? OptionalLong.of(Long.parseLong(hash.substring(hash.lastIndexOf(':') + 1)))
                 : OptionalLong.empty();
     }

@@ -36,6 +36,7 @@ final class Inventory {
             HashNames.HEAD,
             HashNames.INVENTORY,
             HashNames.RUN,
+            HashNames.LAUNCH,
             HashNames.WARNINGS,
             HashNames.EVIDENCE,
             HashNames.EVENTS,

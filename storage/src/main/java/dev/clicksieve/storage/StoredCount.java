@@ -119,13 +119,21 @@ final class StoredCount {
         List<Map.Entry<Cell, List<Total>>> current = cells.stream()
                 .filter(cell -> starts.contains(cell.getKey().window()))
                 .toList();
+        SummaryWriter summaries = new SummaryWriter(
+                pipeline,
+                count,
+                current.stream()
+                        .collect(Collectors.groupingBy(cell -> cell.getKey().window(), Collectors.counting())),
+                commit);
         for (List<Map.Entry<Cell, List<Total>>> page : Pages.of(current, CELLS_PER_READ)) {
             addPage(
                     page.stream()
                             .collect(Collectors.groupingBy(cell -> cell.getKey().window())),
                     commit,
+                    summaries,
                     onStoredCells);
         }
+        summaries.write();
         return cells.stream()
                 .filter(cell -> !starts.contains(cell.getKey().window()))
                 .collect(Collectors.toMap(
@@ -136,7 +144,10 @@ final class StoredCount {
 
     /** Reads every measure of these cells in one request, and writes those that change. */
     private void addPage(
-            Map<Long, List<Map.Entry<Cell, List<Total>>>> byWindow, PendingCommit commit, LongConsumer onStoredCells) {
+            Map<Long, List<Map.Entry<Cell, List<Total>>>> byWindow,
+            PendingCommit commit,
+            SummaryWriter summaries,
+            LongConsumer onStoredCells) {
         List<Store.Fields> wanted = new ArrayList<>();
         byWindow.forEach((start, cells) -> {
             List<byte[]> fields = cells.stream()
@@ -147,24 +158,20 @@ final class StoredCount {
         List<List<byte[]>> stored = commit.store().get(wanted);
         int request = 0;
         for (List<Map.Entry<Cell, List<Total>>> cells : byWindow.values()) {
-            PublishedKey published =
-                    PublishedKey.of(count, cells.get(0).getKey().window());
+            long start = cells.get(0).getKey().window();
+            PublishedKey published = PublishedKey.of(count, start);
             for (int measure = 0; measure < measures.size(); measure++, request++) {
                 for (int i = 0; i < cells.size(); i++) {
                     byte[] before = stored.get(request).get(i);
                     Total total = Values.total(measures.get(measure).aggregate(), before)
                             .plus(cells.get(i).getValue().get(measure));
-                    commit.replace(
-                            wanted.get(request).hash(),
-                            wanted.get(request).names().get(i),
-                            before,
-                            Values.of(total));
-                    if (measure == 0 && count.publication().isWanted()) {
-                        published.put(
-                                published.name(),
-                                wanted.get(request).names().get(i),
-                                Values.of(total),
-                                commit.changes());
+                    byte[] field = wanted.get(request).names().get(i);
+                    commit.replace(wanted.get(request).hash(), field, before, Values.of(total));
+                    if (measure == 0) {
+                        summaries.note(start, field, cells.get(i).getValue(), (Total.Clicks) total);
+                        if (count.publication().isWanted()) {
+                            published.put(published.name(), field, Values.of(total), commit.changes());
+                        }
                     }
                 }
                 onStoredCells.accept(stored.get(request).stream()
@@ -187,7 +194,7 @@ final class StoredCount {
         for (long start : due) {
             HashNames.cells(count, start).forEach(commit.changes()::drop);
             everMeasured.forEach(name -> commit.changes().drop(HashNames.totals(count, Measure.lines(name), start)));
-            commit.changes().remove(HashNames.windows(count), Values.of(start));
+            commit.changes().drop(HashNames.summary(count, start)).remove(HashNames.windows(count), Values.of(start));
             kept.remove(start);
             hasDeleted = true;
         }

@@ -96,9 +96,9 @@ class LargeQueryTest {
 
     @Test
     void aSummaryCountsEachKeyAndEachClickOnce() {
-        Summary summary = results.summary("pages", 3, 1);
+        Summary summary = results.summary("pages", Selection.ALL.top(1), 1);
 
         assertThat(summary.keys()).isEqualTo(TOTALS.size());
-        assertThat(summary.totals().stream().mapToLong(Long::longValue).sum()).isEqualTo(2 * KEYS);
+        assertThat(summary.total().clicks()).isEqualTo(2 * KEYS);
     }
 }

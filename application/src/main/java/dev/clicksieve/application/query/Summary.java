@@ -1,14 +1,25 @@
 package dev.clicksieve.application.query;
 
+import dev.clicksieve.domain.time.TimeSpan;
 import java.util.List;
 
 /**
- * The top rows of a count and their trend, as the dashboard shows them.
+ * The chosen rows of a count over all the chosen windows, as the dashboard shows them.
  *
- * @param keys how many there are in the windows looked at
- * @param top the rows with the most clicks, over all those windows
- * @param windows their starts in epoch seconds, oldest first; none for a count without windows
- * @param totals the clicks of all keys in each window, or in all time
- * @param series the clicks of each top row in each window
+ * @param span the whole windows that the range touches
+ * @param keys how many rows there are
+ * @param top at most {@link #MOST_ROWS}
+ * @param total all rows together, under an empty key
+ * @param trend oldest first; it is empty for a count without windows
  */
-public record Summary(long keys, List<Row> top, List<Long> windows, List<Long> totals, List<List<Long>> series) {}
+public record Summary(TimeSpan span, long keys, List<Row> top, Row total, List<Point> trend) {
+
+    public static final int MOST_ROWS = 500;
+
+    /**
+     * One window, or several neighbours together.
+     *
+     * @param ofTop the first rows of {@code top}, of which only the column that they were sorted by is filled
+     */
+    public record Point(TimeSpan span, Row total, List<Row> ofTop) {}
+}
