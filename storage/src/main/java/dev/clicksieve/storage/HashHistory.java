@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -30,6 +31,12 @@ record HashHistory(Pipeline pipeline, Store store) implements History {
         Map<String, TimeSpans> byVersion = StoredTableVersions.of(table.name(), store);
         byVersion.values().removeIf(times -> !times.overlaps(span));
         return byVersion.keySet();
+    }
+
+    @Override
+    public OptionalLong endOfClicks() {
+        return new MissedLines(store)
+                .allClicks().spans().stream().mapToLong(TimeSpan::to).max();
     }
 
     @Override

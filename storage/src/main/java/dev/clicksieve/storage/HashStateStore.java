@@ -15,13 +15,16 @@ import dev.clicksieve.application.state.LimitStates;
 import dev.clicksieve.application.state.RecountState;
 import dev.clicksieve.application.state.StateStore;
 import dev.clicksieve.application.state.StoredReferences;
+import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.ledger.Breakdown;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.recount.RecountScope;
+import dev.clicksieve.domain.time.TimeSpan;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 
 /** A pipeline's state as the named hashes of a {@link Store}. {@link HashNames} lists them. */
@@ -64,6 +68,21 @@ public record HashStateStore(Job job, Store store) implements StateStore {
     @Override
     public Optional<Heartbeat> heartbeat() {
         return StoredHeartbeat.read(store);
+    }
+
+    @Override
+    public Optional<Heartbeat> launch() {
+        return StoredHeartbeat.readLaunch(store);
+    }
+
+    @Override
+    public void writeLaunch(Heartbeat launch) {
+        StoredHeartbeat.writeLaunch(launch, readable());
+    }
+
+    @Override
+    public Optional<String> writeRefusal() {
+        return store.writeRefusal();
     }
 
     @Override
@@ -126,6 +145,17 @@ public record HashStateStore(Job job, Store store) implements StateStore {
     }
 
     @Override
+    public Map<String, Long> skippedByField() {
+        return StoredBreakdown.skippedBy(
+                Only.fieldsOf(job.pipeline().only()).distinct().toList(), readable());
+    }
+
+    @Override
+    public void forEachBlocked(TimeSpan span, ObjLongConsumer<Breakdown.RuleMinute> visitor) {
+        StoredBreakdown.forEachBlocked(span, readable(), visitor);
+    }
+
+    @Override
     public List<Reject> rejects() {
         return StoredLedger.rejects(readable());
     }
@@ -145,9 +175,9 @@ public record HashStateStore(Job job, Store store) implements StateStore {
     }
 
     @Override
-    public CountReader readerOf(Count count) {
+    public CountReader readerOf(Count count, Runnable pace) {
         StoredDefinitions.check(job.pipeline(), count, readable());
-        return new HashCountReader(job.pipeline(), count, store);
+        return new HashCountReader(job.pipeline(), new CellReader(count, store, pace));
     }
 
     @Override

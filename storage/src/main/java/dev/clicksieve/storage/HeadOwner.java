@@ -53,6 +53,7 @@ final class HeadOwner {
                 && store.hashes().stream()
                         .anyMatch(hash -> HashNames.isResult(hash)
                                 && !hash.equals(HashNames.EVENTS)
+                                && !hash.equals(HashNames.LAUNCH)
                                 && !HashNames.isOfARecount(hash))
                 && Head.read(store).isEmpty()) {
             throw new Refusal("the store holds counts of pipeline " + pipeline.name()

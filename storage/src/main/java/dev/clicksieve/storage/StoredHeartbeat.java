@@ -2,6 +2,7 @@ package dev.clicksieve.storage;
 
 import dev.clicksieve.application.cycle.Heartbeat;
 import dev.clicksieve.application.cycle.RunIdentity;
+import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.SourceStatus;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.LoadStatus;
@@ -40,9 +41,22 @@ final class StoredHeartbeat {
         if (head.format() == Head.FORMAT) {
             store.apply(head.guardOwner()
                     .drop(HashNames.RUN)
+                    .drop(HashNames.LAUNCH)
                     .put(HashNames.RUN, FIELD, Json.write(heartbeat))
                     .evenIfFull());
         }
+    }
+
+    static Optional<Heartbeat> readLaunch(Store store) {
+        return Optional.of(Values.read(store, HashNames.LAUNCH, FIELD))
+                .filter(json -> !json.isEmpty())
+                .map(json -> Json.read(json, Heartbeat.class));
+    }
+
+    static void writeLaunch(Heartbeat launch, Store store) {
+        store.apply(Changes.unguarded()
+                .put(HashNames.LAUNCH, FIELD, Json.write(launch))
+                .evenIfFull());
     }
 
     /** Format 1 has a JSON array for each list and table, one a line. Its timings of recent batches are not read. */
@@ -57,7 +71,8 @@ final class StoredHeartbeat {
                 .toList();
         return new Heartbeat(
                 old.at,
-                old.stopped,
+                old.stopped ? Heartbeat.Phase.STOPPED : Heartbeat.Phase.RUNNING,
+                false,
                 old.backlog,
                 old.lines,
                 old.bytes,

@@ -135,7 +135,8 @@ final class RedisCommands {
     }
 
     private Refusal wrongType(String key, String expected) {
-        return new Refusal("the key " + address.keyOf(key) + " in " + address + " is not " + expected
-                + "; nothing was written, so restore it or start over with reset");
+        return new Refusal(
+                "the key " + address.keyOf(key) + " in " + address + " is not " + expected
+                        + "; nothing was written, so restore it, or delete it and accept its loss by running once with --skip-gap");
     }
 }

@@ -139,6 +139,24 @@ final class RedisStore implements Store {
         });
     }
 
+    /** Redis turns a write down as it queues it, so one is queued and then discarded. */
+    @Override
+    public Optional<String> writeRefusal() {
+        return link.execute(connection -> {
+            RedisCommands commands = new RedisCommands(connection, address);
+            commands.send(Command.MULTI).replies();
+            List<Object> replies = commands.send(Command.HSET, "", "field", "value")
+                    .send(Command.DISCARD)
+                    .uncheckedReplies();
+            if (replies.get(1) instanceof JedisDataException discardIsDenied) {
+                throw discardIsDenied;
+            }
+            return replies.get(0) instanceof JedisDataException error
+                    ? Optional.of(address + " says: " + address.withoutPasswords(String.valueOf(error.getMessage())))
+                    : Optional.empty();
+        });
+    }
+
     @Override
     public List<String> notices() {
         return memory().map(memory -> Stream.concat(eviction(memory).stream(), fullness(memory).stream())

@@ -107,7 +107,7 @@ final class RedisTransaction {
         List<?> results = (List<?>) replies.get(replies.size() - 1);
         if (results != null && results.stream().anyMatch(JedisDataException.class::isInstance)) {
             throw new Refusal(
-                    "another program changed one of the pipeline's keys during a commit, which Redis applied only in part; start over with reset");
+                    "another program changed one of the pipeline's keys during a commit, which Redis applied only in part; restore the store, or run once with --skip-gap and then recount");
         }
         return results != null;
     }

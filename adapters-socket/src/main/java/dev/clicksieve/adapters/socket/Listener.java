@@ -1,11 +1,13 @@
 package dev.clicksieve.adapters.socket;
 
 import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.port.SourceStatus;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
@@ -20,6 +22,7 @@ final class Listener implements Senders {
     private final Supplier<Receiver> receivers;
     private final Semaphore free;
     private volatile String trouble = "";
+    private SourceStatus.SenderCount count = new SourceStatus.SenderCount(0, Instant.now());
     private volatile boolean noneWaiting;
     private volatile boolean stopping;
     private @Nullable Thread acceptor;
@@ -59,6 +62,11 @@ final class Listener implements Senders {
     }
 
     @Override
+    public synchronized Optional<SourceStatus.SenderCount> count() {
+        return Optional.of(count);
+    }
+
+    @Override
     public void stop() throws IOException, InterruptedException {
         noneWaiting = false;
         stopping = true;
@@ -90,10 +98,16 @@ final class Listener implements Senders {
     }
 
     private void serve(Socket socket, Receiver receiver) throws InterruptedException {
+        addToCount(1);
         try {
             receiver.receive(socket);
         } finally {
+            addToCount(-1);
             free.release();
         }
+    }
+
+    private synchronized void addToCount(int senders) {
+        count = new SourceStatus.SenderCount(count.connected() + senders, Instant.now());
     }
 }

@@ -1,5 +1,6 @@
 package dev.clicksieve.adapters.socket;
 
+import dev.clicksieve.application.port.SourceStatus;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -12,6 +13,11 @@ interface Senders {
     boolean areGone();
 
     Optional<String> trouble();
+
+    /** How many are connected, if senders keep their connections open and one that has gone would be missed. */
+    default Optional<SourceStatus.SenderCount> count() {
+        return Optional.empty();
+    }
 
     /** Waits until the receivers, which have been told to close, have written their last lines to the spool. */
     void stop() throws IOException, InterruptedException;

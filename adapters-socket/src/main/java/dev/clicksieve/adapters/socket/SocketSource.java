@@ -9,6 +9,7 @@ import dev.clicksieve.application.port.Replay;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.SourceIdentity;
+import dev.clicksieve.application.port.SourceStatus;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Case;
@@ -235,6 +236,15 @@ public final class SocketSource implements Source {
         } catch (IOException e) {
             throw unusable(e);
         }
+    }
+
+    @Override
+    public List<SourceStatus> statuses(Plan last) {
+        return List.of(new SourceStatus(
+                "",
+                last.backlogBytes(),
+                last.trouble().orElse(""),
+                senders.count().orElse(null)));
     }
 
     @Override

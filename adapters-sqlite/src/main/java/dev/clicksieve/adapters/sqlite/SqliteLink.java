@@ -3,13 +3,16 @@ package dev.clicksieve.adapters.sqlite;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.StoreFull;
+import io.vavr.control.Try;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
@@ -26,6 +29,9 @@ final class SqliteLink implements AutoCloseable {
     private final Path file;
     private @Nullable Connection connection;
 
+    /** Tells the file that the connection has open from one that has since taken its name. */
+    private Optional<Object> fileKey = Optional.empty();
+
     interface Work<T> {
         T on(Connection connection) throws SQLException;
     }
@@ -36,10 +42,12 @@ final class SqliteLink implements AutoCloseable {
 
     /** Gives the fallback, and makes no file, if nothing has been written yet. */
     synchronized <T> T read(Supplier<T> fallback, Work<T> work) {
+        closeIfDeleted();
         return connection == null && !Files.exists(file) ? fallback.get() : transact("BEGIN", work);
     }
 
     synchronized <T> T write(Work<T> work) {
+        closeIfDeleted();
         return transact("BEGIN IMMEDIATE", work);
     }
 
@@ -53,6 +61,19 @@ final class SqliteLink implements AutoCloseable {
             // What was committed is safe, and what was not is rolled back.
         }
         connection = null;
+    }
+
+    /** SQLite would go on with a file that has been deleted, and show or write what nobody else can see. */
+    private void closeIfDeleted() {
+        if (connection != null && !fileKey.equals(currentFileKey())) {
+            close();
+        }
+    }
+
+    private Optional<Object> currentFileKey() {
+        return Try.of(() ->
+                        Files.readAttributes(file, BasicFileAttributes.class).fileKey())
+                .toJavaOptional();
     }
 
     private <T> T transact(String begin, Work<T> work) {
@@ -89,6 +110,7 @@ final class SqliteLink implements AutoCloseable {
             config.setCacheSize(-CACHE_KIB);
             config.setGetGeneratedKeys(false);
             connection = config.createConnection("jdbc:sqlite:" + file.toUri());
+            fileKey = currentFileKey();
             prepare(connection);
         }
         return connection;

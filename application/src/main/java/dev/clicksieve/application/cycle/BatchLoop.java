@@ -179,7 +179,12 @@ public final class BatchLoop<H> implements AutoCloseable {
 
     /** Writes the run's heartbeat to the store, for other processes to see, and returns it. Call it twice a second. */
     public Heartbeat heartbeat() {
-        return run.heartbeat(failure, sizer.batchLimitedBy(), ended.getCount() == 0);
+        return run.heartbeat(
+                failure,
+                sizer.batchLimitedBy(),
+                ended.getCount() == 0
+                        ? Heartbeat.Phase.STOPPED
+                        : run.monitor.hasPlanned() ? Heartbeat.Phase.RUNNING : Heartbeat.Phase.STARTING);
     }
 
     /** The whole ledger, as of the last commit. */

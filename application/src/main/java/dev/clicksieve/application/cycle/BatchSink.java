@@ -95,7 +95,7 @@ public final class BatchSink<H> implements AutoCloseable {
      * Tells the store how the sink is doing. While a stream feeds the sink, call it twice a second, from any thread.
      */
     public void heartbeat(boolean hasStopped) {
-        var unused = run.heartbeat(failure, "", hasStopped || failure.isPresent());
+        var unused = run.heartbeat(failure, "", hasStopped ? Heartbeat.Phase.STOPPED : Heartbeat.Phase.RUNNING);
     }
 
     @Override
@@ -126,7 +126,7 @@ public final class BatchSink<H> implements AutoCloseable {
                         .anyMatch(other -> isStream(other) && !seriesSeen.contains(other))) {
             committer.warn(
                     "a stream has started without the checkpoint of an earlier one, so any lines that it reads again"
-                            + " are counted again; keep the checkpoint, or reset the pipeline when you delete it");
+                            + " are counted again; keep the checkpoint, or give the pipeline a new name when you delete it");
         }
         return last.map(Long::valueOf).filter(isDone::test).isPresent();
     }

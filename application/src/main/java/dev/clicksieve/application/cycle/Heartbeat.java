@@ -11,6 +11,7 @@ import java.util.Optional;
 /**
  * What a run reports about itself, twice a second.
  *
+ * @param hasTraffic whether lines were there when the run last looked, however long ago that was
  * @param linesPerSecond over the last few seconds, as is {@code bytesPerSecond}
  * @param sources as of the last plan
  * @param trouble why batches are failing, or empty text
@@ -20,7 +21,8 @@ import java.util.Optional;
  */
 public record Heartbeat(
         Instant at,
-        boolean hasStopped,
+        Phase phase,
+        boolean hasTraffic,
         long backlogBytes,
         long linesPerSecond,
         long bytesPerSecond,
@@ -32,25 +34,38 @@ public record Heartbeat(
         List<String> notices,
         RunIdentity identity) {
 
+    /** A run that has failed has the cause as its {@code trouble}. */
+    public enum Phase {
+        STARTING,
+        RUNNING,
+        STOPPED,
+        FAILED
+    }
+
     /** Where one batch's time went, in milliseconds: waiting since the commit before it, evaluating, and committing. */
     public record BatchTiming(
             Instant committed, long lines, long bytes, long waiting, long evaluating, long committing) {}
 
-    /** A heartbeat that says only that this process is alive. */
-    public static Heartbeat of(Job job) {
+    /** A heartbeat that says only what this process is doing. */
+    public static Heartbeat of(Job job, Phase phase, String trouble) {
         return new Heartbeat(
                 job.clock().instant(),
+                phase,
                 false,
                 0,
                 0,
                 0,
                 List.of(),
-                "",
+                trouble,
                 "",
                 List.of(),
                 List.of(),
                 List.of(),
                 RunIdentity.of(job));
+    }
+
+    public boolean hasStopped() {
+        return phase == Phase.STOPPED || phase == Phase.FAILED;
     }
 
     /** Why lines are not arriving, or empty text. */
@@ -67,13 +82,14 @@ public record Heartbeat(
 
     /** Whether the run is taken to be alive, judging by the reader's clock. */
     public boolean isAliveAt(Instant now) {
-        return !hasStopped && !at.isBefore(now.minus(Ownership.SILENCE));
+        return !hasStopped() && !at.isBefore(now.minus(Ownership.SILENCE));
     }
 
     public Heartbeat stopped() {
         return new Heartbeat(
                 at,
-                true,
+                Phase.STOPPED,
+                false,
                 backlogBytes,
                 linesPerSecond,
                 bytesPerSecond,

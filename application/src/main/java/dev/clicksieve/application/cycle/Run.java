@@ -1,6 +1,7 @@
 package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.SourceIdentity;
@@ -52,11 +53,13 @@ final class Run<H> implements AutoCloseable {
     }
 
     /** Writes the heartbeat, and returns it. */
-    Heartbeat heartbeat(Optional<Refusal> failure, String batchLimitedBy, boolean hasStopped) {
-        String trouble = failure.map(refusal -> "the run stopped: " + refusal.getMessage())
-                .orElseGet(retries::trouble);
+    Heartbeat heartbeat(Optional<Refusal> failure, String batchLimitedBy, Heartbeat.Phase phase) {
         monitor.noteBrokenExpectations(expectations.notices());
-        Heartbeat heartbeat = monitor.heartbeat(references, trouble, batchLimitedBy, hasStopped);
+        Heartbeat heartbeat = monitor.heartbeat(
+                references,
+                failure.map(Failures::messageOf).orElseGet(retries::trouble),
+                batchLimitedBy,
+                failure.isPresent() ? Heartbeat.Phase.FAILED : phase);
         try {
             committer.writeHeartbeat(heartbeat);
         } catch (Outage | Refusal ignored) {

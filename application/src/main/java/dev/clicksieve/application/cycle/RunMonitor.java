@@ -29,6 +29,7 @@ final class RunMonitor {
     private final Deque<Heartbeat.BatchTiming> batches = new ArrayDeque<>();
     private Instant lastCommit;
     private long backlogBytes;
+    private boolean lastPlanHadLines;
     private String sourceTrouble = "";
     private List<SourceStatus> sources = List.of();
     private Ledger sample = Ledger.EMPTY;
@@ -45,6 +46,7 @@ final class RunMonitor {
 
     synchronized void planned(Source.Plan plan, long bytes, List<String> notices, List<SourceStatus> statuses) {
         sources = statuses;
+        lastPlanHadLines = bytes > 0;
         notices.stream()
                 .filter(notice ->
                         !sourceNotices.contains(notice) && !plan.trouble().equals(Optional.of(notice)))
@@ -53,6 +55,10 @@ final class RunMonitor {
         backlogBytes = plan.backlogBytes() + bytes;
         plan.trouble().filter(trouble -> !trouble.equals(sourceTrouble)).ifPresent(job.notices()::tell);
         sourceTrouble = plan.trouble().orElse("");
+    }
+
+    synchronized boolean hasPlanned() {
+        return !sources.isEmpty();
     }
 
     synchronized void committed(Ledger ledger, long bytes, Instant planned, Instant evaluated) {
@@ -92,23 +98,22 @@ final class RunMonitor {
     }
 
     synchronized Heartbeat heartbeat(
-            CurrentReferences<?> references, String trouble, String batchLimitedBy, boolean hasStopped) {
+            CurrentReferences<?> references, String trouble, String batchLimitedBy, Heartbeat.Phase phase) {
         Instant now = job.clock().instant();
+        boolean hasTraffic = hasPlanned() ? lastPlanHadLines : isNextBatchOfASinkExpected(now);
         List<Heartbeat.BatchTiming> recent = batches.stream()
-                .filter(batch -> batch.committed().isAfter(now.minus(RATE_SPAN)))
+                .filter(batch -> batch.committed().isAfter(now.minus(RATE_SPAN))
+                        || (hasTraffic && batch.equals(batches.getLast())))
                 .toList();
-        long span = recent.stream()
-                .mapToLong(batch -> batch.waiting() + batch.evaluating() + batch.committing())
-                .sum();
-        // Time since the last commit counts only when no batch is under way to account for it.
+        long span = recent.stream().mapToLong(RunMonitor::lengthOf).sum();
+        // While lines keep coming, the time since the last commit belongs to the next batch.
         long millis = Math.max(
                 1,
-                Math.min(
-                        span + (backlogBytes == 0 ? millis(lastCommit, now) : 0),
-                        Math.max(RATE_SPAN.toMillis(), backlogBytes == 0 ? 0 : span)));
+                hasTraffic || backlogBytes > 0 ? span : Math.min(span + millis(lastCommit, now), RATE_SPAN.toMillis()));
         return new Heartbeat(
                 now,
-                hasStopped,
+                phase,
+                hasTraffic,
                 backlogBytes,
                 recent.stream().mapToLong(Heartbeat.BatchTiming::lines).sum() * 1000 / millis,
                 recent.stream().mapToLong(Heartbeat.BatchTiming::bytes).sum() * 1000 / millis,
@@ -118,7 +123,9 @@ final class RunMonitor {
                 references.loadStatuses(),
                 List.copyOf(batches),
                 Stream.of(
-                                List.of(trouble, sourceTrouble),
+                                List.of(
+                                        phase == Heartbeat.Phase.FAILED ? "the run stopped: " + trouble : trouble,
+                                        sourceTrouble),
                                 sourceNotices,
                                 references.notices(),
                                 List.copyOf(brokenExpectations.values()),
@@ -128,6 +135,23 @@ final class RunMonitor {
                         .distinct()
                         .toList(),
                 identity);
+    }
+
+    /** A sink is not told of an interval without lines, so it expects batches as often as the last two came. */
+    private boolean isNextBatchOfASinkExpected(Instant now) {
+        return batches.size() > 1
+                && batches.getLast().lines() > 0
+                && millis(lastCommit, now)
+                        < 2
+                                * batches.stream()
+                                        .skip(batches.size() - 2L)
+                                        .mapToLong(RunMonitor::lengthOf)
+                                        .min()
+                                        .orElseThrow();
+    }
+
+    private static long lengthOf(Heartbeat.BatchTiming batch) {
+        return batch.waiting() + batch.evaluating() + batch.committing();
     }
 
     private static long millis(Instant from, Instant to) {

@@ -106,6 +106,9 @@ public interface Source extends AutoCloseable {
     record Plan(
             List<Slice> slices, Map<String, String> marks, long backlogBytes, boolean ended, Optional<String> trouble) {
 
+        /** The backlog of a source that cannot say yet whether it has lines. */
+        public static final long UNKNOWN_BACKLOG = 1;
+
         /** Whether the source is known to hold no lines behind this plan. */
         public boolean hasCaughtUp() {
             return backlogBytes == 0 && trouble.isEmpty();

@@ -16,10 +16,10 @@ public record SourceStatus(
         String name,
         long backlogBytes,
         String trouble,
-        @Nullable Senders senders) {
+        @Nullable SenderCount senders) {
 
     /** How many senders are connected, and when that number last changed. */
-    public record Senders(int connected, Instant since) {}
+    public record SenderCount(int connected, Instant since) {}
 
     /** The trouble of all these sources in one sentence, if any has trouble. */
     public static Optional<String> troubleOf(List<SourceStatus> sources) {

@@ -90,6 +90,11 @@ public interface Store extends AutoCloseable {
     /** Throws a {@link Refusal} if the store is set up in a way that would lose counts. Called when a run starts. */
     default void verify() {}
 
+    /** Why a write would be refused now, although the store can be read. It changes nothing. */
+    default Optional<String> writeRefusal() {
+        return Optional.empty();
+    }
+
     /** What an operator should know about the store's present state, a sentence each. Called for every status. */
     default List<String> notices() {
         return List.of();

@@ -3,6 +3,7 @@ package dev.clicksieve.application.query;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.cycle.Heartbeat;
 import dev.clicksieve.application.cycle.Ownership;
+import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.application.state.CountReader;
@@ -11,8 +12,11 @@ import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.time.TimeSpan;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,17 +29,28 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** What a pipeline has in its store. It can be read during a run, from any process, and before the first run. */
 public final class Results implements AutoCloseable {
+    /** A run that has been silent for this long may be unable to write its heartbeat. */
+    private static final Duration SUSPICIOUS_SILENCE = Duration.ofSeconds(2);
+
     private final Job job;
     private final Pipeline pipeline;
     private final StateStore state;
+    private final Runnable pace;
 
     /** No run adds to a count that the pipeline lacks, so its rows are counted only once. */
     private final Map<String, Long> rowsOfUnusedCounts = new ConcurrentHashMap<>();
 
     public Results(Job job) {
+        this(job, () -> {});
+    }
+
+    /** @param pace is called very often while a count is read; it may wait, or throw to end the reading */
+    public Results(Job job, Runnable pace) {
+        this.pace = pace;
         this.job = job;
         this.pipeline = job.pipeline();
         this.state = StateStore.open(job);
@@ -61,9 +76,38 @@ public final class Results implements AutoCloseable {
         readerOf(countName).visit(selection, visitor);
     }
 
-    /** The top rows of a count, over its latest windows if it has any. */
-    public Summary summary(String countName, int windows, int top) {
-        return readerOf(countName).summary(windows, top, job.clock().instant());
+    /**
+     * The top rows of all the chosen windows together, with their total and their trend.
+     *
+     * @param series how many of the top rows get a trend of their own
+     */
+    public Summary summary(String countName, Selection selection, int series) {
+        return readerOf(countName).summary(selection, series, job.clock().instant());
+    }
+
+    /** The rows that differ most between the chosen windows and as many windows before them. The range needs both ends. */
+    public List<RowChange> changes(String countName, Selection selection) {
+        return readerOf(countName).changes(selection);
+    }
+
+    public BlockedLines blockedLines(TimeSpan range) {
+        return BlockedLines.of(range, pipeline.zone(), job.clock().instant(), state);
+    }
+
+    /** The starts of the windows that a limit remembers. */
+    public Set<Long> windowsOf(Limit limit) {
+        return state.history().windowsOf(limit);
+    }
+
+    /** What each key has spent in one window of a budget, or nothing if the window has too many keys to list. */
+    public Optional<List<BudgetUse>> usesOf(Limit budget, long window) {
+        return state.limitStates().usesOf(budget, window);
+    }
+
+    /** The latest click time, or the present if that is earlier or there has been no click. */
+    public Instant latestClick() {
+        long now = job.clock().instant().getEpochSecond();
+        return Instant.ofEpochSecond(Math.min(now, state.history().endOfClicks().orElse(Long.MAX_VALUE) - 1));
     }
 
     public Status status() {
@@ -76,11 +120,20 @@ public final class Results implements AutoCloseable {
         Set<String> notices = new LinkedHashSet<>(differences(heartbeat));
         heartbeat.ifPresent(run -> notices.addAll(run.notices()));
         notices.addAll(state.notices());
+        Instant now = job.clock().instant();
+        Optional<Heartbeat> latest = heartbeat
+                .filter(run -> run.isAliveAt(now))
+                .or(() -> Stream.concat(heartbeat.stream(), state.launch().stream())
+                        .max(Comparator.comparing(Heartbeat::at)));
         return new Status(
-                job.clock().instant(),
+                now,
                 state.ledger(),
+                state.skippedByField(),
+                latest.filter(run -> !run.hasStopped()
+                                && (!run.trouble().isEmpty() || run.at().isBefore(now.minus(SUSPICIOUS_SILENCE))))
+                        .flatMap(unused -> state.writeRefusal()),
                 lastCommit,
-                heartbeat,
+                latest,
                 List.copyOf(references.values()),
                 state.history().recounts(),
                 unusedCounts(),
@@ -183,9 +236,11 @@ public final class Results implements AutoCloseable {
     }
 
     private CountReader readerOf(String name) {
-        return state.readerOf(pipeline.count(name)
-                .orElseThrow(
-                        () -> new IllegalArgumentException("pipeline " + pipeline.name() + " has no count " + name)));
+        return state.readerOf(
+                pipeline.count(name)
+                        .orElseThrow(() ->
+                                new IllegalArgumentException("pipeline " + pipeline.name() + " has no count " + name)),
+                pace);
     }
 
     /** One sentence for each group of limits that a single task must judge, however many executors there are. */

@@ -2,6 +2,7 @@ package dev.clicksieve.application.query;
 
 import dev.clicksieve.application.cycle.Heartbeat;
 import dev.clicksieve.application.cycle.Ownership;
+import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.SourceStatus;
 import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.domain.ledger.Ledger;
@@ -15,10 +16,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * How a pipeline is doing, as far as its store can tell.
  *
+ * @param skippedByField may add up to less than the ledger has, if the conditions have changed
+ * @param writeRefusal why the store refuses writes, if it does while a run needs them
  * @param lastCommit when lines were last committed
  * @param heartbeat the last heartbeat of the latest run
  * @param recounts oldest first
@@ -28,6 +33,8 @@ import java.util.Optional;
 public record Status(
         Instant now,
         Ledger ledger,
+        Map<String, Long> skippedByField,
+        Optional<String> writeRefusal,
         Optional<Instant> lastCommit,
         Optional<Heartbeat> heartbeat,
         List<LoadStatus> references,
@@ -41,7 +48,10 @@ public record Status(
     /** The state of a pipeline whose store answers. */
     public enum State {
         NEVER_RUN,
+        STARTING,
         STOPPED,
+        FAILED,
+        STORE_REFUSES,
         RETRYING,
         SOURCE_DOWN,
         CATCHING_UP,
@@ -58,11 +68,17 @@ public record Status(
             return ledger.read() == 0 ? State.NEVER_RUN : State.STOPPED;
         }
         Heartbeat run = heartbeat.get();
-        if (!run.isAliveAt(now)) {
+        if (run.phase() == Heartbeat.Phase.FAILED) {
+            return State.FAILED;
+        } else if (writeRefusal.isPresent()) {
+            return State.STORE_REFUSES;
+        } else if (!run.isAliveAt(now)) {
             return State.STOPPED;
         } else if (!run.trouble().isEmpty()) {
             return State.RETRYING;
-        } else if (run.backlogBytes() > 0
+        } else if (run.phase() == Heartbeat.Phase.STARTING) {
+            return State.STARTING;
+        } else if (run.sources().stream().anyMatch(source -> source.backlogBytes() > Source.Plan.UNKNOWN_BACKLOG)
                 && run.timeLeft().filter(left -> left.compareTo(BEHIND) > 0).isPresent()) {
             return State.CATCHING_UP;
         } else if (!run.sourceTrouble().isEmpty()) {
@@ -71,7 +87,9 @@ public record Status(
         boolean isRecent = lastCommit
                 .filter(at -> at.isAfter(now.minus(Ownership.SILENCE)))
                 .isPresent();
-        return isRecent || run.backlogBytes() > 0 ? State.LIVE : State.IDLE;
+        return isRecent || run.hasTraffic() || run.backlogBytes() > Source.Plan.UNKNOWN_BACKLOG
+                ? State.LIVE
+                : State.IDLE;
     }
 
     /** The details of the state, in plain words. */
@@ -80,14 +98,18 @@ public record Status(
                 .map(run -> switch (state()) {
                     case NEVER_RUN -> "";
                     case STOPPED -> (run.hasStopped() ? "ended " : "last heard from ") + ago(run.at());
+                    case STARTING -> "no batch has been planned yet";
+                    case FAILED -> run.trouble() + " (" + ago(run.at()) + ")";
+                    case STORE_REFUSES -> writeRefusal.orElseThrow();
                     case RETRYING -> run.trouble();
                     case SOURCE_DOWN -> run.sourceTrouble();
                     case CATCHING_UP ->
                         SafeText.bytes(run.backlogBytes()) + " behind, about "
                                 + Durations.roughly(run.timeLeft().orElseThrow()) + " left";
-                    case LIVE -> SafeText.number(run.linesPerSecond()) + " lines a second";
+                    case LIVE -> SafeText.number(run.linesPerSecond()) + " lines a second" + sendersOf(run);
                     case IDLE ->
-                        lastCommit.map(at -> "the last line came " + ago(at)).orElse("no line has come yet");
+                        lastCommit.map(at -> "the last line came " + ago(at)).orElse("no line has come yet")
+                                + sendersOf(run);
                 })
                 .orElse("");
     }
@@ -113,6 +135,8 @@ public record Status(
                 ledger.counted(),
                 "skipped",
                 ledger.skipped(),
+                "skipped_by",
+                skippedByField,
                 "blocked",
                 ledger.blocked(),
                 "rejected",
@@ -140,6 +164,12 @@ public record Status(
                         Json.object(
                                 "backlog_bytes", source.backlogBytes(),
                                 "trouble", Optional.of(source.trouble()).filter(trouble -> !trouble.isEmpty()))));
+        heartbeat.filter(run -> run.isAliveAt(now)).stream()
+                .flatMap(run -> run.sources().stream())
+                .flatMap(source -> Stream.ofNullable(source.senders()))
+                .map(SourceStatus.SenderCount::connected)
+                .reduce(Integer::sum)
+                .ifPresent(connected -> json.put("senders", connected));
         json.putAll(sources.isEmpty() ? Map.of() : Map.of("sources", sources));
         json.put("lists", references("list"));
         json.put("tables", references("table"));
@@ -149,6 +179,22 @@ public record Status(
         json.put("unused_counts", unused);
         json.put("notices", notices);
         return json;
+    }
+
+    private String sendersOf(Heartbeat run) {
+        return run.sources().stream()
+                .flatMap(source -> Stream.ofNullable(source.senders())
+                        .map(senders -> "; "
+                                + SourceStatus.about(
+                                        source.name(),
+                                        switch (senders.connected()) {
+                                            case 0 ->
+                                                "no sender has been connected for "
+                                                        + Durations.roughly(Duration.between(senders.since(), now));
+                                            case 1 -> "1 sender is connected";
+                                            default -> senders.connected() + " senders are connected";
+                                        })))
+                .collect(Collectors.joining());
     }
 
     private Map<String, Object> references(String kind) {

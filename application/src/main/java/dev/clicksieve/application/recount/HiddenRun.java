@@ -57,7 +57,7 @@ final class HiddenRun<H> implements AutoCloseable {
                 source,
                 unused -> references,
                 engine.parallelism(),
-                commit -> commit.withoutEvents(
+                commit -> commit.forRecount(
                         cell -> requireNonNull(ranges.get(cell.count())).contains(cell.window())));
     }
 

@@ -58,7 +58,7 @@ final class SourceWorker {
     private boolean isPendingStale;
     private long askedAt;
     private long restsUntil = System.nanoTime();
-    private Answer last = withoutLines(1, "");
+    private Answer last = withoutLines(Source.Plan.UNKNOWN_BACKLOG, "");
 
     /** What has ended a drain of this source. The run fails with it once the other sources are drained. */
     private Optional<RuntimeException> failure = Optional.empty();
@@ -80,7 +80,8 @@ final class SourceWorker {
         isPendingStale = pending != null;
         failure = Optional.empty();
         last = withoutLines(
-                Math.max(1, last.plan().backlogBytes()), last.status().trouble());
+                Math.max(Source.Plan.UNKNOWN_BACKLOG, last.plan().backlogBytes()),
+                last.status().trouble());
     }
 
     /** Has the source make its next plan, unless it has been asked already. Returns what is worth waiting for. */
@@ -159,7 +160,8 @@ final class SourceWorker {
         return new SourceStatus(
                 name,
                 Math.max(
-                        known.backlogBytes(), pending != null && known.trouble().isEmpty() ? 1 : 0),
+                        known.backlogBytes(),
+                        pending != null && known.trouble().isEmpty() ? Source.Plan.UNKNOWN_BACKLOG : 0),
                 isSilent && known.trouble().isEmpty() ? "it does not answer" : known.trouble(),
                 known.senders());
     }

@@ -6,6 +6,7 @@ import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.time.TimeSpan;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -16,6 +17,9 @@ public interface History {
 
     /** The versions of a table that have judged clicks of this span. */
     Set<String> versionsOf(Table table, TimeSpan span);
+
+    /** The second after the latest click time, if there has been a click. */
+    OptionalLong endOfClicks();
 
     /** The starts of the windows that a limit remembers. */
     Set<Long> windowsOf(Limit limit);

@@ -11,17 +11,20 @@ import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.Ban;
 import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.ledger.Breakdown;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.recount.RecountScope;
+import dev.clicksieve.domain.time.TimeSpan;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -42,6 +45,14 @@ public interface StateStore extends AutoCloseable {
 
     /** The last heartbeat of the latest run. */
     Optional<Heartbeat> heartbeat();
+
+    /** What a run has last said while it did not own the pipeline, unless a heartbeat has been written since. */
+    Optional<Heartbeat> launch();
+
+    void writeLaunch(Heartbeat launch);
+
+    /** Why the store would refuse a commit now, if it would. It writes nothing. */
+    Optional<String> writeRefusal();
 
     /** Replaces the heartbeat of a run that has died with one that says so. */
     void markStopped();
@@ -71,6 +82,12 @@ public interface StateStore extends AutoCloseable {
 
     Ledger ledger();
 
+    /** How many lines the {@code only} on each field of the pipeline has skipped. Format 1 did not record that. */
+    Map<String, Long> skippedByField();
+
+    /** Visits each minute of a span of click times in which a rule has blocked lines. */
+    void forEachBlocked(TimeSpan span, ObjLongConsumer<Breakdown.RuleMinute> visitor);
+
     /** The latest rejected lines, oldest first. */
     List<Reject> rejects();
 
@@ -80,8 +97,12 @@ public interface StateStore extends AutoCloseable {
     /** What is wrong with the store now, and the warnings that runs have left in the last week. */
     List<String> notices();
 
-    /** Refuses a count that is stored under another definition. */
-    CountReader readerOf(Count count);
+    /**
+     * Refuses a count that is stored under another definition.
+     *
+     * @param pace is called very often during a reading; it may wait, or throw to end the reading
+     */
+    CountReader readerOf(Count count, Runnable pace);
 
     /**
      * Whether a click in this cell of a windowed count would be left out now, because its window is past {@code keep}.

@@ -41,7 +41,7 @@ public final class StatusPrinter {
         });
         facts.print(out);
         out.println();
-        ledger(status.ledger(), out);
+        ledger(status, out);
         references(status, out);
         unusedCounts(status, out);
         recounts(status.recounts(), out);
@@ -99,9 +99,11 @@ public final class StatusPrinter {
                 .collect(Collectors.joining(", "));
     }
 
-    private static void ledger(Ledger ledger, PrintWriter out) {
+    private static void ledger(Status status, PrintWriter out) {
+        Ledger ledger = status.ledger();
         TextTable table = new TextTable(column -> column == 1).add("read", SafeText.number(ledger.read()));
         table.add("  counted", SafeText.number(ledger.counted())).add("  skipped", SafeText.number(ledger.skipped()));
+        status.skippedByField().forEach((field, lines) -> table.add("    by only " + field, SafeText.number(lines)));
         ledger.blocked().forEach((rule, lines) -> table.add("  blocked by " + rule, SafeText.number(lines)));
         ledger.rejected().forEach((reason, lines) -> table.add("  rejected as " + reason, SafeText.number(lines)));
         ledger.observed().forEach((rule, lines) -> table.add("observed by " + rule, SafeText.number(lines)));
@@ -139,6 +141,6 @@ public final class StatusPrinter {
                             out);
             out.println();
         }
-        ledger(results.status().ledger(), out);
+        ledger(results.status(), out);
     }
 }

@@ -4,6 +4,7 @@ import dev.clicksieve.adapters.spark.SparkRun;
 import dev.clicksieve.adapters.web.Dashboard;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.RunOptions;
+import dev.clicksieve.application.cycle.Launch;
 import dev.clicksieve.application.cycle.Ownership;
 import dev.clicksieve.application.memory.DryRun;
 import dev.clicksieve.application.port.Reading;
@@ -14,7 +15,6 @@ import dev.clicksieve.application.state.StateStore;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.engine.CompactContainers;
 import dev.clicksieve.launcher.print.Progress;
-import dev.clicksieve.launcher.settings.Endpoint;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -26,6 +26,7 @@ public final class Runner {
     private final PipelineFile file;
     private final Progress progress;
     private final Options options;
+    private Optional<Dashboard> dashboard = Optional.empty();
     private volatile boolean stopAsked;
     private volatile @Nullable SparkRun run;
 
@@ -54,34 +55,55 @@ public final class Runner {
         SparkSettings settings = new SparkSettings(file.pipeline().name(), options.verbose());
         settings.requireFit(file);
         Job job = job();
-        Sources sources;
-        // Whatever is quick to check is checked before Spark takes its time to start.
+        try (Launch launch = new Launch(job)) {
+            try {
+                return run(job, prepare(job), settings, launch, watcher);
+            } catch (RuntimeException e) {
+                launch.failed(e);
+                throw e;
+            } finally {
+                progress.clear();
+                dashboard.ifPresent(page -> {
+                    page.letViewersCatchUp();
+                    page.close();
+                });
+            }
+        }
+    }
+
+    /** Whatever is quick to check is checked before Spark takes its time to start. */
+    private Sources prepare(Job job) {
         try (Results results = new Results(job);
                 StateStore state = StateStore.open(job)) {
             results.verify();
-            sources = new Sources(job, file.sources());
+            Sources sources = new Sources(job, file.sources());
             results.verify(sources::identity);
             Ownership.requireNoOtherRun(job, state);
-            if (options.allowed().takesOver() && file.holdsPorts()) {
-                // The other run must end before this one can open anything, so first make sure that this one can start.
+            if (options.allowed().takesOver() && file.hasSpool()) {
+                // The other run must end before this one can open its spool, so first make sure that this one can
+                // start.
                 DryRun.of(job, DryRun.NO_LINES, new CompactContainers()).close();
                 Ownership.stopOtherRun(job, state);
             }
+            dashboard = file.dashboard().map(page -> new Dashboard(job, page.address(), page.token(), file::layOut));
+            dashboard.map(Dashboard::announcement).ifPresent(progress::tell);
+            return sources;
         }
+    }
+
+    private Ledger run(Job job, Sources sources, SparkSettings settings, Launch launch, Consumer<Ledger> watcher) {
         Reading reading =
                 new Reading(file.pipeline(), options.drains(), options.allowed().skipsGaps(), progress);
         try (Source source = sources.open(reading);
-                Dashboard dashboard =
-                        file.dashboard().map(page -> serve(job, page)).orElse(null);
                 JavaSparkContext spark = settings.start();
                 SparkRun started = SparkRun.start(spark, job, source, file.strategy(), file.interval())) {
             run = started;
+            launch.started();
             progress.tell("Running " + file.pipeline().name() + " into " + file.store() + "."
                     + (spark.sc().uiWebUrl().isDefined()
                             ? " Spark's UI: " + spark.sc().uiWebUrl().get()
                             : ""));
-            BoundedEventLog eventLog = new BoundedEventLog(spark.sc());
-            try (eventLog) {
+            try (BoundedEventLog eventLog = new BoundedEventLog(spark.sc())) {
                 started.await(heartbeat -> {
                     eventLog.check();
                     progress.show(started.ledger(), heartbeat, options.drains());
@@ -95,23 +117,11 @@ public final class Runner {
                 progress.tell("Stopped before the source was drained. The next run goes on from here.");
             }
             return started.ledger();
-        } finally {
-            progress.clear();
         }
     }
 
     private Job job() {
         Job job = file.jobWithOutput(progress).withOptions(options.allowed());
         return file.output().printsClicks() ? job.withConsole(progress::clicks) : job;
-    }
-
-    private Dashboard serve(Job job, Endpoint page) {
-        Dashboard dashboard = new Dashboard(
-                job,
-                page.address(),
-                page.token(),
-                () -> file.layout(file.pipeline().input().name()));
-        progress.tell("Dashboard: " + dashboard.url());
-        return dashboard;
     }
 }

@@ -1,0 +1,65 @@
+package dev.clicksieve.application.cycle;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.port.Failures;
+import dev.clicksieve.application.state.StateStore;
+import io.vavr.control.Try;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/**
+ * Tells the store of a run for which no {@link BatchLoop} speaks: that it is starting, or why it has failed. A store that
+ * does not take this is passed over, as the run meets the same failure and reports it.
+ */
+public final class Launch implements AutoCloseable {
+
+    private final Job job;
+    private final StateStore state;
+    private final Instant begun;
+    private final ScheduledExecutorService ticker = Executors.newSingleThreadScheduledExecutor();
+    private boolean isStarting = true;
+
+    public Launch(Job job) {
+        this.job = job;
+        this.state = StateStore.open(job);
+        this.begun = job.clock().instant();
+        tick();
+        var unused = ticker.scheduleWithFixedDelay(this::tick, 500, 500, TimeUnit.MILLISECONDS);
+    }
+
+    /** Call it once the run writes its own heartbeats. */
+    public synchronized void started() {
+        isStarting = false;
+    }
+
+    /** Says nothing if another run has been heard from meanwhile, because the state is then that run's. */
+    public synchronized void failed(Throwable failure) {
+        isStarting = false;
+        Heartbeat own = Heartbeat.of(job, Heartbeat.Phase.FAILED, Failures.messageOf(Failures.causeToShow(failure)));
+        Try.run(() -> {
+            if (Stream.of(state.launch(), state.heartbeat())
+                    .flatMap(Optional::stream)
+                    .noneMatch(other ->
+                            other.at().isAfter(begun) && !other.identity().equals(own.identity()))) {
+                state.writeLaunch(own);
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        started();
+        ticker.shutdown();
+        state.close();
+    }
+
+    private synchronized void tick() {
+        if (isStarting) {
+            Try.run(() -> state.writeLaunch(Heartbeat.of(job, Heartbeat.Phase.STARTING, "")));
+        }
+    }
+}
