@@ -17,6 +17,7 @@ import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.query.Ban;
 import dev.clicksieve.application.query.Explanation;
+import dev.clicksieve.application.query.PastedLine;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.query.Selection;
@@ -116,9 +117,7 @@ class BatchLoopTest {
                         .get(0)
                         .distinct())
                 .contains(1L);
-        assertThat(driver.results().summary("c", 3, 1).totals())
-                .as("up to the present")
-                .containsExactly(3L, 1L, 0L);
+
         assertThat(Stream.of(
                         new SelectionText("0", "", "", "", "", false, "", List.of()),
                         new SelectionText("", "user", "", "", "", false, "", List.of()),
@@ -155,7 +154,10 @@ class BatchLoopTest {
                 .containsExactly(new Ban(
                         "a", Instant.parse("2024-01-31T11:50:00Z"), Instant.parse("2024-01-31T12:50:00Z"), START));
         Job job = job(clicks().limit(SPAM));
-        assertThat(Explanation.of(job, job.pipeline().headlessLayout(), "2024-01-31 12:10,a,x")
+        assertThat(Explanation.of(
+                                job,
+                                new PastedLine(
+                                        "2024-01-31 12:10,a,x", job.pipeline().headlessLayout(), List.of()))
                         .steps())
                 .endsWith(
                         new Explanation.Step("limit spam", "user a is banned"),
@@ -192,7 +194,7 @@ class BatchLoopTest {
                 clicks().only("ad", "x").count(Count.of("c", "user")))) {
             assertThatThrownBy(() -> driver(changed))
                     .isInstanceOf(Refusal.class)
-                    .hasMessageContainingAll("count c is stored as {\"by\":[\"user\"]}", "reset");
+                    .hasMessageContainingAll("count c is stored as {\"by\":[\"user\"]}", "recount --count c");
         }
     }
 

@@ -7,6 +7,7 @@ import dev.clicksieve.application.Job;
 import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.memory.TestDriver;
 import dev.clicksieve.application.query.Explanation;
+import dev.clicksieve.application.query.PastedLine;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.limit.Limit;
@@ -53,7 +54,10 @@ class LimitStateTest {
     }
 
     private String verdictOn(Limit limit, String line) {
-        return Explanation.of(job(limit), job(limit).pipeline().headlessLayout(), line).steps().stream()
+        return Explanation.of(
+                        job(limit), new PastedLine(line, job(limit).pipeline().headlessLayout(), List.of()))
+                .steps()
+                .stream()
                 .filter(step -> step.stage().startsWith("limit"))
                 .findFirst()
                 .orElseThrow()

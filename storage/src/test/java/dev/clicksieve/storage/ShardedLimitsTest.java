@@ -10,6 +10,7 @@ import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.Explanation;
+import dev.clicksieve.application.query.PastedLine;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.condition.Condition;
@@ -254,7 +255,10 @@ class ShardedLimitsTest {
                         Values.of(user % 2 == 0 ? 1 : user % 4 == 1 ? 2 : -2)));
         store.apply(format1);
         Job job = jobOf(store, spam);
-        assertThat(Explanation.of(job, job.pipeline().headlessLayout(), "2024-01-31,u1,a,,")
+        assertThat(Explanation.of(
+                                job,
+                                new PastedLine(
+                                        "2024-01-31,u1,a,,", job.pipeline().headlessLayout(), List.of()))
                         .toString())
                 .contains("2 of 2 used");
 

@@ -9,7 +9,7 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Replay;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.SourceIdentity;
-import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.application.query.PastedLine;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.Timing;
@@ -75,9 +75,14 @@ public record FileLocations(String folder, Map<String, String> hadoop) implement
         return FileSource.identityOf(logs(location), pipeline);
     }
 
-    /** The layout of the first of those files that has any lines. */
-    public Optional<Layout> layoutOf(String location, Pipeline pipeline) {
-        return FileSource.firstLayout(logs(location), pipeline);
+    /** Refuses files whose headers a run would refuse. */
+    public void verifyLayouts(String location, Pipeline pipeline) {
+        var unused = new FileLayouts(logs(location), pipeline).newestFirst();
+    }
+
+    /** Finds the layout that a run would read a line of those files by. It returns nothing if no file has lines yet. */
+    public Optional<PastedLine> layOut(String location, Pipeline pipeline, String line) {
+        return new FileLayouts(logs(location), pipeline).layOut(line);
     }
 
     /** Opens a folder to which the lines themselves are written, as JSON lines that are published once a minute. */

@@ -8,7 +8,6 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.SourceIdentity;
-import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.sieve.Pipeline;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
@@ -16,7 +15,6 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,33 +46,6 @@ final class FileSource implements Source {
         this.logs = new Logs(names);
         this.tracker = new FileTracker(context, logs);
         this.compressed = new CompressedReader(context, logs);
-    }
-
-    /** Passes over the files that cannot be read, which a run names in its notices. */
-    static Optional<Layout> firstLayout(LogNames names, Pipeline pipeline) {
-        Optional<IOException> failure = Optional.empty();
-        try {
-            for (Volume.Entry file : names.list().stream()
-                    .sorted(Comparator.comparing(Volume.Entry::path))
-                    .toList()) {
-                try (Content content = names.volume.read(file.path())) {
-                    Optional<FileHead> fileHead = Compression.namesAnArchive(file.path())
-                            ? Optional.empty()
-                            : FileHead.of(content, 0, names.shown(file.path()), pipeline, true);
-                    if (fileHead.isPresent()) {
-                        return fileHead.map(FileHead::layout);
-                    }
-                } catch (IOException e) {
-                    failure = e instanceof FileHead.NotALog ? failure : Optional.of(e);
-                }
-            }
-            if (failure.isPresent()) {
-                throw failure.get();
-            }
-            return Optional.empty();
-        } catch (IOException e) {
-            throw new Refusal("cannot read " + names + ": " + Volume.causeOf(e), e);
-        }
     }
 
     static SourceIdentity identityOf(LogNames names, Pipeline pipeline) {
@@ -161,7 +132,7 @@ final class FileSource implements Source {
         return new Plan(
                 slices,
                 marks,
-                Math.max(backlog, view == FileTracker.View.UNFINISHED ? 1 : 0),
+                Math.max(backlog, view == FileTracker.View.UNFINISHED ? Plan.UNKNOWN_BACKLOG : 0),
                 isDrained && trouble.isEmpty(),
                 trouble);
     }

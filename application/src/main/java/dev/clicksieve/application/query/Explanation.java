@@ -26,16 +26,20 @@ public record Explanation(List<Step> steps) {
     public record Step(String stage, String verdict) {}
 
     /** Judges the line as if it came next, by the lists, tables and limits as they are now. It writes nothing. */
-    public static Explanation of(Job job, Layout layout, String line) {
+    public static Explanation of(Job job, PastedLine pasted) {
+        Layout layout = pasted.layout();
         try (StateStore state = StateStore.open(job);
                 Explainer explainer = new Explainer(job, state, state)) {
-            Slice slice = new CarriedSlice("line", "", layout.firstRecord(), layout, line.getBytes(layout.encoding()));
+            Slice slice = new CarriedSlice(
+                    "line", "", layout.firstRecord(), layout, pasted.line().getBytes(layout.encoding()));
             List<Step> verdicts = explainer.explain(List.of(slice), 1).values().stream()
                     .findFirst()
                     .map(Explanation::steps)
                     .orElse(List.of(new Step("parse", "not a record: blank, a header, or a row of empty cells")));
             return new Explanation(Stream.concat(
-                            verdicts.stream(), notes(job, state).stream().map(note -> new Step("note", note)))
+                            verdicts.stream(),
+                            Stream.concat(pasted.notes().stream(), notes(job, state).stream())
+                                    .map(note -> new Step("note", note)))
                     .toList());
         }
     }

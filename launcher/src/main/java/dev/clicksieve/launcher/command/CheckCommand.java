@@ -48,7 +48,7 @@ public final class CheckCommand extends PipelineCommand {
         requireThatARunWouldStart(file);
         file.sources().forEach((name, source) -> {
             if (sample.isEmpty() && source instanceof SourceSetting.OfFiles logs) {
-                var unused = file.files().layoutOf(logs.location(), pipeline.reading(name));
+                file.files().verifyLayouts(logs.location(), pipeline.reading(name));
             }
         });
         // The notices are printed at the end, when it is known which of them still hold.

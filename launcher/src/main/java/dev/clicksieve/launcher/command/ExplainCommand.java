@@ -1,6 +1,7 @@
 package dev.clicksieve.launcher.command;
 
 import dev.clicksieve.application.query.Explanation;
+import dev.clicksieve.application.query.PastedLine;
 import dev.clicksieve.launcher.print.TextTable;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import dev.clicksieve.launcher.settings.UsageErrors;
@@ -12,7 +13,10 @@ import picocli.CommandLine.Parameters;
 /** {@code explain FILE LINE}. */
 @Command(name = "explain", description = "Shows each step's verdict on one line. Changes nothing.")
 public final class ExplainCommand extends PipelineCommand {
-    @Parameters(index = "1", paramLabel = "LINE", description = "The line, quoted for the shell.")
+    @Parameters(
+            index = "1",
+            paramLabel = "LINE",
+            description = "The line, quoted for the shell. Its file's header may stand above it.")
     private String line = "";
 
     @CommandLine.Mixin
@@ -20,11 +24,15 @@ public final class ExplainCommand extends PipelineCommand {
 
     @Override
     void run(PipelineFile file) {
-        if (line.lines().count() > 1) {
+        if (line.lines().count() > 2) {
             throw new UsageErrors("explain takes one line; try several with check");
         }
         String input = source.nameIn(file.pipeline());
-        print(Explanation.of(file.job(this::tell).reading(input), file.layout(input), line), out());
+        print(Explanation.of(file.job(this::tell).reading(input), file.layOut(input, line)), out());
+        out().flush();
+        if (!file.pipeline().limits().isEmpty()) {
+            tell(PastedLine.JUDGED_AS_NEW);
+        }
     }
 
     static void print(Explanation explanation, PrintWriter out) {

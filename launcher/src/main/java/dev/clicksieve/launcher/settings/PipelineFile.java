@@ -1,5 +1,7 @@
 package dev.clicksieve.launcher.settings;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.clicksieve.adapters.file.FileLocations;
 import dev.clicksieve.adapters.redis.RedisAddress;
 import dev.clicksieve.adapters.spark.Strategy;
@@ -9,11 +11,13 @@ import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.SourceStatus;
 import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.query.PastedLine;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.sieve.ConfigError;
 import dev.clicksieve.domain.sieve.Pipeline;
 import io.vavr.collection.Seq;
 import io.vavr.control.Validation;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -21,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -122,27 +127,41 @@ public record PipelineFile(
         return output.hasFolder() ? job.withOutput(files.output(output.folder(), output.format(), output.roll())) : job;
     }
 
-    /** Whether a run holds a port or a spool, which a second run on the same machine could not open. */
-    public boolean holdsPorts() {
-        return hasSpool() || dashboard.isPresent();
-    }
-
+    /** Whether a run holds a port and a spool, which a second run on the same machine could not open. */
     public boolean hasSpool() {
         return sources.values().stream().anyMatch(SourceSetting.OfSocket.class::isInstance);
     }
 
-    /** How a line of one source is laid out. For CSV files, the first file says. */
-    public Layout layout(String input) {
+    /** See {@link PastedLine.Reader}. */
+    public PastedLine layOut(String input, String text) {
         Pipeline reading = pipeline.reading(input);
-        Optional<Layout> stated = reading.format().layout();
+        List<String> lines = text.lines().filter(line -> !line.isBlank()).toList();
+        if (lines.size() > 1) {
+            return new PastedLine(lines.get(1), layoutBelowHeader(reading, lines), List.of());
+        }
+        String line = String.join("", lines);
+        Optional<PastedLine> stated = reading.format().layout().map(layout -> new PastedLine(line, layout, List.of()));
         try {
-            if (sources.get(input) instanceof SourceSetting.OfFiles logs) {
-                stated = files.layoutOf(logs.location(), reading).or(reading.format()::layout);
-            }
+            return (sources.get(input) instanceof SourceSetting.OfFiles logs
+                            ? files.layOut(logs.location(), reading, line).or(() -> stated)
+                            : stated)
+                    .orElseThrow(
+                            () -> new Refusal(
+                                    "no file of the source has a header yet to name the fields; give the header above the line"));
         } catch (Refusal noFileToGoBy) {
             return stated.orElseThrow(() -> noFileToGoBy);
         }
-        return stated.orElseThrow(() -> new Refusal("no file of the source has a header yet to name the fields"));
+    }
+
+    private static Layout layoutBelowHeader(Pipeline reading, List<String> lines) {
+        Charset encoding = reading.format()
+                .layoutOf(new byte[0], Set.of())
+                .map(Layout::encoding)
+                .getOrElse(UTF_8);
+        return reading.layoutOf((String.join("\n", lines) + "\n").getBytes(encoding))
+                .toJavaOptional()
+                .filter(layout -> lines.size() == 2 && layout.firstRecord() > 0)
+                .orElseThrow(() -> new Refusal("give one line, or one line below the header of its file"));
     }
 
     /** {@code spark-submit} hands its settings over as system properties. */
