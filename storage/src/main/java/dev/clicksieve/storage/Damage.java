@@ -10,7 +10,7 @@ record Damage(String hash, String description) {
     String withAdvice() {
         return description
                 + (canBeAccepted()
-                        ? "; restore the store, start over with reset, or accept the loss by running once with --skip-gap"
+                        ? "; restore the store, or accept the loss by running once with --skip-gap and then recount"
                         : "; restore the store, or start over with reset");
     }
 

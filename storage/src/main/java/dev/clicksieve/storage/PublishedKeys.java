@@ -130,16 +130,11 @@ record PublishedKeys(Pipeline pipeline, Store store) {
     /** The rows are gathered in a temporary file, because a store cannot be written to while it is being scanned. */
     private void create(PublishedKey key, Consumer<Consumer<Changes>> commit) {
         commit.accept(changes -> changes.drop(HashNames.PUBLISHING));
-        try (ExternalSort<Clicks> sort = new ExternalSort<>(Clicks.class, Comparator.comparing(Clicks::row))) {
-            List<Clicks> rows = new ArrayList<>();
-            store.scan(key.copyOf(), (row, clicks) -> {
-                rows.add(new Clicks(Values.text(row), Values.number(clicks)));
-                if (rows.size() == 10 * ROWS_PER_WRITE) {
-                    sort.spill(rows);
-                    rows.clear();
-                }
-            });
-            io.vavr.collection.Iterator.ofAll(sort.merged(rows))
+        try (SpillingSort<Clicks> rows = new SpillingSort<>(Clicks.class, Comparator.comparing(Clicks::row))) {
+            store.scan(
+                    key.copyOf(),
+                    (row, clicks) -> rows.add(new Clicks(Values.text(row), Values.number(clicks)), row.length));
+            io.vavr.collection.Iterator.ofAll(rows.sorted())
                     .grouped(ROWS_PER_WRITE)
                     .forEach(page -> commit.accept(changes -> page.forEach(row ->
                             key.put(HashNames.PUBLISHING, Values.of(row.row()), Values.of(row.clicks()), changes))));

@@ -125,6 +125,7 @@ record RecountLock(Job job, Store store, String id) {
     }
 
     private Changes withHeartbeat(Changes changes) {
-        return changes.put(HashNames.RECOUNT_LOCK, HEARTBEAT, Json.write(Heartbeat.of(job)));
+        return changes.put(
+                HashNames.RECOUNT_LOCK, HEARTBEAT, Json.write(Heartbeat.of(job, Heartbeat.Phase.RUNNING, "")));
     }
 }

@@ -115,16 +115,16 @@ final class StoredDefinitions {
     private static void requireSame(Pipeline pipeline, Map<String, String> stored, String name, String meaning) {
         if (!isSame(pipeline, stored, name, meaning)) {
             throw new Refusal(name + " is stored as " + stored.get(name) + " but is now " + meaning
-                    + "; give it a new name, " + recountFor(name) + "or start over with reset");
+                    + "; give it a new name" + recountFor(name));
         }
     }
 
     private static String recountFor(String name) {
         if (Definitions.isOfACount(name)) {
-            return "take up the new meaning with recount --count " + name.substring(name.lastIndexOf(' ') + 1) + ", ";
+            return ", or take up the new meaning with recount --count " + name.substring(name.lastIndexOf(' ') + 1);
         }
         return name.startsWith(Definitions.LIMIT) || name.startsWith(Definitions.BAN)
-                ? "take up the new meaning by a recount without --count, --from or --to, "
+                ? ", or take up the new meaning by a recount without --count, --from or --to"
                 : "";
     }
 

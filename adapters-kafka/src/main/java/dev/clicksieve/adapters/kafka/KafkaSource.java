@@ -235,8 +235,9 @@ public final class KafkaSource implements Source {
                     reading.skipsGaps()));
             hasSkippedGap = true;
         } else if (from > end) {
-            throw new Refusal(subject + " ends at offset " + end + ", before the " + from
-                    + " that was counted, so it has lost messages; start over with reset, or under a new name");
+            throw new Refusal(
+                    subject + " ends at offset " + end + ", before the " + from
+                            + " that was counted, so it has lost messages; go on under a new pipeline name, which keeps these counts, or start over with reset");
         }
         return KafkaSlice.of(topic, topicId, partition, reading.pipeline()).between(Math.max(from, start), end);
     }

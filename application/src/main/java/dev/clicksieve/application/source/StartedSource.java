@@ -77,7 +77,7 @@ final class StartedSource implements Source {
         }
         Map<String, String> marks = new HashMap<>(start.marks());
         marks.put(MARK, Json.write(start));
-        return new Plan(List.of(), marks, 1, false, Optional.empty());
+        return new Plan(List.of(), marks, Plan.UNKNOWN_BACKLOG, false, Optional.empty());
     }
 
     @Override
