@@ -1,6 +1,7 @@
 package dev.clicksieve.launcher.print;
 
 import dev.clicksieve.application.query.RecountRecord;
+import dev.clicksieve.application.query.RowCells;
 import dev.clicksieve.application.query.RowChange;
 import dev.clicksieve.application.recount.Recount;
 import dev.clicksieve.domain.count.Count;
@@ -92,7 +93,7 @@ public record RestatementPrinter(RecountScope scope, Recount.Result result) {
 
         void add(RowChange change) {
             addLines(
-                    RowPrinter.keyCells(change.after().or(change::before).orElseThrow(), UnaryOperator.identity()),
+                    RowCells.keyCells(change.after().or(change::before).orElseThrow(), UnaryOperator.identity()),
                     change);
             if (table.size() >= ALIGNED_TOGETHER) {
                 print();

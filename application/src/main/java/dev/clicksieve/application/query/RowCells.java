@@ -1,0 +1,80 @@
+package dev.clicksieve.application.query;
+
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Measure;
+import dev.clicksieve.domain.text.SafeText;
+import java.math.BigDecimal;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The rows of one count as cells of text, for a table or for CSV. */
+public record RowCells(Count count, boolean isTotal) {
+
+    /** How many cells of each row are its window and its key. */
+    public int keyColumns() {
+        return count.by().size() + (hasWindows() ? 1 : 0);
+    }
+
+    /** If a measure is named {@code clicks}, the count's own clicks are headed {@code lines}. */
+    public List<String> header(String sum, String distinct) {
+        List<String> measures =
+                count.namedMeasures().stream().map(Measure::name).toList();
+        List<String> header = new ArrayList<>(hasWindows() ? List.of("window") : List.of());
+        header.addAll(count.by());
+        header.add(measures.contains(Count.CLICKS) ? "lines" : Count.CLICKS);
+        header.addAll(count.hasSum() ? List.of(sum) : List.of());
+        header.addAll(count.hasDistinct() ? List.of(distinct) : List.of());
+        header.addAll(measures);
+        return header;
+    }
+
+    public String csvHeader() {
+        return header("sum", "distinct").stream().map(RowCells::csvText).collect(Collectors.joining(","));
+    }
+
+    public static String csvLine(Row row) {
+        return Stream.of(keyCells(row, RowCells::csvText), numberCells(row, RowCells::exactly, ""))
+                .flatMap(List::stream)
+                .collect(Collectors.joining(","));
+    }
+
+    public static List<String> keyCells(Row row, UnaryOperator<String> text) {
+        List<String> cells = new ArrayList<>();
+        row.window().map(DateTimeFormatter.ISO_OFFSET_DATE_TIME::format).ifPresent(cells::add);
+        row.key().values().stream().map(text).forEach(cells::add);
+        return cells;
+    }
+
+    public static List<String> numberCells(Row row, Function<Number, String> number, String overZero) {
+        List<String> cells = new ArrayList<>();
+        cells.add(number.apply(row.clicks()));
+        row.sum().map(number).ifPresent(cells::add);
+        row.distinct().map(number).ifPresent(cells::add);
+        row.measures().values().forEach(value -> cells.add(value.map(number).orElse(overZero)));
+        return cells;
+    }
+
+    public static String exactly(Number value) {
+        return (value instanceof Double ratio
+                        ? BigDecimal.valueOf(ratio).stripTrailingZeros()
+                        : new BigDecimal(value.toString()))
+                .toPlainString();
+    }
+
+    private boolean hasWindows() {
+        return count.isWindowed() && !isTotal;
+    }
+
+    /** A leading apostrophe keeps a spreadsheet from running a value as a formula. */
+    private static String csvText(String value) {
+        String shown = SafeText.printable(value);
+        String safe =
+                shown.matches("(?s)\\s*[=+@\\t-].*") && !shown.matches("-(\\d+(\\.\\d+)?)?") ? "'" + shown : shown;
+        return safe.matches("[^\",;\\t]*") ? safe : '"' + safe.replace("\"", "\"\"") + '"';
+    }
+}
