@@ -27,11 +27,6 @@
       <artifactId>storage</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <dependency>
-      <groupId>com.github.ben-manes.caffeine</groupId>
-      <artifactId>caffeine</artifactId>
-      <version>3.3.1</version>
-    </dependency>
   </dependencies>
 
   <profiles>

@@ -8,27 +8,30 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.function.IntSupplier;
 
-/**
- * One reading of the store that all viewers share. It is taken in the background, only while somebody asks, at most
- * about once a second, and more rarely the longer it takes.
- */
+/** One reading of the store that all viewers share. It is taken in the background, and only while somebody asks. */
 final class SharedReading<T> {
-    private static final long SHORTEST_REST_NANOS = Duration.ofMillis(800).toNanos();
 
-    private final Supplier<T> read;
+    private static final Duration SHORTEST_REST = Duration.ofMillis(800);
+
+    /** A reading that nobody has asked about for this long is given up. */
+    static final Duration FORGOTTEN_AFTER = Duration.ofSeconds(10);
+
+    private final Function<SharedReading<T>, T> read;
     private final Executor executor;
-    private final int restFactor;
+    private final IntSupplier restFactor;
     private Optional<Taken<T>> last = Optional.empty();
     private CompletableFuture<Void> underWay = CompletableFuture.completedFuture(null);
     private long restsUntil = System.nanoTime();
+    private volatile long askedAt = System.nanoTime();
 
     /** A value, or the reason why it could not be read. */
     record Taken<T>(Either<String, T> result, Instant at) {}
 
-    /** @param restFactor the pause after a reading, as a multiple of the time that the reading took */
-    SharedReading(Supplier<T> read, Executor executor, int restFactor) {
+    /** @param restFactor the pause after a reading, as a multiple of the work that it took; waiting for a store that stalls is no work */
+    SharedReading(Function<SharedReading<T>, T> read, Executor executor, IntSupplier restFactor) {
         this.restFactor = restFactor;
         this.read = read;
         this.executor = executor;
@@ -36,10 +39,19 @@ final class SharedReading<T> {
 
     /** Starts a reading if one is due. */
     synchronized SharedReading<T> refresh() {
-        if (underWay.isDone() && System.nanoTime() - restsUntil >= 0) {
+        askedAt = System.nanoTime();
+        if (underWay.isDone() && askedAt - restsUntil >= 0) {
             underWay = CompletableFuture.runAsync(this::take, executor);
         }
         return this;
+    }
+
+    boolean isForgotten() {
+        return System.nanoTime() - askedAt > FORGOTTEN_AFTER.toNanos();
+    }
+
+    synchronized boolean hasResult() {
+        return last.isPresent();
     }
 
     /** Waits until the deadline for a reading under way, and gives the latest that is complete. */
@@ -56,17 +68,17 @@ final class SharedReading<T> {
     }
 
     private void take() {
-        long start = System.nanoTime();
+        long start = Pacer.workOfThisThread();
         Either<String, T> result;
         try {
-            result = Either.right(read.get());
+            result = Either.right(read.apply(this));
         } catch (RuntimeException e) {
             result = Either.left(Failures.messageOf(Failures.causeToShow(e)));
         }
-        long now = System.nanoTime();
+        long rest = (Pacer.workOfThisThread() - start) * restFactor.getAsInt();
         synchronized (this) {
             last = Optional.of(new Taken<>(result, Instant.now()));
-            restsUntil = now + Math.max(SHORTEST_REST_NANOS, result.isRight() ? (now - start) * restFactor : 0);
+            restsUntil = System.nanoTime() + Math.max(SHORTEST_REST.toNanos(), result.isRight() ? rest : 0);
         }
     }
 }

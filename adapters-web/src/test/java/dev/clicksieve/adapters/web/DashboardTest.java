@@ -8,6 +8,7 @@ import dev.clicksieve.application.Job;
 import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.memory.TestDriver;
 import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.query.PastedLine;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -35,7 +36,7 @@ class DashboardTest {
                 Job.of(WORDS, store),
                 InetSocketAddress.createUnresolved(Rig.LOOPBACK, port),
                 token,
-                () -> WORDS.headlessLayout());
+                (input, text) -> new PastedLine(text, WORDS.headlessLayout(), List.of()));
     }
 
     @Test

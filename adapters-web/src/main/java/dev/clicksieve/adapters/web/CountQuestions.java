@@ -1,0 +1,139 @@
+package dev.clicksieve.adapters.web;
+
+import dev.clicksieve.application.query.Results;
+import dev.clicksieve.application.query.Row;
+import dev.clicksieve.application.query.RowChange;
+import dev.clicksieve.application.query.Selection;
+import dev.clicksieve.application.query.SelectionText;
+import dev.clicksieve.application.query.Summary;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.domain.text.SafeText;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The questions about a count. Each is one that {@code show} could be asked, and is checked in the same way. */
+final class CountQuestions {
+
+    /** Values are cut at this length, so that no answer grows with what users send. */
+    static final int LONGEST_VALUE = 2000;
+
+    private static final int SERIES = 5;
+    private static final int MOST_ROWS = 10_000;
+
+    private CountQuestions() {}
+
+    /** A count, and which of its rows are wanted. */
+    record Asked(Count count, ZoneId zone, SelectionText text) {
+
+        /** Refuses a selection that the count does not allow. */
+        Asked {
+            text.toSelection(count, zone, Instant.now()).getOrElseThrow(error -> new BadRequest(error));
+        }
+
+        Selection at(Instant now) {
+            return text.toSelection(count, zone, now).get();
+        }
+
+        String column() {
+            return text.sort().isEmpty() ? Count.CLICKS : text.sort();
+        }
+    }
+
+    /** The rows themselves. The answer has none if they are too many. */
+    record Rows(Asked asked) implements Readings.Question {
+        @Override
+        public Map<String, Object> answer(Results results, Instant now) {
+            Selection selection = asked.at(now);
+            List<Row> rows = results.rows(
+                    asked.count.name(),
+                    selection.top(Math.min(selection.top(), MOST_ROWS + 1), selection.per()),
+                    MOST_ROWS + 1);
+            return rows.size() > MOST_ROWS
+                    ? Map.of(
+                            "error",
+                            "there are more than " + SafeText.number(MOST_ROWS)
+                                    + " rows; narrow them with top, where, last, from or to, or ask for format=csv")
+                    : Map.of("rows", rows.stream().map(CountQuestions::json).toList());
+        }
+    }
+
+    /** What a count's card shows. */
+    record Card(Asked asked) implements Readings.Question {
+        @Override
+        public Map<String, Object> answer(Results results, Instant now) {
+            Summary summary = results.summary(asked.count.name(), asked.at(now), SERIES);
+            return Json.object(
+                    "span", TimeRange.json(summary.span()),
+                    "keys", summary.keys(),
+                    "clicks", summary.total().clicks(),
+                    "total", summary.total().json(),
+                    "top", summary.top().stream().map(CountQuestions::json).toList(),
+                    "trend",
+                            Optional.of(summary)
+                                    .filter(unused -> asked.count.isWindowed())
+                                    .map(this::trendOf));
+        }
+
+        private Map<String, Object> trendOf(Summary summary) {
+            List<Summary.Point> points = summary.trend();
+            return Json.object(
+                    "windows", points.stream().map(point -> point.span().from()).toList(),
+                    "ends", points.stream().map(point -> point.span().to()).toList(),
+                    "totals", valuesOf(points, Summary.Point::total),
+                    "series",
+                            IntStream.range(0, Math.min(SERIES, summary.top().size()))
+                                    .mapToObj(row -> valuesOf(
+                                            points, point -> point.ofTop().get(row)))
+                                    .toList());
+        }
+
+        private List<@Nullable Object> valuesOf(List<Summary.Point> points, Function<Summary.Point, Row> row) {
+            List<@Nullable Object> values = new ArrayList<>();
+            points.forEach(point -> values.add(row.apply(point).jsonOf(asked.column())));
+            return values;
+        }
+    }
+
+    /** The leading keys of a chosen window, and those that differ most from the window before. */
+    record Chosen(Asked asked) implements Readings.Question {
+        @Override
+        public Map<String, Object> answer(Results results, Instant now) {
+            return Json.object(
+                    "top",
+                            results.rows(asked.count.name(), asked.at(now)).stream()
+                                    .map(CountQuestions::json)
+                                    .toList(),
+                    "changes",
+                            results.changes(asked.count.name(), asked.at(now)).stream()
+                                    .map(this::changeOf)
+                                    .toList());
+        }
+
+        private Map<String, Object> changeOf(RowChange change) {
+            Row before = change.before().orElseThrow();
+            Row after = change.after().orElseThrow();
+            BigDecimal difference = after.valueOf(asked.column())
+                    .orElse(BigDecimal.ZERO)
+                    .subtract(before.valueOf(asked.column()).orElse(BigDecimal.ZERO));
+            return Json.object("before", json(before), "after", json(after), "change", difference.toPlainString());
+        }
+    }
+
+    private static Map<String, Object> json(Row row) {
+        Map<String, String> key = new LinkedHashMap<>(row.key());
+        key.replaceAll((field, value) -> SafeText.excerpt(value, LONGEST_VALUE));
+        Map<String, Object> json = row.withKey(key).json();
+        json.putAll(key.equals(row.key()) ? Map.of() : Map.of("cut", true));
+        return json;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.clicksieve.adapters.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.clicksieve.application.port.Outage;
+import dev.clicksieve.application.query.Results;
+import dev.clicksieve.application.query.RowCells;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.net.URLEncoder;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.util.Map;
+
+/** All chosen rows of a count as CSV. They go into a temporary file first, so that a failure cannot pass for a shorter report. */
+record CsvDownload(FileChannel file) implements Reply.Body {
+
+    static Reply of(CountQuestions.Asked asked, Results results) throws IOException {
+        FileChannel file = FileChannel.open(
+                Files.createTempFile("clicksieve-download", ""),
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DELETE_ON_CLOSE);
+        try {
+            PrintWriter out = new PrintWriter(new BufferedWriter(Channels.newWriter(file, UTF_8)));
+            out.print(new RowCells(asked.count(), asked.text().total()).csvHeader() + "\n");
+            results.visitRows(asked.count().name(), asked.at(Instant.now()), row -> {
+                out.print(RowCells.csvLine(row) + "\n");
+                return true;
+            });
+            if (out.checkError()) {
+                throw new Outage("the rows cannot be written to the temporary folder (java.io.tmpdir)");
+            }
+        } catch (RuntimeException e) {
+            file.close();
+            throw e;
+        }
+        return new Reply(
+                200,
+                "text/csv; charset=utf-8",
+                new CsvDownload(file),
+                Map.of(
+                        "Content-Disposition",
+                        "attachment; filename*=UTF-8''"
+                                + URLEncoder.encode(asked.count().name(), UTF_8) + ".csv"));
+    }
+
+    @Override
+    public long length() throws IOException {
+        return file.size();
+    }
+
+    @Override
+    public void writeTo(OutputStream out) throws IOException {
+        Channels.newInputStream(file.position(0)).transferTo(out);
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}

@@ -1,0 +1,164 @@
+package dev.clicksieve.adapters.web;
+
+import dev.clicksieve.application.query.Status;
+import dev.clicksieve.domain.count.Aggregate;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Measure;
+import dev.clicksieve.domain.ledger.Reject;
+import dev.clicksieve.domain.limit.Decision;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.sieve.Input;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.domain.time.Durations;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** The JSON that the page is drawn from, for one view. A part that is still being read is left without its numbers. */
+final class Overview {
+
+    private static final int REJECTS_LISTED = 20;
+    private static final Duration WAIT_FOR_A_FIRST_ANSWER = Duration.ofMillis(700);
+    private static final Duration WAIT_FOR_A_NEWER_ANSWER = Duration.ofMillis(150);
+
+    private final Pipeline pipeline;
+    private final PageView view;
+    private final Readings readings;
+
+    /** Each fills one part in. They run only after every reading has been started. */
+    private final List<Consumer<Instant>> waits = new ArrayList<>();
+
+    Overview(PageView view, Readings readings) {
+        this.pipeline = view.pipeline();
+        this.view = view;
+        this.readings = readings;
+    }
+
+    Map<String, Object> json(StatusWatch.Known known) {
+        Instant now = Instant.now();
+        List<Reject> rejects = new ArrayList<>(known.rejects());
+        Collections.reverse(rejects);
+        Map<String, Object> page = Json.object(
+                "range", TimeRange.json(view.range().at(now)),
+                "status", known.status().json(),
+                "conditions",
+                        pipeline.only().stream()
+                                .map(only -> Json.object("field", only.field(), "text", only.toString()))
+                                .toList(),
+                "inputs", pipeline.inputs().stream().map(Input::name).toList(),
+                "batches", batchesOf(known.status()),
+                "rejects",
+                        rejects.stream().limit(REJECTS_LISTED).map(Reject::json).toList(),
+                "counts", pipeline.counts().stream().map(this::cardOf).toList(),
+                "blocked",
+                        Optional.of(view.range())
+                                .filter(unused -> !pipeline.blacklists().isEmpty()
+                                        || !pipeline.limits().isEmpty())
+                                .map(range -> answer(new RuleQuestions.Blocked(range))),
+                "budgets",
+                        byLimit(
+                                Limit::isBudget,
+                                budget -> answer(
+                                        view.budgetsOf(budget), "sum", budget.sum(), "observes", budget.observes())),
+                "bans", byLimit(limit -> limit.bans() && !limit.observes(), this::bansOf),
+                "events",
+                        Optional.of(view.range())
+                                .filter(unused -> pipeline.limits().stream().anyMatch(Limit::hasEvents))
+                                .map(range -> answer(new RuleQuestions.Events(range))));
+        waits.forEach(wait -> wait.accept(now));
+        return page;
+    }
+
+    private Map<String, Object> cardOf(Count count) {
+        CountQuestions.Asked asked = view.cardOf(count);
+        return answer(
+                new CountQuestions.Card(asked),
+                "name",
+                count.name(),
+                "by",
+                count.by(),
+                "window",
+                Optional.of(Durations.format(count.window())).filter(unused -> count.isWindowed()),
+                "sum",
+                Optional.of(count.sum()).filter(unused -> count.hasSum()),
+                "distinct",
+                Optional.of(count.distinct()).filter(unused -> count.hasDistinct()),
+                "measures",
+                count.namedMeasures().stream()
+                        .map(measure -> Json.object("name", measure.name(), "kind", kindOf(measure)))
+                        .toList(),
+                "question",
+                asked.text(),
+                "chosen",
+                view.chosenWindowOf(count)
+                        .map(window -> answer(
+                                new CountQuestions.Chosen(view.windowOf(count, window)),
+                                "span",
+                                TimeRange.json(window))));
+    }
+
+    private Map<String, Object> bansOf(Limit limit) {
+        return answer(
+                new RuleQuestions.Bans(limit, view.query().get("ban")),
+                "field",
+                limit.banField(),
+                "cause",
+                limit.reasonFor(Decision.Kind.OVER_LIMIT, field -> field) + " by " + String.join(" and ", limit.by()));
+    }
+
+    private Map<String, Object> byLimit(Predicate<Limit> isShown, Function<Limit, Map<String, Object>> part) {
+        Map<String, Object> parts = new LinkedHashMap<>();
+        pipeline.limits().stream().filter(isShown).forEach(limit -> parts.put(limit.name(), part.apply(limit)));
+        return parts;
+    }
+
+    /** Makes an object of these names and values, to which the answer is added once it has been waited for. */
+    private Map<String, Object> answer(Readings.Question question, Object... known) {
+        Map<String, Object> part = Json.object(known);
+        SharedReading<Map<String, Object>> reading = readings.ask(question);
+        waits.add(start -> reading.by(
+                        start.plus(reading.hasResult() ? WAIT_FOR_A_NEWER_ANSWER : WAIT_FOR_A_FIRST_ANSWER))
+                .ifPresent(taken -> {
+                    part.put(
+                            "age_seconds",
+                            Duration.between(taken.at(), Instant.now()).toSeconds());
+                    part.putAll(taken.result().getOrElseGet(cause -> Map.of("error", cause)));
+                }));
+        return part;
+    }
+
+    private static String kindOf(Measure measure) {
+        if (measure instanceof Measure.Aggregated aggregated) {
+            return aggregated.aggregate() instanceof Aggregate.Distinct
+                    ? "distinct"
+                    : aggregated.aggregate() instanceof Aggregate.Sum ? "sum" : "lines";
+        }
+        return "ratio";
+    }
+
+    private static List<Map<String, Object>> batchesOf(Status status) {
+        return status.heartbeat().stream()
+                .flatMap(heartbeat -> heartbeat.batches().stream())
+                .map(batch -> Json.object(
+                        "committed",
+                        batch.committed(),
+                        "lines",
+                        batch.lines(),
+                        "waiting_ms",
+                        batch.waiting(),
+                        "sieving_ms",
+                        batch.evaluating(),
+                        "committing_ms",
+                        batch.committing()))
+                .toList();
+    }
+}

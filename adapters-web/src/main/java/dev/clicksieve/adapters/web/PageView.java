@@ -1,0 +1,120 @@
+package dev.clicksieve.adapters.web;
+
+import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.text.FieldValues;
+import dev.clicksieve.domain.time.TimeSpan;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What one viewer has chosen: the range, the filters, and how each count is shown. It is the query of the page's URL. */
+record PageView(Pipeline pipeline, Query query, TimeRange range) {
+
+    private static final String USUAL_TOP = "10";
+    private static final String TOP_OF_A_WINDOW = "5";
+
+    static PageView of(Pipeline pipeline, Query query, Instant latestClick) {
+        query.allowing(Stream.concat(
+                        Stream.of("range", "from", "to", "where", "ban"),
+                        pipeline.counts().stream()
+                                .flatMap(count -> Stream.of("sort.", "top.", "per.", "window.")
+                                        .map(option -> option + count.name())))
+                .toList());
+        List<String> fields = filterFields(pipeline);
+        query.all("where").stream()
+                .filter(filter -> Case.indexOf(fields, fieldOf(filter)) < 0)
+                .findFirst()
+                .ifPresent(filter -> {
+                    throw new BadRequest("where is FIELD=VALUE, with one of the fields " + String.join(", ", fields));
+                });
+        return new PageView(pipeline, query, TimeRange.of(query, pipeline.zone(), Instant.now(), latestClick));
+    }
+
+    /** The fields that something on the page can be filtered by. */
+    static List<String> filterFields(Pipeline pipeline) {
+        return Stream.of(
+                        pipeline.counts().stream().flatMap(count -> count.by().stream()),
+                        pipeline.limits().stream().filter(Limit::isBudget).flatMap(budget -> budget.by().stream()),
+                        Stream.of(Fields.RULE))
+                .flatMap(some -> some)
+                .distinct()
+                .toList();
+    }
+
+    /** A count is filtered only by the fields that it has. */
+    CountQuestions.Asked cardOf(Count count) {
+        String top = option("top", count);
+        return new CountQuestions.Asked(
+                count,
+                pipeline.zone(),
+                range.ask(
+                        count,
+                        pipeline.zone(),
+                        top.isEmpty() ? USUAL_TOP : top,
+                        option("per", count),
+                        option("sort", count),
+                        filtersOn(count.by())));
+    }
+
+    /** The window that has been chosen in a count's chart, which is given as {@code FROM/TO}. */
+    Optional<TimeSpan> chosenWindowOf(Count count) {
+        return Optional.of(option("window", count))
+                .filter(text -> !text.isEmpty())
+                .map(text -> {
+                    List<Long> ends = Stream.of(text.split("/", -1))
+                            .map(time -> TimeRange.secondOf(time, pipeline.zone(), 0))
+                            .toList();
+                    if (ends.size() != 2 || ends.get(0) >= ends.get(1) || !count.isWindowed()) {
+                        throw new BadRequest("window." + count.name() + " is FROM/TO, for a count that has windows");
+                    }
+                    return new TimeSpan(ends.get(0), ends.get(1));
+                });
+    }
+
+    CountQuestions.Asked windowOf(Count count, TimeSpan window) {
+        return new CountQuestions.Asked(
+                count,
+                pipeline.zone(),
+                new TimeRange("", window)
+                        .ask(
+                                count,
+                                pipeline.zone(),
+                                TOP_OF_A_WINDOW,
+                                "",
+                                option("sort", count),
+                                filtersOn(count.by())));
+    }
+
+    RuleQuestions.Budgets budgetsOf(Limit budget) {
+        return new RuleQuestions.Budgets(
+                budget,
+                pipeline.zone(),
+                range,
+                budget.by().stream()
+                        .map(field -> filtersOn(List.of(field)).stream()
+                                .map(filter -> FieldValues.normalize(filter.split("=", 2)[1]))
+                                .collect(Collectors.toSet()))
+                        .toList());
+    }
+
+    private List<String> filtersOn(List<String> fields) {
+        return query.all("where").stream()
+                .filter(filter -> Case.indexOf(fields, fieldOf(filter)) >= 0)
+                .sorted()
+                .toList();
+    }
+
+    private String option(String name, Count count) {
+        return query.get(name + "." + count.name());
+    }
+
+    private static String fieldOf(String filter) {
+        return filter.substring(0, Math.max(0, filter.indexOf('='))).strip();
+    }
+}

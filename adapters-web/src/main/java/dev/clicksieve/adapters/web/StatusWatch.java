@@ -1,0 +1,87 @@
+package dev.clicksieve.adapters.web;
+
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.query.Results;
+import dev.clicksieve.application.query.Status;
+import dev.clicksieve.domain.ledger.Reject;
+import dev.clicksieve.domain.text.Json;
+import io.vavr.control.Either;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+
+/** Follows the pipeline's status. It has a thread and a connection of its own, so that no count can hold it up. */
+final class StatusWatch implements AutoCloseable {
+
+    /** A status that could not be read for this long is not shown as the present one. */
+    private static final Duration STALE = Duration.ofSeconds(3);
+
+    record Known(Status status, List<Reject> rejects, Instant latestClick) {}
+
+    /** @param known is empty if the store does not answer */
+    record Headline(String state, String detail, Optional<Known> known) {
+        boolean isWell() {
+            return Stream.of(Status.State.LIVE, Status.State.IDLE, Status.State.CATCHING_UP)
+                    .anyMatch(well -> well.label().equals(state));
+        }
+
+        Map<String, Object> json() {
+            return Json.object("state", state, "detail", detail);
+        }
+    }
+
+    private final Job job;
+    private final Results results;
+    private final ExecutorService thread = Executors.newSingleThreadExecutor(Dashboard::daemon);
+    private final SharedReading<Known> reading;
+    private volatile boolean hasSeenARun;
+
+    StatusWatch(Job job) {
+        this.job = job;
+        this.results = new Results(job);
+        this.reading = new SharedReading<>(
+                unused -> new Known(results.status(), results.rejects(), results.latestClick()), thread, () -> 0);
+    }
+
+    Headline headline() {
+        return reading.refresh()
+                .by(Instant.now().plus(STALE))
+                .filter(taken -> taken.at().isAfter(Instant.now().minus(STALE)))
+                .map(SharedReading.Taken::result)
+                .orElseGet(() -> Either.left(job.store() + " does not answer"))
+                .fold(cause -> new Headline("store-down", cause, Optional.empty()), this::headlineOf);
+    }
+
+    /** It does not wait for the store. */
+    boolean isJobBehind() {
+        return reading.refresh()
+                .by(Instant.now())
+                .flatMap(taken -> taken.result().toJavaOptional())
+                .filter(known -> known.status().state() == Status.State.CATCHING_UP)
+                .isPresent();
+    }
+
+    @Override
+    public void close() {
+        thread.execute(results::close);
+        thread.shutdown();
+    }
+
+    private Headline headlineOf(Known known) {
+        boolean isEmpty = known.status().state() == Status.State.NEVER_RUN;
+        if (!isEmpty) {
+            hasSeenARun = true;
+        }
+        return isEmpty && hasSeenARun
+                ? new Headline(
+                        "store-gone",
+                        job.store() + " had this pipeline, and has been deleted, emptied or reset",
+                        Optional.of(known))
+                : new Headline(known.status().state().label(), known.status().detail(), Optional.of(known));
+    }
+}
