@@ -1,42 +1,69 @@
-// Builds elements. Text only ever goes in as text nodes, so no value can become markup.
+// Builds and updates elements. Text only ever goes in as text nodes, so no value can become markup.
 
 export const byId = (id) => document.getElementById(id);
 
-export function el(tag, className, ...children) {
+const nodesOf = (children) => children.flat(Infinity).filter((child) => child != null && child !== false && child !== '');
+
+/** The second argument is a class, or an object of attributes. One that is false or null is left out. */
+export function el(tag, attributes, ...children) {
   const element = document.createElement(tag);
-  element.className = className;
-  element.append(...children.flat().filter((child) => child != null && child !== false));
+  for (const [name, value] of Object.entries(typeof attributes === 'string' ? { class: attributes } : attributes)) {
+    if (value != null && value !== false && value !== '') element.setAttribute(name, value);
+  }
+  element.append(...nodesOf(children));
   return element;
 }
 
-// Leaves the page alone when nothing has changed, so that text can be selected and copied.
+export function hasSelection(element) {
+  const selection = getSelection();
+  return !selection.isCollapsed && selection.containsNode(element, true);
+}
+
+/** Changes only what differs, so that the focus and the scroll position stay. Text that is selected is left alone. */
 export function fill(parent, ...children) {
-  const next = el('div', '', ...children);
-  if (next.innerHTML !== parent.innerHTML) parent.replaceChildren(...next.childNodes);
+  if (!hasSelection(parent)) patchChildren(parent, el('div', '', children));
 }
 
-export const number = (value) => value.toLocaleString('en-US');
+function patchChildren(parent, wanted) {
+  const next = [...wanted.childNodes];
+  [...parent.childNodes].slice(next.length).forEach((extra) => extra.remove());
+  next.forEach((node, i) => {
+    const present = parent.childNodes[i];
+    if (!present) parent.append(node);
+    else if (present.nodeName !== node.nodeName) present.replaceWith(node);
+    else if (!present.isEqualNode(node)) patch(present, node);
+  });
+}
 
-export const empty = (words) => el('p', 'empty', words);
+function patch(present, wanted) {
+  if (present.nodeType === Node.TEXT_NODE) {
+    present.data = wanted.data;
+    return;
+  }
+  present.getAttributeNames().filter((name) => !wanted.hasAttribute(name)).forEach((name) => present.removeAttribute(name));
+  for (const { name, value } of wanted.attributes) {
+    // The page's content security policy forbids setting the style as an attribute.
+    if (name === 'style') present.style.cssText = value;
+    else present.setAttribute(name, value);
+  }
+  patchChildren(present, wanted);
+}
 
-export function bar(label, value, share, tone, note) {
+/** A value from the log. It is a box of its own, so its direction cannot reorder its neighbours. */
+export const value = (text) => (text === '' ? el('i', 'soft', '(empty)') : el('bdi', 'value', text));
+
+export const soft = (...words) => el('p', 'empty', words);
+
+export const swatch = (tone) => el('i', `swatch ${tone}`);
+
+export function meter(share, tone) {
   const filled = el('i', tone);
-  filled.style.width = `${Math.min(100, 100 * share).toFixed(1)}%`;
-  const name = el('span', 'label', label);
-  name.title = label;
-  return el('div', 'bar', name, el('small', '', note), el('b', '', number(value)), el('div', 'track', filled));
+  filled.style.width = `${Math.max(0, Math.min(100, 100 * share)).toFixed(1)}%`;
+  return el('div', 'track', filled);
 }
 
-// Intl has no fixed offsets everywhere, so such a zone is UTC moved by hand.
-export function clockIn(zone) {
-  const fixed = /^(?:Z|([+-])(\d\d):(\d\d))/.exec(zone);
-  const isFixed = fixed && (zone === 'Z' || fixed[1]);
-  const shift = isFixed && fixed[1] ? Number(`${fixed[1]}1`) * (fixed[2] * 3600 + fixed[3] * 60) : 0;
-  const timeZone = isFixed ? 'UTC' : zone;
-  const format = new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'medium' });
-  return {
-    name: zone === 'Z' ? 'UTC' : zone,
-    text: (seconds) => format.format((seconds + shift) * 1000),
-    date: (seconds) => uPlot.tzDate(new Date((seconds + shift) * 1000), timeZone),
-  };
-}
+export const bar = (label, amount, share, tone, note) =>
+  el('div', 'bar', el('span', '', label), el('small', '', note), el('b', '', amount), meter(share, tone));
+
+/** What a part of the overview shows in place of its numbers, if it has none. */
+export const placeholder = (part) => (part.error ? el('p', 'trouble', part.error) : part.age_seconds == null && soft('Reading…'));

@@ -1,0 +1,49 @@
+// Says how the job is doing, and how far the numbers on the page can be trusted.
+
+import { byId, fill } from './dom.js';
+import { joined } from './format.js';
+
+const HEADLINES = {
+  'live': 'Live',
+  'idle': 'Idle',
+  'no-sender': 'No sender',
+  'starting': 'Starting',
+  'catching-up': 'Catching up',
+  'source-down': 'Source down',
+  'retrying': 'Retrying',
+  'store-refuses': 'Store refuses writes',
+  'store-down': 'Store down',
+  'store-gone': 'Store has gone',
+  'stopped': 'Job stopped',
+  'failed': 'Failed',
+  'never-run': 'Not started yet',
+  'lost': 'This page has lost its server',
+  'locked': 'Token needed',
+  'refused': 'This view cannot be shown',
+};
+
+let last = { state: '', detail: '' };
+let numbersAt = '';
+
+export function headline(state, detail, areNumbersOld = false) {
+  document.body.dataset.state = state;
+  document.body.classList.toggle('old', areNumbersOld);
+  fill(byId('state'), HEADLINES[state]);
+  fill(byId('detail'), joined(detail, areNumbersOld && numbersAt && `numbers as of ${numbersAt}`));
+  document.title = `${HEADLINES[state]} · ${byId('pipeline').textContent || 'Clicksieve'}`;
+}
+
+export function headlineOf({ state, detail, status }, now) {
+  last = { state, detail };
+  if (status) numbersAt = now;
+  headline(
+    state === 'idle' && status.senders === 0 ? 'no-sender' : state,
+    state === 'never-run' ? 'Start it with: clicksieve run FILE' : detail,
+    !status);
+}
+
+/** A run that serves the page takes it along when it ends, and how it ended is then still the latest news. */
+export function headlineWithoutServer() {
+  const hasEnded = ['stopped', 'failed'].includes(last.state);
+  headline(hasEnded ? last.state : 'lost', hasEnded ? joined(last.detail, 'this page has lost its server too') : 'trying again', true);
+}
