@@ -46,9 +46,9 @@ public record Job(
     }
 
     /** The same job, for lines that all come from the source with this name, as in a dry run or a test. */
-    public Job reading(String input) {
+    public Job forInput(String input) {
         return new Job(
-                pipeline.reading(input), store, files, output, console, maxRate, clock, steadyClock, notices, options);
+                pipeline.forInput(input), store, files, output, console, maxRate, clock, steadyClock, notices, options);
     }
 
     public Job withStore(Store.Provider value) {

@@ -108,7 +108,7 @@ final class Api implements AutoCloseable {
                     200,
                     Json.object(
                             "steps",
-                            Explanation.of(job.reading(input), line).steps(),
+                            Explanation.of(job.forInput(input), line).steps(),
                             "note",
                             PastedLine.JUDGED_AS_NEW));
         });

@@ -128,7 +128,7 @@ public record PartProcessor(
     }
 
     private Pipeline pipelineOf(Evaluator part) {
-        return part.input().isEmpty() ? pipeline : pipeline.reading(part.input());
+        return part.input().isEmpty() ? pipeline : pipeline.forInput(part.input());
     }
 
     private Rules rulesFor(Evaluator part, Map<String, Reference> references) {

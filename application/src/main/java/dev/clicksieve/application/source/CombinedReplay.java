@@ -11,11 +11,11 @@ import java.util.Map;
 /** The replays of a pipeline's sources as one. */
 final class CombinedReplay implements Replay {
 
-    private record Member(Input input, Scope scope, Replay replay) {}
+    private record Member(Input input, SourceScope scope, Replay replay) {}
 
     private final List<Member> members = new ArrayList<>();
 
-    void add(Input input, Scope scope, Replay replay) {
+    void add(Input input, SourceScope scope, Replay replay) {
         members.add(new Member(input, scope, replay));
     }
 
@@ -31,7 +31,7 @@ final class CombinedReplay implements Replay {
     public long cut(String log, long from, long until, Source.Budget budget, List<Slice> slices) {
         Member member = memberOf(log);
         int before = slices.size();
-        long end = member.replay.cut(Scope.strip(log), from, until, budget, slices);
+        long end = member.replay.cut(SourceScope.strip(log), from, until, budget, slices);
         slices.subList(before, slices.size())
                 .replaceAll(slice -> new ScopedSlice(slice, member.input.name(), member.scope));
         return end;
@@ -51,12 +51,12 @@ final class CombinedReplay implements Replay {
     @Override
     public String sequenceOf(String log) {
         Member member = memberOf(log);
-        return member.scope.name() + "/" + member.replay.sequenceOf(Scope.strip(log));
+        return member.scope.name() + "/" + member.replay.sequenceOf(SourceScope.strip(log));
     }
 
     @Override
     public long bytesPerOffset(String log) {
-        return memberOf(log).replay.bytesPerOffset(Scope.strip(log));
+        return memberOf(log).replay.bytesPerOffset(SourceScope.strip(log));
     }
 
     @Override

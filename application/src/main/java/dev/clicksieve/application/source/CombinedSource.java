@@ -172,7 +172,7 @@ final class CombinedSource implements Source {
     }
 
     private static Range stripped(Range range) {
-        return new Range(Scope.strip(range.mark()), range.from(), range.to());
+        return new Range(SourceScope.strip(range.mark()), range.from(), range.to());
     }
 
     private Plan combined() {

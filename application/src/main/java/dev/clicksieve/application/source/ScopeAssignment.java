@@ -67,8 +67,8 @@ final class ScopeAssignment {
         requireDistinct();
     }
 
-    Scope scopeOf(String source) {
-        return new Scope(requireNonNull(assigned.get(source)).scope());
+    SourceScope scopeOf(String source) {
+        return new SourceScope(requireNonNull(assigned.get(source)).scope());
     }
 
     /** Whether there is one source, whose marks have no prefix, and the store remembers no other. */
@@ -118,12 +118,12 @@ final class ScopeAssignment {
     }
 
     private boolean continues(String name, String scope, Entry entry) {
-        return identityOf(name, scope).continues(entry.identity(), new Scope(entry.scope()).marksIn(position));
+        return identityOf(name, scope).continues(entry.identity(), new SourceScope(entry.scope()).marksIn(position));
     }
 
     private SourceIdentity identityOf(String name, String scope) {
         return requireNonNull(providers.get(name))
-                .identity(scope, job.pipeline().reading(name));
+                .identity(scope, job.pipeline().forInput(name));
     }
 
     /** A source takes over the lines that it kept as the only one, even if the store has lost all record of it. */

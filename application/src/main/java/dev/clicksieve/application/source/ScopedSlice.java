@@ -6,7 +6,7 @@ import dev.clicksieve.domain.format.LineSink;
 import java.util.Optional;
 
 /** A slice of one of several sources. */
-record ScopedSlice(Slice slice, String input, Scope scope) implements Slice {
+record ScopedSlice(Slice slice, String input, SourceScope scope) implements Slice {
 
     @Override
     public String origin() {

@@ -36,7 +36,7 @@ final class SourceWorker {
     private record Answer(Source.Plan plan, SourceStatus status, List<String> notices) {}
 
     final String name;
-    final Scope scope;
+    final SourceScope scope;
     final Queue<String> warnings = new ConcurrentLinkedQueue<>();
     final AtomicBoolean hasSkippedGap = new AtomicBoolean();
 
@@ -63,7 +63,7 @@ final class SourceWorker {
     /** What has ended a drain of this source. The run fails with it once the other sources are drained. */
     private Optional<RuntimeException> failure = Optional.empty();
 
-    SourceWorker(String name, Scope scope, boolean drains, Supplier<Source> opener) {
+    SourceWorker(String name, SourceScope scope, boolean drains, Supplier<Source> opener) {
         this.name = name;
         this.scope = scope;
         this.drains = drains;

@@ -59,9 +59,9 @@ public final class Sources {
         CombinedReplay all = new CombinedReplay();
         try {
             providers.forEach((name, provider) -> all.add(
-                    pipeline.reading(name).input(),
+                    pipeline.forInput(name).input(),
                     scopes.scopeOf(name),
-                    provider.replay(scopes.scopeOf(name).name(), pipeline.reading(name))));
+                    provider.replay(scopes.scopeOf(name).name(), pipeline.forInput(name))));
             return all;
         } catch (RuntimeException e) {
             all.close();
@@ -70,12 +70,12 @@ public final class Sources {
     }
 
     private Source open(String name, Reading reading) {
-        Scope scope = scopes.scopeOf(name);
+        SourceScope scope = scopes.scopeOf(name);
         Notices notices = sentence -> reading.notices().tell(SourceStatus.about(name, sentence));
         Source source = providerOf(name)
                 .open(
                         scope.name(),
-                        new Reading(pipeline.reading(name), reading.drains(), reading.skipsGaps(), notices));
+                        new Reading(pipeline.forInput(name), reading.drains(), reading.skipsGaps(), notices));
         try {
             return StartedSource.of(source, providerOf(name).startsNow(), scope.marksIn(position), notices);
         } catch (RuntimeException e) {

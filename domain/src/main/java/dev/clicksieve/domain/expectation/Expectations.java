@@ -39,7 +39,7 @@ public final class Expectations {
                         others.filter(expectation ->
                                         expectation.fields().stream().noneMatch(pipeline::dependsOnTheRule))
                                 .map(expectation -> new Verifier(expectation, scopeOf(expectation, pipeline))))
-                .filter(verifier -> verifier.expectation().fields().stream().allMatch(pipeline::inputCanSupply))
+                .filter(verifier -> verifier.expectation().fields().stream().allMatch(pipeline::canSupply))
                 .toList();
     }
 

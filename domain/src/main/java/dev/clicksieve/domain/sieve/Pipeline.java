@@ -37,7 +37,7 @@ import java.util.stream.Stream;
  * #named}.
  *
  * @param inputs one for each source
- * @param input the one whose lines are being judged, which is the first unless {@link #reading} has chosen another
+ * @param input the one whose lines are being judged, which is the first unless {@link #forInput} has chosen another
  */
 public record Pipeline(
         String name,
@@ -68,7 +68,7 @@ public record Pipeline(
     }
 
     /** The same rules, for the lines of the source that has this name. */
-    public Pipeline reading(String inputName) {
+    public Pipeline forInput(String inputName) {
         Input chosen = inputs.stream()
                 .filter(other -> other.name().equals(inputName))
                 .findFirst()
@@ -79,7 +79,7 @@ public record Pipeline(
 
     /** The pipeline as it reads each of its sources. */
     public List<Pipeline> perInput() {
-        return inputs.stream().map(Input::name).map(this::reading).toList();
+        return inputs.stream().map(Input::name).map(this::forInput).toList();
     }
 
     /** Whether the lines of every source have their times in them. */
@@ -101,7 +101,7 @@ public record Pipeline(
     }
 
     /** Whether the input can have any of the parsed fields that this one is worked out from. */
-    public boolean inputCanSupply(String field) {
+    public boolean canSupply(String field) {
         return dependenciesOf(field).stream()
                 .anyMatch(
                         other -> other.equals(Fields.INPUT) || (inputsOf(other).isEmpty() && input.mayHave(other)));

@@ -48,11 +48,11 @@ public final class CheckCommand extends PipelineCommand {
         requireThatARunWouldStart(file);
         file.sources().forEach((name, source) -> {
             if (sample.isEmpty() && source instanceof SourceSetting.OfFiles logs) {
-                file.files().verifyLayouts(logs.location(), pipeline.reading(name));
+                file.files().verifyLayouts(logs.location(), pipeline.forInput(name));
             }
         });
         // The notices are printed at the end, when it is known which of them still hold.
-        Job job = file.job(sentence -> {}).reading(sampleSource.nameIn(pipeline));
+        Job job = file.job(sentence -> {}).forInput(sampleSource.nameIn(pipeline));
         try (Source source = open(file, job);
                 Results results = DryRun.of(job, source, new CompactContainers())) {
             Map<String, Explanation> firstLines = sample.isEmpty() ? Map.of() : explainFirstLines(file, job);

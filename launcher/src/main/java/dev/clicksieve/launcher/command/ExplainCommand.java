@@ -28,7 +28,7 @@ public final class ExplainCommand extends PipelineCommand {
             throw new UsageErrors("explain takes one line; try several with check");
         }
         String input = source.nameIn(file.pipeline());
-        print(Explanation.of(file.job(this::tell).reading(input), file.layOut(input, line)), out());
+        print(Explanation.of(file.job(this::tell).forInput(input), file.layOut(input, line)), out());
         out().flush();
         if (!file.pipeline().limits().isEmpty()) {
             tell(PastedLine.JUDGED_AS_NEW);

@@ -93,7 +93,7 @@ public record PipelineFile(
         Store.Provider store = store(root.get("store").notLeftEmpty(), name, folder, state);
         sources.forEach((input, source) -> {
             if (source instanceof SourceSetting.OfFiles
-                    && pipeline.exists(valid -> valid.reading(input).needsArrivalTimes())) {
+                    && pipeline.exists(valid -> valid.forInput(input).needsArrivalTimes())) {
                 root.get("limits").reportError(SourceStatus.about(input, FileLocations.LIMITS_NEED_A_TIME));
             }
         });
@@ -134,16 +134,16 @@ public record PipelineFile(
 
     /** See {@link PastedLine.Reader}. */
     public PastedLine layOut(String input, String text) {
-        Pipeline reading = pipeline.reading(input);
+        Pipeline ofInput = pipeline.forInput(input);
         List<String> lines = text.lines().filter(line -> !line.isBlank()).toList();
         if (lines.size() > 1) {
-            return new PastedLine(lines.get(1), layoutBelowHeader(reading, lines), List.of());
+            return new PastedLine(lines.get(1), layoutBelowHeader(ofInput, lines), List.of());
         }
         String line = String.join("", lines);
-        Optional<PastedLine> stated = reading.format().layout().map(layout -> new PastedLine(line, layout, List.of()));
+        Optional<PastedLine> stated = ofInput.format().layout().map(layout -> new PastedLine(line, layout, List.of()));
         try {
             return (sources.get(input) instanceof SourceSetting.OfFiles logs
-                            ? files.layOut(logs.location(), reading, line).or(() -> stated)
+                            ? files.layOut(logs.location(), ofInput, line).or(() -> stated)
                             : stated)
                     .orElseThrow(
                             () -> new Refusal(
@@ -153,12 +153,12 @@ public record PipelineFile(
         }
     }
 
-    private static Layout layoutBelowHeader(Pipeline reading, List<String> lines) {
-        Charset encoding = reading.format()
+    private static Layout layoutBelowHeader(Pipeline ofInput, List<String> lines) {
+        Charset encoding = ofInput.format()
                 .layoutOf(new byte[0], Set.of())
                 .map(Layout::encoding)
                 .getOrElse(UTF_8);
-        return reading.layoutOf((String.join("\n", lines) + "\n").getBytes(encoding))
+        return ofInput.layoutOf((String.join("\n", lines) + "\n").getBytes(encoding))
                 .toJavaOptional()
                 .filter(layout -> lines.size() == 2 && layout.firstRecord() > 0)
                 .orElseThrow(() -> new Refusal("give one line, or one line below the header of its file"));
