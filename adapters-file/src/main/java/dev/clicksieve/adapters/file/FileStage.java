@@ -86,7 +86,10 @@ final class FileStage implements Output.Stage {
                                         ? timed.click().time().toEpochMilli()
                                         : "") + "\t")
                         .getBytes(UTF_8));
-                file.columns.addAll(file.columns.size() <= ParquetFiles.MOST_COLUMNS ? object.keySet() : Set.of());
+                Set<String> columns = file.columns;
+                if (columns.size() <= ParquetFiles.MOST_COLUMNS) {
+                    object.keySet().forEach(field -> columns.add(ParquetFiles.columnOf(field)));
+                }
             }
             file.out.write(Json.write(object).getBytes(UTF_8));
             file.out.write('\n');

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
 import java.io.IOException;
@@ -91,6 +92,13 @@ record OutputFolder(Volume volume, String path, OutputFormat format) implements 
         String trash = staging() + "/" + UUID.randomUUID();
         volume.move(folder, trash, access());
         volume.delete(trash);
+    }
+
+    /** No reader takes a mix of formats. */
+    Refusal refusalOfAnotherFormat() {
+        return new Refusal(
+                path + " holds output in another format than " + Case.fold(format.name())
+                        + "; run once more in the earlier format and stop, which publishes all its lines, and then name another folder");
     }
 
     Access access() throws IOException {
@@ -181,7 +189,7 @@ record OutputFolder(Volume volume, String path, OutputFormat format) implements 
         return label() + ".next";
     }
 
-    private Optional<String> read(String file) throws IOException {
+    Optional<String> read(String file) throws IOException {
         if (volume.stat(file).isEmpty()) {
             return Optional.empty();
         }

@@ -6,7 +6,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
-import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.text.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,7 +79,6 @@ record OutputHistory(OutputFolder folder) {
         }
     }
 
-    /** Refuses a folder that holds lines in another format, because no reader takes a mix. */
     void requireSameFormat() throws IOException {
         boolean isMixed = folder.published().values().stream()
                         .flatMap(List::stream)
@@ -88,10 +87,7 @@ record OutputHistory(OutputFolder folder) {
                         .anyMatch(commit ->
                                 !commit.format().equals(folder.format().name()));
         if (isMixed) {
-            throw new Refusal(
-                    folder.path() + " holds output in another format than "
-                            + Case.fold(folder.format().name())
-                            + "; stop the last run cleanly in that format, and then move its files away or name another folder");
+            throw folder.refusalOfAnotherFormat();
         }
     }
 
@@ -104,10 +100,12 @@ record OutputHistory(OutputFolder folder) {
         return commits;
     }
 
+    /** The run that is being taken over may roll a commit between the listing and the reading. */
     private List<Manifest> pendingManifests() throws IOException {
         List<Manifest> commits = new ArrayList<>();
         for (String pending : folder.pendingCommits()) {
-            commits.add(folder.read(pending + "/" + OutputFolder.MANIFEST, Manifest.class));
+            folder.read(pending + "/" + OutputFolder.MANIFEST)
+                    .ifPresent(json -> commits.add(Json.read(json, Manifest.class)));
         }
         return commits;
     }

@@ -39,12 +39,20 @@ final class ParquetFiles implements RecordFiles {
     /** A writer keeps a buffer for each column, and a log of JSON may have any number of keys. */
     static final int MOST_COLUMNS = 500;
 
+    /** A name stands in the schema of a whole file, even if only one line has it. */
+    private static final int LONGEST_NAME = 256;
+
     private static final String TIME = "_time";
 
-    /** A JSON object of the fields that cannot have a column: those past the limit, and those whose name Spark would take for another's. */
+    /** A JSON object of the fields that cannot have a column: those past a limit, and those whose name Spark would take for another's. */
     private static final String OTHER = "_other";
 
     private static final long ROW_GROUP_BYTES = 32L << 20;
+
+    /** The name of a field's column, or empty text for a field that can have none. */
+    static String columnOf(String field) {
+        return field.length() > LONGEST_NAME ? "" : field;
+    }
 
     @Override
     public void merge(String kind, List<String> columns, Volume volume, List<String> staged, OutputStream out)

@@ -116,7 +116,11 @@ record Roller(OutputFolder folder) {
         for (long bytes = 0;
                 !pending.isEmpty() && bytes < USEFUL_BYTES && commits.size() < MOST_COMMITS;
                 pending.remove()) {
-            commits.add(folder.read(pending.element() + "/" + OutputFolder.MANIFEST, Manifest.class));
+            Manifest commit = folder.read(pending.element() + "/" + OutputFolder.MANIFEST, Manifest.class);
+            if (!commit.format().equals(folder.format().name())) {
+                throw folder.refusalOfAnotherFormat();
+            }
+            commits.add(commit);
             bytes += folder.volume().list(pending.element()).stream()
                     .mapToLong(Volume.Entry::size)
                     .sum();
@@ -166,7 +170,10 @@ record Roller(OutputFolder folder) {
         }
         if (!roll.rewritten()) {
             for (Manifest commit : roll.commits()) {
-                volume.delete(folder.pending(commit.number(), commit.id()));
+                String pending = folder.pending(commit.number(), commit.id());
+                if (volume.stat(pending).isPresent()) {
+                    folder.discard(pending);
+                }
             }
             volume.sync(folder.pending());
         }

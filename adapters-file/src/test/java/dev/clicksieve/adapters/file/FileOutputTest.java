@@ -1,5 +1,6 @@
 package dev.clicksieve.adapters.file;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -159,6 +160,25 @@ class FileOutputTest extends OutputContract {
 
         assertThat(visibleIds()).containsExactly("line 1", "line 2", "line 3");
         assertThat(folder.resolve("out/clicks").toFile().list()).containsExactly("000000000001.jsonl");
+    }
+
+    @Test
+    void aFieldWithAVeryLongNameGetsNoColumnInParquet() throws IOException {
+        Output output = FileLocations.in(folder).output("out", OutputFormat.PARQUET, Duration.ZERO);
+        output.recover(commit(0), () -> true);
+        try (Output.Stage stage = output.stage(commit(1), 0)) {
+            stage.write(new Fate.Counted(
+                    new Place("log", 0), new Click(Map.of("n".repeat(60_000), "x"), Instant.EPOCH, "")));
+            List<String> receipts = List.of(stage.finish());
+            output.seal(commit(1), receipts);
+            output.recordMarks(commit(1), receipts, Map.of());
+        }
+        output.publish(commit(1));
+        output.roll(commit(1), true, () -> true);
+
+        assertThat(folder.resolve("out/clicks/000000000001.parquet"))
+                .content(ISO_8859_1)
+                .contains("_other");
     }
 
     @Test

@@ -8,6 +8,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
 import tools.jackson.jr.ob.JSON;
 import tools.jackson.jr.ob.JacksonJrExtension;
 import tools.jackson.jr.ob.api.ExtensionContext;
@@ -19,7 +21,11 @@ import tools.jackson.jr.ob.impl.JSONWriter;
 
 /** Writes and reads compact JSON. Records, maps, lists, text, numbers, booleans and instants need no further setup. */
 public final class Json {
-    private static final JSON MAPPER = JSON.builder()
+    private static final JSON MAPPER = JSON.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNameLength(Integer.MAX_VALUE)
+                            .build())
+                    .build())
             .disable(JSON.Feature.USE_IS_GETTERS)
             .enable(JSON.Feature.WRITE_NULL_PROPERTIES)
             .register(new JacksonJrExtension() {
