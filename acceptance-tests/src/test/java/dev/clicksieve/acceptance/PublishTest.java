@@ -77,6 +77,19 @@ class PublishTest {
     }
 
     @Test
+    void aRenamedCountTakesItsKeysOver() {
+        SharedRedis redis = SharedRedis.fresh();
+        project(redis.url())
+                .drain()
+                .edit("daily:", "days:")
+                .append("log", "2024-01-31,cy\n")
+                .drain();
+
+        assertThat(redis.ask("KEYS", "top:*")).isEqualTo("top:" + DAY);
+        assertThat(top(redis, "top:" + DAY)).containsExactly("cy", "1");
+    }
+
+    @Test
     void aKeyOfAnotherProgramIsNeverWrittenOrDeleted() {
         SharedRedis redis = SharedRedis.fresh();
         Project project = project(redis.url());

@@ -277,7 +277,10 @@ final class HashCommitter implements Committer {
         gaps.clear();
     }
 
-    /** This comes after the deletions, because a full store does not take it. Its writes leave the head as it is. */
+    /**
+     * Fills the missing keys of published counts, once for each run. A full store refuses these writes, so old windows are
+     * deleted first. The writes do not count as commits.
+     */
     private void createPublishedKeys() {
         if (!hasPublishedKeys) {
             new PublishedKeys(pipeline, reads()).createMissing(writer -> {

@@ -80,15 +80,21 @@ record PublishedKeys(Pipeline pipeline, Store store) {
         requireOwnOrAbsent(created);
     }
 
-    /** Deletes the keys that the pipeline no longer publishes. Those of a count that it lacks stay, as that count does. */
+    /**
+     * Deletes the keys that the pipeline no longer publishes. Those of a count that it lacks stay, as that count does,
+     * unless another count is now published under them.
+     */
     void deleteUnwanted(Changes changes) {
-        delete(
-                recorded(key -> HashNames.ownerOf(key.copyOf())
-                        .flatMap(pipeline::count)
-                        .filter(count -> !key.equals(PublishedKey.of(
-                                count, HashNames.windowOf(key.copyOf()).orElse(Count.ALL_TIME))))
-                        .isPresent()),
-                changes);
+        delete(recorded(this::isUnwanted), changes);
+    }
+
+    private boolean isUnwanted(PublishedKey key) {
+        long window = HashNames.windowOf(key.copyOf()).orElse(Count.ALL_TIME);
+        return HashNames.ownerOf(key.copyOf())
+                .flatMap(pipeline::count)
+                .map(count -> !key.equals(PublishedKey.of(count, window)))
+                .orElseGet(() -> publishing().stream()
+                        .anyMatch(count -> count.publication().hasKey(key.key())));
     }
 
     /** Deletes the copies of the hashes that pass a test. */

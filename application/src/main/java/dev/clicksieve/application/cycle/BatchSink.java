@@ -133,6 +133,10 @@ public final class BatchSink<H> implements AutoCloseable {
 
     private boolean commit(
             String series, long number, BiFunction<PartProcessor, Map<String, H>, BatchExecutor> executor) {
+        // The published keys must exist before a batch adds to them.
+        if (!committer.commitHousekeeping(Map.of(), false)) {
+            return false;
+        }
         Map<String, H> references = run.references.refresh();
         RunningBatch batch = new RunningBatch(job, run, Long.MAX_VALUE, UnaryOperator.identity());
         BatchResult result = batch.evaluate(executor.apply(batch.processor(), references));

@@ -69,7 +69,7 @@ public final class Changes {
         return this;
     }
 
-    /** Gives a member of a sorted set a score, which is decimal text. The same holds as for {@link #expecting}. */
+    /** Gives a member of a sorted set a score, which is decimal text. Like {@link #expecting}, it needs a store that has {@link Store#userKeys}, and does not go with {@link #evenIfFull}. */
     public Changes score(String set, byte[] member, byte[] score) {
         scores.computeIfAbsent(set, unused -> new ArrayList<>()).addAll(List.of(score, member));
         return this;

@@ -1,6 +1,7 @@
 package dev.clicksieve.domain.count;
 
 import java.io.Serializable;
+import java.util.regex.Pattern;
 
 /**
  * A Redis key of the user's, which is kept equal to a count's clicks.
@@ -22,6 +23,11 @@ public record Publication(String key, Type type) implements Serializable {
 
     public boolean isWanted() {
         return !key.isEmpty();
+    }
+
+    /** Whether this is the key of some window. */
+    public boolean hasKey(String other) {
+        return isWanted() && other.matches(Pattern.quote(key).replace(WINDOW, "\\E-?\\d+\\Q"));
     }
 
     public String keyOf(long window) {
