@@ -1,5 +1,6 @@
 package dev.clicksieve.acceptance;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.clicksieve.rig.Child;
@@ -7,6 +8,8 @@ import dev.clicksieve.rig.RedisProcess;
 import dev.clicksieve.rig.Rig;
 import dev.clicksieve.rig.SharedRedis;
 import dev.clicksieve.rig.Web;
+import java.io.IOException;
+import java.net.Socket;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,6 +56,53 @@ class SeveralSourcesTest {
         assertThat(project.call("explain", "--source", "export", "31.01.2024;2").lines())
                 .contains("derived _input=\"export\"", "result counted");
         assertThat(project.call("recount", "--yes").lines()).contains("0 rows change.");
+    }
+
+    @Test
+    void afterTheStoreIsEmptiedEachSourceFindsItsOwnSpool() throws IOException {
+        int[] ports = {Rig.freePort(), Rig.freePort()};
+        Project project = new Project(folder)
+                .pipeline("""
+                name: ads
+                source: {listen: %d}
+                format: {type: words, fields: [user]}
+                                counts: {users: {by: [user]}}
+                store: %s
+                """.formatted(ports[0], SharedRedis.fresh().url()));
+        try (Child run = project.start("run", "p.yaml");
+                Socket sender = Rig.connect(ports[0])) {
+            sender.getOutputStream().write("ann\n".getBytes(UTF_8));
+            project.untilRead(1);
+            run.signal("TERM").succeeds();
+        }
+
+        SharedRedis.fresh();
+        project.edit("by: [user]", "by: [_input, user]")
+                .edit(
+                        "source: {listen: " + ports[0] + "}",
+                        "sources: {added: {listen: %d}, old: {listen: %d}}".formatted(ports[1], ports[0]))
+                .drain();
+
+        assertThat(project.rows("users")).containsExactly("old,ann,1");
+    }
+
+    @Test
+    void aFolderThatHasGoneStopsNoOtherSourceUnlessItsSourceIsNew() {
+        Project project = new Project(folder)
+                .pipeline(
+                        "{name: ads, sources: {a: {files: a.log}, b: {files: mount/*.log}}, format: {type: words, fields: [user]}}")
+                .write("a.log", "ann\n");
+        assertThat(project.call("run", "--drain").err()).contains("cannot read mount/*.log: no such file or folder");
+        assertThat(project.ledger().read()).isZero();
+        project.write("mount/b.log", "bob\n").drain().move("mount", "away").append("a.log", "cy\n");
+
+        try (Child run = project.start("run", "p.yaml")) {
+            project.untilRead(3);
+            project.untilItNotices("source b: cannot read mount/*.log");
+            project.append("away/b.log", "dan\n").move("away", "mount").untilRead(4);
+            run.signal("TERM").succeeds();
+        }
+        assertThat(project.ledger().read()).isEqualTo(4);
     }
 
     @Test

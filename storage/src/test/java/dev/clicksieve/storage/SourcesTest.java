@@ -37,7 +37,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,6 +63,8 @@ class SourcesTest {
         final List<String> lines = new CopyOnWriteArrayList<>();
         volatile Runnable beforeEachCall = () -> {};
         volatile boolean hasUnreadableSlices;
+        volatile Supplier<RuntimeException> failureOfSlices = () -> new Outage("it cannot be read by the executors");
+        final AtomicInteger resumes = new AtomicInteger();
         boolean startsNow;
 
         Feed(String name) {
@@ -105,6 +109,7 @@ class SourcesTest {
 
                 @Override
                 public void resume(Map<String, String> position) {
+                    resumes.incrementAndGet();
                     read = Integer.parseInt(position.getOrDefault("log", "0"));
                 }
 
@@ -116,7 +121,7 @@ class SourcesTest {
                     read = (int) Math.min(end, from + 1 + budget.bytes() / 100_000);
                     Layout layout = hasUnreadableSlices
                             ? Formats.of(List.of("time"), line -> {
-                                throw new Outage("the executors cannot reach " + name);
+                                throw failureOfSlices.get();
                             })
                             : reading.pipeline().headlessLayout();
                     byte[] text = String.join("\n", List.copyOf(lines).subList(from, read))
@@ -233,12 +238,39 @@ class SourcesTest {
         assertThatThrownBy(() -> drain(
                         both().input("more"),
                         Map.of("clicks", clicks, "views", views, "more", new Feed("the clicks of March"))))
-                .hasMessageContaining("source more would read lines again");
+                .hasMessageContaining("source more: it would read lines again");
         assertThatThrownBy(() -> drain(both().input("more"), Map.of("clicks", clicks, "views", views, "more", views)))
                 .hasMessageContaining("both read the views");
         assertThatThrownBy(
                         () -> drain(single().input("clicks").input(retimed), Map.of("clicks", clicks, "views", views)))
                 .hasMessageStartingWith("count all is stored as");
+    }
+
+    @Test
+    void aSourceThatGrowsToCoverTheLogsOfAnotherIsRefused() {
+        Feed march = new Feed("the clicks of March");
+        march.lines.add("2024-03-01,ann,1");
+        click(1);
+        drain(single().input("clicks").input("march"), Map.of("clicks", clicks, "march", march));
+
+        assertThatThrownBy(() ->
+                        drain(single().input("march"), Map.of("march", new Feed("the clicks of March and all others"))))
+                .hasMessageStartingWith(
+                        "source march: it would read lines again that have been counted from the clicks;");
+    }
+
+    @Test
+    void aSourceWhoseBatchesKeepFailingForNoKnownCauseEndsTheRunThoughOthersSucceed() {
+        click(1);
+        clicks.hasUnreadableSlices = true;
+        clicks.failureOfSlices = () -> new IllegalStateException("a bug");
+        try (Run run = follow()) {
+            assertThatThrownBy(() -> run.until(() -> {
+                        view(1);
+                        return run.loop.hasEnded(Duration.ZERO);
+                    }))
+                    .hasMessageContainingAll("source clicks: ", "a bug", "stopping after 8 tries");
+        }
     }
 
     @Test
@@ -274,8 +306,7 @@ class SourcesTest {
                 view(1);
                 run.until(() -> run.rows().equals(expected));
             }
-            run.until(() ->
-                    clicks.hasUnreadableSlices || run.results.status().notices().contains("source clicks: it " + how));
+            run.until(() -> run.results.status().notices().contains("source clicks: it " + how));
 
             clicks.hasUnreadableSlices = false;
             isBack.complete(true);
@@ -283,6 +314,7 @@ class SourcesTest {
                     && run.results.status().notices().isEmpty());
 
             assertThat(run.rows()).containsExactly("[clicks, ann, 1] 3", "[views, ann, ] 3");
+            assertThat(views.resumes).hasValueLessThan(3);
         }
     }
 

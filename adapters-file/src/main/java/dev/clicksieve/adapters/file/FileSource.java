@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Log files, followed as they grow and rotate, oldest first. */
 final class FileSource implements Source {
@@ -48,17 +49,19 @@ final class FileSource implements Source {
         this.compressed = new CompressedReader(context, logs);
     }
 
-    static SourceIdentity identityOf(LogNames names, Pipeline pipeline) {
+    /** @param logs is not called for the name, which is thus known even while the folder cannot be reached */
+    static SourceIdentity identityOf(Volume volume, String location, Supplier<LogNames> logs, Pipeline pipeline) {
         // Two machines may each have a log of their own at the same path.
-        String machine = names.volume.machine().map(name -> " on " + name).orElse("");
+        String machine = volume.machine().map(name -> " on " + name).orElse("");
         return new SourceIdentity() {
             @Override
             public String name() {
-                return "files " + names.location() + machine;
+                return "files " + location + machine;
             }
 
             @Override
             public boolean continues(String storedName, Map<String, String> position) {
+                LogNames names = logs.get();
                 try {
                     return RecoveryScan.continues(names, pipeline, position, storedName.endsWith(machine));
                 } catch (IOException e) {
@@ -70,19 +73,30 @@ final class FileSource implements Source {
 
     @Override
     public Optional<SourceIdentity> identity() {
-        return Optional.of(identityOf(names, reading.pipeline()));
+        return Optional.of(identityOf(names.volume, names.location(), () -> names, reading.pipeline()));
     }
 
-    /** Plans all lines without reading them. A last line that has no end yet is not skipped. */
+    /**
+     * Plans all lines, for which only compressed files have to be read. A last line that has no end yet is not skipped. It
+     * fails if any file cannot be read, because that file would later be counted from its start.
+     */
     @Override
     public Map<String, String> positionOfEnd() {
         Map<String, String> end = new HashMap<>();
         try (FileSource scan = new FileSource(names, new Reading(reading.pipeline(), false, false, sentence -> {}))) {
+            scan.tracker.refreshFully();
             Plan plan;
             do {
                 plan = scan.plan(new Budget(Long.MAX_VALUE / 2, Long.MAX_VALUE / 2));
+                plan.trouble()
+                        .filter(trouble -> !trouble.equals(noFileMatches()))
+                        .ifPresent(trouble -> {
+                            throw new Outage(trouble);
+                        });
                 plan.marks().forEach((log, mark) -> end.compute(log, (unused, old) -> mark.isEmpty() ? null : mark));
             } while (plan.backlogBytes() > 0);
+        } catch (IOException e) {
+            throw cannotList(names, e);
         }
         end.replaceAll((log, stored) ->
                 FileMark.parse(stored).readFrom(FileMark.parse(stored).offset()).stored());
@@ -120,7 +134,7 @@ final class FileSource implements Source {
         notices = isReviewDue ? context.notices().current(logs, reading.drains()) : notices;
         Optional<String> trouble = context.notices()
                 .trouble()
-                .or(() -> Optional.of("no file matches " + names).filter(unused -> !tracker.matchesAny()));
+                .or(() -> Optional.of(noFileMatches()).filter(unused -> !tracker.matchesAny()));
         boolean isDrained = reading.drains() && view == FileTracker.View.COMPLETE && isSteady && !logs.hasUnread();
         Map<String, String> marks = logs.takeChanges();
         // A drain fails only one plan after its last, so that everything else is committed and its notices are stored.
@@ -230,6 +244,10 @@ final class FileSource implements Source {
             }
         }
         return true;
+    }
+
+    private String noFileMatches() {
+        return "no file matches " + names;
     }
 
     static Outage cannotList(LogNames names, IOException cause) {

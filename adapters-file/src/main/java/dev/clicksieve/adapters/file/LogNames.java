@@ -31,8 +31,7 @@ final class LogNames {
                 path = Volume.parentOf(path);
             }
             base = path;
-            Volume.Entry found = volume.stat(base)
-                    .orElseThrow(() -> new Refusal("cannot read " + shown(location) + ": no such file or folder"));
+            Volume.Entry found = volume.stat(base).orElseThrow(() -> new IOException("no such file or folder"));
             if (globs.isEmpty() && found.isFolder()) {
                 globs.add("*");
             }

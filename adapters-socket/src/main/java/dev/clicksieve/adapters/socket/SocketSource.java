@@ -82,6 +82,7 @@ public final class SocketSource implements Source {
             try {
                 mark = MARK_PREFIX + held.id();
                 identity = new Identity(nameOf(address, transport), Optional.of(held.id()));
+                held.recordWriter(identity.name());
                 spool = new Spool(held, caps, transport == Transport.HTTP);
                 senders = factory.of(this, held.files);
             } catch (IOException | RuntimeException e) {
@@ -140,6 +141,11 @@ public final class SocketSource implements Source {
     /** The identity that a source with this address and spool would have, found without opening either. */
     public static SourceIdentity identityOf(InetSocketAddress address, Transport transport, Path spool) {
         return new Identity(nameOf(address, transport), SpoolFolder.idIn(spool));
+    }
+
+    /** The name of the source that has last opened a spool, or empty text if the spool does not say. */
+    public static String writerOf(Path spool) {
+        return SpoolFolder.writerOf(spool);
     }
 
     /** Opens the spool of a source with this address for a recount. A run may hold it meanwhile, but not in this process. */
@@ -268,6 +274,11 @@ public final class SocketSource implements Source {
                         || !spool.holds(Long.parseLong("0" + range.from()), Long.parseLong(range.to())))
                 .collect(Collectors.toMap(
                         range -> range, range -> "the spool of " + origin + " no longer has them", (one, same) -> one));
+    }
+
+    @Override
+    public Optional<String> originOf(Range range) {
+        return Optional.of(origin).filter(unused -> range.mark().equals(mark));
     }
 
     @Override

@@ -31,6 +31,7 @@ import java.util.stream.Stream;
 final class SpoolFolder implements Closeable {
     private static final int FORMAT = 2;
     private static final String IDENTITY = "spool";
+    private static final String WRITER = "source";
 
     final SpoolFiles files;
     private final Path folder;
@@ -72,6 +73,20 @@ final class SpoolFolder implements Closeable {
                 .toJavaOptional();
     }
 
+    /** Records which source the spool is of, so that it finds the spool again after the store has been emptied. */
+    void recordWriter(String source) throws IOException {
+        if (!writerOf(folder).equals(source)) {
+            try (FileChannel file = open(folder.resolve(WRITER))) {
+                file.truncate(0).write(UTF_8.encode(source));
+                file.force(false);
+            }
+        }
+    }
+
+    static String writerOf(Path folder) {
+        return Try.of(() -> Files.readString(folder.resolve(WRITER))).getOrElse("");
+    }
+
     /** Copies the end of a segment to a file that is never read or deleted, and warns of that. */
     void setAside(FileChannel segment, long from) throws IOException {
         Path copy = folder.resolve(UUID.randomUUID() + ".cut");
@@ -97,16 +112,17 @@ final class SpoolFolder implements Closeable {
 
     /** Refuses a spool of a later release, without holding it. */
     static void requireKnownFormat(Path folder) {
-        String format = Try.of(() -> Files.readString(folder.resolve(IDENTITY)).split(" ", 2)[0])
-                .getOrElse("1");
-        if (!List.of("1", String.valueOf(FORMAT)).contains(format)) {
-            throw unknownFormat(folder, format);
-        }
+        Try.of(() -> Files.readString(folder.resolve(IDENTITY))).forEach(label -> requireKnownFormat(folder, label));
     }
 
-    private static Refusal unknownFormat(Path folder, String format) {
-        return new Refusal("the spool " + folder + " has format " + SafeText.quoted(format)
-                + " and this Clicksieve reads format " + FORMAT);
+    /** Returns the two words of a spool's label: its format and its id. */
+    private static String[] requireKnownFormat(Path folder, String label) {
+        String[] words = label.strip().split(" ", 2);
+        if (words.length < 2 || !List.of("1", String.valueOf(FORMAT)).contains(words[0])) {
+            throw new Refusal("the spool " + folder + " has format " + SafeText.quoted(words[0])
+                    + " and this Clicksieve reads format " + FORMAT);
+        }
+        return words;
     }
 
     /** Opens a file of a segment for writing, and makes its name durable. */
@@ -159,13 +175,11 @@ final class SpoolFolder implements Closeable {
         }
         ByteBuffer bytes = ByteBuffer.allocate(100);
         identity.read(bytes, 0);
-        String[] words = UTF_8.decode(bytes.flip()).toString().strip().split(" ", 2);
-        if (words.length == 2 && words[0].equals("1")) {
+        String[] words = requireKnownFormat(folder, UTF_8.decode(bytes.flip()).toString());
+        if (words[0].equals("1")) {
             // Format 1 lacks only the times of arrival. One byte changes, so a kill leaves one format or the other.
             identity.write(ByteBuffer.wrap(String.valueOf(FORMAT).getBytes(UTF_8)), 0);
             identity.force(true);
-        } else if (words.length < 2 || !words[0].equals(String.valueOf(FORMAT))) {
-            throw unknownFormat(folder, words[0]);
         }
         return words[1];
     }

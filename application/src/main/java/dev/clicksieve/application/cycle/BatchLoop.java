@@ -139,6 +139,7 @@ public final class BatchLoop<H> implements AutoCloseable {
             if (current != null) {
                 // A smaller batch may fit into a full store, or end before its log is rotated again.
                 sizer.shrink(current.bytes());
+                source.failed(cause);
             }
             failure = run.retries.note(cause, now());
             failure.ifPresent(unused -> ended.countDown());

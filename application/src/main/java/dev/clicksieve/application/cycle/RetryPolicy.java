@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** Decides whether a run waits and plans again after a failure, or stops. */
-final class RetryPolicy {
+public final class RetryPolicy {
     /** An outage is waited out for ever. Any other failure ends the run once it has happened this often in a row. */
     private static final int MOST_UNEXPLAINED = 8;
 
@@ -25,12 +25,12 @@ final class RetryPolicy {
     private Instant retryAt = Instant.MIN;
     private volatile String trouble = "";
 
-    RetryPolicy(Notices notices) {
+    public RetryPolicy(Notices notices) {
         this.notices = notices;
     }
 
     /** Records a failure, and returns why the run must stop, if it must. */
-    Optional<Refusal> note(Throwable failure, Instant now) {
+    public Optional<Refusal> note(Throwable failure, Instant now) {
         Throwable cause = Failures.causeToShow(failure);
         if (cause instanceof Refusal refusal) {
             return Optional.of(refusal);
@@ -52,7 +52,7 @@ final class RetryPolicy {
         return Optional.empty();
     }
 
-    void succeeded() {
+    public void succeeded() {
         if (!trouble.isEmpty()) {
             notices.tell("working again");
         }
@@ -61,11 +61,11 @@ final class RetryPolicy {
         unexplained = 0;
     }
 
-    boolean isWaiting(Instant now) {
+    public boolean isWaiting(Instant now) {
         return now.isBefore(retryAt);
     }
 
-    String trouble() {
+    public String trouble() {
         return trouble;
     }
 }

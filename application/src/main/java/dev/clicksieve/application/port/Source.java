@@ -43,6 +43,9 @@ public interface Source extends AutoCloseable {
      */
     default void committed() {}
 
+    /** Says that the batch of the last plan has failed. {@link #resume} comes next. */
+    default void failed(Throwable cause) {}
+
     /**
      * What the source is leaving out or waiting for as of the last plan. Each is one sentence that names the file or
      * partition and says what to do. {@code status} shows them for as long as they are returned.

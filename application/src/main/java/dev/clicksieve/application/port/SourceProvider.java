@@ -1,6 +1,7 @@
 package dev.clicksieve.application.port;
 
 import dev.clicksieve.domain.sieve.Pipeline;
+import java.util.Map;
 
 /**
  * How to reach one of a pipeline's several sources. Each method is given the source's scope: a name that stays the same
@@ -20,9 +21,12 @@ public interface SourceProvider {
         throw new Refusal(identity(scope, pipeline).name() + " cannot be read again for a recount");
     }
 
-    /** Whether lines are kept on disk under this scope. */
-    default boolean keepsLinesUnder(String scope) {
-        return false;
+    /**
+     * The scopes under which sources of this kind keep lines on disk. Each has the name of the identity that wrote them
+     * last, or empty text if that is not known.
+     */
+    default Map<String, String> keptLines() {
+        return Map.of();
     }
 
     /** Whether the first run skips the lines that are there already, by {@link Source#positionOfEnd}. */

@@ -1,10 +1,13 @@
 package dev.clicksieve.application.source;
 
+import dev.clicksieve.application.port.Conflict;
+import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.application.port.SourceStatus;
+import dev.clicksieve.application.port.StoreFull;
 import io.vavr.control.Try;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -60,28 +63,34 @@ final class CombinedSource implements Source {
         return Optional.of(identity);
     }
 
-    /** A source whose own batch has failed rests for as long as that took, which leaves the others at least half of the time. */
     @Override
     public void resume(Map<String, String> position) {
+        uncommitted.keySet().forEach(SourceWorker::rewind);
+        uncommitted.clear();
+        workers.forEach(worker -> worker.moveTo(position));
+    }
+
+    /** A source whose own batch has failed rests for as long as that took, which leaves the others at least half of the time. */
+    @Override
+    public void failed(Throwable cause) {
+        if (Failures.causeToShow(cause) instanceof Conflict || Failures.causeToShow(cause) instanceof StoreFull) {
+            return;
+        }
         Duration took = Duration.ofNanos(Math.min(System.nanoTime() - plannedAt, LONGEST_REST.toNanos()));
         uncommitted.forEach((worker, plan) -> {
             if (!plan.slices().isEmpty() && !suspects.add(worker)) {
-                worker.rest(took);
+                worker.noteFailure(cause, took);
             }
         });
-        uncommitted.clear();
-        workers.forEach(worker -> worker.resume(position));
     }
 
     @Override
     public Plan plan(Budget budget) {
-        if (workers.stream().allMatch(SourceWorker::hasEnded)) {
-            workers.stream()
-                    .flatMap(worker -> worker.failure().stream())
-                    .findFirst()
-                    .ifPresent(refusal -> {
-                        throw refusal;
-                    });
+        boolean haveAllEnded = workers.stream().allMatch(SourceWorker::hasEnded);
+        for (SourceWorker worker : workers) {
+            worker.failure(haveAllEnded).ifPresent(refusal -> {
+                throw refusal;
+            });
         }
         long behind = workers.stream().filter(SourceWorker::hasBacklog).count();
         var unused = await(
@@ -140,10 +149,12 @@ final class CombinedSource implements Source {
         for (SourceWorker worker : workers) {
             List<Range> asked =
                     ranges.stream().filter(range -> mayOwn(worker, range)).toList();
-            Map<Range, String> causes = asked.isEmpty()
-                    ? Map.of()
-                    : worker.call(source -> source.missing(
-                            asked.stream().map(CombinedSource::stripped).toList()));
+            if (asked.isEmpty()) {
+                continue;
+            }
+            worker.rewind();
+            Map<Range, String> causes = worker.call(source ->
+                    source.missing(asked.stream().map(CombinedSource::stripped).toList()));
             asked.forEach(range -> Optional.ofNullable(causes.get(stripped(range)))
                     .ifPresentOrElse(
                             cause -> missing.put(range, SourceStatus.about(worker.name, cause)),
@@ -166,7 +177,10 @@ final class CombinedSource implements Source {
         await(SourceWorker::close, WAIT_TO_CLOSE).forEach(SourceWorker::join);
     }
 
-    /** A mark has a scope that no source has if the store has lost the scopes, and the sources have got new ones. */
+    /**
+     * A mark belongs to the source of its scope. After the store has been emptied, the output may hold marks of a scope that
+     * no source has any longer, and any source may own those.
+     */
     private boolean mayOwn(SourceWorker worker, Range range) {
         return worker.scope.holds(range.mark()) || workers.stream().noneMatch(other -> other.scope.holds(range.mark()));
     }
@@ -187,9 +201,7 @@ final class CombinedSource implements Source {
                 slices,
                 marks,
                 statuses.stream().mapToLong(SourceStatus::backlogBytes).sum(),
-                workers.stream()
-                        .allMatch(
-                                worker -> worker.hasEnded() && worker.failure().isEmpty()),
+                workers.stream().allMatch(SourceWorker::isDrained),
                 SourceStatus.troubleOf(statuses));
     }
 

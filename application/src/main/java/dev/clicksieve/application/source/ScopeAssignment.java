@@ -6,6 +6,7 @@ import dev.clicksieve.application.Job;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.application.port.SourceProvider;
+import dev.clicksieve.application.port.SourceStatus;
 import dev.clicksieve.application.state.StateStore;
 import dev.clicksieve.domain.text.Json;
 import java.util.ArrayList;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -49,7 +49,8 @@ final class ScopeAssignment {
         if (providers.keySet().equals(Set.of("")) && stored.stream().allMatch(ScopeAssignment::isOnlySource)) {
             // The run itself refuses another source in the place of a pipeline's only one.
             free.clear();
-            assign("", "");
+            assignUnused((name, scope) -> stored.isEmpty() && hasWritten(name, scope));
+            unassigned().forEach(name -> assign(name, ""));
             return;
         }
         assignWhere((name, entry) -> name.equals(entry.source()) && isSame(name, entry));
@@ -57,12 +58,15 @@ final class ScopeAssignment {
         assignWhere((name, entry) -> name.equals(entry.source()) && continues(name, entry.scope(), entry));
         assignWhere((name, entry) -> continues(name, entry.scope(), entry));
         boolean goesOn = !assigned.isEmpty() || stored.isEmpty();
-        for (String name : unassigned()) {
-            String scope = newScopeFor(name);
-            if (mayRefuse) {
-                requireNew(name, scope, goesOn);
-            }
-            assign(name, scope);
+        List<String> added = unassigned();
+        // The store may have been emptied while lines were waiting on disk. Each source takes its own lines over.
+        assignUnused(this::hasWritten);
+        assignUnused(String::equals);
+        assignUnused((name, scope) -> scope.isEmpty());
+        unassigned().forEach(name -> assign(name, newScopeFor(name)));
+        if (mayRefuse) {
+            added.forEach(name -> requireNoReplacement(name, goesOn));
+            assigned.values().forEach(this::requireOnlyOwnLines);
         }
         requireDistinct();
     }
@@ -71,18 +75,24 @@ final class ScopeAssignment {
         return new SourceScope(requireNonNull(assigned.get(source)).scope());
     }
 
+    /** Whether the store has a record of this source. */
+    boolean isKnown(String source) {
+        return stored.stream()
+                .anyMatch(entry -> entry.scope().equals(scopeOf(source).name()));
+    }
+
     /** Whether there is one source, whose marks have no prefix, and the store remembers no other. */
     boolean hasOnlyOne() {
         return free.isEmpty() && assigned.values().stream().allMatch(ScopeAssignment::isOnlySource);
     }
 
-    /** The text that the store keeps as the name of the run's source. */
+    /** All entries as a JSON array. The store keeps it where it would keep the name of a single source. */
     String text() {
         return Json.write(
                 Stream.concat(assigned.values().stream(), free.stream()).toList());
     }
 
-    /** A pipeline's only source is stored by its plain name, or in format 1 by nothing but its marks. */
+    /** The store has a JSON array, or the plain name of a single source. Format 1 has no name, and only its marks show a source. */
     private List<Entry> parse(String text) {
         if (text.startsWith("[{")) {
             return Json.readList(text, Entry.class);
@@ -109,6 +119,28 @@ final class ScopeAssignment {
         }
     }
 
+    /** Gives each source a scope that has lines on disk and belongs to no other source, if one fits. */
+    private void assignUnused(BiPredicate<String, String> fits) {
+        for (String name : unassigned()) {
+            providerOf(name).keptLines().keySet().stream()
+                    .filter(scope -> isUnused(scope) && fits.test(name, scope))
+                    .sorted()
+                    .findFirst()
+                    .ifPresent(scope -> assign(name, scope));
+        }
+    }
+
+    private boolean hasWritten(String name, String scope) {
+        return identityOf(name, scope)
+                .name()
+                .equals(providerOf(name).keptLines().get(scope));
+    }
+
+    private boolean isUnused(String scope) {
+        return Stream.concat(stored.stream(), assigned.values().stream())
+                .noneMatch(entry -> entry.scope().equals(scope));
+    }
+
     private void assign(String name, String scope) {
         assigned.put(name, new Entry(name, scope, identityOf(name, scope).name()));
     }
@@ -122,35 +154,48 @@ final class ScopeAssignment {
     }
 
     private SourceIdentity identityOf(String name, String scope) {
-        return requireNonNull(providers.get(name))
-                .identity(scope, job.pipeline().forInput(name));
+        return providerOf(name).identity(scope, job.pipeline().forInput(name));
     }
 
-    /** A source takes over the lines that it kept as the only one, even if the store has lost all record of it. */
+    private SourceProvider providerOf(String name) {
+        return requireNonNull(providers.get(name));
+    }
+
     private String newScopeFor(String name) {
-        Set<String> taken = Stream.concat(stored.stream(), assigned.values().stream())
-                .map(Entry::scope)
-                .collect(Collectors.toSet());
-        if (!taken.contains("") && requireNonNull(providers.get(name)).keepsLinesUnder("")) {
-            return "";
-        }
         return IntStream.iterate(1, number -> number + 1)
                 .mapToObj(number -> number == 1 ? name : name + "." + number)
-                .filter(scope -> !taken.contains(scope))
+                .filter(this::isUnused)
                 .findFirst()
                 .orElseThrow();
     }
 
-    /** @param goesOn whether some other source goes on with the stored counts */
-    private void requireNew(String name, String scope, boolean goesOn) {
-        String identity = identityOf(name, scope).name();
-        for (Entry entry : stored) {
-            if (free.contains(entry) && (!goesOn || entry.source().equals(name))) {
-                throw SourceIdentity.refusalOfAnother(job.pipeline().name(), entry.identity(), identity);
-            } else if (continues(name, scope, entry)) {
-                throw new Refusal(
-                        "source " + name + " would read lines again that have been counted from " + entry.identity()
-                                + ", with which another source goes on; keep those logs in one source, or count them twice with --new-source");
+    /**
+     * Refuses a new source that has the name of an earlier one, or that would take the place of all earlier ones.
+     *
+     * @param goesOn whether some source goes on with the stored counts
+     */
+    private void requireNoReplacement(String name, boolean goesOn) {
+        for (Entry entry : free) {
+            if (!goesOn || entry.source().equals(name)) {
+                throw SourceIdentity.refusalOfAnother(
+                        job.pipeline().name(),
+                        entry.identity(),
+                        requireNonNull(assigned.get(name)).identity());
+            }
+        }
+    }
+
+    /** Refuses a new or changed source that covers logs which were read under another scope, as after two globs were merged. */
+    private void requireOnlyOwnLines(Entry own) {
+        boolean isUnchanged = stored.stream()
+                .anyMatch(entry ->
+                        entry.scope().equals(own.scope()) && entry.identity().equals(own.identity()));
+        for (Entry other : isUnchanged ? List.<Entry>of() : stored) {
+            if (!other.scope().equals(own.scope()) && continues(own.source(), own.scope(), other)) {
+                throw new Refusal(SourceStatus.about(
+                        own.source(),
+                        "it would read lines again that have been counted from " + other.identity()
+                                + "; keep those logs in a source of their own, or count them twice with --new-source"));
             }
         }
     }

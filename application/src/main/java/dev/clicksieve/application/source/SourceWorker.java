@@ -2,12 +2,13 @@ package dev.clicksieve.application.source;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clicksieve.application.cycle.RetryPolicy;
 import dev.clicksieve.application.port.Failures;
-import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.SourceStatus;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,10 @@ final class SourceWorker {
 
     private final boolean drains;
     private final Supplier<Source> opener;
+
+    /** The run's own policy does not see a source that keeps failing, because the others succeed in between. */
+    private final RetryPolicy retries = new RetryPolicy(sentence -> {});
+
     private final ExecutorService thread = Executors.newSingleThreadExecutor(work -> {
         Thread made = new Thread(work, "clicksieve-source");
         made.setDaemon(true);
@@ -60,8 +65,8 @@ final class SourceWorker {
     private long restsUntil = System.nanoTime();
     private Answer last = withoutLines(Source.Plan.UNKNOWN_BACKLOG, "");
 
-    /** What has ended a drain of this source. The run fails with it once the other sources are drained. */
-    private Optional<RuntimeException> failure = Optional.empty();
+    /** Why this source cannot go on. */
+    private Optional<Throwable> failure = Optional.empty();
 
     SourceWorker(String name, SourceScope scope, boolean drains, Supplier<Source> opener) {
         this.name = name;
@@ -74,17 +79,27 @@ final class SourceWorker {
         return CompletableFuture.supplyAsync(this::opened, thread);
     }
 
-    void resume(Map<String, String> ofAllSources) {
-        position = new HashMap<>(scope.marksIn(ofAllSources));
+    /** Takes the stored position. A source that is there already goes on undisturbed. */
+    void moveTo(Map<String, String> ofAllSources) {
+        if (!position.equals(scope.marksIn(ofAllSources))) {
+            position = new HashMap<>(scope.marksIn(ofAllSources));
+            rewind();
+        }
+    }
+
+    /** Forgets all plans since the last commit. */
+    void rewind() {
         mustResume = true;
         isPendingStale = pending != null;
-        failure = Optional.empty();
         last = withoutLines(
                 Math.max(Source.Plan.UNKNOWN_BACKLOG, last.plan().backlogBytes()),
                 last.status().trouble());
     }
 
-    /** Has the source make its next plan, unless it has been asked already. Returns what is worth waiting for. */
+    /**
+     * Asks the source for its next plan, unless it has been asked already. The result completes with the answer, or at once
+     * for a source that was down at its last answer, so that no batch waits for that source.
+     */
     CompletableFuture<?> ask(Source.Budget budget) {
         if (pending != null && isPendingStale && pending.isDone()) {
             pending = null;
@@ -109,14 +124,10 @@ final class SourceWorker {
         try {
             last = join(answer);
             return Optional.of(last.plan());
-        } catch (Outage | Refusal e) {
-            if (e instanceof Refusal && !drains) {
-                throw e;
-            }
-            failure = Optional.of(e).filter(cause -> drains && (cause instanceof Refusal || source == null));
-            last = withoutLines(0, Failures.messageOf(e));
+        } catch (RuntimeException e) {
             mustResume = true;
-            rest(RETRY_PAUSE);
+            last = withoutLines(0, Failures.messageOf(e));
+            noteFailure(e, Duration.ZERO);
             return Optional.empty();
         }
     }
@@ -124,11 +135,15 @@ final class SourceWorker {
     void committed(Source.Plan plan) {
         plan.marks().forEach((mark, value) -> position.compute(mark, (unused, old) -> value.isEmpty() ? null : value));
         mustAcknowledge = true;
+        retries.succeeded();
     }
 
-    /** Leaves the source unasked for a while. */
-    void rest(Duration span) {
-        restsUntil = System.nanoTime() + span.toNanos();
+    /** Leaves the source unasked for at least as long as the failed work took. */
+    void noteFailure(Throwable cause, Duration took) {
+        restsUntil = System.nanoTime() + Math.max(took.toNanos(), RETRY_PAUSE.toNanos());
+        failure = drains && source == null
+                ? Optional.of(cause)
+                : retries.note(cause, Instant.now()).map(refusal -> refusal);
     }
 
     /** Waits for the source to answer a question. */
@@ -145,12 +160,18 @@ final class SourceWorker {
         return last.plan().backlogBytes() > 0;
     }
 
+    boolean isDrained() {
+        return last.plan().ended() && failure.isEmpty();
+    }
+
     boolean hasEnded() {
         return last.plan().ended() || failure.isPresent();
     }
 
-    Optional<Refusal> failure() {
-        return failure.map(cause -> new Refusal(SourceStatus.about(name, Failures.messageOf(cause)), cause));
+    /** Why the run must stop. A drain reads the other sources to their ends first. */
+    Optional<Refusal> failure(boolean haveAllEnded) {
+        return failure.filter(unused -> haveAllEnded || !drains)
+                .map(cause -> new Refusal(SourceStatus.about(name, Failures.messageOf(cause)), cause));
     }
 
     /** A source that has not answered may have lines, so it never counts as caught up. */
@@ -162,7 +183,7 @@ final class SourceWorker {
                 Math.max(
                         known.backlogBytes(),
                         pending != null && known.trouble().isEmpty() ? Source.Plan.UNKNOWN_BACKLOG : 0),
-                isSilent && known.trouble().isEmpty() ? "it does not answer" : known.trouble(),
+                !known.trouble().isEmpty() ? known.trouble() : isSilent ? "it does not answer" : retries.trouble(),
                 known.senders());
     }
 

@@ -3,8 +3,11 @@ package dev.clicksieve.application.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.application.port.Notices;
+import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Reading;
+import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Replay;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.SourceIdentity;
@@ -12,6 +15,7 @@ import dev.clicksieve.application.port.SourceProvider;
 import dev.clicksieve.application.port.SourceStatus;
 import dev.clicksieve.application.state.StateStore;
 import dev.clicksieve.domain.sieve.Pipeline;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -51,7 +55,7 @@ public final class Sources {
                 identity(),
                 providers.keySet().stream()
                         .map(name -> new SourceWorker(
-                                name, scopes.scopeOf(name), reading.drains(), () -> open(name, reading)))
+                                name, scopes.scopeOf(name), reading.drains(), () -> openAmongOthers(name, reading)))
                         .toList());
     }
 
@@ -66,6 +70,17 @@ public final class Sources {
         } catch (RuntimeException e) {
             all.close();
             throw e;
+        }
+    }
+
+    /** A folder or a port that a source has used before may come back, whereas that of a new source is likely to be a mistake. */
+    private Source openAmongOthers(String name, Reading reading) {
+        try {
+            return open(name, reading);
+        } catch (Refusal e) {
+            throw e.getCause() instanceof IOException && scopes.isKnown(name)
+                    ? new Outage(Failures.messageOf(e), e.getCause())
+                    : e;
         }
     }
 

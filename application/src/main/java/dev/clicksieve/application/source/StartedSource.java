@@ -23,7 +23,7 @@ final class StartedSource implements Source {
     record Start(String source, Map<String, String> marks) {}
 
     private final Source source;
-    private final Start start;
+    private Start start;
 
     /** Whether this run has chosen the start, and has not committed it yet. */
     private boolean isNew;
@@ -37,9 +37,9 @@ final class StartedSource implements Source {
         this.isNew = isNew;
     }
 
-    /** Returns the source itself if it is read from its beginning, or has been. */
+    /** Wraps a source that starts now or has once done so. Any other source is returned as it is. */
     static Source of(Source source, boolean startsNow, Map<String, String> position, Notices notices) {
-        Optional<Start> stored = Optional.ofNullable(position.get(MARK)).map(json -> Json.read(json, Start.class));
+        Optional<Start> stored = startIn(position);
         if (!startsNow && stored.isEmpty()) {
             return source;
         }
@@ -63,8 +63,14 @@ final class StartedSource implements Source {
 
     @Override
     public void resume(Map<String, String> position) {
-        isUnstored = !position.containsKey(MARK)
-                || !Json.read(position.get(MARK), Start.class).equals(start);
+        Optional<Start> stored = startIn(position);
+        // A run that this one has taken over may have stored its own start meanwhile, and read on from there.
+        if (isNew
+                && stored.filter(other -> other.source().equals(start.source())).isPresent()) {
+            start = stored.get();
+            isNew = false;
+        }
+        isUnstored = !stored.equals(Optional.of(start));
         Map<String, String> started = new HashMap<>(position);
         started.putAll(isUnstored ? start.marks() : Map.of());
         source.resume(started);
@@ -87,7 +93,7 @@ final class StartedSource implements Source {
         source.committed();
     }
 
-    /** Lines that an earlier run has read lie before a start that this run has chosen. */
+    /** If this run has chosen a new start, it has skipped all lines that earlier runs have read, so it cannot give any of them again. */
     @Override
     public Map<Range, String> missing(List<Range> ranges) {
         List<Range> read = ranges.stream()
@@ -132,6 +138,10 @@ final class StartedSource implements Source {
     @Override
     public void close() {
         source.close();
+    }
+
+    private static Optional<Start> startIn(Map<String, String> position) {
+        return Optional.ofNullable(position.get(MARK)).map(json -> Json.read(json, Start.class));
     }
 
     private Range fromTheStart(Range range) {

@@ -1,5 +1,7 @@
 package dev.clicksieve.launcher.settings;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.clicksieve.adapters.file.FileLocations;
 import dev.clicksieve.adapters.kafka.KafkaReplay;
 import dev.clicksieve.adapters.kafka.KafkaSource;
@@ -13,8 +15,10 @@ import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.application.port.SourceProvider;
 import dev.clicksieve.domain.sieve.Pipeline;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Where some of a pipeline's lines come from. */
 public sealed interface SourceSetting extends SourceProvider {
@@ -71,8 +75,11 @@ public sealed interface SourceSetting extends SourceProvider {
         }
 
         @Override
-        public boolean keepsLinesUnder(String scope) {
-            return Files.exists(spoolOf(scope));
+        public Map<String, String> keptLines() {
+            return Stream.of(requireNonNullElse(state.toFile().list(), new String[0]))
+                    .filter(name -> name.matches("spool(-.+)?"))
+                    .map(name -> name.replaceFirst("spool-?", ""))
+                    .collect(Collectors.toMap(scope -> scope, scope -> SocketSource.writerOf(spoolOf(scope))));
         }
 
         private Path spoolOf(String scope) {
