@@ -1,6 +1,8 @@
 package dev.clicksieve.adapters.web;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.port.Failures;
+import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Status;
 import dev.clicksieve.domain.ledger.Reject;
@@ -23,7 +25,7 @@ final class StatusWatch implements AutoCloseable {
 
     record Known(Status status, List<Reject> rejects, Instant latestClick) {}
 
-    /** @param known is empty if the store does not answer */
+    /** @param known is empty if the store does not answer, or cannot be read */
     record Headline(String state, String detail, Optional<Known> known) {
         boolean isWell() {
             return Stream.of(Status.State.LIVE, Status.State.IDLE, Status.State.CATCHING_UP)
@@ -38,14 +40,13 @@ final class StatusWatch implements AutoCloseable {
     private final Job job;
     private final Results results;
     private final ExecutorService thread = Executors.newSingleThreadExecutor(Dashboard::daemon);
-    private final SharedReading<Known> reading;
-    private volatile boolean hasSeenARun;
+    private final SharedReading<Headline> reading;
+    private boolean hasSeenARun;
 
     StatusWatch(Job job) {
         this.job = job;
         this.results = new Results(job);
-        this.reading = new SharedReading<>(
-                unused -> new Known(results.status(), results.rejects(), results.latestClick()), thread, () -> 0);
+        this.reading = new SharedReading<>(unused -> read(), thread, () -> 0);
     }
 
     Headline headline() {
@@ -54,7 +55,7 @@ final class StatusWatch implements AutoCloseable {
                 .filter(taken -> taken.at().isAfter(Instant.now().minus(STALE)))
                 .map(SharedReading.Taken::result)
                 .orElseGet(() -> Either.left(job.store() + " does not answer"))
-                .fold(cause -> new Headline("store-down", cause, Optional.empty()), this::headlineOf);
+                .getOrElseGet(cause -> new Headline("store-down", cause, Optional.empty()));
     }
 
     /** It does not wait for the store. */
@@ -62,7 +63,8 @@ final class StatusWatch implements AutoCloseable {
         return reading.refresh()
                 .by(Instant.now())
                 .flatMap(taken -> taken.result().toJavaOptional())
-                .filter(known -> known.status().state() == Status.State.CATCHING_UP)
+                .flatMap(Headline::known)
+                .filter(known -> known.status().isBehind())
                 .isPresent();
     }
 
@@ -70,6 +72,14 @@ final class StatusWatch implements AutoCloseable {
     public void close() {
         thread.execute(results::close);
         thread.shutdown();
+    }
+
+    private Headline read() {
+        try {
+            return headlineOf(new Known(results.status(), results.rejects(), results.latestClick()));
+        } catch (Refusal e) {
+            return new Headline("store-unreadable", Failures.messageOf(e), Optional.empty());
+        }
     }
 
     private Headline headlineOf(Known known) {

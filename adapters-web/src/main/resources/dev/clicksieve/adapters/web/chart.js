@@ -19,10 +19,12 @@ function options(holder, model, onCursor) {
   const bars = (tone) => ({ fill: colour(tone), width: 0, points: { show: false }, paths: uPlot.paths.bars({ size: [0.8, 6 * size] }) });
   const margin = () => 0.5 + Math.max(0, FEWEST_SLOTS - model().totals.length) / 2;
   const longest = (labels) => Math.max(1, ...(labels ?? []).map((label) => label.length));
+  // The label of the first or the last bar reaches beyond the plot by half its width.
+  const overhang = () => (model().totals.length > 0 ? 0.33 * model().label(0).length * size : 0);
   return {
     width: holder.clientWidth,
     height: holder.clientHeight,
-    padding: [size, 3 * size, 0, 0],
+    padding: [size, overhang, 0, 0],
     legend: { show: false },
     cursor: { y: false, points: { show: false }, drag: { x: false, setScale: false } },
     scales: {
@@ -32,7 +34,7 @@ function options(holder, model, onCursor) {
     axes: [
       { ...axis, size: 2.2 * size, space: 7.5 * size, incrs: [1, 2, 3, 5, 6, 10, 12, 15, 20, 30, 60, 120], grid: { show: false },
         values: (chart, slots) => slots.map((slot) => (slot in model().totals ? model().label(slot) : '')) },
-      { ...axis, size: (chart, labels) => (1 + 0.7 * longest(labels)) * size, space: 2.8 * size, grid: { stroke: colour('rule'), width: 1 },
+      { ...axis, size: (chart, labels) => Math.max(overhang(), (1 + 0.7 * longest(labels)) * size), space: 2.8 * size, grid: { stroke: colour('rule'), width: 1 },
         values: (chart, amounts) => amounts.map(compact.format) },
     ],
     series: [{}, ...TONES.toReversed().map(bars)],
@@ -92,7 +94,7 @@ export function barChart(parent, name) {
     chart.setSize({ width: plot.clientWidth, height: plot.clientHeight });
   }
 
-  plot.addEventListener('focus', () => moveTo(cursor ?? Infinity));
+  plot.addEventListener('focus', () => moveTo(cursor ?? model.totals.findLastIndex((total) => Number(total) !== 0)));
   plot.addEventListener('blur', () => chart.setCursor({ left: -10, top: -10 }));
   plot.addEventListener('click', () => cursor != null && model.choose?.(cursor));
   plot.addEventListener('keydown', (event) => {

@@ -13,6 +13,7 @@ const HEADLINES = {
   'retrying': 'Retrying',
   'store-refuses': 'Store refuses writes',
   'store-down': 'Store down',
+    'store-unreadable': 'Store cannot be read',
   'store-gone': 'Store has gone',
   'stopped': 'Job stopped',
   'failed': 'Failed',

@@ -78,8 +78,10 @@ public record Status(
             return State.RETRYING;
         } else if (run.phase() == Heartbeat.Phase.STARTING) {
             return State.STARTING;
-        } else if (run.sources().stream().anyMatch(source -> source.backlogBytes() > Source.Plan.UNKNOWN_BACKLOG)
-                && run.timeLeft().filter(left -> left.compareTo(BEHIND) > 0).isPresent()) {
+        } else if (isBehind()
+                && run.sources().stream()
+                        .anyMatch(
+                                source -> hasBacklog(source) && source.trouble().isEmpty())) {
             return State.CATCHING_UP;
         } else if (!run.sourceTrouble().isEmpty()) {
             return State.SOURCE_DOWN;
@@ -90,6 +92,15 @@ public record Status(
         return isRecent || run.hasTraffic() || run.backlogBytes() > Source.Plan.UNKNOWN_BACKLOG
                 ? State.LIVE
                 : State.IDLE;
+    }
+
+    /** Whether a run is at work on a backlog that will take it a while. */
+    public boolean isBehind() {
+        return heartbeat
+                .filter(run -> run.isAliveAt(now) && run.sources().stream().anyMatch(Status::hasBacklog))
+                .flatMap(Heartbeat::timeLeft)
+                .filter(left -> left.compareTo(BEHIND) > 0)
+                .isPresent();
     }
 
     /** The details of the state, in plain words. */
@@ -179,6 +190,10 @@ public record Status(
         json.put("unused_counts", unused);
         json.put("notices", notices);
         return json;
+    }
+
+    private static boolean hasBacklog(SourceStatus source) {
+        return source.backlogBytes() > Source.Plan.UNKNOWN_BACKLOG;
     }
 
     private String sendersOf(Heartbeat run) {
