@@ -3,6 +3,7 @@ package dev.clicksieve.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.clicksieve.application.query.Row;
+import dev.clicksieve.rig.Child;
 import dev.clicksieve.rig.KafkaProcess;
 import dev.clicksieve.rig.RedisProcess;
 import dev.clicksieve.rig.Rig;
@@ -22,10 +23,14 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Whole runs on a real Kafka. */
 class KafkaRunTest {
+    @RegisterExtension
+    static final Browser page = new Browser();
+
     private static KafkaProcess kafka;
 
     private final String topic = kafka.newTopic(1, Map.of());
@@ -55,6 +60,30 @@ class KafkaRunTest {
             var unused = producer.send(new ProducerRecord<>(topic, partition, line.split(" ", 2)[0], line));
         }
         producer.flush();
+    }
+
+    @Test
+    void thePageSaysThatTheBrokerIsDownUntilItIsBack(@TempDir Path folder) {
+        int port = Rig.freePort();
+        Project project = new Project(folder).pipeline("""
+            name: page
+            source: {kafka: {servers: '%s', topic: %s}}
+            format: {type: words, fields: [word, n]}
+            counts: {words: {by: [word]}}
+            dashboard: %d
+            """.formatted(kafka.servers(), topic, port));
+        append(numbered(0, 2));
+        try (Child run = project.start("run", "p.yaml").says("Running")) {
+            page.open("http://127.0.0.1:" + port).sees("#count-words", "line 2");
+            kafka.kill();
+            try {
+                page.seesState("Source down", "Kafka");
+            } finally {
+                kafka.restart();
+            }
+            append(numbered(2, 3));
+            page.sees("#count-words", "line 3").seesState("Live");
+        }
     }
 
     @Test

@@ -98,7 +98,7 @@ class RedisDeploymentTest {
     void aSentinelFailoverToAReplicaThatIsBehind() {
         try (RedisProcess primary = SharedRedis.ofOnesOwn(folder, "repl-diskless-sync-delay 0");
                 RedisProcess replica = SharedRedis.ofOnesOwn(folder, "replicaof 127.0.0.1 " + primary.port());
-                RedisProcess sentinel = replicated(primary, replica)) {
+                RedisProcess sentinel = sentinelOf(folder, primary, replica)) {
             Project project =
                     project("redis://127.0.0.1:" + Rig.freePort() + ",127.0.0.1:" + sentinel.port() + "?sentinel=main");
             try (Child run = project.start("run", "p.yaml")) {
@@ -120,7 +120,7 @@ class RedisDeploymentTest {
         }
     }
 
-    private RedisProcess replicated(RedisProcess primary, RedisProcess replica) {
+    static RedisProcess sentinelOf(Path folder, RedisProcess primary, RedisProcess replica) {
         Rig.until(
                 "the replica follows", () -> replica.ask("INFO", "replication").contains("master_link_status:up"));
         return SharedRedis.ofOnesOwn(

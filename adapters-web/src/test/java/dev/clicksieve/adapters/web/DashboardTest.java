@@ -18,22 +18,30 @@ import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class DashboardTest {
+    private static final int VIEWERS = 50;
     private static final Pipeline WORDS = Pipeline.named("words", Formats.words("word"))
             .count(Count.of("words", "word"))
             .build();
 
     private static Dashboard serve(Store.Provider store, int port, String token) {
+        return serve(Job.of(WORDS, store), port, token);
+    }
+
+    private static Dashboard serve(Job job, int port, String token) {
         return new Dashboard(
-                Job.of(WORDS, store),
+                job,
                 InetSocketAddress.createUnresolved(Rig.LOOPBACK, port),
                 token,
                 (input, text) -> new PastedLine(text, WORDS.headlessLayout(), List.of()));
@@ -57,10 +65,17 @@ class DashboardTest {
                                     "health",
                                     "api/counts/words",
                                     "api/counts/words?last=1h",
+                                    "api/counts/words?wher=word=secret0",
+                                    "api/counts/words?where=none=x",
+                                    "api/overview?top=1",
                                     "api/counts/none",
                                     "../pom.xml")
                             .map(path -> Web.get(url + path).statusCode()))
-                    .containsExactly(200, 422, 400, 404, 404);
+                    .containsExactly(200, 422, 400, 400, 400, 400, 404, 404);
+            assertThat(Web.get(url + "api/counts/words?where=word=secret7&sort=clicks")
+                            .body())
+                    .isEqualTo("[{\"key\":{\"word\":\"secret7\"},\"clicks\":1}]");
+            assertThat(Web.get(url + "api/counts/words?format=csv").body()).hasLineCount(10_002);
             assertThat(List.of(
                             Web.post(url + "api/explain", "x".repeat(70_000)).statusCode(),
                             Web.post(url + "api/overview", "").statusCode()))
@@ -78,7 +93,8 @@ class DashboardTest {
                             .getBytes(UTF_8));
             assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
                     .startsWith("HTTP/1.1 403");
-            assertThatThrownBy(() -> serve(new MemoryStore(), port, ""))
+            Job other = Job.of(Pipeline.named("other", WORDS.format()).build(), new MemoryStore());
+            assertThatThrownBy(() -> serve(other, port, ""))
                     .hasMessage("cannot serve the dashboard on 127.0.0.1:" + port + ": Address already in use");
         }
         try (Dashboard dashboard = serve(new MemoryStore(), 0, "open")) {
@@ -97,28 +113,50 @@ class DashboardTest {
                                             request -> request.headers(header.split(":", 2)))
                                     .statusCode()))
                     .containsExactly(200, 200, 401, 401);
+            assertThat(Web.get(dashboard.url() + "health").body()).isEqualTo("{\"state\":\"never-run\"}");
+            assertThat(Web.get(dashboard.url() + "api/overview").statusCode()).isEqualTo(401);
         }
     }
 
     @Test
-    void fiftyViewersAskTheStoreNoMoreOftenThanOne() {
+    void fiftyViewersAtOnceShareOneReading() throws Exception {
         MemoryStore memory = new MemoryStore();
         TestDriver.of(Job.of(WORDS, memory), Instant.now()).send("a");
         AtomicLong scans = new AtomicLong();
+        CountDownLatch storeAnswers = new CountDownLatch(1);
         Store.Provider store = () -> (Store) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
-                    scans.addAndGet(method.getName().equals("scan") ? 1 : 0);
+                    if (method.getName().equals("scan") && arguments[0].equals("count:words")) {
+                        scans.incrementAndGet();
+                        storeAnswers.await();
+                    }
                     return method.invoke(memory, arguments);
                 });
+        ExecutorService viewers = Executors.newFixedThreadPool(VIEWERS);
         try (Dashboard dashboard = serve(store, 0, "")) {
-            Instant start = Instant.now();
-            assertThat(IntStream.range(0, 200)
-                            .parallel()
-                            .mapToObj(viewer ->
-                                    Web.get(dashboard.url() + "api/overview").statusCode()))
-                    .containsOnly(200);
-            long readings = 1 + Duration.between(start, Instant.now()).toMillis() / 800;
-            assertThat(scans.get()).isBetween(1L, readings);
+            List<Future<String>> answers = IntStream.range(0, VIEWERS)
+                    .mapToObj(viewer -> viewers.submit(
+                            () -> Web.get(dashboard.url() + "api/counts/words").body()))
+                    .toList();
+            Rig.until("the server is answering all viewers at once", () -> threadsAnsweringRequests() == VIEWERS);
+            storeAnswers.countDown();
+
+            for (Future<String> answer : answers) {
+                assertThat(answer.get()).isEqualTo("[{\"key\":{\"word\":\"a\"},\"clicks\":1}]");
+            }
+            assertThat(scans).hasValue(1);
+        } finally {
+            viewers.shutdown();
         }
+    }
+
+    private static long threadsAnsweringRequests() {
+        return Thread.getAllStackTraces().values().stream()
+                .filter(stack -> Stream.of(stack)
+                        .anyMatch(frame -> frame.getClassName().equals(SharedReading.class.getName())
+                                && frame.getMethodName().equals("by")))
+                .filter(stack ->
+                        Stream.of(stack).anyMatch(frame -> frame.getClassName().equals(Routes.class.getName())))
+                .count();
     }
 }
