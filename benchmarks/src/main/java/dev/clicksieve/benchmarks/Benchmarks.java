@@ -51,6 +51,8 @@ public final class Benchmarks implements Callable<Integer> {
             "recount",
             "live",
             "http",
+            "output",
+            "dashboard",
             "per-line");
 
     public static void main(String[] arguments) {
@@ -117,6 +119,8 @@ public final class Benchmarks implements Callable<Integer> {
                 new Recounts(FOLDER, redis).measure(WorkloadLimit.REPEATS, lines, rounds);
             }
             case "http" -> new HttpLoad(FOLDER, redis).measure(lines);
+            case "output" -> new Sizes(FOLDER, redis, lines / 4).measureOutput();
+            case "dashboard" -> new Viewers(FOLDER, redis).measure(lines * 48 / 100, rounds);
             case "per-line" -> perLine();
             default -> throw new IllegalArgumentException("there is no group " + group);
         }

@@ -91,10 +91,7 @@ final class HttpLoad {
                 .toList()
                 .forEach(CompletableFuture::join);
         requests.set(first + count);
-        Rig.until(
-                "each line is counted once",
-                () -> Long.parseLong(redis.ask("HGET", "clicksieve:{bench}:ledger", "read"))
-                        == requests.get() * LINES_PER_REQUEST);
+        Rig.until("each line is counted once", () -> Workload.linesRead(redis) == requests.get() * LINES_PER_REQUEST);
         return millis.stream().sorted().toList();
     }
 

@@ -69,7 +69,7 @@ final class Live {
         try (Child run = clicksieve(folder, "", "run", "live.yaml");
                 Socket socket = Rig.connect(port)) {
             send(socket, 0, 1);
-            Rig.until("the first result", () -> committed() > 0);
+            Rig.until("the first result", () -> Workload.linesRead(redis) > 0);
             System.out.println(
                     "- first result: " + Duration.between(start, Instant.now()).toMillis() + " ms after the command");
             start = Instant.now();
@@ -101,13 +101,13 @@ final class Live {
         try (Child run = clicksieve(folder, "", "run", "live.yaml");
                 Socket socket = Rig.connect(port)) {
             send(socket, 0, 1);
-            Rig.until("the first result", () -> committed() > 0);
+            Rig.until("the first result", () -> Workload.linesRead(redis) > 0);
             System.out.println("- with de-duplication, 100,000 lines/s for 30 s, from cold: " + delays(socket, 1, 30));
         }
     }
 
     private long lostByAKill(int kill) throws IOException {
-        long before = sent.get() - committed();
+        long before = sent.get() - Workload.linesRead(redis);
         try (Child run = clicksieve(folder, "", "run", "live.yaml").says("Running");
                 Socket socket = Rig.connect(port)) {
             CompletableFuture<Void> killed = CompletableFuture.runAsync(
@@ -119,7 +119,7 @@ final class Live {
             }
         }
         clicksieve(folder, "", "run", "live.yaml", "--drain").succeeds();
-        return sent.get() - committed() - before;
+        return sent.get() - Workload.linesRead(redis) - before;
     }
 
     /** From when each tick was due to be sent until its lines could be read in Redis. */
@@ -139,7 +139,7 @@ final class Live {
         sending.join();
         Collections.sort(millis);
         return "median " + millis.get(millis.size() / 2) + " ms, 99% within " + millis.get(millis.size() * 99 / 100)
-                + " ms, longest " + millis.get(millis.size() - 1) + " ms, " + (sent.get() - committed())
+                + " ms, longest " + millis.get(millis.size() - 1) + " ms, " + (sent.get() - Workload.linesRead(redis))
                 + " lines lost";
     }
 
@@ -162,9 +162,5 @@ final class Live {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    private long committed() {
-        return Long.parseLong("0" + redis.ask("HGET", "clicksieve:{bench}:ledger", "read"));
     }
 }

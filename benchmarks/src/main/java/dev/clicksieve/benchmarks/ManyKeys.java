@@ -87,7 +87,7 @@ final class ManyKeys {
                             jvm.info().totalCpuDuration().ifPresent(used -> cpu.put(jvm, used));
                             tableMib.merge(jvm, tableMibOf(jvm), Math::max);
                         });
-                if (explainMillis == 0 && read() > 0.9 * workload.lines()) {
+                if (explainMillis == 0 && Workload.linesRead(redis) > 0.9 * workload.lines()) {
                     explainMillis = millisOf("explain", "sizes.yaml", click);
                 }
             }
@@ -97,7 +97,9 @@ final class ManyKeys {
             System.out.printf(
                     Locale.ROOT,
                     "- on a cluster: %,d lines/s with its start; the driver has %.1f%% of the JVMs' CPU time and %d MiB of tables, and the executors have %s MiB%n",
-                    1000 * read() / Duration.between(start, Instant.now()).toMillis(),
+                    1000
+                            * Workload.linesRead(redis)
+                            / Duration.between(start, Instant.now()).toMillis(),
                     100.0
                             * requireNonNull(cpu.get(run.handle())).toMillis()
                             / cpu.values().stream()
@@ -107,10 +109,6 @@ final class ManyKeys {
                     tableMib.values().stream().filter(mib -> mib > 0).toList());
         }
         redis.ask("FLUSHALL");
-    }
-
-    private long read() {
-        return Long.parseLong("0" + redis.ask("HGET", "clicksieve:{bench}:ledger", "read"));
     }
 
     /** Each mapped file has 8 MiB. */

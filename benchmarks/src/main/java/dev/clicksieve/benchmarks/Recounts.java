@@ -70,9 +70,7 @@ final class Recounts {
                 }
                 recount.succeeds();
             }
-            Rig.until(
-                    "all lines are read",
-                    () -> Long.parseLong(redis.ask("HGET", KEYS + "ledger", "read")) == workload.lines());
+            Rig.until("all lines are read", () -> Workload.linesRead(redis) == workload.lines());
         }
         Files.delete(log);
         return longest;

@@ -57,6 +57,17 @@ final class Sizes {
         storedTable(workload);
     }
 
+    /** A drain rolls its last lines after its last commit, so the time of the whole command is the figure to compare. */
+    void measureOutput() throws IOException {
+        header();
+        Workload workload = new Workload(Workload.Dialect.PLAIN).writeTo(folder, lines);
+        for (String format : List.of("json", "parquet")) {
+            drain("output as " + format, "1g", usual + "output: {files: out-%1$s, format: %1$s}\n".formatted(format));
+            workload.requireExact(redis);
+            redis.ask("FLUSHALL");
+        }
+    }
+
     /** The table is keyed on the user, so that its million keys do not fit the cache. */
     private void storedTable(Workload workload) throws IOException {
         Workload.write(
@@ -96,7 +107,7 @@ final class Sizes {
                 Rig.pause(Duration.ofMillis(100));
             }
             run.succeeds();
-            long read = Long.parseLong(redis.ask("HGET", "clicksieve:{bench}:ledger", "read"));
+            long read = Workload.linesRead(redis);
             long done = Long.parseLong(redis.ask("HGET", "clicksieve:{bench}:head", "batch-time"));
             Map.Entry<Long, Long> half = committedAt.floorEntry(read / 2);
             System.out.printf(

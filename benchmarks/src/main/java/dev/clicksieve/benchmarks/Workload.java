@@ -58,6 +58,11 @@ public final class Workload {
         this.dialect = dialect;
     }
 
+    /** How many lines the benchmark's pipeline has committed. */
+    static long linesRead(RedisProcess redis) {
+        return Long.parseLong("0" + redis.ask("HGET", "clicksieve:{bench}:ledger", "read"));
+    }
+
     /** How many keys the limit has seen. */
     long limitKeys() {
         return limit.keys();

@@ -1,0 +1,141 @@
+package dev.clicksieve.benchmarks;
+
+import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.rig.Child;
+import dev.clicksieve.rig.RedisProcess;
+import dev.clicksieve.rig.Rig;
+import dev.clicksieve.rig.Web;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The dashboard on a count of millions of keys: how soon it has its numbers, and how much its viewers slow the job. */
+final class Viewers {
+    private static final int VIEWERS = 10;
+    private static final Pattern MILLIONS_OF_KEYS = Pattern.compile("\"keys\":(\\d{7,})");
+
+    private final Path folder;
+    private final RedisProcess redis;
+    private final int port = Rig.freePort();
+    private final String overview = "http://127.0.0.1:" + port + "/api/overview";
+    private int copies;
+
+    Viewers(Path folder, RedisProcess redis) {
+        this.folder = folder;
+        this.redis = redis;
+    }
+
+    void measure(long lines, int rounds) throws IOException {
+        Workload workload = new Workload(Workload.Dialect.PLAIN).writeTo(folder, lines);
+        Files.writeString(
+                folder.resolve("p.yaml"),
+                ProductRun.pipeline("{files: logs}", "csv", redis.port())
+                                .replace("counts:\n", "counts:\n  pairs: {by: [user, product]}\n")
+                        + "dashboard: " + port);
+        List<Path> logs;
+        try (Stream<Path> files = Files.list(folder.resolve("logs"))) {
+            logs = files.sorted().toList();
+        }
+        try (Child run = Live.clicksieve(folder, "-Xmx2g", "run", "p.yaml").says("Running")) {
+            untilRead(lines);
+            workload.requireExact(redis);
+            System.out.println("\nThe dashboard\n");
+            open();
+
+            Map<String, IntFunction<String>> views = new LinkedHashMap<>();
+            views.put("without viewers", viewer -> "");
+            views.put("with ten viewers", viewer -> overview);
+            views.put(
+                    "with ten viewers who each filter by another user",
+                    viewer -> overview + "?where=user=" + workload.user(viewer));
+            Map<String, List<Long>> millis = new LinkedHashMap<>();
+            for (int round = 0; round < rounds; round++) {
+                for (Map.Entry<String, IntFunction<String>> view : views.entrySet()) {
+                    millis.computeIfAbsent(view.getKey(), unused -> new ArrayList<>())
+                            .add(countAgain(logs, lines, view.getValue()));
+                }
+            }
+            millis.forEach((title, each) ->
+                    System.out.println("- counting the same lines again " + title + ", in ms: " + each));
+            run.signal("TERM").succeeds();
+        }
+    }
+
+    /** The server has answered no request before. */
+    private void open() {
+        long start = System.nanoTime();
+        Matcher keys = MILLIONS_OF_KEYS.matcher("");
+        Rig.until(
+                "the page has its numbers",
+                () -> keys.reset(Web.get(overview).body()).find());
+        System.out.println("- the first viewer has the numbers of " + SafeText.number(Long.parseLong(keys.group(1)))
+                + " keys after " + millisSince(start) + " ms");
+        start = System.nanoTime();
+        Rig.until(
+                "the filtered numbers have come",
+                () -> Web.get(overview + "?where=user=nobody").body().contains("\"keys\":0"));
+        System.out.println("- a filter on that count, while the job is idle: " + millisSince(start) + " ms");
+    }
+
+    /** The copy starts with a line that is skipped, so that it is taken for another log. It adds no keys. */
+    private long countAgain(List<Path> logs, long lines, IntFunction<String> urlOfViewer) throws IOException {
+        Path copy = Files.writeString(folder.resolve("copy"), "0,copy" + ++copies + ",view,,,\n");
+        try (OutputStream out = Files.newOutputStream(copy, StandardOpenOption.APPEND)) {
+            for (Path log : logs) {
+                Files.copy(log, out);
+            }
+        }
+        // The server gives up a reading that nobody has asked about for ten seconds.
+        Rig.pause(Duration.ofSeconds(12));
+        long before = Workload.linesRead(redis);
+        ScheduledExecutorService viewers = Executors.newScheduledThreadPool(VIEWERS);
+        try {
+            long start = System.nanoTime();
+            Files.move(copy, folder.resolve("logs/copy" + copies + ".log"));
+            List<ScheduledFuture<?>> asking = IntStream.range(0, VIEWERS)
+                    .mapToObj(urlOfViewer)
+                    .filter(url -> !url.isEmpty())
+                    .<ScheduledFuture<?>>map(
+                            url -> viewers.scheduleAtFixedRate(() -> view(url), 0, 1, TimeUnit.SECONDS))
+                    .toList();
+            untilRead(before + lines + 1);
+            if (asking.stream().anyMatch(Future::isDone)) {
+                throw new IllegalStateException("a viewer was not answered");
+            }
+            return millisSince(start);
+        } finally {
+            viewers.shutdownNow();
+        }
+    }
+
+    private static void view(String url) {
+        if (Web.get(url).statusCode() != 200) {
+            throw new IllegalStateException(url + " was refused");
+        }
+    }
+
+    private void untilRead(long lines) {
+        Rig.until("all lines are read", () -> Workload.linesRead(redis) >= lines);
+    }
+
+    private static long millisSince(long nanos) {
+        return (System.nanoTime() - nanos) / 1_000_000;
+    }
+}
