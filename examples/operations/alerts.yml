@@ -3,7 +3,7 @@ groups:
   - name: clicksieve
     rules:
       - alert: ClicksieveDown
-        expr: up{job="clicksieve"} == 0 or clicksieve_store_up == 0 or clicksieve_state{state=~"stopped|retrying|source-down"} == 1
+        expr: up{job="clicksieve"} == 0 or clicksieve_store_up == 0 or clicksieve_state{state!~"live|idle|catching-up"} == 1
         for: 5m
         annotations:
           summary: The job is not running, or cannot reach its store or its source. Look at its status.

@@ -129,7 +129,7 @@ class RecipesTest {
                         .openStream()) {
             assertThat(new String(metrics.readAllBytes(), UTF_8))
                     .contains(used)
-                    .contains("state=\"stopped\"", "state=\"retrying\"", "state=\"source-down\"");
+                    .contains("state=\"live\"", "state=\"idle\"", "state=\"catching-up\"");
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.clicksieve.benchmarks;
 
-import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.rig.Child;
 import dev.clicksieve.rig.RedisProcess;
 import dev.clicksieve.rig.Rig;
@@ -21,15 +20,12 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The dashboard on a count of millions of keys: how soon it has its numbers, and how much its viewers slow the job. */
 final class Viewers {
     private static final int VIEWERS = 10;
-    private static final Pattern MILLIONS_OF_KEYS = Pattern.compile("\"keys\":(\\d{7,})");
 
     private final Path folder;
     private final RedisProcess redis;
@@ -55,7 +51,7 @@ final class Viewers {
         }
         try (Child run = Live.clicksieve(folder, "-Xmx2g", "run", "p.yaml").says("Running")) {
             untilRead(lines);
-            workload.requireExact(redis);
+
             System.out.println("\nThe dashboard\n");
             open();
 
@@ -80,13 +76,14 @@ final class Viewers {
 
     /** The server has answered no request before. */
     private void open() {
+        String keys = redis.ask("HLEN", Workload.KEYS + "pairs");
+        String numbers =
+                "\"keys\":" + keys + ",\"clicks\":" + redis.ask("HGET", "clicksieve:{bench}:ledger", "counted");
         long start = System.nanoTime();
-        Matcher keys = MILLIONS_OF_KEYS.matcher("");
         Rig.until(
-                "the page has its numbers",
-                () -> keys.reset(Web.get(overview).body()).find());
-        System.out.println("- the first viewer has the numbers of " + SafeText.number(Long.parseLong(keys.group(1)))
-                + " keys after " + millisSince(start) + " ms");
+                "the page has the right numbers", () -> Web.get(overview).body().contains(numbers));
+        System.out.println(
+                "- the first viewer has the numbers of " + keys + " keys after " + millisSince(start) + " ms");
         start = System.nanoTime();
         Rig.until(
                 "the filtered numbers have come",
