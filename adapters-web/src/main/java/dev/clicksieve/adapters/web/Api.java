@@ -86,8 +86,8 @@ final class Api implements AutoCloseable {
         return switch (query.get("format")) {
             case "", "json" -> rowsAsJson(asked);
             case "csv" ->
-                oneOf(downloads, "other downloads are being prepared", () -> {
-                    try (Results results = new Results(job, pacer.forReading(() -> false))) {
+                withPermit(downloads, "other downloads are being prepared", () -> {
+                    try (Results results = new Results(job, pacer.forLongReading(() -> false))) {
                         return CsvDownload.of(asked, results);
                     }
                 });
@@ -101,7 +101,7 @@ final class Api implements AutoCloseable {
         if (pipeline.inputs().stream().noneMatch(other -> other.name().equals(input))) {
             throw new BadRequest("there is no such source");
         }
-        return oneOf(explanations, "another line is being explained", () -> {
+        return withPermit(explanations, "another line is being explained", () -> {
             PastedLine line = Try.of(() -> lines.read(input, text))
                     .getOrElseThrow(cause -> new BadRequest(Failures.messageOf(cause)));
             return Reply.json(
@@ -127,14 +127,14 @@ final class Api implements AutoCloseable {
                         .fold(
                                 cause -> Reply.error(503, cause),
                                 answer -> answer.get("rows") instanceof List<?> rows
-                                        ? Reply.json(200, rows)
+                                        ? Reply.json(200, rows).withHeader("Age", String.valueOf(taken.ageInSeconds()))
                                         : Reply.json(422, answer)))
                 .orElseGet(() -> Reply.error(503, "the count is still being read; ask again"));
     }
 
     /** Does work that viewers do not share, of which only so much may go on at once. */
-    private static Reply oneOf(Semaphore places, String whenTaken, Work work) throws IOException {
-        if (!places.tryAcquire()) {
+    private static Reply withPermit(Semaphore permits, String whenTaken, Work work) throws IOException {
+        if (!permits.tryAcquire()) {
             throw new BadRequest(429, whenTaken + "; try again");
         }
         try {
@@ -142,7 +142,7 @@ final class Api implements AutoCloseable {
         } catch (Refusal | Outage e) {
             return Reply.error(503, Failures.messageOf(e));
         } finally {
-            places.release();
+            permits.release();
         }
     }
 }

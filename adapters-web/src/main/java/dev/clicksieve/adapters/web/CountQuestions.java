@@ -43,10 +43,6 @@ final class CountQuestions {
         Selection at(Instant now) {
             return text.toSelection(count, zone, now).get();
         }
-
-        String column() {
-            return text.sort().isEmpty() ? Count.CLICKS : text.sort();
-        }
     }
 
     /** The rows themselves. The answer has none if they are too many. */
@@ -99,7 +95,7 @@ final class CountQuestions {
 
         private List<@Nullable Object> valuesOf(List<Summary.Point> points, Function<Summary.Point, Row> row) {
             List<@Nullable Object> values = new ArrayList<>();
-            points.forEach(point -> values.add(row.apply(point).jsonOf(asked.column())));
+            points.forEach(point -> values.add(row.apply(point).jsonOf(asked.text.sort())));
             return values;
         }
     }
@@ -122,9 +118,9 @@ final class CountQuestions {
         private Map<String, Object> changeOf(RowChange change) {
             Row before = change.before().orElseThrow();
             Row after = change.after().orElseThrow();
-            BigDecimal difference = after.valueOf(asked.column())
+            BigDecimal difference = after.valueOf(asked.text.sort())
                     .orElse(BigDecimal.ZERO)
-                    .subtract(before.valueOf(asked.column()).orElse(BigDecimal.ZERO));
+                    .subtract(before.valueOf(asked.text.sort()).orElse(BigDecimal.ZERO));
             return Json.object("before", json(before), "after", json(after), "change", difference.toPlainString());
         }
     }

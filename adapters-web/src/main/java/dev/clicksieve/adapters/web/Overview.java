@@ -63,24 +63,24 @@ final class Overview {
                         Optional.of(view.range())
                                 .filter(unused -> !pipeline.blacklists().isEmpty()
                                         || !pipeline.limits().isEmpty())
-                                .map(range -> answer(new RuleQuestions.Blocked(range))),
+                                .map(range -> partFilledLater(new RuleQuestions.Blocked(range))),
                 "budgets",
                         byLimit(
                                 Limit::isBudget,
-                                budget -> answer(
+                                budget -> partFilledLater(
                                         view.budgetsOf(budget), "sum", budget.sum(), "observes", budget.observes())),
                 "bans", byLimit(limit -> limit.bans() && !limit.observes(), this::bansOf),
                 "events",
                         Optional.of(view.range())
                                 .filter(unused -> pipeline.limits().stream().anyMatch(Limit::hasEvents))
-                                .map(range -> answer(new RuleQuestions.Events(range))));
+                                .map(range -> partFilledLater(new RuleQuestions.Events(range))));
         waits.forEach(wait -> wait.accept(now));
         return page;
     }
 
     private Map<String, Object> cardOf(Count count) {
         CountQuestions.Asked asked = view.cardOf(count);
-        return answer(
+        return partFilledLater(
                 new CountQuestions.Card(asked),
                 "name",
                 count.name(),
@@ -100,14 +100,14 @@ final class Overview {
                 asked.text(),
                 "chosen",
                 view.chosenWindowOf(count)
-                        .map(window -> answer(
+                        .map(window -> partFilledLater(
                                 new CountQuestions.Chosen(view.windowOf(count, window)),
                                 "span",
                                 TimeRange.json(window))));
     }
 
     private Map<String, Object> bansOf(Limit limit) {
-        return answer(
+        return partFilledLater(
                 new RuleQuestions.Bans(limit, view.query().get("ban")),
                 "field",
                 limit.banField(),
@@ -122,15 +122,13 @@ final class Overview {
     }
 
     /** Makes an object of these names and values, to which the answer is added once it has been waited for. */
-    private Map<String, Object> answer(Readings.Question question, Object... known) {
+    private Map<String, Object> partFilledLater(Readings.Question question, Object... known) {
         Map<String, Object> part = Json.object(known);
         SharedReading<Map<String, Object>> reading = readings.ask(question);
         waits.add(start -> reading.by(
                         start.plus(reading.hasResult() ? WAIT_FOR_A_NEWER_ANSWER : WAIT_FOR_A_FIRST_ANSWER))
                 .ifPresent(taken -> {
-                    part.put(
-                            "age_seconds",
-                            Duration.between(taken.at(), Instant.now()).toSeconds());
+                    part.put("age_seconds", taken.ageInSeconds());
                     part.putAll(taken.result().getOrElseGet(cause -> Map.of("error", cause)));
                 }));
         return part;

@@ -3,6 +3,7 @@ package dev.clicksieve.adapters.web;
 import dev.clicksieve.application.port.Outage;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
@@ -13,7 +14,16 @@ final class Pacer {
     static final int REST_FACTOR = 15;
 
     private static final int STEPS_BETWEEN_LOOKS = 512;
-    private static final Duration UNPACED_WORK = Duration.ofMillis(400);
+    private static final Duration SHORT_WORK = Duration.ofMillis(400);
+
+    /** Ends a reading that has turned out to be a long one. */
+    static final class TooLong extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        TooLong() {
+            super(null, null, false, false);
+        }
+    }
 
     private final BooleanSupplier isJobBehind;
     private long freeAt = System.nanoTime();
@@ -27,24 +37,34 @@ final class Pacer {
         return 2 * ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
     }
 
-    /** Makes what one reading calls at each step, in the calling thread. It throws once the reading is no longer wanted. */
-    Runnable forReading(BooleanSupplier isUnwanted) {
-        return new Runnable() {
-            private long paidUpTo = workOfThisThread() + UNPACED_WORK.toNanos();
-            private long steps;
+    /** Makes what a reading in this thread calls at each step. It never waits, and throws {@link TooLong} after a little work. */
+    static Runnable forShortReading() {
+        long end = workOfThisThread() + SHORT_WORK.toNanos();
+        return nowAndThen(() -> {
+            if (workOfThisThread() > end) {
+                throw new TooLong();
+            }
+        });
+    }
 
-            @Override
-            public void run() {
-                if (++steps % STEPS_BETWEEN_LOOKS != 0) {
-                    return;
-                } else if (isUnwanted.getAsBoolean() || Thread.currentThread().isInterrupted()) {
-                    throw new Outage("the reading was given up, as nobody was waiting for it");
-                }
-                long work = workOfThisThread() - paidUpTo;
-                if (work > 0) {
-                    paidUpTo += work;
-                    LockSupport.parkNanos(isJobBehind.getAsBoolean() ? restAfter(work) : 0);
-                }
+    /** Makes what a reading in this thread calls at each step. It waits while the job is behind, and throws once the reading is unwanted. */
+    Runnable forLongReading(BooleanSupplier isUnwanted) {
+        AtomicLong workAtLastRest = new AtomicLong(workOfThisThread());
+        return nowAndThen(() -> {
+            if (isUnwanted.getAsBoolean() || Thread.currentThread().isInterrupted()) {
+                throw new Outage("the reading was given up, as nobody was waiting for it");
+            }
+            long total = workOfThisThread();
+            long work = total - workAtLastRest.getAndSet(total);
+            LockSupport.parkNanos(isJobBehind.getAsBoolean() ? restAfter(work) : 0);
+        });
+    }
+
+    private static Runnable nowAndThen(Runnable look) {
+        long[] steps = {0};
+        return () -> {
+            if (++steps[0] % STEPS_BETWEEN_LOOKS == 0) {
+                look.run();
             }
         };
     }

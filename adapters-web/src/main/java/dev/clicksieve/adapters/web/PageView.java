@@ -37,7 +37,7 @@ record PageView(Pipeline pipeline, Query query, TimeRange range) {
     }
 
     /** The fields that something on the page can be filtered by. */
-    static List<String> filterFields(Pipeline pipeline) {
+    private static List<String> filterFields(Pipeline pipeline) {
         return Stream.of(
                         pipeline.counts().stream().flatMap(count -> count.by().stream()),
                         pipeline.limits().stream().filter(Limit::isBudget).flatMap(budget -> budget.by().stream()),
@@ -58,7 +58,7 @@ record PageView(Pipeline pipeline, Query query, TimeRange range) {
                         pipeline.zone(),
                         top.isEmpty() ? USUAL_TOP : top,
                         option("per", count),
-                        option("sort", count),
+                        sortOf(count),
                         filtersOn(count.by())));
     }
 
@@ -82,13 +82,7 @@ record PageView(Pipeline pipeline, Query query, TimeRange range) {
                 count,
                 pipeline.zone(),
                 new TimeRange("", window)
-                        .ask(
-                                count,
-                                pipeline.zone(),
-                                TOP_OF_A_WINDOW,
-                                "",
-                                option("sort", count),
-                                filtersOn(count.by())));
+                        .ask(count, pipeline.zone(), TOP_OF_A_WINDOW, "", sortOf(count), filtersOn(count.by())));
     }
 
     RuleQuestions.Budgets budgetsOf(Limit budget) {
@@ -108,6 +102,11 @@ record PageView(Pipeline pipeline, Query query, TimeRange range) {
                 .filter(filter -> Case.indexOf(fields, fieldOf(filter)) >= 0)
                 .sorted()
                 .toList();
+    }
+
+    /** The column is always named, because a measure may have taken the name of the clicks. */
+    private String sortOf(Count count) {
+        return option("sort", count).isEmpty() ? Count.CLICKS : option("sort", count);
     }
 
     private String option(String name, Count count) {

@@ -1,25 +1,26 @@
 package dev.clicksieve.adapters.web;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.query.Results;
 import io.vavr.control.Try;
 import java.time.Instant;
 import java.util.Map;
-import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The answers to all questions that viewers have now. Equal questions share one reading. */
 final class Readings implements AutoCloseable {
 
     private static final int MOST_QUESTIONS = 500;
 
-    /** With several threads, a question about a large count does not hold up the others. */
-    private static final int THREADS = 4;
+    private static final int SHORT_AT_ONCE = 3;
+    private static final int LONG_AT_ONCE = 2;
 
     /** Equal questions must have equal answers. */
     interface Question {
@@ -37,13 +38,18 @@ final class Readings implements AutoCloseable {
     }
 
     private final Pacer pacer;
-    private final ExecutorService threads = Executors.newFixedThreadPool(THREADS, Dashboard::daemon);
-    private final Queue<Reader> idle = new ConcurrentLinkedQueue<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool(Dashboard::daemon);
+
+    /** The idle readers. Long readings have readers of their own, so that they never hold up the short ones. */
+    private final BlockingQueue<Reader> forShort;
+
+    private final BlockingQueue<Reader> forLong;
     private final Map<Question, SharedReading<Map<String, Object>>> byQuestion = new ConcurrentHashMap<>();
 
     Readings(Job job, Pacer pacer) {
         this.pacer = pacer;
-        IntStream.range(0, THREADS).forEach(unused -> idle.add(new Reader(job)));
+        this.forShort = readers(job, SHORT_AT_ONCE);
+        this.forLong = readers(job, LONG_AT_ONCE);
     }
 
     /** Starts to read the answer, unless a recent one is known. The more questions there are, the more rarely each is read again. */
@@ -67,15 +73,35 @@ final class Readings implements AutoCloseable {
         threads.shutdownNow();
         Dashboard.daemon(() -> {
                     Try.run(() -> threads.awaitTermination(1, TimeUnit.MINUTES));
-                    idle.forEach(reader -> reader.results.close());
+                    Stream.concat(forShort.stream(), forLong.stream()).forEach(reader -> reader.results.close());
                 })
                 .start();
     }
 
     private Map<String, Object> read(Question question, SharedReading<?> reading) {
-        Reader reader = idle.remove();
         try {
-            reader.pace = pacer.forReading(reading::isForgotten);
+            return read(question, reading, forShort, Pacer.forShortReading());
+        } catch (Pacer.TooLong e) {
+            return read(question, reading, forLong, pacer.forLongReading(reading::isForgotten));
+        }
+    }
+
+    private static BlockingQueue<Reader> readers(Job job, int count) {
+        return new ArrayBlockingQueue<>(
+                count, true, Stream.generate(() -> new Reader(job)).limit(count).toList());
+    }
+
+    private static Map<String, Object> read(
+            Question question, SharedReading<?> reading, BlockingQueue<Reader> idle, Runnable pace) {
+        Reader reader;
+        try {
+            reader = idle.take();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Outage("the dashboard is closing", e);
+        }
+        try {
+            reader.pace = pace;
             return reading.isForgotten() ? Map.of() : question.answer(reader.results, Instant.now());
         } finally {
             idle.add(reader);

@@ -6,6 +6,7 @@ import dev.clicksieve.domain.text.Json;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.HashMap;
 import java.util.Map;
 
 /** An HTTP response. */
@@ -31,6 +32,12 @@ record Reply(int status, String type, Body body, Map<String, String> headers) {
 
     static Reply error(int status, String sentence) {
         return json(status, Map.of("error", sentence));
+    }
+
+    Reply withHeader(String name, String value) {
+        Map<String, String> all = new HashMap<>(headers);
+        all.put(name, value);
+        return new Reply(status, type, body, all);
     }
 
     Reply withStatus(int other) {

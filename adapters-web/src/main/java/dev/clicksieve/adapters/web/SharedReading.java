@@ -17,7 +17,7 @@ final class SharedReading<T> {
     private static final Duration SHORTEST_REST = Duration.ofMillis(800);
 
     /** A reading that nobody has asked about for this long is given up. */
-    static final Duration FORGOTTEN_AFTER = Duration.ofSeconds(10);
+    private static final Duration FORGOTTEN_AFTER = Duration.ofSeconds(10);
 
     private final Function<SharedReading<T>, T> read;
     private final Executor executor;
@@ -27,8 +27,12 @@ final class SharedReading<T> {
     private long restsUntil = System.nanoTime();
     private volatile long askedAt = System.nanoTime();
 
-    /** A value, or the reason why it could not be read. */
-    record Taken<T>(Either<String, T> result, Instant at) {}
+    /** A value, or the reason why it could not be read, and when the reading began. */
+    record Taken<T>(Either<String, T> result, Instant at) {
+        long ageInSeconds() {
+            return Duration.between(at, Instant.now()).toSeconds();
+        }
+    }
 
     /** @param restFactor the pause after a reading, as a multiple of the work that it took; waiting for a store that stalls is no work */
     SharedReading(Function<SharedReading<T>, T> read, Executor executor, IntSupplier restFactor) {
@@ -68,6 +72,7 @@ final class SharedReading<T> {
     }
 
     private void take() {
+        Instant begun = Instant.now();
         long start = Pacer.workOfThisThread();
         Either<String, T> result;
         try {
@@ -77,7 +82,7 @@ final class SharedReading<T> {
         }
         long rest = (Pacer.workOfThisThread() - start) * restFactor.getAsInt();
         synchronized (this) {
-            last = Optional.of(new Taken<>(result, Instant.now()));
+            last = Optional.of(new Taken<>(result, begun));
             restsUntil = System.nanoTime() + Math.max(SHORTEST_REST.toNanos(), result.isRight() ? rest : 0);
         }
     }

@@ -16,7 +16,7 @@ export function columnsOf(count) {
   ].filter(Boolean);
 }
 
-export const sortColumnOf = (count) => columnsOf(count).find((column) => column.sort === (count.question.sort || 'clicks'));
+export const sortColumnOf = (count) => columnsOf(count).find((column) => column.sort === count.question.sort);
 
 export const nameOf = (row) => Object.values(row.key).flatMap((text, i) => [i > 0 && ' · ', value(text)]);
 
@@ -56,7 +56,7 @@ export function changeTable(count) {
   const column = sortColumnOf(count);
   const signed = (change) => (change.startsWith('-') ? '' : '+') + measure(column.kind === 'sum' ? change : Number(change), column.kind);
   if (count.chosen.changes.length === 0) return soft('Nothing has changed.');
-  return table([count.by.map((field) => heading(field)), ['before', 'then', 'change'].map((name) => heading(name, 'amount'))],
+  return table([count.by.map((field) => heading(field)), ['before', 'chosen', 'change'].map((name) => heading(name, 'amount'))],
     el('tbody', '', count.chosen.changes.map(({ before, after, change }) =>
       keyRow(after, null, cell(column, before), cell(column, after), el('td', 'amount', el('b', '', signed(change)))))));
 }

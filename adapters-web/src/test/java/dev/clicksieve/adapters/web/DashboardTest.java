@@ -9,15 +9,20 @@ import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.memory.TestDriver;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.PastedLine;
+import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.rig.Rig;
 import dev.clicksieve.rig.Web;
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -147,6 +152,54 @@ class DashboardTest {
             assertThat(scans).hasValue(1);
         } finally {
             viewers.shutdown();
+        }
+    }
+
+    @Test
+    void longScansHoldUpNoSmallCount() {
+        Pipeline pipeline = Pipeline.named("words", WORDS.format())
+                .count(Count.of("small", "word"))
+                .count(Count.of("endless", "word"))
+                .build();
+        MemoryStore memory = new MemoryStore();
+        TestDriver.of(Job.of(pipeline, memory), Instant.now()).send("a");
+        Store.Provider store = () -> (Store) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
+                    try {
+                        while (method.getName().equals("scan") && arguments[0].equals("count:endless")) {
+                            method.invoke(memory, arguments);
+                        }
+                        return method.invoke(memory, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
+        try (Dashboard dashboard = serve(Job.of(pipeline, store), 0, "")) {
+            IntStream.range(0, 6).forEach(viewer -> Web.get(dashboard.url() + "api/overview?where=word=" + viewer));
+
+            HttpResponse<String> small = Web.get(dashboard.url() + "api/counts/small");
+
+            assertThat(small.body()).isEqualTo("[{\"key\":{\"word\":\"a\"},\"clicks\":1}]");
+            assertThat(small.headers().firstValue("Age")).isPresent();
+        }
+    }
+
+    @Test
+    void aMeasureNamedClicksIsWhatThePageSortsByAndDraws() {
+        Pipeline pipeline = Pipeline.named("words", Formats.words("word", "event"))
+                .count(Count.of("words", "word")
+                        .per(Duration.ofDays(1))
+                        .measuring(Measure.lines("clicks").only("event", Condition.oneOf("click"))))
+                .build();
+        MemoryStore store = new MemoryStore();
+        TestDriver.of(Job.of(pipeline, store), Instant.now()).send("a view", "a view", "a click", "b click", "b click");
+        try (Dashboard dashboard = serve(Job.of(pipeline, store), 0, "")) {
+            Rig.until(
+                    "the card has its numbers",
+                    () -> Web.get(dashboard.url() + "api/overview").body().contains("\"series\""));
+
+            assertThat(Web.get(dashboard.url() + "api/overview").body())
+                    .contains("\"totals\":[3],\"series\":[[2],[1]]");
         }
     }
 
