@@ -3,6 +3,7 @@ package dev.clicksieve.acceptance;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.clicksieve.application.query.Results;
 import dev.clicksieve.rig.Child;
 import dev.clicksieve.rig.RedisProcess;
 import dev.clicksieve.rig.Rig;
@@ -10,6 +11,8 @@ import dev.clicksieve.rig.SharedRedis;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -97,6 +100,11 @@ class UpgradeTest {
                 .isEqualTo(FirstRelease.start(project, "show", "p.yaml", "trend")
                         .succeeds()
                         .out());
+        assertThat(project.<Instant>results(Results::latestClick))
+                .isEqualTo(project.results(results -> results.rows("trend")).stream()
+                        .map(row -> row.window().orElseThrow().toInstant())
+                        .max(Comparator.naturalOrder())
+                        .orElseThrow());
         assertThat(project.call("status").lines())
                 .contains("read 6,000")
                 .anyMatch(line -> line.startsWith("list bots 5 entries"));

@@ -37,8 +37,10 @@ final class Audit {
         store.apply(changes);
         List<String> damaged = inventory.damagedHashes();
         inventory.rebuild(head);
-        return PendingCommit.evenIfFull(
-                pipeline, head, store, commit -> HistoryWriter.acceptLossOf(damaged, pipeline, commit));
+        return PendingCommit.evenIfFull(pipeline, head, store, commit -> {
+            HistoryWriter.acceptLossOf(damaged, pipeline, commit);
+            WindowSummary.dropThoseOf(damaged, pipeline, commit.changes());
+        });
     }
 
     /** Checks the next page if that is due, and refuses to go on if it is damaged. */

@@ -76,7 +76,7 @@ record CellReader(Count count, Store store, Runnable pace) {
         return sum;
     }
 
-    static List<Total> add(List<Total> sum, List<List<Total>> rows) {
+    private static List<Total> add(List<Total> sum, List<List<Total>> rows) {
         return IntStream.range(0, sum.size())
                 .mapToObj(measure -> Total.sum(sum.get(measure), rows.stream().map(row -> row.get(measure))))
                 .toList();

@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -35,8 +36,17 @@ record HashHistory(Pipeline pipeline, Store store) implements History {
 
     @Override
     public OptionalLong endOfClicks() {
-        return new MissedLines(store)
-                .allClicks().spans().stream().mapToLong(TimeSpan::to).max();
+        Optional<TimeSpan> latest =
+                new MissedLines(store).allClicks().spans().stream().max(Comparator.comparingLong(TimeSpan::to));
+        // Format 1 did not record the times of its clicks, so only the counts' windows tell them.
+        OptionalLong byWindows = pipeline.counts().stream()
+                .filter(unused -> latest.filter(span -> !span.hasStart()).isPresent())
+                .flatMapToLong(count -> StoredCount.newestWindow(store, count).stream())
+                .map(start -> start + 1)
+                .max();
+        return byWindows.isPresent()
+                ? byWindows
+                : latest.stream().mapToLong(TimeSpan::to).max();
     }
 
     @Override

@@ -80,6 +80,15 @@ record WindowSummary(long rows, Map<String, String> totals, List<Leader> leaders
                                 .toList());
     }
 
+    /** Drops the summaries that include the values of these hashes. */
+    static void dropThoseOf(List<String> hashes, Pipeline pipeline, Changes changes) {
+        pipeline.counts()
+                .forEach(count -> hashes.stream()
+                        .filter(hash -> HashNames.isOfCount(count.name(), hash))
+                        .forEach(hash -> changes.drop(HashNames.summary(
+                                count, HashNames.windowOf(hash).orElse(Count.ALL_TIME)))));
+    }
+
     /** One for each of {@link Count#aggregated}. */
     List<Total> totalsOf(Count count, long start) {
         return count.aggregated().stream()

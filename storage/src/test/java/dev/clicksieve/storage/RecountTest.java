@@ -15,6 +15,7 @@ import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.application.query.Status;
+import dev.clicksieve.application.query.Summary;
 import dev.clicksieve.application.recount.Recount;
 import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.application.state.Restatement;
@@ -415,6 +416,33 @@ class RecountTest {
         recount(rules(DAILY), days(29, 30));
 
         assertThat(rows(rules(DAILY), "daily")).containsExactly("29 ann 2", "30 ann 1");
+    }
+
+    @Test
+    void theSummaryOfALargeWindowFollowsARecountAndTheLossOfAKey() {
+        Count summed = DAILY.summing("ad");
+        int users = WindowSummary.FEWEST_ROWS + 1;
+        read(
+                rules(summed),
+                "log",
+                IntStream.rangeClosed(0, users)
+                        .mapToObj(user -> "2024-01-30,u" + user % users + ",1")
+                        .toArray(String[]::new));
+        Pipeline.Builder stricter = rules(summed).blacklist(bots("u0"));
+
+        recount(stricter, days(30, 31));
+
+        Summary summary = results(stricter).summary("daily", Selection.ALL.top(1), 0);
+        assertThat(summary.top()).map(row -> row.key().get("user")).containsExactly("u1");
+        assertThat(summary.total().sum()).contains(BigDecimal.valueOf(users - 1));
+
+        store.apply(Changes.unguarded().drop("sum:daily:" + days(30, 31).from()));
+        drain(job(stricter).withOptions(RunOptions.NONE.takingOver().skippingGaps()), logs);
+        assertThat(results(stricter)
+                        .summary("daily", Selection.ALL.top(1), 0)
+                        .total()
+                        .sum())
+                .contains(BigDecimal.ZERO);
     }
 
     @Test

@@ -98,6 +98,21 @@ class SummaryTest {
     }
 
     @Test
+    void aSummaryGoesWithItsWindowOrItsCount() {
+        TestDriver driver =
+                driver(clicks().count(measured("kept", "user").keeping(HOUR)).count(Count.of("all", "user")));
+        driver.send(IntStream.range(0, WindowSummary.FEWEST_ROWS)
+                .mapToObj(user -> "2024-01-31 12:00," + user + ",x,1")
+                .toArray(String[]::new));
+        assertThat(store.hashes()).contains("summary:all", "summary:kept:" + NOW.getEpochSecond());
+
+        driver.advance(HOUR.multipliedBy(3));
+        driver.results().reset("all");
+
+        assertThat(store.hashes()).noneMatch(hash -> hash.startsWith("summary:"));
+    }
+
+    @Test
     void theTotalAndTheTrendAreOfAllTheFilteredRowsAndShowASilence() {
         TestDriver driver = driver(clicks().count(measured("c", "user", "ad")));
         driver.send(
