@@ -66,7 +66,7 @@ final class Browser implements AfterAllCallback {
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(50))
-                .atMost(Duration.ofSeconds(Long.getLong("p", 60)))
+                .atMost(Duration.ofMinutes(1))
                 .ignoreExceptions()
                 .untilAsserted(assertions::run);
         return this;

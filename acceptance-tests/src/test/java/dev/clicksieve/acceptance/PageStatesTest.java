@@ -88,6 +88,9 @@ class PageStatesTest {
 
                     run.signal("TERM").succeeds();
                     page.seesState("Job stopped", "ended");
+                    redis.ask("CONFIG", "SET", "min-replicas-to-write", "1");
+                    page.sees("#notices", "no run can start", "NOREPLICAS");
+                    redis.ask("CONFIG", "SET", "min-replicas-to-write", "0");
                 }
                 try (Child run = project.edit("files: log", "files: nowhere").start("run", "p.yaml")) {
                     assertThat(run.exitStatus()).isEqualTo(1);

@@ -7,6 +7,7 @@ import { changeTable, countTable, leaderTable, nameOf, sortColumnOf } from './ro
 import * as view from './view.js';
 
 const TOPS = ['3', '10', '100'];
+const MOST_ROWS = 500;
 
 let cards = { shape: '', draws: [] };
 
@@ -42,6 +43,7 @@ function remarks(count) {
   const ignored = new Set(view.filters().map(({ field }) => field).filter(lacks));
   return [
     ignored.size > 0 && el('span', 'tag', `not filtered by ${[...ignored].join(', ')}`),
+    count.top?.length === MOST_ROWS && count.keys > MOST_ROWS && el('span', 'tag warning', `only the first ${MOST_ROWS} rows are shown; the download has all`),
     count.total?.partial && el('span', 'tag warning', `partial: it has missed lines, which recount --count ${count.name} fills in`),
   ];
 }

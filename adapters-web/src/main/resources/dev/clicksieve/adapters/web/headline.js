@@ -13,7 +13,7 @@ const HEADLINES = {
   'retrying': 'Retrying',
   'store-refuses': 'Store refuses writes',
   'store-down': 'Store down',
-    'store-unreadable': 'Store cannot be read',
+  'store-unreadable': 'Store cannot be read',
   'store-gone': 'Store has gone',
   'stopped': 'Job stopped',
   'failed': 'Failed',
@@ -29,7 +29,8 @@ let numbersAt = '';
 export function headline(state, detail, areNumbersOld = false) {
   document.body.dataset.state = state;
   document.body.classList.toggle('old', areNumbersOld);
-  fill(byId('state'), HEADLINES[state]);
+  // The state changes even while it is selected.
+  if (byId('state').textContent !== HEADLINES[state]) byId('state').textContent = HEADLINES[state];
   fill(byId('detail'), joined(detail, areNumbersOld && numbersAt && `numbers as of ${numbersAt}`));
   document.title = `${HEADLINES[state]} · ${byId('pipeline').textContent || 'Clicksieve'}`;
 }

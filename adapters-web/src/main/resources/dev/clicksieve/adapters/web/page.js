@@ -19,6 +19,7 @@ function draw(overview) {
   const now = time(Date.now() / 1000).slice(11);
   fill(byId('pipeline'), overview.pipeline);
   fill(byId('clock'), `· ${now} ${zoneName()}`);
+  byId('held').hidden = getSelection().isCollapsed;
   headlineOf(overview, now);
   if (!overview.status) return;
   drawToolbar(overview.range);

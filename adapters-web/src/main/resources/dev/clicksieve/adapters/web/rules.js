@@ -52,7 +52,7 @@ function budget([name, it]) {
       it.uses.map(use),
       more(it.uses.length, it.count),
       it.unlisted_windows.map((start) => soft(`The window from ${time(start)} has too many keys to list. Events has the budgets that ran out.`)),
-      it.count + it.unlisted_windows.length === 0 && soft('It remembers no spending for this view.'),
+      it.count + it.unlisted_windows.length === 0 && soft('No spending is recorded for this view.'),
     ],
   ];
 }

@@ -12,8 +12,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
- * Tells the store of a run for which no {@link BatchLoop} speaks: that it is starting, or why it has failed. A store that
- * does not take this is passed over, as the run meets the same failure and reports it.
+ * Records that a run is starting or has failed, while no {@link BatchLoop} is writing heartbeats. If the store does not take
+ * the record, nothing is thrown, because the run meets the same failure and reports it.
  */
 public final class Launch implements AutoCloseable {
 

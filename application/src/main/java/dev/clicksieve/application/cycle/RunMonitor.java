@@ -103,7 +103,9 @@ final class RunMonitor {
         boolean hasTraffic = hasPlanned() ? lastPlanHadLines : isNextBatchOfASinkExpected(now);
         List<Heartbeat.BatchTiming> recent = batches.stream()
                 .filter(batch -> batch.committed().isAfter(now.minus(RATE_SPAN))
-                        || (hasTraffic && batch.equals(batches.getLast())))
+                        || (hasTraffic
+                                && batch.equals(batches.getLast())
+                                && millis(lastCommit, now) < 2 * lengthOf(batch)))
                 .toList();
         long span = recent.stream().mapToLong(RunMonitor::lengthOf).sum();
         // While lines keep coming, the time since the last commit belongs to the next batch.

@@ -13,6 +13,7 @@ import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.time.TimeSpan;
+import io.vavr.control.Try;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -125,6 +126,12 @@ public final class Results implements AutoCloseable {
                 .filter(run -> run.isAliveAt(now))
                 .or(() -> Stream.concat(heartbeat.stream(), state.launch().stream())
                         .max(Comparator.comparing(Heartbeat::at)));
+        if (latest.filter(run -> !run.hasStopped()).isEmpty()) {
+            // A run that is refused at its start cannot leave a trace. A reader need not be allowed to ask.
+            Try.of(state::writeRefusal)
+                    .forEach(refusal -> refusal.ifPresent(
+                            cause -> notices.add("no run can start, because the store refuses writes: " + cause)));
+        }
         return new Status(
                 now,
                 state.ledger(),
