@@ -66,7 +66,7 @@ class SeveralSourcesTest {
                 name: ads
                 source: {listen: %d}
                 format: {type: words, fields: [user]}
-                                counts: {users: {by: [user]}}
+                counts: {users: {by: [user]}}
                 store: %s
                 """.formatted(ports[0], SharedRedis.fresh().url()));
         try (Child run = project.start("run", "p.yaml");

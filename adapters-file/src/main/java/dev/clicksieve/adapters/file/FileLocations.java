@@ -90,7 +90,7 @@ public record FileLocations(String folder, Map<String, String> hadoop) implement
         return output(location, OutputFormat.JSON, USUAL_ROLL);
     }
 
-    /** @param roll how long a committed line waits at most, so that it is published in one file with later ones */
+    /** Opens such a folder, in which a committed line waits up to {@code roll} to be published in one file with later ones. */
     public Output output(String location, OutputFormat format, Duration roll) {
         return new FileOutput(new OutputFolder(volumeOf(location), resolve(location), format), roll, TimeSpan.ALL);
     }

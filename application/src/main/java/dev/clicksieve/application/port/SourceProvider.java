@@ -25,7 +25,7 @@ public interface SourceProvider {
      * The scopes under which sources of this kind keep lines on disk. Each has the name of the identity that wrote them
      * last, or empty text if that is not known.
      */
-    default Map<String, String> keptLines() {
+    default Map<String, String> writersByScope() {
         return Map.of();
     }
 

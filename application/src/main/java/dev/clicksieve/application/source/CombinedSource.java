@@ -106,7 +106,7 @@ final class CombinedSource implements Source {
                 .findFirst()
                 .map(List::of)
                 .orElse(answered)) {
-            worker.take().ifPresent(plan -> uncommitted.put(worker, plan));
+            worker.take().ifPresentOrElse(plan -> uncommitted.put(worker, plan), () -> suspects.remove(worker));
         }
         return combined();
     }

@@ -122,7 +122,7 @@ final class ScopeAssignment {
     /** Gives each source a scope that has lines on disk and belongs to no other source, if one fits. */
     private void assignUnused(BiPredicate<String, String> fits) {
         for (String name : unassigned()) {
-            providerOf(name).keptLines().keySet().stream()
+            providerOf(name).writersByScope().keySet().stream()
                     .filter(scope -> isUnused(scope) && fits.test(name, scope))
                     .sorted()
                     .findFirst()
@@ -133,7 +133,7 @@ final class ScopeAssignment {
     private boolean hasWritten(String name, String scope) {
         return identityOf(name, scope)
                 .name()
-                .equals(providerOf(name).keptLines().get(scope));
+                .equals(providerOf(name).writersByScope().get(scope));
     }
 
     private boolean isUnused(String scope) {

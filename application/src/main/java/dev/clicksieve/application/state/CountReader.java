@@ -16,7 +16,7 @@ public interface CountReader {
      */
     void visit(Selection selection, Predicate<Row> visitor);
 
-    /** @param series how many of the top rows get a trend of their own */
+    /** Sums the chosen rows up. The first {@code series} of the top rows get a trend of their own. */
     Summary summary(Selection selection, int series, Instant now);
 
     /** The rows whose value of {@code sort} differs most from that in as many windows right before. The range has both ends. */

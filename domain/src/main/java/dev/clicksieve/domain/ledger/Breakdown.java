@@ -16,7 +16,7 @@ public record Breakdown(Map<String, Long> skipped, Map<RuleMinute, Long> blocked
 
     public static final Breakdown EMPTY = new Breakdown(Map.of(), Map.of());
 
-    /** @param minute since the epoch */
+    /** A rule, and a minute that is counted from the epoch. */
     public record RuleMinute(String rule, long minute) implements Serializable {}
 
     public static long minuteOf(long millis) {

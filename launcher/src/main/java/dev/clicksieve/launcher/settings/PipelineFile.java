@@ -32,8 +32,7 @@ import java.util.stream.Collectors;
  * What a pipeline file says.
  *
  * @param files finds the files that it names, relative to its own folder
- * @param sources by name, which is empty for the file's only {@code source}
- *
+ * @param sources by name; the name is empty if the file has a single source without one
  * @param maxRate 0 for no cap
  */
 public record PipelineFile(

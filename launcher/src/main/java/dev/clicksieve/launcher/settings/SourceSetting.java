@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** Where some of a pipeline's lines come from. */
 public sealed interface SourceSetting extends SourceProvider {
 
-    /** @param location a file, a folder or a glob */
+    /** The logs of a file, a folder or a glob. */
     record OfFiles(FileLocations files, String location, boolean startsNow) implements SourceSetting {
         @Override
         public Source open(String scope, Reading reading) {
@@ -75,7 +75,7 @@ public sealed interface SourceSetting extends SourceProvider {
         }
 
         @Override
-        public Map<String, String> keptLines() {
+        public Map<String, String> writersByScope() {
             return Stream.of(requireNonNullElse(state.toFile().list(), new String[0]))
                     .filter(name -> name.matches("spool(-.+)?"))
                     .map(name -> name.replaceFirst("spool-?", ""))
