@@ -113,6 +113,8 @@ export function barChart(parent, name) {
     parent.hidden = model.totals.length === 0;
     plot.classList.toggle('choosable', Boolean(model.choose));
     chart.setData(dataOf(model));
+    // uPlot labels its axes again only if a scale has changed, but the same slots may stand for other times now.
+    chart.redraw(false, true);
     read(cursor);
   };
 }
