@@ -248,7 +248,7 @@ class SocketSourceTest extends SourceContract {
         following().close();
         try (Stream<Path> created = Files.walk(folder.getParent())) {
             assertThat(created)
-                    .hasSize(5)
+                    .hasSize(6)
                     .allSatisfy(path -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
                             .endsWith("------"));
         }
