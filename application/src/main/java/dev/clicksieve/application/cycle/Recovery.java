@@ -40,8 +40,8 @@ final class Recovery {
      *
      * @param heldOrigins the files or partitions whose lines in that commit it still holds
      */
-    private record Gap(List<Source.Range> ranges, List<String> causes, Set<String> heldOrigins) {
-        static final Gap OF_FORMAT_1 = new Gap(
+    private record MissingRanges(List<Source.Range> ranges, List<String> causes, Set<String> heldOrigins) {
+        static final MissingRanges OF_FORMAT_1 = new MissingRanges(
                 List.of(),
                 List.of("output of format 1 does not say which lines it came from (with --skip-gap,"
                         + " the lines that the source still has will appear in the output twice)"),
@@ -79,7 +79,7 @@ final class Recovery {
     private void recover(Output output, Map<String, String> position) {
         output.verify(committer.lastBatch()).ifPresent(committer::warn);
         SortedMap<Long, Optional<Map<String, String>>> lost = output.publishedAfter(committer.lastBatch());
-        NavigableMap<Long, Gap> gaps = gaps(lost, position);
+        NavigableMap<Long, MissingRanges> gaps = gaps(lost, position);
         Optional<String> gap = describe(gaps.values().stream()
                 .flatMap(ofCommit -> ofCommit.causes().stream())
                 .toList());
@@ -88,7 +88,7 @@ final class Recovery {
                     Gaps.skip(
                             gap.get() + "; their output stays, and restoring a newer copy of the store loses nothing",
                             job.options().skipsGaps()),
-                    gaps.containsValue(Gap.OF_FORMAT_1)
+                    gaps.containsValue(MissingRanges.OF_FORMAT_1)
                             ? List.of()
                             : gaps.values().stream()
                                     .flatMap(ofCommit -> ofCommit.ranges().stream())
@@ -115,9 +115,9 @@ final class Recovery {
     }
 
     /** The commits of which the source lacks any lines, by number. */
-    private NavigableMap<Long, Gap> gaps(
+    private NavigableMap<Long, MissingRanges> gaps(
             SortedMap<Long, Optional<Map<String, String>>> lost, Map<String, String> position) {
-        NavigableMap<Long, Gap> gaps = new TreeMap<>();
+        NavigableMap<Long, MissingRanges> gaps = new TreeMap<>();
         Map<Long, List<Source.Range>> ranges = new LinkedHashMap<>();
         Map<String, String> before = new HashMap<>(position);
         lost.forEach((number, marks) -> marks.ifPresentOrElse(
@@ -125,7 +125,7 @@ final class Recovery {
                     ranges.put(number, ranges(before, after));
                     before.putAll(after);
                 },
-                () -> gaps.put(number, Gap.OF_FORMAT_1)));
+                () -> gaps.put(number, MissingRanges.OF_FORMAT_1)));
         if (!ranges.isEmpty()) {
             Map<Source.Range, String> missing = source.missing(
                     ranges.values().stream().flatMap(List::stream).toList());
@@ -134,7 +134,7 @@ final class Recovery {
         return gaps;
     }
 
-    private Optional<Gap> gapIn(List<Source.Range> ranges, Map<Source.Range, String> missing) {
+    private Optional<MissingRanges> gapIn(List<Source.Range> ranges, Map<Source.Range, String> missing) {
         List<Source.Range> gone = ranges.stream().filter(missing::containsKey).toList();
         if (gone.isEmpty()) {
             return Optional.empty();
@@ -143,7 +143,8 @@ final class Recovery {
                 .flatMap(range -> source.originOf(range).stream())
                 .collect(Collectors.toCollection(HashSet::new));
         gone.forEach(range -> source.originOf(range).ifPresent(held::remove));
-        return Optional.of(new Gap(gone, gone.stream().map(missing::get).toList(), held));
+        return Optional.of(
+                new MissingRanges(gone, gone.stream().map(missing::get).toList(), held));
     }
 
     private static List<Source.Range> ranges(Map<String, String> before, Map<String, String> after) {

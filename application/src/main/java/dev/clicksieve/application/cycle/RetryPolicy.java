@@ -61,7 +61,7 @@ public final class RetryPolicy {
         unexplained = 0;
     }
 
-    public boolean isWaiting(Instant now) {
+    boolean isWaiting(Instant now) {
         return now.isBefore(retryAt);
     }
 
