@@ -14,7 +14,7 @@ final class Pacer {
     static final int REST_FACTOR = 15;
 
     private static final int STEPS_BETWEEN_LOOKS = 512;
-    private static final Duration SHORT_WORK = Duration.ofMillis(400);
+    private static final Duration SHORT_WORK = Duration.ofMillis(200);
 
     /** Ends a reading that has turned out to be a long one. */
     static final class TooLong extends RuntimeException {
@@ -47,9 +47,9 @@ final class Pacer {
         });
     }
 
-    /** Makes what a reading in this thread calls at each step. It waits while the job is behind, and throws once the reading is unwanted. */
+    /** Makes what a reading in this thread calls at each step. It waits while the job is behind, at first also for a short reading that was given up, and throws once the reading is unwanted. */
     Runnable forLongReading(BooleanSupplier isUnwanted) {
-        AtomicLong workAtLastRest = new AtomicLong(workOfThisThread());
+        AtomicLong workAtLastRest = new AtomicLong(workOfThisThread() - SHORT_WORK.toNanos());
         return nowAndThen(() -> {
             if (isUnwanted.getAsBoolean() || Thread.currentThread().isInterrupted()) {
                 throw new Outage("the reading was given up, as nobody was waiting for it");
