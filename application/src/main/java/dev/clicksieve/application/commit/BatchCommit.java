@@ -36,21 +36,27 @@ public record BatchCommit(
         Map<String, Evidence> evidence,
         ObjLongConsumer<String> onStoredCells) {
 
+    public BatchCommit with(Tally other) {
+        return with(other, limits, round);
+    }
+
     /** The same commit as a recount makes it: without events or a round, and with only the cells that pass a test. */
     public BatchCommit forRecount(Predicate<Cell> isWanted) {
         Map<Cell, List<Total>> cells = new HashMap<>(tally.cells());
         cells.keySet().removeIf(isWanted.negate());
-        Tally wanted = new Tally(tally.ledger(), tally.breakdown(), cells);
-        LimitChanges quiet = limits.withoutEvents();
+        return with(new Tally(tally.ledger(), tally.breakdown(), cells), limits.withoutEvents(), Round.NONE);
+    }
+
+    private BatchCommit with(Tally newTally, LimitChanges newLimits, Round newRound) {
         return new BatchCommit(
                 id,
-                wanted,
-                quiet,
+                newTally,
+                newLimits,
                 rejects,
                 marks,
                 lineNumbers,
                 ranges,
-                Round.NONE,
+                newRound,
                 tableVersions,
                 evidence,
                 onStoredCells);

@@ -285,7 +285,7 @@ public final class BatchLoop<H> implements AutoCloseable {
         if (!isStopping) {
             startAhead(plan);
         }
-        if (!batch.commit(filter.apply(commit), executed)) {
+        if (!batch.commit(filter.apply(batch.withCells(commit, executed)), executed)) {
             finish(plan, false);
             return 0;
         }

@@ -138,7 +138,7 @@ public final class BatchSink<H> implements AutoCloseable {
         RunningBatch batch = run.begin(BatchOrder.asGiven(), Long.MAX_VALUE, 0);
         BatchExecutor.Executed executed = batch.evaluate(executor.apply(batch.task(), references), () -> {});
         BatchCommit commit = batch.prepare(executed, batch.taken(executed), Map.of(series, String.valueOf(number)));
-        if (!batch.commit(commit, executed)) {
+        if (!batch.commit(batch.withCells(commit, executed), executed)) {
             return false;
         }
         run.committed(batch, commit.tally().ledger().read(), 0);

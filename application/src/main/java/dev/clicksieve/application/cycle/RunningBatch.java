@@ -23,7 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One batch on the driver. Its steps are {@link #evaluate}, {@link #taken}, {@link #prepare} and {@link #commit}. */
+/** One batch on the driver. Its steps are {@link #evaluate}, {@link #taken}, {@link #prepare}, {@link #withCells} and {@link #commit}. */
 final class RunningBatch implements BatchExecutor.LimitStore {
     private final Job job;
     private final Committer committer;
@@ -36,7 +36,6 @@ final class RunningBatch implements BatchExecutor.LimitStore {
     private final Instant begun;
     private Instant evaluated;
     private Runnable untilTurn = () -> {};
-    private Tally tally = Tally.merge(List.of());
 
     RunningBatch(
             Job job,
@@ -73,18 +72,18 @@ final class RunningBatch implements BatchExecutor.LimitStore {
     /** What the batch takes of its slices. It throws if that is too much for one commit. */
     BatchOrder.Taken taken(BatchExecutor.Executed executed) {
         BatchResult result = executed.result();
-        tally = result.tally().unpack();
-        requireRoomFor(CommitSize.byCount(tally));
         // The engine leaves its result incomplete once that is too large for one commit.
         if (!result.tally().isComplete()) {
+            requireRoomFor(CommitSize.byCount(result.tally().unpack()));
             throw new BatchTooLarge();
         }
         return order.taken(result.slices());
     }
 
-    /** Makes the commit of a result and the source's marks, and seals the output. */
+    /** Makes the commit of a result and the source's marks, but for its cells, and seals the output. */
     BatchCommit prepare(BatchExecutor.Executed executed, BatchOrder.Taken taken, Map<String, String> marks) {
         BatchResult result = executed.result();
+        Tally tally = result.tally().lines();
         List<Slice> slices = taken.slices();
         // The driver does not have the slices of a sink's batch.
         List<SliceReport> reports = taken.read().isEmpty() ? result.slices() : taken.reports();
@@ -107,6 +106,17 @@ final class RunningBatch implements BatchExecutor.LimitStore {
                 tableVersions,
                 expectations.after(result.evidence()),
                 this::addStoredCells);
+    }
+
+    /**
+     * Adds the cells of the parts up, and gives them to the commit.
+     *
+     * @throws BatchTooLarge if they are too many
+     */
+    BatchCommit withCells(BatchCommit prepared, BatchExecutor.Executed executed) {
+        Tally tally = executed.result().tally().unpack();
+        requireRoomFor(CommitSize.byCount(tally));
+        return prepared.with(tally);
     }
 
     /**

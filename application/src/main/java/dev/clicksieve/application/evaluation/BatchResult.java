@@ -1,7 +1,6 @@
 package dev.clicksieve.application.evaluation;
 
 import dev.clicksieve.domain.expectation.Evidence;
-import dev.clicksieve.domain.sieve.Tally;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -19,15 +18,10 @@ public record BatchResult(Packed tally, SortedMap<Integer, OfPart> parts) implem
         return new BatchResult(tally, new TreeMap<>(Map.of(number, part)));
     }
 
-    /** Once the cells are too many to commit, no more are taken in, which bounds the driver's memory. */
     public BatchResult merge(BatchResult other, long maxCells) {
         SortedMap<Integer, OfPart> both = new TreeMap<>(parts);
         both.putAll(other.parts);
-        if (!tally.isComplete() || !other.tally.isComplete()) {
-            return new BatchResult(tally.isComplete() ? other.tally : tally, both);
-        }
-        Tally merged = Tally.merge(List.of(tally.unpack(), other.tally.unpack()));
-        return new BatchResult(new Packed.AsIs(merged, CommitSize.total(CommitSize.byCount(merged)) <= maxCells), both);
+        return new BatchResult(tally.plus(other.tally, maxCells), both);
     }
 
     public List<String> receipts() {

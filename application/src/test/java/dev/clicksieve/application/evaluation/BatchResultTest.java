@@ -27,7 +27,7 @@ class BatchResultTest {
                 Ledger.EMPTY, Breakdown.EMPTY, Map.of(new Cell("ads", 0, List.of(key)), List.of(new Total.Clicks(1))));
         return BatchResult.of(
                 part,
-                new Packed.AsIs(tally, true),
+                Packed.of(tally, Long.MAX_VALUE),
                 new BatchResult.OfPart(List.of(), List.of(key), "receipt " + part, Map.of()));
     }
 

@@ -2,8 +2,8 @@ package dev.clicksieve.domain.count;
 
 import java.io.Serializable;
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The value of one {@link Measure} for some clicks. */
@@ -16,9 +16,9 @@ public sealed interface Total extends Serializable permits Total.Clicks, Total.A
 
     /** Merges two lists of totals, measure by measure. */
     static List<Total> plusEach(List<Total> some, List<Total> others) {
-        return IntStream.range(0, some.size())
-                .mapToObj(i -> some.get(i).plus(others.get(i)))
-                .toList();
+        Total[] sums = new Total[some.size()];
+        Arrays.setAll(sums, measure -> some.get(measure).plus(others.get(measure)));
+        return List.of(sums);
     }
 
     /** Merges any number of totals of one measure into the first. It copies a sketch once, and not for each. */

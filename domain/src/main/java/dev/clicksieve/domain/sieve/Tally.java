@@ -61,7 +61,11 @@ public record Tally(Ledger ledger, Breakdown breakdown, Map<Cell, List<Total>> c
                     .skipped()
                     .forEach((field, lines) -> breakdown.skipped().merge(field, lines, Long::sum));
             tally.breakdown.blocked().forEach((at, lines) -> breakdown.blocked().merge(at, lines, Long::sum));
-            tally.cells.forEach((cell, totals) -> cells.merge(cell, totals, Total::plusEach));
+            tally.cells.forEach(this::add);
+        }
+
+        public void add(Cell cell, List<Total> totals) {
+            cells.merge(cell, totals, Total::plusEach);
         }
 
         /** Nothing may be added afterwards. */

@@ -1,6 +1,7 @@
 package dev.clicksieve.engine.count;
 
 import dev.clicksieve.application.evaluation.CommitSize;
+import dev.clicksieve.application.evaluation.Packed;
 import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Total;
@@ -8,16 +9,15 @@ import dev.clicksieve.engine.bytes.Dictionary;
 import dev.clicksieve.engine.bytes.LongNumbers;
 import dev.clicksieve.engine.page.Selection;
 import dev.clicksieve.engine.vector.CodeVector;
-import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
+import java.util.function.BiConsumer;
 
 /**
  * The cells that one part has of one count, with their totals. A cell's number comes from a chain of look-ups: that of its
  * window, then that of the pair of this number and its first key's code, and so on.
  */
-final class CountCells implements Serializable {
+final class CountCells implements Packed.Cells {
     final Totals[] totals;
 
     private final String name;
@@ -60,8 +60,8 @@ final class CountCells implements Serializable {
         }
     }
 
-    /** How much these cells add to the size of a commit. */
-    long commitSize() {
+    @Override
+    public long commitSize() {
         long bytes = keyBytes + (long) size() * CommitSize.bytesOfACell(totals.length);
         for (Totals ofMeasure : totals) {
             bytes += ofMeasure.extraBytes();
@@ -73,7 +73,8 @@ final class CountCells implements Serializable {
         Arrays.stream(totals).forEach(ofMeasure -> ofMeasure.finish(size()));
     }
 
-    void addTo(Map<Cell, List<Total>> cells) {
+    @Override
+    public void forEach(BiConsumer<Cell, List<Total>> action) {
         String[][] strings =
                 Arrays.stream(keys).map(values -> new String[values.size()]).toArray(String[][]::new);
         for (int cell = 0; cell < size(); cell++) {
@@ -89,11 +90,11 @@ final class CountCells implements Serializable {
             for (int measure = 0; measure < totals.length; measure++) {
                 ofCell[measure] = totals[measure].total(cell);
             }
-            cells.put(new Cell(name, windows.value(number), List.of(key)), List.of(ofCell));
+            action.accept(new Cell(name, windows.value(number), List.of(key)), List.of(ofCell));
         }
     }
 
-    int size() {
+    private int size() {
         return pairs.length == 0 ? windows.size() : pairs[pairs.length - 1].size();
     }
 

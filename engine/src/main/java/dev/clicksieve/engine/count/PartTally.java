@@ -1,9 +1,7 @@
 package dev.clicksieve.engine.count;
 
 import dev.clicksieve.application.evaluation.Packed;
-import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Outcome;
-import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.sieve.Breakdown;
@@ -17,7 +15,6 @@ import dev.clicksieve.engine.page.Selection;
 import dev.clicksieve.engine.plan.Plan;
 import dev.clicksieve.engine.vector.TimeVector;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,18 +42,6 @@ public final class PartTally {
     private final LongNumbers ruleMinutes = new LongNumbers();
 
     private long[] blocked = new long[16];
-
-    /** A tally as a few arrays for each count, which are quick to serialize. */
-    private record InArrays(Ledger ledger, Breakdown breakdown, List<CountCells> counts, boolean isComplete)
-            implements Packed {
-        @Override
-        public Tally unpack() {
-            Map<Cell, List<Total>> cells =
-                    new HashMap<>(2 * counts.stream().mapToInt(CountCells::size).sum());
-            counts.forEach(count -> count.addTo(cells));
-            return new Tally(ledger, breakdown, Collections.unmodifiableMap(cells));
-        }
-    }
 
     public PartTally(Plan plan, Page page, Operators operators, long maxCells) {
         this.page = page;
@@ -104,10 +89,9 @@ public final class PartTally {
         boolean hadRoom = hasRoom();
         counters.forEach(counter -> counter.cells.finish());
         Breakdown breakdown = breakdown();
-        return new InArrays(
-                ledger(breakdown),
-                breakdown,
-                counters.stream().map(counter -> counter.cells).toList(),
+        return new Packed(
+                new Tally(ledger(breakdown), breakdown, Map.of()),
+                counters.stream().<Packed.Cells>map(counter -> counter.cells).toList(),
                 hadRoom && hasRoom());
     }
 
