@@ -44,8 +44,7 @@ record SparkExecutor(JavaRDD<PartInput> inputs, ShardPlacement placement) implem
     @Override
     public BatchResult results(PartProcessor processor) {
         return merged(
-                inputs.map(
-                        input -> new KryoSafe<>(processor.result(input.number(), input.lines(), input.references()))),
+                PartRdds.map(inputs, input -> processor.result(input.number(), input.lines(), input.references())),
                 processor.task().maxCells());
     }
 
@@ -54,12 +53,12 @@ record SparkExecutor(JavaRDD<PartInput> inputs, ShardPlacement placement) implem
         return new SparkScreenedBatch(inputs, processor, sharding, placement);
     }
 
-    static BatchResult merged(JavaRDD<KryoSafe<BatchResult>> results, long maxCells) {
+    static BatchResult merged(JavaRDD<BatchResult> results, long maxCells) {
         return Handover.reduce(results, (some, others) -> some.merge(others, maxCells));
     }
 
     private static JavaRDD<PartInput> withBroadcasts(
             JavaRDD<PartInput> inputs, Map<String, DistributedReference.Broadcasted> broadcasts) {
-        return inputs.map(input -> input.with(broadcasts));
+        return PartRdds.map(inputs, input -> input.with(broadcasts));
     }
 }

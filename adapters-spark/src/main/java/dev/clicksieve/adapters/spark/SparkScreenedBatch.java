@@ -39,12 +39,13 @@ final class SparkScreenedBatch implements PartExecutor.ScreenedBatch {
         this.inputs = inputs;
         this.processor = processor;
         this.placement = placement;
-        screened = inputs.map(input ->
-                        new KryoSafe<>(processor.screen(input.number(), input.lines(), input.references(), sharding)))
+        screened = PartRdds.map(
+                        inputs,
+                        input -> new KryoSafe<>(
+                                processor.screen(input.number(), input.lines(), input.references(), sharding)))
                 .persist(StorageLevel.MEMORY_ONLY());
         boolean sendsClicks = placement.isOnTheDriver();
-        JavaRDD<KryoSafe<ScreenedPart>> sent =
-                screened.map(part -> new KryoSafe<>(part.value().forTheDriver(sendsClicks)));
+        JavaRDD<ScreenedPart> sent = PartRdds.map(screened, part -> part.value().forTheDriver(sendsClicks));
         onTheDriver = Lazy.of(() -> Handover.collect(sent));
     }
 
@@ -64,8 +65,8 @@ final class SparkScreenedBatch implements PartExecutor.ScreenedBatch {
         return placement
                 .anchors(shards.snapshot(), warnings)
                 .map(anchors -> decideOnExecutors(shards, anchors))
-                .orElseGet(() ->
-                        shards.decideInParallel(Handover.collect(inputsOf(group).values())));
+                .orElseGet(() -> shards.decideInParallel(
+                        Handover.collect(inputsOf(group).values().map(KryoSafe::value))));
     }
 
     private JavaPairRDD<Integer, KryoSafe<ShardInput>> inputsOf(int group) {
@@ -83,7 +84,7 @@ final class SparkScreenedBatch implements PartExecutor.ScreenedBatch {
                 anchor.forEachRemaining(unused -> {});
                 List<ShardInput> all = new ArrayList<>();
                 ofTask.forEachRemaining(input -> all.add(input.value()));
-                return shards.decide(all).stream().map(KryoSafe::new).iterator();
+                return shards.decide(all).iterator();
             }));
         } finally {
             // Spark would keep the shuffle's files until the driver's next full collection. This stops at the cached
@@ -98,14 +99,15 @@ final class SparkScreenedBatch implements PartExecutor.ScreenedBatch {
         PartProcessor work = processor;
         JavaRDD<KryoSafe<LimitDecisions>> ofEachPart = JavaSparkContext.fromSparkContext(inputs.context())
                 .parallelize(decisions.stream().map(KryoSafe::new).toList(), decisions.size());
-        JavaRDD<KryoSafe<BatchResult>> results = screened.zip(inputs)
-                .zip(ofEachPart)
-                .map(all -> {
-                    PartInput input = all._1()._2();
-                    ScreenedPart part = all._1()._1().value();
-                    LimitDecisions decided = all._2().value();
-                    return new KryoSafe<>(
-                            work.result(input.number(), input.lines(), input.references(), part, decided));
+        JavaRDD<BatchResult> results =
+                PartRdds.zip(PartRdds.zip(screened, inputs, Tuple2::new), ofEachPart, (part, decided) -> {
+                    PartInput input = part._2();
+                    return work.result(
+                            input.number(),
+                            input.lines(),
+                            input.references(),
+                            part._1().value(),
+                            decided.value());
                 });
         return SparkExecutor.merged(results, work.task().maxCells());
     }
