@@ -2,6 +2,7 @@ package dev.clicksieve.adapters.spark;
 
 import dev.clicksieve.application.cycle.BatchLoop;
 import dev.clicksieve.application.evaluation.Batch;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -44,7 +45,11 @@ final class PartStream extends InputDStream<PartInput> {
         StreamInputInfo input =
                 new StreamInputInfo(id(), unreportedLines.getAndSet(0), StreamInputInfo.$lessinit$greater$default$3());
         ssc().scheduler().inputInfoTracker().reportInfo(time, input);
-        Optional<Batch<DistributedReference>> batch = loop.plan();
+        // A tick may wait until the next is due, so that a batch which overruns by a little does not cost a whole
+        // interval.
+        long untilNextTick = time.plus(slideDuration()).milliseconds()
+                - ssc().scheduler().clock().getTimeMillis();
+        Optional<Batch<DistributedReference>> batch = loop.plan(Duration.ofMillis(untilNextTick));
         batch.ifPresent(next -> planned.put(time, next));
         return Option.apply(batch.map(next -> SparkExecutor.partsOf(spark, next))
                 .orElse(nothing)

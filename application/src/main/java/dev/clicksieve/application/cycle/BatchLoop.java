@@ -109,6 +109,12 @@ public final class BatchLoop<H> implements AutoCloseable {
         return inFlight.takeOffered();
     }
 
+    /** Is {@link #plan()}, but first waits at most this long if it is too early. */
+    public Optional<Batch<H>> plan(Duration patience) {
+        inFlight.awaitNext(patience);
+        return plan();
+    }
+
     /**
      * Evaluates and commits the last batch that was planned, or drops it. Returns the lines committed, and never throws.
      * While it commits, {@link #plan} may give the next batch, which another thread may run at once.

@@ -1,9 +1,11 @@
 package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.evaluation.Batch;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The batches that have been planned and have not ended: the one whose turn it is, and at most one that is read ahead.
@@ -16,6 +18,19 @@ final class BatchesInFlight<H> {
     synchronized void add(PlannedBatch planned, Batch<H> batch) {
         batches.add(planned);
         offered = Optional.of(batch);
+        notifyAll();
+    }
+
+    /** Waits at most this long until there is a batch to give, or none is in flight. An interrupt ends the wait too. */
+    synchronized void awaitNext(Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        try {
+            while (offered.isEmpty() && !batches.isEmpty() && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** Gives each batch once. */
@@ -43,5 +58,6 @@ final class BatchesInFlight<H> {
     synchronized void endFirst(boolean mayFollow) {
         batches.poll();
         batches.forEach(next -> next.turn().complete(mayFollow));
+        notifyAll();
     }
 }

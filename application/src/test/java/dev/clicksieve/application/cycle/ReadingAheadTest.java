@@ -72,6 +72,17 @@ class ReadingAheadTest {
     }
 
     @Test
+    void aTickThatComesDuringABatchWaitsForTheNextOneWhileItHasPatience() {
+        Batch<Reference> first = loop.plan().orElseThrow();
+        assertThat(loop.plan(Duration.ofMillis(1))).isEmpty();
+
+        var patient = CompletableFuture.supplyAsync(() -> loop.plan(Duration.ofDays(1)));
+        assertThat(loop.run(FakeExecutor.of(first))).isEqualTo(10);
+
+        assertThat(loop.run(FakeExecutor.of(patient.join().orElseThrow()))).isEqualTo(10);
+    }
+
+    @Test
     void aFailedCommitTakesTheNextBatchWithItAndIsReportedOnce() {
         CompletableFuture<Long> second = readDuringTheNextCommit();
         committer.faults.add(new Outage("the store is away"));
