@@ -11,6 +11,7 @@ import dev.clicksieve.domain.framing.CsvDialect;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.FieldValues;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -44,26 +45,34 @@ record CsvTableFile(
 
     @Override
     public Stream<ReferenceFile.Entry> rows() {
-        List<Integer> indexOfColumn = columns().stream().map(header::indexOf).toList();
+        int[] indexOfColumn = columns().stream().mapToInt(header::indexOf).toArray();
         CsvReader.CsvReaderBuilder dialect = CsvReader.builder()
                 .fieldSeparator(separator)
                 .trimWhitespacesAroundQuotes(true)
                 .allowUnclosedQuote(false);
         return file.records(encoding, headerLines, dialect)
-                .filter(row -> !row.getFields().stream().map(FieldValues::trim).allMatch(String::isEmpty))
+                .filter(row -> hasValueFrom(0, row))
                 .map(row -> entryOf(row, indexOfColumn));
     }
 
-    private ReferenceFile.Entry entryOf(CsvRecord row, List<Integer> indexOfColumn) {
-        List<String> values =
-                row.getFields().stream().map(FieldValues::normalize).toList();
-        if (values.size() < header.size()
-                || !values.stream().skip(header.size()).allMatch(String::isEmpty)) {
+    private ReferenceFile.Entry entryOf(CsvRecord row, int[] indexOfColumn) {
+        if (row.getFieldCount() < header.size() || hasValueFrom(header.size(), row)) {
             throw file.errorAt(
                     row.getStartingLineNumber(),
-                    "the row has " + values.size() + " cells and the header " + header.size());
+                    "the row has " + row.getFieldCount() + " cells and the header " + header.size());
         }
+        String[] values = new String[indexOfColumn.length];
+        Arrays.setAll(values, column -> FieldValues.normalize(row.getField(indexOfColumn[column])));
         return new ReferenceFile.Entry(
-                values.get(keyIndex), indexOfColumn.stream().map(values::get).toList(), row.getStartingLineNumber());
+                FieldValues.normalize(row.getField(keyIndex)), List.of(values), row.getStartingLineNumber());
+    }
+
+    private static boolean hasValueFrom(int first, CsvRecord row) {
+        for (int cell = first; cell < row.getFieldCount(); cell++) {
+            if (!FieldValues.trim(row.getField(cell)).isEmpty()) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -149,7 +149,7 @@ public record VolumeFile(Volume volume, String path, String name) implements Ref
     private Optional<CsvRecord> next(Iterator<CsvRecord> records, String encoding) {
         try {
             Optional<CsvRecord> next = records.hasNext() ? Optional.of(records.next()) : Optional.empty();
-            if (next.isPresent() && next.get().getFields().stream().anyMatch(value -> value.contains(UNDECODABLE))) {
+            if (next.isPresent() && String.join("", next.get().getFields()).contains(UNDECODABLE)) {
                 throw errorAt(
                         next.get().getStartingLineNumber(),
                         "the line is not " + encoding + "; set the file's encoding");
