@@ -43,7 +43,7 @@ public final class Ids {
             "da39a3ee5e6b4b0d3255bfef95601890afd80709",
             "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855");
 
-    private static final Pattern ZEROS = Pattern.compile("\\{?(0[-:]?){8,}}?");
+    private static final Pattern ZEROS = Pattern.compile("(0[-:]?){8,}|\\{(0[-:]?){8,}}?");
 
     /**
      * Such as <code>{gaid}</code>, <code>${ID}</code>, {@code [IFA]}, {@code %%ID%%}, {@code %eaid!} or
@@ -95,7 +95,7 @@ public final class Ids {
         }
         boolean mayBeOne = OPENERS.get(text[from] & 0xFF)
                 || OUTLINES.get(outlineOf(text, from, to))
-                || hasOnlyZeros(text, from, to);
+                || (text[from] == '0' && hasOnlyZeros(text, from, to));
         return mayBeOne && isPlaceholder(new String(text, from, to - from, UTF_8));
     }
 
