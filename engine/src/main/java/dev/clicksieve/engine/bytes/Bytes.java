@@ -149,6 +149,18 @@ public final class Bytes {
         return at;
     }
 
+    /** It has no branch for each byte, as a dotted address has its dots where none could predict them. */
+    public static boolean hasOnlyDigitsAndDots(byte[] text, int from, int to) {
+        long others = 0;
+        for (int at = from; at < to; at += Long.BYTES) {
+            long word = word(text, at);
+            long aboveZero = word ^ repeated('0');
+            long isNoDigit = aboveZero | ((aboveZero & LOW_BITS) + repeated(0x80 - 10));
+            others |= isNoDigit & ~matches(word, repeated('.')) & lowBytes(Math.min(Long.BYTES, to - at));
+        }
+        return (others & ~LOW_BITS) == 0;
+    }
+
     public static boolean isSpace(byte value) {
         return FieldValues.isSpace(value);
     }

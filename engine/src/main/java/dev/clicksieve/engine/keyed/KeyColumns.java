@@ -46,6 +46,7 @@ final class KeyColumns {
     /** The values of each key, joined as {@link KeyHasher#join} does. */
     private final TextVector joined;
 
+    private final byte[] isMissing = new byte[Page.CAPACITY];
     private final LongNumbers touchedWindows = new LongNumbers();
     private long[] shardsByWindow = new long[16];
     private long shardsOfBans;
@@ -125,10 +126,11 @@ final class KeyColumns {
     private Selection withAnId(int field, Selection rows) {
         TextVector value = values[field];
         value.load(rows);
-        return arePlaceholders
-                .get(field)
-                .failing(rows)
-                .where(row -> !FieldValues.isMissing(page.text, value.starts[row], value.ends[row]));
+        for (int nth = 0; nth < rows.size; nth++) {
+            int row = rows.rows[nth];
+            isMissing[row] = (byte) (FieldValues.isMissing(page.text, value.starts[row], value.ends[row]) ? 1 : 0);
+        }
+        return arePlaceholders.get(field).failing(rows).where(isMissing, 0);
     }
 
     private Selection hashBannable(Selection rows) {

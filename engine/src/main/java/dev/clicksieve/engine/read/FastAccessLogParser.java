@@ -135,7 +135,8 @@ final class FastAccessLogParser implements FastParser {
                         && shapes[variable] != ValueShape.REQUEST
                         && shapes[variable] != ValueShape.LIST)
                 || switch (shapes[variable]) {
-                    case CLIENT -> client.read(text, from, to);
+                    case CLIENT ->
+                        (from < to && Bytes.hasOnlyDigitsAndDots(text, from, to)) || client.read(text, from, to);
                     case IDENTITY, USER -> false;
                     case STATUS -> to - from == 3 && Bytes.skipDigits(text, from, to) == to;
                     case NUMBER -> isNumber(text, from, to);

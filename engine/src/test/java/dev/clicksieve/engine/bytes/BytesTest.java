@@ -120,6 +120,19 @@ class BytesTest {
                 .noneMatch(bytes -> Utf8.isComposed(bytes.getBytes(ISO_8859_1), 0, bytes.length()));
     }
 
+    @Property(seed = "3", tries = 2000)
+    void digitsAndDotsAreToldFromTheBytesAroundThem(@ForAll long seed) {
+        Random random = new Random(seed);
+        String text = random.ints(random.nextInt(20), 0, 100)
+                .mapToObj(draw ->
+                        "-/: ®°0459.".substring(draw < 6 ? draw : 6 + draw % 5).substring(0, 1))
+                .collect(Collectors.joining());
+        byte[] bytes = ("x" + text + "xxxxxxxx").getBytes(UTF_8);
+
+        assertThat(Bytes.hasOnlyDigitsAndDots(bytes, 1, bytes.length - Bytes.SPARE))
+                .isEqualTo(text.matches("[0-9.]*"));
+    }
+
     @Property(seed = "13", tries = 20)
     void anAddressIsReadOnlyInItsUsualSpellingWhateverCameBefore(@ForAll long seed) {
         Random random = new Random(seed);
