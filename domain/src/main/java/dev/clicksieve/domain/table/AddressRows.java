@@ -17,11 +17,7 @@ public final class AddressRows implements Rows {
     private final List<String> columns;
     private final AddressIndex index;
 
-    /** The distinct values of each column. Many ranges have the same, which are kept once. */
-    private final List<List<String>> values = new ArrayList<>();
-
-    /** By column and then by range: the index among those values. */
-    private final int[][] numbers;
+    private final Column[] values;
 
     /** One row, and the line of the file at which it stands. */
     public record Row(IpRange range, List<String> values, long line) implements Serializable {}
@@ -29,19 +25,39 @@ public final class AddressRows implements Rows {
     /** The lines of two rows that leave open which of them holds for an address. */
     public record Conflict(long firstLine, long lastLine) {}
 
+    /**
+     * Many ranges have the same value, which is kept once. The values are one text, because half a million strings would
+     * double the time of each full collection.
+     */
+    private static final class Column implements Serializable {
+        /** The number of each range's value. */
+        final int[] numbers;
+
+        private final String text;
+        private final int[] starts;
+
+        Column(List<String> ofEachRange) {
+            Map<String, Integer> distinct = new LinkedHashMap<>();
+            numbers = ofEachRange.stream()
+                    .mapToInt(value -> distinct.computeIfAbsent(value, unused -> distinct.size()))
+                    .toArray();
+            text = String.join("", distinct.keySet());
+            starts = new int[distinct.size() + 1];
+            distinct.forEach((value, number) -> starts[number + 1] = starts[number] + value.length());
+        }
+
+        String value(int number) {
+            return text.substring(starts[number], starts[number + 1]);
+        }
+    }
+
     private AddressRows(List<String> columns, AddressIndex index, List<Row> rows) {
         this.columns = List.copyOf(columns);
         this.index = index;
-        this.numbers = new int[columns.size()][];
-        for (int column = 0; column < numbers.length; column++) {
-            Map<String, Integer> distinct = new LinkedHashMap<>();
-            numbers[column] = new int[rows.size()];
-            for (int range = 0; range < rows.size(); range++) {
-                numbers[column][range] =
-                        distinct.computeIfAbsent(rows.get(range).values().get(column), unused -> distinct.size());
-            }
-            values.add(List.copyOf(distinct.keySet()));
-        }
+        this.values = IntStream.range(0, columns.size())
+                .mapToObj(column -> new Column(
+                        rows.stream().map(row -> row.values().get(column)).toList()))
+                .toArray(Column[]::new);
     }
 
     /** Ranges conflict if they overlap and neither holds the other, or if they are equal and their values are not. */
@@ -69,7 +85,7 @@ public final class AddressRows implements Rows {
         return IpAddress.parse(key)
                 .map(address -> rangeOf(address.high(), address.low()))
                 .filter(range -> range != AddressIndex.NO_RANGE)
-                .map(range -> IntStream.range(0, numbers.length)
+                .map(range -> IntStream.range(0, values.length)
                         .mapToObj(column -> value(column, numberOf(column, range)))
                         .toList());
     }
@@ -81,11 +97,11 @@ public final class AddressRows implements Rows {
 
     /** The number of a range's value among the distinct ones of a column. */
     public int numberOf(int column, int range) {
-        return numbers[column][range];
+        return values[column].numbers[range];
     }
 
     public String value(int column, int number) {
-        return values.get(column).get(number);
+        return values[column].value(number);
     }
 
     private static boolean conflict(Row outer, Row inner) {
