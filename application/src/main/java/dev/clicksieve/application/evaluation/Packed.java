@@ -20,7 +20,7 @@ public record Packed(Tally lines, List<Cells> cells, boolean isComplete) impleme
     public interface Cells extends Serializable {
         void forEach(BiConsumer<Cell, List<Total>> action);
 
-        /** How much they add to the {@link CommitSize}, if no others have the same keys. */
+        /** How much they add to the {@link CommitSize}, in its unit of cells, if no others have the same keys. */
         long commitSize();
     }
 
