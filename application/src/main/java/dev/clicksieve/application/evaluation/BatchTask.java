@@ -24,4 +24,9 @@ public record BatchTask(
         boolean prints,
         Set<String> dueExpectations,
         @Nullable Rounds rounds)
-        implements Serializable {}
+        implements Serializable {
+    /** Whether the lines themselves are wanted, beside their counts. */
+    public boolean showsLines() {
+        return output != null || prints;
+    }
+}

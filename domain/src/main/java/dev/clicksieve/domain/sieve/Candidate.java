@@ -3,7 +3,6 @@ package dev.clicksieve.domain.sieve;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.click.Fields;
-import dev.clicksieve.domain.count.Increment;
 import dev.clicksieve.domain.ledger.Rejection;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,10 +29,6 @@ public record Candidate(
 
     Judgement skippedBy(String field) {
         return stopped(new Fate.Skipped(line.place(), click(), field));
-    }
-
-    Judgement blockedBy(String rule, String entry, List<Increment> increments) {
-        return new Judgement(line, fields, new Fate.Blocked(line.place(), click(), rule, entry), observed, increments);
     }
 
     Judgement rejected(Rejection rejection) {

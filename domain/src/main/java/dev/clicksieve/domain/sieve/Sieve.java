@@ -165,14 +165,13 @@ public final class Sieve {
     }
 
     /** The click with the added fields and every column of every table added to its own fields. */
-    private Click enrich(Candidate click) {
+    private Click enrich(Candidate click, Fields fields) {
         Map<String, String> enriched = new LinkedHashMap<>(click.parsed());
-        pipeline.addedFields()
-                .forEach(field -> enriched.put(field, click.fields().get(field)));
+        pipeline.addedFields().forEach(field -> enriched.put(field, fields.get(field)));
         for (Table table : pipeline.tables()) {
             Table.columnsOf(rules.contentOf(table)).stream()
                     .map(table::fieldOf)
-                    .forEach(field -> enriched.put(field, pipeline.shown(click.fields(), field)));
+                    .forEach(field -> enriched.put(field, pipeline.shown(fields, field)));
         }
         return new Click(enriched, click.time(), click.line().text());
     }
@@ -181,14 +180,19 @@ public final class Sieve {
         return new Judgement(
                 click.line(),
                 click.fields(),
-                new Fate.Counted(click.line().place(), enrich(click)),
+                new Fate.Counted(click.line().place(), enrich(click, click.fields())),
                 click.observed(),
                 increments(click.fields(), click.time(), Outcome.COUNTED));
     }
 
     private Judgement block(Candidate click, String rule, String entry) {
-        return click.blockedBy(
-                rule, entry, increments(resolver.blockedBy(rule, click.fields()), click.time(), Outcome.BLOCKED));
+        Fields withTheRule = resolver.blockedBy(rule, click.fields());
+        return new Judgement(
+                click.line(),
+                click.fields(),
+                new Fate.Blocked(click.line().place(), enrich(click, withTheRule), rule, entry),
+                click.observed(),
+                increments(withTheRule, click.time(), Outcome.BLOCKED));
     }
 
     private List<Increment> increments(Fields line, Instant time, Outcome outcome) {

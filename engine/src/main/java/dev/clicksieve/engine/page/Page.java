@@ -50,7 +50,10 @@ public final class Page {
     /** Where the lines come from. */
     public String origin = "";
 
-    /** Gives the fields that a row's line has of its own, if the reader was asked to keep them. */
+    /** The fields that the layout gives every line, or none if each line names its own. */
+    public List<String> namedFields = List.of();
+
+    /** Gives the fields of a line that names its own, if the reader was asked to keep them. */
     public IntFunction<Map<String, String>> ownFields = row -> Map.of();
 
     private final int[] starts = new int[CAPACITY];

@@ -2,23 +2,17 @@ package dev.clicksieve.engine.part;
 
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Matcher;
-import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.engine.page.Fates;
 import dev.clicksieve.engine.page.Page;
-import dev.clicksieve.engine.vector.Strings;
 import dev.clicksieve.engine.vector.TimeVector;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Tells a listener of each counted, blocked and rejected line, in the order of the page. */
 final class FateWriter {
@@ -27,8 +21,7 @@ final class FateWriter {
     private final Consumer<Fate> listener;
     private final Verdicts verdicts;
 
-    /** What a counted click gets beside the fields of its line. */
-    private final Map<String, Strings> added = new LinkedHashMap<>();
+    private final ClickMaker clicks;
 
     /** By the rule's number. */
     private final List<Cause> causes = new ArrayList<>();
@@ -47,30 +40,26 @@ final class FateWriter {
         this.listener = listener;
         this.verdicts = verdicts;
         Pipeline pipeline = reader.plan.pipeline();
-        Stream<String> ofTables = pipeline.tables().stream()
-                .flatMap(table ->
-                        Table.columnsOf(reader.rules.contentOf(table)).stream().map(table::fieldOf));
-        Stream.concat(pipeline.addedFields().stream(), ofTables)
-                .forEach(field -> added.put(
-                        field, reader.operators.strings(reader.plan.fields().shown(field))));
+        this.clicks = new ClickMaker(reader);
         pipeline.blacklists().forEach(list -> causes.add(causeOf(list, reader)));
         pipeline.limits().forEach(limit -> causes.add(causeOf(limit, reader)));
     }
 
     void write(Conclusion.Taken taken, int firstRow) {
-        added.values().forEach(values -> values.load(taken.counted()));
+        clicks.load(taken.counted());
+        clicks.load(taken.blocked());
         for (int rule = 0; rule < causes.size(); rule++) {
             causes.get(rule).fields.load(taken.blocked().withFate(Fates.blockedBy(rule), Fates.blockedBy(rule)));
         }
         for (int row = 0; row < taken.rows(); row++) {
             int fate = page.fates[row];
             if (fate == Fates.PASSED) {
-                listener.accept(new Fate.Counted(page.place(row), click(row, added)));
+                listener.accept(new Fate.Counted(page.place(row), clicks.at(row)));
             } else if (fate > Fates.PASSED) {
                 Cause cause = causes.get(fate - Fates.blockedBy(0));
                 listener.accept(new Fate.Blocked(
                         page.place(row),
-                        click(row, Map.of()),
+                        clicks.at(row),
                         cause.rule,
                         cause.entry.of(cause.fields.at(row), row, firstRow + row)));
             } else if (Fates.isRejected(fate)) {
@@ -95,11 +84,5 @@ final class FateWriter {
                 new RowFields(limit.fields(), reader.plan, reader.operators),
                 (fields, row, rowOfPart) -> limit.reasonFor(
                         verdicts.decisions().orElseThrow().at(rowOfPart).kind(), fields::get));
-    }
-
-    private Click click(int row, Map<String, Strings> more) {
-        Map<String, String> fields = page.ownFields.apply(row);
-        more.forEach((field, values) -> fields.put(field, values.string(row)));
-        return new Click(fields, Instant.ofEpochMilli(times.millis[row]), page.line(row));
     }
 }

@@ -35,7 +35,7 @@ final class FirstHalf implements PartReader.Listener {
         this.task = task;
         this.router =
                 new ClickRouter(reader.plan, reader.page, reader.operators, sharding, part, task.rounds() != null);
-        this.kept = task.output() == null && !task.prints() ? Optional.of(new KeptPages(reader)) : Optional.empty();
+        this.kept = task.showsLines() ? Optional.empty() : Optional.of(new KeptPages(reader));
     }
 
     @Override

@@ -86,11 +86,11 @@ public record PartProcessor(BatchTask task) implements Serializable {
             List<Vector> tables = pipeline.tables().stream()
                     .map(table -> reader.operators.of(reader.plan.fields().rowIn(table)))
                     .toList();
-            // A count of blocked lines looks those up too.
+            boolean showsBlocked = pipeline.countsBlockedLines() || task.showsLines();
             var unused = reader.read(new PartReader.Listener() {
                 @Override
                 public void screened(Screened rows, int firstRow) {
-                    tables.forEach(table -> table.load(pipeline.countsBlockedLines() ? rows.timed() : rows.passed()));
+                    tables.forEach(table -> table.load(showsBlocked ? rows.timed() : rows.passed()));
                 }
 
                 @Override

@@ -19,10 +19,8 @@ import java.util.stream.Stream;
 
 /** Cuts the wanted fields out of a page's lines: by the layout's kernel if that can, and otherwise by its own parser. */
 final class PageParser implements Layout.Values {
-    private final Feed.Target target;
     private final Page page;
     private final Layout layout;
-    private final List<String> shown;
     private final List<String> wanted;
     private final TextVector[] columns;
     private final FastParser fastParser;
@@ -31,13 +29,11 @@ final class PageParser implements Layout.Values {
     private int row;
 
     PageParser(Feed.Target target, Layout layout) {
-        this.target = target;
         this.page = target.page();
         this.layout = layout;
-        this.shown = layout.namedFields();
         this.wanted = Stream.concat(
                         target.fields().stream().filter(layout::mayHave),
-                        shown.stream().filter(unused -> target.showsLines()))
+                        layout.namedFields().stream().filter(unused -> target.showsLines()))
                 .distinct()
                 .toList();
         // The columns that the layout lacks come last. No parser fills them, so they are empty.
@@ -93,12 +89,11 @@ final class PageParser implements Layout.Values {
     }
 
     Map<String, String> ownFields(int ofRow) {
-        Map<String, String> fields =
-                new LinkedHashMap<>(shown.isEmpty() ? layout.ownFields(page.line(ofRow)) : Map.of());
-        for (String field : shown.isEmpty() ? wanted : shown) {
-            String value = target.vectorOf(field).string(ofRow);
-            if (!shown.isEmpty() || !value.isEmpty()) {
-                fields.putIfAbsent(field, value);
+        Map<String, String> fields = new LinkedHashMap<>(layout.ownFields(page.line(ofRow)));
+        for (int column = 0; column < wanted.size(); column++) {
+            String value = columns[column].string(ofRow);
+            if (!value.isEmpty()) {
+                fields.putIfAbsent(wanted.get(column), value);
             }
         }
         return fields;
