@@ -28,12 +28,7 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructType;
 import org.apache.spark.streaming.api.java.JavaDStream;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +77,7 @@ public final class SparkSieve implements Serializable, AutoCloseable {
 
     public JavaRDD<Click> clicks(JavaRDD<String> lines) {
         Screening screening = screening(lines.context());
-        return lines.mapPartitions(screening::clicks);
+        return PartitionLines.of(lines, spec.pipeline().headlessLayout()).mapPartitions(screening::clicks);
     }
 
     /**
@@ -92,20 +87,11 @@ public final class SparkSieve implements Serializable, AutoCloseable {
     public Dataset<Row> clicks(Dataset<Row> rows) {
         SparkContext spark = rows.sparkSession().sparkContext();
         List<String> fields = fields(screening(spark));
-        StructType schema = new StructType();
-        for (String field : fields) {
-            schema = schema.add(field, DataTypes.StringType, false);
-        }
         Supplier<Screening> current = new Current(() -> screening(spark));
-        MapPartitionsFunction<String, Row> sieve =
-                lines -> io.vavr.collection.Iterator.ofAll(current.get().clicks(lines))
-                        .map(click -> RowFactory.create(Stream.concat(
-                                        fields.stream().map(click::get),
-                                        Stream.of(click.time().toEpochMilli()))
-                                .toArray()));
-        return PartitionLines.of(rows)
-                .mapPartitions(sieve, Encoders.row(schema.add(TIME_COLUMN, DataTypes.LongType, false)))
-                .withColumn(TIME_COLUMN, functions.expr("timestamp_millis(" + TIME_COLUMN + ")"));
+        MapPartitionsFunction<byte[], Row> sieve =
+                some -> ClickRows.of(current.get().clicks(some), fields);
+        Dataset<byte[]> lines = PartitionLines.of(rows, spec.pipeline().headlessLayout());
+        return ClickRows.withColumns(lines.mapPartitions(sieve, ClickRows.encoder()), fields);
     }
 
     /** Closes the connection to the store. Spark frees the broadcasts once no RDD refers to them. */

@@ -63,9 +63,9 @@ public final class SparkSink implements Serializable, AutoCloseable {
     public void count(JavaDStream<String> lines) {
         boolean isTimedByBatch = spec.pipeline().timing().field().isEmpty();
         String series = newSeries();
-        lines.foreachRDD((batch, time) -> apply(
-                batch,
-                lineReader(isTimedByBatch ? time.milliseconds() : null),
+        lines.foreachRDD((batch, time) -> applyLines(
+                PartitionLines.of(batch, layout()),
+                isTimedByBatch ? time.milliseconds() : null,
                 series,
                 time.milliseconds(),
                 last -> time.milliseconds() <= last));
@@ -93,7 +93,7 @@ public final class SparkSink implements Serializable, AutoCloseable {
         if (query == null) {
             throw new Refusal("countBatch is for foreachBatch; name any other batch yourself, with countOnce");
         }
-        apply(PartitionLines.of(rows).javaRDD(), lineReader(null), BatchSink.QUERY + query, batchId, last -> {
+        applyLines(PartitionLines.of(rows, layout()).javaRDD(), null, BatchSink.QUERY + query, batchId, last -> {
             if (batchId < last) {
                 throw new Refusal("the query's checkpoint has gone back from batch " + last + " to " + batchId
                         + "; restore it, or delete all of it");
@@ -104,12 +104,12 @@ public final class SparkSink implements Serializable, AutoCloseable {
 
     /** Counts a batch unless one of this name has been counted. The rows are read as {@link SparkSieve} reads them. */
     public void countOnce(Dataset<Row> rows, String name) {
-        countOnce(PartitionLines.of(rows).javaRDD(), name);
+        countBytesOnce(PartitionLines.of(rows, layout()).javaRDD(), name);
     }
 
     /** Counts a batch unless one of this name has been counted. */
     public void countOnce(JavaRDD<String> lines, String name) {
-        apply(lines, lineReader(null), "batch:" + name, 0, last -> true);
+        countBytesOnce(PartitionLines.of(lines, layout()), name);
     }
 
     @Override
@@ -136,10 +136,20 @@ public final class SparkSink implements Serializable, AutoCloseable {
         return BatchSink.DSTREAM + UUID.randomUUID();
     }
 
-    private PartReader<String> lineReader(@Nullable Long arrival) {
-        Layout layout = spec.pipeline().headlessLayout();
-        return (partition, lines) ->
-                PartLines.of(List.of(new PartitionLines(partition, lines, Integer.MAX_VALUE, layout, arrival)));
+    private Layout layout() {
+        return spec.pipeline().headlessLayout();
+    }
+
+    private void countBytesOnce(JavaRDD<byte[]> lines, String name) {
+        applyLines(lines, null, "batch:" + name, 0, last -> true);
+    }
+
+    private void applyLines(
+            JavaRDD<byte[]> lines, @Nullable Long arrival, String series, long number, LongPredicate isDone) {
+        Layout layout = layout();
+        PartReader<byte[]> reader = (partition, chunks) -> PartLines.of(
+                List.of(new PartitionLines(partition, LineChunks.linesIn(chunks), Integer.MAX_VALUE, layout, arrival)));
+        apply(lines.mapPartitions(LineChunks::of), reader, series, number, isDone);
     }
 
     private <T> void apply(JavaRDD<T> batch, PartReader<T> reader, String series, long number, LongPredicate isDone) {

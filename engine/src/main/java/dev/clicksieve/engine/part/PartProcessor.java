@@ -68,13 +68,6 @@ public record PartProcessor(BatchTask task) implements Serializable {
         }
     }
 
-    /** Gives each line of a part that is counted, blocked or rejected to a listener. The pipeline has no limits. */
-    public static void sieve(PartLines part, Rules rules, Consumer<Fate> listener) {
-        try (PartReader reader = new PartReader(part, rules, id -> false)) {
-            var unused = reader.read(new WholeWay(reader, Verdicts.NONE, Long.MAX_VALUE, Optional.of(listener)));
-        }
-    }
-
     /**
      * Reads a part and drops the result, so that the references can record which keys it asks for. A list or table that
      * is not among them counts as empty.

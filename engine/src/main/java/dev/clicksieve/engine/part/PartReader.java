@@ -73,7 +73,7 @@ final class PartReader implements Feed.Target, AutoCloseable {
         this.reporter = new SliceReporter(page, screening.times);
     }
 
-    /** It can be called once. Only the fields that the operators have been asked for by then are cut out. */
+    /** Only the fields that the operators have been asked for by then are cut out. */
     List<SliceReport> read(Listener ofPages) {
         listener = ofPages;
         fields = listener.showsLines() ? plan.pipeline().needs().ownFields() : operators.parsedFields();
