@@ -64,7 +64,7 @@ public interface Output extends Serializable {
      * commits back after {@link #publish}, to gather them into larger files. It shows them to readers here: those that
      * are due, or at a stop all.
      *
-     * @param isOwner to be asked before anything is shown; false means that a newer run has taken over
+     * @param isOwner to be asked, from any thread, before anything is shown; false means that a newer run has taken over
      */
     default void roll(Commit last, boolean isStopping, BooleanSupplier isOwner) {}
 
@@ -88,6 +88,9 @@ public interface Output extends Serializable {
 
     /** One attempt at writing the output of one part. */
     interface Stage extends AutoCloseable {
+        /** Says which log the next lines are of, by its {@link Slice#identity}. */
+        default void startLog(String identity) {}
+
         /** Is given each counted, blocked and rejected line. */
         void write(Fate fate);
 

@@ -37,6 +37,14 @@ public interface Slice extends Serializable {
         return mark().orElse("");
     }
 
+    /**
+     * What the ids of the lines are made from. It differs between logs, and stays the same whenever this log is read again,
+     * even after the store has lost its mark.
+     */
+    default String identity() {
+        return log().isEmpty() ? origin() : log();
+    }
+
     /** The name of the source among a pipeline's several, or empty text for the pipeline's first or only one. */
     default String input() {
         return "";
@@ -54,4 +62,64 @@ public interface Slice extends Serializable {
 
     /** The approximate size of the slice. */
     long bytes();
+
+    /** A slice that is another one but for what it overrides. */
+    interface Forwarding extends Slice {
+        Slice slice();
+
+        @Override
+        default String origin() {
+            return slice().origin();
+        }
+
+        @Override
+        default long offset() {
+            return slice().offset();
+        }
+
+        @Override
+        default Layout layout() {
+            return slice().layout();
+        }
+
+        @Override
+        default void copyTo(LineSink sink) {
+            slice().copyTo(sink);
+        }
+
+        @Override
+        default Optional<String> mark() {
+            return slice().mark();
+        }
+
+        @Override
+        default String log() {
+            return slice().log();
+        }
+
+        @Override
+        default String identity() {
+            return slice().identity();
+        }
+
+        @Override
+        default String input() {
+            return slice().input();
+        }
+
+        @Override
+        default long end() {
+            return slice().end();
+        }
+
+        @Override
+        default boolean isCarried() {
+            return slice().isCarried();
+        }
+
+        @Override
+        default long bytes() {
+            return slice().bytes();
+        }
+    }
 }

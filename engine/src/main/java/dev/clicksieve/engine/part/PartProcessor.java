@@ -4,9 +4,6 @@ import dev.clicksieve.application.evaluation.BatchResult;
 import dev.clicksieve.application.evaluation.BatchTask;
 import dev.clicksieve.application.evaluation.SliceReport;
 import dev.clicksieve.application.limit.Sharding;
-import dev.clicksieve.application.port.Output;
-import dev.clicksieve.domain.click.Click;
-import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.expectation.Evidence;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -15,11 +12,8 @@ import dev.clicksieve.engine.keyed.LimitDecisions;
 import dev.clicksieve.engine.page.Selection;
 import dev.clicksieve.engine.vector.Vector;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -98,43 +92,17 @@ public record PartProcessor(BatchTask task) implements Serializable {
 
     private BatchResult read(
             int number, PartReader reader, Verdicts verdicts, Supplier<Map<String, Evidence>> evidence) {
-        List<String> printed = new ArrayList<>();
-        Output output = task.output();
-        try (Output.Stage stage = output == null ? null : output.stage(task.batch(), number)) {
-            Consumer<Fate> listener = fate -> {
-                if (stage != null) {
-                    stage.write(fate);
-                }
-                if (task.prints() && fate instanceof Fate.Counted counted) {
-                    printed.add(printed(counted.click()));
-                }
-            };
-            WholeWay way = new WholeWay(
-                    reader,
-                    verdicts,
-                    task.maxCells(),
-                    Optional.of(listener).filter(unused -> task.prints() || stage != null));
+        try (PartOutput output = new PartOutput(task, number)) {
+            WholeWay way = new WholeWay(reader, verdicts, task.maxCells(), output);
             List<SliceReport> reports = verdicts.shorten(reader.read(way));
             return BatchResult.of(
                     number,
                     way.finish(),
-                    new BatchResult.OfPart(reports, printed, stage == null ? "" : stage.finish(), evidence.get()));
+                    new BatchResult.OfPart(reports, output.printed, output.finish(), evidence.get()));
         }
     }
 
     private Rules rulesOf(Map<String, Reference> references) {
         return new Rules(task.pipeline(), references, task.planned());
-    }
-
-    /** The line as it came, and then the fields that were derived or looked up. */
-    private String printed(Click click) {
-        StringBuilder line = new StringBuilder(click.line());
-        click.fields().forEach((field, value) -> {
-            if (!task.pipeline().fieldGraph().inputsOf(field).isEmpty()
-                    || task.pipeline().addedFields().contains(field)) {
-                line.append("  ").append(field).append('=').append(value);
-            }
-        });
-        return line.toString();
     }
 }
