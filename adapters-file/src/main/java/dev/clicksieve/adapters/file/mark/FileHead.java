@@ -109,6 +109,11 @@ public record FileHead(Layout layout, Fingerprint fingerprint, String records, L
                 .orElse(records);
     }
 
+    /** The first record, or as much of it as the head has. */
+    public String firstOfTheRecords() {
+        return BETWEEN_RECORDS.split(records.stripLeading(), 2)[0];
+    }
+
     /** Whether the shorter of two files may be the beginning of the other. */
     public boolean agreesWith(FileHead other) {
         return records.startsWith(other.records) || other.records.startsWith(records);

@@ -26,6 +26,7 @@ import java.util.function.Consumer;
  * @param copyOf the mark whose lines this file merely repeats, or empty
  * @param compressedSize the size of a compressed file that has been read to its end, or 0
  * @param lostAt when no file was found to hold it any more, in epoch seconds, or 0
+ * @param identity what the ids of its lines are made from, or empty text until some have been read
  */
 public record FileMark(
         Volume.Entry file,
@@ -39,7 +40,8 @@ public record FileMark(
         String copyOf,
         long compressedSize,
         State state,
-        long lostAt) {
+        long lostAt,
+        String identity) {
     public static final String PREFIX = "file:";
 
     private static final long NEAREST_STEP = 64;
@@ -58,7 +60,7 @@ public record FileMark(
     }
 
     public static FileMark atStartOf(Volume.Entry file, String home, String target, State state) {
-        return new FileMark(file, home, target, 0, 0, List.of(), Landmarks.NONE, List.of(), "", 0, state, 0);
+        return new FileMark(file, home, target, 0, 0, List.of(), Landmarks.NONE, List.of(), "", 0, state, 0, "");
     }
 
     public String stored() {
@@ -158,6 +160,10 @@ public record FileMark(
 
     public FileMark linkedTo(String path) {
         return changed(next -> next.target = path);
+    }
+
+    public FileMark identifiedAs(String name) {
+        return changed(next -> next.identity = name);
     }
 
     public FileMark readFrom(long start) {
@@ -262,10 +268,23 @@ public record FileMark(
         long compressedSize = compressedSize();
         State state = state();
         long lostAt = lostAt();
+        String identity = identity();
 
         FileMark toMark() {
             return new FileMark(
-                    file, home, target, first, offset, prints, landmarks, holes, copyOf, compressedSize, state, lostAt);
+                    file,
+                    home,
+                    target,
+                    first,
+                    offset,
+                    prints,
+                    landmarks,
+                    holes,
+                    copyOf,
+                    compressedSize,
+                    state,
+                    lostAt,
+                    identity);
         }
     }
 }

@@ -10,6 +10,7 @@ import dev.clicksieve.adapters.file.follow.FileTracker;
 import dev.clicksieve.adapters.file.follow.Log;
 import dev.clicksieve.adapters.file.follow.Logs;
 import dev.clicksieve.adapters.file.mark.FileMark;
+import dev.clicksieve.adapters.file.slice.IdentifiedSlice;
 import dev.clicksieve.adapters.file.volume.Content;
 import dev.clicksieve.adapters.file.volume.Deadline;
 import dev.clicksieve.adapters.file.volume.FileChanged;
@@ -120,9 +121,10 @@ final class FileCuts {
                 offset <= Math.max(earlier.offset(), log.fileHead.orElseThrow().start());
         FileMark mark = hasNone ? earlier : markAt(offset, earlier, log);
         logs.change(log, () -> {
-            log.mark = mark.withHoles(log.mark.holes().stream()
-                    .filter(hole -> hole.to() <= mark.offset())
-                    .toList());
+            log.mark = mark.identifiedAs(log.mark.identity())
+                    .withHoles(log.mark.holes().stream()
+                            .filter(hole -> hole.to() <= mark.offset())
+                            .toList());
             log.hasMore = true;
             log.wait = Log.Wait.NONE;
             log.searchedTo = 0;
@@ -147,10 +149,18 @@ final class FileCuts {
         context.deadline().check();
         before.put(log.id, log.mark);
         sequences.put(log.id, sequenceOf(log));
-        if (log.isCompressed()) {
-            logs.change(log, () -> compressed.cut(adjacent, log, share, slices));
-        } else {
-            logs.change(log, () -> slices.addAll(PlainReader.cut(adjacent, log, share.bytes(), share.sliceBytes())));
+        int first = slices.size();
+        try {
+            if (log.isCompressed()) {
+                logs.change(log, () -> compressed.cut(adjacent, log, share, slices));
+            } else {
+                logs.change(
+                        log, () -> slices.addAll(PlainReader.cut(adjacent, log, share.bytes(), share.sliceBytes())));
+            }
+        } finally {
+            if (first < slices.size()) {
+                IdentifiedSlice.identifyAll(slices.subList(first, slices.size()), logs.identify(log));
+            }
         }
     }
 

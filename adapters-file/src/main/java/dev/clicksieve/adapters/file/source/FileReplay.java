@@ -12,6 +12,7 @@ import dev.clicksieve.adapters.file.follow.Logs;
 import dev.clicksieve.adapters.file.mark.FileHead;
 import dev.clicksieve.adapters.file.mark.FileMark;
 import dev.clicksieve.adapters.file.mark.Hole;
+import dev.clicksieve.adapters.file.slice.IdentifiedSlice;
 import dev.clicksieve.adapters.file.upgrade.StoredMarks;
 import dev.clicksieve.adapters.file.volume.Content;
 import dev.clicksieve.adapters.file.volume.FileChanged;
@@ -89,6 +90,7 @@ public final class FileReplay implements Replay {
 
     @Override
     public long cut(String id, long from, long until, Source.Budget budget, List<Slice> slices) {
+        String identity = logs.identify(logs.withId(id).orElseThrow());
         Log log = logs.withId(id).orElseThrow().toReadAgain(from, until);
         long room = CarriedSlice.MOST_BATCH_BYTES
                 - slices.stream()
@@ -100,6 +102,7 @@ public final class FileReplay implements Replay {
             return from;
         }
         AdjacentLogs adjacent = new AdjacentLogs(context, logs);
+        int first = slices.size();
         try {
             if (log.isCompressed()) {
                 compressed.cut(adjacent, log, budget.withBytes(bytes), slices);
@@ -109,6 +112,7 @@ public final class FileReplay implements Replay {
         } catch (IOException e) {
             throw cannotRead(names, log, e);
         }
+        IdentifiedSlice.identifyAll(slices.subList(first, slices.size()), identity);
         if (log.mark.offset() > from) {
             reached.put(id, log.mark);
         }

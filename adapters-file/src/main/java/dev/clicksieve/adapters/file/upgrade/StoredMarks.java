@@ -32,10 +32,11 @@ public final class StoredMarks {
         if (stored.startsWith("[")) {
             return ofFormat1(Json.readArray(stored));
         }
-        // A mark of format 2 has neither a target nor landmarks.
+        // A mark of format 2 has no target, no landmarks and no identity.
         FileMark mark = Json.read(stored, FileMark.class);
         return mark.linkedTo(requireNonNullElse(mark.target(), ""))
-                .with(requireNonNullElse(mark.landmarks(), Landmarks.NONE));
+                .with(requireNonNullElse(mark.landmarks(), Landmarks.NONE))
+                .identifiedAs(requireNonNullElse(mark.identity(), ""));
     }
 
     /**
@@ -61,7 +62,8 @@ public final class StoredMarks {
                 values.get(3),
                 Long.parseLong(values.get(4)),
                 lostAt > 0 || wasMisread ? FileMark.State.GONE : FileMark.State.FOLLOWED,
-                wasMisread ? Math.max(1, lostAt) : lostAt);
+                wasMisread ? Math.max(1, lostAt) : lostAt,
+                "");
     }
 
     /** Reads {@code from:to:bits}. */

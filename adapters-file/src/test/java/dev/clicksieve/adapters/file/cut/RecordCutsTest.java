@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.clicksieve.adapters.file.LogFolder;
 import dev.clicksieve.adapters.file.follow.LayoutTracker;
 import dev.clicksieve.adapters.file.mark.FileHead;
-import dev.clicksieve.adapters.file.slice.FileSlice;
 import dev.clicksieve.adapters.file.volume.Content;
+import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.format.Wrapper;
@@ -236,7 +236,7 @@ class RecordCutsTest {
         assertThat(cut).isEqualTo(lineEnd);
         assertThat(cut - lowest[0]).isLessThan(line.contains("\"") ? 5000 : 1_200_000);
         append(line.repeat(100));
-        assertThat(reader(format, 300).drain().slices).hasOnlyElementsOfType(FileSlice.class);
+        assertThat(reader(format, 300).drain().slices).isNotEmpty().noneMatch(Slice::isCarried);
     }
 
     @Test

@@ -21,7 +21,7 @@ class StoredMarksTest {
     private static String ofToday(String target, long firstRecord) {
         String landmarks = "{\"emptyLines\":0,\"ending\":\"\",\"firstRecord\":" + firstRecord + ",\"opening\":\"\"}";
         return OF_FORMAT_2
-                .replace("\"lostAt\"", "\"landmarks\":" + landmarks + ",\"lostAt\"")
+                .replace("\"lostAt\"", "\"identity\":\"\",\"landmarks\":" + landmarks + ",\"lostAt\"")
                 .replace("\"SOUGHT\"", "\"SOUGHT\",\"target\":\"" + target + "\"");
     }
 
@@ -38,7 +38,7 @@ class StoredMarksTest {
     }
 
     @Test
-    void aMarkOfFormat2HasNoTargetAndNoLandmarks() {
+    void aMarkOfFormat2HasNoTargetNoLandmarksAndNoIdentity() {
         assertThat(StoredMarks.read(OF_FORMAT_2).stored()).isEqualTo(ofToday("", 0));
     }
 
