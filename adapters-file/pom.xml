@@ -56,7 +56,7 @@
       <artifactId>hadoop-client-api</artifactId>
       <scope>provided</scope>
     </dependency>
-    <!-- Every Spark ships this. Only the calls that Spark 3.5's version has are used. -->
+    <!-- Every Spark ships this, with its Snappy. Only the calls that Spark 3.5's version has are used. -->
     <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-hadoop</artifactId>
