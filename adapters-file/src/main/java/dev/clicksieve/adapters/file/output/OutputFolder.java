@@ -86,6 +86,22 @@ record OutputFolder(Volume volume, String path, FileFormat format) implements Se
         volume.delete(trash);
     }
 
+    /**
+     * Moves a file to a new name, unless that has been done. It never deletes a copy that has arrived, because a run that has
+     * been taken over may be taking the same step.
+     */
+    void moveOnce(String from, String to) throws IOException {
+        Optional<Long> size = volume.stat(from).map(Volume.Entry::size);
+        Optional<Long> arrived = volume.stat(to).map(Volume.Entry::size);
+        if (size.isPresent() && arrived.isEmpty()) {
+            volume.move(from, to, access());
+        } else if (size.isPresent() && arrived.equals(size)) {
+            volume.delete(from);
+        } else if (size.isPresent()) {
+            volume.replace(from, to, access());
+        }
+    }
+
     /** No reader takes a mix of formats. */
     Refusal refusalOfAnotherFormat() {
         return new Refusal(path + " holds output in another format than " + Case.fold(format.name())
