@@ -189,7 +189,9 @@ class ClusterTest {
     }
 
     private boolean isStaging() {
-        String[] staged = folder.resolve("out/_staging").toFile().list();
+        String[] staged = folder.resolve("out/_pending")
+                .toFile()
+                .list((pending, name) -> !new File(pending, name + "/manifest").exists());
         return staged != null && staged.length > 0;
     }
 

@@ -2,14 +2,15 @@ package dev.clicksieve.adapters.file.output;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.clicksieve.adapters.file.upgrade.EarlierOutput;
-import dev.clicksieve.adapters.file.volume.Access;
 import dev.clicksieve.adapters.file.volume.Volume;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.time.TimeSpan;
+import io.vavr.control.Try;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -22,15 +23,22 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A folder of lines: {@code clicks/}, {@code blocked/} and {@code rejected/}. Tasks write below {@code _staging/}. Once
- * the store has a commit, its files wait in {@code _pending/} until the {@link Roller} publishes several commits as
- * one.
+ * A folder of lines: {@code clicks/}, {@code blocked/} and {@code rejected/}. Tasks write their files below
+ * {@code _pending/}, where those of a commit wait until the {@link Roller} publishes several commits in the background. No
+ * step needs an atomic rename.
  */
 public final class FileOutput implements Output {
+
+    private static final ThreadFactory ROLLERS = new ThreadFactoryBuilder()
+            .setNameFormat("clicksieve-roller")
+            .setDaemon(true)
+            .build();
 
     private final OutputFolder folder;
     private final Volume volume;
@@ -46,6 +54,10 @@ public final class FileOutput implements Output {
     private transient long pendingBytes;
 
     private transient @Nullable ManifestPruner pruner;
+    private transient boolean isUpgraded;
+
+    /** The last roll that was started in the background. It tells whether it has succeeded. */
+    private transient @Nullable CompletableFuture<Boolean> rolling;
 
     /** @param range the times of the clicks that are written; rejected lines are written only if it has no bounds */
     public FileOutput(Volume volume, String path, FileFormat format, Duration rollEvery, TimeSpan range) {
@@ -71,14 +83,12 @@ public final class FileOutput implements Output {
     @Override
     public void seal(Commit commit, List<String> receipts) {
         attempt(() -> {
-            Access access = folder.access();
             for (StagedFile file : StagedFile.in(receipts)) {
-                String attempt = folder.attempts(commit) + "/" + file.name();
-                if (volume.stat(attempt).isEmpty()) {
+                if (volume.stat(folder.pending(commit.number(), commit.id()) + "/" + file.name())
+                        .isEmpty()) {
                     throw new UncheckedIOException(new IOException("the driver cannot see what an executor wrote to "
                             + folder.path() + "; on a cluster, all machines must share it"));
                 }
-                volume.move(attempt, folder.sealed(commit) + "/" + file.name(), access);
             }
         });
     }
@@ -87,52 +97,75 @@ public final class FileOutput implements Output {
     public void recordMarks(Commit commit, List<String> receipts, Map<String, String> marks) {
         attempt(() -> {
             folder.write(
-                    folder.sealed(commit) + "/" + OutputFolder.MANIFEST,
+                    folder.sealed(commit),
                     Json.write(new Manifest(
                             commit.number(), commit.id(), folder.format().name(), marks, StagedFile.in(receipts))));
-            volume.sync(folder.sealed(commit));
-            volume.sync(folder.staging());
+            volume.sync(Volume.parentOf(folder.sealed(commit)));
+            volume.sync(folder.pending());
         });
     }
 
     @Override
     public void publish(Commit commit) {
         attempt(() -> {
-            List<Volume.Entry> sealed = volume.list(folder.sealed(commit));
-            if (sealed.stream().anyMatch(file -> file.name().equals(OutputFolder.MANIFEST))) {
+            String pending = folder.pending(commit.number(), commit.id());
+            if (volume.stat(folder.sealed(commit)).isPresent()) {
                 newest = newest == null ? null : commit;
                 dueAt = requireNonNullElse(dueAt, System.nanoTime() + rollEvery.toNanos());
-                pendingBytes += sealed.stream().mapToLong(Volume.Entry::size).sum();
-                volume.move(folder.sealed(commit), folder.pending(commit.number(), commit.id()), folder.access());
-                volume.sync(folder.pending());
-            } else {
-                EarlierOutput.publish(volume, folder.path(), commit.number(), sealed);
+                pendingBytes += volume.list(pending).stream()
+                        .mapToLong(Volume.Entry::size)
+                        .sum();
+                folder.moveOnce(folder.sealed(commit), pending + "/" + OutputFolder.MANIFEST);
+                volume.sync(pending);
             }
-            volume.delete(folder.attempts(commit));
         });
     }
 
+    /** A roll that has failed in the background is made again in this thread, so that the run learns why. */
     @Override
     public void roll(Commit last, boolean isStopping, BooleanSupplier isOwner) {
-        if (isStopping || (dueAt != null && (System.nanoTime() - dueAt >= 0 || pendingBytes >= Roller.USEFUL_BYTES))) {
+        boolean isIdle = rolling == null || rolling.isDone();
+        boolean isDue = dueAt != null && (System.nanoTime() - dueAt >= 0 || pendingBytes >= Roller.USEFUL_BYTES);
+        if (isStopping || (isIdle && !awaitRoll())) {
             attempt(() -> {
                 if (folder.isOf(last.history())) {
-                    rollAll(isOwner);
+                    rollNow(isOwner);
                 }
             });
+        } else if (isIdle && isDue && ask(() -> folder.isOf(last.history()))) {
+            nothingIsDue();
+            rolling = CompletableFuture.supplyAsync(
+                    () -> Try.run(() -> rollPending(isOwner)).isSuccess(),
+                    task -> ROLLERS.newThread(task).start());
         }
     }
 
-    void rollAll(BooleanSupplier isOwner) throws IOException {
+    void rollNow(BooleanSupplier isOwner) throws IOException {
+        var unused = awaitRoll();
+        rollPending(isOwner);
+        nothingIsDue();
+        rolling = null;
+    }
+
+    /** Returns false if the last roll in the background has failed. */
+    boolean awaitRoll() {
+        return rolling == null || rolling.join();
+    }
+
+    private void rollPending(BooleanSupplier isOwner) throws IOException {
         new Roller(folder).rollPending(isOwner);
-        dueAt = null;
-        pendingBytes = 0;
         pruner = pruner == null ? new ManifestPruner(folder, ManifestPruner.USUALLY_KEPT) : pruner;
         pruner.afterRoll();
     }
 
+    private void nothingIsDue() {
+        dueAt = null;
+        pendingBytes = 0;
+    }
+
     @Override
     public Optional<String> verify(Commit last) {
+        var unused = awaitRoll();
         return ask(() -> {
             if (!folder.isOf(last.history())) {
                 history().requireEmpty();
@@ -151,11 +184,13 @@ public final class FileOutput implements Output {
 
     @Override
     public SortedMap<Long, Optional<Map<String, String>>> publishedAfter(Commit last) {
+        var unused = awaitRoll();
         return ask(() -> {
             if (!folder.isOf(last.history()) || !mayGoPast(last)) {
                 return new TreeMap<>();
             }
-            new Roller(folder).finishDecided();
+            takeUp(last);
+            Journal.finishDecided(folder);
             return history().marksAfter(last.number());
         });
     }
@@ -167,41 +202,54 @@ public final class FileOutput implements Output {
 
     @Override
     public void withdraw(Set<Long> numbers) {
+        var unused = awaitRoll();
         long first = numbers.stream().min(Long::compare).orElse(Long.MAX_VALUE);
         attempt(() -> history().withdrawAfter(first - 1, numbers::contains));
     }
 
     @Override
     public void withdraw(long number, Set<String> origins) {
+        var unused = awaitRoll();
         attempt(() -> history().withdraw(number, origins));
     }
 
     @Override
     public void recover(Commit last, BooleanSupplier stillLast) {
+        var unused = awaitRoll();
         attempt(() -> {
             if (!folder.isOf(last.history())) {
                 history().requireEmpty();
                 volume.delete(folder.manifests());
             }
-            folder.labelWith(last.history());
+            takeUp(last);
             boolean mayGoPast = mayGoPast(last);
             publish(last);
-            List<Volume.Entry> staged = volume.list(folder.staging());
+            List<Volume.Entry> drafts = volume.list(folder.staging());
+            List<String> attempts = folder.attempts();
             if (!stillLast.getAsBoolean()) {
                 throw new Outage("the store moved on while " + folder.path() + " was being put in order");
             }
-            for (Volume.Entry entry : staged) {
-                folder.discard(entry.path());
+            Journal.settle(folder, drafts);
+            for (String attempt : attempts) {
+                folder.discard(attempt);
             }
-            new Roller(folder).finishDecided();
             if (mayGoPast) {
                 newest = null;
                 history().withdrawAfter(last.number(), number -> true);
                 // What an earlier run has left pending is due at once.
-                dueAt = System.nanoTime();
+                dueAt = folder.pendingCommits().isEmpty() ? null : System.nanoTime();
             }
             newest = last;
         });
+    }
+
+    /** The label comes first, so that an earlier release refuses a folder that is partly upgraded. */
+    private void takeUp(Commit last) throws IOException {
+        folder.labelWith(last.history());
+        if (!isUpgraded) {
+            new EarlierOutput(volume, folder.path()).upgrade(last, ParquetWriter::write);
+            isUpgraded = true;
+        }
     }
 
     /** Whether the folder may hold commits after this one. */

@@ -1,6 +1,6 @@
 package dev.clicksieve.adapters.file.output;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.Closer;
 import dev.clicksieve.adapters.file.output.StagedFile.Stretch;
@@ -8,8 +8,8 @@ import dev.clicksieve.adapters.file.volume.Access;
 import dev.clicksieve.adapters.file.volume.Volume;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Output;
+import dev.clicksieve.domain.click.ClickBytes;
 import dev.clicksieve.domain.click.Fate;
-import dev.clicksieve.domain.ledger.Place;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.time.TimeSpan;
 import java.io.BufferedOutputStream;
@@ -17,106 +17,140 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
+import tools.jackson.core.exc.JacksonIOException;
 
-/** One task attempt's files, named {@code kind.part.attempt}. Each is made only if it gets a line. */
+/**
+ * One task attempt's files, in the format in which they are published. They are named {@code kind.part.random}, and each is
+ * made only if it gets a line.
+ */
 final class FileStage implements Output.Stage {
+    private static final int LINES_BETWEEN_SIZE_CHECKS = 64;
 
     private final OutputFolder folder;
-    private final String attempts;
-    private final String suffix;
+    private final String target;
+    private final int part;
     private final Access access;
     private final TimeSpan range;
-    private final Map<String, OpenFile> files = new LinkedHashMap<>();
-    private final Closer streams = Closer.create();
+    private final FateRecords records = new FateRecords();
+    private final Map<String, OpenFile> open = new LinkedHashMap<>();
+    private final List<StagedFile> finished = new ArrayList<>();
 
-    private record OpenFile(OutputStream out, List<Stretch> stretches, Set<String> columns) {
-        void countLineFrom(String origin) {
-            int last = stretches.size() - 1;
-            if (last >= 0 && stretches.get(last).origin().equals(origin)) {
-                stretches.set(last, new Stretch(origin, stretches.get(last).lines() + 1));
-            } else {
-                stretches.add(new Stretch(origin, 1));
+    private final class OpenFile {
+        final String name;
+        final OutputStream out;
+        final RecordWriter writer;
+        final List<Stretch> stretches = new ArrayList<>();
+        String origin = "";
+        long linesOfTheOrigin;
+        long lines;
+
+        OpenFile(String kind) throws IOException {
+            name = kind + "." + part + "." + UUID.randomUUID();
+            out = new BufferedOutputStream(folder.volume().create(target + "/" + name, access), 256 * 1024);
+            writer = folder.format().writerOf(kind, out);
+        }
+
+        /** Returns whether the file is full. */
+        boolean add(Fate fate) throws IOException {
+            records.write(fate, writer);
+            if (!fate.place().origin().equals(origin)) {
+                endStretch();
+                origin = fate.place().origin();
             }
+            linesOfTheOrigin++;
+            return ++lines % LINES_BETWEEN_SIZE_CHECKS == 0 && writer.bytes() >= folder.format().fileBytes;
+        }
+
+        void finish() throws IOException {
+            try (out) {
+                writer.finish();
+            }
+            endStretch();
+            finished.add(new StagedFile(name, stretches, 0));
+        }
+
+        private void endStretch() {
+            if (linesOfTheOrigin > 0) {
+                stretches.add(new Stretch(origin, linesOfTheOrigin));
+            }
+            linesOfTheOrigin = 0;
         }
     }
 
     FileStage(OutputFolder folder, Output.Commit commit, int part, TimeSpan range) throws IOException {
         this.folder = folder;
-        this.attempts = folder.attempts(commit);
+        this.target = folder.pending(commit.number(), commit.id());
+        this.part = part;
         this.access = folder.access();
         this.range = range;
-        this.suffix = "." + part + "." + UUID.randomUUID();
+    }
+
+    @Override
+    public void startLog(String identity) {
+        records.startLog(identity);
     }
 
     @Override
     public void write(Fate fate) {
-        if (fate instanceof Fate.OfClick timed
-                ? !range.contains(timed.click().time().getEpochSecond())
-                : !range.equals(TimeSpan.ALL)) {
-            return;
-        }
-        if (fate instanceof Fate.Counted counted) {
-            write(fate, OutputFolder.CLICKS, counted.click().fields());
-        } else if (fate instanceof Fate.Blocked blocked) {
-            Map<String, Object> cause = Json.object("rule", blocked.rule(), "entry", blocked.entry());
-            write(fate, OutputFolder.BLOCKED, dropped(fate, blocked.click().line(), cause));
-        } else if (fate instanceof Fate.Rejected rejected) {
-            Map<String, Object> cause = Json.object("reason", rejected.reason().label(), "detail", rejected.detail());
-            write(fate, OutputFolder.REJECTED, dropped(fate, rejected.line(), cause));
-        }
-    }
-
-    private void write(Fate fate, String kind, Map<String, ?> object) {
-        try {
-            OpenFile file = files.get(kind);
-            if (file == null) {
-                OutputStream out = new BufferedOutputStream(
-                        folder.volume().create(attempts + "/" + kind + suffix, access), 64 * 1024);
-                file = new OpenFile(streams.register(out), new ArrayList<>(), new LinkedHashSet<>());
-                files.put(kind, file);
-            }
-            if (folder.format() == FileFormat.PARQUET) {
-                ParquetFiles.beginLine(fate, object.keySet(), file.columns, file.out);
-            }
-            file.out.write(Json.write(object).getBytes(UTF_8));
-            file.out.write('\n');
-            file.countLineFrom(fate.place().origin());
-        } catch (IOException e) {
-            throw unwritable(e);
+        if (fate instanceof Fate.Counted counted && isInRange(counted)) {
+            write(fate, OutputFolder.CLICKS);
+        } else if (fate instanceof Fate.Blocked blocked && isInRange(blocked)) {
+            write(fate, OutputFolder.BLOCKED);
+        } else if (fate instanceof Fate.Rejected && range.equals(TimeSpan.ALL)) {
+            write(fate, OutputFolder.REJECTED);
         }
     }
 
     @Override
     public String finish() {
-        List<StagedFile> staged = new ArrayList<>();
-        files.forEach(
-                (kind, file) -> staged.add(new StagedFile(kind + suffix, file.stretches, List.copyOf(file.columns))));
-        close();
-        return Json.write(staged);
+        try {
+            for (OpenFile file : open.values()) {
+                file.finish();
+            }
+        } catch (IOException | JacksonIOException e) {
+            throw unwritable(e);
+        }
+        open.clear();
+        return Json.write(finished);
     }
 
     @Override
     public void close() {
-        files.clear();
-        try {
-            streams.close();
+        try (Closer streams = Closer.create()) {
+            open.values().forEach(file -> streams.register(file.out));
+            open.clear();
         } catch (IOException e) {
             throw unwritable(e);
         }
     }
 
-    private static Map<String, Object> dropped(Fate fate, String line, Map<String, Object> cause) {
-        Place place = fate.place();
-        cause.putAll(Json.object("origin", place.origin(), "offset", place.offset(), "text", line));
-        return cause;
+    private boolean isInRange(Fate.OfClick fate) {
+        return range.contains(Math.floorDiv(ClickBytes.of(fate.click()).millis, 1000));
     }
 
-    private Outage unwritable(IOException cause) {
-        return new Outage("cannot write below " + folder.staging() + ": " + Volume.causeOf(cause), cause);
+    private void write(Fate fate, String kind) {
+        try {
+            OpenFile file = open.get(kind);
+            if (file == null) {
+                file = new OpenFile(kind);
+                open.put(kind, file);
+            }
+            if (file.add(fate)) {
+                open.remove(kind);
+                file.finish();
+            }
+        } catch (IOException | JacksonIOException e) {
+            throw unwritable(e);
+        }
+    }
+
+    private Outage unwritable(Exception failure) {
+        IOException cause = failure instanceof JacksonIOException wrapped
+                ? requireNonNull(wrapped.getCause())
+                : (IOException) failure;
+        return new Outage("cannot write below " + folder.pending() + ": " + Volume.causeOf(cause), cause);
     }
 }

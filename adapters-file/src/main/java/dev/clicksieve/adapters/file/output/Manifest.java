@@ -2,7 +2,7 @@ package dev.clicksieve.adapters.file.output;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * What one commit put into an output folder, and how it moved the source's marks. It is stored as JSON in the output
@@ -12,19 +12,8 @@ import java.util.Set;
  */
 record Manifest(long number, String id, String format, Map<String, String> marks, List<StagedFile> files) {
 
-    List<StagedFile> filesOf(String kind) {
-        return files.stream()
-                .filter(file -> StagedFile.kindOf(file.name()).equals(kind))
-                .toList();
-    }
-
-    List<StagedFile.Stretch> stretchesOf(String kind) {
-        return filesOf(kind).stream().flatMap(file -> file.stretches().stream()).toList();
-    }
-
-    Manifest without(Set<String> origins) {
-        List<StagedFile> kept =
-                files.stream().map(file -> file.without(origins)).toList();
-        return new Manifest(number, id, format, marks, kept);
+    Manifest withFiles(UnaryOperator<StagedFile> change) {
+        return new Manifest(
+                number, id, format, marks, files.stream().map(change).toList());
     }
 }

@@ -2,6 +2,7 @@ package dev.clicksieve.adapters.file.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Iterables;
 import dev.clicksieve.adapters.file.upgrade.EarlierOutput;
 import dev.clicksieve.adapters.file.volume.Access;
 import dev.clicksieve.adapters.file.volume.Volume;
@@ -22,13 +23,11 @@ import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.regex.Pattern;
 
 /**
- * The layout of an output folder, and the reading and writing of its small files. A commit's lines go from
- * {@code _staging/} to {@code _pending/} once the store has the commit, and from there through {@code _rolling/} to the
- * readers.
+ * The layout of an output folder, and the reading and writing of its small files. Each attempt at a commit has a folder in
+ * {@code _pending/}, and counts once that folder has a manifest.
  */
 record OutputFolder(Volume volume, String path, FileFormat format) implements Serializable {
 
@@ -37,22 +36,21 @@ record OutputFolder(Volume volume, String path, FileFormat format) implements Se
     static final String REJECTED = "rejected";
     static final List<String> KINDS = List.of(CLICKS, BLOCKED, REJECTED);
 
-    /** The name of the {@link Manifest} or {@link Roll} in a folder of files that are not published yet. */
+    /** The name of a commit's {@link Manifest} once the store has the commit. */
     static final String MANIFEST = "manifest";
 
-    private static final String VERSION = "2";
+    /** Its name until then. */
+    private static final String SEALED = "sealed";
+
+    private static final String VERSION = "3";
     private static final int DIGITS = 12;
 
     String staging() {
         return path + "/_staging";
     }
 
-    String attempts(Output.Commit commit) {
-        return staging() + "/" + commit.id();
-    }
-
     String sealed(Output.Commit commit) {
-        return attempts(commit) + ".sealed";
+        return pending(commit.number(), commit.id()) + "/" + SEALED;
     }
 
     String pending() {
@@ -75,15 +73,16 @@ record OutputFolder(Volume volume, String path, FileFormat format) implements Se
         return manifests() + "/" + digits(first);
     }
 
-    String published(String kind, long first) {
-        return path + "/" + kind + "/" + digits(first) + "." + format.extension;
+    /** A roll's files are numbered from 0, and their names sort in that order. */
+    String published(String kind, long first, int number) {
+        String suffix = number == 0 ? "" : String.format(Locale.ROOT, "_%04d", number);
+        return path + "/" + kind + "/" + digits(first) + suffix + "." + format.extension;
     }
 
-    /** Moves a folder out of sight before deleting it, so that neither a kill nor another run finds a part of it. */
-    void discard(String folder) throws IOException {
-        String trash = staging() + "/" + UUID.randomUUID();
-        volume.move(folder, trash, access());
-        volume.delete(trash);
+    /** The manifest goes first, so that a kill cannot leave a part of the commit in force. */
+    void discard(String commit) throws IOException {
+        volume.delete(commit + "/" + MANIFEST);
+        volume.delete(commit);
     }
 
     /**
@@ -117,7 +116,7 @@ record OutputFolder(Volume volume, String path, FileFormat format) implements Se
     NavigableMap<Long, List<String>> published() throws IOException {
         return byNumber(
                 KINDS.stream().map(kind -> path + "/" + kind).toList(),
-                EarlierOutput.NAME_SUFFIX + "\\.(jsonl|parquet)");
+                EarlierOutput.NAME_SUFFIX + "(_\\d{4,})?\\.(jsonl|parquet)");
     }
 
     /** The first commit's number of each roll that has a manifest. */
@@ -127,9 +126,22 @@ record OutputFolder(Volume volume, String path, FileFormat format) implements Se
 
     /** The folders of the commits that wait to be rolled, in order. */
     List<String> pendingCommits() throws IOException {
-        return byNumber(List.of(pending()), "-.*").values().stream()
-                .flatMap(List::stream)
-                .toList();
+        return pendingFolders(true);
+    }
+
+    /** The folders of the attempts that the store has not taken, or not yet. */
+    List<String> attempts() throws IOException {
+        return pendingFolders(false);
+    }
+
+    private List<String> pendingFolders(boolean withManifest) throws IOException {
+        List<String> folders = new ArrayList<>();
+        for (String found : Iterables.concat(byNumber(List.of(pending()), "-.*").values())) {
+            if (volume.stat(found + "/" + MANIFEST).isPresent() == withManifest) {
+                folders.add(found);
+            }
+        }
+        return folders;
     }
 
     static long numberOf(String path) {
@@ -161,7 +173,7 @@ record OutputFolder(Volume volume, String path, FileFormat format) implements Se
         Optional<String> current = read(label());
         String text = current.isPresent() ? current.get() : read(nextLabel()).orElse("");
         String[] label = text.strip().split(" ", 2);
-        if (!List.of("", EarlierOutput.FORMAT, VERSION).contains(label[0])) {
+        if (!List.of("", VERSION).contains(label[0]) && !EarlierOutput.FORMATS.contains(label[0])) {
             throw new Refusal(path + " has format " + SafeText.quoted(label[0]) + " and this Clicksieve writes format "
                     + VERSION + "; use a newer release");
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import dev.clicksieve.adapters.file.upgrade.EarlierOutput;
 import dev.clicksieve.adapters.file.volume.Volume;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Refusal;
@@ -36,6 +37,7 @@ record OutputHistory(OutputFolder folder) {
     boolean mayHave(Output.Commit commit) throws IOException {
         Volume volume = folder.volume();
         return volume.stat(folder.sealed(commit)).isPresent()
+                || new EarlierOutput(volume, folder.path()).hasSealed(commit)
                 || !volume.list(folder.rolling()).isEmpty()
                 || (folder.rolls().isEmpty() && folder.pendingCommits().isEmpty())
                 || manifestsFrom(commit.number()).stream()
@@ -51,7 +53,7 @@ record OutputHistory(OutputFolder folder) {
             }
         }
         for (long first : rollsFrom(number + 1).descendingSet()) {
-            new Roller(folder).withdraw(first, goes, unused -> Set.of());
+            new Withdrawal(folder, goes, unused -> Set.of()).applyToRoll(first);
         }
         var unrecorded = Maps.filterKeys(unrecordedAfter(number), goes::test).descendingMap();
         for (String file : Iterables.concat(unrecorded.values())) {
@@ -63,7 +65,7 @@ record OutputHistory(OutputFolder folder) {
         new Roller(folder).rollPending(() -> true);
         Long first = folder.rolls().floor(number);
         if (first != null) {
-            new Roller(folder).withdraw(first, other -> false, other -> other == number ? origins : Set.of());
+            new Withdrawal(folder, other -> false, other -> other == number ? origins : Set.of()).applyToRoll(first);
         }
     }
 

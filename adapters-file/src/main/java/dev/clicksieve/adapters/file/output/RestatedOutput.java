@@ -51,7 +51,7 @@ public final class RestatedOutput {
 
     public void publish() {
         try {
-            staged.rollAll(() -> true);
+            staged.rollNow(() -> true);
             for (Volume.Entry entry : volume.list(staging)) {
                 if (!entry.name().startsWith("_")) {
                     volume.move(entry.path(), path + "/" + entry.name(), Access.within(volume, path));
@@ -69,6 +69,7 @@ public final class RestatedOutput {
 
     /** Deletes the lines, and leaves the folder empty. */
     public void discard() {
+        var unused = staged.awaitRoll();
         try {
             volume.delete(staging);
         } catch (IOException e) {

@@ -1,183 +1,120 @@
 package dev.clicksieve.adapters.file.output;
 
-import dev.clicksieve.adapters.file.volume.Content;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.clicksieve.adapters.file.volume.Volume;
 import dev.clicksieve.domain.text.Json;
-import io.vavr.collection.Iterator;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedHashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongFunction;
-import java.util.function.LongPredicate;
 
-/**
- * Gathers pending commits into published files, and withdraws lines from those. Each change is prepared below
- * {@code _staging/}, is decided by one rename into {@code _rolling/}, and is then carried out by steps that can be
- * repeated after a kill. A run that takes over empties {@code _staging/}, so the run before it can decide nothing more.
- */
+/** Publishes pending commits. A large file is moved as it is, and neighbouring small ones are merged. */
 record Roller(OutputFolder folder) {
-
-    /** A roll ends with the commit that takes its staged lines past this size. */
+    /** A roll ends with the commit that takes it past this size, which bounds the room that merging needs. */
     static final long USEFUL_BYTES = 256L << 20;
 
     /** This bounds the size of a roll's manifest. */
     private static final int MOST_COMMITS = 2000;
 
-    /** Publishes all pending commits, unless a newer run has taken over. */
+    /** @param files those that the manifests name, in order, by their kind */
+    private record Taken(List<Manifest> commits, Map<String, List<Volume.Entry>> files) {}
+
+    /** Publishes all commits that are pending now, unless a newer run has taken over. */
     void rollPending(BooleanSupplier isOwner) throws IOException {
-        finishDecided();
-        for (Deque<String> pending = new ArrayDeque<>(folder.pendingCommits()); !pending.isEmpty(); ) {
-            List<Manifest> commits = takeOneRoll(pending);
-            List<Manifest> summaries =
-                    commits.stream().map(commit -> commit.without(Set.of())).toList();
-            Roll roll = new Roll(commits.get(0).number(), false, summaries);
-            String draft = draftOf(roll);
-            for (String kind : roll.kinds()) {
-                merge(kind, commits, draft + "/" + kind);
-            }
-            if (!isOwner.getAsBoolean()) {
-                folder.volume().delete(draft);
-                break;
-            }
-            decide(draft);
+        Journal.finishDecided(folder);
+        Deque<String> pending = new ArrayDeque<>(folder.pendingCommits());
+        for (boolean goesOn = true; goesOn && !pending.isEmpty(); ) {
+            goesOn = draftOf(takeOneRoll(pending)).commit(isOwner);
         }
     }
 
-    /**
-     * Rewrites a roll under the same names, if that changes it.
-     *
-     * @param isWithdrawn tells the commits that go altogether
-     * @param origins gives the origins whose lines go from each of the other commits
-     */
-    void withdraw(long first, LongPredicate isWithdrawn, LongFunction<Set<String>> origins) throws IOException {
-        Roll before = folder.read(folder.manifest(first), Roll.class);
-        List<Manifest> kept = before.commits().stream()
-                .filter(commit -> !isWithdrawn.test(commit.number()))
-                .map(commit -> commit.without(origins.apply(commit.number())))
-                .toList();
-        Roll after = new Roll(first, true, kept);
-        if (after.commits().equals(before.commits())) {
-            return;
-        }
-        String draft = draftOf(after);
-        for (String kind : after.kinds()) {
-            Iterator<Boolean> keeps = Iterator.ofAll(before.commits())
-                    .flatMap(commit -> Iterator.ofAll(commit.stretchesOf(kind))
-                            .flatMap(stretch -> Iterator.range(0, stretch.lines())
-                                    .map(line -> !isWithdrawn.test(commit.number())
-                                            && !origins.apply(commit.number()).contains(stretch.origin()))));
-            // A file that a reader has taken away is not brought back.
-            Optional<Volume.Entry> file = folder.volume().stat(folder.published(kind, first));
-            if (file.isPresent()) {
-                try (Content published = folder.volume().open(file.get().path());
-                        OutputStream out = create(draft + "/" + kind)) {
-                    BooleanSupplier keepsNext = () -> keeps.hasNext() && keeps.next();
-                    folder.format().files().filter(published, file.get().size(), keepsNext, out);
-                }
-            }
-        }
-        decide(draft);
-    }
-
-    /** Carries out the changes that were decided and then cut short. */
-    void finishDecided() throws IOException {
-        for (Volume.Entry decided : folder.volume().list(folder.rolling())) {
-            String manifest = decided.path() + "/" + OutputFolder.MANIFEST;
-            if (folder.volume().stat(manifest).isPresent()) {
-                finish(decided.path(), folder.read(manifest, Roll.class));
-            }
-            folder.volume().delete(decided.path());
-        }
-    }
-
-    private List<Manifest> takeOneRoll(Deque<String> pending) throws IOException {
-        List<Manifest> commits = new ArrayList<>();
+    private Taken takeOneRoll(Deque<String> pending) throws IOException {
+        Taken taken = new Taken(new ArrayList<>(), new HashMap<>());
         for (long bytes = 0;
-                !pending.isEmpty() && bytes < USEFUL_BYTES && commits.size() < MOST_COMMITS;
+                !pending.isEmpty() && bytes < USEFUL_BYTES && taken.commits.size() < MOST_COMMITS;
                 pending.remove()) {
             Manifest commit = folder.read(pending.element() + "/" + OutputFolder.MANIFEST, Manifest.class);
             if (!commit.format().equals(folder.format().name())) {
                 throw folder.refusalOfAnotherFormat();
             }
-            commits.add(commit);
-            bytes += folder.volume().list(pending.element()).stream()
-                    .mapToLong(Volume.Entry::size)
-                    .sum();
-        }
-        return commits;
-    }
-
-    private void merge(String kind, List<Manifest> commits, String target) throws IOException {
-        List<String> staged = new ArrayList<>();
-        Set<String> columns = new LinkedHashSet<>();
-        commits.forEach(commit -> commit.filesOf(kind).forEach(file -> {
-            staged.add(folder.pending(commit.number(), commit.id()) + "/" + file.name());
-            columns.addAll(file.columns());
-        }));
-        try (OutputStream out = create(target)) {
-            folder.format().files().merge(kind, List.copyOf(columns), folder.volume(), staged, out);
-        }
-    }
-
-    /** The manifest is written first, so a draft that a newer run discards can only come back without one. */
-    private String draftOf(Roll roll) throws IOException {
-        String draft = folder.staging() + "/" + UUID.randomUUID();
-        folder.write(draft + "/" + OutputFolder.MANIFEST, Json.write(roll));
-        return draft;
-    }
-
-    private OutputStream create(String path) throws IOException {
-        return new BufferedOutputStream(folder.volume().create(path, folder.access()), 1 << 18);
-    }
-
-    private void decide(String draft) throws IOException {
-        folder.volume().sync(draft);
-        folder.volume().move(draft, folder.rolling() + "/" + Volume.nameOf(draft), folder.access());
-        folder.volume().sync(folder.rolling());
-        finishDecided();
-    }
-
-    /** The manifest goes last, because its absence says that all else has been done. */
-    private void finish(String decided, Roll roll) throws IOException {
-        Volume volume = folder.volume();
-        for (String kind : OutputFolder.KINDS) {
-            if (volume.stat(decided + "/" + kind).isPresent()) {
-                put(decided + "/" + kind, folder.published(kind, roll.first()), roll);
-            } else if (roll.rewritten() && !roll.kinds().contains(kind)) {
-                volume.delete(folder.published(kind, roll.first()));
+            taken.commits.add(commit);
+            for (StagedFile file : commit.files()) {
+                String path = pending.element() + "/" + file.name();
+                Volume.Entry found = folder.volume().stat(path).orElseThrow(() -> new NoSuchFileException(path));
+                taken.files
+                        .computeIfAbsent(file.kind(), unused -> new ArrayList<>())
+                        .add(found);
+                bytes += found.size();
             }
         }
-        if (!roll.rewritten()) {
-            for (Manifest commit : roll.commits()) {
-                String pending = folder.pending(commit.number(), commit.id());
-                if (volume.stat(pending).isPresent()) {
-                    folder.discard(pending);
+        return taken;
+    }
+
+    /** If merging fails, as on a disk without room for the copy, the small files are published as they are. */
+    private Journal draftOf(Taken taken) throws IOException {
+        Journal merging = new Journal(folder);
+        try {
+            return draft(taken, folder.format().fileBytes, merging);
+        } catch (IOException e) {
+            merging.abandon();
+            return draft(taken, 0, new Journal(folder));
+        }
+    }
+
+    private Journal draft(Taken taken, long mostMergedBytes, Journal journal) throws IOException {
+        long first = taken.commits.get(0).number();
+        Map<String, Integer> publishedIn = new HashMap<>();
+        for (Map.Entry<String, List<Volume.Entry>> kind : taken.files.entrySet()) {
+            List<List<Volume.Entry>> groups = groupsOf(kind.getValue(), mostMergedBytes);
+            for (int number = 0; number < groups.size(); number++) {
+                publish(kind.getKey(), groups.get(number), folder.published(kind.getKey(), first, number), journal);
+                for (Volume.Entry file : groups.get(number)) {
+                    publishedIn.put(file.name(), number);
                 }
             }
-            volume.sync(folder.pending());
         }
-        if (roll.commits().isEmpty()) {
-            volume.delete(folder.manifest(roll.first()));
-        } else {
-            put(decided + "/" + OutputFolder.MANIFEST, folder.manifest(roll.first()), roll);
+        List<Manifest> commits = taken.commits.stream()
+                .map(commit ->
+                        commit.withFiles(file -> file.inPublishedFile(requireNonNull(publishedIn.get(file.name())))))
+                .toList();
+        try (OutputStream out = journal.create(folder.manifest(first))) {
+            out.write(Json.write(new Roll(first, commits)).getBytes(UTF_8));
+        }
+        commits.forEach(commit -> journal.delete(folder.pending(commit.number(), commit.id())));
+        return journal;
+    }
+
+    private void publish(String kind, List<Volume.Entry> group, String path, Journal journal) throws IOException {
+        if (group.size() == 1) {
+            journal.move(group.get(0).path(), path);
+            return;
+        }
+        try (OutputStream out = journal.create(path)) {
+            folder.format().copy(kind, folder.volume(), group, () -> true, out);
         }
     }
 
-    private void put(String from, String to, Roll roll) throws IOException {
-        if (roll.rewritten()) {
-            folder.volume().replace(from, to, folder.access());
-        } else {
-            folder.volume().move(from, to, folder.access());
+    /** A file of a quarter of the usual size is worth publishing alone. */
+    private static List<List<Volume.Entry>> groupsOf(List<Volume.Entry> files, long mostBytes) {
+        List<List<Volume.Entry>> groups = new ArrayList<>();
+        long room = 0;
+        for (Volume.Entry file : files) {
+            boolean isSmall = file.size() < mostBytes / 4;
+            if (!isSmall || file.size() > room) {
+                groups.add(new ArrayList<>());
+                room = isSmall ? mostBytes : 0;
+            }
+            groups.get(groups.size() - 1).add(file);
+            room -= file.size();
         }
-        folder.volume().sync(Volume.parentOf(to));
+        return groups;
     }
 }

@@ -7,11 +7,11 @@ import java.util.Set;
 /**
  * The lines of one kind that one task has written for one commit.
  *
- * @param name {@code kind.part.attempt}
+ * @param name {@code kind.part.random}, or in a roll's manifest the kind alone
  * @param stretches where its lines came from, in order
- * @param columns the fields that its lines have, if the format needs to know them beforehand
+ * @param publishedIn which of a roll's files of this kind holds its lines, counted from 0
  */
-record StagedFile(String name, List<Stretch> stretches, List<String> columns) {
+record StagedFile(String name, List<Stretch> stretches, int publishedIn) {
 
     /** Consecutive lines that have one origin. */
     record Stretch(String origin, long lines) {}
@@ -24,15 +24,21 @@ record StagedFile(String name, List<Stretch> stretches, List<String> columns) {
     }
 
     /** {@code clicks}, {@code blocked} or {@code rejected}. */
-    static String kindOf(String name) {
+    String kind() {
         return name.split("\\.", 2)[0];
     }
 
-    /** What a roll's manifest keeps of this file, once the lines of some origins have been withdrawn. */
+    /** What a roll's manifest keeps of this file. */
+    StagedFile inPublishedFile(int number) {
+        return new StagedFile(kind(), stretches, number);
+    }
+
     StagedFile without(Set<String> origins) {
-        List<Stretch> kept = stretches.stream()
-                .filter(stretch -> !origins.contains(stretch.origin()))
-                .toList();
-        return new StagedFile(kindOf(name), kept, List.of());
+        return new StagedFile(
+                name,
+                stretches.stream()
+                        .filter(stretch -> !origins.contains(stretch.origin()))
+                        .toList(),
+                publishedIn);
     }
 }

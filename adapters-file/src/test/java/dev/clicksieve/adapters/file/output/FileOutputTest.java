@@ -4,25 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.clicksieve.adapters.file.FileLocations;
-import dev.clicksieve.adapters.file.volume.LocalVolume;
-import dev.clicksieve.adapters.file.volume.Volume;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.ledger.Place;
 import dev.clicksieve.domain.ledger.Reason;
-import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.testkit.OutputContract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Nested;
@@ -46,39 +43,59 @@ class FileOutputTest extends OutputContract {
     }
 
     private List<Map<String, String>> objectsIn(String kind) throws IOException {
-        List<Map<String, String>> objects = new ArrayList<>();
-        for (Volume.Entry file :
-                new LocalVolume().list(folder.resolve("out").resolve(kind).toString())) {
-            Files.readAllLines(Path.of(file.path())).forEach(line -> objects.add(Json.readObject(line)));
-        }
-        return objects;
+        return Published.in(folder.resolve("out").resolve(kind));
     }
 
     @Test
     void droppedLinesAreKeptWithTheirReasonAndPlace() throws IOException {
         output().recover(commit(0), () -> true);
         try (Output.Stage stage = output().stage(commit(1), 0)) {
-            stage.write(
-                    new Fate.Blocked(new Place("log", 5), new Click(Map.of(), Instant.EPOCH, "a \"b\""), "list", "a"));
+            stage.write(new Fate.Blocked(
+                    new Place("log", 5),
+                    new Click(new TreeMap<>(Map.of("user", "a", "Text", "own")), Instant.ofEpochMilli(-999), "a \"b\""),
+                    "list",
+                    "a"));
             stage.write(new Fate.Rejected(new Place("log", 9), "x", Reason.BAD_TIME, "why"));
             seal(commit(1), stage.finish());
         }
         output().publish(commit(1));
         output().roll(commit(1), true, () -> true);
 
-        assertThat(objectsIn("blocked"))
-                .containsExactly(
-                        Map.of("rule", "list", "entry", "a", "origin", "log", "offset", "5", "text", "a \"b\""));
-        assertThat(objectsIn("rejected"))
-                .containsExactly(
-                        Map.of("reason", "bad-time", "detail", "why", "origin", "log", "offset", "9", "text", "x"));
+        assertThat(folder.resolve("out/blocked/000000000001.jsonl")).content().isEqualTo("""
+                {"_time":"1969-12-31T23:59:59.001Z","_id":"b394f472026892c1-5","rule":"list","entry":"a","origin":"log","offset":5,\
+                "text":"a \\"b\\"","user":"a","_other":"{\\"Text\\":\\"own\\"}"}
+                """);
+        assertThat(folder.resolve("out/rejected/000000000001.jsonl")).content().isEqualTo("""
+                {"_id":"883e9e12f1e44f02-9","reason":"bad-time","detail":"why","origin":"log","offset":9,"text":"x"}
+                """);
         assertThat(folder.resolve("out/_staging")).isEmptyDirectory();
     }
 
     @Test
+    void equalLinesHaveOtherIdsInAnotherLogAtAnotherOffsetAndWithinOneMessage() throws IOException {
+        output().recover(commit(0), () -> true);
+        try (Output.Stage stage = output().stage(commit(1), 0)) {
+            for (String log : List.of("one", "other", "one")) {
+                stage.startLog(log);
+                for (String line : List.of("0 a", "0 b", "0 a", "0 a", "70 a")) {
+                    Place place = new Place("topic/0", Long.parseLong(line.split(" ", 2)[0]));
+                    stage.write(new Fate.Counted(place, new Click(Map.of(), Instant.EPOCH, line.split(" ", 2)[1])));
+                }
+            }
+            seal(commit(1), stage.finish());
+        }
+        output().publish(commit(1));
+        output().roll(commit(1), true, () -> true);
+
+        List<String> ids = Published.valuesIn(folder.resolve("out/clicks"), "_id");
+        assertThat(ids.subList(0, 10)).doesNotHaveDuplicates().allMatch(id -> id.matches("[0-9a-f]{16}-7?0"));
+        assertThat(ids.subList(10, 15)).isEqualTo(ids.subList(0, 5));
+    }
+
+    @Test
     void refusesAFolderOfANewerFormat() throws IOException {
-        Files.writeString(Files.createDirectories(folder.resolve("out")).resolve("_clicksieve"), "3 history\n");
-        assertThatThrownBy(() -> output().recover(commit(0), () -> true)).hasMessageContaining("has format '3'");
+        Files.writeString(Files.createDirectories(folder.resolve("out")).resolve("_clicksieve"), "4 history\n");
+        assertThatThrownBy(() -> output().recover(commit(0), () -> true)).hasMessageContaining("has format '4'");
     }
 
     private void publish(Output output, int number) {
@@ -158,6 +175,7 @@ class FileOutputTest extends OutputContract {
         Output next = output();
         next.recover(commit(3), () -> true);
         next.roll(commit(3), false, () -> true);
+        assertThat(((FileOutput) next).awaitRoll()).isTrue();
 
         assertThat(visibleIds()).containsExactly("line 1", "line 2", "line 3");
         assertThat(folder.resolve("out/clicks").toFile().list()).containsExactly("000000000001.jsonl");

@@ -20,7 +20,7 @@ class ManifestPrunerTest {
             folder.write(folder.manifest(roll), "{}");
         }
         for (long roll : withFiles) {
-            folder.write(folder.published(OutputFolder.REJECTED, roll), "{}");
+            folder.write(folder.published(OutputFolder.REJECTED, roll, 0), "{}");
         }
         new ManifestPruner(folder, 3).afterRoll();
         return folder.rolls();

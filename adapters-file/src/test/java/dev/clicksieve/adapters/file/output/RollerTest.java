@@ -1,66 +1,44 @@
 package dev.clicksieve.adapters.file.output;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.clicksieve.adapters.file.volume.LocalVolume;
-import dev.clicksieve.adapters.file.volume.Volume;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.ledger.Place;
-import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.time.TimeSpan;
 import io.vavr.control.Try;
 import java.io.IOException;
-import java.lang.reflect.Proxy;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.apache.parquet.conf.PlainParquetConfiguration;
-import org.apache.parquet.example.data.Group;
-import org.apache.parquet.hadoop.ParquetReader;
-import org.apache.parquet.hadoop.example.GroupReadSupport;
-import org.apache.parquet.io.LocalInputFile;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** A run is killed at each write of its output in turn, and the next run must end with every committed line once. */
+/** A run is killed at each write to an object store in turn, and the next run must end with every committed line once. */
 class RollerTest {
 
     @TempDir
     Path root;
 
-    /** The write with this number, and all after it, fail. */
-    private int killedAt;
-
-    private int writes;
+    private final ObjectStore store = new ObjectStore();
 
     private FileOutput open(Path folder, FileFormat format) {
-        Volume local = new LocalVolume();
-        Volume mortal = (Volume) Proxy.newProxyInstance(
-                getClass().getClassLoader(), new Class<?>[] {Volume.class}, (proxy, method, arguments) -> {
-                    if (method.getName().matches("create|move|replace|delete") && writes++ >= killedAt) {
-                        throw new IOException("killed");
-                    }
-                    // A kill loses nothing that was written, so the disk need not be waited for.
-                    if (method.getName().equals("create")) {
-                        Path file = Path.of((String) arguments[0]);
-                        Files.createDirectories(file.getParent());
-                        return Files.newOutputStream(file);
-                    }
-                    return method.getName().equals("sync") ? null : method.invoke(local, arguments);
-                });
-        return new FileOutput(mortal, folder.toString(), format, Duration.ZERO, TimeSpan.ALL);
+        return new FileOutput(store, folder.toString(), format, Duration.ZERO, TimeSpan.ALL);
     }
 
     private static Output.Commit commit(long number) {
@@ -69,10 +47,15 @@ class RollerTest {
 
     /** Each commit has one click from each of two logs. */
     private static void seal(Output output, long number) {
+        seal(output, number, "");
+    }
+
+    private static void seal(Output output, long number, String padding) {
         try (Output.Stage stage = output.stage(commit(number), 0)) {
             Stream.of("a", "b")
                     .forEach(log -> stage.write(new Fate.Counted(
-                            new Place(log, 0), new Click(Map.of("id", log + number), Instant.EPOCH, ""))));
+                            new Place(log, 0),
+                            new Click(Map.of("id", log + number, "padding", padding), Instant.EPOCH, ""))));
             List<String> receipts = List.of(stage.finish());
             output.seal(commit(number), receipts);
             output.recordMarks(commit(number), receipts, Map.of("log", String.valueOf(number)));
@@ -80,48 +63,22 @@ class RollerTest {
     }
 
     private static List<String> visible(Path folder) throws IOException {
-        List<String> ids = new ArrayList<>();
-        for (List<String> files : new OutputFolder(new LocalVolume(), folder.toString(), FileFormat.JSON)
-                .published()
-                .values()) {
-            if (files.get(0).endsWith("jsonl")) {
-                Files.readAllLines(Path.of(files.get(0)))
-                        .forEach(line -> ids.add(Json.readObject(line).get("id")));
-                continue;
-            }
-            try (ParquetReader<Group> rows = parquetReaderOf(Path.of(files.get(0)))) {
-                for (Group row = rows.read(); row != null; row = rows.read()) {
-                    ids.add(row.getString("id", 0));
-                }
-            }
-        }
-        return ids;
-    }
-
-    /** It does without Hadoop's configuration, which is slow to load. */
-    private static ParquetReader<Group> parquetReaderOf(Path file) throws IOException {
-        return new ParquetReader.Builder<Group>(new LocalInputFile(file), new PlainParquetConfiguration()) {
-            @Override
-            protected GroupReadSupport getReadSupport() {
-                return new GroupReadSupport();
-            }
-        }.build();
+        return Published.valuesIn(folder.resolve("clicks"), "id");
     }
 
     /** Returns whether the steps were cut short. */
     private boolean isKilled(int at, Runnable steps) {
-        writes = 0;
-        killedAt = at;
+        store.writes = 0;
+        store.killedAt = at;
         boolean isKilled = Try.run(steps::run)
                 .recover(Outage.class, outage -> null)
-                .map(unused -> writes > at)
+                .map(unused -> store.writes > at)
                 .get();
-        killedAt = Integer.MAX_VALUE;
+        store.killedAt = Integer.MAX_VALUE;
         return isKilled;
     }
 
     private FileOutput withThreePending(Path folder, FileFormat format) {
-        killedAt = Integer.MAX_VALUE;
         FileOutput output = open(folder, format);
         output.recover(commit(0), () -> true);
         LongStream.rangeClosed(1, 3).forEach(number -> {
@@ -138,15 +95,21 @@ class RollerTest {
         for (int at = 0; isKilled; at++) {
             Path folder = root.resolve("out" + at);
             FileOutput output = withThreePending(folder, format);
-            isKilled = isKilled(at, () -> output.roll(commit(3), true, () -> true));
+            seal(output, 4);
+            isKilled = isKilled(at, () -> {
+                output.publish(commit(4));
+                output.roll(commit(4), true, () -> true);
+            });
             assertThat(visible(folder)).doesNotHaveDuplicates();
 
             FileOutput next = open(folder, format);
-            assertThat(next.verify(commit(3))).isEmpty();
-            next.recover(commit(3), () -> true);
-            next.roll(commit(3), true, () -> true);
+            assertThat(next.verify(commit(4))).isEmpty();
+            next.recover(commit(4), () -> true);
+            next.roll(commit(4), true, () -> true);
 
-            assertThat(visible(folder)).containsExactly("a1", "b1", "a2", "b2", "a3", "b3");
+            assertThat(visible(folder)).containsExactly("a1", "b1", "a2", "b2", "a3", "b3", "a4", "b4");
+            assertThat(Published.filesIn(folder.resolve("_pending"))).isEmpty();
+            assertThat(Published.filesIn(folder.resolve("_staging"))).isEmpty();
         }
     }
 
@@ -174,5 +137,99 @@ class RollerTest {
 
             assertThat(visible(folder)).containsExactly("a1", "b1", "b2", "a3", "b3");
         }
+    }
+
+    @Test
+    void aLargeFileIsPublishedAsItIsBetweenTheSmallOnesAndLinesAreWithdrawnFromEach() throws IOException {
+        FileOutput output = withThreePending(root, FileFormat.PARQUET);
+        byte[] noise = new byte[4 << 20];
+        new Random(1).nextBytes(noise);
+        seal(output, 4, Base64.getEncoder().encodeToString(noise));
+        output.publish(commit(4));
+        seal(output, 5);
+        output.publish(commit(5));
+        store.isTooLarge = bytes -> bytes > noise.length;
+
+        output.roll(commit(5), true, () -> true);
+
+        assertThat(Published.filesIn(root.resolve("clicks")))
+                .map(file -> file.getFileName().toString())
+                .containsExactly("000000000001.parquet", "000000000001_0001.parquet", "000000000001_0002.parquet");
+        output.withdraw(Set.of(2L, 4L));
+        output.withdraw(5, Set.of("b"));
+        assertThat(visible(root)).containsExactly("a1", "b1", "a3", "b3", "a5");
+    }
+
+    @Test
+    void withoutRoomToMergeThemSmallFilesArePublishedAsTheyAre() throws IOException {
+        FileOutput output = withThreePending(root, FileFormat.JSON);
+        seal(output, 4, "x".repeat(10_000));
+        output.publish(commit(4));
+        store.isTooLarge = bytes -> bytes > 10_000;
+
+        output.roll(commit(4), true, () -> true);
+
+        assertThat(Published.filesIn(root.resolve("clicks"))).hasSize(4);
+        assertThat(visible(root)).containsExactly("a1", "b1", "a2", "b2", "a3", "b3", "a4", "b4");
+    }
+
+    @Test
+    void commitsGoOnDuringARollAndItsFailureIsReportedByTheNextCall() throws IOException {
+        FileOutput output = withThreePending(root, FileFormat.JSON);
+        CompletableFuture<Boolean> isAsked = new CompletableFuture<>();
+        CompletableFuture<Boolean> isOwner = new CompletableFuture<>();
+
+        output.roll(commit(3), false, () -> isAsked.complete(true) && isOwner.join());
+        isAsked.join();
+        seal(output, 4);
+        output.publish(commit(4));
+        output.roll(commit(4), false, () -> true);
+        assertThat(visible(root)).isEmpty();
+        store.killedAt = 0;
+        isOwner.complete(true);
+
+        assertThat(output.awaitRoll()).isFalse();
+        assertThatThrownBy(() -> output.roll(commit(4), false, () -> true)).isInstanceOf(Outage.class);
+        store.killedAt = Integer.MAX_VALUE;
+        output.roll(commit(4), false, () -> true);
+        assertThat(visible(root)).containsExactly("a1", "b1", "a2", "b2", "a3", "b3", "a4", "b4");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {".*/sealed", ".*/_staging/[^/]+/0"})
+    void aRunThatStallsBeforeAMoveUndoesNothingThatTheNextRunHasDone(String moved) throws IOException {
+        FileOutput earlier = withThreePending(root, FileFormat.JSON);
+        seal(earlier, 4);
+        store.afterStat = path -> {
+            if (path.matches(moved)) {
+                store.afterStat = other -> {};
+                open(root, FileFormat.JSON).recover(commit(4), () -> true);
+            }
+        };
+
+        var unused = Try.run(() -> {
+            earlier.publish(commit(4));
+            earlier.roll(commit(4), true, () -> true);
+        });
+        open(root, FileFormat.JSON).roll(commit(4), true, () -> true);
+
+        assertThat(visible(root)).containsExactly("a1", "b1", "a2", "b2", "a3", "b3", "a4", "b4");
+    }
+
+    @Test
+    void aRunThatIsTakenOverJustAfterAskingDecidesNothing() throws IOException {
+        FileOutput earlier = withThreePending(root, FileFormat.JSON);
+        FileOutput later = open(root, FileFormat.JSON);
+
+        assertThatThrownBy(() -> earlier.roll(commit(3), true, () -> {
+                    later.recover(commit(3), () -> true);
+                    seal(later, 4);
+                    later.publish(commit(4));
+                    later.roll(commit(4), true, () -> true);
+                    return true;
+                }))
+                .isInstanceOf(Outage.class);
+
+        assertThat(visible(root)).containsExactly("a1", "b1", "a2", "b2", "a3", "b3", "a4", "b4");
     }
 }

@@ -28,7 +28,7 @@ class EarlierOutputTest {
         FileLocations.in(folder).output("out").recover(LAST, () -> true);
 
         assertThat(folder.resolve("out/clicks/000000000007-0001.jsonl")).hasContent("{\"id\":\"old\"}");
-        assertThat(folder.resolve("out/_clicksieve")).hasContent("2 history");
+        assertThat(folder.resolve("out/_clicksieve")).hasContent("3 history");
         assertThatThrownBy(() -> FileLocations.in(folder)
                         .output("out", OutputFormat.PARQUET, Duration.ZERO)
                         .verify(LAST))
