@@ -8,6 +8,7 @@ import dev.clicksieve.acceptance.rig.Release;
 import dev.clicksieve.acceptance.rig.SpoolWatchingSender;
 import dev.clicksieve.acceptance.rig.Tripwire;
 import dev.clicksieve.application.query.Results;
+import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.launcher.fixture.Model;
 import dev.clicksieve.launcher.fixture.Project;
 import dev.clicksieve.rig.Child;
@@ -22,6 +23,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -185,6 +188,30 @@ class UpgradeTest {
             run.signal("TERM").succeeds();
         }
         requireEqualToOneUnbrokenRun(project);
+    }
+
+    @Test
+    void parquetThatHasBeenPublishedOrStillWaitsIsReadBesideNewFiles() throws IOException {
+        release = Release.SECOND;
+        Project project = Model.project(folder, "source: {files: log}\noutput: {files: out, format: parquet, roll: 1h}")
+                .write("log", text(0, 2000));
+        release.start(project, "run", "p.yaml", "--drain").succeeds();
+        try (Child run = release.start(project.append("log", text(2000, 4000)), "run", "p.yaml")) {
+            project.untilRead(4000);
+        }
+
+        Ledger ledger = project.append("log", text(4000, UPGRADE_AT)).drain().ledger();
+
+        try (SparkSession spark = SparkSession.builder()
+                .master("local[1]")
+                .config("spark.ui.enabled", false)
+                .config("spark.driver.host", Rig.LOOPBACK)
+                .getOrCreate()) {
+            assertThat(Stream.of("clicks", "blocked", "rejected"))
+                    .map(kind -> spark.read().option("mergeSchema", true).parquet(project.path("out/" + kind)))
+                    .map(lines -> lines.distinct().count())
+                    .containsExactly(ledger.counted(), ledger.allBlocked(), ledger.allRejected());
+        }
     }
 
     @Test

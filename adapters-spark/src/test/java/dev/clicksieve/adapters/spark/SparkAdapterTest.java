@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.clicksieve.adapters.file.FileLocations;
+import dev.clicksieve.adapters.file.OutputFormat;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.cycle.BatchSink;
 import dev.clicksieve.application.evaluation.Containers;
@@ -36,6 +37,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -220,6 +222,7 @@ class SparkAdapterTest {
                     clicks.writeStream().format("memory").queryName("clean").start();
             query.processAllAvailable();
             Files.setLastModifiedTime(write("bots.txt", "b\n"), FileTime.from(Instant.EPOCH));
+            Files.setLastModifiedTime(write("t.csv", "user\na\n"), FileTime.from(Instant.EPOCH));
             Files.copy(folder.resolve("in/1"), folder.resolve("2"));
             Files.move(folder.resolve("2"), folder.resolve("in/2"));
             query.processAllAvailable();
@@ -229,8 +232,60 @@ class SparkAdapterTest {
             assertThat(session.sql("SELECT concat(user, ' ', `t.tier`) FROM clean")
                             .as(Encoders.STRING())
                             .collectAsList())
-                    .containsExactly("b gold", "a unknown");
+                    .containsExactly("b gold", "a ");
         }
+    }
+
+    @Test
+    void aDatasetHasEachValueWholeWhicheverColumnsAQueryUses() {
+        Pipeline pipeline = Pipeline.named("rows", Formats.csv("time", "user", "say"))
+                .time("time", ZoneOffset.UTC)
+                .build();
+        List<String> lines = Arrays.asList("2024-01-31T12:00:00.5Z,安,\"a \"\"b\"\"\"", null, "2024-01-31,,é");
+
+        try (SparkSieve sieve = SparkSieve.of(pipeline, ReferenceFiles.NONE)) {
+            Dataset<org.apache.spark.sql.Row> clicks =
+                    sieve.clicks(session.createDataset(lines, Encoders.STRING()).toDF());
+
+            assertThat(clicks.selectExpr("concat_ws('|', user, say, unix_millis(_time))")
+                            .as(Encoders.STRING())
+                            .collectAsList())
+                    .containsExactly("安|a \"b\"|1706702400500", "|é|1706659200000");
+            assertThat(clicks.select("say").queryExecution().optimizedPlan().toString())
+                    .containsOnlyOnce("substring");
+        }
+    }
+
+    @Test
+    void sparkFiltersTheParquetOfARunByItsTimesAndItsText() {
+        Pipeline pipeline = Pipeline.named("parquet", Formats.json())
+                .time("time", ZoneOffset.UTC)
+                .blacklist(Blacklist.of("bots", "user").values("bot"))
+                .build();
+        MemorySource source = sourceFor(pipeline);
+        Job job = Job.of(pipeline, new MemoryStore())
+                .withOutput(FileLocations.in(folder).output("out", OutputFormat.PARQUET, Duration.ofDays(1)));
+
+        runUntil(job, source, run -> {
+            for (String line : List.of("30','user':'ann'", "31','user':'bob','ad':'7'", "31','user':'bot'")) {
+                long read = run.ledger().read();
+                source.append(("{'time':'2024-01-" + line + "}").replace('\'', '"'));
+                Rig.until("it is counted", () -> run.ledger().read() > read);
+            }
+        });
+
+        Dataset<org.apache.spark.sql.Row> clicks =
+                session.read().parquet(folder.resolve("out/clicks").toString());
+        assertThat(Stream.of("user = 'bob'", "ad IS NULL", "ad IS NOT NULL", "_time > timestamp'2024-01-30 12:00:00Z'"))
+                .map(test ->
+                        clicks.where(test).select("user").as(Encoders.STRING()).collectAsList())
+                .containsExactly(List.of("bob"), List.of("ann"), List.of("bob"), List.of("bob"));
+        assertThat(session.read()
+                        .parquet(folder.resolve("out/blocked").toString())
+                        .select("rule", "user")
+                        .first()
+                        .mkString(" "))
+                .isEqualTo("bots bot");
     }
 
     @Test

@@ -3,10 +3,12 @@ package dev.clicksieve.launcher.command;
 import static dev.clicksieve.launcher.fixture.Project.users;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.launcher.fixture.Project;
 import dev.clicksieve.rig.RedisProcess;
 import dev.clicksieve.rig.SharedRedis;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -115,6 +117,51 @@ class StoreGoesBackTest {
         redis.ask("FLUSHALL");
         assertThat(bill(project.write("logs/a.log", clicks("cy", 1)).drain())).isEqualTo("clicks:82,sum:44.00");
         assertThat(project.output("clicks")).hasSize(82);
+    }
+
+    @Test
+    void aLineThatIsWrittenAgainHasItsIdAlsoAfterARotationAndInARecount() {
+        Project project = counting("{files: logs}\noutput: {files: out}\nbatch: {interval: 50ms}")
+                .write("logs/a.log", "ann\nann\n")
+                .write("logs/b.log", "ann\nann\nbob\n")
+                .drain()
+                .move("logs/a.log", "logs/a.log.1")
+                .write("logs/a.log", "ann\n")
+                .drain();
+        List<String> takenAway = idsIn(project);
+        project.move("out/clicks", "taken");
+
+        redis.ask("FLUSHALL");
+        project.move("logs/b.log", "logs/b.log.1").drain();
+        project.call("recount", "--yes", "--output", project.path("restated/out"))
+                .succeeded();
+
+        assertThat(takenAway).hasSize(6).doesNotHaveDuplicates();
+        assertThat(idsIn(project)).containsExactlyInAnyOrderElementsOf(takenAway);
+        assertThat(idsIn(new Project(folder.resolve("restated")))).containsExactlyInAnyOrderElementsOf(takenAway);
+    }
+
+    @Test
+    void aClickKeepsItsIdIfAnEarlierGenerationWithTheSameFirstLineHasGone() {
+        Project project = priced().append("p.yaml", "output: {files: out}\nbatch: {interval: 50ms}")
+                .write("logs/a.log", "# opened\n" + clicks("ann", 1))
+                .drain()
+                .move("logs/a.log", "logs/a.log.1")
+                .write("logs/a.log", "# opened\n" + clicks("bob", 2))
+                .drain();
+        List<String> takenAway = idsIn(project);
+        project.move("out/clicks", "taken").delete("logs/a.log.1");
+
+        redis.ask("FLUSHALL");
+        project.call("run", "--drain", "--skip-gap").succeeded();
+
+        assertThat(idsIn(project)).hasSize(2).isSubsetOf(takenAway);
+    }
+
+    private static List<String> idsIn(Project project) {
+        return project.output("clicks").stream()
+                .map(line -> Json.readObject(line).get("_id"))
+                .toList();
     }
 
     @Test
