@@ -27,7 +27,7 @@ record AccessLogs(Bench bench) {
     private void drain(String label, String field, String count, AccessLogWorkload workload) throws IOException {
         Drain.measure(bench, label, "1g", AccessLogWorkload.pipeline(field, count, bench.redis()));
         workload.requireExact(bench.redis());
-        bench.redis().flush();
+        bench.startOver();
     }
 
     /** GoAccess is slow enough for a hundredth of the lines to give its rate. */

@@ -1,5 +1,7 @@
 package dev.clicksieve.benchmarks.scenario;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import dev.clicksieve.benchmarks.workload.BenchRedis;
 import dev.clicksieve.benchmarks.workload.Workload;
 import dev.clicksieve.benchmarks.workload.WorkloadLimit;
@@ -27,6 +29,14 @@ record Bench(Path folder, BenchRedis redis, long lines, int rounds, long seed) {
 
     void use(String pipeline) throws IOException {
         Files.writeString(folder.resolve(FILE), pipeline);
+    }
+
+    /** The state folders go too, or the next run would find that the store has lost its commits. */
+    void startOver() throws IOException {
+        redis.flush();
+        if (Files.exists(folder.resolve("state"))) {
+            MoreFiles.deleteRecursively(folder.resolve("state"), RecursiveDeleteOption.ALLOW_INSECURE);
+        }
     }
 
     /** Starts the real command. */

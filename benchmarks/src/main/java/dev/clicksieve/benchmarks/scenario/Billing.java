@@ -27,7 +27,7 @@ record Billing(Bench bench) {
                 .run("Flink, heap state", "flink-hashmap")
                 .run("Flink, RocksDB", "flink-rocksdb")
                 .run("A hard-wired scanner that checks nothing (the ceiling)", "scanner");
-        bench.redis().flush();
+        bench.startOver();
         Drain.header();
         Drain.measure(
                 bench, "the billing job", "1g", TrackerLogs.pipeline(LogFormat.NGINX, "{files: logs}", bench.redis()));

@@ -63,7 +63,7 @@ final class Comparison {
                 String.valueOf(lines));
         try (Child jvm = new Child(bench.folder(), command)) {
             for (int round = 0; !rates.areEnough(bench.rounds()); round++) {
-                bench.redis().flush();
+                bench.startOver();
                 String[] result = answerOf(jvm, round).split(" ", 2);
                 check.accept(bench.redis());
                 rates.add(Long.parseLong(result[0]));

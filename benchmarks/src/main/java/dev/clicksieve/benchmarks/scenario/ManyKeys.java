@@ -40,6 +40,6 @@ record ManyKeys(Bench bench) {
         String click = "1700010000000,u0000001,click,ch1,p000001,keyword";
         System.out.println("- explain: " + bench.millisOf("-Xmx" + HEAP, "explain", Bench.FILE, click) + " ms");
         Files.delete(more);
-        bench.redis().flush();
+        bench.startOver();
     }
 }

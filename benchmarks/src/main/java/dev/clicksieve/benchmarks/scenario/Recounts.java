@@ -29,7 +29,7 @@ record Recounts(Bench bench) {
         List<Long> fresh = new ArrayList<>();
         List<Long> recounted = new ArrayList<>();
         for (int round = 0; round < bench.rounds(); round++) {
-            bench.redis().flush();
+            bench.startOver();
             fresh.add(bench.millisOf(HEAP, "run", Bench.FILE, "--drain"));
             recounted.add(bench.millisOf(HEAP, "recount", Bench.FILE, "--yes"));
             workload.requireExact(bench.redis());

@@ -48,6 +48,6 @@ record Sizes(Bench bench) {
     private void drain(String label, String heap, String pipeline, Workload workload) throws IOException {
         Drain.measure(bench, label, heap, pipeline);
         workload.requireExact(bench.redis());
-        bench.redis().flush();
+        bench.startOver();
     }
 }
