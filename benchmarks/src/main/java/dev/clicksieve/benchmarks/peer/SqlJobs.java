@@ -26,6 +26,12 @@ final class SqlJobs {
     private static final String SCHEMA =
             "time LONG, user STRING, event STRING, channel STRING, product STRING, keyword STRING";
 
+    /** Makes, once, the function from some lines to their cells. */
+    interface Recipe {
+        Function<Dataset<Row>, JavaPairRDD<String, Long>> prepare(SparkSession session, Environment environment)
+                throws IOException;
+    }
+
     private SqlJobs() {}
 
     static Function<JavaRDD<String>, JavaPairRDD<String, Long>> joinEachBatch(
@@ -34,6 +40,26 @@ final class SqlJobs {
         Function<Dataset<Row>, JavaPairRDD<String, Long>> cellsOf = prepare(session);
         return lines -> cellsOf.apply(
                 split(session.createDataset(lines.rdd(), Encoders.STRING()).toDF()));
+    }
+
+    static Function<Dataset<Row>, JavaPairRDD<String, Long>> splitAndJoin(
+            SparkSession session, Environment environment) {
+        Function<Dataset<Row>, JavaPairRDD<String, Long>> cellsOf = prepare(session);
+        return lines -> cellsOf.apply(split(lines));
+    }
+
+    /** Reads all the logs as one {@code Dataset} of text. */
+    static Duration onText(Environment environment, Recipe recipe) throws IOException {
+        try (SparkSession session = SparkSession.builder()
+                .config(DStreamJobs.conf(DStreamJobs.cores()))
+                .getOrCreate()) {
+            Function<Dataset<Row>, JavaPairRDD<String, Long>> cellsOf = recipe.prepare(session, environment);
+            Instant start = Instant.now();
+            cellsOf.apply(session.read().text("logs"))
+                    .map(cell -> Map.entry(cell._1(), cell._2()))
+                    .foreachPartition(environment.redis()::increment);
+            return Duration.between(start, Instant.now());
+        }
     }
 
     static Duration structuredStreaming(Environment environment)
@@ -88,10 +114,14 @@ final class SqlJobs {
                 session.read().option("header", true).csv("products.csv").cache();
         blacklist.count();
         products.count();
-        return lines -> lines.where("event = 'click'")
+        return lines -> cellsOf(lines.where("event = 'click'")
                 .join(functions.broadcast(blacklist), "user", "left_anti")
-                .join(functions.broadcast(products), "product", "left")
-                .groupBy(functions.col("channel"), functions.expr("time DIV 60000 * 60"), functions.col("category"))
+                .join(functions.broadcast(products), "product", "left"));
+    }
+
+    static JavaPairRDD<String, Long> cellsOf(Dataset<Row> clicks) {
+        return clicks.groupBy(
+                        functions.col("channel"), functions.expr("time DIV 60000 * 60"), functions.col("category"))
                 .count()
                 .javaRDD()
                 .flatMapToPair(row -> List.of(

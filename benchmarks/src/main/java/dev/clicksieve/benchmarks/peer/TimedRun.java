@@ -39,6 +39,12 @@ public final class TimedRun {
     private static Duration run(String implementation, Environment environment) throws Exception {
         return switch (implementation) {
             case "broadcast", "join", "sql" -> ProductRun.run(environment, implementation);
+            case "json", "parquet" -> ProductRun.withOutput(environment, implementation);
+            case "sink-rdd" -> LibraryJobs.sink(environment, false);
+            case "sink-dataset" -> LibraryJobs.sink(environment, true);
+            case "sieve-rdd" -> DStreamJobs.run(environment, LibraryJobs::sieveOfRdds);
+            case "sieve-dataset" -> SqlJobs.onText(environment, LibraryJobs::sieveOfDatasets);
+            case "sql-text" -> SqlJobs.onText(environment, SqlJobs::splitAndJoin);
             case "recipe" -> DStreamJobs.run(environment, DStreamJobs::broadcastLookup);
             case "rdd-join" -> DStreamJobs.run(environment, DStreamJobs::leftOuterJoin);
             case "sql-join" -> DStreamJobs.run(environment, SqlJobs::joinEachBatch);

@@ -35,6 +35,17 @@ record Billing(Bench bench) {
         System.out.println("\n- Redis holds " + bytesOfAKey() + " bytes for each key of the limit double-click");
     }
 
+    void waysInAndOut() throws IOException {
+        TrackerLogs logs = write(Tracker.USUAL, lines());
+        Comparison.header("Ways in and out, on " + Tracker.USUAL, lines(), "lines");
+        comparisonOf(Tracker.USUAL, logs, lines())
+                .run("The plain job", "broadcast", HEAP)
+                .run("With output as Parquet", "parquet", HEAP)
+                .run("With output as JSON", "json", HEAP)
+                .run("SparkSink, on RDDs", "sink-rdd", HEAP_OF_PEERS)
+                .run("SparkSink, on Datasets", "sink-dataset", HEAP_OF_PEERS);
+    }
+
     /** It has four times the lines, so that the JVMs have time to warm up. */
     void onACluster() throws IOException {
         TrackerLogs logs = write(Tracker.USUAL, 4 * lines());

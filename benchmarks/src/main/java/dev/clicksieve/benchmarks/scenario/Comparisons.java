@@ -27,6 +27,14 @@ record Comparisons(Bench bench) {
                 .run("A hard-wired byte scanner that checks nothing (the ceiling)", "scanner");
     }
 
+    void library() throws IOException {
+        compare("Inside a user's Spark job, on CSV files", Workload.Dialect.PLAIN, bench.lines(), "csv")
+                .run("SparkSieve on a DStream's RDDs", "sieve-rdd")
+                .run("By hand: split, a broadcast set and map", "recipe")
+                .run("SparkSieve on a Dataset", "sieve-dataset")
+                .run("By hand: split, and broadcast joins", "sql-text");
+    }
+
     void variants() throws IOException {
         Comparison.header("Clicksieve on other data", bench.lines(), "lines");
         for (Workload.Dialect dialect : EnumSet.range(Workload.Dialect.LONG_KEYS, Workload.Dialect.BAD_LINES)) {

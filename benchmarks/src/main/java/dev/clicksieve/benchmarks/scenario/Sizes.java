@@ -3,11 +3,10 @@ package dev.clicksieve.benchmarks.scenario;
 import dev.clicksieve.benchmarks.workload.Workload;
 import dev.clicksieve.benchmarks.workload.WorkloadLimit;
 import java.io.IOException;
-import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The real command, from cold, on large inputs, lists and tables, and with output. */
+/** The real command, from cold, on large inputs, lists and tables. */
 record Sizes(Bench bench) {
 
     void measure() throws IOException {
@@ -21,17 +20,6 @@ record Sizes(Bench bench) {
         Workload.write(bench.folder().resolve("large.txt"), Stream.concat(workload.blacklist(), others));
         drain("a list of 10M entries", "2g", usual.replace("blacklist.txt", "large.txt"), workload);
         storedTable(usual, workload);
-    }
-
-    /** A drain rolls its last lines after its last commit, so the figure to compare is the whole command's time. */
-    void measureOutput() throws IOException {
-        String usual = bench.pipeline("{files: logs}", WorkloadLimit.NONE);
-        Drain.header();
-        Workload workload = bench.workload(bench.lines() / 4);
-        for (String format : List.of("json", "parquet")) {
-            String output = "output: {files: out-%1$s, format: %1$s}\n".formatted(format);
-            drain("output as " + format, "1g", usual + output, workload);
-        }
     }
 
     /** The table is keyed on the user, so that its million keys do not fit the cache. */
