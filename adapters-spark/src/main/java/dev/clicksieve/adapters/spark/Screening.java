@@ -2,6 +2,7 @@ package dev.clicksieve.adapters.spark;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
+import dev.clicksieve.adapters.spark.lines.PartitionLines;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.sieve.Pipeline;

@@ -2,6 +2,8 @@ package dev.clicksieve.adapters.spark;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clicksieve.adapters.spark.lines.ClickRows;
+import dev.clicksieve.adapters.spark.lines.PartitionLines;
 import dev.clicksieve.application.commit.RunStore;
 import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.port.ReferenceFiles;
@@ -91,7 +93,7 @@ public final class SparkSieve implements Serializable, AutoCloseable {
         MapPartitionsFunction<byte[], Row> sieve =
                 some -> ClickRows.of(current.get().clicks(some), fields);
         Dataset<byte[]> lines = PartitionLines.of(rows, spec.pipeline().headlessLayout());
-        return ClickRows.withColumns(lines.mapPartitions(sieve, ClickRows.encoder()), fields);
+        return ClickRows.withColumns(lines.mapPartitions(sieve, ClickRows.encoder()), fields, TIME_COLUMN);
     }
 
     /** Closes the connection to the store. Spark frees the broadcasts once no RDD refers to them. */

@@ -1,6 +1,8 @@
 package dev.clicksieve.adapters.spark;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.clicksieve.adapters.spark.lines.LineChunks;
+import dev.clicksieve.adapters.spark.lines.PartitionLines;
 import dev.clicksieve.application.cycle.BatchSink;
 import dev.clicksieve.application.port.ReferenceFiles;
 import dev.clicksieve.application.port.Refusal;

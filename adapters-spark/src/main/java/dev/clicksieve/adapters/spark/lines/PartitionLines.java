@@ -1,4 +1,4 @@
-package dev.clicksieve.adapters.spark;
+package dev.clicksieve.adapters.spark.lines;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -27,18 +27,18 @@ import org.jspecify.annotations.Nullable;
  * @param most how many lines each reading takes from the iterator
  * @param arrival the time of a DStream's batch in epoch milliseconds, which stays the same however long the batch waits
  */
-record PartitionLines(
+public record PartitionLines(
         int partition,
         Iterator<byte[]> lines,
         int most,
         Layout layout,
         @Nullable Long arrival) implements Slice {
-    static JavaRDD<byte[]> of(JavaRDD<String> lines, Layout layout) {
+    public static JavaRDD<byte[]> of(JavaRDD<String> lines, Layout layout) {
         return lines.mapPartitions(some -> encoded(some, layout));
     }
 
     /** The column {@code value}, as Spark's text, socket and Kafka sources have it; or, for JSON, each whole row. */
-    static Dataset<byte[]> of(Dataset<Row> rows, Layout layout) {
+    public static Dataset<byte[]> of(Dataset<Row> rows, Layout layout) {
         boolean hasLines = List.of(rows.columns()).contains("value");
         Column text = functions.coalesce(
                 functions.expr(hasLines ? "CAST(value AS STRING)" : "to_json(struct(*))"), functions.lit(""));

@@ -1,4 +1,4 @@
-package dev.clicksieve.adapters.spark;
+package dev.clicksieve.adapters.spark.lines;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
@@ -9,12 +9,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Puts many lines into one array, each after its length. Spark caches that many times faster than the lines one by one. */
-final class LineChunks {
+public final class LineChunks {
     private static final int CHUNK_BYTES = 256 * 1024;
 
     private LineChunks() {}
 
-    static Iterator<byte[]> of(Iterator<byte[]> lines) {
+    public static Iterator<byte[]> of(Iterator<byte[]> lines) {
         return new AbstractIterator<>() {
             @Override
             protected byte @Nullable [] computeNext() {
@@ -23,7 +23,7 @@ final class LineChunks {
         };
     }
 
-    static Iterator<byte[]> linesIn(Iterator<byte[]> chunks) {
+    public static Iterator<byte[]> linesIn(Iterator<byte[]> chunks) {
         return Iterators.concat(Iterators.transform(chunks, chunk -> linesIn(ByteBuffer.wrap(chunk))));
     }
 

@@ -1,4 +1,4 @@
-package dev.clicksieve.adapters.spark;
+package dev.clicksieve.adapters.spark.lines;
 
 import com.google.common.collect.Iterators;
 import dev.clicksieve.domain.click.Click;
@@ -22,7 +22,7 @@ import org.apache.spark.sql.types.StructType;
  * Gives Spark SQL each click as its bytes and the bounds of its values. The fields are expressions on those, so Spark's
  * optimizer leaves out the ones that a query does not use.
  */
-final class ClickRows {
+public final class ClickRows {
     private final List<String> fields;
 
     /** The names of the last click, and the index of each of the fields among them. */
@@ -34,7 +34,7 @@ final class ClickRows {
         this.fields = fields;
     }
 
-    static Encoder<Row> encoder() {
+    public static Encoder<Row> encoder() {
         return Encoders.row(new StructType()
                 .add("text", DataTypes.BinaryType, false)
                 .add("bounds", DataTypes.createArrayType(DataTypes.IntegerType, false), false)
@@ -42,18 +42,18 @@ final class ClickRows {
     }
 
     /** Rows for the {@link #encoder}, which have the bounds of these fields. */
-    static Iterator<Row> of(Iterator<Click> clicks, List<String> fields) {
+    public static Iterator<Row> of(Iterator<Click> clicks, List<String> fields) {
         return Iterators.transform(clicks, new ClickRows(fields)::rowOf);
     }
 
     /** Turns such rows into a text column for each field, and the timestamp. */
-    static Dataset<Row> withColumns(Dataset<Row> rows, List<String> fields) {
+    public static Dataset<Row> withColumns(Dataset<Row> rows, List<String> fields, String timeColumn) {
         Stream<Column> texts = IntStream.range(0, fields.size())
                 .mapToObj(field -> functions
                         .expr("coalesce(CAST(substring(text, bounds[" + 2 * field + "] + 1, bounds[" + (2 * field + 1)
                                 + "]) AS STRING), '')")
                         .as(fields.get(field)));
-        Column time = functions.expr("timestamp_millis(millis)").as(SparkSieve.TIME_COLUMN);
+        Column time = functions.expr("timestamp_millis(millis)").as(timeColumn);
         return rows.select(Stream.concat(texts, Stream.of(time)).toArray(Column[]::new));
     }
 
