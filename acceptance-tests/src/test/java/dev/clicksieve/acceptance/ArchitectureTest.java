@@ -96,14 +96,14 @@ class ArchitectureTest {
                                         access ->
                                                 access.getTarget().getFullName().matches(IMPURE)))),
                 border(
-                        "the domain has no buffers, but for a sketch, an index of addresses, an unfinished record and the adapter of a user's parser",
+                        "the domain has no buffers, but for a click's text, a sketch, a table of addresses, an unfinished record and the adapter of a user's parser",
                         "KeepsABuffer",
                         root -> noClasses()
                                 .that()
                                 .resideInAPackage(root + ".domain..")
                                 .and()
                                 .haveNameNotMatching(
-                                        ".*\\.(Sketch.*|Address(Index.*|Rows)|RecordSplitter|ParserAdapters\\$Collector)")
+                                        ".*\\.(Click(Bytes)?|Sketch.*|Address(Index|Rows).*|RecordSplitter|ParserAdapters\\$Collector)")
                                 .should(new ArchCondition<JavaClass>("have a field that is an array of bytes or ints") {
                                     @Override
                                     public void check(JavaClass type, ConditionEvents events) {
