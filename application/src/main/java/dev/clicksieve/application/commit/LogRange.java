@@ -1,5 +1,6 @@
 package dev.clicksieve.application.commit;
 
+import dev.clicksieve.application.evaluation.ClickTimes;
 import dev.clicksieve.application.evaluation.SliceReport;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.text.Json;
@@ -21,7 +22,7 @@ import java.util.Optional;
  * @param times is empty in a range that only says where a slice starts
  * @param hasClicks is false if the times are only a guess
  */
-public record LogRange(String log, long firstOffset, TimeSpan times, boolean hasClicks) {
+public record LogRange(String log, long firstOffset, TimeSpan times, boolean hasClicks, Extent extent) {
     /** Lines whose place in the source is not known, such as those of a sink. */
     public static final String UNPLACED = "";
 
@@ -33,19 +34,30 @@ public record LogRange(String log, long firstOffset, TimeSpan times, boolean has
 
     private static final String GAP = "gap ";
 
+    /** Makes a range whose extent is not known. */
+    public LogRange(String log, long firstOffset, TimeSpan times, boolean hasClicks) {
+        this(log, firstOffset, times, hasClicks, Extent.unknownFrom(firstOffset));
+    }
+
     /**
      * The ranges of a batch. A sink's batch has reports, but no slices. If the batch has no click at all, as under a
      * wrong time pattern, its rejected lines are taken to be of the time of their reading.
+     *
+     * @param rules as an {@link Extent} has them
      */
-    public static List<LogRange> of(List<Slice> slices, List<SliceReport> reports, Instant now) {
+    public static List<LogRange> of(List<Slice> slices, List<SliceReport> reports, long rules, Instant now) {
         List<LogRange> ranges = new ArrayList<>();
         boolean hasClicks = reports.stream().anyMatch(report -> !report.times().isEmpty());
         for (int i = 0; i < reports.size(); i++) {
             SliceReport report = reports.get(i);
             String log = i < slices.size() ? slices.get(i).log() : UNPLACED;
             long start = i < slices.size() ? slices.get(i).offset() : 0;
-            ranges.add(new LogRange(log, start, TimeSpan.NONE, false));
-            report.times().forEach(hour -> ranges.add(new LogRange(log, hour.firstOffset(), hour.span(), true)));
+            long end = i < slices.size() ? slices.get(i).end() : 0;
+            ranges.add(new LogRange(log, start, TimeSpan.NONE, false, new Extent(end, rules, 0)));
+            for (ClickTimes hour : report.times()) {
+                ranges.add(new LogRange(
+                        log, hour.firstOffset(), hour.span(), true, new Extent(hour.lastOffset() + 1, rules, 0)));
+            }
             if (!hasClicks && !report.rejects().isEmpty()) {
                 ranges.add(new LogRange(log, start, TimeSpan.ofSecond(now.getEpochSecond()), false));
             }
@@ -75,6 +87,9 @@ public record LogRange(String log, long firstOffset, TimeSpan times, boolean has
                 log,
                 Math.min(firstOffset, other.firstOffset),
                 times.extendedTo(other.times),
-                hasClicks || other.hasClicks);
+                hasClicks || other.hasClicks,
+                extent.end() <= other.extent.end()
+                        ? extent.followedBy(other.extent, other.firstOffset)
+                        : other.extent.followedBy(extent, firstOffset));
     }
 }

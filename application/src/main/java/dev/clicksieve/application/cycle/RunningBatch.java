@@ -3,6 +3,7 @@ package dev.clicksieve.application.cycle;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.commit.BatchCommit;
 import dev.clicksieve.application.commit.Committer;
+import dev.clicksieve.application.commit.Extent;
 import dev.clicksieve.application.commit.LogRange;
 import dev.clicksieve.application.evaluation.BatchExecutor;
 import dev.clicksieve.application.evaluation.BatchResult;
@@ -17,6 +18,8 @@ import dev.clicksieve.application.order.Round;
 import dev.clicksieve.application.order.SliceOutline;
 import dev.clicksieve.application.order.SlicePlace;
 import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.sieve.Tally;
 import java.time.Instant;
 import java.util.HashMap;
@@ -101,7 +104,7 @@ final class RunningBatch implements BatchExecutor.LimitStore {
                 numbers.rejects(),
                 marks,
                 numbers.lines(),
-                LogRange.of(slices, reports, task.planned()),
+                LogRange.of(slices, reports, rulesOfTimes(tally.ledger()), task.planned()),
                 job.pipeline().limits().isEmpty() ? Round.NONE : taken.round(),
                 tableVersions,
                 expectations.after(result.evidence()),
@@ -180,6 +183,13 @@ final class RunningBatch implements BatchExecutor.LimitStore {
     /** The size of the commit, by count and by limit. */
     Map<String, Long> cellsByName() {
         return cellsByName;
+    }
+
+    /** A line that is ahead of the clock gets its time by the same rules, once the clock has gone on. */
+    private long rulesOfTimes(Ledger ofBatch) {
+        return ofBatch.rejected().containsKey(Reason.FUTURE_TIME.label())
+                ? Extent.UNKNOWN_RULES
+                : Extent.rulesOf(job.pipeline());
     }
 
     private void takeTurn() {

@@ -10,8 +10,9 @@ import java.util.Map;
  * The lines of one slice whose click times fall into one hour.
  *
  * @param firstOffset where the first of them starts
+ * @param lastOffset where the last of them starts
  */
-public record ClickTimes(long firstOffset, TimeSpan span) implements Serializable {
+public record ClickTimes(long firstOffset, long lastOffset, TimeSpan span) implements Serializable {
     public static final long HOUR_SECONDS = 3600;
 
     public static long hourOf(long millis) {
@@ -28,6 +29,7 @@ public record ClickTimes(long firstOffset, TimeSpan span) implements Serializabl
 
         private static final class Extremes {
             final long firstOffset;
+            long lastOffset;
             long earliest = Long.MAX_VALUE;
             long latest = Long.MIN_VALUE;
 
@@ -47,12 +49,14 @@ public record ClickTimes(long firstOffset, TimeSpan span) implements Serializabl
                 current.earliest = Math.min(current.earliest, millis);
                 current.latest = Math.max(current.latest, millis);
             }
+            current.lastOffset = offset;
         }
 
         /** Returns what has been gathered, and starts again for the next slice. */
         public List<ClickTimes> take() {
             List<ClickTimes> times = byHour.values().stream()
-                    .map(hour -> new ClickTimes(hour.firstOffset, TimeSpan.ofMillis(hour.earliest, hour.latest)))
+                    .map(hour -> new ClickTimes(
+                            hour.firstOffset, hour.lastOffset, TimeSpan.ofMillis(hour.earliest, hour.latest)))
                     .toList();
             byHour.clear();
             current = new Extremes(0);

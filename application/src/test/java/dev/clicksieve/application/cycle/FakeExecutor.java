@@ -34,7 +34,7 @@ record FakeExecutor(long lines, Map<String, Evidence> evidence) implements Batch
     @Override
     public Executed execute(BatchTask task, LimitStore store) {
         Tally tally = new Tally(FakeCommitter.counted(lines), Breakdown.EMPTY, Map.of());
-        SliceReport report = new SliceReport(lines, List.of(), List.of(new ClickTimes(0, CLICK_TIMES)));
+        SliceReport report = new SliceReport(lines, List.of(), List.of(new ClickTimes(0, 0, CLICK_TIMES)));
         BatchResult.OfPart part = new BatchResult.OfPart(List.of(report), List.of(lines + " lines"), "", evidence);
         return new Executed(BatchResult.of(0, Packed.of(tally, task.maxCells()), part), LimitChanges.NONE);
     }

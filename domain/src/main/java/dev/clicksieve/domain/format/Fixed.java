@@ -84,6 +84,10 @@ public final class Fixed implements Format, Layout {
                 : Optional.of(syntax).filter(LayoutSyntax.class::isInstance).map(LayoutSyntax.class::cast);
     }
 
+    Syntax syntax() {
+        return syntax;
+    }
+
     public boolean isWords() {
         return syntax instanceof WordsSyntax;
     }

@@ -69,6 +69,16 @@ public final class Formats {
         return new Fixed(new CustomSyntax(splitter), fields, UTF_8);
     }
 
+    /** Whether a format runs no code of the user's own. */
+    public static boolean isBuiltIn(Format format) {
+        if (format instanceof WrappedFormat wrapped) {
+            return isBuiltIn(wrapped.inner());
+        }
+        return format instanceof Csv
+                || format instanceof W3c
+                || (format instanceof Fixed fixed && !(fixed.syntax() instanceof CustomSyntax));
+    }
+
     /** Whether line ends and separators can be found in this encoding before it is decoded. */
     public static boolean isLineBased(Charset encoding) {
         String ascii = "\n\r\t ,;\"09AZaz";

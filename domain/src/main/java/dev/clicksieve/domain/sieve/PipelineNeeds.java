@@ -5,11 +5,14 @@ import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.field.Derivation;
+import dev.clicksieve.domain.field.DerivedField;
+import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.table.NumberColumn;
 import dev.clicksieve.domain.table.Table;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -75,6 +78,24 @@ public record PipelineNeeds(Pipeline pipeline) {
                 .distinct()
                 .flatMap(field -> pipeline.fieldGraph().dependenciesOf(field).stream())
                 .collect(Collectors.toSet());
+    }
+
+    /**
+     * Spells out the rules that say which lines are skipped or rejected, and which time each of the others has. It is
+     * empty if that depends on more than the pipeline says: on a table's rows, or on a format of the user's own.
+     */
+    public Optional<String> rulesOfTimes() {
+        Set<String> fields = Stream.concat(Only.fieldsOf(pipeline.only()), pipeline.timeFields())
+                .flatMap(field -> pipeline.fieldGraph().dependenciesOf(field).stream())
+                .collect(Collectors.toSet());
+        List<DerivedField> derived = pipeline.derived().stream()
+                .filter(field -> fields.contains(field.name()))
+                .toList();
+        return tablesBehind(fields.stream()).findAny().isEmpty()
+                        && pipeline.inputs().stream().map(Input::format).allMatch(Formats::isBuiltIn)
+                ? Optional.of(
+                        List.of(pipeline.inputs(), derived, pipeline.only()).toString())
+                : Optional.empty();
     }
 
     /** Each field that the pipeline reads, once or more. */

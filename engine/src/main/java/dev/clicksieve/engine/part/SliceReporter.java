@@ -55,7 +55,7 @@ final class SliceReporter {
         }
         if (ClickTimes.hourOf(earliest) == ClickTimes.hourOf(last)) {
             times.add(earliest, page.offset(timed.rows[0]));
-            times.add(last, page.offset(timed.rows[0]));
+            times.add(last, page.offset(timed.rows[timed.size - 1]));
         } else {
             timed.forEach(row -> times.add(millis[row], page.offset(row)));
         }

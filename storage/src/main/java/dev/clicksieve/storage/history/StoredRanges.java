@@ -3,6 +3,7 @@ package dev.clicksieve.storage.history;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import dev.clicksieve.application.commit.Extent;
 import dev.clicksieve.application.commit.LogRange;
 import dev.clicksieve.application.evaluation.ClickTimes;
 import dev.clicksieve.application.port.Store;
@@ -97,15 +98,27 @@ public final class StoredRanges {
         });
     }
 
-    /** A value is a JSON array of the first offset, the start and end of the times, and 1 if those are of clicks. */
+    /**
+     * A value is a JSON array of the first offset, the start and end of the times, 1 if those are of clicks, and the parts
+     * of the {@link Extent} if any were recorded.
+     */
     private static byte[] valueOf(LogRange range) {
-        return Values.of(Json.write(
-                List.of(range.firstOffset(), range.times().from(), range.times().to(), range.hasClicks() ? 1 : 0)));
+        return Values.of(Json.write(List.of(
+                range.firstOffset(),
+                range.times().from(),
+                range.times().to(),
+                range.hasClicks() ? 1 : 0,
+                range.extent().end(),
+                range.extent().rules(),
+                range.extent().otherRulesUntil())));
     }
 
     private static LogRange read(Key key, byte[] value) {
         List<Long> numbers = Values.list(value, Long.class);
+        Extent extent = numbers.size() > 4
+                ? new Extent(numbers.get(4), numbers.get(5), numbers.get(6))
+                : Extent.unknownFrom(numbers.get(0));
         return new LogRange(
-                key.log(), numbers.get(0), new TimeSpan(numbers.get(1), numbers.get(2)), numbers.get(3) == 1);
+                key.log(), numbers.get(0), new TimeSpan(numbers.get(1), numbers.get(2)), numbers.get(3) == 1, extent);
     }
 }
