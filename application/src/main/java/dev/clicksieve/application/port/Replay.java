@@ -43,6 +43,11 @@ public interface Replay extends AutoCloseable {
         return "";
     }
 
+    /** Whether a log has been edited, so that its lines may not be at the offsets at which runs have read them. */
+    default boolean wasEdited(String log) {
+        return false;
+    }
+
     /** About how many bytes a difference of one between two offsets stands for. */
     default long bytesPerOffset(String log) {
         return 1;

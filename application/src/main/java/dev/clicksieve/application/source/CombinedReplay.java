@@ -62,6 +62,11 @@ final class CombinedReplay implements Replay {
     }
 
     @Override
+    public boolean wasEdited(String log) {
+        return memberOf(log).replay.wasEdited(SourceScope.strip(log));
+    }
+
+    @Override
     public long bytesPerOffset(String log) {
         return memberOf(log).replay.bytesPerOffset(SourceScope.strip(log));
     }

@@ -227,7 +227,7 @@ final class EditedLogs {
     private void moveToEdited(Log log, FileMark edited, FileHead fileHead) {
         FileMark former = log.mark;
         Optional<FileHead> formerHead = log.fileHead;
-        logs.change(log, () -> log.seeEdited(edited, fileHead));
+        logs.change(log, () -> log.seeEdited(edited.edited(), fileHead));
         if (!former.isLost()) {
             logs.add(former.repeating(log.id), formerHead);
         }

@@ -27,6 +27,7 @@ import java.util.function.Consumer;
  * @param compressedSize the size of a compressed file that has been read to its end, or 0
  * @param lostAt when no file was found to hold it any more, in epoch seconds, or 0
  * @param identity what the ids of its lines are made from, or empty text until some have been read
+ * @param wasEdited whether the log has gone on in a file that has its lines at other offsets
  */
 public record FileMark(
         Volume.Entry file,
@@ -41,7 +42,8 @@ public record FileMark(
         long compressedSize,
         State state,
         long lostAt,
-        String identity) {
+        String identity,
+        boolean wasEdited) {
     public static final String PREFIX = "file:";
 
     private static final long NEAREST_STEP = 64;
@@ -60,7 +62,7 @@ public record FileMark(
     }
 
     public static FileMark atStartOf(Volume.Entry file, String home, String target, State state) {
-        return new FileMark(file, home, target, 0, 0, List.of(), Landmarks.NONE, List.of(), "", 0, state, 0, "");
+        return new FileMark(file, home, target, 0, 0, List.of(), Landmarks.NONE, List.of(), "", 0, state, 0, "", false);
     }
 
     public String stored() {
@@ -166,6 +168,10 @@ public record FileMark(
         return changed(next -> next.identity = name);
     }
 
+    public FileMark edited() {
+        return changed(next -> next.wasEdited = true);
+    }
+
     public FileMark readFrom(long start) {
         return changed(next -> next.first = start);
     }
@@ -269,6 +275,7 @@ public record FileMark(
         State state = state();
         long lostAt = lostAt();
         String identity = identity();
+        boolean wasEdited = wasEdited();
 
         FileMark toMark() {
             return new FileMark(
@@ -284,7 +291,8 @@ public record FileMark(
                     compressedSize,
                     state,
                     lostAt,
-                    identity);
+                    identity,
+                    wasEdited);
         }
     }
 }

@@ -134,6 +134,11 @@ public final class FileReplay implements Replay {
     }
 
     @Override
+    public boolean wasEdited(String id) {
+        return logs.withId(id).orElseThrow().mark.wasEdited();
+    }
+
+    @Override
     public boolean hasRegained(Map<String, String> marks) {
         try (FileReplay search = new FileReplay(names, context.pipeline())) {
             List<HeldLog> found = search.logsAt(marks);

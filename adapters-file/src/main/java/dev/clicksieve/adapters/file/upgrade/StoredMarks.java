@@ -63,7 +63,8 @@ public final class StoredMarks {
                 Long.parseLong(values.get(4)),
                 lostAt > 0 || wasMisread ? FileMark.State.GONE : FileMark.State.FOLLOWED,
                 wasMisread ? Math.max(1, lostAt) : lostAt,
-                "");
+                "",
+                false);
     }
 
     /** Reads {@code from:to:bits}. */

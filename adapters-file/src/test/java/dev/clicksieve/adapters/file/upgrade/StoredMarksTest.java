@@ -22,7 +22,7 @@ class StoredMarksTest {
         String landmarks = "{\"emptyLines\":0,\"ending\":\"\",\"firstRecord\":" + firstRecord + ",\"opening\":\"\"}";
         return OF_FORMAT_2
                 .replace("\"lostAt\"", "\"identity\":\"\",\"landmarks\":" + landmarks + ",\"lostAt\"")
-                .replace("\"SOUGHT\"", "\"SOUGHT\",\"target\":\"" + target + "\"");
+                .replace("\"SOUGHT\"", "\"SOUGHT\",\"target\":\"" + target + "\",\"wasEdited\":false");
     }
 
     private static FileMark ofFormat1(String path, boolean wasRotatedAway, long lostAt) {
