@@ -98,6 +98,7 @@ public final class Recount implements AutoCloseable {
         if (options.reorders()) {
             hidden.reorder();
         }
+        source.skipFor(scope, state.history());
         lists = references.versionsOf("list");
         tables = references.versionsOf("table");
         HiddenRun<H> started = new HiddenRun<>(hiddenJob(), scope, source, hidden, references, engine);

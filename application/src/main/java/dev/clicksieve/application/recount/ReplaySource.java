@@ -7,6 +7,8 @@ import dev.clicksieve.application.order.Rounds;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Replay;
 import dev.clicksieve.application.port.Source;
+import dev.clicksieve.application.query.History;
+import dev.clicksieve.domain.recount.RecountScope;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,8 +28,10 @@ final class ReplaySource implements Source {
     private final Map<String, ReadRange> given = new HashMap<>();
     private final Map<Map<String, String>, Boolean> regained = new HashMap<>();
     private final RecordedOrder order;
+    private SkippedLines skipped = SkippedLines.NONE;
     private @Nullable Goal goal;
     private RecordedOrder.@Nullable Next next;
+    private boolean merges;
     private boolean isLastPlan;
     private boolean hasArrived;
 
@@ -54,6 +58,11 @@ final class ReplaySource implements Source {
         this.replay = replay;
         this.state = state;
         this.order = new RecordedOrder(replay, state);
+    }
+
+    /** Passes over the lines that a scope cannot depend on. Call it before the first plan. */
+    void skipFor(RecountScope scope, History history) {
+        skipped = SkippedLines.of(scope, goal().logs().values(), replay, history);
     }
 
     /** Makes the next plan look how far the runs have come by then. */
@@ -106,12 +115,8 @@ final class ReplaySource implements Source {
     public Plan plan(Budget budget) {
         Goal current = goal();
         requireNotAheadOf(current);
-        Map<String, ReplayCut.Piece> waiting = new LinkedHashMap<>();
-        current.logs().values().stream()
-                .filter(log -> nextOffsetOf(log) < current.endOf(log))
-                .forEach(log -> waiting.put(
-                        log.id(),
-                        new ReplayCut.Piece(log.id(), nextOffsetOf(log), current.endOf(log), current.endOf(log))));
+        merges = budget.merges();
+        Map<String, ReplayCut.Piece> waiting = piecesUpTo(current::endOf);
         next = budget.merges()
                 ? order.next(waiting, budget.bytes())
                 : new RecordedOrder.Next(List.copyOf(waiting.values()), Rounds.ONE, false);
@@ -123,7 +128,7 @@ final class ReplaySource implements Source {
         return new Plan(
                 cut.slices(),
                 marks,
-                bytesBefore(current.logs().values(), Replay.HeldLog::end),
+                bytesIn(piecesUpTo(Replay.HeldLog::end)),
                 false,
                 Optional.empty(),
                 cut.sequences());
@@ -160,7 +165,7 @@ final class ReplaySource implements Source {
             given.put(id, new ReadRange(first, end));
             marks.put(id, first + " " + end);
         });
-        isLastPlan = bytesBefore(current.logs().values(), current::endOf) == 0;
+        isLastPlan = piecesUpTo(current::endOf).isEmpty();
         marks.put(
                 RecountState.REACHED,
                 isLastPlan && current.lift().isEmpty() ? current.target().commit() : "");
@@ -177,14 +182,31 @@ final class ReplaySource implements Source {
         return canContinue(log) ? requireNonNull(given.get(log.id())).end() : log.heldFrom();
     }
 
-    private long bytesBefore(Collection<Replay.HeldLog> logs, ToLongFunction<Replay.HeldLog> end) {
-        return logs.stream()
-                .mapToLong(log -> bytesBetween(log, nextOffsetOf(log), end.applyAsLong(log)))
-                .sum();
+    /**
+     * The next lines of each log that has any before an end. A merge goes on in all logs until none has a line that is
+     * needed, because any line may bear on those that were judged after it.
+     */
+    private Map<String, ReplayCut.Piece> piecesUpTo(ToLongFunction<Replay.HeldLog> end) {
+        Collection<Replay.HeldLog> logs = goal().logs().values();
+        boolean skipsTheLast =
+                !merges || logs.stream().allMatch(log -> skipped.hasNoneNeeded(log.id(), nextOffsetOf(log)));
+        Map<String, ReplayCut.Piece> pieces = new LinkedHashMap<>();
+        for (Replay.HeldLog log : logs) {
+            long first = skipped.pastTheFirst(log.id(), nextOffsetOf(log));
+            long from = skipsTheLast ? skipped.pastTheLast(log.id(), first) : first;
+            long until = end.applyAsLong(log);
+            long to = merges ? until : Math.min(until, skipped.nextUnneeded(log.id(), from));
+            if (from < to) {
+                pieces.put(log.id(), new ReplayCut.Piece(log.id(), from, to, until));
+            }
+        }
+        return pieces;
     }
 
-    private long bytesBetween(Replay.HeldLog log, long from, long to) {
-        return Math.max(0, to - from) * replay.bytesPerOffset(log.id());
+    private long bytesIn(Map<String, ReplayCut.Piece> pieces) {
+        return pieces.values().stream()
+                .mapToLong(piece -> (piece.to() - piece.from()) * replay.bytesPerOffset(piece.log()))
+                .sum();
     }
 
     /** A run that reads lost lines again may know their logs by other ids, and the recount would count them twice. */

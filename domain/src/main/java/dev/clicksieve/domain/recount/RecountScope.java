@@ -7,6 +7,7 @@ import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.time.Durations;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.Windows;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -23,6 +24,8 @@ import java.util.stream.Stream;
 public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range, Instant now) {
     /** Windows such as weeks and months may share a boundary only after years, so the search for one is cut off. */
     private static final int MOST_WIDENINGS = 100;
+
+    private static final Duration LEAD_IN = Duration.ofHours(1);
 
     /** Whether the ledger is replaced too. */
     public boolean isWhole() {
@@ -67,6 +70,23 @@ public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range
             needed = inOrder.get(i).reachOf(needed, pipeline.zone());
         }
         return needed;
+    }
+
+    /**
+     * The times of the lines that are read if the source holds them. A sliding limit or a ban carries each decision into
+     * the next, so it goes back to the first line. The order in which logs are merged looks at the lines just before.
+     */
+    public TimeSpan timesToRead() {
+        if (range.equals(TimeSpan.ALL)) {
+            return range;
+        }
+        TimeSpan times = neededTimes();
+        for (Limit limit : pipeline.limits()) {
+            TimeSpan whole =
+                    limit.windows(pipeline.zone()).around(neededTimes()).widened(LEAD_IN, Duration.ZERO);
+            times = times.extendedTo(limit.slides() || limit.bans() ? new TimeSpan(Long.MIN_VALUE, whole.to()) : whole);
+        }
+        return times;
     }
 
     /** Whether the result depends on the times of the clicks. */

@@ -22,6 +22,9 @@ public final class TestLogs implements Replay {
     private final Map<String, Long> heldFrom = new HashMap<>();
     private final List<String> forgotten = new ArrayList<>();
 
+    /** How much recounts have been given. */
+    long replayedBytes;
+
     public TestLogs(Layout layout) {
         this.layout = layout;
     }
@@ -101,6 +104,7 @@ public final class TestLogs implements Replay {
     public long cut(String log, long from, long until, Source.Budget budget, List<Slice> slices) {
         int end = texts.get(log).indexOf("\n", (int) Math.min(until - 1, from + 500)) + 1;
         slices.add(slice(log, from, end));
+        replayedBytes += end - from;
         return end;
     }
 
