@@ -225,6 +225,21 @@ public abstract class StoreContract {
     }
 
     @Test
+    void aScanForTextFindsEachFieldThatHasIt() {
+        Store store = open();
+        List<String> texts = List.of("a*", "?", "[b]", "\\", "%", "中", "");
+        Changes changes = Changes.unguarded();
+        texts.forEach(text -> changes.put("h", "x" + text + "y", "1"));
+        store.apply(changes);
+
+        for (String text : texts) {
+            List<String> found = new ArrayList<>();
+            store.scanFor("h", text, (field, value) -> found.add(new String(field, UTF_8)));
+            assertThat(found).contains("x" + text + "y");
+        }
+    }
+
+    @Test
     void carriesAWholePipelineAcrossRuns() {
         Pipeline pipeline = Pipeline.named("contract", Formats.csv("user", "price"))
                 .limit(Limit.of("twice", 2, Duration.ofDays(1), "user"))

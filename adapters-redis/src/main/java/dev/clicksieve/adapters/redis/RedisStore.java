@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import redis.clients.jedis.Protocol.Command;
 import redis.clients.jedis.exceptions.JedisDataException;
@@ -20,6 +21,7 @@ import redis.clients.jedis.exceptions.JedisDataException;
  */
 record RedisStore(RedisAddress address, RedisLink link) implements Store {
 
+    private static final Pattern GLOB_SPECIAL = Pattern.compile("[*?\\[\\]\\\\]");
     private static final String EVICTS =
             " has an allkeys eviction policy, which can delete counts; set maxmemory-policy to noeviction";
 
@@ -50,6 +52,13 @@ record RedisStore(RedisAddress address, RedisLink link) implements Store {
     @Override
     public void scan(String hash, BiConsumer<byte[], byte[]> visitor) {
         ScanPage.all(cursor -> ScanPage.of(ask(Command.HSCAN, hash, cursor, "COUNT", ScanPage.SIZE)))
+                .forEach(page -> Replies.forEachPair(page.items(), visitor));
+    }
+
+    @Override
+    public void scanFor(String hash, String text, BiConsumer<byte[], byte[]> visitor) {
+        String pattern = "*" + GLOB_SPECIAL.matcher(text).replaceAll("\\\\$0") + "*";
+        ScanPage.all(cursor -> ScanPage.of(ask(Command.HSCAN, hash, cursor, "MATCH", pattern, "COUNT", ScanPage.SIZE)))
                 .forEach(page -> Replies.forEachPair(page.items(), visitor));
     }
 

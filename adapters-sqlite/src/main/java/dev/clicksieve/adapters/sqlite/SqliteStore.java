@@ -43,10 +43,16 @@ record SqliteStore(SqliteLink link) implements Store {
 
     @Override
     public void scan(String hash, BiConsumer<byte[], byte[]> visitor) {
+        scanFor(hash, "", visitor);
+    }
+
+    @Override
+    public void scanFor(String hash, String text, BiConsumer<byte[], byte[]> visitor) {
         link.read(() -> true, connection -> {
-            try (PreparedStatement select =
-                    connection.prepareStatement("SELECT field, value FROM cells WHERE hash = ?")) {
+            try (PreparedStatement select = connection.prepareStatement(
+                    "SELECT field, value FROM cells WHERE hash = ?1 AND (length(?2) = 0 OR instr(field, ?2))")) {
                 select.setString(1, hash);
+                select.setBytes(2, text.getBytes(UTF_8));
                 for (ResultSet rows = select.executeQuery(); rows.next(); ) {
                     visitor.accept(rows.getBytes(1), rows.getBytes(2));
                 }

@@ -40,6 +40,11 @@ public interface Store extends AutoCloseable {
      */
     void scan(String hash, BiConsumer<byte[], byte[]> visitor);
 
+    /** Is {@link #scan}, but may leave out the fields in which this text does not occur. */
+    default void scanFor(String hash, String text, BiConsumer<byte[], byte[]> visitor) {
+        scan(hash, visitor);
+    }
+
     boolean has(String hash);
 
     /**

@@ -11,11 +11,11 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -95,13 +95,21 @@ public record Selection(
         return fits ? Optional.empty() : Optional.of(whole.asOptions(zone));
     }
 
+    /** For each of a count's fields in turn, the values that {@link #where} names. None stands for any. */
+    public List<Set<String>> valuesFor(Count count) {
+        return IntStream.range(0, count.by().size())
+                .mapToObj(field -> where.stream()
+                        .filter(filter -> Case.indexOf(count.by(), filter.field()) == field)
+                        .map(Filter::value)
+                        .collect(Collectors.toSet()))
+                .toList();
+    }
+
     /** Prepares the test of {@link #where} on the values of a count's key. */
     public Predicate<List<String>> filterFor(Count count) {
-        Map<Integer, Set<String>> wanted = where.stream()
-                .collect(Collectors.groupingBy(
-                        filter -> Case.indexOf(count.by(), filter.field()),
-                        Collectors.mapping(Filter::value, Collectors.toSet())));
-        return key ->
-                wanted.entrySet().stream().allMatch(field -> field.getValue().contains(key.get(field.getKey())));
+        List<Set<String>> wanted = valuesFor(count);
+        return key -> IntStream.range(0, wanted.size())
+                .allMatch(field ->
+                        wanted.get(field).isEmpty() || wanted.get(field).contains(key.get(field)));
     }
 }

@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Adds up each key's clicks over some windows, in bounded memory. A field that a scan repeats counts once. */
@@ -39,10 +38,10 @@ final class KeyTotals {
     }
 
     /** Gives the total of each key that is wanted to the visitor once. It can be called once. */
-    Scan forEachPage(Predicate<String> isWanted, Consumer<List<Ranking.Ranked>> visitor) {
+    Scan forEachPage(KeyFilter filter, Consumer<List<Ranking.Ranked>> visitor) {
         long keys = 0;
         try (DiskSort<Subtotal> sort = new DiskSort<>(Subtotal.class, BY_KEY, total -> total.field.length())) {
-            IntStream.range(0, starts.size()).forEach(window -> scan(window, isWanted, sort));
+            IntStream.range(0, starts.size()).forEach(window -> scan(window, filter, sort));
             for (PeekingIterator<Subtotal> sorted = Iterators.peekingIterator(sort.sorted()); sorted.hasNext(); ) {
                 List<Ranking.Ranked> page = nextPage(sorted);
                 keys += page.size();
@@ -52,16 +51,13 @@ final class KeyTotals {
         return new Scan(keys, Arrays.stream(byWindow).boxed().toList());
     }
 
-    private void scan(int window, Predicate<String> isWanted, DiskSort<Subtotal> sort) {
-        reader.store().scan(HashNames.clicks(reader.count(), starts.get(window)), (field, value) -> {
-            reader.pace().run();
-            String key = Values.text(field);
-            if (isWanted.test(key)) {
-                long clicks = Values.number(value);
-                byWindow[window] += clicks;
-                sort.merge(key, new Subtotal(key, clicks, window, clicks, window), this::joined);
-            }
-        });
+    private void scan(int window, KeyFilter filter, DiskSort<Subtotal> sort) {
+        filter.scan(
+                reader.store(), HashNames.clicks(reader.count(), starts.get(window)), reader.pace(), (key, value) -> {
+                    long clicks = Values.number(value);
+                    byWindow[window] += clicks;
+                    sort.merge(key, new Subtotal(key, clicks, window, clicks, window), this::joined);
+                });
     }
 
     private List<Ranking.Ranked> nextPage(PeekingIterator<Subtotal> sorted) {

@@ -27,7 +27,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -47,7 +46,7 @@ final class RowSelector {
 
     private final Pipeline pipeline;
     private final Store store;
-    private final Predicate<String> isWanted;
+    private final KeyFilter filter;
 
     RowSelector(Pipeline pipeline, ZoneId zone, Selection selection, TotalsReader reader) {
         this.pipeline = pipeline;
@@ -59,8 +58,7 @@ final class RowSelector {
         selection.errorFor(count).ifPresent(error -> {
             throw new IllegalArgumentException(error);
         });
-        Predicate<List<String>> filter = selection.filterFor(count);
-        this.isWanted = field -> selection.where().isEmpty() || filter.test(Values.key(count, field));
+        this.filter = new KeyFilter(count, selection);
     }
 
     /** The whole windows that the selection's range touches, whether or not they exist. */
@@ -117,7 +115,7 @@ final class RowSelector {
 
     /** Visits each chosen row of some windows once, with its clicks in them all. */
     Scan forEachPage(List<Long> starts, Consumer<List<Ranking.Ranked>> visitor) {
-        return new KeyTotals(reader, starts).forEachPage(isWanted, visitor);
+        return new KeyTotals(reader, starts).forEachPage(filter, visitor);
     }
 
     /** The value of the selection's sort column in each row. */

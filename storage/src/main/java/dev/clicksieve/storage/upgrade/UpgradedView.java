@@ -7,6 +7,7 @@ import dev.clicksieve.storage.hashes.StoreView;
 import dev.clicksieve.storage.history.PartialTimes;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BiConsumer;
 
 /**
  * Shows a store as if a run had migrated it, for readers and commands. It leaves the store as the release that wrote it
@@ -21,6 +22,11 @@ public record UpgradedView(Store store) implements StoreView {
             case HashNames.EXTENTS -> withClickTimes(fields);
             default -> fields;
         };
+    }
+
+    @Override
+    public void scanFor(String hash, String text, BiConsumer<byte[], byte[]> visitor) {
+        store.scanFor(hash, text, visitor);
     }
 
     /** Format 1 has no inventory, so a loss could not be told. */
