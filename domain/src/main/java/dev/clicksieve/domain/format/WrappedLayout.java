@@ -8,11 +8,15 @@ import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.regex.Pattern;
 
 /** The layout of lines that lie inside a {@link Wrapper}. A {@link PieceJoiner} has joined the pieces that it could. */
-record WrappedLayout(Layout inner, Wrapper wrapper, long firstRecord) implements Layout {
-    private static final Pattern REPEATS = Pattern.compile(" ?message repeated \\d+ times: \\[");
+public record WrappedLayout(Layout inner, Wrapper wrapper, long firstRecord) implements Layout {
+    /** How rsyslog begins a message that stands for several. */
+    public static final String REPEATED = "message repeated ";
+
+    private static final Pattern REPEATS = Pattern.compile(" ?" + REPEATED + "\\d+ times: \\[");
 
     @Override
     public List<String> fields() {
@@ -55,6 +59,14 @@ record WrappedLayout(Layout inner, Wrapper wrapper, long firstRecord) implements
     @Override
     public Map<String, String> ownFields(String line) {
         return inner.ownFields(wrapper.unwrap(line).orElseThrow().text());
+    }
+
+    /**
+     * The length of the header with which a line begins, if each line that has this header and then a visible ASCII
+     * character is whole, and has its text there.
+     */
+    public OptionalInt lengthOfHeader(String line) {
+        return wrapper.lengthOfHeader(line);
     }
 
     private Optional<Either<Rejection, List<String>>> parse(Wrapper.Content content, LineParser parser) {

@@ -6,6 +6,7 @@ import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.Case;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -128,12 +129,30 @@ public enum Wrapper {
         if (this == DOCKER) {
             return unwrapDocker(line);
         }
-        Matcher header = (this == CRI ? CRI_HEADER : SYSLOG_HEADER).matcher(line);
+        Matcher header = headerIn(line);
         if (!header.lookingAt()) {
             return Optional.empty();
         }
         return Optional.of(new Content(
                 line.substring(header.end()), this == CRI && header.group(2).equals("P")));
+    }
+
+    /** The search for the header must not have gone past the text's first character. */
+    OptionalInt lengthOfHeader(String line) {
+        Matcher header = headerIn(line);
+        boolean isWhole =
+                header.lookingAt() && (this == SYSLOG || header.group(2).equals("F"));
+        if (!isWhole || line.charAt(header.end() - 1) != ' ') {
+            return OptionalInt.empty();
+        }
+        Matcher again = headerIn(header.group() + "x");
+        return again.lookingAt() && again.end() == header.end() && !again.hitEnd() && !header.hitEnd()
+                ? OptionalInt.of(header.end())
+                : OptionalInt.empty();
+    }
+
+    private Matcher headerIn(String line) {
+        return (this == CRI ? CRI_HEADER : SYSLOG_HEADER).matcher(line);
     }
 
     /** Finds the text in a line of Docker or CRI without decoding it. */

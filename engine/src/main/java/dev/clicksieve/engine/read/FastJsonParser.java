@@ -94,33 +94,37 @@ final class FastJsonParser implements FastParser {
 
     /** Reads a string from behind its opening quote, and returns where it ends. */
     private int string(byte[] text, int start, int column, Layout.Values out) {
-        int plainEnd = nextSpecial(text, start);
-        int end = plainEnd;
+        int end = nextSpecial(text, start);
+        if (text[end] == '\\' && column != JsonPaths.NO_COLUMN) {
+            return decode(text, start, end, column, out);
+        }
         while (text[end] == '\\' && unescaped(text, end) >= 0) {
             end = nextSpecial(text, end + bytesOfEscape(text, end));
         }
-        if (text[end] != '"') {
-            return GIVE_UP;
-        } else if (column != JsonPaths.NO_COLUMN && end == plainEnd) {
+        if (text[end] == '"' && column != JsonPaths.NO_COLUMN) {
             out.set(column, start, end);
-        } else if (column != JsonPaths.NO_COLUMN && !decode(text, start, end, column, out)) {
-            return GIVE_UP;
         }
-        return end + 1;
+        return text[end] == '"' ? end + 1 : GIVE_UP;
     }
 
-    private boolean decode(byte[] text, int from, int to, int column, Layout.Values out) {
-        decoded = decoded.length < to - from ? new byte[2 * (to - from)] : decoded;
+    /** Is {@link #string} for a wanted value with an escape. It is decoded to the start of an array with spare bytes. */
+    private int decode(byte[] text, int start, int firstEscape, int column, Layout.Values out) {
+        decoded = decoded.length < last - start + Bytes.SPARE ? new byte[2 * (last - start) + Bytes.SPARE] : decoded;
         int length = 0;
-        for (int at = from; at < to; at += text[at] == '\\' ? bytesOfEscape(text, at) : 1) {
-            int character = text[at] == '\\' ? unescaped(text, at) : text[at];
-            if (character > Byte.MAX_VALUE) {
-                return false;
+        for (int from = start, end = firstEscape; ; end = nextSpecial(text, from)) {
+            Bytes.copy(text, from, end - from, decoded, length);
+            length += end - from;
+            if (text[end] == '"') {
+                out.copy(column, decoded, 0, length);
+                return end + 1;
+            }
+            int character = text[end] == '\\' ? unescaped(text, end) : GIVE_UP;
+            if (character < 0 || character > Byte.MAX_VALUE) {
+                return GIVE_UP;
             }
             decoded[length++] = (byte) character;
+            from = end + bytesOfEscape(text, end);
         }
-        out.copy(column, decoded, 0, length);
-        return true;
     }
 
     /** The character that an escape stands for, which is negative if the escape is broken. */

@@ -6,6 +6,8 @@ import dev.clicksieve.domain.format.CsvLayout;
 import dev.clicksieve.domain.format.Fixed;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.format.W3cLayout;
+import dev.clicksieve.domain.format.WrappedLayout;
+import dev.clicksieve.domain.format.Wrapper;
 import dev.clicksieve.engine.bytes.Bytes;
 import java.util.List;
 
@@ -19,6 +21,12 @@ interface FastParser {
     static FastParser of(Layout layout, List<String> wanted) {
         if (layout instanceof CsvLayout csv && csv.dialect().separator().getBytes(UTF_8).length == 1) {
             return new FastCsvParser(csv, wanted);
+        }
+        if (layout instanceof WrappedLayout wrapped) {
+            FastParser inner = of(wrapped.inner(), wanted);
+            return wrapped.wrapper() == Wrapper.DOCKER
+                    ? new FastDockerParser(inner)
+                    : new FastHeaderParser(wrapped, inner);
         }
         if (layout instanceof W3cLayout w3c) {
             return new FastW3cParser(w3c, wanted);

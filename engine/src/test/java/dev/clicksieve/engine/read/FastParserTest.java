@@ -7,14 +7,17 @@ import static org.assertj.core.api.Assertions.fail;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.domain.format.Wrapper;
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.engine.bytes.Bytes;
 import io.vavr.control.Either;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -40,10 +43,47 @@ class FastParserTest {
             "\"\\u0000\"");
     private static final List<String> CELLS =
             List.of("2024-01-31", "15:04:05", "-", "-", "/c", "é", "a%2520b", "%2", "", "a b", "\"a b\"", "#");
+    private static final Pattern DIGIT = Pattern.compile("#");
+    private static final List<String> TEXTS = List.of(
+            "x,y",
+            "x,y",
+            "é,7",
+            " x,y",
+            "{x,y z: w",
+            "",
+            "message repeated 2 times: [x,y",
+            "\uFEFFx,y",
+            "x,y\\r",
+            "x\\u0026\\\\,\\ty");
+
+    /** Each hash stands for any digit. */
+    private static final Map<Wrapper, List<String>> WRAPPED = Map.of(
+            Wrapper.DOCKER,
+            List.of(
+                    "{\"log\":\"TEXT\\n\",\"stream\":\"stdout\"}",
+                    "{\"log\":\"TEXT\\n\"}",
+                    "{\"log\":\"TEXT\"}",
+                    "{\"log\":\"TEXT\\nTEXT\\n\"}",
+                    "{\"log\":\"a,b\\n\",\"log\":\"TEXT\"}",
+                    "{\"a\":{\"log\":\"TEXT\\n\"},\"log\":#}"),
+            Wrapper.CRI,
+            List.of(
+                    "2024-0#-31T1#:04:05.###Z stdout F TEXT",
+                    "2024-01-31T15:04:0#.#Z stderr F:x TEXT",
+                    "2024-01-31T15:04:05.###Z stdout P TEXT"),
+            Wrapper.SYSLOG,
+            List.of(
+                    "<1#>Jan 3# 15:04:0# web# nginx: TEXT",
+                    "Jan  # 15:04:05 nginx[##]: TEXT",
+                    "Jan 31 15:04:05 nginx[##]:TEXT",
+                    "Jan 31 15:04:05 nginx:TEXT",
+                    "<191> # - web app - - - TEXT",
+                    "<191> 1 - web# app ## - [a b=\"# ]\"] TEXT"));
+
     private static final String NOISE = " \t\",:\\[]{}u0.#";
 
     /** The values of a line, or nothing if the fast parser gives up. */
-    private static Optional<List<String>> parsed(String line, Layout layout, List<String> wanted) {
+    private static Optional<List<String>> parsed(String line, FastParser parser, List<String> wanted) {
         byte[] text = Bytes.padded(line.getBytes(UTF_8));
         String[] values = wanted.stream().map(field -> "").toArray(String[]::new);
         Layout.Values out = new Layout.Values() {
@@ -67,13 +107,12 @@ class FastParserTest {
                 fail("only the plain parser rejects a line");
             }
         };
-        return FastParser.of(layout, wanted).parse(text, 0, text.length - Bytes.SPARE, out)
-                ? Optional.of(List.of(values))
-                : Optional.empty();
+        return parser.parse(text, 0, text.length - Bytes.SPARE, out) ? Optional.of(List.of(values)) : Optional.empty();
     }
 
     private static void requireAgreement(Supplier<String> lines, Format format, List<String> wanted, Random random) {
         Layout layout = format.layout().orElseThrow();
+        FastParser parser = FastParser.of(layout, wanted);
         int taken = 0;
         for (int i = 0; i < 200; i++) {
             StringBuilder line = new StringBuilder(lines.get());
@@ -81,7 +120,7 @@ class FastParserTest {
             if (random.nextBoolean()) {
                 line.replace(at, at + random.nextInt(2), String.valueOf(NOISE.charAt(random.nextInt(NOISE.length()))));
             }
-            Optional<List<String>> values = parsed(line.toString(), layout, wanted);
+            Optional<List<String>> values = parsed(line.toString(), parser, wanted);
             if (values.isPresent()) {
                 assertThat(layout.lineParser(wanted).parse(line.toString()))
                         .as("%s of %s", wanted, line)
@@ -129,7 +168,8 @@ class FastParserTest {
                 ? Formats.json()
                 : line.contains(",") ? Formats.csv("a", "b", "c") : Formats.w3c("date", "time", "a");
 
-        assertThat(parsed(line, format.layout().orElseThrow(), List.of("a"))).isPresent();
+        assertThat(parsed(line, FastParser.of(format.layout().orElseThrow(), List.of("a")), List.of("a")))
+                .isPresent();
     }
 
     @Property(seed = "26", tries = 100)
@@ -139,6 +179,17 @@ class FastParserTest {
                 Stream.generate(() -> oneOf(PATHS, random)).limit(4).distinct().toList();
 
         requireAgreement(() -> object(random, 0), Formats.json(), wanted, random);
+    }
+
+    @Property(seed = "27", tries = 300)
+    void aWrappedLineIsReadAsThePlainParserReadsIt(@ForAll long seed) {
+        Random random = new Random(seed);
+        Wrapper wrapper = Wrapper.values()[random.nextInt(Wrapper.values().length)];
+        List<String> shapes = WRAPPED.get(wrapper);
+        Supplier<String> lines = () -> DIGIT.matcher(oneOf(shapes, random))
+                .replaceAll(digit -> String.valueOf(random.nextInt(10)))
+                .replace("TEXT", oneOf(TEXTS, random));
+        requireAgreement(lines, Formats.csv("a", "b").wrappedIn(wrapper), List.of("b", "a"), random);
     }
 
     @Property(seed = "26", tries = 100)
