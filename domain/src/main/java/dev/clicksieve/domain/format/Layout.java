@@ -40,6 +40,14 @@ public interface Layout extends Serializable {
         return false;
     }
 
+    /**
+     * Whether one of some lines may change the layout, or be a piece of a split line. It is a quick test, which may say
+     * yes in vain. The lines are given as one character for each byte.
+     */
+    default boolean mayChangeIn(String lines) {
+        return changesWithinAFile();
+    }
+
     /** The layout of the lines that follow this one in a file. It equals this layout unless the line changes it. */
     default Layout after(String line) {
         return this;

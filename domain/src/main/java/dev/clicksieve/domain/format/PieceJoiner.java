@@ -13,6 +13,8 @@ import java.util.Set;
  * for each byte, because a runtime may split a line inside a character. One thread uses it at a time.
  */
 public final class PieceJoiner {
+    private static final String DOCKER_START = "{\"log\":\"";
+
     private final Optional<Wrapper> wrapper;
     private final Map<String, StringBuilder> begun = new HashMap<>();
 
@@ -36,6 +38,18 @@ public final class PieceJoiner {
 
     PieceJoiner(Optional<Wrapper> wrapper) {
         this.wrapper = wrapper.filter(Wrapper::splitsLongLines);
+    }
+
+    /** A quick test of some lines, which is false only if {@link #take} would find no piece among them. */
+    static boolean mayHavePieces(Wrapper wrapper, String lines) {
+        for (int start = 0, end; start < lines.length() && wrapper.splitsLongLines(); start = end + 1) {
+            end = lines.indexOf('\n', start);
+            end = end < 0 ? lines.length() : end;
+            if (wrapper == Wrapper.CRI ? !isTaggedAsFull(lines, start, end) : !endsItsText(lines, start, end)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether lines of the layout can come in pieces. */
@@ -71,6 +85,21 @@ public final class PieceJoiner {
             }
         }
         return found;
+    }
+
+    private static boolean isTaggedAsFull(String lines, int start, int end) {
+        int afterTime = lines.indexOf(' ', start);
+        int tag = afterTime + " stdout ".length();
+        return afterTime >= 0 && tag < end && lines.charAt(tag) == 'F';
+    }
+
+    /** It gives up at two backslashes before a quote or a line feed's letter. */
+    private static boolean endsItsText(String lines, int start, int end) {
+        int quote = lines.startsWith(DOCKER_START, start) ? lines.indexOf('"', start + DOCKER_START.length()) : -1;
+        while (quote >= 0 && quote < end && lines.charAt(quote - 1) == '\\' && lines.charAt(quote - 2) != '\\') {
+            quote = lines.indexOf('"', quote + 1);
+        }
+        return quote >= 0 && quote < end && lines.startsWith("\\n", quote - 2) && lines.charAt(quote - 3) != '\\';
     }
 
     private Optional<Wrapper.Piece> pieceIn(String line) {

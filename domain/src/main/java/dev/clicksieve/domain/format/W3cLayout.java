@@ -45,6 +45,15 @@ public record W3cLayout(List<String> columns, String charset, long firstRecord, 
     }
 
     @Override
+    public boolean mayChangeIn(String lines) {
+        int hash = lines.indexOf('#');
+        while (hash >= 0 && !lines.regionMatches(true, hash, FIELDS, 0, 2)) {
+            hash = lines.indexOf('#', hash + 1);
+        }
+        return hash >= 0;
+    }
+
+    @Override
     public W3cLayout after(String line) {
         return columnsNamedBy(line)
                 .filter(named -> !named.equals(columns))

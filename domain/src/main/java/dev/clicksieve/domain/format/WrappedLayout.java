@@ -34,6 +34,11 @@ public record WrappedLayout(Layout inner, Wrapper wrapper, long firstRecord) imp
     }
 
     @Override
+    public boolean mayChangeIn(String lines) {
+        return inner.changesWithinAFile() || PieceJoiner.mayHavePieces(wrapper, lines);
+    }
+
+    @Override
     public Layout after(String line) {
         return !inner.changesWithinAFile()
                 ? this
