@@ -26,7 +26,7 @@ public final class CompressedReaders implements Closeable {
     private final Map<String, CompressedReader> byLog = new LinkedHashMap<>();
 
     /** Adds slices, and moves the log's mark past each. Those that were added stay good if a later one fails. */
-    public void cut(AdjacentLogs adjacent, Log log, Source.Budget budget, List<Slice> slices) throws IOException {
+    void cut(AdjacentLogs adjacent, Log log, Source.Budget budget, List<Slice> slices) throws IOException {
         closeWhere(other -> !budget.merges() && !other.equals(log.id));
         readerOf(log).cut(adjacent, log, budget, slices);
     }

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /** Cuts the unread part of a plain file into slices of whole records. It reads only near the cuts and the end. */
-public final class PlainReader {
+final class PlainReader {
     /** A write that is still to arrive leaves a hole near the end. Earlier holes stay, and executors skip them. */
     private static final long HOLES_WITHIN = 1L << 20;
 
@@ -56,7 +56,7 @@ public final class PlainReader {
     }
 
     /** Moves the log's mark past the slices that it returns. */
-    public static List<Slice> cut(AdjacentLogs adjacent, Log log, long bytes, long sliceBytes) throws IOException {
+    static List<Slice> cut(AdjacentLogs adjacent, Log log, long bytes, long sliceBytes) throws IOException {
         try (Content content = adjacent.context().open().read(log)) {
             return new PlainReader(adjacent, log, content, sliceBytes).cut(bytes);
         }
@@ -211,22 +211,30 @@ public final class PlainReader {
     }
 
     private void addSlice(String id, long from, long to) throws IOException {
-
-        if (log.isCarried()) {
-            carrier.carryAll(id, from, to, slices::add);
-        } else {
-            slices.add(new FileSlice(
-                    context.volume(),
-                    log.path(),
-                    carrier.origin,
-                    log.id,
-                    !id.isEmpty(),
-                    from,
-                    to - from,
-                    cuts.startsInsideLine(from),
-                    fileHead.layout(),
-                    List.of(fileHead.fingerprint(), Fingerprint.before(to, content))));
+        for (long at = from; at < to; ) {
+            long steady = log.isCarried() ? at : carrier.endOfSteadyLines(at, to);
+            if (steady > at) {
+                addFileSlice(id, at, steady);
+            }
+            at = carrier.carrySome(id, steady, to, slices::add);
         }
+    }
+
+    private void addFileSlice(String id, long from, long to) throws IOException {
+        if (log.mayBeCarried()) {
+            log.layouts.passed(from, to, carrier.state());
+        }
+        slices.add(new FileSlice(
+                context.volume(),
+                log.path(),
+                carrier.origin,
+                log.id,
+                !id.isEmpty(),
+                from,
+                to - from,
+                cuts.startsInsideLine(from),
+                carrier.state().layout(),
+                List.of(fileHead.fingerprint(), Fingerprint.before(to, content))));
     }
 
     private void requireSameFile() throws IOException {

@@ -2,6 +2,7 @@ package dev.clicksieve.adapters.file.cut;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.primitives.Bytes;
 import dev.clicksieve.adapters.file.follow.LayoutTracker.State;
 import dev.clicksieve.adapters.file.follow.Log;
 import dev.clicksieve.adapters.file.mark.FileHead;
@@ -32,6 +33,8 @@ final class SliceCarrier {
     /** How near the end of a file a piece must be to count as the beginning of its last line. */
     static final int TAIL_BYTES = 256 << 10;
 
+    private static final int USUAL_LINE_BYTES = 4096;
+
     final RecordCuts cuts;
     final String origin;
     private final Content content;
@@ -48,7 +51,9 @@ final class SliceCarrier {
         if (head.layout().changesWithinAFile()) {
             Optional<Map.Entry<Long, State>> known = log.layouts.lastKnownUpTo(offset);
             state = known.isPresent() ? known.get().getValue() : new State(head.layout(), adjacent.begunBefore(log));
-            carryAll("", known.map(Map.Entry::getKey).orElse(head.firstRecord()), offset, slice -> {});
+            for (long at = known.map(Map.Entry::getKey).orElse(head.firstRecord()); at < offset; ) {
+                at = carrySome("", endOfSteadyLines(at, offset), offset, slice -> {});
+            }
             log.layouts.reached(offset, state);
         }
     }
@@ -81,8 +86,27 @@ final class SliceCarrier {
     /** Carries all the records {@code [from, to)}. */
     void carryAll(String log, long from, long to, Consumer<Slice> slices) throws IOException {
         for (long at = from; at < to; ) {
-            at = carry(log, at, Math.min(to, at + SLICE_BYTES), to, slices);
+            at = carrySome(log, at, to, slices);
         }
+    }
+
+    /** Carries the first of the records {@code [from, to)}, if there are any, and returns where the rest starts. */
+    long carrySome(String log, long from, long to, Consumer<Slice> slices) throws IOException {
+        return from < to ? carry(log, from, Math.min(to, from + SLICE_BYTES), to, slices) : to;
+    }
+
+    /** How far the lines {@code [from, to)} surely leave the state as it is, so that an executor can read them itself. */
+    long endOfSteadyLines(long from, long to) throws IOException {
+        if (!state.layout().changesWithinAFile()) {
+            return to;
+        }
+        for (long at = from, end; at < to; at = end) {
+            end = Offsets.nextLineEnd(content, Math.min(to, at + SLICE_BYTES) - 1, to);
+            if (end - at > 2 * SLICE_BYTES || mayChangeIn(exactly(at, end))) {
+                return at;
+            }
+        }
+        return to;
     }
 
     /** Carries the records up to the first cut from the target on, and returns it. The text ends at the limit. */
@@ -90,7 +114,7 @@ final class SliceCarrier {
         // Only NUL bytes can stand between the last frame and the target.
         long to = Math.max(target, cuts.next(from, target, new RecordCuts.Limit(limit, true)));
         byte[] bytes = read(from, target, to);
-        if (state.layout().changesWithinAFile()) {
+        if (state.layout().changesWithinAFile() && mayChangeIn(bytes)) {
             cutAtChanges(log, from, bytes, slices);
         } else {
             slices.accept(CarriedSlice.ofFile(origin, log, from, state.layout(), bytes, cuts.startsInsideLine(from)));
@@ -108,6 +132,10 @@ final class SliceCarrier {
             slices.accept(new CarriedSlice(
                     origin, log, from, state.layout(), "\n".repeat((int) lines).getBytes(ISO_8859_1)));
         }
+    }
+
+    private boolean mayChangeIn(byte[] lines) {
+        return !state.begun().isEmpty() || state.layout().mayChangeIn(new String(lines, ISO_8859_1));
     }
 
     /** Each slice has one layout, so one ends with each line that changes it. */
@@ -144,6 +172,9 @@ final class SliceCarrier {
      * only enough to show that, its line ends and its last byte. It also shortens a long run of NUL bytes there.
      */
     private byte[] read(long from, long whole, long to) throws IOException {
+        if (to - whole <= USUAL_LINE_BYTES && !Bytes.contains(exactly(whole, to), (byte) 0)) {
+            return exactly(from, to);
+        }
         ByteArrayOutputStream lines = new ByteArrayOutputStream();
         lines.writeBytes(exactly(from, whole));
         boolean followsNul = false;

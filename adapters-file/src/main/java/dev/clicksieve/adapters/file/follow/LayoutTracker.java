@@ -16,8 +16,10 @@ public final class LayoutTracker {
     /** A writer finishes a record before it writes the next, so one that stays open through later writes never ends. */
     private static final Duration LONGEST_OPEN = Duration.ofMinutes(1);
 
-    /** The last cut's start and end. The next cut begins at the start if the batch is dropped, or else at the end. */
-    private final NavigableMap<Long, State> known = new TreeMap<>();
+    private static final int MOST_KNOWN = 32;
+
+    /** By their starts. The next cut begins at an earlier one if a batch is dropped, or gives lines back. */
+    private final NavigableMap<Long, Steady> known = new TreeMap<>();
 
     private long openAt = -1;
     private long openSince;
@@ -29,9 +31,14 @@ public final class LayoutTracker {
      */
     public record State(Layout layout, Map<String, String> begun) {}
 
+    /** A state that holds from some offset up to this one. */
+    private record Steady(State state, long until) {}
+
     /** The latest offset up to this one whose state is known, with that state. */
     public Optional<Map.Entry<Long, State>> lastKnownUpTo(long offset) {
-        return Optional.ofNullable(known.floorEntry(offset));
+        return Optional.ofNullable(known.floorEntry(offset))
+                .map(Map.Entry::getValue)
+                .map(steady -> Map.entry(Math.min(offset, steady.until), steady.state));
     }
 
     /** The latest offset up to this one that is known to lie between two records. */
@@ -41,9 +48,18 @@ public final class LayoutTracker {
 
     /** Notes an offset that lies between two records, whatever is written later. */
     public void reached(long offset, State state) {
-        known.tailMap(offset, false).clear();
-        known.put(offset, state);
-        if (known.size() > 2) {
+        passed(offset, offset, state);
+    }
+
+    /** Notes some lines, each of which is one record, that have left the state as it was. */
+    public void passed(long from, long to, State state) {
+        known.tailMap(from, false).clear();
+        Map.Entry<Long, Steady> last = known.lastEntry();
+        boolean goesOn = last != null
+                && last.getValue().until >= from
+                && last.getValue().state.equals(state);
+        known.put(goesOn ? known.lastKey() : from, new Steady(state, to));
+        if (known.size() > MOST_KNOWN) {
             known.pollFirstEntry();
         }
     }

@@ -120,8 +120,12 @@ public final class Log {
 
     /** Whether the driver reads the lines itself, and the slices carry them. */
     public boolean isCarried() {
-        return isCompressed()
-                || isDeleted
+        return isCompressed() || isDeleted;
+    }
+
+    /** Whether that may hold for some lines, as it does for those near one that changes how the next are read. */
+    public boolean mayBeCarried() {
+        return isCarried()
                 || fileHead.filter(head -> head.layout().changesWithinAFile()).isPresent();
     }
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.adapters.file.cut.AdjacentLogs;
 import dev.clicksieve.adapters.file.cut.CompressedReaders;
-import dev.clicksieve.adapters.file.cut.PlainReader;
+import dev.clicksieve.adapters.file.cut.LogCutter;
 import dev.clicksieve.adapters.file.follow.FileContext;
 import dev.clicksieve.adapters.file.follow.FileTracker;
 import dev.clicksieve.adapters.file.follow.Log;
@@ -15,7 +15,6 @@ import dev.clicksieve.adapters.file.volume.Content;
 import dev.clicksieve.adapters.file.volume.Deadline;
 import dev.clicksieve.adapters.file.volume.FileChanged;
 import dev.clicksieve.adapters.file.volume.RotatedNames;
-import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Sequences;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
@@ -38,18 +37,19 @@ final class FileCuts {
     private final FileContext context;
     private final Logs logs;
     private final CompressedReaders compressed;
+    private final LogCutter cutter;
     private final Source.Budget budget;
 
     /** The mark that each log had before it was cut. */
     private final Map<String, FileMark> before = new HashMap<>();
 
     private final Map<String, String> sequences = new HashMap<>();
-    private long carried;
 
     FileCuts(FileContext context, Logs logs, CompressedReaders compressed, Source.Budget budget) {
         this.context = context;
         this.logs = logs;
         this.compressed = compressed;
+        this.cutter = new LogCutter(new AdjacentLogs(context, logs), compressed, slices);
         this.budget = budget;
     }
 
@@ -74,11 +74,10 @@ final class FileCuts {
         for (Log log : logs.unread()) {
             String sequence = sequenceOf(log);
             long share = requireNonNull(shares.get(sequence));
-            long left = Math.min(share, log.isCarried() ? CarriedSlice.MOST_BATCH_BYTES - carried : share);
             int first = slices.size();
             try {
-                if (left > 0) {
-                    cut(log, budget.withBytes(left));
+                if (share > 0 && cutter.hasRoomFor(log)) {
+                    cut(log, budget.withBytes(share));
                 }
             } catch (Deadline.Passed e) {
                 return true;
@@ -92,7 +91,6 @@ final class FileCuts {
             long bytes = slices.subList(first, slices.size()).stream()
                     .mapToLong(Slice::bytes)
                     .sum();
-            carried += log.isCarried() ? bytes : 0;
             shares.put(sequence, log.hasMore ? 0 : share - bytes);
             if (log.isDeleted && share > 0) {
                 tracker.scanSoon();
@@ -145,18 +143,12 @@ final class FileCuts {
     }
 
     private void cut(Log log, Source.Budget share) throws IOException {
-        AdjacentLogs adjacent = new AdjacentLogs(context, logs);
         context.deadline().check();
         before.put(log.id, log.mark);
         sequences.put(log.id, sequenceOf(log));
         int first = slices.size();
         try {
-            if (log.isCompressed()) {
-                logs.change(log, () -> compressed.cut(adjacent, log, share, slices));
-            } else {
-                logs.change(
-                        log, () -> slices.addAll(PlainReader.cut(adjacent, log, share.bytes(), share.sliceBytes())));
-            }
+            logs.change(log, () -> cutter.cut(log, share));
         } finally {
             if (first < slices.size()) {
                 IdentifiedSlice.identifyAll(slices.subList(first, slices.size()), logs.identify(log));

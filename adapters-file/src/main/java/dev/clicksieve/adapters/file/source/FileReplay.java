@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.adapters.file.cut.AdjacentLogs;
 import dev.clicksieve.adapters.file.cut.CompressedReaders;
-import dev.clicksieve.adapters.file.cut.PlainReader;
+import dev.clicksieve.adapters.file.cut.LogCutter;
 import dev.clicksieve.adapters.file.follow.FileContext;
 import dev.clicksieve.adapters.file.follow.FileTracker;
 import dev.clicksieve.adapters.file.follow.Log;
@@ -18,7 +18,6 @@ import dev.clicksieve.adapters.file.volume.Content;
 import dev.clicksieve.adapters.file.volume.FileChanged;
 import dev.clicksieve.adapters.file.volume.LogNames;
 import dev.clicksieve.adapters.file.volume.Volume;
-import dev.clicksieve.application.port.CarriedSlice;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Replay;
@@ -92,23 +91,9 @@ public final class FileReplay implements Replay {
     public long cut(String id, long from, long until, Source.Budget budget, List<Slice> slices) {
         String identity = logs.identify(logs.withId(id).orElseThrow());
         Log log = logs.withId(id).orElseThrow().toReadAgain(from, until);
-        long room = CarriedSlice.MOST_BATCH_BYTES
-                - slices.stream()
-                        .filter(Slice::isCarried)
-                        .mapToLong(Slice::bytes)
-                        .sum();
-        long bytes = log.isCarried() ? Math.min(budget.bytes(), room) : budget.bytes();
-        if (bytes <= 0) {
-            return from;
-        }
-        AdjacentLogs adjacent = new AdjacentLogs(context, logs);
         int first = slices.size();
         try {
-            if (log.isCompressed()) {
-                compressed.cut(adjacent, log, budget.withBytes(bytes), slices);
-            } else {
-                slices.addAll(PlainReader.cut(adjacent, log, bytes, budget.sliceBytes()));
-            }
+            new LogCutter(new AdjacentLogs(context, logs), compressed, slices).cut(log, budget);
         } catch (IOException e) {
             throw cannotRead(names, log, e);
         }
@@ -134,11 +119,6 @@ public final class FileReplay implements Replay {
     }
 
     @Override
-    public boolean wasEdited(String id) {
-        return logs.withId(id).orElseThrow().mark.wasEdited();
-    }
-
-    @Override
     public boolean hasRegained(Map<String, String> marks) {
         try (FileReplay search = new FileReplay(names, context.pipeline())) {
             List<HeldLog> found = search.logsAt(marks);
@@ -150,6 +130,11 @@ public final class FileReplay implements Replay {
     public String sequenceOf(String id) {
         return sequences.computeIfAbsent(
                 id, unused -> FileCuts.sequenceOf(logs.withId(id).orElseThrow(), context));
+    }
+
+    @Override
+    public boolean wasEdited(String id) {
+        return logs.withId(id).orElseThrow().mark.wasEdited();
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.clicksieve.application.evaluation.PlainLineSplitter;
 import dev.clicksieve.application.port.Reading;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
+import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.format.LineParser;
 import dev.clicksieve.domain.format.Wrapper;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,6 +106,36 @@ class LayoutTrackerTest {
         source.close();
 
         assertThat(read).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void onlyTheLinesNearAChangeAreCarried(boolean isWrapped) throws IOException {
+        String header = isWrapped ? "2024-01-31T10:00:00Z stdout F " : "";
+        List<String> lines = new ArrayList<>(isWrapped ? List.of() : List.of("#Fields: n other"));
+        IntStream.range(0, 20_000).forEach(n -> lines.add(header + n + " " + "x".repeat(200)));
+        lines.addAll(isWrapped ? written("20000 x", true) : List.of("#Fields: other n", "x 20000"));
+        IntStream.range(20_001, 40_000)
+                .forEach(n -> lines.add(isWrapped ? header + n + " " + "x".repeat(200) : "x".repeat(200) + " " + n));
+        new LogFolder(folder).append("app.log", lines);
+        Format format = isWrapped ? Formats.words("n", "other").wrappedIn(Wrapper.CRI) : Formats.w3c();
+
+        long carried = 0;
+        for (boolean hasEnded = false; !hasEnded; ) {
+            try (Source source = open(Pipeline.named("test", format).build())) {
+                Source.Plan plan = source.plan(new Source.Budget(3 << 20, 1 << 20));
+                carried += plan.slices().stream()
+                        .filter(Slice::isCarried)
+                        .mapToLong(Slice::bytes)
+                        .sum();
+                commit(plan, source);
+                hasEnded = plan.ended();
+            }
+        }
+
+        assertThat(read)
+                .isEqualTo(IntStream.range(0, 40_000).mapToObj(String::valueOf).toList());
+        assertThat(carried).isBetween(1L, 3L * SliceCarrier.SLICE_BYTES);
     }
 
     @Test
