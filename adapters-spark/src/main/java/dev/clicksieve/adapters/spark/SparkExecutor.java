@@ -1,15 +1,18 @@
 package dev.clicksieve.adapters.spark;
 
+import dev.clicksieve.adapters.spark.lines.LocalSlice;
 import dev.clicksieve.application.evaluation.Batch;
 import dev.clicksieve.application.evaluation.BatchResult;
 import dev.clicksieve.application.evaluation.BatchTask;
 import dev.clicksieve.application.limit.Sharding;
+import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.engine.part.PartExecutor;
 import dev.clicksieve.engine.part.PartLines;
 import dev.clicksieve.engine.part.PartProcessor;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 
@@ -35,8 +38,11 @@ record SparkExecutor(JavaRDD<PartInput> inputs, ShardPlacement placement) implem
     }
 
     static JavaRDD<PartInput> partsOf(JavaSparkContext spark, Batch<DistributedReference> batch) {
+        UnaryOperator<Slice> sent = spark.isLocal() ? LocalSlice::of : UnaryOperator.identity();
         List<PartInput> inputs = batch.parts().stream()
-                .map(part -> new PartInput(part.number(), PartLines.of(part.slices())))
+                .map(part -> new PartInput(
+                        part.number(),
+                        PartLines.of(part.slices().stream().map(sent).toList())))
                 .toList();
         return spark.parallelize(inputs, inputs.size());
     }

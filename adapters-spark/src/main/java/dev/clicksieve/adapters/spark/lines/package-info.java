@@ -1,4 +1,4 @@
-/** Turns a user's RDDs and {@code Dataset}s into lines for the engine, and clicks into rows. It touches Spark and the ports. */
+/** Brings lines to the engine's tasks, also from a user's RDDs and {@code Dataset}s, and turns clicks into rows. It touches Spark and the ports. */
 @NullMarked
 package dev.clicksieve.adapters.spark.lines;
 
