@@ -51,6 +51,9 @@ import java.util.stream.Collectors;
 public final class SocketSource implements Source {
     private static final String MARK_PREFIX = "spool:";
 
+    /** The spool hears of a commit, and frees room, only when no plan is ahead. */
+    private static final int MOST_PLANS_AHEAD = 4;
+
     /**
      * What a socket source holds at most.
      *
@@ -72,6 +75,7 @@ public final class SocketSource implements Source {
     private final Set<String> warnings = ConcurrentHashMap.newKeySet();
     private boolean started;
     private long offset;
+    private int plansAhead;
 
     /** How the lines arrive. The name in lower case is the key in a pipeline file. */
     public enum Transport {
@@ -239,6 +243,11 @@ public final class SocketSource implements Source {
     }
 
     @Override
+    public Optional<Plan> planAhead(Budget budget) {
+        return ++plansAhead <= MOST_PLANS_AHEAD ? Optional.of(plan(budget)) : Optional.empty();
+    }
+
+    @Override
     public Map<String, String> giveBack(Plan last, Map<String, Long> offsets) {
         offset = requireNonNull(offsets.get(mark));
         return Map.of(mark, String.valueOf(offset));
@@ -246,6 +255,7 @@ public final class SocketSource implements Source {
 
     @Override
     public void committed() {
+        plansAhead = 0;
         try {
             spool.committed(offset);
         } catch (IOException e) {

@@ -113,13 +113,13 @@ public final class FileSource implements Source {
 
     /**
      * It goes on in the files as they were last seen, because a new look may let go of a file that is needed again if
-     * the commit fails. Lines that the driver has to read itself would only delay that commit.
+     * the commit fails. A file that has been deleted needs that new look after each cut.
      */
     @Override
     public Optional<Plan> planAhead(Budget budget) {
         return ++plansAhead <= MOST_PLANS_AHEAD
                         && logs.hasUnread()
-                        && logs.unread().stream().noneMatch(Log::isCarried)
+                        && logs.unread().stream().noneMatch(log -> log.isDeleted)
                 ? Optional.of(planOf(FileTracker.View.USABLE, budget))
                 : Optional.empty();
     }
