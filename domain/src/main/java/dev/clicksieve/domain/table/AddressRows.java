@@ -1,9 +1,12 @@
 package dev.clicksieve.domain.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.clicksieve.domain.web.AddressIndex;
 import dev.clicksieve.domain.web.IpAddress;
 import dev.clicksieve.domain.web.IpRange;
 import io.vavr.control.Either;
+import java.io.ByteArrayOutputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A table whose keys are ranges of addresses. Where ranges lie inside each other, the narrowest wins. */
 public final class AddressRows implements Rows {
@@ -29,25 +33,39 @@ public final class AddressRows implements Rows {
      * Many ranges have the same value, which is kept once. The values are one text, because half a million strings would
      * double the time of each full collection.
      */
-    private static final class Column implements Serializable {
-        /** The number of each range's value. */
-        final int[] numbers;
+    public static final class Column implements Serializable {
+        /** The distinct values in turn, as UTF-8. Nobody may change it. */
+        public final byte[] text;
 
-        private final String text;
+        private final int[] numbers;
         private final int[] starts;
 
-        Column(List<String> ofEachRange) {
+        private Column(List<String> ofEachRange) {
             Map<String, Integer> distinct = new LinkedHashMap<>();
             numbers = ofEachRange.stream()
                     .mapToInt(value -> distinct.computeIfAbsent(value, unused -> distinct.size()))
                     .toArray();
-            text = String.join("", distinct.keySet());
             starts = new int[distinct.size() + 1];
-            distinct.forEach((value, number) -> starts[number + 1] = starts[number] + value.length());
+            ByteArrayOutputStream all = new ByteArrayOutputStream();
+            distinct.forEach((value, number) -> {
+                all.writeBytes(value.getBytes(UTF_8));
+                starts[number + 1] = all.size();
+            });
+            text = all.toByteArray();
         }
 
-        String value(int number) {
-            return text.substring(starts[number], starts[number + 1]);
+        /** The number of a range's value among the distinct ones. */
+        public int numberOf(int range) {
+            return numbers[range];
+        }
+
+        /** Where a value starts in the text, and the one before it ends. */
+        public int start(int number) {
+            return starts[number];
+        }
+
+        public String value(int number) {
+            return new String(text, starts[number], starts[number + 1] - starts[number], UTF_8);
         }
     }
 
@@ -85,8 +103,8 @@ public final class AddressRows implements Rows {
         return IpAddress.parse(key)
                 .map(address -> rangeOf(address.high(), address.low()))
                 .filter(range -> range != AddressIndex.NO_RANGE)
-                .map(range -> IntStream.range(0, values.length)
-                        .mapToObj(column -> value(column, numberOf(column, range)))
+                .map(range -> Stream.of(values)
+                        .map(column -> column.value(column.numberOf(range)))
                         .toList());
     }
 
@@ -95,13 +113,8 @@ public final class AddressRows implements Rows {
         return index.find(high, low);
     }
 
-    /** The number of a range's value among the distinct ones of a column. */
-    public int numberOf(int column, int range) {
-        return values[column].numbers[range];
-    }
-
-    public String value(int column, int number) {
-        return values[column].value(number);
+    public Column column(int index) {
+        return values[index];
     }
 
     private static boolean conflict(Row outer, Row inner) {

@@ -132,6 +132,9 @@ public final class Operators implements AutoCloseable {
             return new Texts.Combined(page, textsOf(expression), combine.derivation());
         } else if (operation instanceof Operation.Normalize) {
             return new Texts.Normalized(page, text(expression.input()));
+        } else if (expression.input().operation() instanceof Operation.Cell cell
+                && !vectors.containsKey(expression.input())) {
+            return new Texts.OfColumn(page, (TableRows) of(expression.input().input()), cell);
         }
         return of(expression.input()) instanceof AddressVector addresses
                 ? new Texts.OfAddresses(page, addresses)

@@ -2,6 +2,7 @@ package dev.clicksieve.engine.operator;
 
 import dev.clicksieve.domain.table.AddressRows;
 import dev.clicksieve.engine.bytes.BulkFinder;
+import dev.clicksieve.engine.bytes.Dictionary;
 import dev.clicksieve.engine.page.Page;
 import dev.clicksieve.engine.page.Selection;
 import dev.clicksieve.engine.reference.CompactRows;
@@ -34,6 +35,11 @@ public abstract class TableRows extends Vector {
     abstract void valuesOf(int column, Selection rows, int[] values);
 
     abstract String string(int column, int value);
+
+    /** Gives a row of a vector the text of a value. */
+    void put(int column, int value, TextVector target, int row) {
+        target.put(row, string(column, value));
+    }
 
     /** A table that lies whole in compact rows. */
     static final class Held extends TableRows {
@@ -75,6 +81,12 @@ public abstract class TableRows extends Vector {
         String string(int column, int value) {
             return table.string(column, value);
         }
+
+        @Override
+        void put(int column, int value, TextVector target, int row) {
+            Dictionary values = table.valuesIn(column);
+            target.put(row, values.text(), values.start(value - 1), values.end(value - 1));
+        }
     }
 
     /** A table of ranges. */
@@ -111,13 +123,19 @@ public abstract class TableRows extends Vector {
         void valuesOf(int column, Selection rows, int[] values) {
             for (int nth = 0; nth < rows.size; nth++) {
                 int row = rows.rows[nth];
-                values[row] = hasRow(row) ? table.numberOf(column, found[row]) + 1 : NO_VALUE;
+                values[row] = hasRow(row) ? table.column(column).numberOf(found[row]) + 1 : NO_VALUE;
             }
         }
 
         @Override
         String string(int column, int value) {
-            return table.value(column, value - 1);
+            return table.column(column).value(value - 1);
+        }
+
+        @Override
+        void put(int column, int value, TextVector target, int row) {
+            AddressRows.Column values = table.column(column);
+            target.put(row, values.text, values.start(value - 1), values.start(value));
         }
     }
 }

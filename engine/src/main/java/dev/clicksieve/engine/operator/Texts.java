@@ -1,6 +1,7 @@
 package dev.clicksieve.engine.operator;
 
 import dev.clicksieve.domain.field.Derivation;
+import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.web.UsualAddress;
 import dev.clicksieve.engine.bytes.Bytes;
@@ -8,6 +9,7 @@ import dev.clicksieve.engine.bytes.Dictionary;
 import dev.clicksieve.engine.bytes.Utf8;
 import dev.clicksieve.engine.page.Page;
 import dev.clicksieve.engine.page.Selection;
+import dev.clicksieve.engine.plan.Operation;
 import dev.clicksieve.engine.vector.AddressVector;
 import dev.clicksieve.engine.vector.CodeVector;
 import dev.clicksieve.engine.vector.TextVector;
@@ -32,6 +34,35 @@ final class Texts {
             for (int nth = 0; nth < rows.size; nth++) {
                 int row = rows.rows[nth];
                 put(row, values.text(), values.start(input.codes[row]), values.end(input.codes[row]));
+            }
+        }
+    }
+
+    /** A table has each value once already, so text that nobody needs as a code goes through no dictionary. */
+    static final class OfColumn extends TextVector {
+        private final TableRows table;
+        private final int column;
+        private final String ifMissed;
+        private final int[] values = new int[Page.CAPACITY];
+
+        OfColumn(Page page, TableRows table, Operation.Cell cell) {
+            super(page);
+            this.table = table;
+            this.column = Case.indexOf(table.columns(), cell.column());
+            this.ifMissed = cell.ifMissed();
+        }
+
+        @Override
+        protected void compute(Selection rows) {
+            table.load(rows);
+            table.valuesOf(column, rows, values);
+            for (int nth = 0; nth < rows.size; nth++) {
+                int row = rows.rows[nth];
+                if (values[row] == TableRows.NO_VALUE) {
+                    put(row, ifMissed);
+                } else {
+                    table.put(column, values[row], this, row);
+                }
             }
         }
     }

@@ -73,6 +73,11 @@ public final class CompactRows implements Containers.MutableRows {
         }
     }
 
+    /** The distinct values of a column. Each has the number that {@link #valuesOf} gives, less one. */
+    public Dictionary valuesIn(int column) {
+        return values[column];
+    }
+
     public String string(int column, int number) {
         return values[column].string(number - 1);
     }
