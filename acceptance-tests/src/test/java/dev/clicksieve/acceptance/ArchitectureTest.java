@@ -103,7 +103,7 @@ class ArchitectureTest {
                                 .resideInAPackage(root + ".domain..")
                                 .and()
                                 .haveNameNotMatching(
-                                        ".*\\.(Click(Bytes)?|Sketch.*|Address(Index|Rows).*|RecordSplitter|ParserAdapters\\$Collector)")
+                                        ".*\\.(ClickBytes|Sketch.*|Address(Index|Rows).*|RecordSplitter|ParserAdapters\\$Collector)")
                                 .should(new ArchCondition<JavaClass>("have a field that is an array of bytes or ints") {
                                     @Override
                                     public void check(JavaClass type, ConditionEvents events) {

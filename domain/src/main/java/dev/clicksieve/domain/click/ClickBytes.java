@@ -3,6 +3,7 @@ package dev.clicksieve.domain.click;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.io.Serializable;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.Map;
@@ -11,7 +12,7 @@ import java.util.Map;
  * What a {@link Click} is made of, for those who make or write millions of them. A click shares these arrays, so nobody
  * may change them.
  */
-public final class ClickBytes {
+public final class ClickBytes implements Serializable {
     /** The clicks of one layout share it, so a writer can tell by its identity that it knows the fields. */
     public final String[] names;
 
@@ -31,7 +32,7 @@ public final class ClickBytes {
     }
 
     public static ClickBytes of(Click click) {
-        return new ClickBytes(click.names, click.text, click.bounds, click.millis);
+        return click.bytes;
     }
 
     static ClickBytes of(Map<String, String> fields, Instant time, String line) {
