@@ -20,6 +20,15 @@ public enum FileFormat {
         }
 
         @Override
+        void merge(String kind, Volume volume, List<Volume.Entry> files, OutputStream out) throws IOException {
+            for (Volume.Entry file : files) {
+                try (Content content = volume.open(file.path())) {
+                    content.stream().transferTo(out);
+                }
+            }
+        }
+
+        @Override
         void copy(String kind, Volume volume, List<Volume.Entry> files, BooleanSupplier keepsNext, OutputStream out)
                 throws IOException {
             for (Volume.Entry file : files) {
@@ -68,7 +77,12 @@ public enum FileFormat {
 
     abstract RecordWriter writerOf(String kind, OutputStream out);
 
-    /** Writes the records of some files as one file. It asks about each record in turn. */
+    /** Writes all the records of some files as one file. */
+    void merge(String kind, Volume volume, List<Volume.Entry> files, OutputStream out) throws IOException {
+        copy(kind, volume, files, () -> true, out);
+    }
+
+    /** Is {@link #merge}, but asks about each record in turn. */
     abstract void copy(
             String kind, Volume volume, List<Volume.Entry> files, BooleanSupplier keepsNext, OutputStream out)
             throws IOException;

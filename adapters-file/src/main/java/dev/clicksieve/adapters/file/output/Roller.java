@@ -1,10 +1,8 @@
 package dev.clicksieve.adapters.file.output;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.adapters.file.volume.Volume;
-import dev.clicksieve.domain.text.Json;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.NoSuchFileException;
@@ -85,9 +83,7 @@ record Roller(OutputFolder folder) {
                 .map(commit ->
                         commit.withFiles(file -> file.inPublishedFile(requireNonNull(publishedIn.get(file.name())))))
                 .toList();
-        try (OutputStream out = journal.create(folder.manifest(first))) {
-            out.write(Json.write(new Roll(first, commits)).getBytes(UTF_8));
-        }
+        new Roll(first, commits).writeTo(journal.create(folder.manifest(first)));
         commits.forEach(commit -> journal.delete(folder.pending(commit.number(), commit.id())));
         return journal;
     }
@@ -98,7 +94,7 @@ record Roller(OutputFolder folder) {
             return;
         }
         try (OutputStream out = journal.create(path)) {
-            folder.format().copy(kind, folder.volume(), group, () -> true, out);
+            folder.format().merge(kind, folder.volume(), group, out);
         }
     }
 

@@ -1,9 +1,6 @@
 package dev.clicksieve.adapters.file.output;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.clicksieve.adapters.file.volume.Volume;
-import dev.clicksieve.domain.text.Json;
 import io.vavr.collection.Iterator;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -45,9 +42,7 @@ record Withdrawal(OutputFolder folder, LongPredicate isWithdrawn, LongFunction<S
         if (kept.isEmpty()) {
             journal.delete(folder.manifest(first));
         } else {
-            try (OutputStream out = journal.overwrite(folder.manifest(first))) {
-                out.write(Json.write(new Roll(first, kept)).getBytes(UTF_8));
-            }
+            new Roll(first, kept).writeTo(journal.overwrite(folder.manifest(first)));
         }
         var unused = journal.commit(() -> true);
     }
