@@ -1,7 +1,5 @@
 package dev.clicksieve.adapters.file.follow;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Multimap;
 import com.google.common.collect.MultimapBuilder;
@@ -22,7 +20,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,7 +28,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.UUID;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Every log that has a mark, indexed so that no question about one file goes through all the others. */
@@ -47,7 +43,7 @@ public final class Logs {
     private final Multimap<Long, Log> byOpening = LinkedHashMultimap.create();
     private final FingerprintIndex<Log> lostByFingerprint = new FingerprintIndex<>();
     private final PeriodIndex<Log> byTimes = new PeriodIndex<>();
-    private final Set<String> identities = new HashSet<>();
+    private final LogIdentities identities = new LogIdentities();
     private final Set<Log> lost = new LinkedHashSet<>();
     private final Set<Log> sought = new LinkedHashSet<>();
     private final Set<Log> unread = new LinkedHashSet<>();
@@ -245,22 +241,11 @@ public final class Logs {
         }
     }
 
-    /**
-     * A log whose first record is whole gets its identity from that record and from the path that it is written to, so a
-     * store that has lost the mark finds the same again. Generations that begin alike are numbered, unless their lines'
-     * times tell them apart: the numbers shift once an earlier generation has gone.
-     */
+    /** What the ids of a log's lines are made from. Its first record must be whole. */
     public String identify(Log log) {
         if (log.mark.identity().isEmpty()) {
-            String path = context.names().shown(RotatedNames.writtenPathOf(log.mark.home()));
-            String content = path + "\n" + log.fileHead.orElseThrow().firstOfTheRecords() + "\n";
-            String free = IntStream.iterate(1, number -> number + 1)
-                    .mapToObj(number -> UUID.nameUUIDFromBytes((content + number).getBytes(UTF_8))
-                            .toString())
-                    .filter(identity -> context.pipeline().timing().isInLine() || !identities.contains(identity))
-                    .findFirst()
-                    .orElseThrow();
-            change(log, () -> log.mark = log.mark.identifiedAs(free));
+            String identity = identities.newFor(log, context);
+            change(log, () -> log.mark = log.mark.identifiedAs(identity));
         }
         return log.mark.identity();
     }
@@ -280,7 +265,7 @@ public final class Logs {
 
     private void index(Log log) {
         byId.put(log.id, log);
-        identities.add(log.mark.identity());
+        identities.add(log);
         if (log.hasMore && (log.isDeleted || !log.mark.isLost())) {
             unread.add(log);
         }
@@ -318,7 +303,7 @@ public final class Logs {
         formerPathsOf(log).forEach(path -> byFormerPath.remove(path, log));
         log.mark.firstLines().keys().forEach(key -> byOpening.remove(key, log));
         byTimes.remove(log);
-        identities.remove(log.mark.identity());
+        identities.remove(log);
         copiesByOriginal.remove(log.mark.copyOf(), log);
         namesOf(log).forEach(name -> soughtByName.remove(name, log));
     }

@@ -1,0 +1,37 @@
+package dev.clicksieve.adapters.file.follow;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.clicksieve.adapters.file.volume.RotatedNames;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.IntStream;
+
+/**
+ * A log gets its identity from its first record and from the path that it is written to, so a store that has lost the mark
+ * finds the same again. Generations that begin alike are numbered, unless their lines' times tell them apart: the numbers
+ * shift once an earlier generation has gone.
+ */
+final class LogIdentities {
+    private final Set<String> taken = new HashSet<>();
+
+    void add(Log log) {
+        taken.add(log.mark.identity());
+    }
+
+    void remove(Log log) {
+        taken.remove(log.mark.identity());
+    }
+
+    String newFor(Log log, FileContext context) {
+        String path = context.names().shown(RotatedNames.writtenPathOf(log.mark.home()));
+        String content = path + "\n" + log.fileHead.orElseThrow().firstOfTheRecords() + "\n";
+        return IntStream.iterate(1, number -> number + 1)
+                .mapToObj(number -> UUID.nameUUIDFromBytes((content + number).getBytes(UTF_8))
+                        .toString())
+                .filter(identity -> context.pipeline().timing().isInLine() || !taken.contains(identity))
+                .findFirst()
+                .orElseThrow();
+    }
+}
