@@ -9,11 +9,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The rows of one count as text, for a table or for CSV. */
 public record RowText(Count count, boolean isTotal) {
+    private static final Pattern FORMULA = Pattern.compile("\\s*[=+@\\t-]");
+    private static final Pattern NEGATIVE = Pattern.compile("-(\\d+(\\.\\d+)?)?");
+    private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;\\t]");
 
     /** How many values of each row are its window and its key. */
     public int keyColumns() {
@@ -83,7 +87,7 @@ public record RowText(Count count, boolean isTotal) {
     private static String csvText(String value) {
         String shown = SafeText.printable(value);
         String safe =
-                shown.matches("(?s)\\s*[=+@\\t-].*") && !shown.matches("-(\\d+(\\.\\d+)?)?") ? "'" + shown : shown;
-        return safe.matches("[^\",;\\t]*") ? safe : '"' + safe.replace("\"", "\"\"") + '"';
+                FORMULA.matcher(shown).lookingAt() && !NEGATIVE.matcher(shown).matches() ? "'" + shown : shown;
+        return NEEDS_QUOTES.matcher(safe).find() ? '"' + safe.replace("\"", "\"\"") + '"' : safe;
     }
 }

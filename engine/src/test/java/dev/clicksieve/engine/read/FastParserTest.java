@@ -184,7 +184,7 @@ class FastParserTest {
     @Property(seed = "27", tries = 300)
     void aWrappedLineIsReadAsThePlainParserReadsIt(@ForAll long seed) {
         Random random = new Random(seed);
-        Wrapper wrapper = Wrapper.values()[random.nextInt(Wrapper.values().length)];
+        Wrapper wrapper = List.of(Wrapper.values()).get(random.nextInt(WRAPPED.size()));
         List<String> shapes = WRAPPED.get(wrapper);
         Supplier<String> lines = () -> DIGIT.matcher(oneOf(shapes, random))
                 .replaceAll(digit -> String.valueOf(random.nextInt(10)))
