@@ -467,6 +467,12 @@
         <module>benchmarks</module>
       </modules>
     </profile>
+    <profile>
+      <id>s3</id>
+      <modules>
+        <module>s3-tests</module>
+      </modules>
+    </profile>
     <!-- Formatter and linter on all code, the nullness checker on the source. Any warning fails the build. -->
     <profile>
       <id>lint</id>
