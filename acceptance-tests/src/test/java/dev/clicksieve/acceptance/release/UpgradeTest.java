@@ -18,9 +18,15 @@ import dev.clicksieve.rig.SharedRedis;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -94,6 +100,21 @@ class UpgradeTest {
         assertThat(project.notices()).doesNotContain("logs/", "does not end with");
     }
 
+    private static void requireDuckDbToRead(String format, Project project) throws SQLException {
+        Ledger ledger = project.ledger();
+        Map<String, Long> lines =
+                Map.of("clicks", ledger.counted(), "blocked", ledger.allBlocked(), "rejected", ledger.allRejected());
+        try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:;autoinstall_known_extensions=false");
+                Statement query = duckDb.createStatement()) {
+            for (String kind : lines.keySet()) {
+                ResultSet rows = query.executeQuery(
+                        "SELECT count(*) FROM (SELECT DISTINCT * FROM read_%s('%s/*', union_by_name = true))"
+                                .formatted(format, project.path("out/" + kind)));
+                assertThat(rows.next() ? rows.getLong(1) : 0).as(kind).isEqualTo(lines.get(kind));
+            }
+        }
+    }
+
     private static List<String> bannedSpans(Project project) {
         return project.call("blacklist list", "spam").lines().stream()
                 .skip(1)
@@ -103,7 +124,7 @@ class UpgradeTest {
 
     @ParameterizedTest
     @CsvSource({"FIRST, true", "FIRST, false", "SECOND, true", "SECOND, false"})
-    void aStoreAndAnOutputFolderAreReadAsTheyAreAndThenGoOn(Release earlier, boolean inRedis) {
+    void aStoreAndAnOutputFolderAreReadAsTheyAreAndThenGoOn(Release earlier, boolean inRedis) throws SQLException {
         release = earlier;
         Project project =
                 countedByTheRelease(inRedis ? "store: " + SharedRedis.fresh().url() : "");
@@ -129,6 +150,7 @@ class UpgradeTest {
         project.call("blacklist remove", "bots", "spare").succeeded();
 
         requireEqualToOneUnbrokenRun(project.drain());
+        requireDuckDbToRead("json", project);
         assertThat(release.start(project, "status", "p.yaml")
                         .says("has format 3")
                         .exitStatus())
@@ -191,7 +213,7 @@ class UpgradeTest {
     }
 
     @Test
-    void parquetThatHasBeenPublishedOrStillWaitsIsReadBesideNewFiles() throws IOException {
+    void parquetThatHasBeenPublishedOrStillWaitsIsReadBesideNewFiles() throws IOException, SQLException {
         release = Release.SECOND;
         Project project = Model.project(folder, "source: {files: log}\noutput: {files: out, format: parquet, roll: 1h}")
                 .write("log", text(0, 2000));
@@ -212,6 +234,7 @@ class UpgradeTest {
                     .map(lines -> lines.distinct().count())
                     .containsExactly(ledger.counted(), ledger.allBlocked(), ledger.allRejected());
         }
+        requireDuckDbToRead("parquet", project);
     }
 
     @Test
