@@ -1,20 +1,11 @@
 package dev.clicksieve.benchmarks.peer;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.clicksieve.benchmarks.tracker.LogFormat;
-import dev.clicksieve.benchmarks.workload.Nginx;
 import dev.clicksieve.domain.count.Sketch;
 import java.io.IOException;
-import java.net.URLDecoder;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Objects;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
@@ -33,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  * cents, and each task adds its lines up by hand. Only the clicks that pass the list are shuffled.
  */
 final class FlinkBilling {
-    private static final ZoneId ZONE = ZoneId.of("Europe/Berlin");
-
     private FlinkBilling() {}
 
     /** A request, as a type that Flink serializes field by field. */
@@ -65,77 +54,24 @@ final class FlinkBilling {
 
     static final class Parser extends RichFlatMapFunction<String, Request> {
         private final Environment environment;
-        private final LogFormat format;
-        private transient @Nullable BillingTables tables;
-        private final Map<String, long[]> minutes = new HashMap<>();
+        private transient @Nullable RequestParser parser;
 
         Parser(Environment environment) {
             this.environment = environment;
-            this.format = environment.trackerFormat();
         }
 
         @Override
         public void open(OpenContext context) throws IOException {
-            tables = BillingTables.of(environment);
+            parser = new RequestParser(environment.trackerFormat(), BillingTables.of(environment));
             FlinkJobs.READY.set(System.currentTimeMillis());
         }
 
         @Override
         public void flatMap(String text, Collector<Request> out) {
-            CutLine line = CutLine.of(text, format);
-            if (line == null
-                    || !line.isGet()
-                    || line.status() > 399
-                    || line.time().startsWith("soon")) {
-                return;
-            }
-            Request request = new Request();
-            request.isClick = line.url().startsWith("/c");
-            if (request.isClick || line.url().startsWith("/i")) {
-                setTime(line.time(), request);
-                enrich(line, requireNonNull(tables), request);
+            Request request = requireNonNull(parser).parse(text);
+            if (request != null) {
                 out.collect(request);
             }
-        }
-
-        private static void enrich(CutLine line, BillingTables tables, Request request) {
-            request.user = parameter(line.url(), "uid=");
-            request.ad = parameter(line.url(), "ad=");
-            BillingTables.Ad ad = requireNonNull(tables.ads().get(request.ad));
-            request.campaign = ad.campaign();
-            request.price = ad.price();
-            request.budget = ad.budget();
-            long client = Networks.numberOf(line.forwardedFor().equals("-") ? line.peer() : line.forwardedFor());
-            request.rule = tables.dataCenters().find(client);
-            request.country = request.isClick ? tables.countries().find(client) : "";
-        }
-
-        /** Each minute is parsed once. Caddy's seconds since the epoch go by hundreds instead. */
-        private void setTime(String time, Request request) {
-            int seconds = format == LogFormat.NGINX ? 18 : format == LogFormat.CADDY ? 8 : 17;
-            long[] startAndDay = minutes.computeIfAbsent(time.substring(0, seconds), minute -> {
-                Instant start = switch (format) {
-                    case NGINX -> Nginx.TIME.parse(minute + "00" + time.substring(seconds + 2), Instant::from);
-                    case CADDY -> Instant.ofEpochSecond(Long.parseLong(minute + "00"));
-                    case JSON, CSV, W3C -> Instant.parse(minute.replace(' ', 'T') + "00Z");
-                };
-                return new long[] {
-                    start.getEpochSecond(),
-                    start.atZone(ZONE).truncatedTo(ChronoUnit.DAYS).toEpochSecond()
-                };
-            });
-            request.second = startAndDay[0] + Integer.parseInt(time, seconds, seconds + 2, 10);
-            request.day = startAndDay[1];
-        }
-
-        private static String parameter(String url, String name) {
-            int start = url.indexOf(name);
-            while (start > 3 && url.charAt(start - 1) != '&') {
-                start = url.indexOf(name, start + 1);
-            }
-            int end = url.indexOf('&', start);
-            String value = url.substring(start + name.length(), end < 0 ? url.length() : end);
-            return value.indexOf('%') < 0 ? value : URLDecoder.decode(value, UTF_8);
         }
     }
 
