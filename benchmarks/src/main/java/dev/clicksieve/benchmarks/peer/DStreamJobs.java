@@ -53,7 +53,7 @@ final class DStreamJobs {
     }
 
     static Duration run(Environment environment, Recipe recipe) throws IOException, InterruptedException {
-        boolean overSocket = environment.input().equals("socket");
+        boolean overSocket = environment.isOverASocket();
         try (JavaStreamingContext streaming = new JavaStreamingContext(
                 conf(cores() + (overSocket ? 1 : 0)), Durations.milliseconds(overSocket ? 500 : 100))) {
             JavaSparkContext spark = streaming.sparkContext();

@@ -2,6 +2,7 @@ package dev.clicksieve.benchmarks.peer;
 
 import com.google.common.io.MoreFiles;
 import dev.clicksieve.benchmarks.tracker.LogFormat;
+import dev.clicksieve.benchmarks.tracker.Packing;
 import dev.clicksieve.benchmarks.workload.BenchRedis;
 import dev.clicksieve.benchmarks.workload.WorkloadLimit;
 import io.vavr.CheckedRunnable;
@@ -22,8 +23,8 @@ import java.util.stream.Stream;
 /**
  * What an implementation is given: the folder with the data, and the Redis for the results.
  *
- * @param input {@code csv}, {@code json}, {@code socket}, {@code kafka/SERVERS/TOPIC}, {@code limit/NAME} or
- *     {@code billing/FORMAT}
+ * @param input {@code csv}, {@code json}, {@code limit/NAME} or {@code billing/FORMAT/PACKING}. The lines are in files,
+ *     unless it ends with {@code socket} or {@code kafka/SERVERS/TOPIC}.
  */
 record Environment(String folder, BenchRedis redis, String input, long lines) implements Serializable {
     WorkloadLimit limit() {
@@ -37,7 +38,21 @@ record Environment(String folder, BenchRedis redis, String input, long lines) im
     }
 
     LogFormat trackerFormat() {
-        return LogFormat.valueOf(input.substring("billing/".length()));
+        return LogFormat.valueOf(input.split("/", -1)[1]);
+    }
+
+    Packing packing() {
+        return Packing.valueOf(input.split("/", -1)[2]);
+    }
+
+    /** The servers and the topic, if the lines are in Kafka. */
+    List<String> kafka() {
+        List<String> parts = List.of(input.split("/", -1));
+        return parts.contains("kafka") ? parts.subList(parts.size() - 2, parts.size()) : List.of();
+    }
+
+    boolean isOverASocket() {
+        return input.endsWith("socket");
     }
 
     List<String> logs() throws IOException {

@@ -1,14 +1,23 @@
 package dev.clicksieve.benchmarks.peer;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import dev.clicksieve.adapters.spark.SparkSieve;
 import dev.clicksieve.adapters.spark.SparkSink;
+import dev.clicksieve.benchmarks.peer.FlinkBilling.Request;
+import dev.clicksieve.benchmarks.tracker.LogFormat;
+import dev.clicksieve.benchmarks.tracker.Report;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
@@ -16,10 +25,14 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import scala.Tuple2;
 
 /** The library inside a user's own Spark job, which reads the logs with Spark's own sources. */
 final class LibraryJobs {
     private static final int FILES_PER_BATCH = 2;
+
+    /** The tasks run in this JVM, where a broadcast would be no more than this. */
+    private static final AtomicReference<BillingTables> TABLES = new AtomicReference<>();
 
     private LibraryJobs() {}
 
@@ -43,9 +56,37 @@ final class LibraryJobs {
                 .selectExpr("channel", "unix_millis(_time) AS time", "`product.category` AS category"));
     }
 
+    /** Counts each campaign's impressions, among requests that a sieve has given the billing job's fields. */
+    static Function<JavaRDD<String>, JavaPairRDD<String, Long>> sieveOfRequests(
+            JavaSparkContext spark, Environment environment) throws IOException {
+        SparkSieve sieve = sieveOf(environment);
+        var unused = sieve.clicks(spark.<String>emptyRDD());
+        return lines -> impressionsOf(sieve.clicks(lines).map(click -> {
+            Request request = new Request();
+            request.isClick = click.get("event").equals("click");
+            request.user = click.get("uid");
+            request.campaign = click.get("ad.campaign");
+            request.country = request.isClick ? click.get("geo.country_code") : "";
+            return request;
+        }));
+    }
+
+    /** The same with the parser of Flink's job, which validates nothing. */
+    static Function<JavaRDD<String>, JavaPairRDD<String, Long>> requestsByHand(
+            JavaSparkContext spark, Environment environment) throws IOException {
+        TABLES.set(BillingTables.of(environment));
+        LogFormat format = environment.trackerFormat();
+        return lines -> impressionsOf(lines.mapPartitions(some -> {
+            RequestParser parser = new RequestParser(format, requireNonNull(TABLES.get()));
+            Iterator<Optional<Request>> parsed = Iterators.transform(
+                    some, line -> Optional.ofNullable(parser.parse(line)).filter(request -> request.rule.isEmpty()));
+            return Iterators.transform(Iterators.filter(parsed, Optional::isPresent), Optional::orElseThrow);
+        }));
+    }
+
     /** The whole pipeline, a few files at a time. */
     static Duration sink(Environment environment, boolean takesDatasets) throws IOException {
-        PipelineFile file = PipelineFile.read(ProductRun.writePipeline(environment, ""), Map.of());
+        PipelineFile file = PipelineFile.read(ProductRun.writePipeline(environment, pipeline -> pipeline), Map.of());
         try (SparkSession session = SparkSession.builder()
                         .config(DStreamJobs.conf(DStreamJobs.cores()))
                         .getOrCreate();
@@ -64,8 +105,15 @@ final class LibraryJobs {
         }
     }
 
+    private static JavaPairRDD<String, Long> impressionsOf(JavaRDD<Request> requests) {
+        return requests.filter(request -> !request.isClick && !request.user.isEmpty())
+                .mapToPair(request -> new Tuple2<>(request.campaign, 1L))
+                .reduceByKey(Long::sum, DStreamJobs.cores())
+                .mapToPair(row -> new Tuple2<>(Report.IMPRESSIONS + "|" + row._1(), row._2()));
+    }
+
     private static SparkSieve sieveOf(Environment environment) throws IOException {
-        PipelineFile file = PipelineFile.read(ProductRun.writePipeline(environment, ""), Map.of());
-        return SparkSieve.of(file.pipeline(), file.files());
+        PipelineFile file = PipelineFile.read(ProductRun.writePipeline(environment, pipeline -> pipeline), Map.of());
+        return SparkSieve.of(file.pipeline().withLimits(List.of()), file.files());
     }
 }

@@ -40,6 +40,13 @@ public final class TimedRun {
         return switch (implementation) {
             case "broadcast", "join", "sql" -> ProductRun.run(environment, implementation);
             case "json", "parquet" -> ProductRun.withOutput(environment, implementation);
+            case "device" -> ProductRun.withDeviceAndDomain(environment);
+            case "sqlite" -> ProductRun.onSqlite(environment);
+            case "inflate" -> Transports.inflate(environment);
+            case "receive" -> Transports.receive(environment);
+            case "consume" -> Transports.consume(environment);
+            case "sieve-requests" -> DStreamJobs.run(environment, LibraryJobs::sieveOfRequests);
+            case "hand-requests" -> DStreamJobs.run(environment, LibraryJobs::requestsByHand);
             case "sink-rdd" -> LibraryJobs.sink(environment, false);
             case "sink-dataset" -> LibraryJobs.sink(environment, true);
             case "sieve-rdd" -> DStreamJobs.run(environment, LibraryJobs::sieveOfRdds);

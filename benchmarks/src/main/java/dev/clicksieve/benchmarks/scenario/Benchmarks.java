@@ -38,7 +38,7 @@ public final class Benchmarks implements Callable<Integer> {
             Map.entry("live", Live::measure),
             Map.entry("live-billing", Live::measureBilling),
             Map.entry("http", bench -> new HttpLoad(bench).measure()),
-            Map.entry("ways", bench -> new Billing(bench).waysInAndOut()),
+            Map.entry("ways", bench -> new Ways(bench).measure()),
             Map.entry("library", bench -> new Comparisons(bench).library()),
             Map.entry("dashboard", bench -> new Viewers(bench).measure()),
             Map.entry("stages", bench -> Stages.measure()),

@@ -3,6 +3,7 @@ package dev.clicksieve.benchmarks.scenario;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.clicksieve.benchmarks.tracker.LogFormat;
+import dev.clicksieve.benchmarks.tracker.Packing;
 import dev.clicksieve.benchmarks.tracker.Tracker;
 import dev.clicksieve.benchmarks.tracker.TrackerLogs;
 import dev.clicksieve.benchmarks.workload.BenchRedis;
@@ -14,8 +15,8 @@ import java.util.Locale;
 
 /** The billing job on the family of trackers' logs. Clicksieve has a heap of 1 GiB, and the peers have 4. */
 record Billing(Bench bench) {
-    private static final String HEAP = "-Xmx1g";
-    private static final String HEAP_OF_PEERS = "-Xmx4g";
+    static final String HEAP = "-Xmx1g";
+    static final String HEAP_OF_PEERS = "-Xmx4g";
     private static final int DRAWN_MEMBERS = 4;
 
     /** The usual member beside all peers, and through the whole command from cold. */
@@ -35,17 +36,6 @@ record Billing(Bench bench) {
         System.out.println("\n- Redis holds " + bytesOfAKey() + " bytes for each key of the limit double-click");
     }
 
-    void waysInAndOut() throws IOException {
-        TrackerLogs logs = write(Tracker.USUAL, lines());
-        Comparison.header("Ways in and out, on " + Tracker.USUAL, lines(), "lines");
-        comparisonOf(Tracker.USUAL, logs, lines())
-                .run("The plain job", "broadcast", HEAP)
-                .run("With output as Parquet", "parquet", HEAP)
-                .run("With output as JSON", "json", HEAP)
-                .run("SparkSink, on RDDs", "sink-rdd", HEAP_OF_PEERS)
-                .run("SparkSink, on Datasets", "sink-dataset", HEAP_OF_PEERS);
-    }
-
     /** It has four times the lines, so that the JVMs have time to warm up. */
     void onACluster() throws IOException {
         TrackerLogs logs = write(Tracker.USUAL, 4 * lines());
@@ -62,11 +52,11 @@ record Billing(Bench bench) {
         besideFlink(
                 "The usual log in other formats",
                 List.of(
-                        Tracker.USUAL.writtenAs(LogFormat.NGINX, true),
-                        Tracker.USUAL.writtenAs(LogFormat.JSON, false),
-                        Tracker.USUAL.writtenAs(LogFormat.CADDY, false),
-                        Tracker.USUAL.writtenAs(LogFormat.CSV, false),
-                        Tracker.USUAL.writtenAs(LogFormat.W3C, false)));
+                        Tracker.USUAL.writtenAs(LogFormat.NGINX, Packing.GZIP),
+                        Tracker.USUAL.writtenAs(LogFormat.JSON, Packing.NONE),
+                        Tracker.USUAL.writtenAs(LogFormat.CADDY, Packing.NONE),
+                        Tracker.USUAL.writtenAs(LogFormat.CSV, Packing.NONE),
+                        Tracker.USUAL.writtenAs(LogFormat.W3C, Packing.NONE)));
     }
 
     void growth() throws IOException {
@@ -93,7 +83,7 @@ record Billing(Bench bench) {
             Comparison comparison = comparisonOf(tracker, write(tracker, lines()), lines());
             double own = comparison.measure("broadcast", HEAP).median();
             double flink = comparison.measure("flink-hashmap", HEAP_OF_PEERS).median();
-            String ceiling = tracker.equals(tracker.writtenAs(LogFormat.NGINX, false))
+            String ceiling = tracker.equals(tracker.writtenAs(LogFormat.NGINX, Packing.NONE))
                     ? String.format(
                             Locale.ROOT,
                             "%.2f",
@@ -114,11 +104,15 @@ record Billing(Bench bench) {
         System.out.printf(Locale.ROOT, "| %s | %.2f | %.0f%% |%n", label, speed, 100 * speed / usual);
     }
 
-    private long lines() {
+    long lines() {
         return bench.lines() / 2;
     }
 
-    private TrackerLogs write(Tracker tracker, long lines) throws IOException {
+    static String inputOf(Tracker tracker) {
+        return "billing/" + tracker.lines().format() + "/" + tracker.lines().packing();
+    }
+
+    TrackerLogs write(Tracker tracker, long lines) throws IOException {
         Path logs = bench.folder().resolve("logs");
         if (Files.exists(logs)) {
             MoreFiles.deleteRecursively(logs, RecursiveDeleteOption.ALLOW_INSECURE);
@@ -127,7 +121,7 @@ record Billing(Bench bench) {
     }
 
     private Comparison comparisonOf(Tracker tracker, TrackerLogs logs, long lines) {
-        return new Comparison(bench, "billing/" + tracker.lines().format(), lines, logs::requireExact);
+        return new Comparison(bench, inputOf(tracker), lines, logs::requireExact);
     }
 
     private long bytesOfAKey() {

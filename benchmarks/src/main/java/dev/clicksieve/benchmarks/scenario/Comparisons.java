@@ -1,5 +1,7 @@
 package dev.clicksieve.benchmarks.scenario;
 
+import dev.clicksieve.benchmarks.tracker.Tracker;
+import dev.clicksieve.benchmarks.tracker.TrackerLogs;
 import dev.clicksieve.benchmarks.workload.Workload;
 import dev.clicksieve.benchmarks.workload.WorkloadLimit;
 import dev.clicksieve.rig.KafkaProcess;
@@ -33,6 +35,12 @@ record Comparisons(Bench bench) {
                 .run("By hand: split, a broadcast set and map", "recipe")
                 .run("SparkSieve on a Dataset", "sieve-dataset")
                 .run("By hand: split, and broadcast joins", "sql-text");
+        Billing billing = new Billing(bench);
+        TrackerLogs logs = billing.write(Tracker.USUAL, billing.lines());
+        Comparison.header("Inside a user's Spark job, with the billing job's fields", billing.lines(), "lines");
+        new Comparison(bench, Billing.inputOf(Tracker.USUAL), billing.lines(), logs::requireImpressions)
+                .run("SparkSieve on a DStream's RDDs", "sieve-requests")
+                .run("By hand: indexOf, and tables in memory", "hand-requests");
     }
 
     void variants() throws IOException {

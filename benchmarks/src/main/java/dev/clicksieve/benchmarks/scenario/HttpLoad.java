@@ -2,6 +2,10 @@ package dev.clicksieve.benchmarks.scenario;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Iterators;
+import com.google.common.io.MoreFiles;
+import dev.clicksieve.benchmarks.tracker.LogFormat;
+import dev.clicksieve.benchmarks.tracker.TrackerLogs;
 import dev.clicksieve.benchmarks.workload.WorkloadLimit;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.rig.Child;
@@ -11,12 +15,16 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
 /** The real command behind senders that post 1,000 lines at a time, each request with a key. */
@@ -26,16 +34,41 @@ final class HttpLoad {
 
     private final Bench bench;
     private final int port = Rig.freePort();
-    private final byte[][] bodies;
     private final AtomicLong requests = new AtomicLong();
+    private LongFunction<byte[]> bodies = number -> new byte[0];
 
-    HttpLoad(Bench bench) throws IOException {
+    HttpLoad(Bench bench) {
         this.bench = bench;
-        bodies = bench.workload(0).nextChunks(1000, LINES_PER_REQUEST);
-        bench.use(bench.pipeline("{http: " + port + "}", WorkloadLimit.NONE));
     }
 
-    void measure() {
+    /** The billing job's millions of lines a second on the second half of its logs. The first half warms it up. */
+    double billingSpeed(TrackerLogs logs) throws IOException {
+        List<byte[]> all = new ArrayList<>();
+        for (Path log : MoreFiles.listFiles(bench.folder().resolve("logs")).stream()
+                .sorted()
+                .toList()) {
+            try (Stream<String> lines = Files.lines(log)) {
+                Iterators.partition(lines.iterator(), LINES_PER_REQUEST)
+                        .forEachRemaining(some -> all.add((String.join("\n", some) + "\n").getBytes(UTF_8)));
+            }
+        }
+        bodies = number -> all.get((int) number);
+        bench.startOver();
+        bench.use(TrackerLogs.pipeline(LogFormat.NGINX, "{http: " + port + "}", bench.redis()));
+        try (Child run = bench.start(Billing.HEAP, "run", Bench.FILE).says("Running")) {
+            send(all.size() % 2 + all.size() / 2, Duration.ZERO);
+            long start = System.nanoTime();
+            send(all.size() / 2, Duration.ZERO);
+            long millis = Bench.millisSince(start);
+            logs.requireExact(bench.redis());
+            return Math.floorDiv(all.size(), 2) * (LINES_PER_REQUEST / 1000.0) / millis;
+        }
+    }
+
+    void measure() throws IOException {
+        byte[][] chunks = bench.workload(0).nextChunks(1000, LINES_PER_REQUEST);
+        bodies = number -> chunks[(int) (number % chunks.length)];
+        bench.use(bench.pipeline("{http: " + port + "}", WorkloadLimit.NONE));
         System.out.println("\nLive, over HTTP\n");
         try (Child run = bench.start("", "run", Bench.FILE).says("Running")) {
             send(1, Duration.ZERO);
@@ -80,7 +113,7 @@ final class HttpLoad {
 
     /** A plain socket leaves more of the two cores to the job than an HTTP client would. */
     private void post(long number, Socket socket, BufferedReader answers) throws IOException {
-        byte[] body = bodies[(int) (number % bodies.length)];
+        byte[] body = bodies.apply(number);
         socket.getOutputStream()
                 .write(("POST /lines HTTP/1.1\r\nHost: localhost\r\nIdempotency-Key: " + number + "\r\nContent-Length: "
                                 + body.length + "\r\n\r\n")

@@ -12,11 +12,16 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.function.IntToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import redis.clients.jedis.RedisClient;
 
 /** The report of one day, as the generator knows that it must be. */
 public final class Report {
+    /** The count of a job that counts nothing else, by campaign. */
+    public static final String IMPRESSIONS = "impressions";
+
     /** The people of the first few campaigns are checked. None of those runs out of budget. */
     private static final int WITH_PEOPLE = 3;
 
@@ -77,6 +82,16 @@ public final class Report {
                     "people of campaign %s is wrong",
                     campaign);
         }
+    }
+
+    void requireImpressionsIn(RedisClient redis) {
+        Map<String, String> right = IntStream.range(0, impressions.length)
+                .filter(campaign -> impressions[campaign] > 0)
+                .boxed()
+                .collect(Collectors.toMap(
+                        campaign -> "c" + campaign, campaign -> String.valueOf(impressions[campaign])));
+        Preconditions.checkState(
+                redis.hgetAll(BenchRedis.COUNTS + IMPRESSIONS).equals(right), "the impressions are wrong");
     }
 
     private long netOf(int campaign) {

@@ -68,6 +68,7 @@ public final class TrackerLogs {
     private final Traffic traffic;
     private final Report report;
     private final Report ofTheDayBefore;
+    private long written;
 
     /** Writes the lists and tables, with budgets for this many lines. */
     public TrackerLogs(Tracker tracker, long seed, Path folder, long lines) throws IOException {
@@ -90,7 +91,11 @@ public final class TrackerLogs {
 
     /** The job of {@code examples/billing}. Each file has a state folder of its own, so no run knows of another. */
     public static String pipeline(LogFormat format, String source, BenchRedis redis) {
-        List<String> values = new ArrayList<>(List.of(format.setting()));
+        return pipeline(format, Packing.NONE, source, redis);
+    }
+
+    public static String pipeline(LogFormat format, Packing packing, String source, BenchRedis redis) {
+        List<String> values = new ArrayList<>(List.of(packing.added(format.setting())));
         values.addAll(format.fields());
         return PIPELINE.formatted(values.toArray()) + "source: " + source + "\nstore: redis://127.0.0.1:" + redis.port()
                 + "\nstate: state/" + UUID.randomUUID() + "\n";
@@ -112,6 +117,13 @@ public final class TrackerLogs {
                     .sum();
             Preconditions.checkState(
                     reasons == report.blockedClicks() + ofTheDayBefore.blockedClicks(), "the reasons are wrong");
+        }
+    }
+
+    /** Throws unless Redis has the right impressions, which no limit touches. */
+    public void requireImpressions(BenchRedis bench) {
+        try (RedisClient redis = bench.connect()) {
+            report.requireImpressionsIn(redis);
         }
     }
 
@@ -137,7 +149,7 @@ public final class TrackerLogs {
 
     private OutputStream open(Path file) throws IOException {
         OutputStream out = new BufferedOutputStream(
-                tracker.lines().isGzipped()
+                tracker.lines().packing() == Packing.GZIP
                         ? new GZIPOutputStream(Files.newOutputStream(Path.of(file + ".gz")))
                         : Files.newOutputStream(file),
                 1 << 16);
@@ -145,8 +157,8 @@ public final class TrackerLogs {
         return out;
     }
 
-    private static void write(String line, OutputStream out) throws IOException {
-        out.write(line.getBytes(UTF_8));
+    private void write(String line, OutputStream out) throws IOException {
+        out.write(tracker.lines().packing().wrap(line, written++).getBytes(UTF_8));
         out.write('\n');
     }
 }

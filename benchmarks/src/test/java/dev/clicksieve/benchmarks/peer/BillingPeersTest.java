@@ -1,10 +1,14 @@
 package dev.clicksieve.benchmarks.peer;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Lists;
 import dev.clicksieve.benchmarks.peer.FlinkBilling.Request;
 import dev.clicksieve.benchmarks.tracker.LogFormat;
+import dev.clicksieve.benchmarks.tracker.Packing;
+import dev.clicksieve.benchmarks.tracker.Report;
+import dev.clicksieve.benchmarks.tracker.Tracker;
 import dev.clicksieve.benchmarks.tracker.TrackerLogs;
 import dev.clicksieve.benchmarks.tracker.TrackerLogsTest;
 import dev.clicksieve.benchmarks.workload.Folders;
@@ -25,11 +29,11 @@ class BillingPeersTest extends OnRedis {
     Path folder;
 
     private TrackerLogs write(LogFormat format) throws IOException {
-        return TrackerLogs.write(TrackerLogsTest.SMALL.writtenAs(format, false), 1, folder, 20_000);
+        return TrackerLogs.write(TrackerLogsTest.SMALL.writtenAs(format, Packing.NONE), 1, folder, 20_000);
     }
 
     private Environment environmentOf(LogFormat format) {
-        return new Environment(folder.toString(), redis, "billing/" + format, 0);
+        return new Environment(folder.toString(), redis, "billing/" + format + "/NONE", 0);
     }
 
     /** Flink reads the files in any order, so it gets the lines backwards. */
@@ -50,6 +54,22 @@ class BillingPeersTest extends OnRedis {
         WithoutFlink.drainInto(new FlinkBilling.Report(environment), byNeedOfLimits.get(false));
 
         logs.requireExact(redis);
+    }
+
+    @Test
+    void theParserByHandFindsTheImpressionsAndOneMoreIsCaught() throws IOException {
+        TrackerLogs logs = TrackerLogs.write(Tracker.USUAL.with(new Tracker.Ads(100, 10, true)), 1, folder, 5000);
+        RequestParser parser = new RequestParser(LogFormat.NGINX, BillingTables.of(environmentOf(LogFormat.NGINX)));
+
+        redis.increment(Folders.linesOfLogs(folder).stream()
+                .map(parser::parse)
+                .filter(request -> request != null && !request.isClick && request.rule.isEmpty())
+                .map(request -> Map.entry(Report.IMPRESSIONS + "|" + request.campaign, 1L))
+                .iterator());
+
+        logs.requireImpressions(redis);
+        redis.increment(List.of(Map.entry(Report.IMPRESSIONS + "|c1", 1L)).iterator());
+        assertThatThrownBy(() -> logs.requireImpressions(redis)).hasMessage("the impressions are wrong");
     }
 
     @Test

@@ -8,9 +8,12 @@ import dev.clicksieve.benchmarks.workload.Folders;
 import dev.clicksieve.benchmarks.workload.OnRedis;
 import dev.clicksieve.domain.click.Fate;
 import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,7 +42,7 @@ public class TrackerLogsTest extends OnRedis {
     @ParameterizedTest
     @EnumSource(names = {"NGINX", "JSON", "CADDY"})
     void clicksieveMakesTheExpectedReport(LogFormat format) throws IOException {
-        TrackerLogs logs = TrackerLogs.write(SMALL.writtenAs(format, false), 1, folder, 15_000);
+        TrackerLogs logs = TrackerLogs.write(SMALL.writtenAs(format, Packing.NONE), 1, folder, 15_000);
 
         List<Fate> fates = run(format);
 
@@ -47,6 +50,31 @@ public class TrackerLogsTest extends OnRedis {
         assertThat(fates.stream().filter(Fate.Blocked.class::isInstance).map(fate -> ((Fate.Blocked) fate).rule()))
                 .contains("datacenter", "double-click", "budget");
         assertThat(fates).hasAtLeastOneElementOfType(Fate.Rejected.class);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DOCKER", "CRI", "SYSLOG"})
+    void aWrapperChangesNothingOfTheReport(Packing wrapper) throws IOException {
+        TrackerLogs logs = TrackerLogs.write(SMALL.writtenAs(LogFormat.NGINX, wrapper), 1, folder, 5000);
+
+        var unused = Folders.runClicksieve(
+                folder,
+                TrackerLogs.pipeline(LogFormat.NGINX, wrapper, "{files: logs}", redis),
+                Folders.linesOfLogs(folder));
+
+        logs.requireExact(redis);
+    }
+
+    @Test
+    void gzippedLogsHoldTheLinesOfPlainOnes() throws IOException {
+        for (Packing packing : List.of(Packing.NONE, Packing.GZIP)) {
+            Path own = Files.createDirectory(folder.resolve(packing.name()));
+            var unused = TrackerLogs.write(SMALL.writtenAs(LogFormat.NGINX, packing), 1, own, 2000);
+        }
+
+        try (InputStream packed = new GZIPInputStream(Files.newInputStream(folder.resolve("GZIP/logs/webb.log.gz")))) {
+            assertThat(folder.resolve("NONE/logs/webb.log")).isNotEmptyFile().hasBinaryContent(packed.readAllBytes());
+        }
     }
 
     @Test
