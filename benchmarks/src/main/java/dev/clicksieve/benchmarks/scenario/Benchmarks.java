@@ -40,6 +40,7 @@ public final class Benchmarks implements Callable<Integer> {
             Map.entry("http", bench -> new HttpLoad(bench).measure()),
             Map.entry("ways", bench -> new Ways(bench).measure()),
             Map.entry("library", bench -> new Comparisons(bench).library()),
+            Map.entry("commands", bench -> new Commands(bench).measure()),
             Map.entry("dashboard", bench -> new Viewers(bench).measure()),
             Map.entry("stages", bench -> Stages.measure()),
             Map.entry("per-line", bench -> PerLine.measure()));
