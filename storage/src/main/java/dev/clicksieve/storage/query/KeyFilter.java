@@ -1,6 +1,6 @@
 package dev.clicksieve.storage.query;
 
-import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.domain.count.Count;
@@ -63,11 +63,8 @@ final class KeyFilter {
     }
 
     private void lookUp(Store store, String hash, BiConsumer<String, byte[]> visitor) {
-        List<String> keys = Lists.cartesianProduct(
-                        values.stream().map(List::copyOf).toList())
-                .stream()
-                .map(FieldValues::keyText)
-                .toList();
+        List<String> keys =
+                Sets.cartesianProduct(values).stream().map(FieldValues::keyText).toList();
         List<byte[]> found = store.get(List.of(
                         new Store.Fields(hash, keys.stream().map(Values::of).toList())))
                 .get(0);
