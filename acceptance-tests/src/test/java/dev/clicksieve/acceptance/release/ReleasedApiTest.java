@@ -35,6 +35,8 @@ class ReleasedApiTest {
             "Condition$Matches.match",
             "Condition$Matches.new",
             "Condition.matching",
+            "DerivedField.compile",
+            "DerivedField.new",
             "FileLocations.LIMITS_NEED_A_TIME",
             "FileLocations.layOut",
             "Heartbeat",

@@ -11,4 +11,7 @@ public interface FieldFormats {
     DecimalMark decimalMarkOf(String field);
 
     String shown(Fields click, String field);
+
+    /** The value as a sum takes it. */
+    String summed(Fields click, String field);
 }

@@ -165,7 +165,9 @@ public record Count(
             Optional<Total> total = Optional.of(aggregate.identity());
             if (outcomesOf(measure).contains(outcome) && holds.test(measure.only())) {
                 isTaken = true;
-                total = aggregate.totalOf(line.measured(aggregate.field()), formats.decimalMarkOf(aggregate.field()));
+                String field = aggregate.field();
+                String value = aggregate instanceof Aggregate.Sum ? formats.summed(line, field) : line.measured(field);
+                total = aggregate.totalOf(value, formats.decimalMarkOf(field));
             }
             totals.add(total.orElseGet(aggregate::identity));
             isUnsummed |= total.isEmpty();

@@ -47,9 +47,7 @@ public final class Expectations {
 
     private static List<Expectation> ofFieldsAndRules(Pipeline pipeline) {
         List<Expectation> all = new ArrayList<>();
-        pipeline.derived()
-                .forEach(field ->
-                        all.add(new FieldIsDerived(field, field.orElse("").compile())));
+        pipeline.derived().forEach(field -> all.add(FieldIsDerived.of(field, pipeline)));
         pipeline.derived().forEach(field -> ProxiesAreTrusted.of(field).ifPresent(all::add));
         if (pipeline.timing().isInLine()) {
             firstWithShortWindows(pipeline)

@@ -1,16 +1,29 @@
 package dev.clicksieve.domain.expectation;
 
 import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.condition.Only;
+import dev.clicksieve.domain.field.Derivation;
 import dev.clicksieve.domain.field.DerivedField;
+import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.SafeText;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** A derived field is not empty for every line that has an input for it. */
-record FieldIsDerived(DerivedField field, Function<List<String>, String> withoutDefault) implements Expectation {
+/** A derived field has a value in some line that passes its {@code only} and has the inputs for it. */
+record FieldIsDerived(DerivedField field, Predicate<Fields> applies, Function<Fields, String> withoutDefault)
+        implements Expectation {
+
+    static Expectation of(DerivedField field, Pipeline pipeline) {
+        return new FieldIsDerived(
+                field,
+                Only.allOf(field.only(), pipeline::decimalMarkOf),
+                field.orElse("").compile(pipeline::decimalMarkOf));
+    }
+
     @Override
     public String id() {
         return "derived " + field;
@@ -18,7 +31,7 @@ record FieldIsDerived(DerivedField field, Function<List<String>, String> without
 
     @Override
     public List<String> fields() {
-        return field.from();
+        return field.fields();
     }
 
     /** {@link FieldIsLogged} reports a missing input. Of alternative inputs, a line fails here if it has none. */
@@ -27,11 +40,11 @@ record FieldIsDerived(DerivedField field, Function<List<String>, String> without
         String input = inputOf(line);
         boolean lacksAll = field.hasAlternativeInputs()
                 && field.from().stream().allMatch(name -> line.find(name).equals(Optional.of("")));
-        return FieldValues.isMissing(input) && !lacksAll
-                ? Finding.NOT_APPLICABLE
-                : Finding.of(!withoutDefault
-                        .apply(field.from().stream().map(line::get).toList())
-                        .isEmpty());
+        if (!applies.test(line) || (FieldValues.isMissing(input) && !lacksAll)) {
+            return Finding.NOT_APPLICABLE;
+        }
+        String value = withoutDefault.apply(line);
+        return Finding.of(!value.isEmpty() && !(isProduct() && value.equals(Derivation.Product.NO_NUMBER)));
     }
 
     @Override
@@ -43,11 +56,20 @@ record FieldIsDerived(DerivedField field, Function<List<String>, String> without
     public String notice(Evidence evidence, Function<String, List<String>> keysOf) {
         String how = field.derivation().definition();
         return "the field " + field.name() + (how.isEmpty() ? "" : " (" + how + ")") + " could not be derived in "
-                + evidence.lines() + ", from values of " + String.join(" or ", field.from()) + " " + evidence.examples()
+                + evidence.lines() + ", from values of " + String.join(isProduct() ? " and " : " or ", field.from())
+                + " " + evidence.examples()
                 + "; check its definition";
     }
 
+    private boolean isProduct() {
+        return field.derivation() instanceof Derivation.Product;
+    }
+
     private String inputOf(Fields line) {
+        if (isProduct()) {
+            return new Derivation.Join(" and ")
+                    .combine(field.from().stream().map(line::get).toList());
+        }
         return field.from().stream()
                 .map(line::get)
                 .filter(value -> !FieldValues.isMissing(value))

@@ -4,6 +4,7 @@ import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.clicksieve.domain.Api;
 import dev.clicksieve.domain.blacklist.Match;
+import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.Ids;
 import dev.clicksieve.domain.text.SafeText;
@@ -12,6 +13,8 @@ import dev.clicksieve.domain.web.IpRange;
 import dev.clicksieve.domain.web.ProxyChain;
 import dev.clicksieve.domain.web.Urls;
 import java.io.Serializable;
+import java.math.BigDecimal;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -28,6 +31,11 @@ public sealed interface Derivation extends Serializable {
                         .filter(input -> !FieldValues.isMissing(input))
                         .findFirst()
                         .orElse("");
+    }
+
+    /** The same, for inputs that write their numbers with these marks. Only a product reads numbers. */
+    default String combine(List<String> inputs, List<DecimalMark> marks) {
+        return combine(inputs);
     }
 
     /** Prepares the function of the combined text. The derivation must have no {@link #errors}. */
@@ -148,6 +156,44 @@ public sealed interface Derivation extends Serializable {
         @Override
         public String definition() {
             return "join with " + separator;
+        }
+    }
+
+    /**
+     * Gives the exact product of the inputs and a factor, without trailing zeros, and with the first input's decimal
+     * mark. It is empty if an input is empty or a dash.
+     */
+    record Product(BigDecimal factor) implements Derivation {
+        /** The product if an input is no number. No sum can add it. */
+        public static final String NO_NUMBER = "NaN";
+
+        public Product {
+            factor = factor.stripTrailingZeros();
+        }
+
+        @Override
+        public String combine(List<String> inputs) {
+            return combine(inputs, Collections.nCopies(inputs.size(), DecimalMark.POINT));
+        }
+
+        @Override
+        public String combine(List<String> inputs, List<DecimalMark> marks) {
+            if (inputs.stream().anyMatch(FieldValues::isMissing)) {
+                return "";
+            }
+            Optional<BigDecimal> product = Optional.of(factor);
+            for (int i = 0; i < inputs.size(); i++) {
+                Optional<BigDecimal> input = marks.get(i).parse(inputs.get(i));
+                product = product.flatMap(soFar -> input.map(soFar::multiply));
+            }
+            return product.map(BigDecimal::stripTrailingZeros)
+                    .map(marks.get(0)::format)
+                    .orElse(NO_NUMBER);
+        }
+
+        @Override
+        public String definition() {
+            return "multiply" + (factor.equals(BigDecimal.ONE) ? "" : " by " + factor.toPlainString());
         }
     }
 }

@@ -32,7 +32,7 @@ public record FieldGraph(List<DerivedField> derived, List<Table> tables) {
     public List<String> inputsOf(String field) {
         return tableOf(field)
                 .map(table -> List.of(table.field()))
-                .or(() -> derivedField(field).map(DerivedField::from))
+                .or(() -> derivedField(field).map(DerivedField::fields))
                 .orElse(List.of());
     }
 

@@ -6,7 +6,6 @@ import dev.clicksieve.domain.table.Rows;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Case;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -23,10 +22,7 @@ final class FieldResolver {
     FieldResolver(Rules rules) {
         this.rules = rules;
         for (DerivedField field : rules.pipeline().derived()) {
-            Function<List<String>, String> derive = field.compile();
-            derived.put(
-                    field.name(),
-                    line -> derive.apply(field.from().stream().map(line::get).toList()));
+            derived.put(field.name(), field.compile(rules.pipeline()::decimalMarkOf));
         }
     }
 

@@ -14,6 +14,7 @@ import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.DecimalMark;
+import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.Timing;
 import io.vavr.collection.Seq;
@@ -169,6 +170,13 @@ public record Pipeline(
     public String shown(Fields click, String field) {
         return click.find(field)
                 .orElseGet(() -> fieldGraph().tableOf(field).map(Table::missing).orElse(""));
+    }
+
+    /** A value that a missed look-up has left empty is {@code unknown}, which no sum can add. */
+    @Override
+    public String summed(Fields click, String field) {
+        String value = click.measured(field);
+        return FieldValues.isMissing(value) && new Misses(this).emptying(field).test(click) ? Fields.UNKNOWN : value;
     }
 
     /** How a field's numbers are written: as in its table, as in its first input, or else as in the log. */

@@ -102,7 +102,7 @@ public record PipelineNeeds(Pipeline pipeline) {
     private Stream<String> fields() {
         return Stream.of(
                         pipeline.timeFields(),
-                        pipeline.derived().stream().flatMap(field -> field.from().stream()),
+                        pipeline.derived().stream().flatMap(field -> field.fields().stream()),
                         fieldsOfRules(),
                         pipeline.tables().stream().map(Table::field),
                         pipeline.counts().stream().flatMap(count -> count.fields().stream()))
@@ -115,6 +115,7 @@ public record PipelineNeeds(Pipeline pipeline) {
                 .toList();
         Stream<Only> conditions = Stream.of(
                         Stream.of(pipeline.only()),
+                        pipeline.derived().stream().map(field -> field.only()),
                         pipeline.blacklists().stream().map(list -> list.only()),
                         pipeline.limits().stream().map(Limit::only),
                         pipeline.counts().stream().map(count -> count.only()),
@@ -126,13 +127,16 @@ public record PipelineNeeds(Pipeline pipeline) {
                                 .map(Measure.Aggregated::aggregate)
                                 .filter(Aggregate.Sum.class::isInstance)
                                 .map(Aggregate::field),
+                        pipeline.derived().stream()
+                                .filter(field -> field.derivation() instanceof Derivation.Product)
+                                .flatMap(product -> product.from().stream()),
                         conditions
                                 .filter(only -> only.condition().comparesNumbers())
                                 .map(Only::field))
                 .flatMap(fields -> fields);
     }
 
-    /** The columns that these fields are, or that they copy. */
+    /** The columns that these fields are, or that they copy or multiply. */
     private List<String> columnsBehind(Stream<String> fields, Table table) {
         return fields.flatMap(field -> originsOf(field))
                 .flatMap(field -> table.columnOf(field).stream())
@@ -143,9 +147,10 @@ public record PipelineNeeds(Pipeline pipeline) {
     private Stream<String> originsOf(String field) {
         return pipeline.fieldGraph()
                 .derivedField(field)
-                .filter(derived -> derived.derivation() instanceof Derivation.Copy
-                        && derived.map().isEmpty())
-                .map(copy -> copy.from().stream().flatMap(input -> originsOf(input)))
+                .filter(derived -> derived.derivation() instanceof Derivation.Product
+                        || (derived.derivation() instanceof Derivation.Copy
+                                && derived.map().isEmpty()))
+                .map(derived -> derived.from().stream().flatMap(input -> originsOf(input)))
                 .orElseGet(() -> Stream.of(field));
     }
 

@@ -8,6 +8,7 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.count.Publication;
+import dev.clicksieve.domain.field.Derivation;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.Max;
@@ -95,11 +96,17 @@ final class PipelineValidator {
 
     private void derived(String path, DerivedField field) {
         require(!field.name().startsWith("_"), path, "names that start with '_' are kept for Clicksieve's own fields");
-        require(!field.from().isEmpty(), path, "needs from or join");
+        require(
+                !field.from().isEmpty(),
+                path,
+                field.derivation() instanceof Derivation.Product
+                        ? "needs a field in multiply, beside the numbers"
+                        : "needs from, join or multiply");
+        conditions(path + ".only", field.only(), true);
         field.from().stream().forEach(input -> knownField(path, input, pipeline.inputs()));
         field.derivation().errors().forEach(error -> errors.add(new ConfigError(path, error)));
         require(
-                field.from().stream()
+                field.fields().stream()
                         .flatMap(input -> pipeline.fieldGraph().dependenciesOf(input).stream())
                         .noneMatch(field.name()::equals),
                 path,

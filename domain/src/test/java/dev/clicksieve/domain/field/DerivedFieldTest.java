@@ -7,10 +7,13 @@ import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.sieve.ConfigError;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.DecimalMark;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,7 +23,11 @@ class DerivedFieldTest {
     private static final DerivedField FIELD = DerivedField.of("field", "input");
 
     private static String valueOf(DerivedField field, String... inputs) {
-        return field.compile().apply(List.of(inputs));
+        List<String> from =
+                IntStream.range(0, inputs.length).mapToObj(String::valueOf).toList();
+        return new DerivedField(field.name(), from, field.derivation(), field.map(), field.fallback(), field.only())
+                .compile(name -> DecimalMark.POINT)
+                .apply(name -> Optional.of(inputs[from.indexOf(name)]));
     }
 
     @ParameterizedTest

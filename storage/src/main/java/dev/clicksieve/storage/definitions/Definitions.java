@@ -233,7 +233,10 @@ public final class Definitions {
         List<String> from =
                 field.from().stream().map(input -> field(pipeline, input)).toList();
         Object by = field.derivation().definition();
-        return text(Json.object("name", field.name(), "from", from, "by", by, "default", field.fallback()));
+        Map<String, Object> meaning =
+                Json.object("name", field.name(), "from", from, "by", by, "default", field.fallback());
+        meaning.put("only", conditions(pipeline, field.only()));
+        return text(meaning);
     }
 
     private static String text(Map<String, Object> meaning) {

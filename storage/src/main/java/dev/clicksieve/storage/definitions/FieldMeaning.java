@@ -3,8 +3,10 @@ package dev.clicksieve.storage.definitions;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.domain.text.Json;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -39,7 +41,14 @@ record FieldMeaning(String name, String rule, List<FieldMeaning> inputs) {
         String by = field.containsKey("by") ? field.get("by") + " " : "";
         String from = "from " + inputs.stream().map(FieldMeaning::name).collect(Collectors.joining(", "));
         String fallback = field.containsKey("default") ? " with the default " + field.get("default") : "";
-        return new FieldMeaning(requireNonNull(field.get("name")).toString(), by + from + fallback, inputs);
+        List<FieldMeaning> all = new ArrayList<>(inputs);
+        StringJoiner only = new StringJoiner(" and ", " only where ", "").setEmptyValue("");
+        ((Map<?, ?>) field.getOrDefault("only", Map.of())).forEach((stored, condition) -> {
+            FieldMeaning tested = of(stored);
+            all.add(tested);
+            only.add(tested + " is " + Json.write(requireNonNull(condition)));
+        });
+        return new FieldMeaning(requireNonNull(field.get("name")).toString(), by + from + fallback + only, all);
     }
 
     /** This field and all that it is worked out from. */
