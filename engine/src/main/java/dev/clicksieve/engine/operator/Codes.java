@@ -6,6 +6,7 @@ import dev.clicksieve.engine.page.Page;
 import dev.clicksieve.engine.page.Selection;
 import dev.clicksieve.engine.plan.Operation;
 import dev.clicksieve.engine.vector.CodeVector;
+import dev.clicksieve.engine.vector.FlagVector;
 import dev.clicksieve.engine.vector.Memo;
 import dev.clicksieve.engine.vector.TextVector;
 import java.util.List;
@@ -60,6 +61,35 @@ final class Codes {
             results.follow(input.dictionary(), dictionary());
             for (int nth = 0; nth < rows.size; nth++) {
                 int row = rows.rows[nth];
+                codes[row] = (int) results.get(input.codes[row]);
+            }
+        }
+    }
+
+    /** The input is worked out only for the rows that pass. */
+    static final class Where extends CodeVector {
+        private final CodeVector input;
+        private final List<FlagVector> conditions;
+        private final Memo results;
+
+        Where(Page page, CodeVector input, List<FlagVector> conditions) {
+            super(page);
+            this.input = input;
+            this.conditions = conditions;
+            this.results = new Memo(code -> dictionary().add(input.dictionary().string(code)));
+        }
+
+        @Override
+        protected void compute(Selection rows) {
+            Selection passing = FlagVector.holding(conditions, rows);
+            input.load(passing);
+            results.follow(input.dictionary(), dictionary());
+            int empty = dictionary().add("");
+            for (int nth = 0; nth < rows.size; nth++) {
+                codes[rows.rows[nth]] = empty;
+            }
+            for (int nth = 0; nth < passing.size; nth++) {
+                int row = passing.rows[nth];
                 codes[row] = (int) results.get(input.codes[row]);
             }
         }

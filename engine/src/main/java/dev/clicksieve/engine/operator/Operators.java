@@ -130,6 +130,8 @@ public final class Operators implements AutoCloseable {
             return new UrlPathKernel(page, text(expression.input()));
         } else if (operation instanceof Operation.Combine combine) {
             return new Texts.Combined(page, textsOf(expression), combine.derivation());
+        } else if (operation instanceof Operation.Where) {
+            return new Texts.Where(page, text(expression.input()), conditionsOf(expression));
         } else if (operation instanceof Operation.Normalize) {
             return new Texts.Normalized(page, text(expression.input()));
         } else if (expression.input().operation() instanceof Operation.Cell cell
@@ -149,6 +151,11 @@ public final class Operators implements AutoCloseable {
             return Codes.among(Fates.rulesOf(rules.pipeline()), page.fates, page);
         } else if (operation instanceof Operation.OfValue function) {
             return new Codes.Applied(page, codes(expression.input()), function.compile());
+        } else if (operation instanceof Operation.OfValues function) {
+            return new Combinations(
+                    page, expression.inputs().stream().map(this::codes).toList(), function.compile());
+        } else if (operation instanceof Operation.Where) {
+            return new Codes.Where(page, codes(expression.input()), conditionsOf(expression));
         } else if (operation instanceof Operation.Cell cell) {
             return new Codes.OfColumn(page, (TableRows) of(expression.input()), cell);
         }
@@ -192,6 +199,10 @@ public final class Operators implements AutoCloseable {
         return content instanceof CompactRows held
                 ? new TableRows.Held(page, text(key), held)
                 : new FetchedRows(page, text(key), content, sessions);
+    }
+
+    private List<FlagVector> conditionsOf(Expression where) {
+        return flags(where.inputs().subList(1, where.inputs().size()));
     }
 
     private List<TextVector> textsOf(Expression expression) {

@@ -12,6 +12,7 @@ import dev.clicksieve.engine.page.Selection;
 import dev.clicksieve.engine.plan.Operation;
 import dev.clicksieve.engine.vector.AddressVector;
 import dev.clicksieve.engine.vector.CodeVector;
+import dev.clicksieve.engine.vector.FlagVector;
 import dev.clicksieve.engine.vector.TextVector;
 import java.util.List;
 
@@ -121,6 +122,31 @@ final class Texts {
                 if (!FieldValues.isMissing(page.text, input.starts[row], input.ends[row])) {
                     set(row, input.starts[row], input.ends[row]);
                 }
+            }
+        }
+    }
+
+    /** The input is worked out only for the rows that pass. */
+    static final class Where extends TextVector {
+        private final TextVector input;
+        private final List<FlagVector> conditions;
+
+        Where(Page page, TextVector input, List<FlagVector> conditions) {
+            super(page);
+            this.input = input;
+            this.conditions = conditions;
+        }
+
+        @Override
+        protected void compute(Selection rows) {
+            Selection passing = FlagVector.holding(conditions, rows);
+            input.load(passing);
+            for (int nth = 0; nth < rows.size; nth++) {
+                set(rows.rows[nth], 0, 0);
+            }
+            for (int nth = 0; nth < passing.size; nth++) {
+                int row = passing.rows[nth];
+                set(row, input.starts[row], input.ends[row]);
             }
         }
     }

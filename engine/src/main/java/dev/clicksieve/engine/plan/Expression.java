@@ -43,6 +43,32 @@ public record Expression(Type type, Operation operation, List<Expression> inputs
         return of(Type.CODE, function, asCode());
     }
 
+    /** The same value where all these flags hold, and elsewhere an empty one. */
+    Expression where(List<Expression> flags) {
+        List<Expression> all = besideTheRule(
+                Stream.concat(Stream.of(asTextOrCode()), flags.stream()).toList());
+        return flags.isEmpty()
+                ? this
+                : new Expression(all.get(0).isCoded() ? Type.CODE : Type.TEXT, new Operation.Where(), all);
+    }
+
+    /** What an operation needs beside the rule must outlast the page's text, as the limits decide later. */
+    static List<Expression> besideTheRule(List<Expression> inputs) {
+        boolean waitsForTheRule = inputs.stream().anyMatch(Expression::dependsOnTheRule);
+        return inputs.stream()
+                .map(input ->
+                        waitsForTheRule && !input.dependsOnTheRule() && input.type != Type.FLAG ? input.asKey() : input)
+                .toList();
+    }
+
+    /** Applies a plain function to several values. */
+    static Expression applying(Operation.OfValues function, List<Expression> inputs) {
+        return new Expression(
+                Type.CODE,
+                function,
+                besideTheRule(inputs).stream().map(Expression::asCode).toList());
+    }
+
     public Expression showing(Symptom symptom) {
         return of(Type.FLAG, new Operation.Shows(symptom), asTextOrCode());
     }
@@ -54,7 +80,10 @@ public record Expression(Type type, Operation operation, List<Expression> inputs
 
     /** The largest parts of it that can be worked out before a line has been judged. */
     public Stream<Expression> knownBeforeTheRule() {
-        return dependsOnTheRule() ? inputs.stream().flatMap(Expression::knownBeforeTheRule) : Stream.of(this);
+        boolean isTextOfAKey = operation instanceof Operation.Convert && type == Type.TEXT && input().type == Type.KEY;
+        return dependsOnTheRule() || isTextOfAKey
+                ? inputs.stream().flatMap(Expression::knownBeforeTheRule)
+                : Stream.of(this);
     }
 
     private Expression convertedTo(Type other) {

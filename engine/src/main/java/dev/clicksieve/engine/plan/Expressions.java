@@ -7,8 +7,10 @@ import dev.clicksieve.domain.field.Derivation;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.field.Take;
 import dev.clicksieve.domain.sieve.FieldGraph;
+import dev.clicksieve.domain.sieve.Misses;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.time.Timing;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +25,7 @@ import java.util.stream.Stream;
  * @param isOfClicks whether the rows are enriched clicks, which have every field already
  */
 public record Expressions(Pipeline pipeline, boolean isOfClicks) {
+    private static final Operation.Combine FIRST_PRESENT = new Operation.Combine(new Derivation.Copy(), List.of());
     /** The value that {@link Fields#get} gives. */
     public Expression forRule(String field) {
         return valueOf(field, table -> "");
@@ -31,6 +34,21 @@ public record Expressions(Pipeline pipeline, boolean isOfClicks) {
     /** The value that {@link Fields#measured} gives. */
     Expression forMeasure(String field) {
         return valueOf(field, table -> Fields.UNKNOWN);
+    }
+
+    /** The value that {@link Pipeline#summed} gives. */
+    Expression forSum(String field) {
+        Expression value = forMeasure(field);
+        Misses misses = new Misses(pipeline);
+        List<Expression> evidence = misses.fieldsReadFor(field).stream()
+                .map(other -> valueOf(other, table -> Operation.UnknownIfMissed.MISSED))
+                .toList();
+        if (evidence.isEmpty() || pipeline.fieldGraph().tableOf(field).isPresent()) {
+            return value;
+        }
+        Expression unknown = Expression.applying(new Operation.UnknownIfMissed(misses, field), evidence)
+                .where(flagsOf(List.of(new Only(field, Condition.oneOf("", "-")))));
+        return combined(FIRST_PRESENT, List.of(value, unknown));
     }
 
     /** The value that {@link Pipeline#shown} gives. */
@@ -92,22 +110,24 @@ public record Expressions(Pipeline pipeline, boolean isOfClicks) {
 
     private Expression derived(DerivedField field) {
         Expression value = taken(field);
-        return field.map().isEmpty() && field.fallback().isEmpty()
-                ? value
-                : value.applying(new Operation.Replace(field));
+        boolean replaces = !field.map().isEmpty() || !field.fallback().isEmpty();
+        return (replaces ? value.applying(new Operation.Replace(field)) : value).where(flagsOf(field.only()));
     }
 
     private Expression taken(DerivedField field) {
         Derivation derivation = field.derivation();
-        List<Expression> inputs = inputsOf(field);
-        List<Expression> texts = inputs.stream().map(Expression::asText).toList();
+        List<Expression> inputs = field.from().stream().map(this::forRule).toList();
         if (derivation instanceof Derivation.ClientIp client) {
-            return new Expression(Type.ADDRESS, new Operation.Client(client), texts);
+            return new Expression(Type.ADDRESS, new Operation.Client(client), textsOf(inputs));
+        } else if (derivation instanceof Derivation.Product) {
+            List<DecimalMark> marks =
+                    field.from().stream().map(pipeline::decimalMarkOf).toList();
+            return Expression.applying(new Operation.Combine(derivation, marks), inputs);
         }
         boolean joins = derivation instanceof Derivation.Join;
         Expression value = inputs.size() == 1 && !joins
                 ? inputs.get(0)
-                : new Expression(Type.TEXT, new Operation.Combine(joins ? derivation : new Derivation.Copy()), texts);
+                : combined(joins ? new Operation.Combine(derivation, List.of()) : FIRST_PRESENT, inputs);
         if (value.isCoded()) {
             return value.applying(new Operation.Derive(derivation));
         } else if (joins || derivation instanceof Derivation.Copy) {
@@ -122,13 +142,14 @@ public record Expressions(Pipeline pipeline, boolean isOfClicks) {
                 : value.applying(new Operation.Derive(derivation));
     }
 
-    /** What a field needs beside the rule must outlast the page's text, as the limits decide later. */
-    private List<Expression> inputsOf(DerivedField field) {
-        boolean waitsForTheRule = pipeline.fieldGraph().dependsOnTheRule(field.name());
-        return field.from().stream()
-                .map(this::forRule)
-                .map(input -> waitsForTheRule && !input.dependsOnTheRule() ? input.asKey() : input)
-                .toList();
+    private static Expression combined(Operation.Combine how, List<Expression> inputs) {
+        return inputs.stream().allMatch(Expression::isCoded)
+                ? Expression.applying(how, inputs)
+                : new Expression(Type.TEXT, how, textsOf(inputs));
+    }
+
+    private static List<Expression> textsOf(List<Expression> inputs) {
+        return Expression.besideTheRule(inputs).stream().map(Expression::asText).toList();
     }
 
     /** A parameter that only the output shows is found alone, so that the rules do not pay for it. */

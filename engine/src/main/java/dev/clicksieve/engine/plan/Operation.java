@@ -6,12 +6,16 @@ import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.expectation.Symptom;
 import dev.clicksieve.domain.field.Derivation;
 import dev.clicksieve.domain.field.DerivedField;
+import dev.clicksieve.domain.sieve.Misses;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.Timing;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** What an {@link Expression} does with its inputs. {@code check --plan} prints it in words. */
@@ -24,6 +28,11 @@ public sealed interface Operation {
     /** A plain function of one value, which runs once for each entry of a dictionary. */
     sealed interface OfValue extends Operation {
         UnaryOperator<String> compile();
+    }
+
+    /** A plain function of several values, which runs once for each combination of codes. */
+    sealed interface OfValues extends Operation {
+        Function<List<String>, String> compile();
     }
 
     /** A field that the format cuts out of the line. */
@@ -87,10 +96,51 @@ public sealed interface Operation {
     }
 
     /** Makes one text of several, as {@link Derivation#combine} does. */
-    record Combine(Derivation derivation) implements Operation {
+    record Combine(Derivation derivation, List<DecimalMark> marks) implements OfValues {
         @Override
-        public String toString() {
-            return derivation instanceof Derivation.Join ? "join" : "the first present";
+        public Function<List<String>, String> compile() {
+            return inputs -> derivation.combine(inputs, marks);
+        }
+
+        @Override
+        public String appliedTo(List<String> inputs) {
+            String all = String.join(", ", inputs);
+            if (derivation instanceof Derivation.Product product) {
+                return "the product of " + all + ", " + product.factor().toPlainString();
+            }
+            return (derivation instanceof Derivation.Join ? "join of " : "the first present of ") + all;
+        }
+    }
+
+    /** Gives its first input where all the others, which are flags, hold. Elsewhere it is empty. */
+    record Where() implements Operation {
+        @Override
+        public String appliedTo(List<String> inputs) {
+            return inputs.get(0) + " only where " + String.join(", ", inputs.subList(1, inputs.size()));
+        }
+    }
+
+    /**
+     * Gives {@link Fields#UNKNOWN} if a miss has left a field empty, and otherwise nothing. Its inputs are {@link
+     * Misses#fieldsReadFor} that field.
+     */
+    record UnknownIfMissed(Misses misses, String field) implements OfValues {
+        /** Stands for a missed look-up in the inputs. No value starts with a space. */
+        static final String MISSED = " no row";
+
+        @Override
+        public Function<List<String>, String> compile() {
+            List<String> names = misses.fieldsReadFor(field);
+            Predicate<Fields> isMissed = misses.emptying(field);
+            return inputs -> isMissed.test(
+                            name -> Optional.of(inputs.get(names.indexOf(name))).filter(value -> !value.equals(MISSED)))
+                    ? Fields.UNKNOWN
+                    : "";
+        }
+
+        @Override
+        public String appliedTo(List<String> inputs) {
+            return "unknown if a look-up behind " + field + " has missed, by " + String.join(", ", inputs);
         }
     }
 

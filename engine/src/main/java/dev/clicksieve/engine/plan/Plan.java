@@ -128,11 +128,11 @@ public record Plan(
         if (aggregate instanceof Aggregate.Clicks) {
             return Optional.empty();
         }
+        if (aggregate instanceof Aggregate.Sum) {
+            return Optional.of(fields.numberIn(aggregate.field(), fields.forSum(aggregate.field())));
+        }
         Expression value = fields.forMeasure(aggregate.field());
         return Optional.of(
-                aggregate instanceof Aggregate.Sum
-                        ? fields.numberIn(aggregate.field(), value)
-                        : Expression.of(
-                                Type.TOKEN, new Operation.Token(), value.asText(), value.showing(Symptom.PLACEHOLDER)));
+                Expression.of(Type.TOKEN, new Operation.Token(), value.asText(), value.showing(Symptom.PLACEHOLDER)));
     }
 }

@@ -94,7 +94,7 @@ class PartProcessorTest {
 
     @Test
     void theGeneratedJobsReachEveryKindOfFate() {
-        Ledger all = LongStream.range(0, 60)
+        Ledger all = LongStream.range(0, 200)
                 .mapToObj(RandomJob::new)
                 .map(job -> Evaluated.of(job.pipeline, job.log()).tally().ledger())
                 .reduce(Ledger.EMPTY, Ledger::plus);

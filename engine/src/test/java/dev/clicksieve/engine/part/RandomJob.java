@@ -62,6 +62,7 @@ final class RandomJob {
             "second",
             Fields.INPUT,
             "lacking");
+    private static final String AFTER_THE_RULE = "third";
     private static final byte[] NOISE = "\",;{}[]:\\ \t\r\n\0\u0018-0e".getBytes(ISO_8859_1);
 
     private final Random random;
@@ -88,7 +89,8 @@ final class RandomJob {
                         DecimalMark.POINT,
                         new Timing("", "", ZoneId.of("Europe/Berlin"))));
         builder.field(derived("second", List.of("first", "user", "campaign_row.owner")))
-                .field(derived("first", List.of("user", "ad", "price", "ad_row.cpc")));
+                .field(derived("first", List.of("user", "ad", "price", "ad_row.cpc")))
+                .field(derived(AFTER_THE_RULE, List.of(Fields.RULE, "user", "second", "ad_row.cpc")));
         repeat(1, i -> builder.only(oneOf(USABLE), condition()));
         repeat(3, i -> builder.blacklist(blacklist("list" + i)));
         repeat(2, i -> builder.limit(limit("limit" + i)));
@@ -237,7 +239,8 @@ final class RandomJob {
                 count,
                 count,
                 count.taking(Outcome.values()),
-                count.taking(Outcome.BLOCKED).withDistinct(Fields.RULE)));
+                count.taking(Outcome.BLOCKED).withDistinct(Fields.RULE),
+                count.taking(Outcome.values()).summing(AFTER_THE_RULE).withDistinct(AFTER_THE_RULE)));
         return random.nextBoolean() ? count : count.only(oneOf(USABLE), condition());
     }
 
@@ -261,7 +264,9 @@ final class RandomJob {
                 copy.take(oneOf(List.of(Take.URL_PATH, Take.HOST, Take.LOWER))),
                 copy.clientIp(),
                 copy.regex("a(.)"),
+                copy.times(oneOf(List.of(BigDecimal.ONE, new BigDecimal("0.001")))),
                 copy.joinedWith(" ")));
+        field = random.nextBoolean() ? field : field.only(oneOf(inputs), condition());
         return oneOf(List.of(field, field, field.orElse("a"), field.mapping(Map.of("a", "", "", "b"))));
     }
 
