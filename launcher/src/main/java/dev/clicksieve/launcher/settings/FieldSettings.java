@@ -3,34 +3,39 @@ package dev.clicksieve.launcher.settings;
 import dev.clicksieve.domain.field.Derivation;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.field.Take;
+import dev.clicksieve.domain.text.DecimalMark;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** Reads one derived field of a pipeline file. */
 final class FieldSettings {
     private static final String CLIENT_IP = "client-ip";
+    private static final String MULTIPLY = "multiply";
 
     private FieldSettings() {}
 
     static DerivedField read(String name, Setting field) {
-        field.allowing("from", "param", "take", "trusted", "regex", "join", "with", "map", "default");
-        Derivation derivation = derivation(
-                field.atMostOneOf("; derive one field from another to do both", "param", "take", "regex", "join"),
-                field);
-        boolean joins = derivation instanceof Derivation.Join;
-        field.get("from").forbidUnless(!joins, "cannot be given together with join");
-        field.get("with").forbidUnless(joins, "is only for join");
+        field.allowing(
+                "from", "param", "take", "trusted", "regex", "join", "with", "multiply", "map", "default", "only");
+        String way = field.atMostOneOf(
+                "; derive one field from another to do both", "param", "take", "regex", "join", MULTIPLY);
+        Derivation derivation = derivation(way, field);
+        boolean namesItsInputs = way.equals("join") || way.equals(MULTIPLY);
+        field.get("from").forbidUnless(!namesItsInputs, "cannot be given together with " + way);
+        field.get("with").forbidUnless(way.equals("join"), "is only for join");
         field.get("trusted").forbidUnless(derivation instanceof Derivation.ClientIp, "is only for take: " + CLIENT_IP);
+        List<String> inputs = field.get(namesItsInputs ? way : "from").texts().stream()
+                .filter(input ->
+                        !way.equals(MULTIPLY) || DecimalMark.POINT.parse(input).isEmpty())
+                .toList();
         Map<String, String> map = new HashMap<>();
         field.get("map").members().forEach((value, replacement) -> map.put(value, replacement.text()));
         return new DerivedField(
-                name,
-                field.get(joins ? "join" : "from").texts(),
-                derivation,
-                map,
-                field.get("default").text());
+                name, inputs, derivation, map, field.get("default").text(), ConditionSettings.read(field.get("only")));
     }
 
     private static Derivation derivation(String way, Setting field) {
@@ -39,8 +44,23 @@ final class FieldSettings {
             case "take" -> take(field);
             case "regex" -> new Derivation.Regex(field.get(way).text());
             case "join" -> new Derivation.Join(field.get("with").text(":"));
+            case MULTIPLY -> product(field.get(way));
             default -> new Derivation.Copy();
         };
+    }
+
+    /** YAML reads {@code [cpm, 0,001]} as three items, whose product would make every line free. */
+    private static Derivation product(Setting multiply) {
+        List<String> items = multiply.texts();
+        for (int i = 1; i < items.size(); i++) {
+            String pair = items.get(i - 1) + "," + items.get(i);
+            multiply.forbidUnless(
+                    !pair.matches("-?\\d+,\\d+"),
+                    pair + " is read as two numbers; write one, with a point for its decimals");
+        }
+        return new Derivation.Product(items.stream()
+                .flatMap(item -> DecimalMark.POINT.parse(item).stream())
+                .reduce(BigDecimal.ONE, BigDecimal::multiply));
     }
 
     private static Derivation take(Setting field) {
