@@ -85,6 +85,7 @@ final class HttpLoad {
 
     /** Waits until all the lines are committed. Returns the delays from when a request was due to its answer. */
     private Queue<Long> send(long count, Duration every) {
+        Rig.until("the job takes requests", this::takesRequests);
         long first = requests.get();
         long start = System.nanoTime();
         Queue<Long> millis = new ConcurrentLinkedQueue<>();
@@ -109,6 +110,15 @@ final class HttpLoad {
         requests.set(first + count);
         Rig.until("each line is counted once", () -> bench.redis().linesRead() == requests.get() * LINES_PER_REQUEST);
         return millis;
+    }
+
+    /** A job answers with 503 until it has found its place in the spool. */
+    private boolean takesRequests() throws IOException {
+        try (Socket socket = Rig.connect(port)) {
+            socket.getOutputStream()
+                    .write("POST /lines HTTP/1.1\r\nHost: localhost\r\nContent-Length: 0\r\n\r\n".getBytes(UTF_8));
+            return !new String(socket.getInputStream().readNBytes(12), UTF_8).endsWith("503");
+        }
     }
 
     /** A plain socket leaves more of the two cores to the job than an HTTP client would. */
