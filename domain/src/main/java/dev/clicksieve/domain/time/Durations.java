@@ -13,7 +13,8 @@ public final class Durations {
     private static final List<String> UNITS = List.of("w", "d", "h", "m", "s", "ms");
     private static final long[] MILLIS = {604_800_000, 86_400_000, 3_600_000, 60_000, 1000, 1};
     private static final int DAYS = 1;
-    private static final Pattern MONTHS = Pattern.compile("\\s*([1-9]\\d{0,2})\\s*mo\\s*", Pattern.CASE_INSENSITIVE);
+    private static final Pattern MONTHS =
+            Pattern.compile("\\s*([1-9]\\d{0,2})\\s*(mo|y)\\s*", Pattern.CASE_INSENSITIVE);
 
     private Durations() {}
 
@@ -29,11 +30,12 @@ public final class Durations {
         return millis > 0 && end == text.strip().length() ? Optional.of(Duration.ofMillis(millis)) : Optional.empty();
     }
 
-    /** Reads the length of a window, which may also be in calendar months, such as {@code 1mo}. */
+    /** Reads the length of a window, which may also be in calendar months or years, such as {@code 1mo} or {@code 1y}. */
     public static Optional<Duration> parseWindow(String text) {
         var months = MONTHS.matcher(text);
         return months.matches()
-                ? Optional.of(Windows.MONTH.multipliedBy(Long.parseLong(months.group(1))))
+                ? Optional.of(Windows.MONTH.multipliedBy(
+                        Long.parseLong(months.group(1)) * (months.group(2).equalsIgnoreCase("y") ? 12 : 1)))
                 : parse(text);
     }
 

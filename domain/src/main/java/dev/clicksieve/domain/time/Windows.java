@@ -72,6 +72,12 @@ public record Windows(Duration length, ZoneId zone) implements Serializable {
         return next;
     }
 
+    /** Whether the windows are of several days, and no calendar shows where they start, as with those of 30 days. */
+    public boolean startOnOddDays() {
+        long size = length.toSeconds();
+        return size % MONTH.toSeconds() == 0 ? 12 % (size / MONTH.toSeconds()) != 0 : size > DAY && size != 7 * DAY;
+    }
+
     /** The window that starts here. */
     public TimeSpan startingAt(long start) {
         return new TimeSpan(start, after(start));

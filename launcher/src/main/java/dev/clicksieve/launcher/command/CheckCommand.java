@@ -13,6 +13,8 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.domain.time.TimeText;
+import dev.clicksieve.domain.time.Windows;
 import dev.clicksieve.engine.plan.Plan;
 import dev.clicksieve.engine.plan.PlanText;
 import dev.clicksieve.engine.reference.CompactContainers;
@@ -21,6 +23,7 @@ import dev.clicksieve.launcher.print.StatusPrinter;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import dev.clicksieve.launcher.settings.SourceSetting;
 import dev.clicksieve.launcher.settings.UsageErrors;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +64,13 @@ public final class CheckCommand extends PipelineCommand {
             return;
         }
         requireThatARunWouldStart(file);
+        pipeline.limits().stream()
+                .filter(limit -> !limit.slides())
+                .forEach(limit -> tellOfOddWindows("limit " + limit.name(), limit.windows(pipeline.zone())));
+        pipeline.counts().stream()
+                .filter(Count::isWindowed)
+                .forEach(count ->
+                        tellOfOddWindows("count " + count.name(), new Windows(count.window(), pipeline.zone())));
         file.sources().forEach((name, source) -> {
             if (sample.isEmpty() && source instanceof SourceSetting.OfFiles logs) {
                 file.files().verifyLayouts(logs.location(), pipeline.forInput(name));
@@ -85,6 +95,14 @@ public final class CheckCommand extends PipelineCommand {
             results.rejects().stream().limit(5).forEach(reject -> tell(RejectsCommand.describe(reject)));
             StatusPrinter.notices(status.notices(), err());
             requireReadable(status.ledger(), results);
+        }
+    }
+
+    private void tellOfOddWindows(String rule, Windows windows) {
+        if (windows.startOnOddDays()) {
+            long start = windows.startOf(Instant.now().getEpochSecond());
+            tell("the present window of " + rule + " is from " + TimeText.ofSecond(start, windows.zone()) + " to "
+                    + TimeText.ofSecond(windows.after(start), windows.zone()) + "; 7d, 1mo and 1y follow the calendar");
         }
     }
 

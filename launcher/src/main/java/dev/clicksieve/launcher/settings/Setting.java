@@ -256,7 +256,7 @@ final class Setting {
 
     /** The length of a window, which must be given. */
     Duration window() {
-        return as(Durations::parseWindow, "a span such as 30s, 5m, 1h, 7d or 1mo", Duration.ofDays(1));
+        return as(Durations::parseWindow, "a span such as 30s, 5m, 1h, 7d, 1mo or 1y", Duration.ofDays(1));
     }
 
     ZoneId zone(ZoneId otherwise) {
