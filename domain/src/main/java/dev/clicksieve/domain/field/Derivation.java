@@ -193,7 +193,7 @@ public sealed interface Derivation extends Serializable {
 
         @Override
         public String definition() {
-            return "multiply" + (factor.equals(BigDecimal.ONE) ? "" : " by " + factor.toPlainString());
+            return "multiply" + (factor.compareTo(BigDecimal.ONE) == 0 ? "" : " by " + factor.toPlainString());
         }
     }
 }

@@ -91,7 +91,9 @@ public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range
 
     /** Whether the result depends on the times of the clicks. */
     public boolean needsTimes() {
-        return !pipeline.limits().isEmpty() || counts().stream().anyMatch(Count::isWindowed);
+        return !pipeline.limits().isEmpty()
+                || counts().stream().anyMatch(Count::isWindowed)
+                || tables().stream().anyMatch(Table::isDated);
     }
 
     /** The tables whose rows can change the result. */

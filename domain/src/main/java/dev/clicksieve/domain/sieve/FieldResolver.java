@@ -2,10 +2,17 @@ package dev.clicksieve.domain.sieve;
 
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.field.DerivedField;
+import dev.clicksieve.domain.ledger.Rejection;
+import dev.clicksieve.domain.table.Periods;
 import dev.clicksieve.domain.table.Rows;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.time.TimeRule;
+import dev.clicksieve.domain.time.Timing;
+import io.vavr.control.Either;
+import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -16,19 +23,26 @@ import java.util.function.Function;
  */
 final class FieldResolver {
     private final Rules rules;
+    private final TimeRule times;
     private final Map<String, Function<Fields, String>> derived = new HashMap<>();
 
     /** Each table's content must be {@link Rows}. */
-    FieldResolver(Rules rules) {
+    FieldResolver(Rules rules, TimeRule times) {
         this.rules = rules;
+        this.times = times;
         for (DerivedField field : rules.pipeline().derived()) {
             derived.put(field.name(), field.compile(rules.pipeline()::decimalMarkOf));
         }
     }
 
     /** The fields of a line with these parsed values. */
-    Fields fieldsOf(Map<String, String> parsed) {
-        return field -> find(field, parsed);
+    Fields fieldsOf(Map<String, String> parsed, Instant arrival) {
+        return field -> find(field, parsed, arrival);
+    }
+
+    Either<Rejection, Instant> timeOf(Fields line, Instant arrival) {
+        Timing timing = rules.pipeline().timing();
+        return timing.isInLine() ? times.read(line.get(timing.field())) : times.check(arrival);
     }
 
     /** The fields of a line once a rule has blocked it. */
@@ -38,22 +52,28 @@ final class FieldResolver {
                 : Optional.of(derived.getOrDefault(field, unused -> rule).apply(blockedBy(rule, line)));
     }
 
-    private Optional<String> find(String field, Map<String, String> parsed) {
+    private Optional<String> find(String field, Map<String, String> parsed, Instant arrival) {
+        Fields line = fieldsOf(parsed, arrival);
         Optional<Table> table = rules.pipeline().fieldGraph().tableOf(field);
         if (table.isPresent()) {
             Rows rows = (Rows) rules.contentOf(table.get());
             int column =
                     Case.indexOf(rows.columns(), table.get().columnOf(field).orElseThrow());
-            String key = table.get().keyOf(fieldsOf(parsed).get(table.get().field()));
-            return rows.row(key).map(row -> row.get(column));
+            return rowOf(line, arrival, table.get(), rows).map(row -> row.get(column));
         }
         if (field.equals(Fields.INPUT)) {
             return Optional.of(rules.pipeline().input().name());
         }
         Function<Fields, String> derive = derived.get(field);
         return Optional.of(
-                derive != null
-                        ? derive.apply(fieldsOf(parsed))
-                        : field.equals(Fields.RULE) ? "" : parsed.getOrDefault(field, ""));
+                derive != null ? derive.apply(line) : field.equals(Fields.RULE) ? "" : parsed.getOrDefault(field, ""));
+    }
+
+    /** A line that has no valid time has no row in force. */
+    private Optional<List<String>> rowOf(Fields line, Instant arrival, Table table, Rows rows) {
+        String key = table.keyOf(line.get(table.field()));
+        return table.isDated()
+                ? timeOf(line, arrival).toJavaOptional().flatMap(time -> Periods.rowAt(rows, table, key, time))
+                : rows.row(key);
     }
 }

@@ -123,11 +123,13 @@ public record Pipeline(
     }
 
     /**
-     * Whether a limit, or a count with windows, depends on the source to say when each line arrived. A file cannot say
+     * Whether a limit, a count with windows, or a dated table depends on the source to say when each line arrived. A file cannot say
      * that, and after any delay its waiting lines would all fall into one window.
      */
     public boolean needsArrivalTimes() {
-        return (!limits.isEmpty() || counts.stream().anyMatch(Count::isWindowed))
+        return (!limits.isEmpty()
+                        || counts.stream().anyMatch(Count::isWindowed)
+                        || tables.stream().anyMatch(Table::isDated))
                 && timing().field().isEmpty();
     }
 

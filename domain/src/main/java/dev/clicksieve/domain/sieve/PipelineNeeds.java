@@ -29,7 +29,9 @@ public record PipelineNeeds(Pipeline pipeline) {
 
     /** The columns of a table that the pipeline uses. */
     public Set<String> usedColumns(Table table) {
-        return fields().flatMap(field -> table.columnOf(field).stream())
+        return Stream.concat(
+                        fields().flatMap(field -> table.columnOf(field).stream()),
+                        Stream.of(table.validFrom()).filter(unused -> table.isDated()))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 

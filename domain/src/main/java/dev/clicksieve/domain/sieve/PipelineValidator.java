@@ -13,6 +13,7 @@ import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.Max;
 import dev.clicksieve.domain.reference.Origin;
+import dev.clicksieve.domain.table.Lookup;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.SafeText;
@@ -253,6 +254,26 @@ final class PipelineValidator {
                 !isInCycle,
                 path + ".field",
                 SafeText.quoted(table.field()) + " depends on table " + table.name() + " itself");
+        if (table.isDated()) {
+            dated(path + ".valid-from", table);
+        }
+    }
+
+    private void dated(String path, Table table) {
+        boolean isAsked = table.origin() instanceof Origin.Redis
+                || (table.origin() instanceof Origin.Given given && given.reference() instanceof Lookup);
+        require(!isAsked, path, "needs a file, sql or a stored table");
+        require(
+                !table.matchesAddresses() && !table.isMaxMindDatabase(),
+                path,
+                "cannot be given for a table of addresses");
+        require(!table.validFrom().equalsIgnoreCase(table.key()), path, "must be another column than the key");
+        require(
+                pipeline.timeFields()
+                        .flatMap(field -> pipeline.fieldGraph().dependenciesOf(field).stream())
+                        .allMatch(field -> pipeline.fieldGraph().tableOf(field).isEmpty()),
+                path,
+                "needs a time.field that does not come from a table");
     }
 
     private void field(String path, String field) {

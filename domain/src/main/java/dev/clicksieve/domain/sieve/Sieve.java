@@ -21,7 +21,6 @@ import dev.clicksieve.domain.reading.RecordParser;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.time.TimeRule;
-import dev.clicksieve.domain.time.Timing;
 import io.vavr.control.Either;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -53,8 +52,8 @@ public final class Sieve {
         this.rules = rules;
         this.pipeline = rules.pipeline();
         this.parser = new RecordParser(layout, pipeline.needs().ownFields());
-        this.resolver = new FieldResolver(rules);
         this.times = new TimeRule(pipeline.timing(), rules.now());
+        this.resolver = new FieldResolver(rules, times);
         this.matchers = pipeline.blacklists().stream().map(rules::matcherOf).toList();
     }
 
@@ -112,7 +111,11 @@ public final class Sieve {
                 .map(parsed -> parsed.bimap(
                         rejection -> Judgement.rejected(line, rejection),
                         values -> new Candidate(
-                                line, values.shown(), resolver.fieldsOf(values.needed()), line.arrival(), List.of())));
+                                line,
+                                values.shown(),
+                                resolver.fieldsOf(values.needed(), line.arrival()),
+                                line.arrival(),
+                                List.of())));
     }
 
     private Either<Judgement, Candidate> only(Candidate click) {
@@ -125,9 +128,7 @@ public final class Sieve {
     }
 
     private Either<Judgement, Candidate> time(Candidate click) {
-        Timing timing = pipeline.timing();
-        return (timing.isInLine() ? times.read(click.fields().get(timing.field())) : times.check(click.time()))
-                .bimap(click::rejected, click::at);
+        return resolver.timeOf(click.fields(), click.time()).bimap(click::rejected, click::at);
     }
 
     private Either<Judgement, Candidate> blacklists(Candidate click) {

@@ -21,6 +21,7 @@ import java.util.Optional;
  * @param matchesAddresses whether the keys are ranges of addresses
  * @param ignoresCase whether a key matches in any case
  * @param missing what counts and output show in every column for a key that has no row
+ * @param validFrom the column that says from when each row holds, or empty text if a key has only one row
  */
 @Api
 public record Table(
@@ -32,7 +33,8 @@ public record Table(
         boolean ignoresCase,
         Origin origin,
         DecimalMark decimalMark,
-        String missing)
+        String missing,
+        String validFrom)
         implements Serializable {
     /** The usual value of {@link #missing}. Rules see an empty value instead. */
     public static final String UNKNOWN = Fields.UNKNOWN;
@@ -40,11 +42,11 @@ public record Table(
     /** Starts a table that is kept in the store, and whose key column has the field's name. */
     public static Table of(String name, String field) {
         return new Table(
-                name, field, field, "", false, false, new Origin.Stored("UTF-8", ""), DecimalMark.POINT, UNKNOWN);
+                name, field, field, "", false, false, new Origin.Stored("UTF-8", ""), DecimalMark.POINT, UNKNOWN, "");
     }
 
     public Table keyedBy(String column) {
-        return new Table(name, field, column, "", false, ignoresCase, origin, decimalMark, missing);
+        return new Table(name, field, column, "", false, ignoresCase, origin, decimalMark, missing, validFrom);
     }
 
     /** Looks an address up in a column of CIDR ranges, where the longest prefix wins. */
@@ -54,12 +56,13 @@ public record Table(
 
     /** Looks an address up between two columns of addresses, both included. */
     public Table keyedByRange(String firstColumn, String lastColumn) {
-        return new Table(name, field, firstColumn, lastColumn, true, ignoresCase, origin, decimalMark, missing);
+        return new Table(
+                name, field, firstColumn, lastColumn, true, ignoresCase, origin, decimalMark, missing, validFrom);
     }
 
     /** Matches keys in any case. A {@link Lookup} of your own is then asked for keys in lower case. */
     public Table ignoringCase() {
-        return new Table(name, field, key, lastKey, matchesAddresses, true, origin, decimalMark, missing);
+        return new Table(name, field, key, lastKey, matchesAddresses, true, origin, decimalMark, missing, validFrom);
     }
 
     /** Takes the rows from a UTF-8 CSV file with a header, or a MaxMind database. It is read again when it changes. */
@@ -86,16 +89,28 @@ public record Table(
     }
 
     public Table from(Origin value) {
-        return new Table(name, field, key, lastKey, matchesAddresses, ignoresCase, value, decimalMark, missing);
+        return new Table(
+                name, field, key, lastKey, matchesAddresses, ignoresCase, value, decimalMark, missing, validFrom);
     }
 
     public Table decimalMark(DecimalMark value) {
-        return new Table(name, field, key, lastKey, matchesAddresses, ignoresCase, origin, value, missing);
+        return new Table(name, field, key, lastKey, matchesAddresses, ignoresCase, origin, value, missing, validFrom);
     }
 
     public Table missing(String text) {
         String shown = FieldValues.normalize(text);
-        return new Table(name, field, key, lastKey, matchesAddresses, ignoresCase, origin, decimalMark, shown);
+        return new Table(
+                name, field, key, lastKey, matchesAddresses, ignoresCase, origin, decimalMark, shown, validFrom);
+    }
+
+    /** Lets a key have several rows, each in force from the time in this column until that of the next. */
+    public Table validFrom(String column) {
+        return new Table(
+                name, field, key, lastKey, matchesAddresses, ignoresCase, origin, decimalMark, missing, column);
+    }
+
+    public boolean isDated() {
+        return !validFrom.isEmpty();
     }
 
     /** The key under which the table's content holds the row for a value of {@link #field}. */

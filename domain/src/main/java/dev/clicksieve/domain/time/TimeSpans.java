@@ -46,6 +46,12 @@ public record TimeSpans(List<TimeSpan> spans) {
         return of(spans.stream().map(range::intersection).toList());
     }
 
+    public TimeSpans within(TimeSpans ranges) {
+        return of(ranges.spans.stream()
+                .flatMap(range -> within(range).spans.stream())
+                .toList());
+    }
+
     public boolean overlaps(TimeSpan range) {
         return spans.stream().anyMatch(range::overlaps);
     }

@@ -132,6 +132,11 @@ public final class Operators implements AutoCloseable {
             return new Texts.Combined(page, textsOf(expression), combine.derivation());
         } else if (operation instanceof Operation.Where) {
             return new Texts.Where(page, text(expression.input()), conditionsOf(expression));
+        } else if (operation instanceof Operation.KeyInForce inForce) {
+            List<Expression> inputs = expression.inputs();
+            return new KeysInForce(
+                    page, (TableRows) of(inputs.get(0)), inForce.validFrom(), text(inputs.get(1)), (TimeVector)
+                            of(inputs.get(2)));
         } else if (operation instanceof Operation.Normalize) {
             return new Texts.Normalized(page, text(expression.input()));
         } else if (expression.input().operation() instanceof Operation.Cell cell

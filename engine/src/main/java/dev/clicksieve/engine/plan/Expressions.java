@@ -58,10 +58,14 @@ public record Expressions(Pipeline pipeline, boolean isOfClicks) {
 
     public Expression rowIn(Table table) {
         Expression value = forRule(table.field());
+        Expression key = table.ignoresCase() ? value.applying(new Operation.KeyOf(table)) : value;
+        Expression row = Expression.of(Type.ROW, new Operation.Find(table), key);
+        if (!table.isDated()) {
+            return row;
+        }
+        Operation inForce = new Operation.KeyInForce(table.validFrom());
         return Expression.of(
-                Type.ROW,
-                new Operation.Find(table),
-                table.ignoresCase() ? value.applying(new Operation.KeyOf(table)) : value);
+                Type.ROW, new Operation.Find(table), Expression.of(Type.TEXT, inForce, row, key.asText(), time()));
     }
 
     List<Expression> flagsOf(List<Only> conditions) {

@@ -7,6 +7,7 @@ import dev.clicksieve.domain.expectation.Symptom;
 import dev.clicksieve.domain.field.Derivation;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.sieve.Misses;
+import dev.clicksieve.domain.table.Periods;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.text.FieldValues;
@@ -202,6 +203,15 @@ public sealed interface Operation {
         @Override
         public String appliedTo(List<String> inputs) {
             return "the row of table " + table.name() + " for " + inputs.get(0);
+        }
+    }
+
+    /** Gives the key of the row that holds, as {@link Periods} has it. Its inputs are the index row, its key and the time. */
+    record KeyInForce(String validFrom) implements Operation {
+        @Override
+        public String appliedTo(List<String> inputs) {
+            return inputs.get(1) + " with the latest " + SafeText.quoted(validFrom) + " of " + inputs.get(0)
+                    + " at time " + inputs.get(2);
         }
     }
 

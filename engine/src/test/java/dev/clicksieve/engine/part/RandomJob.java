@@ -24,6 +24,8 @@ import dev.clicksieve.domain.sieve.Input;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.AddressRows;
 import dev.clicksieve.domain.table.Lookup;
+import dev.clicksieve.domain.table.PeriodIndex;
+import dev.clicksieve.domain.table.Periods;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.text.FieldValues;
@@ -62,6 +64,8 @@ final class RandomJob {
             "second",
             Fields.INPUT,
             "lacking");
+    private static final List<Long> STARTS =
+            List.of(Periods.ALWAYS, 1706713445000L, 1706713445123L, 1706713445124L, 1706716800000L);
     private static final String AFTER_THE_RULE = "third";
     private static final byte[] NOISE = "\",;{}[]:\\ \t\r\n\0\u0018-0e".getBytes(ISO_8859_1);
 
@@ -79,7 +83,7 @@ final class RandomJob {
         Pipeline.Builder builder = Pipeline.named("random", format());
         builder.time(new Timing(oneOf(List.of("time", "time", "time", "")), "", ZoneId.of("Europe/Berlin")));
         builder.table(table("campaign_row", "ad_row.campaign", "owner", "note"))
-                .table(table("ad_row", "ad", "campaign", "cpc"))
+                .table(random.nextBoolean() ? table("ad_row", "ad", "campaign", "cpc") : prices())
                 .table(networks(oneOf(List.of("user", "first"))));
         builder.decimalMark(oneOf(List.of(DecimalMark.values())));
         builder.input("own")
@@ -192,6 +196,28 @@ final class RandomJob {
                                                 .collect(Collectors.toMap(key -> key, rows::get)))));
     }
 
+    /** Its rows start at the very times that some lines have. */
+    private Table prices() {
+        Table table = Table.of("ad_row", "ad").validFrom("since");
+        List<String> columns = List.of("campaign", "cpc", "since");
+        PeriodIndex index = new PeriodIndex(table, columns);
+        Map<String, List<String>> rows = new HashMap<>();
+        for (String key : some(VALUES, 12)) {
+            for (long start : some(STARTS, 3)) {
+                rows.put(
+                        Periods.keyOf(FieldValues.normalize(key), start),
+                        List.of(
+                                FieldValues.normalize(oneOf(VALUES)),
+                                FieldValues.normalize(oneOf(VALUES)),
+                                String.valueOf(start)));
+            }
+        }
+        rows.forEach(index::add);
+        index.indexRows().forEach(row -> rows.put(row.getKey(), row.getValue()));
+        return oneOf(List.of(table, table.ignoringCase()))
+                .from(new Origin.Given(new Evaluated.TableData(columns, rows)));
+    }
+
     private static Table networks(String field) {
         List<AddressRows.Row> rows = Stream.of("1.2.3.0/24", "1.2.3.4", "10.0.0.0/8", "2001:db8::/32")
                 .map(range -> new AddressRows.Row(IpRange.parse(range).orElseThrow(), List.of(range), 1))
@@ -284,7 +310,7 @@ final class RandomJob {
         IntStream.range(0, random.nextInt(most + 1)).forEach(action);
     }
 
-    private List<String> some(List<String> choices, int most) {
+    private <T> List<T> some(List<T> choices, int most) {
         return Stream.generate(() -> oneOf(choices)).limit(most).distinct().toList();
     }
 

@@ -129,6 +129,7 @@ final class RuleSettings {
                 "match",
                 "ignore-case",
                 "missing",
+                "valid-from",
                 "sql",
                 "redis",
                 "refresh");
@@ -149,7 +150,8 @@ final class RuleSettings {
                         table.get("ignore-case").flag(),
                         origin(table),
                         table.get("decimal").decimalMark(),
-                        Table.UNKNOWN)
+                        Table.UNKNOWN,
+                        table.get("valid-from").notLeftEmpty().text())
                 .missing(table.get("missing").notLeftEmpty().text(Table.UNKNOWN));
         table.get("key").forbidUnless(!read.isMaxMindDatabase(), "cannot be given for a MaxMind database");
         table.get("ignore-case")
