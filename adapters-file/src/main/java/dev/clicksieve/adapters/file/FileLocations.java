@@ -40,7 +40,7 @@ import java.util.Optional;
 public record FileLocations(String folder, Map<String, String> hadoop) implements ReferenceFiles {
     /** Why a pipeline that {@link Pipeline#needsArrivalTimes} cannot read files. */
     public static final String NEEDS_A_TIME =
-            "a limit, or a count with a window, needs time.field here, as files do not say when a line arrived;"
+            "a limit, a count with a window, or valid-from needs time.field here, as files do not say when a line arrived;"
                     + " name the field that has the click's time, or " + Timing.READ + " for the time of reading";
 
     public static final Duration USUAL_ROLL = Duration.ofMinutes(1);

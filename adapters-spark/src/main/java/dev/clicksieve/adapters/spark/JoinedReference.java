@@ -9,6 +9,7 @@ import dev.clicksieve.engine.part.PartProcessor;
 import dev.clicksieve.engine.reference.CompactContainers;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaPairRDD;
@@ -54,7 +55,7 @@ abstract class JoinedReference implements DistributedReference {
                 ? new SqlJoinedReference(version, entries)
                 : new RddJoinedReference(version, entries);
         try {
-            return new Broadcaster.Distributed<>(joined, joined.materialize());
+            return new Broadcaster.Distributed<>(joined, joined.materialize(), Optional.empty());
         } catch (RuntimeException e) {
             joined.release();
             throw e;

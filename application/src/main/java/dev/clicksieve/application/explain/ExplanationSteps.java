@@ -14,6 +14,7 @@ import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Judgement;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Rules;
+import dev.clicksieve.domain.table.Periods;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
@@ -156,8 +157,21 @@ final class ExplanationSteps {
             Stream<String> fields =
                     Table.columnsOf(rules.contentOf(table)).stream().map(table::fieldOf);
             String row = pairs(fields, field -> pipeline.shown(judgement.fields(), field));
-            add("table " + table.name(), row + (table.ignoresCase() ? " (its key matches in any case)" : ""));
+            add(
+                    "table " + table.name(),
+                    row
+                            + (table.isDated() ? periodIn(table) : "")
+                            + (table.ignoresCase() ? " (its key matches in any case)" : ""));
         }
+    }
+
+    private String periodIn(Table table) {
+        return judgement
+                .fields()
+                .find(table.fieldOf(table.validFrom()))
+                .map(cell -> " (the row "
+                        + Periods.since(Periods.read(cell, pipeline.zone()).get(), pipeline.zone()) + ")")
+                .orElse(" (no row of its key is in force at its time)");
     }
 
     private void showIncrement(Increment increment) {

@@ -184,7 +184,8 @@ final class ExternalLoader<H> implements ReferenceLoader<H> {
         Map<String, H> handles = Map.of(subject.key, broadcaster.broadcast(read.built.reference()));
         digest = read.answer.digest();
         copy = Optional.of(read.answer.copy()).filter(unused -> size <= Copy.MOST_ENTRIES);
-        return new Loaded<>(handles, digest, size, job.clock().instant(), read.warnings, read.keys);
+        return new Loaded<>(
+                handles, digest, size, job.clock().instant(), read.warnings, read.keys, read.built.rowsInForce());
     }
 
     private Reading start(String knownDigest) {

@@ -8,6 +8,7 @@ import dev.clicksieve.application.port.ReferenceFile.Entry;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.expectation.Evidence;
 import dev.clicksieve.domain.reference.Reference;
+import dev.clicksieve.domain.table.RowsInForce;
 import dev.clicksieve.domain.text.SafeText;
 import io.vavr.control.Try;
 import java.io.Serializable;
@@ -28,8 +29,12 @@ public abstract class FileVersion implements Serializable {
     final ReferenceFile file;
     private final ReferenceFile.Stamp stamp;
 
-    /** The content of a list or table in memory, and how many entries it has. */
-    public record Content(Reference reference, long size) {}
+    /** The content of a list or table in memory, and how many entries it has. Only a dated table has the last part. */
+    public record Content(Reference reference, long size, Optional<RowsInForce> rowsInForce) {
+        Content(Reference reference, long size) {
+            this(reference, size, Optional.empty());
+        }
+    }
 
     FileVersion(ReferenceFile file, ReferenceFile.Stamp stamp) {
         this.file = file;
@@ -93,8 +98,8 @@ public abstract class FileVersion implements Serializable {
     public Entry requireSameRow(Entry one, Entry other) {
         Entry first = one.line() <= other.line() ? one : other;
         if (!isSameRow(one.values(), other.values())) {
-            throw new Refusal(file + ": key " + SafeText.quoted(one.key()) + " has different rows in lines "
-                    + first.line() + " and " + Math.max(one.line(), other.line()));
+            throw new Refusal(file + ": " + nameOfKey(one.key()) + " has different rows in lines " + first.line()
+                    + " and " + Math.max(one.line(), other.line()));
         }
         return first;
     }
@@ -105,6 +110,10 @@ public abstract class FileVersion implements Serializable {
         return isJoinable()
                 ? backedBy(keys -> found.computeIfAbsent(keys, this::search))
                 : readWhole(Containers.PLAIN, sentence -> {}).reference();
+    }
+
+    String nameOfKey(String key) {
+        return "key " + SafeText.quoted(key);
     }
 
     boolean isSameRow(List<String> one, List<String> other) {

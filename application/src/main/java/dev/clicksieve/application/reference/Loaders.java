@@ -125,7 +125,13 @@ public record Loaders<H>(
     /** Content whose size and version are not known. */
     private Loaded<H> loaded(Reference content) {
         return new Loaded<>(
-                Map.of(key, broadcaster.broadcast(content)), "", 0, job.clock().instant(), List.of(), List.of());
+                Map.of(key, broadcaster.broadcast(content)),
+                "",
+                0,
+                job.clock().instant(),
+                List.of(),
+                List.of(),
+                Optional.empty());
     }
 
     private Loaded<H> loaded(Blacklist list, List<String> entries) {
@@ -139,7 +145,7 @@ public record Loaders<H>(
                 .toList();
         List<String> samples = entries.stream().limit(Evidence.SAMPLES).toList();
         return new Loaded<>(
-                Map.of(key, handle), version, entries.size(), job.clock().instant(), doubts, samples);
+                Map.of(key, handle), version, entries.size(), job.clock().instant(), doubts, samples, Optional.empty());
     }
 
     private Loaded<H> loadUnlessEmptied(FileVersion version) {
@@ -159,7 +165,14 @@ public record Loaders<H>(
         List<String> warnings = new ArrayList<>();
         Broadcaster.Distributed<H> kept = broadcaster.load(version, warnings::add);
         Instant changed = version.stamp().modified();
-        return new Loaded<>(Map.of(key, kept.handle()), digest, kept.size(), changed, warnings, version.sampleKeys());
+        return new Loaded<>(
+                Map.of(key, kept.handle()),
+                digest,
+                kept.size(),
+                changed,
+                warnings,
+                version.sampleKeys(),
+                kept.rowsInForce());
     }
 
     /** @param hasValues is false for the lines of a list file, which may be comments or hold several entries */
@@ -168,14 +181,11 @@ public record Loaders<H>(
                 list, copy, copy.origin(), hasValues ? copy.columns().get(0) : "", copy.stamp());
     }
 
-    private static FileVersion versionIn(
+    private FileVersion versionIn(
             ReferenceFile file, Origin.File origin, Stamp stamp, Table table, NeededColumns needed) {
-        if (table.isMaxMindDatabase()) {
-            return new MaxMindVersion(needed.names(), file, stamp);
-        }
-        return table.matchesAddresses()
-                ? new RangeTableVersion(table, needed, file, origin, stamp)
-                : new TableVersion(table.key(), needed, file, origin, stamp);
+        return table.isMaxMindDatabase()
+                ? new MaxMindVersion(needed.names(), file, stamp)
+                : TableVersion.of(table, job.pipeline().zone(), needed, file, origin, stamp);
     }
 
     /** A query may hold a secret, so an origin is known only by a digest. */

@@ -2,6 +2,7 @@ package dev.clicksieve.application.reference;
 
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.sieve.Rules;
+import dev.clicksieve.domain.table.RowsInForce;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -70,6 +71,7 @@ public interface ReferenceLoader<H> {
      * @param version see {@link LoadStatus#version}
      * @param warnings a sentence for each thing in the version that is valid, but is probably not meant
      * @param sampleKeys a few of its keys or entries, for a notice that compares them with the lines' values
+     * @param rowsInForce of a dated table
      */
     record Loaded<H>(
             Map<String, H> handles,
@@ -77,5 +79,6 @@ public interface ReferenceLoader<H> {
             long size,
             Instant changed,
             List<String> warnings,
-            List<String> sampleKeys) {}
+            List<String> sampleKeys,
+            Optional<RowsInForce> rowsInForce) {}
 }

@@ -8,7 +8,9 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.table.Lookup;
+import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.Case;
+import java.time.ZoneId;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -19,18 +21,34 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A version of a table file. Its entries have plain numbers, and keys in lower case if the table ignores case. */
-public sealed class TableVersion extends FileVersion permits RangeTableVersion {
+public sealed class TableVersion extends FileVersion permits DatedTableVersion, RangeTableVersion {
     private final ReferenceFile.TableFile table;
     private final NeededColumns needed;
     private final int keyIndex;
 
     /** Reads the header, and refuses one that lacks the key column or a needed column. */
-    public TableVersion(
+    TableVersion(
             String keyColumn, NeededColumns needed, ReferenceFile file, Origin.File origin, ReferenceFile.Stamp stamp) {
         super(file, stamp);
         this.table = file.table(origin, keyColumn, needed.names());
         this.needed = needed;
         this.keyIndex = Case.indexOf(table.columns(), keyColumn);
+    }
+
+    /** Reads the header of a table's file, as the kind of table that it is. */
+    public static TableVersion of(
+            Table table,
+            ZoneId zone,
+            NeededColumns needed,
+            ReferenceFile file,
+            Origin.File origin,
+            ReferenceFile.Stamp stamp) {
+        if (table.isDated()) {
+            return new DatedTableVersion(table, zone, needed, file, origin, stamp);
+        }
+        return table.matchesAddresses()
+                ? new RangeTableVersion(table, needed, file, origin, stamp)
+                : new TableVersion(table.key(), needed, file, origin, stamp);
     }
 
     public List<String> columns() {
@@ -61,22 +79,30 @@ public sealed class TableVersion extends FileVersion permits RangeTableVersion {
         Containers.MutableRows rows = containers.newRows(columns());
         long size = 0;
         while (entries.hasNext()) {
-            Entry entry = entries.next();
-            if (rows.add(entry.key(), entry.values())) {
-                size++;
-            } else if (!isSameRow(rows.row(entry.key()).orElseThrow(), entry.values())) {
-                // The table does not keep line numbers, so the file is searched for the earlier row.
-                requireSameRow(search(Set.of(entry.key())).get(0), entry);
-            }
+            size += add(entries.next(), rows) ? 1 : 0;
         }
         return new Content(rows, size);
     }
 
-    /** Two rows of one key may differ in how they write that key. */
+    /** Returns whether the key is new, and refuses a row that differs from the one that its key has. */
+    boolean add(Entry entry, Containers.MutableRows rows) {
+        boolean isNew = rows.add(entry.key(), entry.values());
+        if (!isNew && !isSameRow(rows.row(entry.key()).orElseThrow(), entry.values())) {
+            // The table does not keep line numbers, so the file is searched for the earlier row.
+            requireSameRow(search(Set.of(entry.key())).get(0), entry);
+        }
+        return isNew;
+    }
+
     @Override
     boolean isSameRow(List<String> one, List<String> other) {
         return IntStream.range(0, one.size())
-                .allMatch(column -> column == keyIndex || one.get(column).equals(other.get(column)));
+                .allMatch(column -> isOfKey(column) || one.get(column).equals(other.get(column)));
+    }
+
+    /** Two rows of one key may differ in how they write that key. */
+    boolean isOfKey(int column) {
+        return column == keyIndex;
     }
 
     @Override

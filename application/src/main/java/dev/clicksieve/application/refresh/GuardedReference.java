@@ -12,6 +12,7 @@ import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.application.reference.ReferenceLoader;
 import dev.clicksieve.application.reference.ReferenceLoader.Loaded;
 import dev.clicksieve.domain.reference.Hold;
+import dev.clicksieve.domain.table.RowsInForce;
 import dev.clicksieve.domain.text.SafeText;
 import io.vavr.Lazy;
 import java.time.Duration;
@@ -60,6 +61,7 @@ final class GuardedReference<H> {
     private volatile @Nullable LoadStatus status;
     private volatile List<String> warnings = List.of();
     private volatile List<String> sampleKeys = List.of();
+    private volatile Optional<RowsInForce> rowsInForce = Optional.empty();
     private volatile Optional<String> notice = Optional.empty();
 
     /** @param isGuarded is false for a version that is only searched, as its size is not known */
@@ -131,6 +133,11 @@ final class GuardedReference<H> {
         return sampleKeys;
     }
 
+    /** What the version in force has in force when, if it is of a dated table. */
+    Optional<RowsInForce> rowsInForce() {
+        return rowsInForce;
+    }
+
     /** Whether the last good version had entries. */
     boolean hadEntries() {
         return status == null ? keeper.hadEntries(followed) : status().size() > 0;
@@ -193,7 +200,13 @@ final class GuardedReference<H> {
         Map<String, H> all = new LinkedHashMap<>(newest == null ? Map.of() : newest.handles());
         replace(all, loaded.handles());
         newest = new Loaded<>(
-                all, loaded.version(), loaded.size(), loaded.changed(), loaded.warnings(), loaded.sampleKeys());
+                all,
+                loaded.version(),
+                loaded.size(),
+                loaded.changed(),
+                loaded.warnings(),
+                loaded.sampleKeys(),
+                loaded.rowsInForce());
     }
 
     private void decide(Loaded<H> candidate, Instant readAt) {
@@ -274,6 +287,7 @@ final class GuardedReference<H> {
         loaded.warnings().forEach(job.notices()::tell);
         warnings = loaded.warnings();
         sampleKeys = loaded.sampleKeys();
+        rowsInForce = loaded.rowsInForce();
     }
 
     /** @param until says for how long the trouble will keep a newer version out of force */

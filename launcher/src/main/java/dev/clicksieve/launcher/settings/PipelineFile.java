@@ -12,6 +12,7 @@ import dev.clicksieve.application.port.SourceStatus;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.sieve.ConfigError;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.table.Table;
 import io.vavr.collection.Seq;
 import io.vavr.control.Validation;
 import java.nio.file.Path;
@@ -90,7 +91,7 @@ public record PipelineFile(
         sources.forEach((input, source) -> {
             if (source instanceof SourceSetting.OfFiles
                     && pipeline.exists(valid -> valid.forInput(input).needsArrivalTimes())) {
-                root.get(pipeline.exists(valid -> valid.limits().isEmpty()) ? "counts" : "limits")
+                root.get(sectionThatNeedsTimes(pipeline.get()))
                         .reportError(SourceStatus.about(input, FileLocations.NEEDS_A_TIME));
             }
         });
@@ -172,5 +173,12 @@ public record PipelineFile(
             store.reportError(String.valueOf(e.getMessage()));
         }
         return new SqliteFile(state.resolve(name + ".sqlite").normalize().toString());
+    }
+
+    private static String sectionThatNeedsTimes(Pipeline pipeline) {
+        if (!pipeline.limits().isEmpty()) {
+            return "limits";
+        }
+        return pipeline.tables().stream().anyMatch(Table::isDated) ? "tables" : "counts";
     }
 }

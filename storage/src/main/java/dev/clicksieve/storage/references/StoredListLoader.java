@@ -84,7 +84,8 @@ final class StoredListLoader<H> implements ReferenceLoader<H> {
         delivered = Optional.of(listVersion);
         mustReload = false;
         Instant changed = listVersion.equals(StoredListVersion.NONE) ? clock.instant() : listVersion.changed();
-        return Optional.of(new Loaded<>(handles, listVersion.version(), size(), changed, List.of(), List.of()));
+        return Optional.of(
+                new Loaded<>(handles, listVersion.version(), size(), changed, List.of(), List.of(), Optional.empty()));
     }
 
     /** If the store cannot be reached, it may hold a newer list, so no batch goes ahead. */

@@ -7,6 +7,7 @@ import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.ReferenceFile.Entry;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.NeededColumns;
+import dev.clicksieve.domain.table.RowsInForce;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.storage.hashes.Values;
 import java.util.Arrays;
@@ -37,6 +38,9 @@ record StoredRows(Store.Provider provider, String hash, List<String> columns, Ne
 
     /** Another such field, which holds a JSON array of the rules that the load has applied. It may be absent. */
     static final byte[] LOADED_WITH = {(byte) 0xFD};
+
+    /** Another such field, which holds a dated table's {@link RowsInForce} as JSON. */
+    static final byte[] IN_FORCE = {(byte) 0xFC};
 
     private static final long CACHE_BYTES = 64L << 20;
     private static final int OVERHEAD_BYTES = 150;
@@ -113,7 +117,7 @@ record StoredRows(Store.Provider provider, String hash, List<String> columns, Ne
     }
 
     static boolean isMarker(byte[] field) {
-        return Stream.of(PRESENT, SAMPLE_KEYS, LOADED_WITH).anyMatch(marker -> Arrays.equals(marker, field));
+        return Stream.of(PRESENT, SAMPLE_KEYS, LOADED_WITH, IN_FORCE).anyMatch(marker -> Arrays.equals(marker, field));
     }
 
     /** A row is stored under its key, as a JSON array of its line number and its values. */

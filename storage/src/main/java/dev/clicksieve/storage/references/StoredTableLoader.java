@@ -9,6 +9,8 @@ import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.application.reference.Copy;
 import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.application.reference.ReferenceLoader;
+import dev.clicksieve.domain.table.Periods;
+import dev.clicksieve.domain.table.RowsInForce;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.storage.hashes.HashNames;
@@ -47,10 +49,12 @@ final class StoredTableLoader<H> implements ReferenceLoader<H> {
         String hash = HashNames.rows(table, load.version());
         verify(load, hash);
         List<String> sampleKeys = Values.list(Reads.value(store, hash, StoredRows.SAMPLE_KEYS), String.class);
+        Optional<RowsInForce> inForce = Values.json(Reads.value(store, hash, StoredRows.IN_FORCE), RowsInForce.class);
         H rows = broadcaster.broadcast(new StoredRows(provider, hash, load.columns(), stored.needed));
         delivered = load;
         Map<String, H> handles = Map.of(table.referenceKey(), rows);
-        return Optional.of(new Loaded<>(handles, load.digest(), load.size(), load.changed(), List.of(), sampleKeys));
+        return Optional.of(
+                new Loaded<>(handles, load.digest(), load.size(), load.changed(), List.of(), sampleKeys, inForce));
     }
 
     /** Every later version comes from {@code table load}. */
@@ -89,12 +93,11 @@ final class StoredTableLoader<H> implements ReferenceLoader<H> {
         }
         stored.needed.requireAmong(load.columns(), table);
         List<String> loadedWith = Values.list(Reads.value(store, hash, StoredRows.LOADED_WITH), String.class);
-        if (loadedWith.contains(StoredTable.IGNORE_CASE) != table.ignoresCase()) {
+        stored.misfitOfKeys(loadedWith).ifPresent(misfit -> {
             throw stored.version().equals(Optional.of(load))
-                    ? new Refusal(
-                            withAdvice("was loaded " + (table.ignoresCase() ? "without" : "with") + " ignore-case"))
+                    ? new Refusal(withAdvice("was loaded " + misfit))
                     : new Outage("table " + table.name() + " was replaced while it was being read");
-        }
+        });
         // The table may have been loaded before the pipeline came to use a column as a number.
         if (!loadedWith.containsAll(stored.rules())) {
             UnaryOperator<Entry> numberReader =
@@ -112,7 +115,7 @@ final class StoredTableLoader<H> implements ReferenceLoader<H> {
 
     private void forEachRow(ReferenceVersion load, Consumer<Entry> visitor) {
         store.scan(HashNames.rows(table, load.version()), (key, row) -> {
-            if (!StoredRows.isMarker(key)) {
+            if (!StoredRows.isMarker(key) && (!table.isDated() || Periods.isOfRow(Values.text(key)))) {
                 visitor.accept(StoredRows.decode(Values.text(key), Values.text(row)));
             }
         });
