@@ -1,5 +1,6 @@
 package dev.clicksieve.storage;
 
+import dev.clicksieve.application.commit.DatedVersion;
 import dev.clicksieve.application.commit.LogRange;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.History;
@@ -15,6 +16,7 @@ import dev.clicksieve.storage.definitions.MeaningChanges;
 import dev.clicksieve.storage.definitions.StoredDefinitions;
 import dev.clicksieve.storage.hashes.HashNames;
 import dev.clicksieve.storage.hashes.Reads;
+import dev.clicksieve.storage.history.DatedVersions;
 import dev.clicksieve.storage.history.PartialTimes;
 import dev.clicksieve.storage.history.StoredRanges;
 import dev.clicksieve.storage.history.StoredTableVersions;
@@ -23,6 +25,7 @@ import dev.clicksieve.storage.upgrade.Migration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -41,8 +44,9 @@ record HashHistory(Pipeline pipeline, Store store) implements History {
     }
 
     @Override
-    public Set<String> versionsOf(Table table, TimeSpan span) {
+    public Set<String> versionsOf(Table table, TimeSpan span, Optional<DatedVersion> todays) {
         Map<String, TimeSpans> byVersion = StoredTableVersions.of(table.name(), store);
+        todays.ifPresent(version -> DatedVersions.succeed(version, byVersion, store));
         byVersion.values().removeIf(times -> !times.overlaps(span));
         return byVersion.keySet();
     }

@@ -84,6 +84,12 @@ public interface Committer extends AutoCloseable {
     /** Marks every count as partial at these click times, in a commit of its own. */
     void markPartial(TimeSpans times);
 
+    /**
+     * Lets these versions stand for the last ones wherever they have the same rows in force, and warns of the counted
+     * clicks for which they do not. It makes a commit of its own for each that is new.
+     */
+    void follow(List<DatedVersion> versions);
+
     /** The click times of the lines that have been committed of one log. */
     TimeSpans clickTimesOf(String log);
 

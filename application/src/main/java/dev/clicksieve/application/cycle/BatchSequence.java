@@ -127,6 +127,7 @@ final class BatchSequence<H> implements AutoCloseable {
             return;
         }
         run.markPartial(source.takeMisreadLogs(), List.of());
+        committer.follow(run.references().datedVersions());
         boolean isStored = committer.commitHousekeeping(plan.marks(), plan.hasCaughtUp());
         if (isStored) {
             committer.witness().committed(plan.marks());

@@ -88,7 +88,7 @@ final class Run<H> implements AutoCloseable {
                 job.console().isPresent(),
                 expectations.due(job.steadyClock().instant()),
                 order.rounds());
-        return new RunningBatch(job, committer, expectations, rejectAlarm, references.versionsOf("table"), order, task);
+        return new RunningBatch(job, committer, expectations, rejectAlarm, references, order, task);
     }
 
     /**

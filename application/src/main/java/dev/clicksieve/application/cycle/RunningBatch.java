@@ -3,6 +3,7 @@ package dev.clicksieve.application.cycle;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.commit.BatchCommit;
 import dev.clicksieve.application.commit.Committer;
+import dev.clicksieve.application.commit.DatedVersion;
 import dev.clicksieve.application.commit.Extent;
 import dev.clicksieve.application.commit.LogRange;
 import dev.clicksieve.application.evaluation.BatchExecutor;
@@ -18,6 +19,7 @@ import dev.clicksieve.application.order.Round;
 import dev.clicksieve.application.order.SliceOutline;
 import dev.clicksieve.application.order.SlicePlace;
 import dev.clicksieve.application.port.Slice;
+import dev.clicksieve.application.refresh.CurrentReferences;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.sieve.Tally;
@@ -33,6 +35,7 @@ final class RunningBatch implements BatchExecutor.LimitStore {
     private final ExpectationTracker expectations;
     private final RejectAlarm rejectAlarm;
     private final Map<String, String> tableVersions;
+    private final List<DatedVersion> datedVersions;
     private final BatchOrder order;
     private final BatchTask task;
     private final Map<String, Long> cellsByName = new HashMap<>();
@@ -45,7 +48,7 @@ final class RunningBatch implements BatchExecutor.LimitStore {
             Committer committer,
             ExpectationTracker expectations,
             RejectAlarm rejectAlarm,
-            Map<String, String> tableVersions,
+            CurrentReferences<?> references,
             BatchOrder order,
             BatchTask task) {
         this.order = order;
@@ -53,7 +56,8 @@ final class RunningBatch implements BatchExecutor.LimitStore {
         this.committer = committer;
         this.expectations = expectations;
         this.rejectAlarm = rejectAlarm;
-        this.tableVersions = tableVersions;
+        this.tableVersions = references.versionsOf("table");
+        this.datedVersions = references.datedVersions();
         this.begun = job.steadyClock().instant();
         this.evaluated = begun;
         this.task = task;
@@ -129,6 +133,7 @@ final class RunningBatch implements BatchExecutor.LimitStore {
      * @throws BatchTooLarge if the stored totals that the commit has to read make it too large
      */
     boolean commit(BatchCommit commit, BatchExecutor.Executed executed) {
+        committer.follow(datedVersions);
         if (!committer.commit(commit)) {
             return false;
         }

@@ -1,11 +1,13 @@
 package dev.clicksieve.application.query;
 
+import dev.clicksieve.application.commit.DatedVersion;
 import dev.clicksieve.application.commit.LogRange;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.time.TimeSpan;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -18,8 +20,12 @@ public interface History {
     /** Why the store may have {@link LogRange#UNRECORDED} lines, in words that follow "because". */
     String whyUnrecorded();
 
-    /** The versions of a table that have judged clicks of this span. */
-    Set<String> versionsOf(Table table, TimeSpan span);
+    /**
+     * The versions of a table that have judged clicks of this span.
+     *
+     * @param todays stands for the last version wherever it has the same rows in force
+     */
+    Set<String> versionsOf(Table table, TimeSpan span, Optional<DatedVersion> todays);
 
     /** The second after the latest click time, if there has been a click. */
     OptionalLong endOfClicks();

@@ -1,6 +1,7 @@
 package dev.clicksieve.application.recount;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.commit.DatedVersion;
 import dev.clicksieve.application.heartbeat.Ownership;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Replay;
@@ -13,6 +14,7 @@ import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.Windows;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -29,11 +31,15 @@ record Preconditions(Job job, RecountScope scope, RecountStore state) {
     }
 
     /** @param versions of today's tables, by name */
-    void requireSameTables(Map<String, String> versions, Set<String> accepted) {
+    void requireSameTables(Map<String, String> versions, List<DatedVersion> dated, Set<String> accepted) {
+        Function<Table, Optional<DatedVersion>> todays = table -> dated.stream()
+                .filter(version -> version.table().equals(table.name()))
+                .findFirst();
         List<String> changed = scope.tables().stream()
                 .filter(table -> !accepted.contains(table.name()))
-                .filter(table -> !state.history().versionsOf(table, scope.timesThatUse(table)).stream()
-                        .allMatch(version -> version.equals(versions.get(table.name()))))
+                .filter(table ->
+                        !state.history().versionsOf(table, scope.timesThatUse(table), todays.apply(table)).stream()
+                                .allMatch(version -> version.equals(versions.get(table.name()))))
                 .map(Table::name)
                 .toList();
         if (!changed.isEmpty()) {

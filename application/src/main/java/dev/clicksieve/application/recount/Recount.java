@@ -3,6 +3,7 @@ package dev.clicksieve.application.recount;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.commit.DatedVersion;
 import dev.clicksieve.application.evaluation.Batch;
 import dev.clicksieve.application.evaluation.BatchExecutor;
 import dev.clicksieve.application.heartbeat.Heartbeat;
@@ -18,6 +19,7 @@ import dev.clicksieve.domain.recount.RecountScope;
 import io.vavr.control.Try;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -45,6 +47,7 @@ public final class Recount implements AutoCloseable {
     private final Rendezvous rendezvous;
     private Map<String, String> lists = Map.of();
     private Map<String, String> tables = Map.of();
+    private List<DatedVersion> datedVersions = List.of();
 
     private volatile @Nullable HiddenRun<?> run;
     private volatile @Nullable RuntimeException failure;
@@ -101,9 +104,10 @@ public final class Recount implements AutoCloseable {
         source.skipFor(scope, state.history());
         lists = references.versionsOf("list");
         tables = references.versionsOf("table");
+        datedVersions = references.datedVersions();
         HiddenRun<H> started = new HiddenRun<>(hiddenJob(), scope, source, hidden, references, engine);
         run = started;
-        preconditions.requireSameTables(tables, options.acceptedTables());
+        preconditions.requireSameTables(tables, datedVersions, options.acceptedTables());
         return atTheRunsPosition(target -> {
             Restatement rows = hidden.compare(() -> {
                 requireNoFailure();
@@ -200,7 +204,7 @@ public final class Recount implements AutoCloseable {
                 return Optional.empty();
             }
             refuse(error);
-            preconditions.requireSameTables(tables, options.acceptedTables());
+            preconditions.requireSameTables(tables, datedVersions, options.acceptedTables());
             return step.apply(target);
         });
     }

@@ -3,6 +3,7 @@ package dev.clicksieve.application.refresh;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.commit.DatedVersion;
 import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
@@ -163,6 +164,19 @@ public final class CurrentReferences<H> implements AutoCloseable {
                 .forEach(status ->
                         versions.put(status.name(), earlierVersions.getOrDefault(status.key(), status.version())));
         return versions;
+    }
+
+    /** The versions of the dated tables, but for those that {@link #withTables} has put an earlier one in place of. */
+    public List<DatedVersion> datedVersions() {
+        return references.values().stream()
+                .filter(reference ->
+                        !earlierVersions.containsKey(reference.status().key()))
+                .flatMap(reference -> reference
+                        .rowsInForce()
+                        .map(rows -> new DatedVersion(
+                                reference.status().name(), reference.status().version(), rows))
+                        .stream())
+                .toList();
     }
 
     /** Keeps the versions that are in force now, whatever happens to their files. */

@@ -137,6 +137,9 @@ public final class FakeCommitter implements Committer {
     }
 
     @Override
+    public void follow(List<DatedVersion> versions) {}
+
+    @Override
     public boolean commitHousekeeping(Map<String, String> marks, boolean hasCaughtUp) {
         if (!hasMoved) {
             Source.Plan.move(position, marks);

@@ -1,5 +1,6 @@
 package dev.clicksieve.application.recount;
 
+import dev.clicksieve.application.commit.DatedVersion;
 import dev.clicksieve.application.commit.LogRange;
 import dev.clicksieve.application.heartbeat.FakeHeartbeats;
 import dev.clicksieve.application.heartbeat.Heartbeats;
@@ -15,6 +16,7 @@ import dev.clicksieve.domain.time.TimeSpan;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -39,7 +41,7 @@ final class FakeHistory implements History, RecountStore {
     }
 
     @Override
-    public Set<String> versionsOf(Table table, TimeSpan span) {
+    public Set<String> versionsOf(Table table, TimeSpan span, Optional<DatedVersion> todays) {
         return tableVersions;
     }
 

@@ -51,10 +51,10 @@ class PreconditionsTest {
     void aChangedTableMustBeAcceptedIfTheChosenCountsUseIt() {
         history.tableVersions.addAll(List.of("old", "new"));
         Map<String, String> todays = Map.of("ads", "new");
-        of(YESTERDAY, "clicks").requireSameTables(todays, Set.of());
-        of(YESTERDAY).requireSameTables(todays, Set.of("ads"));
+        of(YESTERDAY, "clicks").requireSameTables(todays, List.of(), Set.of());
+        of(YESTERDAY).requireSameTables(todays, List.of(), Set.of("ads"));
 
-        assertThatThrownBy(() -> of(YESTERDAY).requireSameTables(todays, Set.of()))
+        assertThatThrownBy(() -> of(YESTERDAY).requireSameTables(todays, List.of(), Set.of()))
                 .hasMessageEndingWith("add --accept ads");
     }
 

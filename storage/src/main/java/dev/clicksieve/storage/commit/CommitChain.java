@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.commit.Committer;
+import dev.clicksieve.application.commit.DatedVersion;
 import dev.clicksieve.application.commit.LogRange;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Outage;
@@ -13,8 +14,10 @@ import dev.clicksieve.storage.hashes.ConsistentReads;
 import dev.clicksieve.storage.hashes.Head;
 import dev.clicksieve.storage.hashes.HeadMoved;
 import dev.clicksieve.storage.hashes.PendingCommit;
+import dev.clicksieve.storage.history.DatedVersions;
 import dev.clicksieve.storage.history.HistoryWriter;
 import dev.clicksieve.storage.history.PartialTimes;
+import dev.clicksieve.storage.history.StoredTableVersions;
 import dev.clicksieve.storage.ledger.Warnings;
 import java.util.HashMap;
 import java.util.List;
@@ -40,6 +43,9 @@ public final class CommitChain {
 
     /** The gaps that no commit has recorded yet, by their marks. */
     private final Map<Map<String, String>, Committer.Gap> gaps = new HashMap<>();
+
+    /** The latest version that the store has of each dated table, as far as that has been read. */
+    private final Map<String, String> datedVersions = new HashMap<>();
 
     public CommitChain(Job job, Store store, Head head) {
         this.job = job;
@@ -75,6 +81,7 @@ public final class CommitChain {
 
     public void synced() {
         history = new HistoryWriter(job.pipeline(), reads());
+        datedVersions.clear();
         isInSync = true;
     }
 
@@ -156,6 +163,27 @@ public final class CommitChain {
     public void markPartial(List<String> counts, TimeSpans times) {
         if (!times.spans().isEmpty()) {
             commitEvenIfFull(commit -> new PartialTimes(commit.store()).addTo(counts, times, commit.changes()));
+            synced();
+        }
+    }
+
+    /** Records a version of a dated table, unless it is the latest already. It throws if the head has moved. */
+    public void follow(DatedVersion next) {
+        String latest = datedVersions.computeIfAbsent(
+                next.table(),
+                table -> DatedVersions.latest(table, reads())
+                        .map(DatedVersion::version)
+                        .orElse(""));
+        if (!latest.equals(next.version())) {
+            PendingCommit commit = begin();
+            StoredTableVersions.edit(
+                    next.table(),
+                    commit,
+                    byVersion -> DatedVersions.record(next, byVersion, job.pipeline(), commit, warnings::add));
+            commit.changes().evenIfFull();
+            if (!apply(commit, head.next())) {
+                throw new HeadMoved();
+            }
             synced();
         }
     }

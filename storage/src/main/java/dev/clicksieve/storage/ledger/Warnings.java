@@ -53,6 +53,11 @@ public final class Warnings {
                 .forEach(warning -> commit.changes().put(HashNames.WARNINGS, warning.subject(), Json.write(warning)));
     }
 
+    /** Adds a warning to a commit that no run makes. */
+    public static void put(String sentence, Instant now, PendingCommit commit) {
+        commit.changes().put(HashNames.WARNINGS, sentence, Json.write(new Warning(sentence, now, sentence)));
+    }
+
     public void add(String sentence) {
         if (pending.put(sentence, sentence) == null) {
             log.tell(sentence);

@@ -20,6 +20,7 @@ import dev.clicksieve.storage.hashes.HashNames;
 import dev.clicksieve.storage.hashes.Inventory;
 import dev.clicksieve.storage.hashes.PendingCommit;
 import dev.clicksieve.storage.hashes.Values;
+import dev.clicksieve.storage.history.DatedVersions;
 import dev.clicksieve.storage.history.PartialTimes;
 import dev.clicksieve.storage.history.StoredRanges;
 import dev.clicksieve.storage.history.StoredTableVersions;
@@ -124,6 +125,9 @@ final class Swap {
             byVersion.replaceAll(
                     (other, times) -> scope.takesEveryCount() ? times.minus(scope.replacedTimes()) : times);
             byVersion.merge(version, clicks.within(scope.replacedTimes()), TimeSpans::plus);
+            DatedVersions.latest(table.name(), hidden.store())
+                    .ifPresent(dated -> DatedVersions.record(
+                            dated, byVersion, pipeline, commit, sentence -> Warnings.put(sentence, now, commit)));
         });
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.commit.BatchCommit;
 import dev.clicksieve.application.commit.Committer;
+import dev.clicksieve.application.commit.DatedVersion;
 import dev.clicksieve.application.commit.LogRange;
 import dev.clicksieve.application.commit.Witness;
 import dev.clicksieve.application.heartbeat.Heartbeat;
@@ -111,6 +112,11 @@ public final class HashCommitter implements Committer {
     @Override
     public void markPartial(TimeSpans times) {
         chain.markPartial(List.of(), times);
+    }
+
+    @Override
+    public void follow(List<DatedVersion> versions) {
+        versions.forEach(chain::follow);
     }
 
     @Override
