@@ -96,12 +96,6 @@
   </properties>
 
   <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-        <filtering>true</filtering>
-      </resource>
-    </resources>
     <plugins>
       <!-- target/lib holds all that the command needs: this jar, Spark, and every dependency. -->
       <plugin>

@@ -1,8 +1,8 @@
 package dev.clicksieve.launcher;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import dev.clicksieve.application.commit.ReleaseNumber;
 import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.text.SafeText;
@@ -24,8 +24,6 @@ import dev.clicksieve.launcher.run.DeployMode;
 import dev.clicksieve.launcher.run.NativeLibraries;
 import dev.clicksieve.launcher.settings.UsageErrors;
 import java.io.BufferedWriter;
-import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.List;
@@ -111,10 +109,8 @@ public final class Main {
 
     static final class Version implements CommandLine.IVersionProvider {
         @Override
-        public String[] getVersion() throws IOException {
-            try (InputStream version = requireNonNull(Main.class.getResourceAsStream("version.txt"))) {
-                return new String[] {"clicksieve " + new String(version.readAllBytes(), UTF_8).strip()};
-            }
+        public String[] getVersion() {
+            return new String[] {"clicksieve " + ReleaseNumber.TEXT};
         }
     }
 }

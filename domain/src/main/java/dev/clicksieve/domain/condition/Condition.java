@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A test of one value. Its {@code toString} says in words which values pass. */
@@ -53,6 +54,13 @@ public sealed interface Condition extends Serializable {
         return new Not(this);
     }
 
+    /** A value with a comma is quoted, as it would read as two. */
+    private static String listed(List<String> values) {
+        return values.stream()
+                .map(value -> value.contains(",") ? "'" + value + "'" : value)
+                .collect(Collectors.joining(", "));
+    }
+
     /** Holds for just these values. */
     record OneOf(List<String> values) implements Condition {
         public OneOf {
@@ -71,7 +79,7 @@ public sealed interface Condition extends Serializable {
 
         @Override
         public String toString() {
-            return "one of " + String.join(", ", values);
+            return "one of " + listed(values);
         }
     }
 
@@ -93,7 +101,7 @@ public sealed interface Condition extends Serializable {
 
         @Override
         public String toString() {
-            return "a " + Case.fold(match.name()) + " match of " + String.join(", ", entries);
+            return "a " + Case.fold(match.name()) + " match of " + listed(entries);
         }
     }
 

@@ -83,10 +83,10 @@ public record PipelineNeeds(Pipeline pipeline) {
     }
 
     /**
-     * Spells out the rules that say which lines are skipped or rejected, and which time each of the others has. It is
+     * The rules that say which lines are skipped or rejected, and which time each of the others has. It is
      * empty if that depends on more than the pipeline says: on a table's rows, or on a format of the user's own.
      */
-    public Optional<String> rulesOfTimes() {
+    public Optional<List<?>> rulesOfTimes() {
         Set<String> fields = Stream.concat(Only.fieldsOf(pipeline.only()), pipeline.timeFields())
                 .flatMap(field -> pipeline.fieldGraph().dependenciesOf(field).stream())
                 .collect(Collectors.toSet());
@@ -95,8 +95,7 @@ public record PipelineNeeds(Pipeline pipeline) {
                 .toList();
         return tablesBehind(fields.stream()).findAny().isEmpty()
                         && pipeline.inputs().stream().map(Input::format).allMatch(Formats::isBuiltIn)
-                ? Optional.of(
-                        List.of(pipeline.inputs(), derived, pipeline.only()).toString())
+                ? Optional.of(List.of(pipeline.inputs(), derived, pipeline.only()))
                 : Optional.empty();
     }
 

@@ -74,6 +74,18 @@ class RecountOfARangeTest extends RecountScenario {
     }
 
     @Test
+    void aLineIsFoundUnderRulesThatReadAlikeInWords() {
+        read(rules(DAILY).only("user", "ann, bob"), "log", lineAt(15, 0, "bob"));
+        results(rules(DAILY)).reset("daily");
+        Pipeline.Builder corrected = rules(DAILY).only("user", "ann", "bob");
+        read(corrected, "log");
+
+        recount(corrected, days(15, 16));
+
+        assertThat(rows(corrected, "daily")).contains("15 bob 1");
+    }
+
+    @Test
     void aLineThatWasAheadOfTheClockIsFound() {
         logs.append("log", lineAt(1, 0, "ann"), lineAt(15, 0, "bob"));
         drain(
