@@ -4,6 +4,7 @@ import dev.clicksieve.domain.field.Derivation;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.field.Take;
 import dev.clicksieve.domain.text.DecimalMark;
+import dev.clicksieve.domain.text.SafeText;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -25,7 +26,11 @@ final class FieldSettings {
                 "; derive one field from another to do both", "param", "take", "regex", "join", MULTIPLY);
         Derivation derivation = derivation(way, field);
         boolean namesItsInputs = way.equals("join") || way.equals(MULTIPLY);
-        field.get("from").forbidUnless(!namesItsInputs, "cannot be given together with " + way);
+        field.get("from")
+                .forbidUnless(
+                        !namesItsInputs,
+                        "cannot be given together with " + way + "; put the field into its list, as in " + way
+                                + ": [A, B]");
         field.get("with").forbidUnless(way.equals("join"), "is only for join");
         field.get("trusted").forbidUnless(derivation instanceof Derivation.ClientIp, "is only for take: " + CLIENT_IP);
         List<String> inputs = field.get(namesItsInputs ? way : "from").texts().stream()
@@ -52,6 +57,9 @@ final class FieldSettings {
     /** YAML reads {@code [cpm, 0,001]} as three items, whose product would make every line free. */
     private static Derivation product(Setting multiply) {
         List<String> items = multiply.texts();
+        items.forEach(item -> multiply.forbidUnless(
+                !item.matches(".*(\\*|/\\s*\\d|%).*"),
+                SafeText.quoted(item) + " is not worked out; list fields and plain numbers, as in [ad.cpm, 0.001]"));
         for (int i = 1; i < items.size(); i++) {
             String pair = items.get(i - 1) + "," + items.get(i);
             multiply.forbidUnless(

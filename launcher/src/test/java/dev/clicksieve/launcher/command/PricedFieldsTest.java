@@ -46,6 +46,7 @@ class PricedFieldsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '>', textBlock = """
 0.001 > 0,001 > 0,001 is read as two numbers
+0.001 > 1/1000 > is not worked out
 ad.cpm, > 2.5, > needs a field in multiply
 multiply: > from: id, multiply: > cannot be given together with multiply
 event: [view] > cost: [1] > is worked out from itself

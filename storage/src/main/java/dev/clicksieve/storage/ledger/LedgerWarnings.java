@@ -68,8 +68,8 @@ public final class LedgerWarnings {
                 + " of its clicks, as the value is not a number like "
                 + pipeline.decimalMarkOf(fields.get(0)).example()
                 + fields.stream()
-                        .flatMap(field -> pipeline.fieldGraph().tableOf(field).stream())
-                        .findFirst()
+                        .flatMap(field -> pipeline.fieldGraph().tablesBehind(field))
+                        .reduce((asked, askedLater) -> askedLater)
                         .map(table -> " or table " + table.name() + " has no row for it; complete the table")
                         .orElse("; correct the values where they are logged");
     }
