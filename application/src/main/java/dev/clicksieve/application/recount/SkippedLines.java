@@ -45,7 +45,7 @@ final class SkippedLines {
                 .anyMatch(range -> range.times().overlaps(times))) {
             return NONE;
         }
-        // A later line can hold those behind it back in a merge, so the reading starts there at the latest.
+        // In a merge, a line that is dated after the range delays the rest of its log, so it is not skipped either.
         TimeSpan ofFirst = scope.pipeline().limits().isEmpty() ? times : new TimeSpan(times.from(), Long.MAX_VALUE);
         long rules = Extent.rulesOf(scope.pipeline());
         return new SkippedLines(logs.stream().collect(Collectors.toMap(Replay.HeldLog::id, log -> {
@@ -83,6 +83,10 @@ final class SkippedLines {
         return wanted != null && offset < wanted.to && wanted.to < wanted.end ? wanted.to : Long.MAX_VALUE;
     }
 
+    /**
+     * The offset before which a log may have lines whose times are not on record. The ranges without times stand for whole
+     * slices, and so cover the lines that had no time too.
+     */
     private static long unsureUntil(Replay.HeldLog log, List<LogRange> ranges, long rules) {
         return ranges.stream()
                 .filter(range -> range.times().isEmpty())

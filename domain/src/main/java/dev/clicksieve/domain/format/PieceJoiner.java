@@ -93,7 +93,7 @@ public final class PieceJoiner {
         return afterTime >= 0 && tag < end && lines.charAt(tag) == 'F';
     }
 
-    /** It gives up at two backslashes before a quote or a line feed's letter. */
+    /** Whether a Docker line's text ends with an escaped line feed. Where a doubled backslash makes that unclear, it says no. */
     private static boolean endsItsText(String lines, int start, int end) {
         int quote = lines.startsWith(DOCKER_START, start) ? lines.indexOf('"', start + DOCKER_START.length()) : -1;
         while (quote >= 0 && quote < end && lines.charAt(quote - 1) == '\\' && lines.charAt(quote - 2) != '\\') {

@@ -47,7 +47,7 @@ public record W3cLayout(List<String> columns, String charset, long firstRecord, 
     @Override
     public boolean mayChangeIn(String lines) {
         int hash = lines.indexOf('#');
-        while (hash >= 0 && !lines.regionMatches(true, hash, FIELDS, 0, 2)) {
+        while (hash >= 0 && !lines.regionMatches(true, hash, FIELDS, 0, "#F".length())) {
             hash = lines.indexOf('#', hash + 1);
         }
         return hash >= 0;

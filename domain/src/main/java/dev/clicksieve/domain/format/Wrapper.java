@@ -137,7 +137,10 @@ public enum Wrapper {
                 line.substring(header.end()), this == CRI && header.group(2).equals("P")));
     }
 
-    /** The search for the header must not have gone past the text's first character. */
+    /**
+     * The length holds for other lines only if no more than the text's first character has decided it. So the header is
+     * matched again before another character, and neither match may have looked as far as the end of its input.
+     */
     OptionalInt lengthOfHeader(String line) {
         Matcher header = headerIn(line);
         boolean isWhole =

@@ -6,6 +6,7 @@ import dev.clicksieve.adapters.file.volume.RotatedNames;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -27,10 +28,14 @@ final class LogIdentities {
     String newFor(Log log, FileContext context) {
         String path = context.names().shown(RotatedNames.writtenPathOf(log.mark.home()));
         String content = path + "\n" + log.fileHead.orElseThrow().firstOfTheRecords() + "\n";
+        IntFunction<String> numbered = number ->
+                UUID.nameUUIDFromBytes((content + number).getBytes(UTF_8)).toString();
+        if (context.pipeline().timing().isInLine()) {
+            return numbered.apply(1);
+        }
         return IntStream.iterate(1, number -> number + 1)
-                .mapToObj(number -> UUID.nameUUIDFromBytes((content + number).getBytes(UTF_8))
-                        .toString())
-                .filter(identity -> context.pipeline().timing().isInLine() || !taken.contains(identity))
+                .mapToObj(numbered)
+                .filter(identity -> !taken.contains(identity))
                 .findFirst()
                 .orElseThrow();
     }
