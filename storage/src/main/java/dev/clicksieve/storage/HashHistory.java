@@ -1,6 +1,5 @@
 package dev.clicksieve.storage;
 
-import dev.clicksieve.application.commit.DatedVersion;
 import dev.clicksieve.application.commit.LogRange;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.History;
@@ -8,6 +7,7 @@ import dev.clicksieve.application.query.RecountRecord;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.table.DatedVersion;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.TimeSpans;

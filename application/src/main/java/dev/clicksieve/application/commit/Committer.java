@@ -9,6 +9,7 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.expectation.Evidence;
 import dev.clicksieve.domain.expectation.Expectation;
 import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.table.DatedVersion;
 import dev.clicksieve.domain.time.TimeSpans;
 import java.util.List;
 import java.util.Map;

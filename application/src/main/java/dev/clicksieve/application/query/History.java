@@ -1,9 +1,9 @@
 package dev.clicksieve.application.query;
 
-import dev.clicksieve.application.commit.DatedVersion;
 import dev.clicksieve.application.commit.LogRange;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.table.DatedVersion;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.time.TimeSpan;
 import java.util.List;

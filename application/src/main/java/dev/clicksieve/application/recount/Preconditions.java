@@ -1,7 +1,6 @@
 package dev.clicksieve.application.recount;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.commit.DatedVersion;
 import dev.clicksieve.application.heartbeat.Ownership;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Replay;
@@ -9,6 +8,7 @@ import dev.clicksieve.application.query.History;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.recount.RecountScope;
+import dev.clicksieve.domain.table.DatedVersion;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.Windows;

@@ -3,7 +3,6 @@ package dev.clicksieve.application.recount;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.commit.DatedVersion;
 import dev.clicksieve.application.evaluation.Batch;
 import dev.clicksieve.application.evaluation.BatchExecutor;
 import dev.clicksieve.application.heartbeat.Heartbeat;
@@ -16,6 +15,7 @@ import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.application.refresh.CurrentReferences;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.recount.RecountScope;
+import dev.clicksieve.domain.table.DatedVersion;
 import io.vavr.control.Try;
 import java.time.Duration;
 import java.time.ZoneId;

@@ -3,7 +3,6 @@ package dev.clicksieve.application.refresh;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.commit.DatedVersion;
 import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
@@ -12,6 +11,7 @@ import dev.clicksieve.application.reference.Followed;
 import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.application.reference.Loaders;
 import dev.clicksieve.domain.reference.Reference;
+import dev.clicksieve.domain.table.DatedVersion;
 import dev.clicksieve.domain.table.Table;
 import io.vavr.control.Try;
 import java.util.ArrayList;

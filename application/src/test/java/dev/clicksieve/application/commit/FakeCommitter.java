@@ -10,6 +10,7 @@ import dev.clicksieve.application.port.Source;
 import dev.clicksieve.domain.expectation.Evidence;
 import dev.clicksieve.domain.expectation.Expectation;
 import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.table.DatedVersion;
 import dev.clicksieve.domain.time.TimeSpans;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package dev.clicksieve.application.recount;
 
-import dev.clicksieve.application.commit.DatedVersion;
 import dev.clicksieve.application.commit.LogRange;
 import dev.clicksieve.application.heartbeat.FakeHeartbeats;
 import dev.clicksieve.application.heartbeat.Heartbeats;
@@ -11,6 +10,7 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.recount.RecountScope;
+import dev.clicksieve.domain.table.DatedVersion;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.time.TimeSpan;
 import java.util.ArrayList;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.commit.Committer;
-import dev.clicksieve.application.commit.DatedVersion;
 import dev.clicksieve.application.commit.LogRange;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.table.DatedVersion;
 import dev.clicksieve.domain.time.TimeSpans;
 import dev.clicksieve.storage.hashes.ConsistentReads;
 import dev.clicksieve.storage.hashes.Head;

@@ -1,9 +1,9 @@
 package dev.clicksieve.storage.history;
 
-import dev.clicksieve.application.commit.DatedVersion;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.recount.RecountScope;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.table.DatedVersion;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.TimeSpans;
