@@ -102,6 +102,7 @@ final class UnidentifiedFiles {
                 context.deadline().check();
             }
         }
+        unknown.stream().filter(file -> homeOfNew.apply(file).isPresent()).forEach(context.verified()::checkAhead);
         while (!unknown.isEmpty()) {
             Volume.Entry file = unknown.remove();
             Optional<String> home = homeOfNew.apply(file);

@@ -1,7 +1,12 @@
 package dev.clicksieve.adapters.file.volume;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /** Bounds the time that one plan spends on identifying files. The next plan goes on where this one stopped. */
 public final class Deadline {
@@ -17,6 +22,20 @@ public final class Deadline {
     public void check() throws Passed {
         if (System.nanoTime() - end > 0) {
             throw new Passed();
+        }
+    }
+
+    /** Waits for work on another thread, and throws what that has thrown. The work goes on if the deadline passes. */
+    public <T> T await(Future<T> work) throws IOException {
+        try {
+            return Uninterruptibles.getUninterruptibly(work, end - System.nanoTime(), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException e) {
+            throw new Passed();
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof IOException cause) {
+                throw cause;
+            }
+            throw new IllegalStateException(e);
         }
     }
 
