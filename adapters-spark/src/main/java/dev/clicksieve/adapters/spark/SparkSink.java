@@ -1,6 +1,7 @@
 package dev.clicksieve.adapters.spark;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.clicksieve.adapters.spark.lines.ClickChunks;
 import dev.clicksieve.adapters.spark.lines.LineChunks;
 import dev.clicksieve.adapters.spark.lines.PartitionLines;
 import dev.clicksieve.application.cycle.BatchSink;
@@ -80,10 +81,15 @@ public final class SparkSink implements Serializable, AutoCloseable {
     public void countClicks(JavaDStream<Click> clicks) {
         SparkSink ofClicks = new SparkSink(spec, false);
         clickSink = ofClicks;
-        PartReader<Click> reader = (partition, items) -> PartLines.ofClicks("partition " + partition, items);
+        PartReader<Click[]> reader =
+                (partition, chunks) -> PartLines.ofClicks("partition " + partition, ClickChunks.clicksIn(chunks));
         String series = newSeries();
-        clicks.foreachRDD((batch, time) ->
-                ofClicks.apply(batch, reader, series, time.milliseconds(), last -> time.milliseconds() <= last));
+        clicks.foreachRDD((batch, time) -> ofClicks.apply(
+                batch.mapPartitions(ClickChunks::of),
+                reader,
+                series,
+                time.milliseconds(),
+                last -> time.milliseconds() <= last));
     }
 
     /**
