@@ -28,11 +28,15 @@ public final class BodyReader {
     /** A record is held in a buffer that grows by doubling, and is then copied into a line. */
     private static final int COPIES_OF_A_RECORD = 4;
 
+    /** What all requests together may hold of their lines, which spares writing them to the disk twice. */
+    private static final int STAGED_BYTES = 16 << 20;
+
     private final Spool spool;
     private final Layout layout;
     private final List<String> jsonFields;
     private final Semaphore freeOnDisk;
     private final Semaphore freeInHeap = new Semaphore(LONG_RECORD_BYTES);
+    private final Semaphore freeForStaging = new Semaphore(STAGED_BYTES);
 
     /** @param bufferedBytes of all the bodies that are being read at once */
     public BodyReader(Spool spool, Pipeline pipeline, int bufferedBytes) {
@@ -45,7 +49,7 @@ public final class BodyReader {
     }
 
     StagedLines newStage() {
-        return new StagedLines(spool, freeOnDisk);
+        return new StagedLines(spool, freeOnDisk, freeForStaging);
     }
 
     /** Reads records in whichever framing the body has. */

@@ -12,12 +12,16 @@ final class Share implements AutoCloseable {
     }
 
     void growTo(int bytes) throws RequestRefused {
-        if (bytes > heldBytes) {
-            if (!freeBytes.tryAcquire(bytes - heldBytes)) {
-                throw RequestRefused.forNow("Too many bytes are being sent at once.");
-            }
+        if (!tryToGrowTo(bytes)) {
+            throw RequestRefused.forNow("Too many bytes are being sent at once.");
+        }
+    }
+
+    boolean tryToGrowTo(int bytes) {
+        if (bytes > heldBytes && freeBytes.tryAcquire(bytes - heldBytes)) {
             heldBytes = bytes;
         }
+        return bytes <= heldBytes;
     }
 
     @Override

@@ -10,26 +10,28 @@ import java.nio.channels.FileChannel;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
-/** A request's lines, until it is known to be whole. Past a small size, they wait in a nameless file of the spool. */
+/** A request's lines, until it is known to be whole. Without room in the heap, they wait in a nameless file. */
 final class StagedLines implements AutoCloseable {
-    private static final int MOST_HEAP_BYTES = 128 << 10;
+    private static final int MOST_HEAP_BYTES = 1 << 20;
 
     private final Spool spool;
     private final Share share;
+    private final Share shareOfHeap;
     private final LineBuffer inHeap = new LineBuffer();
     private @Nullable FileChannel file;
     private int length;
 
-    StagedLines(Spool spool, Semaphore freeBytes) {
+    StagedLines(Spool spool, Semaphore freeBytes, Semaphore freeInHeap) {
         this.spool = spool;
         this.share = new Share(freeBytes);
+        this.shareOfHeap = new Share(freeInHeap);
     }
 
     /** @param lines backed by an array */
     void add(ByteBuffer lines) throws RequestRefused {
         int grown = length + lines.remaining();
         share.growTo(grown);
-        if (grown <= MOST_HEAP_BYTES) {
+        if (file == null && grown <= MOST_HEAP_BYTES && shareOfHeap.tryToGrowTo(grown)) {
             inHeap.write(lines.array(), lines.arrayOffset() + lines.position(), lines.remaining());
         } else {
             try {
@@ -62,6 +64,7 @@ final class StagedLines implements AutoCloseable {
             var unused = Try.withResources(() -> scratch).of(open -> open.truncate(0));
         }
         share.close();
+        shareOfHeap.close();
     }
 
     private RequestRefused unwritable(IOException cause) {
