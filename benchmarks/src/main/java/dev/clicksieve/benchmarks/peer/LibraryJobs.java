@@ -3,16 +3,12 @@ package dev.clicksieve.benchmarks.peer;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
-import com.google.common.collect.Lists;
 import dev.clicksieve.adapters.spark.SparkSieve;
-import dev.clicksieve.adapters.spark.SparkSink;
 import dev.clicksieve.benchmarks.peer.FlinkBilling.Request;
 import dev.clicksieve.benchmarks.tracker.LogFormat;
 import dev.clicksieve.benchmarks.tracker.Report;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +25,6 @@ import scala.Tuple2;
 
 /** The library inside a user's own Spark job, which reads the logs with Spark's own sources. */
 final class LibraryJobs {
-    private static final int FILES_PER_BATCH = 2;
 
     /** The tasks run in this JVM, where a broadcast would be no more than this. */
     private static final AtomicReference<BillingTables> TABLES = new AtomicReference<>();
@@ -84,27 +79,6 @@ final class LibraryJobs {
         }));
     }
 
-    /** The whole pipeline, a few files at a time. */
-    static Duration sink(Environment environment, boolean takesDatasets) throws IOException {
-        PipelineFile file = PipelineFile.read(ProductRun.writePipeline(environment, pipeline -> pipeline), Map.of());
-        try (SparkSession session = SparkSession.builder()
-                        .config(DStreamJobs.conf(DStreamJobs.cores()))
-                        .getOrCreate();
-                SparkSink sink = SparkSink.of(file.pipeline(), file.files(), file.store())) {
-            JavaSparkContext spark = JavaSparkContext.fromSparkContext(session.sparkContext());
-            sink.countOnce(spark.<String>emptyRDD(), "the lists and tables");
-            Instant start = Instant.now();
-            for (List<String> logs : Lists.partition(environment.logs(), FILES_PER_BATCH)) {
-                if (takesDatasets) {
-                    sink.countOnce(session.read().text(logs.toArray(String[]::new)), logs.get(0));
-                } else {
-                    sink.countOnce(spark.textFile(String.join(",", logs)), logs.get(0));
-                }
-            }
-            return Duration.between(start, Instant.now());
-        }
-    }
-
     private static JavaPairRDD<String, Long> impressionsOf(JavaRDD<Request> requests) {
         return requests.filter(request -> !request.isClick && !request.user.isEmpty())
                 .mapToPair(request -> new Tuple2<>(request.campaign, 1L))
@@ -113,7 +87,14 @@ final class LibraryJobs {
     }
 
     private static SparkSieve sieveOf(Environment environment) throws IOException {
-        PipelineFile file = PipelineFile.read(ProductRun.writePipeline(environment, pipeline -> pipeline), Map.of());
+        return sieveOf(pipelineOf(environment));
+    }
+
+    static PipelineFile pipelineOf(Environment environment) throws IOException {
+        return PipelineFile.read(ProductRun.writePipeline(environment, pipeline -> pipeline), Map.of());
+    }
+
+    static SparkSieve sieveOf(PipelineFile file) {
         return SparkSieve.of(file.pipeline().withLimits(List.of()), file.files());
     }
 }

@@ -47,8 +47,11 @@ public final class TimedRun {
             case "consume" -> Transports.consume(environment);
             case "sieve-requests" -> DStreamJobs.run(environment, LibraryJobs::sieveOfRequests);
             case "hand-requests" -> DStreamJobs.run(environment, LibraryJobs::requestsByHand);
-            case "sink-rdd" -> LibraryJobs.sink(environment, false);
-            case "sink-dataset" -> LibraryJobs.sink(environment, true);
+            case "sink-rdd" -> SinkJobs.run(environment, SinkJobs::countRdds);
+            case "sink-dataset" -> SinkJobs.run(environment, SinkJobs::countDatasets);
+            case "sink-dstream" -> SinkJobs.run(environment, SinkJobs::countDStream);
+            case "sink-query" -> SinkJobs.run(environment, SinkJobs::countQuery);
+            case "sink-clicks" -> SinkJobs.run(environment, SinkJobs::countClicks);
             case "sieve-rdd" -> DStreamJobs.run(environment, LibraryJobs::sieveOfRdds);
             case "sieve-dataset" -> SqlJobs.onText(environment, LibraryJobs::sieveOfDatasets);
             case "sql-text" -> SqlJobs.onText(environment, SqlJobs::splitAndJoin);

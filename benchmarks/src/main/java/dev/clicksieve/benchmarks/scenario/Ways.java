@@ -44,12 +44,7 @@ final class Ways {
                 files.measure("device", Billing.HEAP).median());
         print("Output as Parquet", files.measure("parquet", Billing.HEAP).median());
         print("Output as JSON", files.measure("json", Billing.HEAP).median());
-        print(
-                "SparkSink, on RDDs",
-                files.measure("sink-rdd", Billing.HEAP_OF_PEERS).median());
-        print(
-                "SparkSink, on Datasets",
-                files.measure("sink-dataset", Billing.HEAP_OF_PEERS).median());
+        sinks(files, logs);
         besideItsTransport("A socket", USUAL + "/socket", "receive", logs);
         print("HTTP", new HttpLoad(bench).billingSpeed(logs));
         fromKafka(logs);
@@ -61,6 +56,20 @@ final class Ways {
         }
         Tracker gzipped = Tracker.USUAL.writtenAs(LogFormat.NGINX, Packing.GZIP);
         besideItsTransport("Gzip", Billing.inputOf(gzipped), "inflate", billing.write(gzipped, billing.lines()));
+    }
+
+    private void sinks(Comparison files, TrackerLogs logs) throws IOException {
+        sink("`countOnce` of RDDs", "sink-rdd", files);
+        sink("`countOnce` of Datasets", "sink-dataset", files);
+        sink("`count`", "sink-dstream", files);
+        sink("`countBatch`", "sink-query", files);
+        sink("`countClicks`, behind a SparkSieve", "sink-clicks", files.checking(logs::requireValidClicks));
+    }
+
+    private void sink(String method, String implementation, Comparison files) throws IOException {
+        print(
+                "SparkSink: " + method,
+                files.measure(implementation, Billing.HEAP_OF_PEERS).median());
     }
 
     private void fromFiles(String label, Tracker tracker) throws IOException {

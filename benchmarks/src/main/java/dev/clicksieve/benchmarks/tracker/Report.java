@@ -68,9 +68,14 @@ public final class Report {
 
     /** Throws unless Redis has this report. */
     void requireIn(RedisClient redis) {
-        require(redis, "impressions", 0, campaign -> impressions[campaign]);
         require(redis, "gross", 0, campaign -> valid[campaign] + invalid[campaign]);
         require(redis, "invalid", 0, campaign -> invalid[campaign]);
+        requireValidIn(redis);
+    }
+
+    /** Throws unless Redis has the measures that leave the invalid clicks out. */
+    void requireValidIn(RedisClient redis) {
+        require(redis, "impressions", 0, campaign -> impressions[campaign]);
         require(redis, "over_budget", 0, campaign -> valid[campaign] - netOf(campaign));
         require(redis, "net", 0, this::netOf);
         require(redis, "spend", 2, campaign -> netOf(campaign) * catalog.centsOf(campaign));

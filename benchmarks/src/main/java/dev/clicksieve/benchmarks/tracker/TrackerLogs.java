@@ -120,6 +120,13 @@ public final class TrackerLogs {
         }
     }
 
+    /** Throws unless Redis has the right report of a job that has never seen the blacklisted lines. */
+    public void requireValidClicks(BenchRedis bench) {
+        try (RedisClient redis = bench.connect()) {
+            report.requireValidIn(redis);
+        }
+    }
+
     /** Throws unless Redis has the right impressions, which no limit touches. */
     public void requireImpressions(BenchRedis bench) {
         try (RedisClient redis = bench.connect()) {
