@@ -1,0 +1,91 @@
+package dev.clicksieve.domain.sieve;
+
+import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.condition.Only;
+import dev.clicksieve.domain.text.SafeText;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Gathers what is wrong with a pipeline, and has the checks that all kinds of rule share. */
+final class Checks {
+    final List<ConfigError> errors = new ArrayList<>();
+    private final Pipeline pipeline;
+
+    Checks(Pipeline pipeline) {
+        this.pipeline = pipeline;
+    }
+
+    void conditions(String path, List<Only> conditions, boolean seesBlockedLines) {
+        for (Only only : conditions) {
+            field(path + "." + only.field(), only.field(), seesBlockedLines);
+            only.condition().errors().forEach(error -> fail(path + "." + only.field(), error));
+        }
+    }
+
+    void window(String path, Duration length) {
+        require(
+                length.compareTo(Duration.ofSeconds(1)) >= 0 && length.toMillis() % 1000 == 0,
+                path,
+                "must be a whole number of seconds");
+    }
+
+    void field(String path, String field) {
+        field(path, field, false);
+    }
+
+    void field(String path, String field, boolean seesBlockedLines) {
+        if (!seesBlockedLines) {
+            requireKnownBeforeTheRules(path, field);
+        }
+        knownField(path, field, pipeline.inputs());
+    }
+
+    void requireKnownBeforeTheRules(String path, String field) {
+        require(
+                !pipeline.fieldGraph().dependenciesOf(field).contains(Fields.RULE),
+                path,
+                (field.equals(Fields.RULE) ? "" : SafeText.quoted(field) + " comes from " + Fields.RULE + ", and ")
+                        + Fields.RULE + " is only for a count or measure that takes blocked lines, with of: [blocked]");
+    }
+
+    void knownField(String path, String field, List<Input> inputs) {
+        if (pipeline.fieldGraph().tableOf(field).isEmpty()
+                && pipeline.fieldGraph().derivedField(field).isEmpty()
+                && !Set.of(Fields.RULE, Fields.INPUT).contains(field)) {
+            List<String> fields = inputs.stream()
+                    .flatMap(input -> input.fields().stream())
+                    .distinct()
+                    .toList();
+            require(
+                    !field.isEmpty() && inputs.stream().anyMatch(input -> input.mayHave(field)),
+                    path,
+                    (inputs.size() == 1 ? "the format has no field " : "no source has a field ")
+                            + SafeText.quoted(field)
+                            + (fields.isEmpty()
+                                    ? ""
+                                    : (inputs.size() == 1 ? "; it has " : "; they have ") + String.join(", ", fields)));
+        }
+    }
+
+    /** A name goes into store keys and file paths, so it may hold only a few kinds of character. Returns the path. */
+    String name(String path, String name, Set<String> taken) {
+        require(
+                name.matches("[\\p{L}\\p{N}_][\\p{L}\\p{N}_-]{0,63}"),
+                path,
+                "a name is up to 64 letters, digits, '-' and '_'");
+        require(taken.add(name), path, "the name is already taken");
+        return path;
+    }
+
+    void require(boolean holds, String path, String otherwise) {
+        if (!holds) {
+            fail(path, otherwise);
+        }
+    }
+
+    void fail(String path, String message) {
+        errors.add(new ConfigError(path, message));
+    }
+}

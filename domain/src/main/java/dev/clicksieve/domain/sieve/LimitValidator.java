@@ -1,0 +1,40 @@
+package dev.clicksieve.domain.sieve;
+
+import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.Max;
+import java.math.BigDecimal;
+
+/** Finds what is wrong with one limit. */
+record LimitValidator(Checks checks) {
+    void validate(String path, Limit limit) {
+        checks.conditions(path + ".only", limit.only(), false);
+        checks.require(!limit.by().isEmpty(), path + ".by", "needs at least one field");
+        limit.by().forEach(field -> checks.field(path + ".by", field));
+        limit.maxField().ifPresent(field -> checks.field(path + ".max", field));
+        if (limit.max() instanceof Max.Fixed fixed) {
+            BigDecimal max = fixed.value().stripTrailingZeros();
+            checks.require(
+                    max.signum() > 0 && (limit.isBudget() || max.scale() <= 0),
+                    path + ".max",
+                    limit.isBudget() ? "must be more than 0" : "must be a whole number from 1");
+        }
+        if (limit.slides()) {
+            checks.require(limit.per().toMillis() > 0, path + ".within", "must be longer than zero");
+        } else {
+            checks.window(path + ".per", limit.per());
+        }
+        if (limit.isBudget()) {
+            checks.field(path + ".sum", limit.sum());
+
+            checks.require(!limit.bans(), path + ".ban", "cannot be given for a budget");
+        }
+        checks.require(!limit.remember().isNegative(), path + ".remember", "cannot be negative");
+        if (limit.bans()) {
+            checks.require(
+                    limit.by().contains(limit.ban().field()),
+                    path + ".ban.field",
+                    "must be one of the limit's by fields");
+            checks.require(limit.ban().span().toMillis() > 0, path + ".ban.for", "must be longer than zero");
+        }
+    }
+}
