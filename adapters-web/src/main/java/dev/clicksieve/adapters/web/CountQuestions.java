@@ -9,6 +9,7 @@ import dev.clicksieve.application.query.Summary;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.domain.time.TimeSpan;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -41,6 +42,11 @@ final class CountQuestions {
         Selection at(Instant now) {
             return text.toSelection(count, zone, now).get();
         }
+
+        /** The page writes every time in the pipeline's zone, and so shows what the count's own clocks do. */
+        TimeSpan asRange(TimeSpan windowTimes) {
+            return count.windowing(zone).rangeOf(windowTimes);
+        }
     }
 
     /** The rows themselves. The answer has none if they are too many. */
@@ -67,7 +73,7 @@ final class CountQuestions {
         public Map<String, Object> answer(Results results, Instant now) {
             Summary summary = results.summary(asked.count.name(), asked.at(now), SERIES);
             return Json.object(
-                    "span", TimeRange.json(summary.span()),
+                    "span", TimeRange.json(asked.asRange(summary.span())),
                     "keys", summary.keys(),
                     "clicks", summary.total().clicks(),
                     "total", summary.total().json(),
@@ -78,8 +84,14 @@ final class CountQuestions {
         private Map<String, Object> trendOf(Summary summary) {
             List<Summary.Point> points = summary.trend();
             return Json.object(
-                    "windows", points.stream().map(point -> point.span().from()).toList(),
-                    "ends", points.stream().map(point -> point.span().to()).toList(),
+                    "windows",
+                            points.stream()
+                                    .map(point -> asked.asRange(point.span()).from())
+                                    .toList(),
+                    "ends",
+                            points.stream()
+                                    .map(point -> asked.asRange(point.span()).to())
+                                    .toList(),
                     "totals", valuesOf(points, Summary.Point::total),
                     "series",
                             IntStream.range(0, Math.min(SERIES, summary.top().size()))

@@ -10,7 +10,7 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.time.TimeSpan;
-import dev.clicksieve.domain.time.Windows;
+import dev.clicksieve.domain.time.Windowing;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -99,7 +99,9 @@ record PageView(Pipeline pipeline, StoredRules rules, Query query, TimeRange ran
     private CountQuestions.Asked ask(CountAsStored stored, TimeRange times, String top, String per) {
         Count count = stored.count();
         ZoneId zone = stored.zone();
-        TimeSpan whole = count.isWindowed() ? new Windows(count.window(), zone).around(times.fixed()) : TimeSpan.ALL;
+        Windowing windowing = stored.windowing();
+        TimeSpan whole =
+                count.isWindowed() ? windowing.windows().around(windowing.inRange(times.fixed())) : TimeSpan.ALL;
         String from = whole.startIn(zone).orElse("");
         String to = whole.endIn(zone).orElse("");
         String last = count.isWindowed() ? times.last() : "";

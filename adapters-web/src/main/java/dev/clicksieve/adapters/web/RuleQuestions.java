@@ -11,6 +11,7 @@ import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.Windowing;
 import dev.clicksieve.domain.time.Windows;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -98,11 +99,12 @@ final class RuleQuestions {
             implements Readings.Question {
         @Override
         public Map<String, Object> answer(Results results, Instant now) {
-            Windows windows = inStore.windows(zone);
+            Windowing windowing = inStore.windowing(zone);
+            Windows windows = windowing.windows();
             List<BudgetUse> uses = new ArrayList<>();
             List<Long> unlisted = new ArrayList<>();
             results.windowsOf(limit).stream()
-                    .filter(start -> windows.startingAt(start).overlaps(range.at(now)))
+                    .filter(start -> windows.startingAt(start).overlaps(range.under(windowing, now)))
                     .sorted(Comparator.reverseOrder())
                     .limit(MOST_BUDGET_WINDOWS)
                     .forEach(start -> results.usesOf(limit, start)
@@ -118,7 +120,7 @@ final class RuleQuestions {
                     .limit(LISTED)
                     .map(use -> Json.object(
                             "key", keyOf(use),
-                            "span", TimeRange.json(windows.startingAt(use.window())),
+                            "span", TimeRange.json(windowing.rangeOf(windows.startingAt(use.window()))),
                             "spent", use.spent(),
                             "max", Optional.of(use.max()).filter(max -> !max.isEmpty())))
                     .toList();

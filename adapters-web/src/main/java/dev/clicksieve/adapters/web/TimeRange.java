@@ -5,6 +5,7 @@ import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.Durations;
 import dev.clicksieve.domain.time.TimeReader;
 import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.Windowing;
 import dev.clicksieve.domain.time.Windows;
 import java.time.Duration;
 import java.time.Instant;
@@ -52,6 +53,11 @@ record TimeRange(String last, TimeSpan fixed) {
         return Durations.parse(last)
                 .map(span -> TimeSpan.ofMillis(now.minus(span).toEpochMilli(), now.toEpochMilli()))
                 .orElse(fixed);
+    }
+
+    /** The window times that it means to a rule. Days are those of the rule's own clocks. */
+    TimeSpan under(Windowing rule, Instant now) {
+        return last.isEmpty() ? rule.inRange(fixed) : rule.windowTimesOf(at(now));
     }
 
     /** Epoch seconds, without an end that is open. */

@@ -184,7 +184,8 @@ final class ExplanationSteps {
         Row row = Row.of(count, Optional.empty(), cell.key(), increment.totals(), false);
         StringBuilder text = new StringBuilder("+" + row.clicks() + " for " + Json.write(row.key()));
         if (count.isWindowed()) {
-            text.append(" in the window from ").append(TimeText.ofSecond(cell.window(), pipeline.zone()));
+            text.append(" in the window from ")
+                    .append(count.windowing(pipeline.zone()).textOf(cell.window()));
         }
         row.sum().ifPresent(sum -> text.append(", sum +").append(sum.toPlainString()));
         count.aggregated().forEach(measure -> text.append(additionTo(measure, row)));

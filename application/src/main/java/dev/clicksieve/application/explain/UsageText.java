@@ -32,7 +32,8 @@ final class UsageText {
         }
         Demand demand = click.demands().get(index);
 
-        String inWindow = " used in the window from " + TimeText.ofSecond(key.window(), pipeline.zone());
+        String inWindow = " used in the window from "
+                + pipeline.limits().get(index).windowing(pipeline.zone()).textOf(key.window());
         String ofMax =
                 demand.max() == null ? ", with no max," : " of " + demand.max().toPlainString();
         if (state.usage().get(KeyedState.FIRST) instanceof Usage.Spend spend) {

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * One key of a count, in one window or in several together.
  *
  * @param window its start; empty for a count without windows, and for a total
+ * @param isLocal whether each click went by its own zone, so that only the date of the window means anything
  * @param key each {@code by} field's value, in order
  * @param distinct an estimate
  * @param measures by name, in order: a {@code Long} for lines and distinct values, a {@code BigDecimal} for a sum, and
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 @Api
 public record Row(
         Optional<OffsetDateTime> window,
+        boolean isLocal,
         Map<String, String> key,
         long clicks,
         Optional<BigDecimal> sum,
@@ -66,7 +68,8 @@ public record Row(
         count.namedMeasures().forEach(measure -> measures.put(measure.name(), numberOf(measure, numbers)));
         Optional<BigDecimal> sum = first(own, Total.Amount.class).map(Total.Amount::value);
         Optional<Long> distinct = first(own, Sketch.class).map(Sketch::estimate);
-        return new Row(window, key, totals.get(0).number().longValue(), sum, distinct, measures, isPartial);
+        boolean isLocal = count.zone().field().isPresent();
+        return new Row(window, isLocal, key, totals.get(0).number().longValue(), sum, distinct, measures, isPartial);
     }
 
     private static Optional<Number> numberOf(Measure measure, Map<String, Number> numbers) {
@@ -116,8 +119,14 @@ public record Row(
         return all.get(column);
     }
 
+    /** The window's start as it is printed. It has no offset if the row {@link #isLocal}. */
+    public Optional<String> windowText() {
+        return window.map(
+                (isLocal ? DateTimeFormatter.ISO_LOCAL_DATE_TIME : DateTimeFormatter.ISO_OFFSET_DATE_TIME)::format);
+    }
+
     public Row withKey(Map<String, String> other) {
-        return new Row(window, other, clicks, sum, distinct, measures, isPartial);
+        return new Row(window, isLocal, other, clicks, sum, distinct, measures, isPartial);
     }
 
     /** The JSON object that {@code show --format json} prints. A sum is text there, so that no reader rounds it. */
@@ -129,7 +138,7 @@ public record Row(
     }
 
     Map<String, Object> jsonOfKey() {
-        return Json.object("window", window.map(DateTimeFormatter.ISO_OFFSET_DATE_TIME::format), "key", key);
+        return Json.object("window", windowText(), "key", key);
     }
 
     Map<String, Object> jsonOfNumbers() {

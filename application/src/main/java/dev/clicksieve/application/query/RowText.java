@@ -4,7 +4,6 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.text.SafeText;
 import java.math.BigDecimal;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -58,7 +57,7 @@ public record RowText(Count count, boolean isTotal) {
 
     public static List<String> keyValues(Row row, UnaryOperator<String> text) {
         List<String> values = new ArrayList<>();
-        row.window().map(DateTimeFormatter.ISO_OFFSET_DATE_TIME::format).ifPresent(values::add);
+        row.windowText().ifPresent(values::add);
         row.key().values().stream().map(text).forEach(values::add);
         return values;
     }

@@ -6,7 +6,6 @@ import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.TimeSpan;
-import dev.clicksieve.domain.time.Windows;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -21,7 +20,7 @@ import java.util.stream.Stream;
 /**
  * Which rows of a count to read. Start with {@link #ALL}. A window is chosen if any of it lies in the range.
  *
- * @param to exclusive
+ * @param to exclusive; if a count's zone is a field, the range means the dates that it has in the pipeline's zone
  * @param top how many rows to keep of each window, and of each value of {@code per} if that is not empty
  * @param isTotal whether the chosen windows are added up
  * @param sort the measure whose highest values come first, or empty text for the clicks
@@ -81,7 +80,7 @@ public record Selection(
     public TimeSpan spanOf(Count count, ZoneId zone) {
         long start = from.map(Instant::getEpochSecond).orElse(Long.MIN_VALUE);
         long end = to.map(time -> time.plusMillis(999).getEpochSecond()).orElse(Long.MAX_VALUE);
-        return count.isWindowed() ? new Windows(count.window(), zone).around(new TimeSpan(start, end)) : TimeSpan.ALL;
+        return count.isWindowed() ? count.windowing(zone).windows().around(new TimeSpan(start, end)) : TimeSpan.ALL;
     }
 
     /** If this is a total whose range cuts through a window, returns the options that name what it is really of. */
@@ -92,7 +91,7 @@ public record Selection(
         TimeSpan whole = spanOf(count, zone);
         boolean fits = from.stream().allMatch(start -> start.equals(Instant.ofEpochSecond(whole.from())))
                 && to.stream().allMatch(end -> end.equals(Instant.ofEpochSecond(whole.to())));
-        return fits ? Optional.empty() : Optional.of(whole.asOptions(zone));
+        return fits ? Optional.empty() : Optional.of(count.windowing(zone).optionsFor(whole));
     }
 
     /** For each of a count's fields in turn, the values that {@link #where} names. None stands for any. */

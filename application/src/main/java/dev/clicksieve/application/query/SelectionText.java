@@ -3,6 +3,8 @@ package dev.clicksieve.application.query;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.time.Durations;
 import dev.clicksieve.domain.time.TimeReader;
+import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.Windowing;
 import io.vavr.control.Either;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -15,7 +17,8 @@ public record SelectionText(
         String top, String per, String last, String from, String to, boolean total, String sort, List<String> where) {
     /** Returns the selection, or says what is wrong with the text. */
     public Either<String, Selection> toSelection(Count count, ZoneId zone, Instant now) {
-        TimeReader times = TimeReader.ofAnySpelling(zone);
+        Windowing windowing = count.windowing(zone);
+        TimeReader times = TimeReader.ofAnySpelling(windowing.windows().zone());
         if (!top.matches("|[1-9]\\d{0,8}")) {
             return Either.left("top must be a number from 1");
         } else if (!per.isEmpty() && top.isEmpty()) {
@@ -30,8 +33,13 @@ public record SelectionText(
                 .anyMatch(time -> !time.isEmpty() && times.read(time).isEmpty())) {
             return Either.left("from and to are times such as 2024-01-31 or 2024-01-31T15:00");
         }
-        Optional<Instant> start = Durations.parse(last).map(now::minus).or(() -> times.read(from));
-        Optional<Instant> end = last.isEmpty() ? times.read(to) : Optional.of(now.plusMillis(1));
+        Optional<TimeSpan> latest = Durations.parse(last)
+                .map(span -> TimeSpan.ofMillis(now.minus(span).toEpochMilli(), now.toEpochMilli()))
+                .map(windowing::windowTimesOf);
+        Optional<Instant> start =
+                latest.map(span -> Instant.ofEpochSecond(span.from())).or(() -> times.read(from));
+        Optional<Instant> end =
+                latest.map(span -> Instant.ofEpochSecond(span.to())).or(() -> times.read(to));
         if (start.isPresent() && end.isPresent() && !start.get().isBefore(end.get())) {
             return Either.left("from must be before to");
         }

@@ -11,7 +11,6 @@ import dev.clicksieve.domain.recount.RecountScope;
 import dev.clicksieve.domain.table.DatedVersion;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.time.TimeSpan;
-import dev.clicksieve.domain.time.Windows;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -99,9 +98,8 @@ record Preconditions(Job job, RecountScope scope, RecountStore state) {
 
     /** The state of an open window is replaced, so every number that depends on it must be replaced with it. */
     private void requireAllOf(Limit limit, List<Long> open, List<String> newCounts, List<String> newLimits) {
-        Windows windows = limit.windows(job.pipeline().zone());
         String subject = "the range touches a window of limit " + limit.name() + " that is still open (from "
-                + windows.startingAt(open.get(0)).startIn(job.pipeline().zone()).orElseThrow() + "), so ";
+                + limit.windowing(job.pipeline().zone()).textOf(open.get(0)) + "), so ";
         if (!scope.takesEveryCount()) {
             throw new Refusal(subject
                     + "the recount must take in every count, or the counts and the limit would disagree; "
@@ -112,9 +110,9 @@ record Preconditions(Job job, RecountScope scope, RecountStore state) {
         } else if (!scope.isWhole() && !newLimits.isEmpty()) {
             throw new Refusal(subject + "the recount must take up the new meaning of limit " + newLimits.get(0)
                     + "; leave out --count, --from and --to");
-        } else if (!limit.slides() && !open.stream().map(windows::startingAt).allMatch(scope.range()::contains)) {
+        } else if (!limit.slides() && !open.stream().allMatch(window -> scope.holds(limit, window))) {
             throw new Refusal(subject + "it must hold all of that window; the nearest range that does is "
-                    + scope.optionsFor(scope.nearestRange(List.of(limit))));
+                    + scope.optionsFor(scope.nearestRangeWith(limit, open)));
         }
     }
 

@@ -5,6 +5,9 @@ import dev.clicksieve.domain.click.FieldFormats;
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
+import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.WindowZone;
+import dev.clicksieve.domain.time.Windowing;
 import dev.clicksieve.domain.time.Windows;
 import java.io.Serializable;
 import java.time.Duration;
@@ -30,6 +33,7 @@ public record Count(
         String name,
         List<String> by,
         Duration window,
+        WindowZone zone,
         Duration keep,
         List<Measure> measures,
         List<Only> only,
@@ -49,36 +53,67 @@ public record Count(
     public static Count of(String name, String... by) {
         List<Measure> clicks = List.of(Measure.lines(""));
         List<Outcome> counted = List.of(Outcome.COUNTED);
-        return new Count(name, List.of(by), Duration.ZERO, Duration.ZERO, clicks, List.of(), counted, Publication.NONE);
+        return new Count(
+                name,
+                List.of(by),
+                Duration.ZERO,
+                WindowZone.OF_THE_PIPELINE,
+                Duration.ZERO,
+                clicks,
+                List.of(),
+                counted,
+                Publication.NONE);
     }
 
     /** Counts in windows of a length, which may be a multiple of {@link Windows#MONTH}. */
     public Count per(Duration length) {
-        return new Count(name, by, length, keep, measures, only, outcomes, publication);
+        return new Count(name, by, length, zone, keep, measures, only, outcomes, publication);
+    }
+
+    /** Lets the windows follow the clocks of this zone, in place of the pipeline's. */
+    public Count inZone(ZoneId id) {
+        return following(new WindowZone.Fixed(id));
+    }
+
+    /** Counts each click by the date in the zone that a field of it names. The windows must be of whole days. */
+    public Count zoneFrom(String field) {
+        return following(new WindowZone.OfField(field));
+    }
+
+    public Count following(WindowZone clocks) {
+        return new Count(name, by, window, clocks, keep, measures, only, outcomes, publication);
     }
 
     public Count named(String other) {
-        return new Count(other, by, window, keep, measures, only, outcomes, publication);
+        return new Count(other, by, window, zone, keep, measures, only, outcomes, publication);
     }
 
     public Count keeping(Duration span) {
-        return new Count(name, by, window, span, measures, only, outcomes, publication);
+        return new Count(name, by, window, zone, span, measures, only, outcomes, publication);
     }
 
     /** Counts only the lines whose value of a field passes a test. */
     public Count only(String field, Condition condition) {
         return new Count(
-                name, by, window, keep, measures, new Only(field, condition).appendedTo(only), outcomes, publication);
+                name,
+                by,
+                window,
+                zone,
+                keep,
+                measures,
+                new Only(field, condition).appendedTo(only),
+                outcomes,
+                publication);
     }
 
     /** Takes the lines with these outcomes, in place of the counted ones. */
     public Count taking(Outcome... taken) {
-        return new Count(name, by, window, keep, measures, only, List.of(taken), publication);
+        return new Count(name, by, window, zone, keep, measures, only, List.of(taken), publication);
     }
 
     /** Also keeps the clicks under a Redis key, which needs {@link Publication#WINDOW} if the count has windows. */
     public Count publishing(String key, Publication.Type type) {
-        return new Count(name, by, window, keep, measures, only, outcomes, new Publication(key, type));
+        return new Count(name, by, window, zone, keep, measures, only, outcomes, new Publication(key, type));
     }
 
     /** Adds a named column. */
@@ -118,6 +153,11 @@ public record Count(
         return !window.isZero();
     }
 
+    /** It is only for a count that {@link #isWindowed}. */
+    public Windowing windowing(ZoneId ofPipeline) {
+        return new Windowing(window, zone, ofPipeline);
+    }
+
     /** The measures that have a name. */
     public List<Measure> namedMeasures() {
         return measures.stream().filter(measure -> !measure.name().isEmpty()).toList();
@@ -142,7 +182,11 @@ public record Count(
 
     /** Every field that the count reads. */
     public List<String> fields() {
-        return Stream.of(Only.fieldsOf(only), by.stream(), aggregated().stream().flatMap(Measure.Aggregated::fields))
+        return Stream.of(
+                        Only.fieldsOf(only),
+                        by.stream(),
+                        zone.field().stream(),
+                        aggregated().stream().flatMap(Measure.Aggregated::fields))
                 .flatMap(fields -> fields)
                 .toList();
     }
@@ -178,14 +222,16 @@ public record Count(
     }
 
     /** The start of the oldest window that is still kept. */
-    public long oldestKept(ZoneId zone, Instant now) {
+    public long oldestKept(ZoneId ofPipeline, Instant now) {
+        Windowing windowing = windowing(ofPipeline);
+        TimeSpan kept = TimeSpan.ofSecond(now.minus(keep).getEpochSecond());
         return keep.isZero()
                 ? Long.MIN_VALUE
-                : new Windows(window, zone).startOf(now.minus(keep).getEpochSecond());
+                : windowing.windows().startOf(windowing.windowTimesOf(kept).from());
     }
 
     private Cell cellOf(Fields line, Instant time, FieldFormats formats) {
-        long start = isWindowed() ? new Windows(window, formats.zone()).startOf(time.getEpochSecond()) : ALL_TIME;
+        long start = isWindowed() ? windowing(formats.zone()).windowOf(time.getEpochSecond(), line::get) : ALL_TIME;
         return new Cell(
                 name,
                 start,
@@ -200,7 +246,7 @@ public record Count(
     }
 
     private Count withMeasures(Stream<Measure> others) {
-        return new Count(name, by, window, keep, others.toList(), only, outcomes, publication);
+        return new Count(name, by, window, zone, keep, others.toList(), only, outcomes, publication);
     }
 
     private String ownField(Class<? extends Aggregate> kind) {

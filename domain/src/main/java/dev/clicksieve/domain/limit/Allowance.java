@@ -3,7 +3,6 @@ package dev.clicksieve.domain.limit;
 import static dev.clicksieve.domain.limit.KeyedState.FIRST;
 
 import java.math.BigDecimal;
-import java.time.ZoneOffset;
 
 /** The rule of one kind of limit: what a click's key may still use, and how a click changes that. */
 sealed interface Allowance {
@@ -18,8 +17,7 @@ sealed interface Allowance {
     static Allowance of(Limit limit) {
         return limit.slides()
                 ? new InAnySpan(
-                        limit.per().toMillis(),
-                        limit.windows(ZoneOffset.UTC).length().toMillis())
+                        limit.per().toMillis(), limit.slidingWindows().length().toMillis())
                 : limit.isBudget() ? new OfMoney() : new InAWindow();
     }
 

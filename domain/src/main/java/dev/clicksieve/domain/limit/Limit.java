@@ -9,6 +9,8 @@ import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.Ids;
 import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.WindowZone;
+import dev.clicksieve.domain.time.Windowing;
 import dev.clicksieve.domain.time.Windows;
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -40,6 +42,7 @@ public record Limit(
         List<String> by,
         Max max,
         LimitKind kind,
+        WindowZone zone,
         BanRule ban,
         Duration remember,
         boolean observes,
@@ -73,29 +76,53 @@ public record Limit(
     }
 
     private static Limit plain(String name, String[] by, BigDecimal max, LimitKind kind) {
-        return new Limit(name, List.of(by), new Max.Fixed(max), kind, BanRule.NONE, Duration.ZERO, false, List.of());
+        return new Limit(
+                name,
+                List.of(by),
+                new Max.Fixed(max),
+                kind,
+                WindowZone.OF_THE_PIPELINE,
+                BanRule.NONE,
+                Duration.ZERO,
+                false,
+                List.of());
     }
 
     /** Takes the maximum from a field of each click, in place of the fixed one. */
     public Limit maxFrom(String field) {
-        return new Limit(name, by, new Max.OfField(field), kind, ban, remember, observes, only);
+        return new Limit(name, by, new Max.OfField(field), kind, zone, ban, remember, observes, only);
+    }
+
+    /** Lets the windows follow the clocks of this zone, in place of the pipeline's. */
+    public Limit inZone(ZoneId id) {
+        return following(new WindowZone.Fixed(id));
+    }
+
+    /** Limits each click by the date in the zone that a field of it names. The windows must be of whole days. */
+    public Limit zoneFrom(String field) {
+        return following(new WindowZone.OfField(field));
+    }
+
+    public Limit following(WindowZone clocks) {
+        return new Limit(name, by, max, kind, clocks, ban, remember, observes, only);
     }
 
     public Limit banning(String field, Duration span) {
-        return new Limit(name, by, max, kind, new BanRule(field, span), remember, observes, only);
+        return new Limit(name, by, max, kind, zone, new BanRule(field, span), remember, observes, only);
     }
 
     public Limit remembering(Duration span) {
-        return new Limit(name, by, max, kind, ban, span, observes, only);
+        return new Limit(name, by, max, kind, zone, ban, span, observes, only);
     }
 
     public Limit observing() {
-        return new Limit(name, by, max, kind, ban, remember, true, only);
+        return new Limit(name, by, max, kind, zone, ban, remember, true, only);
     }
 
     /** Applies the limit only to the lines whose value of a field passes a test. */
     public Limit only(String field, Condition condition) {
-        return new Limit(name, by, max, kind, ban, remember, observes, new Only(field, condition).appendedTo(only));
+        return new Limit(
+                name, by, max, kind, zone, ban, remember, observes, new Only(field, condition).appendedTo(only));
     }
 
     /** The length of the windows, or of the spans if the limit slides. */
@@ -137,7 +164,7 @@ public record Limit(
 
     /** Every field that the limit reads. */
     public List<String> fields() {
-        return Stream.of(Only.fieldsOf(only), by.stream(), demandFields().stream())
+        return Stream.of(Only.fieldsOf(only), by.stream(), demandFields().stream(), zone.field().stream())
                 .flatMap(fields -> fields)
                 .toList();
     }
@@ -158,42 +185,43 @@ public record Limit(
     }
 
     /**
-     * The windows that usage is kept by. Those of a sliding limit are whole minutes and at least two spans long, so
-     * that the spans around a click reach at most one other window.
+     * The windows that a sliding limit keeps its usage by. They are whole minutes and at least two spans long, so that
+     * the spans around a click reach at most one other window.
      */
-    public Windows windows(ZoneId zone) {
+    public Windows slidingWindows() {
+        return new Windows(Duration.ofMinutes((2 * per().toMillis() + 59_999) / 60_000), ZoneOffset.UTC);
+    }
+
+    /** The windows that usage is kept by. */
+    public Windowing windowing(ZoneId ofPipeline) {
         return slides()
-                ? new Windows(Duration.ofMinutes((2 * per().toMillis() + 59_999) / 60_000), ZoneOffset.UTC)
-                : new Windows(per(), zone);
+                ? new Windowing(slidingWindows().length(), new WindowZone.Fixed(ZoneOffset.UTC), ofPipeline)
+                : new Windowing(per(), zone, ofPipeline);
     }
 
-    /** The latest click time for which a window that ends here is needed. A sliding limit looks back by its span. */
-    public Instant lastUseOf(Instant end) {
-        return slides() ? end.plus(per()) : end;
-    }
-
-    /** The times of the clicks that can directly change what this limit decides about the clicks of a span. */
-    public TimeSpan reachOf(TimeSpan span, ZoneId zone) {
-        TimeSpan withBans = span.widened(ban.span(), Duration.ZERO);
-        return slides() ? withBans.widened(per(), per()) : windows(zone).around(withBans);
+    /** The latest click time for which the window that starts here is needed. A sliding limit looks back by its span. */
+    public Instant lastUseOf(long window, ZoneId ofPipeline) {
+        Windowing windowing = windowing(ofPipeline);
+        TimeSpan times = new TimeSpan(window, windowing.windows().after(window));
+        return Instant.ofEpochSecond(windowing.clickTimesOf(times).to()).plus(slides() ? per() : Duration.ZERO);
     }
 
     /** Whether clicks of the present or a later time may still count against the window that starts here. */
-    public boolean isOpen(long window, ZoneId zone, Instant now) {
-        return lastUseOf(Instant.ofEpochSecond(windows(zone).after(window))).isAfter(now);
+    public boolean isOpen(long window, ZoneId ofPipeline, Instant now) {
+        return lastUseOf(window, ofPipeline).isAfter(now);
     }
 
     /** The key and the window that a click counts against. */
-    public LimitKey keyOf(Fields click, Instant time, ZoneId zone) {
+    public LimitKey keyOf(Fields click, Instant time, ZoneId ofPipeline) {
         return new LimitKey(
-                windows(zone).startOf(time.getEpochSecond()),
+                windowing(ofPipeline).windowOf(time.getEpochSecond(), click::get),
                 by.stream().map(click::get).toList());
     }
 
     /** The window before or after a click's own, if a span around the click reaches into that. */
     public OptionalLong neighbourOf(long window, Instant time) {
         return neighbourOf(
-                window, time.toEpochMilli(), millis -> windows(ZoneOffset.UTC).startOf(Math.floorDiv(millis, 1000)));
+                window, time.toEpochMilli(), millis -> slidingWindows().startOf(Math.floorDiv(millis, 1000)));
     }
 
     /** The same, for a caller that has a quicker way to the start of the window of some epoch milliseconds. */

@@ -43,7 +43,8 @@ public record LimitEvent(
             return new LimitEvent(idOf(rule, value, clickTime), "ban", rule, value, time, Map.of("until", until));
         }
         String id = idOf(rule, key.values(), key.window(), demand.maxText());
-        Map<String, String> details = Map.of("window", TimeText.ofSecond(key.window(), zone), "max", demand.maxText());
+        Map<String, String> details =
+                Map.of("window", limit.windowing(zone).textOf(key.window()), "max", demand.maxText());
         return new LimitEvent(id, "budget", rule, FieldValues.keyText(key.values()), time, details);
     }
 

@@ -3,6 +3,8 @@ package dev.clicksieve.domain.sieve;
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.domain.time.WindowZone;
+import dev.clicksieve.domain.time.Windows;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +24,22 @@ final class Checks {
             field(path + "." + only.field(), only.field(), seesBlockedLines);
             only.condition().errors().forEach(error -> fail(path + "." + only.field(), error));
         }
+    }
+
+    /** @param length that of the rule's windows, or zero if it has none */
+    void zone(String path, WindowZone zone, Duration length) {
+        require(
+                !length.isZero() || zone.equals(WindowZone.OF_THE_PIPELINE),
+                path,
+                "needs windows, as of window or per");
+        zone.field().ifPresent(field -> {
+            field(path, field);
+            require(
+                    length.toSeconds() % Duration.ofDays(1).toSeconds() == 0
+                            || length.toSeconds() % Windows.MONTH.toSeconds() == 0,
+                    path,
+                    "is a field, which needs windows of whole days, such as 1d, 7d or 1mo");
+        });
     }
 
     void window(String path, Duration length) {

@@ -33,6 +33,7 @@ record CountValidator(Pipeline pipeline, Checks checks) {
         if (count.isWindowed()) {
             checks.window(path + ".window", count.window());
         }
+        checks.zone(path + ".zone", count.zone(), count.window());
         checks.require(count.keep().isZero() || count.isWindowed(), path + ".keep", "needs a window");
         checks.require(!count.keep().isNegative(), path + ".keep", "cannot be negative");
         if (count.publication().isWanted()) {

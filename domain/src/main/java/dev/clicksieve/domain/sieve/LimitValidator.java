@@ -3,6 +3,7 @@ package dev.clicksieve.domain.sieve;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.Max;
 import java.math.BigDecimal;
+import java.time.Duration;
 
 /** Finds what is wrong with one limit. */
 record LimitValidator(Checks checks) {
@@ -23,6 +24,7 @@ record LimitValidator(Checks checks) {
         } else {
             checks.window(path + ".per", limit.per());
         }
+        checks.zone(path + ".zone", limit.zone(), limit.slides() ? Duration.ZERO : limit.per());
         if (limit.isBudget()) {
             checks.field(path + ".sum", limit.sum());
 

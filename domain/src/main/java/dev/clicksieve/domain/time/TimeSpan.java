@@ -5,6 +5,8 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Optional;
+import java.util.function.LongFunction;
+import java.util.function.LongUnaryOperator;
 
 /**
  * The click times from one epoch second up to another, which is not included. The extreme values of a {@code long}
@@ -66,6 +68,13 @@ public record TimeSpan(long from, long to) implements Serializable {
                 hasEnd() ? to + after.plusMillis(999).toSeconds() : to);
     }
 
+    /** Moves each bound that a span has by a function. An empty span stays empty. */
+    TimeSpan moved(LongUnaryOperator ofStart, LongUnaryOperator ofEnd) {
+        return isEmpty()
+                ? this
+                : new TimeSpan(hasStart() ? ofStart.applyAsLong(from) : from, hasEnd() ? ofEnd.applyAsLong(to) : to);
+    }
+
     public Optional<String> startIn(ZoneId zone) {
         return hasStart() ? Optional.of(TimeText.ofSecond(from, zone)) : Optional.empty();
     }
@@ -75,9 +84,9 @@ public record TimeSpan(long from, long to) implements Serializable {
     }
 
     /** The span as the options of a command, for a message that proposes it. */
-    public String asOptions(ZoneId zone) {
-        String start = startIn(zone).map(time -> "--from " + time).orElse("");
-        String end = endIn(zone).map(time -> " --to " + time).orElse("");
+    public String asOptions(LongFunction<String> textOfSecond) {
+        String start = hasStart() ? "--from " + textOfSecond.apply(from) : "";
+        String end = hasEnd() ? " --to " + textOfSecond.apply(to) : "";
         return equals(ALL) ? "all time, without --from and --to" : (start + end).strip();
     }
 }

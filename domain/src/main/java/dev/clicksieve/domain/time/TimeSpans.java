@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -50,6 +51,10 @@ public record TimeSpans(List<TimeSpan> spans) {
         return of(ranges.spans.stream()
                 .flatMap(range -> within(range).spans.stream())
                 .toList());
+    }
+
+    public TimeSpans map(UnaryOperator<TimeSpan> function) {
+        return of(spans.stream().map(function).toList());
     }
 
     public boolean overlaps(TimeSpan range) {

@@ -21,6 +21,12 @@ public final class TimeText {
         return of(Instant.ofEpochSecond(second), zone);
     }
 
+    /** Writes what the zone's clocks show, without their offset. */
+    public static String local(long second, ZoneId zone) {
+        return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(
+                Instant.ofEpochSecond(second).atZone(zone));
+    }
+
     /**
      * Makes no-break spaces plain, as browsers put one before AM and PM, and takes a leap second for the second before
      * it, so that it stays in its own day.

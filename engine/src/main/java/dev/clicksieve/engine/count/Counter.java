@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Outcome;
-import dev.clicksieve.domain.time.Windows;
 import dev.clicksieve.engine.operator.Operators;
 import dev.clicksieve.engine.page.Page;
 import dev.clicksieve.engine.page.Selection;
@@ -47,9 +46,9 @@ final class Counter {
         Count count = stage.count();
         this.page = page;
         this.name = count.name();
-        this.times = (TimeVector) operators.of(plan.time());
+        this.times = (TimeVector) operators.of(stage.windowTime());
         this.windows = count.isWindowed()
-                ? new WindowCache(new Windows(count.window(), plan.pipeline().zone()))
+                ? new WindowCache(count.windowing(plan.pipeline().zone()).windows())
                 : null;
         this.only = operators.flags(stage.only());
         this.key = stage.key().stream().map(operators::codes).toList();
@@ -104,6 +103,7 @@ final class Counter {
 
     private void findCells(Selection rows) {
         key.forEach(field -> field.load(rows));
+        times.load(rows);
         long start = 0;
         for (int nth = 0, number = -1; nth < rows.size; nth++) {
             int row = rows.rows[nth];

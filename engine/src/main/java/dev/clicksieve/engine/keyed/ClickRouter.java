@@ -2,8 +2,10 @@ package dev.clicksieve.engine.keyed;
 
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.limit.TouchedShards;
+import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitGroup;
 import dev.clicksieve.domain.order.MergeOrder;
+import dev.clicksieve.domain.time.WindowZone;
 import dev.clicksieve.engine.operator.Operators;
 import dev.clicksieve.engine.page.Page;
 import dev.clicksieve.engine.page.Selection;
@@ -25,6 +27,7 @@ public final class ClickRouter {
     private final TimeVector times;
     private final boolean isMerged;
     private final KeyColumns[] limits;
+    private final TimeVector[] localDates;
     private final GroupOutput[] groups;
     private final FlagVector isRouted;
 
@@ -49,7 +52,7 @@ public final class ClickRouter {
 
         void write(int row, int firstRow, long[] orders) {
             int found = ShardInput.MISSING;
-            int mostBytes = HEAD_BYTES;
+            int mostBytes = HEAD_BYTES + localDates.length * Long.BYTES;
             for (KeyColumns limit : own) {
                 found = Math.max(found, limit.shardOf(row));
                 mostBytes += limit.mostBytes(row);
@@ -69,6 +72,9 @@ public final class ClickRouter {
             }
             if (limits.length > 1) {
                 out.putLong(limitsWithKey(row));
+            }
+            for (TimeVector dates : localDates) {
+                out.putLong(dates.millis[row]);
             }
             for (KeyColumns limit : own) {
                 limit.write(row, out);
@@ -110,6 +116,11 @@ public final class ClickRouter {
                 .map(limit -> new KeyColumns(
                         limit, page, operators, sharding, plan.pipeline().zone()))
                 .toArray(KeyColumns[]::new);
+        List<WindowZone> zones =
+                plan.pipeline().limits().stream().map(Limit::zone).toList();
+        this.localDates = ShardInput.zoneFieldsOf(plan.pipeline()).stream()
+                .map(zone -> limits[zones.indexOf(zone)].windowTimes)
+                .toArray(TimeVector[]::new);
         this.groups = LimitGroup.of(plan.pipeline().limits()).stream()
                 .map(group -> new GroupOutput(group, sharding))
                 .toArray(GroupOutput[]::new);
@@ -124,7 +135,7 @@ public final class ClickRouter {
     public Selection add(Selection reached, int firstRow, long[] orders) {
         Arrays.fill(isRouted.flags, 0, page.size(), (byte) 0);
         for (KeyColumns limit : limits) {
-            limit.take(reached, times.millis, isRouted);
+            limit.take(reached, isRouted);
         }
         Selection routed = isRouted.holding(reached);
         for (GroupOutput group : groups) {

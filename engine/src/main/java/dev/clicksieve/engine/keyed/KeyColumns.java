@@ -18,6 +18,7 @@ import dev.clicksieve.engine.vector.DecimalVector;
 import dev.clicksieve.engine.vector.Decimals;
 import dev.clicksieve.engine.vector.FlagVector;
 import dev.clicksieve.engine.vector.TextVector;
+import dev.clicksieve.engine.vector.TimeVector;
 import java.nio.ByteBuffer;
 import java.time.ZoneId;
 import java.util.Arrays;
@@ -32,6 +33,7 @@ final class KeyColumns {
 
     final HashColumn keys = new HashColumn();
 
+    final TimeVector windowTimes;
     private final HashColumn bannable = new HashColumn();
     private final Page page;
     private final List<FlagVector> only;
@@ -59,14 +61,15 @@ final class KeyColumns {
         this.arePlaceholders = operators.flags(stage.arePlaceholders());
         this.numbers = stage.numbers().stream().map(operators::of).toArray(DecimalVector[]::new);
         this.hasher = new KeyHasher(sharding, limit);
-        this.windows = new WindowCache(limit.windows(zone));
+        this.windowTimes = (TimeVector) operators.of(stage.windowTime());
+        this.windows = new WindowCache(limit.windowing(zone).windows());
         this.banField = limit.by().indexOf(limit.ban().field());
         this.needsText = ShardInput.needsText(limit);
         this.joined = values.length == 1 ? values[0] : new TextVector(page);
     }
 
     /** Takes the rows that have reached the limits, and flags those about which this limit has something to say. */
-    void take(Selection reached, long[] millis, FlagVector isRouted) {
+    void take(Selection reached, FlagVector isRouted) {
         keys.clear(page.size());
         bannable.clear(page.size());
         Selection applying = FlagVector.holding(only, reached);
@@ -80,7 +83,8 @@ final class KeyColumns {
         for (DecimalVector number : numbers) {
             number.load(complete);
         }
-        hashKeys(complete, millis);
+        windowTimes.load(complete);
+        hashKeys(complete);
         isRouted.raise(complete);
     }
 
@@ -143,7 +147,7 @@ final class KeyColumns {
         return rows;
     }
 
-    private void hashKeys(Selection rows, long[] millis) {
+    private void hashKeys(Selection rows) {
         long start = 0;
         for (int nth = 0, window = -1; nth < rows.size; nth++) {
             int row = rows.rows[nth];
@@ -151,7 +155,7 @@ final class KeyColumns {
                 join(row);
             }
             keys.set(row, hasher.ofKey(page.text, joined.starts[row], joined.ends[row]));
-            long own = windows.startOf(millis[row]);
+            long own = windows.startOf(windowTimes.millis[row]);
             if (own != start || window < 0) {
                 start = own;
                 window = touchedWindows.numberOf(start);

@@ -54,7 +54,7 @@ final class LimitOverlay implements LimitState {
 
     LimitOverlay(Limit limit, ZoneId zone, LimitSnapshot snapshot, LimitSnapshot.Session session, int clicks) {
         this.limit = limit;
-        this.windows = new WindowCache(limit.windows(zone));
+        this.windows = new WindowCache(limit.windowing(zone).windows());
         this.usages = new StateOverlay<>(
                 (window, shard) -> session.usages(limit, window, shard),
                 snapshot.forgottenWindows(limit),
@@ -75,7 +75,7 @@ final class LimitOverlay implements LimitState {
 
     /** Reads what {@link KeyColumns#write} wrote. A click that is not taken touches no state, and its number is used again. */
     @SuppressWarnings("ByteBufferBackingArray") // The buffer wraps a whole array.
-    void read(ByteBuffer in, int number, long millis, boolean isTaken) {
+    void read(ByteBuffer in, int number, long windowMillis, boolean isTaken) {
         int shard = in.get();
         boolean hasKey = shard != ShardInput.MISSING;
         long high = hasKey ? in.getLong() : 0;
@@ -91,7 +91,7 @@ final class LimitOverlay implements LimitState {
             in.position(textsAt[number] + Integer.BYTES + in.getInt(textsAt[number]));
         }
         if (isTaken) {
-            setKey(number, millis, shard, high, low);
+            setKey(number, windowMillis, shard, high, low);
         }
         if (hasBans) {
             int ofValue = in.get();

@@ -1,6 +1,8 @@
 package dev.clicksieve.engine.keyed;
 
+import com.google.common.primitives.Ints;
 import dev.clicksieve.application.order.SlicePlace;
+import dev.clicksieve.domain.time.WindowZone;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -17,7 +19,12 @@ final class ShardClicks {
     /** It has a bit for each limit of the pipeline for which a click has a key. */
     final long[] limitsWithKey;
 
+    /** For each limit of the pipeline, the time that its windows go by. It holds only for a click with a key. */
+    final long[][] windowMillis;
+
     int size;
+    private final long[][] localDates;
+    private final int[] limitsOfOverlays;
 
     private final long[] orders;
     private final int[] ranks;
@@ -35,6 +42,12 @@ final class ShardClicks {
         this.orders = new long[most];
         this.ranks = new int[most];
         this.overlays = overlays;
+        this.limitsOfOverlays = Ints.toArray(processor.group().indexes());
+        List<WindowZone> zones = ShardInput.zoneFieldsOf(processor.pipeline());
+        this.localDates = new long[zones.size()][most];
+        this.windowMillis = processor.pipeline().limits().stream()
+                .map(limit -> zones.contains(limit.zone()) ? localDates[zones.indexOf(limit.zone())] : millis)
+                .toArray(long[][]::new);
         inputs.forEach(input -> read(input, processor.parts().get(input.part)));
     }
 
@@ -95,9 +108,12 @@ final class ShardClicks {
             orders[size] = input.isMerged ? place.orderOf(in.getLong()) : 0;
             ranks[size] = place.rank();
             limitsWithKey[size] = hasSeveralLimits ? in.getLong() : 0;
+            for (long[] dates : localDates) {
+                dates[size] = in.getLong();
+            }
             boolean isTaken = place.takes(orders[size]) && !part.stopped().get(row);
             for (int i = 0; i < overlays.size(); i++) {
-                overlays.get(i).read(in, size, millis[size], isTaken);
+                overlays.get(i).read(in, size, windowMillis[limitsOfOverlays[i]][size], isTaken);
             }
             size += isTaken ? 1 : 0;
         }

@@ -100,11 +100,15 @@ final class ShardEvaluator {
     private boolean isTooLate(int click) {
         Instant time = Instant.ofEpochMilli(clicks.millis[click]);
         for (int index : limitsThatHaveForgotten) {
+            if ((clicks.limitsWithKey[click] >>> index & 1) == 0) {
+                continue;
+            }
             Limit limit = pipeline.limits().get(index);
-            long window = limit.windows(pipeline.zone()).startOf(time.getEpochSecond());
-            if ((clicks.limitsWithKey[click] >>> index & 1) != 0
-                    && (forgottenBy(limit).contains(window)
-                            || limit.neighbourOf(window, time).stream().anyMatch(forgottenBy(limit)::contains))) {
+            long window = limit.windowing(pipeline.zone())
+                    .windows()
+                    .startOf(Math.floorDiv(clicks.windowMillis[index][click], 1000));
+            if (forgottenBy(limit).contains(window)
+                    || limit.neighbourOf(window, time).stream().anyMatch(forgottenBy(limit)::contains)) {
                 return true;
             }
         }

@@ -2,14 +2,17 @@ package dev.clicksieve.engine.keyed;
 
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.time.WindowZone;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.List;
 
 /**
  * The clicks that one part sends to one shard of one group, in the part's order. {@link ClickRouter} writes them, and
  * {@link ShardClicks} reads them. A click is its row's number in the part, its time, its order if the batch is merged, a
- * bit for each limit for which it has a key if there are several, and then what the {@link KeyColumns} of each limit of the
+ * bit for each limit for which it has a key if there are several, its window time in each of {@link #zoneFieldsOf}, and then what the {@link KeyColumns} of each limit of the
  * group write.
  */
 public final class ShardInput implements Serializable {
@@ -40,6 +43,15 @@ public final class ShardInput implements Serializable {
 
     static ByteBuffer wrap(byte[] bytes) {
         return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    /** The different zones of a pipeline's limits that are fields. */
+    static List<WindowZone> zoneFieldsOf(Pipeline pipeline) {
+        return pipeline.limits().stream()
+                .map(Limit::zone)
+                .filter(zone -> zone.field().isPresent())
+                .distinct()
+                .toList();
     }
 
     /** Whether each click carries its key as text, for a ban or a budget. */

@@ -101,12 +101,7 @@ public final class Operators implements AutoCloseable {
                 operation instanceof Operation.Client client
                         ? new ClientKernel(page, textsOf(expression), client.derivation())
                         : new AddressKernel(page, text(expression.input()));
-            case TIME ->
-                new TimeKernel(
-                        page,
-                        textsOf(expression),
-                        new TimeRule(((Operation.Time) operation).timing(), rules.now()),
-                        rules.now());
+            case TIME -> timesOf(expression);
             case DECIMAL ->
                 new DecimalKernel(page, of(expression.input()), ((Operation.Numeric) operation).decimalMark());
             case TOKEN ->
@@ -165,6 +160,15 @@ public final class Operators implements AutoCloseable {
             return new Codes.OfColumn(page, (TableRows) of(expression.input()), cell);
         }
         return new Codes.OfText(page, text(expression.input()));
+    }
+
+    private TimeVector timesOf(Expression expression) {
+        if (expression.operation() instanceof Operation.LocalDate date) {
+            TimeVector time = (TimeVector) of(expression.inputs().get(1));
+            return new LocalDates(page, codes(expression.input()), time, date.days());
+        }
+        TimeRule rule = new TimeRule(((Operation.Time) expression.operation()).timing(), rules.now());
+        return new TimeKernel(page, textsOf(expression), rule, rules.now());
     }
 
     private CodeVector keyOf(Expression value) {

@@ -134,6 +134,7 @@ final class KeptPages {
         Stream<Expression> ofCount = Stream.of(
                         count.only().stream(),
                         count.key().stream(),
+                        Stream.of(count.windowTime()),
                         count.measures().stream().flatMap(measure -> measure.only().stream()))
                 .flatMap(some -> some);
         return Stream.concat(

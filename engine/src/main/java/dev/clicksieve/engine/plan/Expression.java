@@ -70,7 +70,7 @@ public record Expression(Type type, Operation operation, List<Expression> inputs
     }
 
     public Expression showing(Symptom symptom) {
-        return of(Type.FLAG, new Operation.Shows(symptom), asTextOrCode());
+        return of(Type.FLAG, new Operation.Shows(symptom), symptom == Symptom.UNKNOWN_ZONE ? asCode() : asTextOrCode());
     }
 
     /** Whether it is known only once a line has been judged. */

@@ -12,6 +12,9 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.time.Timing;
+import dev.clicksieve.domain.time.WindowZone;
+import dev.clicksieve.domain.time.Windowing;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -91,6 +94,14 @@ public record Expressions(Pipeline pipeline, boolean isOfClicks) {
                 Type.TIME,
                 new Operation.Time(timing),
                 timing.isInLine() ? List.of(forRule(timing.field()).asText()) : List.of());
+    }
+
+    /** The time that the windows of a rule in this zone go by. */
+    Expression windowTimeIn(WindowZone zone) {
+        Operation date = new Operation.LocalDate(new Windowing(Duration.ofDays(1), zone, pipeline.zone()));
+        return zone.field()
+                .map(field -> Expression.of(Type.TIME, date, forRule(field).asCode(), time()))
+                .orElseGet(this::time);
     }
 
     private Expression valueOf(String field, Function<Table, String> ifMissed) {

@@ -13,6 +13,7 @@ import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.Timing;
+import dev.clicksieve.domain.time.Windowing;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -234,7 +235,12 @@ public sealed interface Operation {
     record Shows(Symptom symptom) implements Operation {
         @Override
         public String appliedTo(List<String> inputs) {
-            return "whether " + inputs.get(0) + (symptom == Symptom.MINUS ? " has a minus" : " is a placeholder");
+            String finding = switch (symptom) {
+                case MINUS -> " has a minus";
+                case PLACEHOLDER -> " is a placeholder";
+                case UNKNOWN_ZONE -> " is no zone";
+            };
+            return "whether " + inputs.get(0) + finding;
         }
     }
 
@@ -258,6 +264,14 @@ public sealed interface Operation {
         @Override
         public String appliedTo(List<String> inputs) {
             return "the hash of " + inputs.get(0) + ", unless " + inputs.get(1);
+        }
+    }
+
+    /** Does what {@link Windowing#windowTimeOf} does. Its inputs are the zone's name and the click's time. */
+    record LocalDate(Windowing days) implements Operation {
+        @Override
+        public String appliedTo(List<String> inputs) {
+            return "the date of time " + inputs.get(1) + " in zone " + inputs.get(0);
         }
     }
 

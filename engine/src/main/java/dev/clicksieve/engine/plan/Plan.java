@@ -40,14 +40,21 @@ public record Plan(
             List<Expression> only,
             List<Expression> key,
             List<Expression> arePlaceholders,
-            List<Expression> numbers) {}
+            List<Expression> numbers,
+            Expression windowTime) {}
 
     /** It has one measure for each of {@link Count#aggregated}. */
-    public record CountStage(Count count, List<Expression> only, List<Expression> key, List<MeasureStage> measures) {
+    public record CountStage(
+            Count count,
+            List<Expression> only,
+            List<Expression> key,
+            Expression windowTime,
+            List<MeasureStage> measures) {
         Stream<Expression> expressions() {
             Stream<Expression> ofMeasures =
                     measures.stream().flatMap(measure -> Stream.concat(measure.only.stream(), measure.value.stream()));
-            return Stream.of(only.stream(), key.stream(), ofMeasures).flatMap(some -> some);
+            return Stream.of(only.stream(), key.stream(), Stream.of(windowTime), ofMeasures)
+                    .flatMap(some -> some);
         }
     }
 
@@ -107,7 +114,8 @@ public record Plan(
                 key.stream().map(value -> value.showing(Symptom.PLACEHOLDER)).toList(),
                 limit.demandFields().stream()
                         .map(field -> fields.numberIn(field, fields.forRule(field)))
-                        .toList());
+                        .toList(),
+                fields.windowTimeIn(limit.zone()));
     }
 
     private static CountStage stageOf(Count count, Expressions fields) {
@@ -115,6 +123,7 @@ public record Plan(
                 count,
                 fields.flagsOf(count.only()),
                 count.by().stream().map(field -> fields.shown(field).asKey()).toList(),
+                fields.windowTimeIn(count.zone()),
                 count.aggregated().stream()
                         .map(measure -> new MeasureStage(
                                 measure,

@@ -46,7 +46,7 @@ public final class PlanText {
         List<String> limits = group.indexes().stream()
                 .map(plan.limits()::get)
                 .map(limit -> "limit " + limit.limit().name() + where(limit.only()) + ": by " + namesOf(limit.key())
-                        + numbersOf(limit))
+                        + dateOf(limit.windowTime()) + numbersOf(limit))
                 .toList();
         stage("by key, in the merged order: " + String.join("; ", limits));
     }
@@ -59,7 +59,7 @@ public final class PlanText {
 
     private void add(Plan.CountStage count) {
         stage("count " + count.count().name() + where(count.only())
-                + (count.key().isEmpty() ? "" : ": by " + namesOf(count.key())));
+                + (count.key().isEmpty() ? "" : ": by " + namesOf(count.key())) + dateOf(count.windowTime()));
         for (Plan.MeasureStage measure : count.measures()) {
             Aggregate aggregate = measure.measure().aggregate();
             String outcomes = measure.outcomes().stream()
@@ -74,6 +74,10 @@ public final class PlanText {
                                     (aggregate instanceof Aggregate.Sum ? ", sum of " : ", distinct ") + nameOf(value))
                             .orElse(""));
         }
+    }
+
+    private String dateOf(Expression windowTime) {
+        return windowTime.operation() instanceof Operation.LocalDate ? ", in windows by " + nameOf(windowTime) : "";
     }
 
     private void stage(String words) {

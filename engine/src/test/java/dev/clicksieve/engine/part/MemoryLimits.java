@@ -34,7 +34,8 @@ final class MemoryLimits implements LimitSnapshot, LimitSnapshot.Session {
     }
 
     static Set<Long> forgottenBy(Limit limit, ZoneId zone) {
-        return Set.of(limit.windows(zone)
+        return Set.of(limit.windowing(zone)
+                .windows()
                 .startOf(Instant.parse("2023-10-29T01:30:00Z").getEpochSecond()));
     }
 

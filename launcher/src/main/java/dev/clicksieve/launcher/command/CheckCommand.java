@@ -13,7 +13,7 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
-import dev.clicksieve.domain.time.TimeText;
+import dev.clicksieve.domain.time.Windowing;
 import dev.clicksieve.domain.time.Windows;
 import dev.clicksieve.engine.plan.Plan;
 import dev.clicksieve.engine.plan.PlanText;
@@ -66,11 +66,10 @@ public final class CheckCommand extends PipelineCommand {
         requireThatARunWouldStart(file);
         pipeline.limits().stream()
                 .filter(limit -> !limit.slides())
-                .forEach(limit -> tellOfOddWindows("limit " + limit.name(), limit.windows(pipeline.zone())));
+                .forEach(limit -> tellOfOddWindows("limit " + limit.name(), limit.windowing(pipeline.zone())));
         pipeline.counts().stream()
                 .filter(Count::isWindowed)
-                .forEach(count ->
-                        tellOfOddWindows("count " + count.name(), new Windows(count.window(), pipeline.zone())));
+                .forEach(count -> tellOfOddWindows("count " + count.name(), count.windowing(pipeline.zone())));
         file.sources().forEach((name, source) -> {
             if (sample.isEmpty() && source instanceof SourceSetting.OfFiles logs) {
                 file.files().verifyLayouts(logs.location(), pipeline.forInput(name));
@@ -98,11 +97,12 @@ public final class CheckCommand extends PipelineCommand {
         }
     }
 
-    private void tellOfOddWindows(String rule, Windows windows) {
+    private void tellOfOddWindows(String rule, Windowing windowing) {
+        Windows windows = windowing.windows();
         if (windows.startOnOddDays()) {
             long start = windows.startOf(Instant.now().getEpochSecond());
-            tell("the present window of " + rule + " is from " + TimeText.ofSecond(start, windows.zone()) + " to "
-                    + TimeText.ofSecond(windows.after(start), windows.zone()) + "; 7d, 1mo and 1y follow the calendar");
+            tell("the present window of " + rule + " is from " + windowing.textOf(start) + " to "
+                    + windowing.textOf(windows.after(start)) + "; 7d, 1mo and 1y follow the calendar");
         }
     }
 

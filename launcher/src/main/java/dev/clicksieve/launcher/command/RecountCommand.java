@@ -40,7 +40,7 @@ public final class RecountCommand extends PipelineCommand {
     @Option(
             names = "--from",
             paramLabel = "TIME",
-            description = "Only windows from this time on, in the pipeline's zone.")
+            description = "Only windows from this time on, by each count's own clocks.")
     private @Nullable String from;
 
     @Option(names = "--to", paramLabel = "TIME", description = "Only windows before this time.")
@@ -79,7 +79,7 @@ public final class RecountCommand extends PipelineCommand {
         RecountScope scope = scopeOf(file.pipeline());
         accepted.forEach(name -> named("table", name, file.pipeline().tables(), Table::name));
         Optional<RestatedOutput> folder = Optional.ofNullable(output)
-                .map(name -> file.filesHere().restatedOutput(name, file.output().format(), scope.range()))
+                .map(name -> file.filesHere().restatedOutput(name, file.output().format(), scope.timesOfRange()))
                 .filter(unused -> !dryRun);
         if (!dryRun && !confirmation.isPossible()) {
             tell("There is no terminal to ask on, so without --yes this recount will only print its rows.");

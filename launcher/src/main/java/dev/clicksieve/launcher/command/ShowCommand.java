@@ -44,7 +44,7 @@ public final class ShowCommand extends PipelineCommand {
     @Option(
             names = "--from",
             paramLabel = "TIME",
-            description = "Only windows from this time on, in the pipeline's zone.")
+            description = "Only windows from this time on, by the count's own clocks.")
     private String from = "";
 
     @Option(names = "--to", paramLabel = "TIME", description = "Only windows before this time.")

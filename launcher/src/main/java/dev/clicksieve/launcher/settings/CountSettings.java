@@ -15,7 +15,7 @@ final class CountSettings {
     private CountSettings() {}
 
     static Count read(String name, Setting setting) {
-        setting.allowing("by", "window", "keep", "sum", "distinct", "only", "of", "measures", "publish");
+        setting.allowing("by", "window", "zone", "keep", "sum", "distinct", "only", "of", "measures", "publish");
         Count usual = Count.of(name)
                 .summing(setting.get("sum").text())
                 .withDistinct(setting.get("distinct").text());
@@ -25,6 +25,7 @@ final class CountSettings {
                 name,
                 setting.get("by").texts(),
                 setting.get("window").isPresent() ? setting.get("window").window() : Duration.ZERO,
+                setting.get("zone").notLeftEmpty().windowZone(),
                 setting.get("keep").span(Duration.ZERO),
                 Stream.concat(usual.measures().stream(), named).toList(),
                 ConditionSettings.read(setting.get("only")),

@@ -73,13 +73,14 @@ final class RuleSettings {
     }
 
     private static Limit limit(String name, Setting limit) {
-        limit.allowing("by", "max", "per", "within", "sum", "ban", "remember", "mode", "only");
+        limit.allowing("by", "max", "per", "within", "zone", "sum", "ban", "remember", "mode", "only");
         Setting ban = limit.get("ban").allowing("field", "for");
         return new Limit(
                 name,
                 limit.get("by").required().texts(),
                 max(limit.get("max").required()),
                 kind(limit),
+                limit.get("zone").notLeftEmpty().windowZone(),
                 ban.isMapping()
                         ? new BanRule(
                                 ban.get("field").required().text(),

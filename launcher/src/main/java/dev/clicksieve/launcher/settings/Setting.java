@@ -6,6 +6,7 @@ import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.Durations;
+import dev.clicksieve.domain.time.WindowZone;
 import io.vavr.control.Try;
 import java.net.InetSocketAddress;
 import java.nio.charset.Charset;
@@ -261,6 +262,18 @@ final class Setting {
 
     ZoneId zone(ZoneId otherwise) {
         return as(id -> Try.of(() -> ZoneId.of(id)).toJavaOptional(), "a zone such as UTC or Asia/Shanghai", otherwise);
+    }
+
+    /** Text with a slash or a sign must be a zone, so that a mistyped id is not taken for a field. */
+    WindowZone windowZone() {
+        return as(
+                text -> Try.<WindowZone>of(() -> new WindowZone.Fixed(ZoneId.of(text)))
+                        .toJavaOptional()
+                        .or(() -> Optional.of(text)
+                                .filter(name -> name.matches("[\\p{L}_][^/+:]*"))
+                                .map(WindowZone.OfField::new)),
+                "a zone such as UTC or Asia/Shanghai, or the name of a field",
+                WindowZone.OF_THE_PIPELINE);
     }
 
     /** Reads a decimal mark. */

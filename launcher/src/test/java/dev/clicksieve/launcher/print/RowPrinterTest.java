@@ -17,6 +17,7 @@ class RowPrinterTest {
         StringWriter text = new StringWriter();
         Row row = new Row(
                 Optional.empty(),
+                false,
                 Map.of("user", value),
                 1234,
                 Optional.of(new BigDecimal("1E+2")),

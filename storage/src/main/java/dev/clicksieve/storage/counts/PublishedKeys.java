@@ -11,7 +11,6 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Publication;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Json;
-import dev.clicksieve.domain.time.Windows;
 import dev.clicksieve.storage.hashes.ConsistentReads;
 import dev.clicksieve.storage.hashes.Damage;
 import dev.clicksieve.storage.hashes.HashNames;
@@ -60,7 +59,7 @@ public record PublishedKeys(Pipeline pipeline, Store store) {
                     .orElseThrow(() ->
                             new Refusal("count " + count.name() + " has publish, which needs a Redis as the store"));
             long present = count.isWindowed()
-                    ? new Windows(count.window(), pipeline.zone()).startOf(now.getEpochSecond())
+                    ? count.windowing(pipeline.zone()).windows().startOf(now.getEpochSecond())
                     : Count.ALL_TIME;
             // Without a hash tag, one window's key may lie in the right Cluster slot by chance.
             Publication publication = count.publication();

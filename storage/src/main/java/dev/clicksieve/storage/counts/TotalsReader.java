@@ -9,9 +9,11 @@ import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.TimeSpans;
+import dev.clicksieve.domain.time.Windowing;
 import dev.clicksieve.storage.hashes.HashNames;
 import dev.clicksieve.storage.hashes.Values;
 import dev.clicksieve.storage.history.PartialTimes;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -33,10 +35,11 @@ public record TotalsReader(Count count, Store store, Runnable pace, TimeSpans un
 
     public static final IntPredicate EVERY_MEASURE = measure -> true;
 
-    /** Tells the spans of click times in which the count is partial, as of now. */
-    public Predicate<TimeSpan> partialSpans() {
-        PartialTimes missed = new PartialTimes(store);
-        return span -> missed.isPartial(count, span) || unrecorded.overlaps(span);
+    /** Tells the spans of window times in which the count is partial, as of now. */
+    public Predicate<TimeSpan> partialSpans(ZoneId ofPipeline) {
+        Windowing windowing = count.windowing(ofPipeline);
+        TimeSpans missed = new PartialTimes(store).missedBy(count, windowing);
+        return span -> missed.overlaps(span) || unrecorded.overlaps(windowing.clickTimesOf(span));
     }
 
     public List<Total> identities() {

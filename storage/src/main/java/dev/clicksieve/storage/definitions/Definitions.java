@@ -19,7 +19,8 @@ import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.time.Durations;
 import dev.clicksieve.domain.time.Timing;
-import java.time.Duration;
+import dev.clicksieve.domain.time.WindowZone;
+import dev.clicksieve.domain.time.Windowing;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,8 @@ public final class Definitions {
     static final String RATIO = "ratio";
     static final String OWN_ONLY = "its own only";
     static final String WRITTEN_IN = "written-in";
+    static final String OWN_ZONE = "its own zone";
+    static final String ZONE_FIELD = "its zone field";
     static final String TIME = "time";
     static final String SOURCES = "sources";
 
@@ -130,7 +133,7 @@ public final class Definitions {
     }
 
     private static String meaning(Pipeline pipeline, Count count) {
-        Map<String, Object> meaning = meaning(pipeline, count.by(), count.window());
+        Map<String, Object> meaning = meaning(pipeline, count.by(), count.windowing(pipeline.zone()));
         meaning.put("sum", field(pipeline, count.sum()));
         meaning.put("distinct", field(pipeline, count.distinct()));
         List<String> missing = count.by().stream()
@@ -156,7 +159,8 @@ public final class Definitions {
     }
 
     static String meaning(Pipeline pipeline, Limit limit) {
-        Map<String, Object> meaning = meaning(pipeline, limit.by(), limit.per());
+        Map<String, Object> meaning =
+                meaning(pipeline, limit.by(), new Windowing(limit.per(), limit.zone(), pipeline.zone()));
         if (limit.slides()) {
             meaning.put("within", requireNonNull(meaning.remove("window")));
         }
@@ -191,12 +195,16 @@ public final class Definitions {
                 "ignore-case", ignoresCase && list.match() == Match.EXACT ? "true" : ""));
     }
 
-    static Map<String, Object> meaning(Pipeline pipeline, List<String> by, Duration window) {
+    static Map<String, Object> meaning(Pipeline pipeline, List<String> by, Windowing windowing) {
         Map<String, Object> meaning = Json.object(
                 "by", by.stream().map(field -> field(pipeline, field)).toList());
-        if (!window.isZero()) {
-            meaning.put("window", Durations.format(window));
+        if (!windowing.length().isZero()) {
+            meaning.put("window", Durations.format(windowing.length()));
             meaning.put("zone", pipeline.zone().normalized());
+            if (windowing.zone() instanceof WindowZone.Fixed fixed) {
+                meaning.put(OWN_ZONE, fixed.id().normalized());
+            }
+            windowing.zone().field().ifPresent(field -> meaning.put(ZONE_FIELD, field(pipeline, field)));
             Map<String, Object> bySource = new TreeMap<>();
             pipeline.perInput().forEach(source -> bySource.put(source.input().name(), timeOf(source)));
             meaning.putAll(bySource.containsKey("") ? timeOf(pipeline) : Map.of(SOURCES, bySource));

@@ -9,7 +9,7 @@ import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitKind;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Case;
-import dev.clicksieve.domain.time.Durations;
+import dev.clicksieve.domain.time.WindowZone;
 import dev.clicksieve.storage.hashes.HashNames;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -65,8 +65,17 @@ public final class HashRules implements StoredRules {
         Optional<Meaning> meaning = meaningOf(inStore);
         List<String> by = meaning.map(known -> spelled(known.by(), limit.by())).orElseGet(limit::by);
         LimitKind kind = meaning.map(known -> kindOf(known, limit)).orElseGet(limit::kind);
+        WindowZone zone = meaning.map(Meaning::zone).orElseGet(limit::zone);
         return new Limit(
-                inStore.name(), by, limit.max(), kind, limit.ban(), limit.remember(), limit.observes(), limit.only());
+                inStore.name(),
+                by,
+                limit.max(),
+                kind,
+                zone,
+                limit.ban(),
+                limit.remember(),
+                limit.observes(),
+                limit.only());
     }
 
     @Override
@@ -97,8 +106,9 @@ public final class HashRules implements StoredRules {
     /** @param own gives the name, and whatever is no part of a meaning */
     private Count countOf(Count own, RuleName inStore, Meaning meaning) {
         Count count = Count.of(own.name(), spelled(meaning.by(), own.by()).toArray(String[]::new))
-                .per(windowOf(meaning))
-                .keeping(windowOf(meaning).isZero() ? Duration.ZERO : own.keep())
+                .per(meaning.window())
+                .following(meaning.zone())
+                .keeping(meaning.window().isZero() ? Duration.ZERO : own.keep())
                 .summing(meaning.text("sum").orElse(""))
                 .withDistinct(meaning.text("distinct").orElse(""));
         for (RuleName measure : new LastRun(stored).measuresOf(inStore)) {
@@ -112,19 +122,12 @@ public final class HashRules implements StoredRules {
     }
 
     private static LimitKind kindOf(Meaning meaning, Limit own) {
-        Duration per = windowOf(meaning);
+        Duration per = meaning.window();
         String sum = spelled(meaning.text("sum").orElse(""), List.of(own.sum()));
         if (meaning.text("within").isPresent()) {
             return new LimitKind.Sliding(per);
         }
         return sum.isEmpty() ? new LimitKind.Windowed(per) : new LimitKind.Budget(sum, per);
-    }
-
-    private static Duration windowOf(Meaning meaning) {
-        return meaning.text("window")
-                .or(() -> meaning.text("within"))
-                .flatMap(Durations::parseWindow)
-                .orElse(Duration.ZERO);
     }
 
     private static List<String> spelled(List<String> fields, List<String> asInThePipeline) {

@@ -5,6 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.Json;
+import dev.clicksieve.domain.time.Durations;
+import dev.clicksieve.domain.time.WindowZone;
+import dev.clicksieve.domain.time.Windowing;
+import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,7 +62,9 @@ public record Meaning(Map<String, Object> parts, Map<String, Map<String, Object>
     /** Whether the rows of two counts are by fields of the same names, and in the same windows. */
     boolean hasRowsOf(Meaning other) {
         List<String> names = by().stream().map(Case::fold).toList();
-        return names.equals(other.by().stream().map(Case::fold).toList()) && hasSame(other, "window", "zone");
+        return names.equals(other.by().stream().map(Case::fold).toList())
+                && hasSame(other, "window", "zone", Definitions.OWN_ZONE)
+                && zone().field().isPresent() == other.zone().field().isPresent();
     }
 
     boolean hasSame(Meaning other, String... names) {
@@ -86,6 +93,27 @@ public record Meaning(Map<String, Object> parts, Map<String, Map<String, Object>
                 .orElseGet(() -> Measure.lines(name));
     }
 
+    /** How a count of this meaning puts clicks into windows, if it has any. */
+    public static Optional<Windowing> windowingOf(String text) {
+        Meaning meaning = of(text);
+        return meaning.text("zone").map(zone -> new Windowing(meaning.window(), meaning.zone(), ZoneId.of(zone)));
+    }
+
+    /** The length of the windows or of the sliding spans, or zero if there are none. */
+    Duration window() {
+        return text("window")
+                .or(() -> text("within"))
+                .flatMap(Durations::parseWindow)
+                .orElse(Duration.ZERO);
+    }
+
+    WindowZone zone() {
+        return text(Definitions.ZONE_FIELD)
+                .<WindowZone>map(WindowZone.OfField::new)
+                .or(() -> text(Definitions.OWN_ZONE).map(ZoneId::of).map(WindowZone.Fixed::new))
+                .orElse(WindowZone.OF_THE_PIPELINE);
+    }
+
     /** The names of the {@code by} fields. */
     List<String> by() {
         return texts("by");
@@ -110,7 +138,7 @@ public record Meaning(Map<String, Object> parts, Map<String, Map<String, Object>
     private static Object read(String name, Object value) {
         return switch (name) {
             case "by" -> ((List<?>) value).stream().map(FieldMeaning::of).toList();
-            case "sum", "distinct", "field", Definitions.TIME -> FieldMeaning.of(value);
+            case "sum", "distinct", "field", Definitions.TIME, Definitions.ZONE_FIELD -> FieldMeaning.of(value);
             case "only", Definitions.OWN_ONLY -> {
                 Map<FieldMeaning, Object> byField = new LinkedHashMap<>();
                 ((Map<?, ?>) value).forEach((field, condition) -> byField.put(FieldMeaning.of(field), condition));

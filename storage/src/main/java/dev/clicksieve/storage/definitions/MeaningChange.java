@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -91,7 +92,8 @@ public record MeaningChange(String name, Meaning before, Meaning after) {
             if (value instanceof Map<?, ?> byField) {
                 byField.forEach((field, condition) -> settings.put(keyOf(part) + "." + field, asWritten(condition)));
             } else {
-                boolean isZone = part.equals("zone") || part.equals(Definitions.WRITTEN_IN);
+                boolean isZone = Set.of("zone", Definitions.OWN_ZONE, Definitions.WRITTEN_IN)
+                        .contains(part);
                 settings.put(prefix + keyOf(part), isZone && value.equals("Z") ? "UTC" : asWritten(value));
             }
         });
@@ -106,6 +108,7 @@ public record MeaningChange(String name, Meaning before, Meaning after) {
             case "window" -> count().isEmpty() ? "per" : part;
             case "only" -> isOfACount() ? "the pipeline's only" : part;
             case Definitions.OWN_ONLY -> "only";
+            case Definitions.OWN_ZONE, Definitions.ZONE_FIELD -> "zone";
             case Definitions.TIME -> "time.field";
             case "zone", Definitions.WRITTEN_IN -> "time." + part;
             case "missing" -> "the missing of its tables";

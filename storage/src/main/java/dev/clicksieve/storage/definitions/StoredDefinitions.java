@@ -67,7 +67,9 @@ public final class StoredDefinitions {
     public static boolean hasSameKeys(Pipeline pipeline, Count count, Store store) {
         String stored = Reads.text(store, HashNames.DEFINITIONS, Definitions.nameOf(count));
         Meaning after = Meaning.of(requireNonNull(Definitions.of(pipeline).get(Definitions.nameOf(count))));
-        return stored.isEmpty() || Meaning.of(stored).hasSame(after, "by", "window", "zone");
+        return stored.isEmpty()
+                || Meaning.of(stored)
+                        .hasSame(after, "by", "window", "zone", Definitions.OWN_ZONE, Definitions.ZONE_FIELD);
     }
 
     /**

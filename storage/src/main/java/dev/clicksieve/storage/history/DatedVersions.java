@@ -63,8 +63,8 @@ public final class DatedVersions {
     }
 
     private static String noticeOf(String table, TimeSpan stale, Pipeline pipeline) {
-        RecountScope scope = new RecountScope(pipeline, Set.of(), stale, Instant.EPOCH);
-        TimeSpan range = scope.nearestRange(pipeline.limits());
+        TimeSpan range = RecountScope.rangeAround(stale, pipeline);
+        RecountScope scope = new RecountScope(pipeline, Set.of(), range, Instant.EPOCH);
         return "table " + table + " now has other rows for clicks that were counted"
                 + stale.startIn(pipeline.zone()).map(start -> " from " + start).orElse("")
                 + stale.endIn(pipeline.zone()).map(end -> " until " + end).orElse("")

@@ -58,10 +58,12 @@ public final class HistoryWriter {
                     .filter(hash -> HashNames.isOfCount(count.name(), hash))
                     .forEach(hash -> {
                         OptionalLong window = HashNames.windowOf(hash);
-                        TimeSpans times = window.isPresent()
-                                ? TimeSpans.of(TimeSpan.ofSecond(window.getAsLong()))
-                                : partial.allClicks();
-                        partial.add(Definitions.nameOf(count), times, commit.changes());
+                        if (window.isPresent()) {
+                            TimeSpans start = TimeSpans.of(TimeSpan.ofSecond(window.getAsLong()));
+                            partial.addWindowTimes(Definitions.nameOf(count), start, commit.changes());
+                        } else {
+                            partial.add(Definitions.nameOf(count), partial.allClicks(), commit.changes());
+                        }
                     });
         }
         if (Stream.of(HashNames.CLICK_TIMES, HashNames.FIRST_OFFSETS, HashNames.TABLE_VERSIONS, HashNames.INVENTORY)
@@ -84,7 +86,7 @@ public final class HistoryWriter {
     /** Records the windows in which a count has left clicks out, as a longer {@code keep} may let later ones in. */
     public void addExpired(String count, Set<Long> windows, PendingCommit commit) {
         TimeSpans times = TimeSpans.of(windows.stream().map(TimeSpan::ofSecond).toList());
-        partial.add(Definitions.nameOfCount(count), times, commit.changes());
+        partial.addWindowTimes(Definitions.nameOfCount(count), times, commit.changes());
     }
 
     /**

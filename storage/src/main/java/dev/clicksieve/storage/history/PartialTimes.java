@@ -1,13 +1,16 @@
 package dev.clicksieve.storage.history;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.TimeSpans;
-import dev.clicksieve.domain.time.Windows;
+import dev.clicksieve.domain.time.Windowing;
 import dev.clicksieve.storage.definitions.Definitions;
+import dev.clicksieve.storage.definitions.Meaning;
 import dev.clicksieve.storage.definitions.MeaningChange;
 import dev.clicksieve.storage.definitions.MeaningChanges;
 import dev.clicksieve.storage.definitions.RuleName;
@@ -23,7 +26,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * The click times at which each count and measure may lack lines, and the click times of all lines. A count that the
+ * The {@linkplain Windowing window times} at which each count and measure may lack lines, and the click times of all lines. A count that the
  * store does not define yet has missed all of those. The object holds these fields of {@link HashNames#EXTENTS} in
  * memory, and writes the ones that it changes.
  */
@@ -42,24 +45,31 @@ public final class PartialTimes {
     private final Map<String, TimeSpans> fields = new HashMap<>();
     private final Set<String> defined;
 
+    /** By the name of each count that has windows. */
+    private final Map<String, Windowing> windowings = new HashMap<>();
+
     public PartialTimes(Store store) {
         store.entries(HashNames.EXTENTS).forEach((field, value) -> {
             if (field.equals(ALL_CLICKS) || field.startsWith(MISSED) || field.startsWith(EARLIER)) {
                 fields.put(field, Values.spans(Values.of(value)));
             }
         });
-        defined = store.entries(HashNames.DEFINITIONS).keySet().stream()
+        Map<String, String> definitions = store.entries(HashNames.DEFINITIONS);
+        defined = definitions.keySet().stream()
                 .filter(name -> !RuleName.countOf(name).isEmpty())
                 .collect(Collectors.toCollection(HashSet::new));
+        defined.forEach(name -> Meaning.windowingOf(requireNonNull(definitions.get(name)))
+                .ifPresent(windowing -> windowings.put(RuleName.countOf(name), windowing)));
     }
 
     public TimeSpans allClicks() {
         return timesIn(ALL_CLICKS);
     }
 
-    public boolean isPartial(Count count, TimeSpan span) {
-        return Definitions.namesOf(count).stream()
-                .anyMatch(name -> missedBy(name).overlaps(span));
+    /** The window times at which a count, or any of its measures, may lack lines. */
+    public TimeSpans missedBy(Count count, Windowing windowing) {
+        windowings.put(count.name(), windowing);
+        return Definitions.namesOf(count).stream().map(this::missedBy).reduce(TimeSpans.NONE, TimeSpans::plus);
     }
 
     /**
@@ -67,12 +77,16 @@ public final class PartialTimes {
      * A window of those lines turns partial once it gets more. It belongs in the commit that stores the definitions.
      */
     public void define(Pipeline pipeline, MeaningChanges accepted, Changes changes) {
+        pipeline.counts().forEach(count -> windowings.put(count.name(), count.windowing(pipeline.zone())));
         namesIn(pipeline).forEach(name -> set(name, missedBy(name), changes));
         for (MeaningChange change : accepted.all()) {
             if (change.addsAColumn()) {
                 add(change.name(), allClicks(), changes);
             } else if (!change.count().isEmpty() && !change.after().isRatio()) {
-                write(EARLIER + Definitions.nameOfCount(change.count()), allClicks(), changes);
+                write(
+                        EARLIER + Definitions.nameOfCount(change.count()),
+                        inWindowsOf(change.name(), allClicks()),
+                        changes);
             }
         }
     }
@@ -84,10 +98,11 @@ public final class PartialTimes {
         defined.stream().filter(name -> !present.contains(name)).toList().forEach(name -> add(name, times, changes));
         for (Count count : pipeline.counts()) {
             TimeSpans earlier = timesIn(EARLIER + Definitions.nameOf(count));
-            Windows windows = new Windows(count.window(), pipeline.zone());
+            Windowing windowing = count.windowing(pipeline.zone());
             for (TimeSpan span : earlier.spans().isEmpty() ? List.<TimeSpan>of() : times.spans()) {
-                TimeSpan mixed = count.isWindowed() ? windows.around(span) : TimeSpan.ALL;
-                add(Definitions.nameOf(count), earlier.within(mixed), changes);
+                TimeSpan mixed =
+                        count.isWindowed() ? windowing.windows().around(windowing.windowTimesOf(span)) : TimeSpan.ALL;
+                addWindowTimes(Definitions.nameOf(count), earlier.within(mixed), changes);
             }
         }
     }
@@ -113,7 +128,11 @@ public final class PartialTimes {
     }
 
     /** @param name that of the definition of a count or measure */
-    void add(String name, TimeSpans times, Changes changes) {
+    void add(String name, TimeSpans clickTimes, Changes changes) {
+        addWindowTimes(name, inWindowsOf(name, clickTimes), changes);
+    }
+
+    void addWindowTimes(String name, TimeSpans times, Changes changes) {
         set(name, missedBy(name).plus(times), changes);
     }
 
@@ -128,11 +147,13 @@ public final class PartialTimes {
      * Notes that a count, with the measures that it has now, is complete in a span. The measures that it no longer has
      * are out of date there.
      */
-    public void recounted(Count count, TimeSpan span, Changes changes) {
+    public void recounted(Count count, Windowing windowing, TimeSpan span, Changes changes) {
+        windowings.put(count.name(), windowing);
         List<String> present = Definitions.allNamesOf(count);
         definedOf(count.name()).stream()
                 .filter(name -> !present.contains(name))
-                .forEach(name -> add(name, allClicks().within(span), changes));
+                .forEach(name ->
+                        addWindowTimes(name, inWindowsOf(name, allClicks()).within(span), changes));
         present.forEach(name -> set(name, missedBy(name).minus(span), changes));
         String earlier = EARLIER + Definitions.nameOf(count);
         write(earlier, timesIn(earlier).minus(span), changes);
@@ -154,7 +175,12 @@ public final class PartialTimes {
     }
 
     private TimeSpans missedBy(String name) {
-        return defined.contains(name) ? timesIn(MISSED + name) : allClicks();
+        return defined.contains(name) ? timesIn(MISSED + name) : inWindowsOf(name, allClicks());
+    }
+
+    private TimeSpans inWindowsOf(String name, TimeSpans clickTimes) {
+        Windowing windowing = windowings.get(RuleName.countOf(name));
+        return windowing == null ? clickTimes : clickTimes.map(windowing::windowTimesOf);
     }
 
     private TimeSpans timesIn(String field) {

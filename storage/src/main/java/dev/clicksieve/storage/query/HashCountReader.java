@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 /**
  * Reads one count.
  *
- * @param zone the zone whose clocks its stored windows follow
+ * @param zone the pipeline's zone when its windows were stored
  */
 public record HashCountReader(Pipeline pipeline, ZoneId zone, TotalsReader reader) implements CountReader {
 
@@ -82,9 +82,9 @@ public record HashCountReader(Pipeline pipeline, ZoneId zone, TotalsReader reade
             visit(selector, starts, Optional.empty(), selector.isTotalPartial(starts), visitor);
             return;
         }
-        Predicate<TimeSpan> partial = reader.partialSpans();
+        Predicate<TimeSpan> partial = reader.partialSpans(zone);
         for (long start : starts) {
-            OffsetDateTime window = OffsetDateTime.ofInstant(Instant.ofEpochSecond(start), zone);
+            OffsetDateTime window = OffsetDateTime.ofInstant(Instant.ofEpochSecond(start), selector.windows.zone());
             boolean isPartial = partial.test(selector.windows.startingAt(start));
             if (!visit(selector, List.of(start), Optional.of(window), isPartial, visitor)) {
                 return;

@@ -45,16 +45,18 @@ final class RowSelector {
     final TotalsReader reader;
 
     private final Pipeline pipeline;
+    private final ZoneId zone;
     private final Store store;
     private final KeyFilter filter;
 
     RowSelector(Pipeline pipeline, ZoneId zone, Selection selection, TotalsReader reader) {
         this.pipeline = pipeline;
+        this.zone = zone;
         this.selection = selection;
         this.reader = reader;
         this.count = reader.count();
         this.store = reader.store();
-        this.windows = new Windows(count.window(), zone);
+        this.windows = count.windowing(zone).windows();
         selection.errorFor(count).ifPresent(error -> {
             throw new IllegalArgumentException(error);
         });
@@ -63,7 +65,7 @@ final class RowSelector {
 
     /** The whole windows that the selection's range touches, whether or not they exist. */
     TimeSpan span() {
-        return selection.spanOf(count, windows.zone());
+        return selection.spanOf(count, zone);
     }
 
     /** The starts of the windows of a span that exist, in order. It refuses them if they are damaged. */
@@ -77,7 +79,7 @@ final class RowSelector {
 
     /** A total also lacks the windows that a count has missed altogether, unless {@code keep} would delete those. */
     boolean isTotalPartial(List<Long> starts) {
-        return reader.partialSpans()
+        return reader.partialSpans(zone)
                 .test(count.keep().isZero() || starts.isEmpty() ? span() : new TimeSpan(starts.get(0), span().to()));
     }
 

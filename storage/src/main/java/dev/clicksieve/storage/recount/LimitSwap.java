@@ -95,7 +95,10 @@ record LimitSwap(RecountScope scope, Limit limit, boolean isRedefined, HiddenHas
 
     private boolean isReplaced(Ban ban) {
         return scope.replaces(
-                limit, limit.windows(scope.pipeline().zone()).startOf(ban.from().getEpochSecond()));
+                limit,
+                limit.windowing(scope.pipeline().zone())
+                        .windows()
+                        .startOf(ban.from().getEpochSecond()));
     }
 
     private Map<String, List<Ban>> bansIn(Store store) {

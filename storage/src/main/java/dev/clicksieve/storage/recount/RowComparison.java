@@ -207,7 +207,8 @@ final class RowComparison implements Restatement {
         Optional<OffsetDateTime> window = Optional.of(change.window())
                 .filter(unused -> count.isWindowed())
                 .map(start -> OffsetDateTime.ofInstant(
-                        Instant.ofEpochSecond(start), scope.pipeline().zone()));
+                        Instant.ofEpochSecond(start),
+                        count.windowing(scope.pipeline().zone()).windows().zone()));
         return Optional.of(Row.of(count, window, Values.key(count, change.field()), side.totalsOf(values), false));
     }
 }

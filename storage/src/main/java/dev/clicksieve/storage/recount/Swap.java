@@ -108,7 +108,7 @@ final class Swap {
             new DeletedWindows(HashNames.deletedWindows(count), commit.store())
                     .remove(isRedefined ? List.of() : recounted, commit.changes());
         }
-        partial.recounted(count, span, commit.changes());
+        partial.recounted(count, count.windowing(pipeline.zone()), span, commit.changes());
         StoredDefinitions.writeTo(commit.changes(), pipeline, Definitions.allNamesOf(count));
     }
 

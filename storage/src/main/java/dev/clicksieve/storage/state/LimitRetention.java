@@ -10,7 +10,7 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.time.Durations;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.TimeSpans;
-import dev.clicksieve.domain.time.Windows;
+import dev.clicksieve.domain.time.Windowing;
 import dev.clicksieve.storage.hashes.DeletedWindows;
 import dev.clicksieve.storage.hashes.HashNames;
 import dev.clicksieve.storage.hashes.PendingCommit;
@@ -46,7 +46,7 @@ public final class LimitRetention {
     private static final int WINDOW_BYTES = 500;
 
     private final Limit limit;
-    private final Windows windows;
+    private final Windowing windowing;
     private final Warnings warnings;
     private Instant windowsSeenAt = Instant.EPOCH;
     private Instant bansSeenAt = Instant.EPOCH;
@@ -56,7 +56,7 @@ public final class LimitRetention {
 
     public LimitRetention(Limit limit, Pipeline pipeline, Warnings warnings) {
         this.limit = limit;
-        this.windows = limit.windows(pipeline.zone());
+        this.windowing = limit.windowing(pipeline.zone());
         this.warnings = warnings;
     }
 
@@ -105,8 +105,8 @@ public final class LimitRetention {
         remembered = new TreeSet<>();
         for (int i = 0; i < starts.size(); i++) {
             long start = starts.get(i);
-            Instant lastUse = Collections.max(List.of(
-                    requireNonNull(touched.get(start)), limit.lastUseOf(Instant.ofEpochSecond(windows.after(start)))));
+            Instant lastUse = Collections.max(
+                    List.of(requireNonNull(touched.get(start)), limit.lastUseOf(start, windowing.ofPipeline())));
             if (!lastUse.isBefore(now.minus(limit.retentionWith(bytes)))) {
                 remembered.add(start);
                 continue;
@@ -182,13 +182,15 @@ public final class LimitRetention {
     }
 
     private TimeSpan windowsOf(Ban ban) {
-        return windows.around(
-                TimeSpan.ofMillis(ban.from().toEpochMilli(), ban.until().toEpochMilli() - 1));
+        return windowing
+                .windows()
+                .around(windowing.windowTimesOf(
+                        TimeSpan.ofMillis(ban.from().toEpochMilli(), ban.until().toEpochMilli() - 1)));
     }
 
     private boolean liesIn(DeletedWindows forgotten, Ban ban) {
         TimeSpan covered = windowsOf(ban);
-        return LongStream.iterate(covered.from(), covered::contains, windows::after)
+        return LongStream.iterate(covered.from(), covered::contains, windowing.windows()::after)
                 .allMatch(forgotten::has);
     }
 }

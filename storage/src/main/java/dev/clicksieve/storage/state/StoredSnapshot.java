@@ -15,7 +15,6 @@ import dev.clicksieve.storage.hashes.ConsistentReads;
 import dev.clicksieve.storage.hashes.DeletedWindows;
 import dev.clicksieve.storage.hashes.HashNames;
 import dev.clicksieve.storage.hashes.Head;
-import java.time.ZoneOffset;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -102,7 +101,7 @@ public final class StoredSnapshot implements LimitSnapshot {
     private static Map<Long, Long> withNeighbours(Limit limit, Map<Long, Long> shardsByWindow) {
         Map<Long, Long> all = new HashMap<>(shardsByWindow);
         if (limit.slides()) {
-            Windows windows = limit.windows(ZoneOffset.UTC);
+            Windows windows = limit.slidingWindows();
             shardsByWindow.forEach((window, shards) -> List.of(windows.startOf(window - 1), windows.after(window))
                     .forEach(neighbour -> all.merge(neighbour, shards, (some, others) -> some | others)));
         }
