@@ -31,6 +31,7 @@ import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.time.Timing;
+import dev.clicksieve.domain.time.WindowZone;
 import dev.clicksieve.domain.time.Windows;
 import dev.clicksieve.domain.web.IpRange;
 import java.io.ByteArrayOutputStream;
@@ -95,6 +96,7 @@ final class RandomJob {
         builder.field(derived("second", List.of("first", "user", "campaign_row.owner")))
                 .field(derived("first", List.of("user", "ad", "price", "ad_row.cpc")))
                 .field(derived(AFTER_THE_RULE, List.of(Fields.RULE, "user", "second", "ad_row.cpc")));
+        builder.field(DerivedField.of("zone", "ad").mapping(Map.of("a", "+14:00", "b", "pacific/niue", "A", "soon")));
         repeat(1, i -> builder.only(oneOf(USABLE), condition()));
         repeat(3, i -> builder.blacklist(blacklist("list" + i)));
         repeat(2, i -> builder.limit(limit("limit" + i)));
@@ -249,15 +251,17 @@ final class RandomJob {
                 Limit.within(name, 2, length, by),
                 Limit.budget(name, oneOf(USABLE), BigDecimal.TEN, Windows.MONTH, by)));
         limit = random.nextBoolean() ? limit : limit.only(oneOf(USABLE), condition());
+        limit = limit.slides() ? limit : limit.following(zoneFor(limit.per()));
         limit = oneOf(List.of(limit, limit, limit.maxFrom(oneOf(USABLE)), limit.observing()));
         return limit.isBudget() || random.nextBoolean() ? limit : limit.banning(by[0], Duration.ofHours(1));
     }
 
     private Count count(String name) {
         Count count = Count.of(name, some(USABLE, 3).stream().skip(1).toArray(String[]::new))
-                .per(oneOf(List.of(Duration.ZERO, Duration.ofMinutes(1), Duration.ofHours(2))))
+                .per(oneOf(List.of(Duration.ZERO, Duration.ofMinutes(1), Duration.ofHours(2), Duration.ofDays(1))))
                 .summing(random.nextBoolean() ? "" : oneOf(USABLE))
                 .withDistinct(random.nextBoolean() ? "" : oneOf(USABLE));
+        count = count.isWindowed() ? count.following(zoneFor(count.window())) : count;
         for (int i = random.nextInt(3); i > 0; i--) {
             count = count.measuring(measure("measure" + i));
         }
@@ -268,6 +272,12 @@ final class RandomJob {
                 count.taking(Outcome.BLOCKED).withDistinct(Fields.RULE),
                 count.taking(Outcome.values()).summing(AFTER_THE_RULE).withDistinct(AFTER_THE_RULE)));
         return random.nextBoolean() ? count : count.only(oneOf(USABLE), condition());
+    }
+
+    private WindowZone zoneFor(Duration length) {
+        WindowZone own =
+                length.toDays() > 0 ? new WindowZone.OfField("zone") : new WindowZone.Fixed(ZoneId.of("Asia/Kolkata"));
+        return oneOf(List.of(own, WindowZone.OF_THE_PIPELINE));
     }
 
     private Measure measure(String name) {
