@@ -63,7 +63,7 @@ public sealed class TableVersion extends FileVersion permits DatedTableVersion, 
     @Override
     Stream<Entry> read() {
         return table.rows()
-                .map(needed.numberReader(columns(), file))
+                .map(needed.rowReader(columns(), file))
                 .map(row -> needed.ignoresCase() ? new Entry(Case.fold(row.key()), row.values(), row.line()) : row);
     }
 

@@ -67,11 +67,15 @@ public final class Expectations {
     }
 
     private static Stream<Expectation> ofScreenedLines(Pipeline pipeline) {
-        return Stream.concat(
-                Stream.concat(LocalTimeIsClear.of(pipeline.timing()), IdsAreReal.ofLimits(pipeline)),
-                pipeline.limits().stream()
-                        .filter(Limit::isBudget)
-                        .map(budget -> ChargeIsNotNegative.of(budget, pipeline)));
+        Stream<Expectation> ofBudgets = pipeline.limits().stream()
+                .filter(Limit::isBudget)
+                .map(budget -> ChargeIsNotNegative.of(budget, pipeline));
+        return Stream.of(
+                        LocalTimeIsClear.of(pipeline.timing()),
+                        IdsAreReal.ofLimits(pipeline),
+                        ofBudgets,
+                        ZoneIsKnown.of(pipeline))
+                .flatMap(some -> some);
     }
 
     /** Names the first limit or count whose windows are shorter than a day. */

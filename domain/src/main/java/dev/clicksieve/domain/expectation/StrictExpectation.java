@@ -10,7 +10,7 @@ public interface StrictExpectation extends Expectation {
     /** The field whose value can fail. It is the first of the {@link #fields}. */
     String field();
 
-    /** What the value of {@link #field} shows in each line that fails {@link #test}, if a few bytes can tell. */
+    /** What the value of {@link #field} shows in each line that fails {@link #test}, if the value alone can tell. */
     default Optional<Symptom> symptom() {
         return Optional.empty();
     }

@@ -47,6 +47,20 @@ public record PipelineNeeds(Pipeline pipeline) {
                 .toList();
     }
 
+    /** The fields that counts and limits take their zones from. */
+    public Stream<String> zoneFields() {
+        return Stream.concat(
+                        pipeline.limits().stream().map(Limit::zone),
+                        pipeline.counts().stream().map(count -> count.zone()))
+                .flatMap(zone -> zone.field().stream())
+                .distinct();
+    }
+
+    /** The columns of a table that hold zones. */
+    public List<String> zoneColumns(Table table) {
+        return columnsBehind(zoneFields(), table);
+    }
+
     /** The reference keys of all lists and tables, in the order in which a line first needs each. */
     public List<String> referenceOrder() {
         return Stream.of(

@@ -80,7 +80,7 @@ record StoredRows(Store.Provider provider, String hash, List<String> columns, Ne
 
     /** The reader gives each key's stored row, which is empty text if it has none. */
     private Session open(BiFunction<Store, List<String>, Map<String, String>> reader) {
-        UnaryOperator<Entry> withPlainNumbers = needed.numberReader(columns, hash);
+        UnaryOperator<Entry> withPlainNumbers = needed.rowReader(columns, hash);
         Store store = provider.open();
         return new Session() {
             @Override

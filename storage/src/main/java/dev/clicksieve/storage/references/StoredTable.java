@@ -53,7 +53,7 @@ public final class StoredTable {
     public long load(ReferenceFile file, InstantSource clock) {
         Origin.Stored stored = (Origin.Stored) table.origin();
         Origin.File origin = new Origin.File(file.toString(), stored.encoding(), stored.separator());
-        TableVersion source = TableVersion.of(table, zone, needed.withoutNumbers(), file, origin, file.stamp());
+        TableVersion source = TableVersion.of(table, zone, needed.asWritten(), file, origin, file.stamp());
         if (version().filter(old -> old.size() > 0).isPresent()) {
             source.requireNotEmpty();
         }
@@ -62,9 +62,9 @@ public final class StoredTable {
             long size;
             PeriodIndex index = new PeriodIndex(table, source.columns());
             try (Stream<Entry> entries = source.entries()) {
-                UnaryOperator<Entry> numberReader = needed.numberReader(source.columns(), file);
+                UnaryOperator<Entry> rowReader = needed.rowReader(source.columns(), file);
                 Consumer<Entry> taker = row -> {
-                    Entry plain = numberReader.apply(row);
+                    Entry plain = rowReader.apply(row);
                     if (table.isDated()) {
                         index.add(plain.key(), plain.values());
                     }

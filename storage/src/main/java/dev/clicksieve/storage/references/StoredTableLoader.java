@@ -100,10 +100,10 @@ final class StoredTableLoader<H> implements ReferenceLoader<H> {
         });
         // The table may have been loaded before the pipeline came to use a column as a number.
         if (!loadedWith.containsAll(stored.rules())) {
-            UnaryOperator<Entry> numberReader =
-                    stored.needed.numberReader(load.columns(), "the file that was loaded into table " + table.name());
+            UnaryOperator<Entry> rowReader =
+                    stored.needed.rowReader(load.columns(), "the file that was loaded into table " + table.name());
             forEachRow(load, row -> {
-                var unusedPlainRow = numberReader.apply(row);
+                var unusedPlainRow = rowReader.apply(row);
             });
         }
     }
