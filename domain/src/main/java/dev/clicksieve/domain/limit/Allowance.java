@@ -9,6 +9,9 @@ sealed interface Allowance {
     /** Whether a click fits beside those that have passed. */
     boolean admits(Demand demand, long millis, LimitState state);
 
+    /** Notes what {@link #admits} has said. */
+    default void noteFate(Demand demand, long millis, boolean isBlocked, LimitState state) {}
+
     void charge(Demand demand, long millis, LimitState state);
 
     /** Notes that a click has not fitted. Returns false if an earlier one has already started the ban or the event. */
@@ -67,13 +70,32 @@ sealed interface Allowance {
     record OfMoney() implements Allowance {
         @Override
         public boolean admits(Demand demand, long millis, LimitState state) {
-            return demand.fitsBeside(spendOf(state).sum());
+            return switch (state.journal().precedent(demand.isFree(), millis)) {
+                case NONE -> demand.fitsBeside(spendOf(state).sum());
+                case BLOCKED -> false;
+                case PASSED -> true;
+            };
+        }
+
+        @Override
+        public void noteFate(Demand demand, long millis, boolean isBlocked, LimitState state) {
+            Usage.Spend spend = spendOf(state);
+            Trail trail = spend.trailOf(demand.isFree());
+            if (!trail.tells(millis, isBlocked)) {
+                long line = trail.mayTurnAt(millis)
+                        ? BlockMark.TURN
+                        : state.journal().line();
+                state.journal().mark(new BlockMark(demand.isFree(), millis, line, isBlocked));
+            }
+            if (trail.mayTurnAt(millis)) {
+                state.usage().put(FIRST, spend.with(demand.isFree(), trail.after(millis, isBlocked)));
+            }
         }
 
         @Override
         public void charge(Demand demand, long millis, LimitState state) {
-            Usage.Spend spend = spendOf(state);
-            state.usage().put(FIRST, new Usage.Spend(spend.sum().add(demand.amount()), spend.exceededMaxes()));
+            state.usage().put(FIRST, spendOf(state).plus(demand.amount()));
+            state.journal().charge(demand.amount());
         }
 
         @Override

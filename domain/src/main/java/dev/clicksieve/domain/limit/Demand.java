@@ -15,6 +15,10 @@ public record Demand(BigDecimal amount, @Nullable BigDecimal max) {
         return max == null || used.add(amount).compareTo(max) <= 0;
     }
 
+    boolean isFree() {
+        return amount.signum() == 0;
+    }
+
     /** The maximum in one spelling, so that {@code 5} and {@code 5.00} are the same. */
     public String maxText() {
         return max == null ? "" : max.stripTrailingZeros().toPlainString();

@@ -22,4 +22,9 @@ public interface LimitState {
 
     /** The bans on the click's value of the ban's field. They are empty if it has no such value. */
     KeyedState<BanSpans> bans();
+
+    /** Only a limit whose usage is {@link Usage.Spend} asks for it. */
+    default SpendJournal journal() {
+        return SpendJournal.NONE;
+    }
 }

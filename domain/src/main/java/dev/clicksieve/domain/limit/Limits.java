@@ -92,7 +92,12 @@ public final class Limits {
     /** Notes any excess in the state. A limit that only observes notes none, so that its event still comes once it blocks. */
     private boolean exceeds(Rule rule, LimitState state, long millis) {
         Demand demand = demandOn(rule, state);
-        if (demand == null || rule.allowance.admits(demand, millis, state)) {
+        if (demand == null) {
+            return false;
+        }
+        boolean fits = rule.allowance.admits(demand, millis, state);
+        rule.allowance.noteFate(demand, millis, !fits, state);
+        if (fits) {
             return false;
         }
         Limit limit = rule.limit;

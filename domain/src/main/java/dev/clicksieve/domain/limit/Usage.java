@@ -22,13 +22,26 @@ public sealed interface Usage {
      *
      * @param exceededMaxes the latest values of {@link Demand#maxText} under which a click has been blocked
      */
-    record Spend(BigDecimal sum, List<String> exceededMaxes) implements Usage {
-        public static final Spend NONE = new Spend(BigDecimal.ZERO, List.of());
+    record Spend(BigDecimal sum, List<String> exceededMaxes, Trail ofPriced, Trail ofFree) implements Usage {
+        public static final Spend NONE = new Spend(BigDecimal.ZERO, List.of(), Trail.NONE, Trail.NONE);
+
         private static final int MOST_MAXES = 100;
+
+        public Spend plus(BigDecimal amount) {
+            return new Spend(sum.add(amount), exceededMaxes, ofPriced, ofFree);
+        }
 
         Spend exceeding(String max) {
             Stream<String> kept = exceededMaxes.stream().skip(Math.max(0, exceededMaxes.size() + 1 - MOST_MAXES));
-            return new Spend(sum, Stream.concat(kept, Stream.of(max)).toList());
+            return new Spend(sum, Stream.concat(kept, Stream.of(max)).toList(), ofPriced, ofFree);
+        }
+
+        Trail trailOf(boolean isFree) {
+            return isFree ? ofFree : ofPriced;
+        }
+
+        Spend with(boolean isFree, Trail trail) {
+            return new Spend(sum, exceededMaxes, isFree ? ofPriced : trail, isFree ? trail : ofFree);
         }
     }
 

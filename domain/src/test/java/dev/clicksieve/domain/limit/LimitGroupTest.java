@@ -67,7 +67,7 @@ class LimitGroupTest {
     }
 
     private static GivenState anyState(Limit limit, Random random) {
-        Usage used = limit.isBudget() ? new Usage.Spend(BigDecimal.ONE, List.of()) : new Usage.Clicks(1, false);
+        Usage used = limit.isBudget() ? Usage.Spend.NONE.plus(BigDecimal.ONE) : new Usage.Clicks(1, false);
         return GivenState.of(
                 1,
                 random.nextInt(4) == 0 ? used : limit.kind().noUsage(),

@@ -3,16 +3,18 @@ package dev.clicksieve.storage.state;
 import dev.clicksieve.domain.limit.BanSpan;
 import dev.clicksieve.domain.limit.BanSpans;
 import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.Trail;
 import dev.clicksieve.domain.limit.Usage;
 import dev.clicksieve.storage.hashes.Values;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.Locale;
 
 /** How a value is written in a {@link Segment}. Each has at least one byte, except for an empty list of bans. */
 interface ValueCodec<V> {
@@ -63,19 +65,51 @@ interface ValueCodec<V> {
         }
     }
 
-    /** The sum and then each maximum that has been exceeded, as text with spaces between them. */
+    /**
+     * The sum, then each trail that is not empty, and then each maximum that has been exceeded, as text with spaces
+     * between them. A trail is a letter for its clicks, in upper case if it is blocking, and its times in base 36.
+     */
     record OfSpend() implements ValueCodec<Usage> {
+        private static final String PRICED = "p";
+        private static final String FREE = "f";
+        private static final int RADIX = 36;
+
         @Override
         public byte[] write(Usage usage) {
             Usage.Spend spend = (Usage.Spend) usage;
-            return Values.of(Stream.concat(Stream.of(spend.sum().toString()), spend.exceededMaxes().stream())
-                    .collect(Collectors.joining(" ")));
+            StringBuilder text = new StringBuilder(spend.sum().toString());
+            append(PRICED, spend.ofPriced(), text);
+            append(FREE, spend.ofFree(), text);
+            spend.exceededMaxes().forEach(max -> text.append(' ').append(max));
+            return Values.of(text.toString());
         }
 
         @Override
         public Usage read(byte[] stored) {
-            List<String> words = List.of(Values.text(stored).split(" ", -1));
-            return new Usage.Spend(new BigDecimal(words.get(0)), words.subList(1, words.size()));
+            Deque<String> words = new ArrayDeque<>(List.of(Values.text(stored).split(" ", -1)));
+            BigDecimal sum = new BigDecimal(words.remove());
+            Trail ofPriced = takeTrail(PRICED, words);
+            Trail ofFree = takeTrail(FREE, words);
+            return new Usage.Spend(sum, List.copyOf(words), ofPriced, ofFree);
+        }
+
+        private static void append(String letter, Trail trail, StringBuilder text) {
+            if (!trail.equals(Trail.NONE)) {
+                text.append(' ')
+                        .append(trail.isBlocking() ? letter.toUpperCase(Locale.ROOT) : letter)
+                        .append(Long.toString(trail.latest(), RADIX))
+                        .append(trail.turnedAt() == Long.MIN_VALUE ? "" : "," + Long.toString(trail.turnedAt(), RADIX));
+            }
+        }
+
+        private static Trail takeTrail(String letter, Deque<String> words) {
+            if (words.isEmpty() || !words.element().regionMatches(true, 0, letter, 0, 1)) {
+                return Trail.NONE;
+            }
+            String word = words.remove();
+            String[] times = word.substring(1).split(",", 2);
+            long turnedAt = times.length > 1 ? Long.parseLong(times[1], RADIX) : Long.MIN_VALUE;
+            return new Trail(Long.parseLong(times[0], RADIX), turnedAt, !word.startsWith(letter));
         }
     }
 
