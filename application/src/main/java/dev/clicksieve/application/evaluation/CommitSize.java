@@ -55,8 +55,8 @@ public final class CommitSize {
     }
 
     /** The cells of what one group of limits writes. */
-    public static long ofLimits(long shards, long logBytes, long bansAndEvents) {
-        return shards * CELLS_PER_SHARD + logBytes / LOG_BYTES_PER_CELL + bansAndEvents;
+    public static long ofLimits(long shards, long logBytes, long records) {
+        return shards * CELLS_PER_SHARD + logBytes / LOG_BYTES_PER_CELL + records;
     }
 
     public static long ofWaitingClicks(long bytes) {

@@ -138,6 +138,11 @@ public record Limit(
         return kind instanceof LimitKind.Budget;
     }
 
+    /** Whether its usage is a {@link Usage.Spend}, and runs keep a {@link SpendJournal} of it. */
+    public boolean keepsSpend() {
+        return isBudget();
+    }
+
     /** The field that a budget adds up, or empty text for a limit on clicks. */
     public String sum() {
         return kind instanceof LimitKind.Budget budget ? budget.sum() : "";

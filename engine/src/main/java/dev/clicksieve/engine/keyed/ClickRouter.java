@@ -30,6 +30,8 @@ public final class ClickRouter {
     private final TimeVector[] localDates;
     private final GroupOutput[] groups;
     private final FlagVector isRouted;
+    private final LineHashes lines = new LineHashes();
+    private final boolean needsLineHashes;
 
     /** The clicks whose order is not known until the next line has been read. */
     private final List<Unordered> unordered = new ArrayList<>();
@@ -77,7 +79,7 @@ public final class ClickRouter {
                 out.putLong(dates.millis[row]);
             }
             for (KeyColumns limit : own) {
-                limit.write(row, out);
+                limit.write(row, lines.hashes[row], out);
             }
             sizes[shard]++;
             bytes += out.position() - start;
@@ -111,6 +113,7 @@ public final class ClickRouter {
         this.page = page;
         this.times = (TimeVector) operators.of(plan.time());
         this.isMerged = isMerged;
+        this.needsLineHashes = plan.pipeline().limits().stream().anyMatch(Limit::keepsSpend);
         this.isRouted = new FlagVector(page);
         this.limits = plan.limits().stream()
                 .map(limit -> new KeyColumns(
@@ -136,6 +139,9 @@ public final class ClickRouter {
         Arrays.fill(isRouted.flags, 0, page.size(), (byte) 0);
         for (KeyColumns limit : limits) {
             limit.take(reached, isRouted);
+        }
+        if (needsLineHashes) {
+            lines.take(page);
         }
         Selection routed = isRouted.holding(reached);
         for (GroupOutput group : groups) {

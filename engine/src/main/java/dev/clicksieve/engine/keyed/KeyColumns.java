@@ -44,6 +44,7 @@ final class KeyColumns {
     private final WindowCache windows;
     private final int banField;
     private final boolean needsText;
+    private final boolean keepsSpend;
 
     /** The values of each key, joined as {@link KeyHasher#join} does. */
     private final TextVector joined;
@@ -65,6 +66,7 @@ final class KeyColumns {
         this.windows = new WindowCache(limit.windowing(zone).windows());
         this.banField = limit.by().indexOf(limit.ban().field());
         this.needsText = ShardInput.needsText(limit);
+        this.keepsSpend = limit.keepsSpend();
         this.joined = values.length == 1 ? values[0] : new TextVector(page);
     }
 
@@ -96,10 +98,10 @@ final class KeyColumns {
     /** The most bytes that {@link #write} needs. */
     int mostBytes(int row) {
         int text = needsText && keys.has(row) ? joined.ends[row] - joined.starts[row] : 0;
-        return 2 * HashColumn.BYTES + numbers.length * MOST_BYTES_OF_A_NUMBER + Integer.BYTES + text;
+        return 2 * HashColumn.BYTES + numbers.length * MOST_BYTES_OF_A_NUMBER + Long.BYTES + Integer.BYTES + text;
     }
 
-    void write(int row, ByteBuffer out) {
+    void write(int row, long lineHash, ByteBuffer out) {
         keys.write(row, out);
         if (keys.has(row)) {
             for (DecimalVector number : numbers) {
@@ -108,6 +110,9 @@ final class KeyColumns {
                     byte[] text = requireNonNull(number.number(row)).toString().getBytes(US_ASCII);
                     out.putInt(text.length).put(text);
                 }
+            }
+            if (keepsSpend) {
+                out.putLong(lineHash);
             }
             if (needsText) {
                 int length = joined.ends[row] - joined.starts[row];

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.evaluation.CommitSize;
 import dev.clicksieve.application.limit.BudgetUse;
+import dev.clicksieve.application.limit.KeyedMark;
 import dev.clicksieve.application.limit.LimitChanges;
 import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.application.limit.NewBan;
@@ -36,6 +37,7 @@ public final class LimitCoordinator {
     private final List<LimitSnapshot.Append> appends = new ArrayList<>();
     private final List<NewBan> bans = new ArrayList<>();
     private final List<BudgetUse> budgets = new ArrayList<>();
+    private final List<KeyedMark> marks = new ArrayList<>();
     private final List<TimeSpan> tooLateTimes = new ArrayList<>();
     private final SortedMap<ClickPlace, LimitEvent> events = new TreeMap<>();
 
@@ -88,6 +90,7 @@ public final class LimitCoordinator {
                 appends.addAll(result.appends);
                 bans.addAll(result.bans);
                 budgets.addAll(result.budgets);
+                marks.addAll(result.marks);
                 events.putAll(result.events);
                 tooLateTimes.addAll(result.tooLateTimes);
             }
@@ -108,6 +111,7 @@ public final class LimitCoordinator {
                 appends,
                 bans,
                 budgets,
+                marks,
                 List.copyOf(events.values()),
                 IntStream.range(0, pipeline.limits().size())
                         .filter(limit -> decisions.stream().anyMatch(part -> part.hasTooLateFor(limit)))
@@ -137,9 +141,7 @@ public final class LimitCoordinator {
                                 .flatMap(result -> result.appends.stream())
                                 .mapToLong(LimitSnapshot.Append::bytes)
                                 .sum(),
-                        results.stream()
-                                .mapToLong(result -> result.bans.size() + result.budgets.size() + result.events.size())
-                                .sum()));
+                        results.stream().mapToLong(ShardResult::records).sum()));
     }
 
     private TouchedShards touchedBy(Limit limit) {

@@ -12,6 +12,7 @@ import dev.clicksieve.domain.limit.KeyedState;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitKey;
 import dev.clicksieve.domain.limit.LimitState;
+import dev.clicksieve.domain.limit.SpendJournal;
 import dev.clicksieve.domain.limit.Usage;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.SafeText;
@@ -32,6 +33,7 @@ final class LimitOverlay implements LimitState {
     private static final int LONGEST_SHOWN_KEY = 300;
 
     final Limit limit;
+    final ShardJournal journal;
 
     private final WindowCache windows;
     private final StateOverlay<Usage> usages;
@@ -43,6 +45,7 @@ final class LimitOverlay implements LimitState {
     private final boolean hasBans;
     private final boolean hasMaxField;
     private final boolean needsText;
+    private final boolean keepsSpend;
     private final @Nullable Demand commonDemand;
     private final @Nullable Demand[] demands;
 
@@ -64,7 +67,9 @@ final class LimitOverlay implements LimitState {
         this.hasBans = limit.bans();
         this.hasMaxField = limit.maxField().isPresent();
         this.needsText = ShardInput.needsText(limit);
+        this.keepsSpend = limit.keepsSpend();
         this.own = usages.newCursor(clicks);
+        this.journal = new ShardJournal(limit, own, keepsSpend ? clicks : 0);
         this.neighbour = usages.newCursor(slides ? clicks : 0);
         this.bans = banned.newCursor(hasBans ? clicks : 0);
         this.commonDemand = limit.demandFields().isEmpty() ? limit.demandOf((BigDecimal) null, null) : null;
@@ -85,6 +90,9 @@ final class LimitOverlay implements LimitState {
                 : commonDemand != null
                         ? commonDemand
                         : limit.demandOf(limit.isBudget() ? numberIn(in) : null, hasMaxField ? numberIn(in) : null);
+        if (hasKey && keepsSpend) {
+            journal.set(number, in.getLong());
+        }
         if (hasKey && needsText) {
             texts[number] = in.array();
             textsAt[number] = in.position();
@@ -149,6 +157,11 @@ final class LimitOverlay implements LimitState {
     @Override
     public KeyedState<BanSpans> bans() {
         return bans;
+    }
+
+    @Override
+    public SpendJournal journal() {
+        return journal;
     }
 
     /** Only a limit with a ban or a budget has the values of its keys. */

@@ -56,6 +56,6 @@ public final class ShardInput implements Serializable {
 
     /** Whether each click carries its key as text, for a ban or a budget. */
     static boolean needsText(Limit limit) {
-        return limit.bans() || limit.isBudget();
+        return limit.bans() || limit.keepsSpend();
     }
 }

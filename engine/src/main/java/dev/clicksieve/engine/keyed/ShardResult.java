@@ -1,6 +1,7 @@
 package dev.clicksieve.engine.keyed;
 
 import dev.clicksieve.application.limit.BudgetUse;
+import dev.clicksieve.application.limit.KeyedMark;
 import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.application.limit.NewBan;
 import dev.clicksieve.domain.limit.Decision;
@@ -24,6 +25,7 @@ public final class ShardResult implements Serializable {
     final List<LimitSnapshot.Append> appends = new ArrayList<>();
     final List<NewBan> bans = new ArrayList<>();
     final List<BudgetUse> budgets = new ArrayList<>();
+    final List<KeyedMark> marks = new ArrayList<>();
 
     /** The times of the clicks that were too late. */
     final List<TimeSpan> tooLateTimes = new ArrayList<>();
@@ -45,6 +47,11 @@ public final class ShardResult implements Serializable {
                 .put(LimitDecisions.codeOf(decision))
                 .putLong(decision.observers());
         length += DECISION_BYTES;
+    }
+
+    /** How many fields it adds to the commit beside the change logs. */
+    long records() {
+        return (long) bans.size() + budgets.size() + marks.size() + events.size();
     }
 
     void copyDecisionsTo(List<LimitDecisions> parts) {

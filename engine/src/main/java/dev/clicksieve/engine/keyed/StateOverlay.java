@@ -2,6 +2,7 @@ package dev.clicksieve.engine.keyed;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clicksieve.application.limit.KeyedMark;
 import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.domain.limit.KeyedState;
 import dev.clicksieve.engine.bytes.LongNumbers;
@@ -63,12 +64,21 @@ final class StateOverlay<V> {
             key = numbers[2 * click + 1];
         }
 
+        int click() {
+            return click;
+        }
+
         boolean isForgotten() {
             return numbers[2 * click] == FORGOTTEN;
         }
 
         long window() {
             return place == null ? 0 : place.window;
+        }
+
+        /** The hash of the click's key, which it must have. */
+        KeyedMark.Key key() {
+            return new KeyedMark.Key(requireNonNull(place).high(key), place.low(key));
         }
 
         @Override

@@ -50,6 +50,9 @@ public final class Page {
     /** Where the lines come from. */
     public String origin = "";
 
+    /** The {@code Slice.identity} of the lines, if they are of a slice. */
+    public String log = "";
+
     /** The fields that the layout gives every line, or none if each line names its own. */
     public List<String> namedFields = List.of();
 

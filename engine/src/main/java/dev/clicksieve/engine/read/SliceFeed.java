@@ -9,6 +9,7 @@ public record SliceFeed(Slice lines) implements Feed {
     public long readInto(Target target) {
         PageParser parser = new PageParser(target, lines.layout());
         target.page().origin = lines.origin();
+        target.page().log = lines.identity();
         target.page().namedFields = lines.layout().namedFields();
         target.page().ownFields = parser::ownFields;
         PageSplitter splitter = new PageSplitter(lines.layout(), lines.offset(), target.page(), isWhole -> {
