@@ -101,6 +101,15 @@ public final class HashNames {
         return "limit-windows:" + limit.name();
     }
 
+    /** The marks of what a budget has blocked in one window. */
+    public static String blocks(Limit limit, long window) {
+        return windowsWithBlocks(limit) + ":" + window;
+    }
+
+    public static String windowsWithBlocks(Limit limit) {
+        return "blocks:" + limit.name();
+    }
+
     /** The bans of a limit that observes are kept apart, so that they do not come into force if it starts to block. */
     public static String bans(Limit limit) {
         return (limit.observes() ? "observed-bans:" : "bans:") + limit.name();
@@ -145,7 +154,7 @@ public final class HashNames {
 
     /** The kind {@code limit} holds usage that has not been moved into change logs yet. */
     public static boolean isOfLimit(String name, String hash) {
-        return hash.matches("(usage|limit|limit-windows|forgotten|bans|observed-bans):.*")
+        return hash.matches("(usage|limit|limit-windows|forgotten|bans|observed-bans|blocks):.*")
                 && ownerOf(hash).equals(Optional.of(name));
     }
 

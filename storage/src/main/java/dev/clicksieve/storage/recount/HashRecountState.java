@@ -174,7 +174,7 @@ public final class HashRecountState implements RecountState {
                     hiddenHead.get().guard().prefixed(hidden.prefix()).guard().orElseThrow();
             commit.changes().alsoGuardedBy(lock.guard()).alsoGuardedBy(ofHidden);
             commit.changes().put(HashNames.RECOUNTS, lock.id(), Json.write(record));
-            if (!commit.apply(job.pipeline(), head.get().next())) {
+            if (!commit.apply(job.pipeline(), head.get().inFormat(Head.FORMAT))) {
                 return false;
             }
         } catch (HeadMoved e) {

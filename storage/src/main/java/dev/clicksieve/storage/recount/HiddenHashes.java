@@ -6,8 +6,11 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.storage.hashes.Inventory;
 import dev.clicksieve.storage.hashes.PendingCommit;
 import dev.clicksieve.storage.hashes.Reads;
+import dev.clicksieve.storage.hashes.Values;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 
 /**
  * The hashes of a recount as of its last commit.
@@ -16,6 +19,24 @@ import java.util.List;
  * @param store has them without that prefix
  */
 record HiddenHashes(Pipeline pipeline, String prefix, Store store) {
+    /**
+     * A hash that has a field for each window of some kind.
+     *
+     * @param recounted the windows that the recount has
+     */
+    record Index(String hash, Set<Long> recounted, long value) {}
+
+    /** Swaps the hash of each of some windows in, and keeps their index true. */
+    void swapInWindows(Set<Long> windows, Function<Long, String> hashOf, Index index, PendingCommit commit) {
+        swapIn(windows.stream().map(hashOf).toList(), commit);
+        for (long start : windows) {
+            if (index.recounted.contains(start)) {
+                commit.changes().put(index.hash, Values.of(start), Values.of(index.value));
+            } else {
+                commit.changes().remove(index.hash, Values.of(start));
+            }
+        }
+    }
 
     /** Puts each of these hashes in place of the pipeline's own, which is dropped if the recount has no such hash. */
     void swapIn(List<String> hashes, PendingCommit commit) {

@@ -13,8 +13,8 @@ import dev.clicksieve.storage.hashes.DeletedWindows;
 import dev.clicksieve.storage.hashes.HashNames;
 import dev.clicksieve.storage.hashes.Inventory;
 import dev.clicksieve.storage.hashes.PendingCommit;
-import dev.clicksieve.storage.hashes.Values;
 import dev.clicksieve.storage.state.StoredBans;
+import dev.clicksieve.storage.state.StoredBlocks;
 import dev.clicksieve.storage.state.StoredLimits;
 import dev.clicksieve.storage.state.StoredSharding;
 import java.time.Instant;
@@ -23,7 +23,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * The part of a {@link Swap} that replaces some windows of one limit, and the bans that their clicks have caused.
@@ -42,6 +41,7 @@ record LimitSwap(RecountScope scope, Limit limit, boolean isRedefined, HiddenHas
             StoredSharding.forgetBansOf(limit, commit.changes());
         }
         replaceWindows(stored, now);
+        replaceBlocks();
         if (limit.bans()) {
             replaceBans();
         }
@@ -57,16 +57,21 @@ record LimitSwap(RecountScope scope, Limit limit, boolean isRedefined, HiddenHas
         } else {
             recounted.removeAll(new DeletedWindows(HashNames.forgottenWindows(limit), commit.store()).among(recounted));
         }
-        Set<Long> replaced = Sets.filter(Sets.union(stored, recounted), start -> scope.replaces(limit, start));
-        Stream<String> logs = replaced.stream().map(start -> HashNames.usageLogs(limit, start));
-        hidden.swapIn(logs.toList(), commit);
-        for (long start : replaced) {
-            if (recounted.contains(start)) {
-                commit.changes().put(HashNames.windows(limit), Values.of(start), Values.of(now.toEpochMilli()));
-            } else {
-                commit.changes().remove(HashNames.windows(limit), Values.of(start));
-            }
-        }
+        hidden.swapInWindows(
+                Sets.filter(Sets.union(stored, recounted), start -> scope.replaces(limit, start)),
+                start -> HashNames.usageLogs(limit, start),
+                new HiddenHashes.Index(HashNames.windows(limit), recounted, now.toEpochMilli()),
+                commit);
+    }
+
+    private void replaceBlocks() {
+        Set<Long> stored = isRedefined ? Set.of() : StoredBlocks.windowsOf(limit, commit.store());
+        Set<Long> recounted = StoredBlocks.windowsOf(limit, hidden.store());
+        hidden.swapInWindows(
+                Sets.filter(Sets.union(stored, recounted), start -> scope.replaces(limit, start)),
+                start -> HashNames.blocks(limit, start),
+                new HiddenHashes.Index(HashNames.windowsWithBlocks(limit), recounted, 1),
+                commit);
     }
 
     private void replaceBans() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import dev.clicksieve.application.commit.LogRange;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.recount.RecountScope;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
@@ -27,6 +28,8 @@ import dev.clicksieve.storage.history.StoredTableVersions;
 import dev.clicksieve.storage.ledger.LedgerWarnings;
 import dev.clicksieve.storage.ledger.StoredLedger;
 import dev.clicksieve.storage.ledger.Warnings;
+import dev.clicksieve.storage.state.StoredBlocks;
+import dev.clicksieve.storage.upgrade.Migration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -69,6 +72,9 @@ final class Swap {
             pipeline.limits()
                     .forEach(limit -> new LimitSwap(scope, limit, changed.affect(limit), hidden, commit).write(now));
         }
+        TimeSpans unrecorded = Migration.timesWithoutBlocks(pipeline, commit.store());
+        boolean recordsAll = replacesLimits && scope.nearestRange(budgets()).equals(scope.range());
+        StoredBlocks.setUnrecordedTimes(recordsAll ? unrecorded.minus(scope.replacedTimes()) : unrecorded, commit);
         if (scope.isWhole()) {
             replaceLedger();
         }
@@ -110,6 +116,10 @@ final class Swap {
         }
         partial.recounted(count, count.windowing(pipeline.zone()), span, commit.changes());
         StoredDefinitions.writeTo(commit.changes(), pipeline, Definitions.allNamesOf(count));
+    }
+
+    private List<Limit> budgets() {
+        return pipeline.limits().stream().filter(Limit::isBudget).toList();
     }
 
     private void replaceLedger() {

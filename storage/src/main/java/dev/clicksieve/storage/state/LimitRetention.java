@@ -73,6 +73,9 @@ public final class LimitRetention {
         windowsSeenAt = now;
         List<Consumer<PendingCommit>> deletions =
                 new ArrayList<>(PendingCommit.inPages(dueWindows(store, now), this::forgetWindows));
+        if (!deletions.isEmpty() && limit.keepsSpend()) {
+            deletions.add(commit -> StoredBlocks.trim(limit, windowing, remembered, commit));
+        }
         if (isDue(bansSeenAt, memory.dividedBy(BAN_LOOKS_PER_MEMORY), now)) {
             bansSeenAt = now;
             deletions.addAll(PendingCommit.inPages(

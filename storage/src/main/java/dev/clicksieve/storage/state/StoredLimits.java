@@ -66,6 +66,7 @@ public record StoredLimits(Store store) implements LimitStates {
                 commit.changes().put(HashNames.windows(limit), Values.of(start), Values.of(now.toEpochMilli()));
             }
             StoredBudgets.write(limit, changes.budgets(), commit);
+            StoredBlocks.write(limit, changes.marks(), commit);
             StoredBans.add(limit, changes.bans(), commit, now);
         }
     }

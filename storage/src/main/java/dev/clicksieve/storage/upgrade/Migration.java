@@ -2,6 +2,7 @@ package dev.clicksieve.storage.upgrade;
 
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.time.TimeSpans;
 import dev.clicksieve.storage.commit.CommitChain;
@@ -12,11 +13,13 @@ import dev.clicksieve.storage.hashes.PendingCommit;
 import dev.clicksieve.storage.hashes.Values;
 import dev.clicksieve.storage.history.HistoryWriter;
 import dev.clicksieve.storage.history.PartialTimes;
+import dev.clicksieve.storage.state.StoredBlocks;
 import java.util.Map;
 import java.util.Optional;
 
 /**
- * Brings a store to today's format. Format 3 only adds to format 2, so that takes just a new head.
+ * Brings a store to today's format. Format 3 only adds to format 2, so that takes a new head, and a note that the budgets have no
+ * record of the clicks that they have blocked so far.
  *
  * <p>For format 1, it adds the {@link Inventory} and notes that the times of the lines so far are not known. The head
  * says format 1 until the last step, so a run that is killed on the way leaves a store that either release reads.
@@ -37,13 +40,27 @@ public final class Migration {
                 limitHorizons(last);
                 last.changes().put(HashNames.EXTENTS, PartialTimes.ALL_CLICKS, clicksOf(last.head()));
                 HistoryWriter.addUnrecorded(pipeline, last);
+                StoredBlocks.setUnrecordedTimes(timesWithoutBlocks(pipeline, last.store()), last);
             });
             return;
         }
         audit.run();
         if (chain.head().format() < Head.FORMAT) {
-            chain.commitEvenIfFull(chain.head().inFormat(Head.FORMAT), last -> {});
+            chain.commitEvenIfFull(
+                    chain.head().inFormat(Head.FORMAT),
+                    last -> StoredBlocks.setUnrecordedTimes(timesWithoutBlocks(pipeline, last.store()), last));
         }
+    }
+
+    /** The click times for which the budgets have no record of what they blocked, whatever the store's format. */
+    public static TimeSpans timesWithoutBlocks(Pipeline pipeline, Store store) {
+        Optional<Head> earlier = Head.read(store).filter(head -> head.format() < Head.FORMAT);
+        if (earlier.isEmpty() || pipeline.limits().stream().noneMatch(Limit::isBudget)) {
+            return StoredBlocks.unrecordedTimes(store);
+        }
+        return earlier.get().format() == 1
+                ? TimeSpans.of(earlier.get().possibleClickTimes())
+                : new PartialTimes(store).allClicks();
     }
 
     /** Refuses a store that has no record of its lines. */
