@@ -1,13 +1,12 @@
 package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.commit.BatchCommit;
+import dev.clicksieve.application.commit.Repetition;
 import dev.clicksieve.application.commit.RunStore;
 import dev.clicksieve.application.evaluation.Batch;
 import dev.clicksieve.application.evaluation.BatchExecutor;
 import dev.clicksieve.application.heartbeat.Heartbeat;
 import dev.clicksieve.application.heartbeat.Ownership;
-import dev.clicksieve.application.order.Rounds;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Source;
@@ -19,8 +18,6 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /**
  * One run of a job. Its driver calls {@link #plan} on a timer, and gives each batch to {@link #run}. One batch is
@@ -39,33 +36,22 @@ public final class BatchLoop<H> implements AutoCloseable {
      * @param parallelism how many parts can run at once
      */
     public BatchLoop(Job job, Source source, Broadcaster<H> broadcaster, IntSupplier parallelism) {
-        this(
-                job,
-                source,
-                state -> CurrentReferences.forRun(job, state, broadcaster),
-                parallelism,
-                commit -> commit,
-                () -> Rounds.ONE);
+        this(job, source, state -> CurrentReferences.forRun(job, state, broadcaster), parallelism, Repetition.NONE);
     }
 
-    /**
-     * @param references loads the lists and tables
-     * @param filter may leave things out of each commit
-     * @param rounds gives those of the last plan
-     */
+    /** @param references loads the lists and tables */
     public BatchLoop(
             Job job,
             Source source,
             Function<RunStore, CurrentReferences<H>> references,
             IntSupplier parallelism,
-            UnaryOperator<BatchCommit> filter,
-            Supplier<Rounds> rounds) {
+            Repetition repetition) {
         this.run = new Run<>(job, job.pipeline().perInput(), references, state -> {
             source.identity().ifPresent(identity -> state.checks().verifySource(() -> identity));
             Ownership.requireNoOtherRun(job, state.heartbeats());
             return state.takeOver(source.identity());
         });
-        this.batches = new BatchSequence<>(job, source, run, parallelism, filter, rounds);
+        this.batches = new BatchSequence<>(job, source, run, parallelism, repetition);
         var unused = heartbeat();
     }
 
@@ -90,7 +76,8 @@ public final class BatchLoop<H> implements AutoCloseable {
     public long run(BatchExecutor executor) {
         PlannedBatch batch = batches.inFlight.latest();
         try {
-            return batches.commit(batch, batch.running().evaluate(executor, () -> batches.takeTurn(batch)));
+            return batches.commit(
+                    batch, batch.running().evaluate(executor, batches.repetition, () -> batches.takeTurn(batch)));
         } catch (Exception e) {
             // Spark throws checked exceptions without declaring them.
             batches.drop(batch, e);

@@ -3,10 +3,10 @@ package dev.clicksieve.application.cycle;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.commit.BatchCommit;
 import dev.clicksieve.application.commit.Committer;
+import dev.clicksieve.application.commit.Repetition;
 import dev.clicksieve.application.evaluation.BatchExecutor;
 import dev.clicksieve.application.evaluation.BatchTooLarge;
 import dev.clicksieve.application.heartbeat.Heartbeat;
-import dev.clicksieve.application.order.Rounds;
 import dev.clicksieve.application.port.Conflict;
 import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.application.port.Source;
@@ -16,8 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.IntSupplier;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /**
  * Keeps the source and the store in step, from one batch of a run to the next. After any failure the batches in flight
@@ -28,10 +26,10 @@ final class BatchSequence<H> implements AutoCloseable {
     final CountDownLatch ended = new CountDownLatch(1);
     final RetryPolicy retries;
     final BatchSizer sizer;
+    final Repetition repetition;
 
     private final Job job;
     private final Source source;
-    private final UnaryOperator<BatchCommit> filter;
     private final Run<H> run;
     private final Committer committer;
     private final Recovery<H> recovery;
@@ -44,21 +42,15 @@ final class BatchSequence<H> implements AutoCloseable {
 
     private boolean isStoreFull;
 
-    BatchSequence(
-            Job job,
-            Source source,
-            Run<H> run,
-            IntSupplier parallelism,
-            UnaryOperator<BatchCommit> filter,
-            Supplier<Rounds> rounds) {
+    BatchSequence(Job job, Source source, Run<H> run, IntSupplier parallelism, Repetition repetition) {
         this.job = job;
         this.source = source;
-        this.filter = filter;
+        this.repetition = repetition;
         this.run = run;
         this.committer = run.committer();
         this.recovery = new Recovery<>(job, source, committer, run.references());
         this.sizer = new BatchSizer(job, parallelism);
-        this.planner = new BatchPlanner<>(job, run, recovery, sizer, rounds, inFlight);
+        this.planner = new BatchPlanner<>(job, run, recovery, sizer, repetition::rounds, inFlight);
         this.retries = new RetryPolicy(job.notices(), job.steadyClock());
     }
 
@@ -172,7 +164,7 @@ final class BatchSequence<H> implements AutoCloseable {
         if (!isStopping) {
             startAhead(plan);
         }
-        if (!batch.commit(filter.apply(batch.withCells(commit, executed)), executed)) {
+        if (!batch.commit(repetition.commitOf(batch.withCells(commit, executed)), executed)) {
             finish(plan, false);
             return 0;
         }

@@ -3,6 +3,7 @@ package dev.clicksieve.application.cycle;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.commit.BatchCommit;
 import dev.clicksieve.application.commit.Committer;
+import dev.clicksieve.application.commit.Repetition;
 import dev.clicksieve.application.commit.RunStore;
 import dev.clicksieve.application.evaluation.BatchExecutor;
 import dev.clicksieve.application.evaluation.BatchTask;
@@ -136,7 +137,8 @@ public final class BatchSink<H> implements AutoCloseable {
         }
         Map<String, H> references = run.references().refresh();
         RunningBatch batch = run.begin(BatchOrder.asGiven(), Long.MAX_VALUE, 0);
-        BatchExecutor.Executed executed = batch.evaluate(executor.apply(batch.task(), references), () -> {});
+        BatchExecutor.Executed executed =
+                batch.evaluate(executor.apply(batch.task(), references), Repetition.NONE, () -> {});
         BatchCommit commit = batch.prepare(executed, batch.taken(executed), Map.of(series, String.valueOf(number)));
         if (!batch.commit(batch.withCells(commit, executed), executed)) {
             return false;

@@ -5,6 +5,7 @@ import dev.clicksieve.application.commit.BatchCommit;
 import dev.clicksieve.application.commit.Committer;
 import dev.clicksieve.application.commit.Extent;
 import dev.clicksieve.application.commit.LogRange;
+import dev.clicksieve.application.commit.Repetition;
 import dev.clicksieve.application.evaluation.BatchExecutor;
 import dev.clicksieve.application.evaluation.BatchResult;
 import dev.clicksieve.application.evaluation.BatchTask;
@@ -12,6 +13,7 @@ import dev.clicksieve.application.evaluation.BatchTooLarge;
 import dev.clicksieve.application.evaluation.CommitSize;
 import dev.clicksieve.application.evaluation.SliceReport;
 import dev.clicksieve.application.limit.LimitSnapshot;
+import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.limit.TouchedShards;
 import dev.clicksieve.application.order.Round;
@@ -41,6 +43,7 @@ final class RunningBatch implements BatchExecutor.LimitStore {
     private final Map<String, Long> cellsByName = new HashMap<>();
     private final Instant begun;
     private Instant evaluated;
+    private Repetition repetition = Repetition.NONE;
     private Runnable untilTurn = () -> {};
 
     RunningBatch(
@@ -68,7 +71,8 @@ final class RunningBatch implements BatchExecutor.LimitStore {
      *
      * @param awaitTurn is called once, when the lines have been read and the store is needed
      */
-    BatchExecutor.Executed evaluate(BatchExecutor executor, Runnable awaitTurn) {
+    BatchExecutor.Executed evaluate(BatchExecutor executor, Repetition ofRecount, Runnable awaitTurn) {
+        repetition = ofRecount;
         untilTurn = awaitTurn;
         BatchExecutor.Executed executed = executor.execute(task, this);
         takeTurn();
@@ -170,6 +174,11 @@ final class RunningBatch implements BatchExecutor.LimitStore {
     public LimitSnapshot snapshotOf(Map<String, TouchedShards> touched) {
         takeTurn();
         return committer.limitSnapshot(touched);
+    }
+
+    @Override
+    public Precedents precedentsOf(Map<String, TouchedShards> touched) {
+        return repetition.precedentsOf(touched);
     }
 
     @Override

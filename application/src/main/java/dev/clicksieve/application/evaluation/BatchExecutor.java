@@ -3,6 +3,7 @@ package dev.clicksieve.application.evaluation;
 import dev.clicksieve.application.Services;
 import dev.clicksieve.application.limit.LimitChanges;
 import dev.clicksieve.application.limit.LimitSnapshot;
+import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.limit.TouchedShards;
 import dev.clicksieve.application.order.SliceOutline;
@@ -37,6 +38,11 @@ public interface BatchExecutor {
 
         /** The state of these shards, by the limit's name. */
         LimitSnapshot snapshotOf(Map<String, TouchedShards> touched);
+
+        /** What a recount keeps of the runs' decisions in the windows of these shards. */
+        default Precedents precedentsOf(Map<String, TouchedShards> touched) {
+            return Precedents.NONE;
+        }
 
         /** Takes the size of the batch as far as it is known, and throws {@link BatchTooLarge} if that is too much. */
         void requireRoomFor(Map<String, Long> cellsByName);

@@ -3,11 +3,11 @@ package dev.clicksieve.application.memory;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.RunOptions;
 import dev.clicksieve.application.Services;
+import dev.clicksieve.application.commit.Repetition;
 import dev.clicksieve.application.commit.RunStore;
 import dev.clicksieve.application.cycle.BatchLoop;
 import dev.clicksieve.application.cycle.LocalRun;
 import dev.clicksieve.application.evaluation.Containers;
-import dev.clicksieve.application.order.Rounds;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.Results;
@@ -53,12 +53,7 @@ public final class DryRun {
         Job witnessed = real.witness().map(dry::withWitness).orElse(dry);
         Broadcaster<Reference> local = new Broadcaster.Local(containers);
         try (var loop = new BatchLoop<>(
-                dry,
-                sample,
-                state -> CurrentReferences.of(witnessed, state, local),
-                () -> 1,
-                commit -> commit,
-                () -> Rounds.ONE)) {
+                dry, sample, state -> CurrentReferences.of(witnessed, state, local), () -> 1, Repetition.NONE)) {
             do {
                 LocalRun.runAll(loop);
             } while (!loop.hasEnded(Duration.ofMillis(10)));

@@ -4,15 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.RunOptions;
+import dev.clicksieve.application.commit.BatchCommit;
+import dev.clicksieve.application.commit.Repetition;
 import dev.clicksieve.application.cycle.BatchLoop;
 import dev.clicksieve.application.evaluation.Batch;
 import dev.clicksieve.application.evaluation.BatchExecutor;
 import dev.clicksieve.application.heartbeat.Heartbeat;
+import dev.clicksieve.application.order.Rounds;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.port.StoreFull;
 import dev.clicksieve.application.refresh.CurrentReferences;
-import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.recount.RecountScope;
@@ -23,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The ordinary run that a recount makes into its hidden state. The calling thread drives its batches in turn. */
@@ -51,17 +52,24 @@ final class HiddenRun<H> implements AutoCloseable {
         this.source = source;
         this.state = state;
         this.executors = engine.executors();
-        Map<String, TimeSpan> ranges = scope.counts().stream()
-                .collect(Collectors.toMap(Count::name, count -> scope.isWhole() ? TimeSpan.ALL : scope.rangeOf(count)));
-        Predicate<Cell> isWanted =
-                cell -> requireNonNull(ranges.get(cell.count())).contains(cell.window());
         loop = new BatchLoop<>(
-                job,
-                source,
-                unused -> references,
-                engine.parallelism(),
-                all -> all.forRecount(isWanted),
-                source::rounds);
+                job, source, unused -> references, engine.parallelism(), new AsTheRunsDid(scope, source, state));
+    }
+
+    private record AsTheRunsDid(RecountScope scope, ReplaySource source, RecountState state) implements Repetition {
+        @Override
+        public Rounds rounds() {
+            return source.rounds();
+        }
+
+        @Override
+        public BatchCommit commitOf(BatchCommit whole) {
+            Map<String, TimeSpan> ranges = scope.counts().stream()
+                    .collect(Collectors.toMap(
+                            Count::name, count -> scope.isWhole() ? TimeSpan.ALL : scope.rangeOf(count)));
+            return whole.forRecount(
+                    cell -> requireNonNull(ranges.get(cell.count())).contains(cell.window()));
+        }
     }
 
     /** The job that counts a scope into a hidden store. */

@@ -8,6 +8,7 @@ import dev.clicksieve.application.limit.KeyedMark;
 import dev.clicksieve.application.limit.LimitChanges;
 import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.application.limit.NewBan;
+import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.application.limit.TouchedShards;
 import dev.clicksieve.application.order.SlicePlace;
 import dev.clicksieve.domain.limit.Limit;
@@ -77,13 +78,15 @@ public final class LimitCoordinator {
      *
      * @param judge runs a processor on all the shards of its group
      */
-    public LimitChanges decide(LimitSnapshot snapshot, Function<ShardProcessor, List<ShardResult>> judge) {
+    public LimitChanges decide(
+            LimitSnapshot snapshot, Precedents precedents, Function<ShardProcessor, List<ShardResult>> judge) {
         List<LimitGroup> groups = LimitGroup.of(pipeline.limits());
         for (int number = 0; number < groups.size(); number++) {
             List<ShardResult> results = judge.apply(new ShardProcessor(
                     pipeline,
                     number,
                     snapshot,
+                    precedents,
                     decisions.stream().map(LimitDecisions::soFar).toList()));
             for (ShardResult result : results) {
                 result.copyDecisionsTo(decisions);

@@ -20,7 +20,6 @@ import dev.clicksieve.engine.page.WindowCache;
 import dev.clicksieve.engine.vector.Decimals;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -55,12 +54,13 @@ final class LimitOverlay implements LimitState {
     private final int[] textsAt;
     private int click;
 
-    LimitOverlay(Limit limit, ZoneId zone, LimitSnapshot snapshot, LimitSnapshot.Session session, int clicks) {
+    LimitOverlay(Limit limit, ShardProcessor processor, LimitSnapshot.Session session, int clicks) {
         this.limit = limit;
-        this.windows = new WindowCache(limit.windowing(zone).windows());
+        this.windows =
+                new WindowCache(limit.windowing(processor.pipeline().zone()).windows());
         this.usages = new StateOverlay<>(
                 (window, shard) -> session.usages(limit, window, shard),
-                snapshot.forgottenWindows(limit),
+                processor.snapshot().forgottenWindows(limit),
                 limit.kind().noUsage());
         this.banned = new StateOverlay<>((window, shard) -> session.bans(limit, shard), Set.of(), BanSpans.NONE);
         this.slides = limit.slides();
@@ -69,7 +69,7 @@ final class LimitOverlay implements LimitState {
         this.needsText = ShardInput.needsText(limit);
         this.keepsSpend = limit.keepsSpend();
         this.own = usages.newCursor(clicks);
-        this.journal = new ShardJournal(limit, own, keepsSpend ? clicks : 0);
+        this.journal = new ShardJournal(limit, processor, own, keepsSpend ? clicks : 0);
         this.neighbour = usages.newCursor(slides ? clicks : 0);
         this.bans = banned.newCursor(hasBans ? clicks : 0);
         this.commonDemand = limit.demandFields().isEmpty() ? limit.demandOf((BigDecimal) null, null) : null;

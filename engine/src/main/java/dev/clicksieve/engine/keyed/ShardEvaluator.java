@@ -42,8 +42,7 @@ final class ShardEvaluator {
         group = processor.group();
         limits = new Limits(group.limits());
         overlays = group.limits().stream()
-                .map(limit -> new LimitOverlay(
-                        limit, pipeline.zone(), processor.snapshot(), session, ShardClicks.mostIn(inputs)))
+                .map(limit -> new LimitOverlay(limit, processor, session, ShardClicks.mostIn(inputs)))
                 .toArray(LimitOverlay[]::new);
         clicks = new ShardClicks(inputs, processor, List.of(overlays));
         limitsThatHaveForgotten = IntStream.range(0, pipeline.limits().size())

@@ -1,6 +1,7 @@
 package dev.clicksieve.engine.keyed;
 
 import dev.clicksieve.application.limit.KeyedMark;
+import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.domain.limit.BlockMark;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.SpendJournal;
@@ -8,6 +9,7 @@ import dev.clicksieve.domain.limit.Usage;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** The journal of one budget for the clicks of one shard. It is about the click that its cursor stands on. */
 final class ShardJournal implements SpendJournal {
@@ -15,11 +17,13 @@ final class ShardJournal implements SpendJournal {
 
     private final Limit limit;
     private final StateOverlay<Usage>.Cursor cursor;
+    private final Map<Long, Precedents.OfWindow> precedents;
     private final long[] lines;
 
-    ShardJournal(Limit limit, StateOverlay<Usage>.Cursor cursor, int clicks) {
+    ShardJournal(Limit limit, ShardProcessor processor, StateOverlay<Usage>.Cursor cursor, int clicks) {
         this.limit = limit;
         this.cursor = cursor;
+        this.precedents = processor.precedents().of(limit);
         this.lines = new long[clicks];
     }
 
@@ -29,7 +33,8 @@ final class ShardJournal implements SpendJournal {
 
     @Override
     public Precedent precedent(boolean isFree, long millis) {
-        return Precedent.NONE;
+        Precedents.OfWindow kept = precedents.isEmpty() ? null : precedents.get(cursor.window());
+        return kept == null ? Precedent.NONE : kept.of(cursor.key(), isFree, millis, line());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.clicksieve.engine.keyed;
 
 import dev.clicksieve.application.limit.LimitSnapshot;
+import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.application.order.SlicePlace;
 import dev.clicksieve.domain.limit.LimitGroup;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -16,9 +17,9 @@ import java.util.stream.Collectors;
  * that counts until the driver commits, so it may be run any number of times.
  *
  * @param number of the group, in the order of {@link LimitGroup#of}
- *
  */
-public record ShardProcessor(Pipeline pipeline, int number, LimitSnapshot snapshot, List<OfPart> parts)
+public record ShardProcessor(
+        Pipeline pipeline, int number, LimitSnapshot snapshot, Precedents precedents, List<OfPart> parts)
         implements Serializable {
     /**
      * What is known of one part.

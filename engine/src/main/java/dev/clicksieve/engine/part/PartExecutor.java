@@ -35,8 +35,10 @@ public interface PartExecutor extends BatchExecutor {
             if (!screened.summaries().stream().allMatch(PartSummary::isComplete)) {
                 throw new BatchTooLarge();
             }
-            LimitChanges changes =
-                    limits.decide(store.snapshotOf(limits.touched()), shards -> screened.decide(shards, store::warn));
+            LimitChanges changes = limits.decide(
+                    store.snapshotOf(limits.touched()),
+                    store.precedentsOf(limits.touched()),
+                    shards -> screened.decide(shards, store::warn));
             store.requireRoomFor(limits.cellsByName());
             return new Executed(screened.results(limits.decisions()), changes);
         }
