@@ -52,6 +52,11 @@ record HashHistory(Pipeline pipeline, Store store) implements History {
     }
 
     @Override
+    public TimeSpans timesWithoutBlocks() {
+        return Migration.timesWithoutBlocks(pipeline, store);
+    }
+
+    @Override
     public OptionalLong endOfClicks() {
         List<TimeSpan> spans = new PartialTimes(store).allClicks().spans();
         if (spans.isEmpty()) {

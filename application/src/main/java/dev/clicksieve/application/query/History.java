@@ -6,6 +6,7 @@ import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.table.DatedVersion;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.TimeSpans;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -26,6 +27,9 @@ public interface History {
      * @param todays stands for the last version wherever it has the same rows in force
      */
     Set<String> versionsOf(Table table, TimeSpan span, Optional<DatedVersion> todays);
+
+    /** The click times for which the budgets have no whole record of what they blocked. */
+    TimeSpans timesWithoutBlocks();
 
     /** The second after the latest click time, if there has been a click. */
     OptionalLong endOfClicks();

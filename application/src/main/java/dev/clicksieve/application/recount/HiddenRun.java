@@ -10,6 +10,8 @@ import dev.clicksieve.application.cycle.BatchLoop;
 import dev.clicksieve.application.evaluation.Batch;
 import dev.clicksieve.application.evaluation.BatchExecutor;
 import dev.clicksieve.application.heartbeat.Heartbeat;
+import dev.clicksieve.application.limit.Precedents;
+import dev.clicksieve.application.limit.TouchedShards;
 import dev.clicksieve.application.order.Rounds;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
@@ -60,6 +62,11 @@ final class HiddenRun<H> implements AutoCloseable {
         @Override
         public Rounds rounds() {
             return source.rounds();
+        }
+
+        @Override
+        public Precedents precedentsOf(Map<String, TouchedShards> touched) {
+            return state.precedentsOf(touched);
         }
 
         @Override

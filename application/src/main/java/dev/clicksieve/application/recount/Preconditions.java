@@ -8,9 +8,12 @@ import dev.clicksieve.application.query.History;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.recount.RecountScope;
+import dev.clicksieve.domain.recount.Refill;
 import dev.clicksieve.domain.table.DatedVersion;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.TimeSpans;
+import dev.clicksieve.domain.time.TimeText;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +29,28 @@ record Preconditions(Job job, RecountScope scope, RecountStore state) {
         if (scope.needsTimes() && !job.pipeline().hasTimesInLines() && !replay.keepsTimesOfArrival()) {
             throw new Refusal(
                     "these lines are timed by when they are read, so they cannot be recounted; set time.field to the field that has the click's time");
+        }
+    }
+
+    /** Refuses to keep the budgets' blocks where they are not known. */
+    void requireRecordedBlocks() {
+        if (scope.refill() != Refill.NEVER) {
+            return;
+        }
+        History history = state.history();
+        TimeSpans unrecorded = history.timesWithoutBlocks().within(scope.replacedTimes());
+        for (Limit budget : job.pipeline().limits()) {
+            if (budget.isBudget() && history.hasNewMeaning(budget)) {
+                throw new Refusal(
+                        "limit " + budget.name()
+                                + " has a new meaning, so --no-refill cannot keep what it had blocked; change it back, or leave out --no-refill");
+            } else if (budget.isBudget() && !unrecorded.spans().isEmpty()) {
+                throw new Refusal(
+                        "the store has no record of which clicks the budgets blocked before "
+                                + TimeText.ofSecond(
+                                        unrecorded.end(), job.pipeline().zone())
+                                + "; first recount those days as they were billed, without --no-refill and with the lists of that time");
+            }
         }
     }
 

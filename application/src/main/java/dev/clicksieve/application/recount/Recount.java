@@ -84,6 +84,7 @@ public final class Recount implements AutoCloseable {
         this.preconditions = new Preconditions(job, scope, state);
         try {
             preconditions.requireSameTimes(replay);
+            preconditions.requireRecordedBlocks();
             hidden = state.beginRecount(scope);
         } catch (RuntimeException e) {
             state.close();

@@ -1,5 +1,7 @@
 package dev.clicksieve.application.recount;
 
+import dev.clicksieve.application.limit.Precedents;
+import dev.clicksieve.application.limit.TouchedShards;
 import dev.clicksieve.application.order.Round;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
@@ -53,6 +55,9 @@ public interface RecountState extends AutoCloseable {
 
     /** From now on, the rounds with clicks that the recount needs are one. The swap records that for later recounts. */
     void reorder();
+
+    /** What the budgets of the recount keep to in these windows, as far as the runs have come. */
+    Precedents precedentsOf(Map<String, TouchedShards> touched);
 
     /** Lifts those bans in the hidden state too. */
     void repeatNextLift();

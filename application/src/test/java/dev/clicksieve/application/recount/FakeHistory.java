@@ -13,6 +13,7 @@ import dev.clicksieve.domain.recount.RecountScope;
 import dev.clicksieve.domain.table.DatedVersion;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.TimeSpans;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -107,4 +108,9 @@ final class FakeHistory implements History, RecountStore {
 
     @Override
     public void close() {}
+
+    @Override
+    public TimeSpans timesWithoutBlocks() {
+        return TimeSpans.NONE;
+    }
 }

@@ -1,6 +1,8 @@
 package dev.clicksieve.application.recount;
 
 import dev.clicksieve.application.commit.FakeCommitter;
+import dev.clicksieve.application.limit.Precedents;
+import dev.clicksieve.application.limit.TouchedShards;
 import dev.clicksieve.application.order.Round;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.RecountRecord;
@@ -79,4 +81,9 @@ final class FakeRecountState implements RecountState {
 
     @Override
     public void close() {}
+
+    @Override
+    public Precedents precedentsOf(Map<String, TouchedShards> touched) {
+        return Precedents.NONE;
+    }
 }

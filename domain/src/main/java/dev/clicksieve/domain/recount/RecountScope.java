@@ -24,11 +24,15 @@ import java.util.stream.Stream;
  * @param chosen the names of the counts, or none for every count
  * @param now when the recount starts
  */
-public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range, Instant now) {
+public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range, Refill refill, Instant now) {
     /** Windows such as weeks and months may share a boundary only after years, so the search for one is cut off. */
     private static final int MOST_WIDENINGS = 100;
 
     private static final Duration LEAD_IN = Duration.ofHours(1);
+
+    public RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range, Instant now) {
+        this(pipeline, chosen, range, Refill.AS_BEFORE, now);
+    }
 
     /** Whether the ledger is replaced too. */
     public boolean isWhole() {
@@ -180,7 +184,20 @@ public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range
 
     /** Whether the range touches this window of a limit while it is still open. */
     public boolean touchesOpen(Limit limit, long window) {
-        return limit.isOpen(window, pipeline.zone(), now) && asked().anyMatch(reachOf(limit, window)::overlaps);
+        return limit.isOpen(window, pipeline.zone(), now) && touches(limit, window);
+    }
+
+    public boolean touches(Limit limit, long window) {
+        return asked().anyMatch(reachOf(limit, window)::overlaps);
+    }
+
+    /** Whether the clicks that a limit had blocked in a window stay blocked, given whether an earlier recount left them so. */
+    public boolean keepsBlocks(Limit limit, boolean wereKept) {
+        return switch (refill) {
+            case AS_BEFORE -> wereKept;
+            case NEVER -> limit.isBudget() || wereKept;
+            case ALWAYS -> false;
+        };
     }
 
     /** Whether each count has all the clicks of this window of a limit in the range. */
@@ -211,7 +228,7 @@ public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range
     private RecountScope widenedTo(Stream<Reach> clicks) {
         TimeSpan wider = clicks.flatMap(some -> asked().map(Reach::rule).map(count -> count.rangeOf(some.under(count))))
                 .reduce(range, TimeSpan::extendedTo);
-        return new RecountScope(pipeline, chosen, wider, now);
+        return new RecountScope(pipeline, chosen, wider, refill, now);
     }
 
     private Reach reachOf(Limit limit, long window) {

@@ -5,6 +5,7 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.recount.Recount;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.recount.RecountScope;
+import dev.clicksieve.domain.recount.Refill;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.time.TimeReader;
@@ -54,6 +55,14 @@ public final class RecountCommand extends PipelineCommand {
             description = "Judge as if every line had been there from the start, and not in the order of the runs.")
     private boolean reorder;
 
+    @Option(
+            names = "--no-refill",
+            description = "Leave blocked what a budget had blocked, so that what comes off a bill is credited.")
+    private boolean noRefill;
+
+    @Option(names = "--refill", description = "Let the budgets judge afresh where an earlier recount did not.")
+    private boolean refill;
+
     @Mixin
     private Confirmation confirmation = new Confirmation();
 
@@ -101,8 +110,11 @@ public final class RecountCommand extends PipelineCommand {
                 to == null ? Long.MAX_VALUE : secondOf("--to", to, pipeline));
         if (range.isEmpty()) {
             throw new UsageErrors("--from must be before --to");
+        } else if (refill && noRefill) {
+            throw new UsageErrors("--refill does not go with --no-refill");
         }
-        RecountScope scope = new RecountScope(pipeline, Set.copyOf(counts), range, Instant.now());
+        Refill budgets = noRefill ? Refill.NEVER : refill ? Refill.ALWAYS : Refill.AS_BEFORE;
+        RecountScope scope = new RecountScope(pipeline, Set.copyOf(counts), range, budgets, Instant.now());
         scope.rangeError().ifPresent(error -> {
             throw new UsageErrors(error);
         });

@@ -110,6 +110,11 @@ public final class HashNames {
         return "blocks:" + limit.name();
     }
 
+    /** The windows in which a recount has left blocked what a budget had blocked, as later ones then do too. */
+    public static String windowsWithoutRefill(Limit limit) {
+        return "no-refill:" + limit.name();
+    }
+
     /** The bans of a limit that observes are kept apart, so that they do not come into force if it starts to block. */
     public static String bans(Limit limit) {
         return (limit.observes() ? "observed-bans:" : "bans:") + limit.name();
@@ -154,7 +159,7 @@ public final class HashNames {
 
     /** The kind {@code limit} holds usage that has not been moved into change logs yet. */
     public static boolean isOfLimit(String name, String hash) {
-        return hash.matches("(usage|limit|limit-windows|forgotten|bans|observed-bans|blocks):.*")
+        return hash.matches("(usage|limit|limit-windows|forgotten|bans|observed-bans|blocks|no-refill):.*")
                 && ownerOf(hash).equals(Optional.of(name));
     }
 

@@ -1,7 +1,9 @@
 package dev.clicksieve.storage.recount;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.application.limit.Sharding;
+import dev.clicksieve.application.limit.TouchedShards;
 import dev.clicksieve.application.order.Round;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Outage;
@@ -65,6 +67,7 @@ public final class HashRecountState implements RecountState {
     private final Store store;
     private final RecountLock lock;
     private final PrefixedStore hidden;
+    private final KeptBlocks keptBlocks;
 
     /** They are present if the recount reorders. */
     private Optional<List<StoredRounds.Fusion>> fusions = Optional.empty();
@@ -74,6 +77,7 @@ public final class HashRecountState implements RecountState {
         this.scope = scope;
         this.store = store;
         requireRecountable();
+        this.keptBlocks = new KeptBlocks(scope, store);
         this.lock = RecountLock.take(job, store);
         this.hidden = new PrefixedStore(store, HashNames.prefixOfRecount(lock.id()));
         try {
@@ -141,6 +145,11 @@ public final class HashRecountState implements RecountState {
     }
 
     @Override
+    public Precedents precedentsOf(Map<String, TouchedShards> touched) {
+        return keptBlocks.precedentsOf(touched);
+    }
+
+    @Override
     public void repeatNextLift() {
         PendingCommit.besideARun(job.pipeline(), hidden, commit -> {
             StoredLifts.Lift next = StoredLifts.read(StoredLifts.count(commit.store()) + 1, store);
@@ -169,6 +178,7 @@ public final class HashRecountState implements RecountState {
             }
             new RenamePlan(job, commit.store()).requireNoSteps();
             new Swap(scope, recounted, commit, job.clock().instant()).write(replacesLimits, record.tables());
+            keptBlocks.write(replacesLimits, commit);
             fusions.ifPresent(all -> StoredRounds.write(all, commit));
             Changes.Guard ofHidden =
                     hiddenHead.get().guard().prefixed(hidden.prefix()).guard().orElseThrow();

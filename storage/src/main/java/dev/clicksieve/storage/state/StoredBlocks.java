@@ -104,7 +104,8 @@ public final class StoredBlocks {
         for (long window : windows) {
             commit.changes()
                     .drop(HashNames.blocks(limit, window))
-                    .remove(HashNames.windowsWithBlocks(limit), Values.of(window));
+                    .remove(HashNames.windowsWithBlocks(limit), Values.of(window))
+                    .remove(HashNames.windowsWithoutRefill(limit), Values.of(window));
         }
         TimeSpans lost = TimeSpans.of(windows.stream()
                 .map(window -> windowing.clickTimesOf(windowing.windows().startingAt(window)))
