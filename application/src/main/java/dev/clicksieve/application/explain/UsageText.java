@@ -2,6 +2,7 @@ package dev.clicksieve.application.explain;
 
 import dev.clicksieve.domain.limit.Demand;
 import dev.clicksieve.domain.limit.KeyedState;
+import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitKey;
 import dev.clicksieve.domain.limit.LimitState;
 import dev.clicksieve.domain.limit.LimitedClick;
@@ -32,18 +33,24 @@ final class UsageText {
         }
         Demand demand = click.demands().get(index);
 
-        String inWindow = " used in the window from "
-                + pipeline.limits().get(index).windowing(pipeline.zone()).textOf(key.window());
+        Limit limit = pipeline.limits().get(index);
+        String inWindow = limit.isForEver()
+                ? " used in total"
+                : " used in the window from " + limit.windowing(pipeline.zone()).textOf(key.window());
         String ofMax =
                 demand.max() == null ? ", with no max," : " of " + demand.max().toPlainString();
         if (state.usage().get(KeyedState.FIRST) instanceof Usage.Spend spend) {
-            return spend.sum().toPlainString() + ofMax + inWindow + ", and this click costs "
-                    + demand.amount().toPlainString();
+            return spend.sum().toPlainString()
+                    + ofMax
+                    + inWindow
+                    + (limit.isBudget()
+                            ? ", and this click costs " + demand.amount().toPlainString()
+                            : "");
         } else if (state.usage().get(KeyedState.FIRST) instanceof Usage.Clicks clicks) {
             return clicks.passed() + ofMax + inWindow;
         }
         PassedClicks passed = new PassedClicks(click.time().toEpochMilli(), state);
-        Duration span = pipeline.limits().get(index).per();
+        Duration span = limit.per();
         if (!demand.maxText().equals("1")) {
             return passed.inSpanEndingAt(click.time(), span) + ofMax + " used in the " + Durations.format(span)
                     + " up to this click";

@@ -21,7 +21,7 @@ sealed interface Allowance {
         return limit.slides()
                 ? new InAnySpan(
                         limit.per().toMillis(), limit.slidingWindows().length().toMillis())
-                : limit.isBudget() ? new OfMoney() : new InAWindow();
+                : limit.keepsSpend() ? new OfMoney() : new InAWindow();
     }
 
     record InAWindow() implements Allowance {

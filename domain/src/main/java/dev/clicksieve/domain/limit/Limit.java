@@ -60,7 +60,7 @@ public record Limit(
     private static final Duration USUAL_RETENTION = Duration.ofDays(35);
     private static final Duration SHORTEST_RETENTION = Duration.ofDays(2);
 
-    /** Lets the first clicks of each key in each window pass. The length may be a multiple of {@link Windows#MONTH}. */
+    /** Lets the first clicks of each key in each window pass. The length may be a multiple of {@link Windows#MONTH}, or {@link Windows#EVER}. */
     public static Limit of(String name, long max, Duration per, String... by) {
         return plain(name, by, BigDecimal.valueOf(max), new LimitKind.Windowed(per));
     }
@@ -140,7 +140,17 @@ public record Limit(
 
     /** Whether its usage is a {@link Usage.Spend}, and runs keep a {@link SpendJournal} of it. */
     public boolean keepsSpend() {
-        return isBudget();
+        return isBudget() || isForEver();
+    }
+
+    /** Whether it has one window, of {@link Windows#EVER}. */
+    public boolean isForEver() {
+        return !slides() && per().equals(Windows.EVER);
+    }
+
+    /** The days by which a limit that is for ever notes what each key has used, so that a recount can replace some. */
+    public Windowing days(ZoneId ofPipeline) {
+        return new Windowing(Duration.ofDays(1), zone, ofPipeline);
     }
 
     /** The field that a budget adds up, or empty text for a limit on clicks. */
@@ -201,7 +211,7 @@ public record Limit(
     public Windowing windowing(ZoneId ofPipeline) {
         return slides()
                 ? new Windowing(slidingWindows().length(), new WindowZone.Fixed(ZoneOffset.UTC), ofPipeline)
-                : new Windowing(per(), zone, ofPipeline);
+                : new Windowing(per(), isForEver() ? WindowZone.OF_THE_PIPELINE : zone, ofPipeline);
     }
 
     /** The latest click time for which the window that starts here is needed. A sliding limit looks back by its span. */

@@ -27,7 +27,7 @@ import java.util.function.UnaryOperator;
  * @param type {@code ban} or {@code budget}
  * @param key the banned value, or the budget's key: its one value, or a JSON array of several
  * @param time of the click
- * @param details {@code until} for a ban, and {@code window} and {@code max} for a budget
+ * @param details {@code until} for a ban, and for a budget {@code max} and, unless it is for ever, {@code window}
  */
 @Api
 public record LimitEvent(
@@ -43,8 +43,9 @@ public record LimitEvent(
             return new LimitEvent(idOf(rule, value, clickTime), "ban", rule, value, time, Map.of("until", until));
         }
         String id = idOf(rule, key.values(), key.window(), demand.maxText());
-        Map<String, String> details =
-                Map.of("window", limit.windowing(zone).textOf(key.window()), "max", demand.maxText());
+        Map<String, String> details = limit.isForEver()
+                ? Map.of("max", demand.maxText())
+                : Map.of("window", limit.windowing(zone).textOf(key.window()), "max", demand.maxText());
         return new LimitEvent(id, "budget", rule, FieldValues.keyText(key.values()), time, details);
     }
 

@@ -2,6 +2,7 @@ package dev.clicksieve.domain.limit;
 
 import dev.clicksieve.domain.Api;
 import dev.clicksieve.domain.time.Durations;
+import dev.clicksieve.domain.time.Windows;
 import java.io.Serializable;
 import java.time.Duration;
 
@@ -17,16 +18,20 @@ public sealed interface LimitKind extends Serializable {
     /** The words that follow the maximum in the reason for a block, such as {@code in 1d}. */
     String inWords();
 
-    /** The clicks in each window. */
+    private static String inEachWindow(Duration per) {
+        return per.equals(Windows.EVER) ? "in total" : "in " + Durations.format(per);
+    }
+
+    /** The clicks in each window. Those of a limit that is for ever are a spend, as a recount changes them in that way. */
     record Windowed(Duration per) implements LimitKind {
         @Override
         public Usage noUsage() {
-            return Usage.Clicks.NONE;
+            return per.equals(Windows.EVER) ? Usage.Spend.NONE : Usage.Clicks.NONE;
         }
 
         @Override
         public String inWords() {
-            return "in " + Durations.format(per);
+            return inEachWindow(per);
         }
     }
 
@@ -52,7 +57,7 @@ public sealed interface LimitKind extends Serializable {
 
         @Override
         public String inWords() {
-            return "of " + sum + " in " + Durations.format(per);
+            return "of " + sum + " " + inEachWindow(per);
         }
     }
 }

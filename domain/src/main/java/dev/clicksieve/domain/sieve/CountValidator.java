@@ -6,6 +6,7 @@ import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.count.Publication;
 import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.domain.time.Windows;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -32,6 +33,7 @@ record CountValidator(Pipeline pipeline, Checks checks) {
         }
         if (count.isWindowed()) {
             checks.window(path + ".window", count.window());
+            checks.require(!count.window().equals(Windows.EVER), path + ".window", "leave it out to count all time");
         }
         checks.zone(path + ".zone", count.zone(), count.window());
         checks.require(count.keep().isZero() || count.isWindowed(), path + ".keep", "needs a window");

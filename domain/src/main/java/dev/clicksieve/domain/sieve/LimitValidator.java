@@ -31,6 +31,10 @@ record LimitValidator(Checks checks) {
             checks.require(!limit.bans(), path + ".ban", "cannot be given for a budget");
         }
         checks.require(!limit.remember().isNegative(), path + ".remember", "cannot be negative");
+        if (limit.isForEver()) {
+            checks.require(limit.remember().isZero(), path + ".remember", "cannot be given with per: ever");
+            checks.require(limit.isBudget() || !limit.bans(), path + ".ban", "cannot be given with per: ever");
+        }
         if (limit.bans()) {
             checks.require(
                     limit.by().contains(limit.ban().field()),

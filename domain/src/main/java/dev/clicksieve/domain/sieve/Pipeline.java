@@ -17,6 +17,7 @@ import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.Timing;
+import dev.clicksieve.domain.time.WindowZone;
 import io.vavr.collection.Seq;
 import io.vavr.control.Either;
 import io.vavr.control.Validation;
@@ -282,15 +283,28 @@ public record Pipeline(
             List<Input> all =
                     inputs.isEmpty() ? List.of(new Input("", format, decimalMark, timing)) : List.copyOf(inputs);
             return PipelineValidator.of(new Pipeline(
-                    name,
-                    all,
-                    all.get(0),
-                    List.copyOf(derived),
-                    List.copyOf(only),
-                    List.copyOf(blacklists),
-                    List.copyOf(limits),
-                    List.copyOf(tables),
-                    List.copyOf(counts)));
+                            name,
+                            all,
+                            all.get(0),
+                            List.copyOf(derived),
+                            List.copyOf(only),
+                            List.copyOf(blacklists),
+                            List.copyOf(limits),
+                            List.copyOf(tables),
+                            List.copyOf(counts)))
+                    .map(valid -> valid.withLimits(
+                            limits.stream().map(this::inTheDaysOfTheCounts).toList()));
+        }
+
+        /** A recount of a count's day must change a total by the same clicks, so both need the same days. */
+        private Limit inTheDaysOfTheCounts(Limit limit) {
+            return !limit.isForEver()
+                    ? limit
+                    : Stream.concat(Stream.of(limit.zone()), counts.stream().map(Count::zone))
+                            .filter(zone -> !zone.equals(WindowZone.OF_THE_PIPELINE))
+                            .findFirst()
+                            .map(limit::following)
+                            .orElse(limit);
         }
 
         /** The pipeline, or an {@link IllegalArgumentException} that lists everything that is wrong with it. */

@@ -13,6 +13,7 @@ public final class Durations {
     private static final List<String> UNITS = List.of("w", "d", "h", "m", "s", "ms");
     private static final long[] MILLIS = {604_800_000, 86_400_000, 3_600_000, 60_000, 1000, 1};
     private static final int DAYS = 1;
+    private static final String EVER = "ever";
     private static final Pattern MONTHS =
             Pattern.compile("\\s*([1-9]\\d{0,2})\\s*(mo|y)\\s*", Pattern.CASE_INSENSITIVE);
 
@@ -39,9 +40,16 @@ public final class Durations {
                 : parse(text);
     }
 
+    /** Reads the length of a limit's windows, which may also be {@code ever}. */
+    public static Optional<Duration> parsePer(String text) {
+        return text.strip().equalsIgnoreCase(EVER) ? Optional.of(Windows.EVER) : parseWindow(text);
+    }
+
     /** Writes a duration exactly, and always in the same way. */
     public static String format(Duration span) {
-        if (!span.isZero() && span.toMillis() % Windows.MONTH.toMillis() == 0) {
+        if (span.equals(Windows.EVER)) {
+            return EVER;
+        } else if (!span.isZero() && span.toMillis() % Windows.MONTH.toMillis() == 0) {
             return span.dividedBy(Windows.MONTH) + "mo";
         }
         StringBuilder text = new StringBuilder();

@@ -22,6 +22,9 @@ public record Windows(Duration length, ZoneId zone) implements Serializable {
     /** A length that is a multiple of this stands for so many calendar months, counted from a January. */
     public static final Duration MONTH = ChronoUnit.MONTHS.getDuration();
 
+    /** This length stands for one window that holds all times. It is named by the epoch. */
+    public static final Duration EVER = Duration.ofDays(3_650_000);
+
     private static final long DAY = 86_400;
     private static final long FIRST_MONDAY = 4;
     private static final int MOST_BUCKETS = 120;
@@ -33,6 +36,9 @@ public record Windows(Duration length, ZoneId zone) implements Serializable {
     /** The start of the window that holds this second. */
     public long startOf(long second) {
         long size = length.toSeconds();
+        if (length.equals(EVER)) {
+            return 0;
+        }
         if (size % MONTH.toSeconds() == 0) {
             LocalDate date = LocalDate.ofInstant(Instant.ofEpochSecond(second), zone);
             long intoWindow = Math.floorMod(date.getLong(ChronoField.PROLEPTIC_MONTH), size / MONTH.toSeconds());
@@ -62,6 +68,9 @@ public record Windows(Duration length, ZoneId zone) implements Serializable {
     /** The start of the window after the one that starts here. */
     public long after(long start) {
         long probe = start + length.toSeconds();
+        if (length.equals(EVER)) {
+            return probe;
+        }
         while (startOf(probe) <= start) {
             probe += Math.min(length.toSeconds(), 3600);
         }
@@ -75,19 +84,21 @@ public record Windows(Duration length, ZoneId zone) implements Serializable {
     /** Whether the windows are of several days, and no calendar shows where they start, as with those of 30 days. */
     public boolean startOnOddDays() {
         long size = length.toSeconds();
-        return size % MONTH.toSeconds() == 0 ? 12 % (size / MONTH.toSeconds()) != 0 : size > DAY && size != 7 * DAY;
+        return size % MONTH.toSeconds() == 0
+                ? 12 % (size / MONTH.toSeconds()) != 0
+                : size > DAY && size != 7 * DAY && !length.equals(EVER);
     }
 
     /** The window that starts here. */
     public TimeSpan startingAt(long start) {
-        return new TimeSpan(start, after(start));
+        return length.equals(EVER) ? TimeSpan.ALL : new TimeSpan(start, after(start));
     }
 
     /** The shortest span of whole windows that holds this one. */
     public TimeSpan around(TimeSpan span) {
         return new TimeSpan(
-                span.hasStart() ? startOf(span.from()) : span.from(),
-                span.hasEnd() ? after(startOf(span.to() - 1)) : span.to());
+                span.hasStart() ? startingAt(startOf(span.from())).from() : span.from(),
+                span.hasEnd() ? startingAt(startOf(span.to() - 1)).to() : span.to());
     }
 
     /**

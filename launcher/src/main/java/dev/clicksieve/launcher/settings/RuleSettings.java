@@ -12,6 +12,7 @@ import dev.clicksieve.domain.sieve.Input;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.DecimalMark;
+import dev.clicksieve.domain.time.Durations;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -101,7 +102,8 @@ final class RuleSettings {
         if (!limit.get("per").isWritten()) {
             limit.get("per").reportError("is required, unless within is given");
         }
-        Duration per = limit.get("per").window();
+        Duration per =
+                limit.get("per").as(Durations::parsePer, "a span such as 30s, 1h, 1d, 1mo or 1y, or ever", ANY_SPAN);
         return sum.isEmpty() ? new LimitKind.Windowed(per) : new LimitKind.Budget(sum, per);
     }
 

@@ -159,8 +159,12 @@ public final class Definitions {
     }
 
     static String meaning(Pipeline pipeline, Limit limit) {
-        Map<String, Object> meaning =
-                meaning(pipeline, limit.by(), new Windowing(limit.per(), limit.zone(), pipeline.zone()));
+        Map<String, Object> meaning = meaning(
+                pipeline,
+                limit.by(),
+                limit.slides()
+                        ? new Windowing(limit.per(), limit.zone(), pipeline.zone())
+                        : limit.windowing(pipeline.zone()));
         if (limit.slides()) {
             meaning.put("within", requireNonNull(meaning.remove("window")));
         }

@@ -103,7 +103,7 @@ public record Meaning(Map<String, Object> parts, Map<String, Map<String, Object>
     Duration window() {
         return text("window")
                 .or(() -> text("within"))
-                .flatMap(Durations::parseWindow)
+                .flatMap(Durations::parsePer)
                 .orElse(Duration.ZERO);
     }
 

@@ -44,7 +44,7 @@ interface ValueCodec<V> {
     V read(byte[] stored);
 
     static ValueCodec<Usage> ofUsage(Limit limit, long window) {
-        return limit.slides() ? new OfTimes(window * 1000) : limit.isBudget() ? new OfSpend() : new OfClicks();
+        return limit.slides() ? new OfTimes(window * 1000) : limit.keepsSpend() ? new OfSpend() : new OfClicks();
     }
 
     /** Twice the clicks that have passed, and one more if the key has exceeded the limit. */
