@@ -20,13 +20,14 @@ public record LimitChanges(
         List<NewBan> bans,
         List<BudgetUse> budgets,
         List<KeyedMark> marks,
+        List<DayUse> dayUses,
         List<LimitEvent> events,
         List<Limit> tooLate,
         TimeSpans tooLateTimes) {
     public static final LimitChanges NONE = new LimitChanges(
-            Map.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), TimeSpans.NONE);
+            Map.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), TimeSpans.NONE);
 
     public LimitChanges withoutEvents() {
-        return new LimitChanges(windows, appends, bans, budgets, marks, List.of(), tooLate, tooLateTimes);
+        return new LimitChanges(windows, appends, bans, budgets, marks, dayUses, List.of(), tooLate, tooLateTimes);
     }
 }

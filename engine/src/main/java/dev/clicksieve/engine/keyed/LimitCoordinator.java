@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.evaluation.CommitSize;
 import dev.clicksieve.application.limit.BudgetUse;
+import dev.clicksieve.application.limit.DayUse;
 import dev.clicksieve.application.limit.KeyedMark;
 import dev.clicksieve.application.limit.LimitChanges;
 import dev.clicksieve.application.limit.LimitSnapshot;
@@ -39,6 +40,7 @@ public final class LimitCoordinator {
     private final List<NewBan> bans = new ArrayList<>();
     private final List<BudgetUse> budgets = new ArrayList<>();
     private final List<KeyedMark> marks = new ArrayList<>();
+    private final List<DayUse> dayUses = new ArrayList<>();
     private final List<TimeSpan> tooLateTimes = new ArrayList<>();
     private final SortedMap<ClickPlace, LimitEvent> events = new TreeMap<>();
 
@@ -94,6 +96,7 @@ public final class LimitCoordinator {
                 bans.addAll(result.bans);
                 budgets.addAll(result.budgets);
                 marks.addAll(result.marks);
+                dayUses.addAll(result.dayUses);
                 events.putAll(result.events);
                 tooLateTimes.addAll(result.tooLateTimes);
             }
@@ -115,6 +118,7 @@ public final class LimitCoordinator {
                 bans,
                 budgets,
                 marks,
+                dayUses,
                 List.copyOf(events.values()),
                 IntStream.range(0, pipeline.limits().size())
                         .filter(limit -> decisions.stream().anyMatch(part -> part.hasTooLateFor(limit)))

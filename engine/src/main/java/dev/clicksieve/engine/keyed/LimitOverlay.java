@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.limit.BudgetUse;
+import dev.clicksieve.application.limit.DayUse;
 import dev.clicksieve.application.limit.KeyHasher;
 import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.domain.limit.BanSpans;
@@ -91,7 +92,7 @@ final class LimitOverlay implements LimitState {
                         ? commonDemand
                         : limit.demandOf(limit.isBudget() ? numberIn(in) : null, hasMaxField ? numberIn(in) : null);
         if (hasKey && keepsSpend) {
-            journal.set(number, in.getLong());
+            journal.set(number, in.getLong(), windowMillis);
         }
         if (hasKey && needsText) {
             texts[number] = in.array();
@@ -185,6 +186,16 @@ final class LimitOverlay implements LimitState {
                                         FieldValues.keyText(valuesOf(place.lastWriterOf(key))), LONGEST_SHOWN_KEY),
                                 ((Usage.Spend) place.value(key)).sum().toPlainString(),
                                 requireNonNull(demands[place.lastWriterOf(key)]).maxText())));
+    }
+
+    Stream<DayUse> dayUses() {
+        return journal.charges().stream()
+                .map(day -> new DayUse(
+                        limit.name(),
+                        day.day,
+                        FieldValues.keyText(valuesOf(day.click)),
+                        day.amount,
+                        requireNonNull(demands[day.click]).maxText()));
     }
 
     private void setKey(int number, long millis, int shard, long high, long low) {

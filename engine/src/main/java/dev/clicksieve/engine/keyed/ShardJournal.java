@@ -6,13 +6,18 @@ import dev.clicksieve.domain.limit.BlockMark;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.SpendJournal;
 import dev.clicksieve.domain.limit.Usage;
+import dev.clicksieve.engine.bytes.LongNumbers;
+import dev.clicksieve.engine.page.WindowCache;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The journal of one budget for the clicks of one shard. It is about the click that its cursor stands on. */
 final class ShardJournal implements SpendJournal {
+    private static final int KEY_BITS = 40;
+
     final List<KeyedMark> marks = new ArrayList<>();
 
     private final Limit limit;
@@ -20,15 +25,44 @@ final class ShardJournal implements SpendJournal {
     private final Map<Long, Precedents.OfWindow> precedents;
     private final long[] lines;
 
+    /** It is null unless the limit is for ever. */
+    private final @Nullable WindowCache days;
+
+    private final long[] dayOfClick;
+    private final LongNumbers chargeNumbers = new LongNumbers();
+    private final List<Charges> charges = new ArrayList<>();
+
+    /** What one key has been charged on one day, and the last click of those. */
+    static final class Charges {
+        final long day;
+        BigDecimal amount = BigDecimal.ZERO;
+        int click;
+
+        Charges(long day) {
+            this.day = day;
+        }
+    }
+
     ShardJournal(Limit limit, ShardProcessor processor, StateOverlay<Usage>.Cursor cursor, int clicks) {
         this.limit = limit;
         this.cursor = cursor;
         this.precedents = processor.precedents().of(limit);
         this.lines = new long[clicks];
+        this.days = limit.isForEver()
+                ? new WindowCache(limit.days(processor.pipeline().zone()).windows())
+                : null;
+        this.dayOfClick = new long[days == null ? 0 : clicks];
     }
 
-    void set(int click, long line) {
+    void set(int click, long line, long windowMillis) {
         lines[click] = line;
+        if (days != null) {
+            dayOfClick[click] = days.startOf(windowMillis);
+        }
+    }
+
+    List<Charges> charges() {
+        return charges;
     }
 
     @Override
@@ -48,5 +82,18 @@ final class ShardJournal implements SpendJournal {
     }
 
     @Override
-    public void charge(BigDecimal amount) {}
+    public void charge(BigDecimal amount) {
+        if (days == null) {
+            return;
+        }
+        long day = dayOfClick[cursor.click()];
+        // No two days start within one hour.
+        int number = chargeNumbers.numberOf(day / 3600 << KEY_BITS | cursor.keyNumber());
+        if (number == charges.size()) {
+            charges.add(new Charges(day));
+        }
+        Charges ofDay = charges.get(number);
+        ofDay.amount = ofDay.amount.add(amount);
+        ofDay.click = cursor.click();
+    }
 }

@@ -1,6 +1,7 @@
 package dev.clicksieve.engine.keyed;
 
 import dev.clicksieve.application.limit.BudgetUse;
+import dev.clicksieve.application.limit.DayUse;
 import dev.clicksieve.application.limit.KeyedMark;
 import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.application.limit.NewBan;
@@ -26,6 +27,7 @@ public final class ShardResult implements Serializable {
     final List<NewBan> bans = new ArrayList<>();
     final List<BudgetUse> budgets = new ArrayList<>();
     final List<KeyedMark> marks = new ArrayList<>();
+    final List<DayUse> dayUses = new ArrayList<>();
 
     /** The times of the clicks that were too late. */
     final List<TimeSpan> tooLateTimes = new ArrayList<>();
@@ -51,7 +53,7 @@ public final class ShardResult implements Serializable {
 
     /** How many fields it adds to the commit beside the change logs. */
     long records() {
-        return (long) bans.size() + budgets.size() + marks.size() + events.size();
+        return (long) bans.size() + budgets.size() + marks.size() + dayUses.size() + events.size();
     }
 
     void copyDecisionsTo(List<LimitDecisions> parts) {

@@ -68,6 +68,11 @@ final class StateOverlay<V> {
             return click;
         }
 
+        /** A number of 40 bits that is the same for the clicks of one key in one window. */
+        long keyNumber() {
+            return (long) numbers[2 * click] << Integer.SIZE | key;
+        }
+
         boolean isForgotten() {
             return numbers[2 * click] == FORGOTTEN;
         }

@@ -115,6 +115,15 @@ public final class HashNames {
         return "no-refill:" + limit.name();
     }
 
+    /** What each key has used on one day of a limit that is for ever. */
+    public static String dayUses(Limit limit, long day) {
+        return daysWithUses(limit) + ":" + day;
+    }
+
+    public static String daysWithUses(Limit limit) {
+        return "days:" + limit.name();
+    }
+
     /** The bans of a limit that observes are kept apart, so that they do not come into force if it starts to block. */
     public static String bans(Limit limit) {
         return (limit.observes() ? "observed-bans:" : "bans:") + limit.name();
@@ -159,7 +168,7 @@ public final class HashNames {
 
     /** The kind {@code limit} holds usage that has not been moved into change logs yet. */
     public static boolean isOfLimit(String name, String hash) {
-        return hash.matches("(usage|limit|limit-windows|forgotten|bans|observed-bans|blocks|no-refill):.*")
+        return hash.matches("(usage|limit|limit-windows|forgotten|bans|observed-bans|blocks|no-refill|days):.*")
                 && ownerOf(hash).equals(Optional.of(name));
     }
 

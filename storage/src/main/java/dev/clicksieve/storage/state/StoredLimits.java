@@ -67,6 +67,7 @@ public record StoredLimits(Store store) implements LimitStates {
             }
             StoredBudgets.write(limit, changes.budgets(), commit);
             StoredBlocks.write(limit, changes.marks(), commit);
+            StoredDayUses.add(limit, changes.dayUses(), commit);
             StoredBans.add(limit, changes.bans(), commit, now);
         }
     }
