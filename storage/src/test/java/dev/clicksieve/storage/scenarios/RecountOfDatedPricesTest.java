@@ -4,18 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.port.ReferenceFile;
 import dev.clicksieve.application.recount.Recount;
 import dev.clicksieve.application.recount.Restatement;
 import dev.clicksieve.domain.recount.RecountScope;
-import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.time.TimeSpan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -26,7 +23,8 @@ class RecountOfDatedPricesTest extends RecountScenario {
 
     @Override
     Job job(Pipeline.Builder pipeline) {
-        return super.job(pipeline).withFiles(location -> new Sheet(List.copyOf(prices)));
+        return super.job(pipeline)
+                .withFiles(location -> new PriceSheet(List.of("ad", "since", "cpc"), List.copyOf(prices)));
     }
 
     @BeforeEach
@@ -125,42 +123,5 @@ class RecountOfDatedPricesTest extends RecountScenario {
 
         assertThat(notices()).hasSize(1);
         assertThat(recount(billing, TimeSpan.ALL)).isEmpty();
-    }
-
-    private record Sheet(List<String> lines) implements ReferenceFile, ReferenceFile.TableFile {
-        @Override
-        public Stamp stamp() {
-            return new Stamp(lines.toString(), NOW.minusSeconds(60), 10);
-        }
-
-        @Override
-        public boolean isBeingWritten() {
-            return false;
-        }
-
-        @Override
-        public TableFile table(Origin.File origin, String keyColumn, Set<String> neededColumns) {
-            return this;
-        }
-
-        @Override
-        public List<String> columns() {
-            return List.of("ad", "since", "cpc");
-        }
-
-        @Override
-        public Stream<Entry> rows() {
-            return lines.stream().map(line -> List.of(line.split(",", -1))).map(row -> new Entry(row.get(0), row, 2));
-        }
-
-        @Override
-        public Stream<Entry> lines(String encoding) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Database maxMindDatabase(List<String> columns) {
-            throw new UnsupportedOperationException();
-        }
     }
 }

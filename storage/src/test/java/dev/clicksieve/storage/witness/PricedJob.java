@@ -7,7 +7,6 @@ import dev.clicksieve.application.cycle.LocalRun;
 import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.port.Changes;
-import dev.clicksieve.application.port.ReferenceFile;
 import dev.clicksieve.application.port.Replay;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.query.Results;
@@ -16,10 +15,10 @@ import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Formats;
-import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.storage.scenarios.PriceSheet;
 import dev.clicksieve.storage.scenarios.TestLogs;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,10 +27,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A job that bills clicks on one ad, with a witness and a store that a test can take back. Each run is a new one. */
 final class PricedJob {
@@ -156,7 +153,7 @@ final class PricedJob {
         Instant time = now;
         return Job.of(pipeline, store)
                 .withWitness(witness)
-                .withFiles(location -> new PriceSheet(price))
+                .withFiles(location -> new PriceSheet(List.of("ad", "cpc"), List.of("a," + price)))
                 .withSimulatedTime(() -> time)
                 .withNotices(sentence -> {});
     }
@@ -192,42 +189,5 @@ final class PricedJob {
             @Override
             public void close() {}
         };
-    }
-
-    private record PriceSheet(String cpc) implements ReferenceFile, ReferenceFile.TableFile {
-        @Override
-        public Stamp stamp() {
-            return new Stamp(cpc, START.minusSeconds(60), 10);
-        }
-
-        @Override
-        public boolean isBeingWritten() {
-            return false;
-        }
-
-        @Override
-        public TableFile table(Origin.File origin, String keyColumn, Set<String> neededColumns) {
-            return this;
-        }
-
-        @Override
-        public List<String> columns() {
-            return List.of("ad", "cpc");
-        }
-
-        @Override
-        public Stream<Entry> rows() {
-            return Stream.of(new Entry("a", List.of("a", cpc), 2));
-        }
-
-        @Override
-        public Stream<Entry> lines(String encoding) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Database maxMindDatabase(List<String> columns) {
-            throw new UnsupportedOperationException();
-        }
     }
 }
