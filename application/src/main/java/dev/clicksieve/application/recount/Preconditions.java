@@ -137,7 +137,7 @@ record Preconditions(Job job, RecountScope scope, RecountStore state) {
                     + "; leave out --count, --from and --to");
         } else if (!limit.slides() && !open.stream().allMatch(window -> scope.holds(limit, window))) {
             throw new Refusal(subject + "it must hold all of that window; the nearest range that does is "
-                    + scope.optionsFor(scope.nearestRangeWith(limit, open)));
+                    + scope.fit().optionsFor(scope.fit().nearestRangeWith(limit, open)));
         }
     }
 

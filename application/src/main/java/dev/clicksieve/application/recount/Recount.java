@@ -6,6 +6,7 @@ import dev.clicksieve.application.Job;
 import dev.clicksieve.application.evaluation.Batch;
 import dev.clicksieve.application.evaluation.BatchExecutor;
 import dev.clicksieve.application.heartbeat.Heartbeat;
+import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Replay;
@@ -19,6 +20,7 @@ import dev.clicksieve.domain.table.DatedVersion;
 import io.vavr.control.Try;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -67,9 +69,15 @@ public final class Recount implements AutoCloseable {
     /**
      * What the recount has found. The caller closes the rows.
      *
+     * @param overMax the totals of limits that are for ever which it changes, and which are then over their maximum
      * @param isOfOneMoment is false if a running job committed lines while the rows were being compared
      */
-    public record Result(Restatement rows, Ledger ledgerBefore, Ledger ledgerAfter, boolean isOfOneMoment) {}
+    public record Result(
+            Restatement rows,
+            Ledger ledgerBefore,
+            Ledger ledgerAfter,
+            List<BudgetUse> overMax,
+            boolean isOfOneMoment) {}
 
     /**
      * Becomes the pipeline's one recount.
@@ -110,6 +118,11 @@ public final class Recount implements AutoCloseable {
         run = started;
         preconditions.requireSameTables(tables, datedVersions, options.acceptedTables());
         return atTheRunsPosition(target -> {
+            List<BudgetUse> overMax = (preconditions.replacesLimits() ? hidden.changedTotals() : List.<BudgetUse>of())
+                    .stream()
+                            .filter(BudgetUse::isOverMax)
+                            .sorted(Comparator.comparing(BudgetUse::limit).thenComparing(BudgetUse::key))
+                            .toList();
             Restatement rows = hidden.compare(() -> {
                 requireNoFailure();
                 rendezvous.resumeAfter(PAUSE_TO_COMPARE);
@@ -120,6 +133,7 @@ public final class Recount implements AutoCloseable {
                     rows,
                     target.ledger(),
                     started.ledger(),
+                    overMax,
                     state.ledger().read() == target.ledger().read()));
         });
     }

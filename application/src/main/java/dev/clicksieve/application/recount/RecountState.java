@@ -1,5 +1,6 @@
 package dev.clicksieve.application.recount;
 
+import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.application.limit.TouchedShards;
 import dev.clicksieve.application.order.Round;
@@ -8,8 +9,10 @@ import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.port.StoreFull;
 import dev.clicksieve.application.query.RecountRecord;
 import dev.clicksieve.domain.ledger.Ledger;
+import dev.clicksieve.domain.recount.RecountScope;
 import java.time.Duration;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -69,6 +72,9 @@ public interface RecountState extends AutoCloseable {
      * @param betweenPages is called often while it works
      */
     Restatement compare(Runnable betweenPages);
+
+    /** The totals that a swap would change, of the {@link RecountScope#adjustedLimits}. */
+    List<BudgetUse> changedTotals();
 
     /**
      * Puts the hidden windows in place of the stored ones, and stores the record, in one commit. It returns false,

@@ -1,6 +1,7 @@
 package dev.clicksieve.application.recount;
 
 import dev.clicksieve.application.commit.FakeCommitter;
+import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.application.limit.TouchedShards;
 import dev.clicksieve.application.order.Round;
@@ -85,5 +86,10 @@ final class FakeRecountState implements RecountState {
     @Override
     public Precedents precedentsOf(Map<String, TouchedShards> touched) {
         return Precedents.NONE;
+    }
+
+    @Override
+    public List<BudgetUse> changedTotals() {
+        return List.of();
     }
 }

@@ -28,8 +28,12 @@ record Reach(Windowing rule, TimeSpan windowTimes) {
         return other.windowTimesOf(rule, windowTimes);
     }
 
-    /** These clicks, and those that can directly change what a limit decides about them. */
+    /** These clicks, and those that can directly change what a limit decides about them. A limit that is for ever
+     * needs no others, as a recount of a part keeps its decisions. */
     Reach through(Limit limit) {
+        if (limit.isForEver()) {
+            return this;
+        }
         Windowing own = limit.windowing(rule.ofPipeline());
         TimeSpan withBans = limit.bans()
                 ? own.windowTimesOf(clickTimes().widened(limit.ban().span(), Duration.ZERO))

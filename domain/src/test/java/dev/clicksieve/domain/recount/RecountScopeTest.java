@@ -48,10 +48,11 @@ class RecountScopeTest {
         pipeline.count(Count.of("months", "ad").per(Windows.MONTH));
         TimeSpan day = span("01-30T00:00", "01-31T00:00");
 
-        assertThat(scope(day, "hours").rangeError()).isEmpty();
-        assertThat(scope(day).rangeError().orElseThrow())
+        assertThat(scope(day, "hours").fit().rangeError()).isEmpty();
+        assertThat(scope(day).fit().rangeError().orElseThrow())
                 .contains("count months", "--from 2024-01-01T00:00:00+01:00 --to 2024-02-01T00:00:00+01:00, or choose");
         assertThat(scope(new TimeSpan(at("01-30T10:30"), Long.MAX_VALUE), "hours")
+                        .fit()
                         .rangeError()
                         .orElseThrow())
                 .endsWith("is --from 2024-01-30T10:00:00+01:00");
@@ -62,7 +63,7 @@ class RecountScopeTest {
         pipeline.count(Count.of("weeks", "ad").per(DAY.multipliedBy(7)))
                 .count(Count.of("months", "ad").per(Windows.MONTH));
 
-        assertThat(scope(span("01-30T00:00", "01-31T00:00")).nearestRange(List.of()))
+        assertThat(scope(span("01-30T00:00", "01-31T00:00")).fit().nearestRange(List.of()))
                 .isEqualTo(span("01-01T00:00", "04-01T00:00"));
     }
 
@@ -71,11 +72,11 @@ class RecountScopeTest {
         pipeline.count(Count.of("ever", "ad"));
         RecountScope day = scope(span("01-30T00:00", "01-31T00:00"));
 
-        assertThat(day.rangeError().orElseThrow()).startsWith("count ever has no windows");
-        assertThat(day.optionsFor(day.nearestRange(List.of()))).startsWith("all time");
+        assertThat(day.fit().rangeError().orElseThrow()).startsWith("count ever has no windows");
+        assertThat(day.fit().optionsFor(day.fit().nearestRange(List.of()))).startsWith("all time");
         assertThat(scope(TimeSpan.ALL, "ever"))
                 .extracting(
-                        RecountScope::rangeError,
+                        all -> all.fit().rangeError(),
                         RecountScope::needsTimes,
                         RecountScope::takesEveryCount,
                         RecountScope::isWhole)
@@ -112,6 +113,7 @@ class RecountScopeTest {
                 .isEqualTo(new TimeSpan(at("02-14T00:00"), Long.MAX_VALUE));
         assertThat(scope(TimeSpan.ALL).neededTimes()).isEqualTo(TimeSpan.ALL);
         assertThat(scope(span("01-30T00:00", "01-31T00:00"), "recent")
+                        .fit()
                         .rangeError()
                         .orElseThrow())
                 .contains("past its count's keep");
@@ -125,7 +127,7 @@ class RecountScopeTest {
                         .map(day -> List.of(scope.touchesOpen(DAILY, at(day)), scope.replaces(DAILY, at(day)))))
                 .containsExactly(
                         List.of(false, false), List.of(false, true), List.of(true, true), List.of(false, false));
-        assertThat(scope.nearestRange(List.of(REPEATS, DAILY))).isEqualTo(span("02-13T00:00", "02-16T00:00"));
+        assertThat(scope.fit().nearestRange(List.of(REPEATS, DAILY))).isEqualTo(span("02-13T00:00", "02-16T00:00"));
     }
 
     @Test

@@ -16,7 +16,6 @@ import dev.clicksieve.domain.limit.LimitState;
 import dev.clicksieve.domain.limit.SpendJournal;
 import dev.clicksieve.domain.limit.Usage;
 import dev.clicksieve.domain.text.FieldValues;
-import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.engine.page.WindowCache;
 import dev.clicksieve.engine.vector.Decimals;
 import java.math.BigDecimal;
@@ -30,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One limit's side of the clicks of one shard. It stands for the state of the click that it was last moved to. */
 final class LimitOverlay implements LimitState {
-    private static final int LONGEST_SHOWN_KEY = 300;
 
     final Limit limit;
     final ShardJournal journal;
@@ -180,12 +178,13 @@ final class LimitOverlay implements LimitState {
                 .filter(place -> limit.isBudget() && place.size() <= BudgetUse.MOST_KEYS)
                 .flatMap(place -> IntStream.of(place.changed())
                         .mapToObj(key -> new BudgetUse(
-                                limit.name(),
-                                place.window,
-                                SafeText.excerpt(
-                                        FieldValues.keyText(valuesOf(place.lastWriterOf(key))), LONGEST_SHOWN_KEY),
-                                ((Usage.Spend) place.value(key)).sum().toPlainString(),
-                                requireNonNull(demands[place.lastWriterOf(key)]).maxText())));
+                                        limit.name(),
+                                        place.window,
+                                        FieldValues.keyText(valuesOf(place.lastWriterOf(key))),
+                                        ((Usage.Spend) place.value(key)).sum().toPlainString(),
+                                        requireNonNull(demands[place.lastWriterOf(key)])
+                                                .maxText())
+                                .withShortKey()));
     }
 
     Stream<DayUse> dayUses() {

@@ -1,6 +1,7 @@
 package dev.clicksieve.launcher.command;
 
 import dev.clicksieve.adapters.file.output.RestatedOutput;
+import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.recount.Recount;
 import dev.clicksieve.domain.count.Count;
@@ -8,6 +9,7 @@ import dev.clicksieve.domain.recount.RecountScope;
 import dev.clicksieve.domain.recount.Refill;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.TimeReader;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.launcher.print.Progress;
@@ -22,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -115,7 +118,7 @@ public final class RecountCommand extends PipelineCommand {
         }
         Refill budgets = noRefill ? Refill.NEVER : refill ? Refill.ALWAYS : Refill.AS_BEFORE;
         RecountScope scope = new RecountScope(pipeline, Set.copyOf(counts), range, budgets, Instant.now());
-        scope.rangeError().ifPresent(error -> {
+        scope.fit().rangeError().ifPresent(error -> {
             throw new UsageErrors(error);
         });
         return scope;
@@ -138,6 +141,13 @@ public final class RecountCommand extends PipelineCommand {
             printer.text(out());
         }
         out().flush();
+        result.overMax().stream()
+                .collect(Collectors.groupingBy(BudgetUse::limit, TreeMap::new, Collectors.toList()))
+                .forEach((limit, uses) -> tell("With these rows, limit " + limit + " is over its max for "
+                        + SafeText.some(uses.stream()
+                                .map(use -> SafeText.quoted(use.key()) + " (" + use.spent() + " of " + use.max() + ")")
+                                .toList())
+                        + ". Only a recount of all time blocks clicks to make it fit."));
         if (!result.isOfOneMoment()) {
             tell(
                     "The running job went on while the rows were being compared, so the rows before may include a few newer lines.");

@@ -1,6 +1,7 @@
 package dev.clicksieve.storage.history;
 
 import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.recount.RangeFit;
 import dev.clicksieve.domain.recount.RecountScope;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.DatedVersion;
@@ -63,13 +64,13 @@ public final class DatedVersions {
     }
 
     private static String noticeOf(String table, TimeSpan stale, Pipeline pipeline) {
-        TimeSpan range = RecountScope.rangeAround(stale, pipeline);
+        TimeSpan range = RangeFit.rangeAround(stale, pipeline);
         RecountScope scope = new RecountScope(pipeline, Set.of(), range, Instant.EPOCH);
         return "table " + table + " now has other rows for clicks that were counted"
                 + stale.startIn(pipeline.zone()).map(start -> " from " + start).orElse("")
                 + stale.endIn(pipeline.zone()).map(end -> " until " + end).orElse("")
                 + "; to count them by these rows, run recount with "
-                + (range.equals(TimeSpan.ALL) ? "" : scope.optionsFor(range) + " ") + "--accept " + table;
+                + (range.equals(TimeSpan.ALL) ? "" : scope.fit().optionsFor(range) + " ") + "--accept " + table;
     }
 
     private static String fieldOf(String table) {

@@ -1,6 +1,7 @@
 package dev.clicksieve.storage.recount;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.limit.TouchedShards;
@@ -38,6 +39,7 @@ import dev.clicksieve.storage.ledger.StoredLedger;
 import dev.clicksieve.storage.ledger.StoredPosition;
 import dev.clicksieve.storage.state.StoredBans;
 import dev.clicksieve.storage.state.StoredSharding;
+import dev.clicksieve.storage.state.TotalChanges;
 import dev.clicksieve.storage.witness.WitnessReader;
 import io.vavr.control.Try;
 import java.time.Duration;
@@ -160,6 +162,13 @@ public final class HashRecountState implements RecountState {
     @Override
     public Restatement compare(Runnable betweenPages) {
         return new RowComparison(scope, store, hidden, betweenPages);
+    }
+
+    @Override
+    public List<BudgetUse> changedTotals() {
+        return scope.adjustedLimits().stream()
+                .flatMap(limit -> new TotalChanges(limit, scope.daysOf(limit), store, hidden).totals().stream())
+                .toList();
     }
 
     @Override

@@ -45,6 +45,7 @@ final class KeptBlocks {
         Map<String, Loaded> needed = new HashMap<>();
         for (Limit limit : budgets()) {
             Set<Long> keptBefore = Reads.windows(store, HashNames.windowsWithoutRefill(limit));
+            Precedent otherwise = limit.isForEver() && !scope.isWhole() ? Precedent.PASSED : Precedent.NONE;
             Map<Long, Precedents.OfWindow> byWindow = new HashMap<>();
             for (long window : touched.getOrDefault(limit.name(), TouchedShards.union(List.of()))
                     .byWindow()
@@ -52,7 +53,7 @@ final class KeptBlocks {
                 if (scope.keepsBlocks(limit, keptBefore.contains(window))) {
                     Loaded record =
                             needed.computeIfAbsent(HashNames.blocks(limit, window), hash -> load(limit, window));
-                    byWindow.put(window, new Precedents.OfWindow(record.byKey, Precedent.NONE));
+                    byWindow.put(window, new Precedents.OfWindow(record.byKey, otherwise));
                 }
             }
             byLimit.put(limit.name(), byWindow);
@@ -66,7 +67,7 @@ final class KeptBlocks {
         for (Limit limit : budgets()) {
             String hash = HashNames.windowsWithoutRefill(limit);
             for (long window : StoredBlocks.windowsOf(limit, commit.store())) {
-                if (scope.refill() == Refill.NEVER && scope.keepsBlocks(limit, false) && scope.touches(limit, window)) {
+                if (scope.refill() == Refill.NEVER && limit.isBudget() && scope.touches(limit, window)) {
                     commit.changes().put(hash, Values.of(window), Values.of(1));
                 } else if (scope.refill() == Refill.ALWAYS && replacesLimits && scope.replaces(limit, window)) {
                     commit.changes().remove(hash, Values.of(window));

@@ -7,6 +7,7 @@ import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.Ban;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.recount.RecountScope;
+import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.storage.definitions.Definitions;
 import dev.clicksieve.storage.definitions.StoredDefinitions;
 import dev.clicksieve.storage.hashes.DeletedWindows;
@@ -15,8 +16,10 @@ import dev.clicksieve.storage.hashes.Inventory;
 import dev.clicksieve.storage.hashes.PendingCommit;
 import dev.clicksieve.storage.state.StoredBans;
 import dev.clicksieve.storage.state.StoredBlocks;
+import dev.clicksieve.storage.state.StoredDayUses;
 import dev.clicksieve.storage.state.StoredLimits;
 import dev.clicksieve.storage.state.StoredSharding;
+import dev.clicksieve.storage.state.TotalChanges;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,6 +45,9 @@ record LimitSwap(RecountScope scope, Limit limit, boolean isRedefined, HiddenHas
         }
         replaceWindows(stored, now);
         replaceBlocks();
+        if (limit.isForEver()) {
+            replaceDays(now);
+        }
         if (limit.bans()) {
             replaceBans();
         }
@@ -71,6 +77,20 @@ record LimitSwap(RecountScope scope, Limit limit, boolean isRedefined, HiddenHas
                 Sets.filter(Sets.union(stored, recounted), start -> scope.replaces(limit, start)),
                 start -> HashNames.blocks(limit, start),
                 new HiddenHashes.Index(HashNames.windowsWithBlocks(limit), recounted, 1),
+                commit);
+    }
+
+    private void replaceDays(Instant now) {
+        TimeSpan days = scope.isWhole() ? TimeSpan.ALL : scope.daysOf(limit);
+        if (!scope.isWhole()) {
+            new TotalChanges(limit, days, commit.store(), hidden.store()).write(commit, now);
+        }
+        Set<Long> stored = isRedefined ? Set.of() : StoredDayUses.daysOf(limit, commit.store());
+        Set<Long> recounted = StoredDayUses.daysOf(limit, hidden.store());
+        hidden.swapInWindows(
+                Sets.filter(Sets.union(stored, recounted), days::contains),
+                day -> HashNames.dayUses(limit, day),
+                new HiddenHashes.Index(HashNames.daysWithUses(limit), recounted, 1),
                 commit);
     }
 

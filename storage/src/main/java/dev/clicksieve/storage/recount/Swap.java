@@ -73,7 +73,8 @@ final class Swap {
                     .forEach(limit -> new LimitSwap(scope, limit, changed.affect(limit), hidden, commit).write(now));
         }
         TimeSpans unrecorded = Migration.timesWithoutBlocks(pipeline, commit.store());
-        boolean recordsAll = replacesLimits && scope.nearestRange(budgets()).equals(scope.range());
+        boolean recordsAll =
+                replacesLimits && scope.fit().nearestRange(budgets()).equals(scope.range());
         StoredBlocks.setUnrecordedTimes(recordsAll ? unrecorded.minus(scope.replacedTimes()) : unrecorded, commit);
         if (scope.isWhole()) {
             replaceLedger();

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
@@ -66,6 +67,10 @@ record LogAppend(ChangeLog before, ChangeLog after, List<byte[]> segments, long 
 
     /** Appends entries that do not come from a batch, and so have not been looked up. Each counts as a new key. */
     static void writeEntries(List<Entry> entries, PendingCommit commit) {
+        writeEntries(entries, key -> true, commit);
+    }
+
+    static void writeEntries(List<Entry> entries, Predicate<HashedKey> isNew, PendingCommit commit) {
         Map<ChangeLog.Name, List<Entry>> byLog = entries.stream().collect(Collectors.groupingBy(Entry::log));
         List<LogAppend> appends = new ArrayList<>();
         ChangeLog.readAll(byLog.keySet(), commit.store()).forEach((name, log) -> {
@@ -73,7 +78,11 @@ record LogAppend(ChangeLog before, ChangeLog after, List<byte[]> segments, long 
             List<Entry> ofLog = requireNonNull(byLog.get(name));
             ofLog.forEach(entry -> writer.add(entry.key.high(), entry.key.low(), entry.value, 0, entry.value.length));
             List<byte[]> segments = writer.finish();
-            appends.add(new LogAppend(log, log.with(segments), segments, ofLog.size()));
+            appends.add(new LogAppend(
+                    log,
+                    log.with(segments),
+                    segments,
+                    ofLog.stream().map(Entry::key).filter(isNew).count()));
         });
         writeAll(appends, commit);
     }

@@ -20,7 +20,9 @@ import dev.clicksieve.storage.hashes.Reads;
 import dev.clicksieve.storage.hashes.Values;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -37,9 +39,9 @@ public record StoredLimits(Store store) implements LimitStates {
         byte[] value = Store.ABSENT;
         if (stored.hasUsageOf(limit)) {
             KeyHasher hasher = new KeyHasher(stored.sharding(), limit);
-            value = search(
-                    HashNames.usageLogs(limit, key.window()),
-                    hasher.ofKey(joined, 0, joined.length).ofPage(page));
+            HashedKey hashed = hasher.ofKey(joined, 0, joined.length).ofPage(page);
+            value = search(HashNames.usageLogs(limit, key.window()), hashed.shard(), Set.of(hashed))
+                    .getOrDefault(hashed, Store.ABSENT);
         }
         ValueCodec<Usage> codec = ValueCodec.ofUsage(limit, key.window());
         return Optional.of(value.length == 0 ? limit.kind().noUsage() : codec.read(value));
@@ -72,23 +74,24 @@ public record StoredLimits(Store store) implements LimitStates {
         }
     }
 
-    /** Reads one shard's log through. It starts again if a running job has compacted the log meanwhile. */
-    private byte[] search(String hash, HashedKey key) {
-        ChangeLog.Name name = new ChangeLog.Name(hash, key.shard());
+    /** Reads one shard's log through, for the values of some of its keys. It starts again if a running job has compacted the log meanwhile. */
+    Map<HashedKey, byte[]> search(String hash, int shard, Set<HashedKey> keys) {
+        ChangeLog.Name name = new ChangeLog.Name(hash, shard);
         for (ChangeLog failed = null, log; ; failed = log) {
             log = requireNonNull(ChangeLog.readAll(List.of(name), store).get(name));
             if (failed != null && failed.base() == log.base() && failed.next() <= log.next()) {
                 throw ChangeLog.damageTo(name);
             }
-            byte[][] found = {Store.ABSENT};
+            Map<HashedKey, byte[]> found = new HashMap<>();
             if (log.replay(log.first(), log.base(), store, segment -> {
                 for (Segment.Entries entry = new Segment.Entries(segment); entry.next(); ) {
-                    if (entry.high == key.high() && entry.low == key.low()) {
-                        found[0] = Arrays.copyOfRange(segment, entry.from, entry.to);
+                    HashedKey key = new HashedKey(shard, entry.high, entry.low);
+                    if (keys.contains(key)) {
+                        found.put(key, Arrays.copyOfRange(segment, entry.from, entry.to));
                     }
                 }
             })) {
-                return found[0];
+                return found;
             }
         }
     }
