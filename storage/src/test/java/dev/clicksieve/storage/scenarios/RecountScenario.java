@@ -8,6 +8,7 @@ import dev.clicksieve.application.cycle.BatchLoop;
 import dev.clicksieve.application.cycle.LocalRun;
 import dev.clicksieve.application.evaluation.BatchExecutor;
 import dev.clicksieve.application.evaluation.Containers;
+import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.recount.Recount;
@@ -18,6 +19,7 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.recount.RecountScope;
+import dev.clicksieve.domain.recount.Refill;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Json;
@@ -47,6 +49,12 @@ abstract class RecountScenario {
     final MemoryStore store = new MemoryStore();
     final TestLogs logs = new TestLogs(rules().build().headlessLayout());
     final List<String> told = new ArrayList<>();
+
+    /** That of the next recounts. */
+    Refill refill = Refill.AS_BEFORE;
+
+    /** Those of the last recount. */
+    List<BudgetUse> overMax = List.of();
 
     static Pipeline.Builder rules(Count... counts) {
         Pipeline.Builder pipeline =
@@ -86,7 +94,7 @@ abstract class RecountScenario {
     Recount begin(Pipeline.Builder pipeline, TimeSpan range, String... counts) {
         return new Recount(
                 job(pipeline),
-                new RecountScope(pipeline.build(), Set.of(counts), range, NOW),
+                new RecountScope(pipeline.build(), Set.of(counts), range, refill, NOW),
                 new Recount.Options(Set.of(), false, false),
                 logs);
     }
@@ -95,7 +103,9 @@ abstract class RecountScenario {
     List<String> recount(Pipeline.Builder pipeline, TimeSpan range, String... counts) {
         try (Recount recount = begin(pipeline, range, counts)) {
             recount.verify();
-            try (Restatement rows = recount.count(ENGINE).rows()) {
+            Recount.Result result = recount.count(ENGINE);
+            overMax = result.overMax();
+            try (Restatement rows = result.rows()) {
                 List<String> changes = new ArrayList<>();
                 rows.forEachChange(
                         change -> changes.add(Json.write(change.json()).replace("\"", "")));
