@@ -1,5 +1,8 @@
 package dev.clicksieve.acceptance.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.clicksieve.launcher.fixture.AdNetwork;
 import dev.clicksieve.launcher.fixture.Billing;
 import dev.clicksieve.launcher.fixture.Project;
 import java.time.Duration;
@@ -17,8 +20,8 @@ class BillingFaultTest extends FaultRun {
     private static final int HEAD_START = 20_000;
 
     @Test
-    void withTheBillingJobAndItsEventsOnSeveralLogsUnderOneBudget() {
-        scenario = Billing.withoutTheDatabase();
+    void withAnAdNetworksJobAndItsEventsOnSeveralLogsUnderTheSameBudgets() {
+        scenario = new AdNetwork();
         maxRate = 400;
         Project logs = new Project(folder);
         List<List<String>> written =
@@ -38,6 +41,20 @@ class BillingFaultTest extends FaultRun {
         endure("{files: 'web*.log'}", send::accept);
 
         scenario.requireResultsOf(Billing.merged(written), faults.project);
+        assertThat(faults.project
+                        .call(
+                                "recount",
+                                "--count",
+                                "report",
+                                "--from",
+                                "2024-03-31",
+                                "--to",
+                                "2024-04-01",
+                                "--dry-run",
+                                "--accept",
+                                "ad")
+                        .out())
+                .contains("0 rows change.");
     }
 
     @Override
