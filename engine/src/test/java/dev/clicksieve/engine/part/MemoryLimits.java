@@ -34,9 +34,11 @@ final class MemoryLimits implements LimitSnapshot, LimitSnapshot.Session {
     }
 
     static Set<Long> forgottenBy(Limit limit, ZoneId zone) {
-        return Set.of(limit.windowing(zone)
-                .windows()
-                .startOf(Instant.parse("2023-10-29T01:30:00Z").getEpochSecond()));
+        return limit.isForEver()
+                ? Set.of()
+                : Set.of(limit.windowing(zone)
+                        .windows()
+                        .startOf(Instant.parse("2023-10-29T01:30:00Z").getEpochSecond()));
     }
 
     void commit(LimitChanges changes) {

@@ -71,6 +71,7 @@ final class RandomJob {
     private static final byte[] NOISE = "\",;{}[]:\\ \t\r\n\0\u0018-0e".getBytes(ISO_8859_1);
 
     private final Random random;
+    private final Random clocks;
     private final int kind;
     private final char separator;
     private final Charset encoding;
@@ -78,6 +79,7 @@ final class RandomJob {
 
     RandomJob(long seed) {
         random = new Random(seed);
+        clocks = new Random(~seed * 31);
         kind = random.nextInt(6);
         separator = oneOf(List.of(',', ',', '\t', '；'));
         encoding = random.nextInt(8) == 0 ? Charset.forName("GB18030") : UTF_8;
@@ -249,7 +251,8 @@ final class RandomJob {
         Limit limit = oneOf(List.of(
                 Limit.of(name, 1, length, by),
                 Limit.within(name, 2, length, by),
-                Limit.budget(name, oneOf(USABLE), BigDecimal.TEN, Windows.MONTH, by)));
+                Limit.budget(
+                        name, oneOf(USABLE), BigDecimal.TEN, clocks.nextBoolean() ? Windows.MONTH : Windows.EVER, by)));
         limit = random.nextBoolean() ? limit : limit.only(oneOf(USABLE), condition());
         limit = limit.slides() ? limit : limit.following(zoneFor(limit.per()));
         limit = oneOf(List.of(limit, limit, limit.maxFrom(oneOf(USABLE)), limit.observing()));
@@ -258,9 +261,10 @@ final class RandomJob {
 
     private Count count(String name) {
         Count count = Count.of(name, some(USABLE, 3).stream().skip(1).toArray(String[]::new))
-                .per(oneOf(List.of(Duration.ZERO, Duration.ofMinutes(1), Duration.ofHours(2), Duration.ofDays(1))))
+                .per(oneOf(List.of(Duration.ZERO, Duration.ofMinutes(1), Duration.ofHours(2))))
                 .summing(random.nextBoolean() ? "" : oneOf(USABLE))
                 .withDistinct(random.nextBoolean() ? "" : oneOf(USABLE));
+        count = count.window().toHours() > 0 && clocks.nextBoolean() ? count.per(Duration.ofDays(1)) : count;
         count = count.isWindowed() ? count.following(zoneFor(count.window())) : count;
         for (int i = random.nextInt(3); i > 0; i--) {
             count = count.measuring(measure("measure" + i));
@@ -277,7 +281,7 @@ final class RandomJob {
     private WindowZone zoneFor(Duration length) {
         WindowZone own =
                 length.toDays() > 0 ? new WindowZone.OfField("zone") : new WindowZone.Fixed(ZoneId.of("Asia/Kolkata"));
-        return oneOf(List.of(own, WindowZone.OF_THE_PIPELINE));
+        return clocks.nextBoolean() ? own : WindowZone.OF_THE_PIPELINE;
     }
 
     private Measure measure(String name) {

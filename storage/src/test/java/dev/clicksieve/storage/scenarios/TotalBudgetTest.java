@@ -168,7 +168,7 @@ class TotalBudgetTest extends RecountScenario {
         for (int i = 0; i < 80; i++) {
             long second = days(5, 6).from() + (i / 6 - random.nextInt(3)) * 30_000L;
             String line = Instant.ofEpochSecond(second) + ",u" + i + "," + (random.nextBoolean() ? "x" : "y");
-            job.logs.append("log" + i / 10 % 3, line);
+            job.logs.append("log" + i / 30, line);
             if (i % 10 == 9) {
                 drain(job.job(pipeline), job.logs);
             }
