@@ -14,7 +14,11 @@ import java.util.Map;
 public record Precedents(Map<String, Map<Long, OfWindow>> byLimit) implements Serializable {
     public static final Precedents NONE = new Precedents(Map.of());
 
-    /** @param otherwise what holds for a click that was not blocked */
+    /**
+     * The records of one window's keys.
+     *
+     * @param otherwise what holds for a click that was not blocked
+     */
     public record OfWindow(Map<KeyedMark.Key, BlockRecord> byKey, Precedent otherwise) implements Serializable {
         public Precedent of(KeyedMark.Key key, boolean isFree, long millis, long line) {
             BlockRecord record = byKey.get(key);

@@ -11,13 +11,21 @@ public sealed interface WindowZone extends Serializable {
     WindowZone OF_THE_PIPELINE = new OfThePipeline();
 
     /** The field that holds each click's zone, if the zone is not the same for all. */
-    default Optional<String> field() {
-        return Optional.empty();
+    Optional<String> field();
+
+    record OfThePipeline() implements WindowZone {
+        @Override
+        public Optional<String> field() {
+            return Optional.empty();
+        }
     }
 
-    record OfThePipeline() implements WindowZone {}
-
-    record Fixed(ZoneId id) implements WindowZone {}
+    record Fixed(ZoneId id) implements WindowZone {
+        @Override
+        public Optional<String> field() {
+            return Optional.empty();
+        }
+    }
 
     /** Each click's own zone. A value that names none stands for the pipeline's zone. */
     record OfField(String name) implements WindowZone {

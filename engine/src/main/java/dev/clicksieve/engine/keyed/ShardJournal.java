@@ -88,7 +88,7 @@ final class ShardJournal implements SpendJournal {
         }
         long day = dayOfClick[cursor.click()];
         // No two days start within one hour.
-        int number = chargeNumbers.numberOf(day / 3600 << KEY_BITS | cursor.keyNumber());
+        int number = chargeNumbers.numberOf((day / 3600) << KEY_BITS | cursor.keyNumber());
         if (number == charges.size()) {
             charges.add(new Charges(day));
         }

@@ -1,5 +1,7 @@
 package dev.clicksieve.adapters.file.volume;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,7 +30,8 @@ public final class Deadline {
     /** Waits for work on another thread, and throws what that has thrown. The work goes on if the deadline passes. */
     public <T> T await(Future<T> work) throws IOException {
         try {
-            return Uninterruptibles.getUninterruptibly(work, end - System.nanoTime(), TimeUnit.NANOSECONDS);
+            return requireNonNull(
+                    Uninterruptibles.getUninterruptibly(work, end - System.nanoTime(), TimeUnit.NANOSECONDS));
         } catch (TimeoutException e) {
             throw new Passed();
         } catch (ExecutionException e) {
