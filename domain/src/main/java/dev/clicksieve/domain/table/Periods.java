@@ -7,7 +7,6 @@ import dev.clicksieve.domain.time.TimeText;
 import io.vavr.control.Either;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
@@ -42,15 +41,20 @@ public final class Periods {
     public static Optional<List<String>> rowAt(Rows rows, Table table, String key, Instant time) {
         return rows.row(key).flatMap(index -> {
             long[] starts = startsIn(index.get(Case.indexOf(rows.columns(), table.validFrom())));
-            int inForce = indexAt(starts, time.toEpochMilli());
+            int inForce = indexAt(starts, 0, starts.length, time.toEpochMilli());
             return inForce < 0 ? Optional.empty() : rows.row(keyOf(key, starts[inForce]));
         });
     }
 
-    /** The index of the latest of these ascending starts that is not after a time, or -1. */
-    public static int indexAt(long[] starts, long millis) {
-        int found = Arrays.binarySearch(starts, millis);
-        return found >= 0 ? found : -found - 2;
+    /** The index of the latest of some ascending starts that is not after a time, or the index before the first. */
+    public static int indexAt(long[] starts, int from, int to, long millis) {
+        int before = from - 1;
+        // Each step is a choice between two numbers, which the processor need not guess.
+        for (int left = to - from; left > 0; left /= 2) {
+            int half = (left + 1) / 2;
+            before = starts[before + half] <= millis ? before + half : before;
+        }
+        return before;
     }
 
     /** Reads a cell of the {@code valid-from} column as epoch milliseconds, or says what is wrong with it. */

@@ -60,8 +60,9 @@ final class KeysInForce extends TextVector {
         for (int nth = 0; nth < rows.size; nth++) {
             int row = rows.rows[nth];
             Starts starts = known.get((int) numbers.get(cells[row]));
-            int inForce =
-                    time.millis[row] == MergeOrder.NO_TIME ? -1 : Periods.indexAt(starts.millis, time.millis[row]);
+            int inForce = time.millis[row] == MergeOrder.NO_TIME
+                    ? -1
+                    : Periods.indexAt(starts.millis, 0, starts.millis.length, time.millis[row]);
             int from = page.append(PREFIX, 0, PREFIX.length);
             if (inForce >= 0) {
                 page.append(starts.digits, inForce * Periods.DIGITS, (inForce + 1) * Periods.DIGITS);

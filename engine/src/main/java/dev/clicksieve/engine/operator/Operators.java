@@ -205,9 +205,13 @@ public final class Operators implements AutoCloseable {
         if (content instanceof AddressRows ranges) {
             return new TableRows.ByAddress(page, (AddressVector) of(key.asAddress()), ranges);
         }
-        return content instanceof CompactRows held
-                ? new TableRows.Held(page, text(key), held)
-                : new FetchedRows(page, text(key), content, sessions);
+        if (!(content instanceof CompactRows held)) {
+            return new FetchedRows(page, text(key), content, sessions);
+        } else if (key.operation() instanceof Operation.KeyInForce inForce) {
+            TimeVector time = (TimeVector) of(key.inputs().get(2));
+            return new HeldRows.InForce(page, (HeldRows) of(key.input()), inForce.validFrom(), time);
+        }
+        return key.isCoded() ? new HeldRows.ByCode(page, codes(key), held) : new HeldRows.ByText(page, text(key), held);
     }
 
     private List<FlagVector> conditionsOf(Expression where) {

@@ -1,11 +1,8 @@
 package dev.clicksieve.engine.operator;
 
 import dev.clicksieve.domain.table.AddressRows;
-import dev.clicksieve.engine.bytes.BulkFinder;
-import dev.clicksieve.engine.bytes.Dictionary;
 import dev.clicksieve.engine.page.Page;
 import dev.clicksieve.engine.page.Selection;
-import dev.clicksieve.engine.reference.CompactRows;
 import dev.clicksieve.engine.vector.AddressVector;
 import dev.clicksieve.engine.vector.TextVector;
 import dev.clicksieve.engine.vector.Vector;
@@ -39,54 +36,6 @@ public abstract class TableRows extends Vector {
     /** Gives a row of a vector the text of a value. */
     void put(int column, int value, TextVector target, int row) {
         target.put(row, string(column, value));
-    }
-
-    /** A table that lies whole in compact rows. */
-    static final class Held extends TableRows {
-        private final TextVector key;
-        private final CompactRows table;
-        private final BulkFinder finder = new BulkFinder(Page.CAPACITY);
-
-        Held(Page page, TextVector key, CompactRows table) {
-            super(page);
-            this.key = key;
-            this.table = table;
-        }
-
-        @Override
-        protected void compute(Selection rows) {
-            key.load(rows);
-            finder.find(table.keys, page.text, key.starts, key.ends, rows.rows, rows.size);
-            for (int nth = 0; nth < rows.size; nth++) {
-                found[rows.rows[nth]] = finder.idOf(rows.rows[nth]);
-            }
-        }
-
-        @Override
-        List<String> columns() {
-            return table.columns();
-        }
-
-        @Override
-        Object content() {
-            return table;
-        }
-
-        @Override
-        void valuesOf(int column, Selection rows, int[] values) {
-            table.valuesOf(column, found, rows, values);
-        }
-
-        @Override
-        String string(int column, int value) {
-            return table.string(column, value);
-        }
-
-        @Override
-        void put(int column, int value, TextVector target, int row) {
-            Dictionary values = table.valuesIn(column);
-            target.put(row, values.text(), values.start(value - 1), values.end(value - 1));
-        }
     }
 
     /** A table of ranges. */

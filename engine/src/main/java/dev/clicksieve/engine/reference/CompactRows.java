@@ -1,12 +1,14 @@
 package dev.clicksieve.engine.reference;
 
 import dev.clicksieve.application.evaluation.Containers;
+import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.engine.bytes.Dictionary;
 import dev.clicksieve.engine.page.Selection;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table whose columns hold each distinct value once, so that a column with few values stays in the processor's cache.
@@ -20,6 +22,8 @@ public final class CompactRows implements Containers.MutableRows {
      * By column, then by the key's number plus one. Index 0 stands for a key without a row.
      */
     private final int[][] cells;
+
+    private transient @Nullable RowStarts starts;
 
     CompactRows(List<String> columns) {
         this.columns = List.copyOf(columns);
@@ -53,8 +57,18 @@ public final class CompactRows implements Containers.MutableRows {
         return Optional.of(keys.find(key))
                 .filter(number -> number != Dictionary.MISSING)
                 .map(number -> IntStream.range(0, values.length)
-                        .mapToObj(column -> string(column, cells[column][number + 1]))
+                        .mapToObj(column -> cell(column, number))
                         .toList());
+    }
+
+    /** It is only for a dated table that has all its rows. */
+    public synchronized RowStarts starts(String validFrom) {
+        starts = starts != null ? starts : new RowStarts(this, Case.indexOf(columns, validFrom));
+        return starts;
+    }
+
+    String cell(int column, int row) {
+        return string(column, cells[column][row + 1]);
     }
 
     /** About how much memory the table takes. */
