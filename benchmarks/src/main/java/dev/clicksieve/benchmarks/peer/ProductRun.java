@@ -74,6 +74,10 @@ final class ProductRun {
         return time;
     }
 
+    static Duration asAnAdNetwork(Environment environment) throws IOException {
+        return run(environment, TrackerLogs::asAnAdNetworkHasIt);
+    }
+
     /** The results are then copied to Redis, where they are checked as any others are. */
     static Duration onSqlite(Environment environment) throws IOException {
         Path file = writePipeline(environment, pipeline -> pipeline.replaceFirst("store: .*\n", ""));

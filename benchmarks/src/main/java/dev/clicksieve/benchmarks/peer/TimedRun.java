@@ -41,6 +41,7 @@ public final class TimedRun {
             case "broadcast", "join", "sql" -> ProductRun.run(environment, implementation);
             case "json", "parquet" -> ProductRun.withOutput(environment, implementation);
             case "device" -> ProductRun.withDeviceAndDomain(environment);
+            case "network" -> ProductRun.asAnAdNetwork(environment);
             case "sqlite" -> ProductRun.onSqlite(environment);
             case "inflate" -> Transports.inflate(environment);
             case "receive" -> Transports.receive(environment);

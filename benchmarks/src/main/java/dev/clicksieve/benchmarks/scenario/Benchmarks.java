@@ -32,6 +32,7 @@ public final class Benchmarks implements Callable<Integer> {
             Map.entry("family", bench -> new Billing(bench).family()),
             Map.entry("formats", bench -> new Billing(bench).formats()),
             Map.entry("growth", bench -> new Billing(bench).growth()),
+            Map.entry("network", bench -> new Billing(bench).network()),
             Map.entry("cluster", bench -> new Billing(bench).onACluster()),
             Map.entry("keys", bench -> new ManyKeys(bench).measure()),
             Map.entry("recount", bench -> new Recounts(bench).measure()),

@@ -72,6 +72,25 @@ record Billing(Bench bench) {
         printShare("Ten times the lines, and so the keys", speedOn(Tracker.USUAL, 10 * lines()), usual);
     }
 
+    /** The job with and without dated prices, zones and total budgets, in turns, as the machine's speed drifts. */
+    void network() throws IOException {
+        System.out.println("\nAs an ad network bills\n\n| | M lines/s | of the usual speed |\n|---|--:|--:|");
+        TrackerLogs logs = write(Tracker.USUAL, lines());
+        logs.writeDatedTables(bench.folder());
+        Comparison comparison = comparisonOf(Tracker.USUAL, logs, lines());
+        for (int turn = 0; turn < 2; turn++) {
+            double usual = comparison.measure("broadcast", HEAP).median();
+            printShare("The billing job", usual, usual);
+            printShare(
+                    "With ten prices an ad, 50 zones and total budgets",
+                    comparison
+                            .checking(logs::requireExactOverAllDays)
+                            .measure("network", HEAP)
+                            .median(),
+                    usual);
+        }
+    }
+
     private void besideFlink(String title, List<Tracker> trackers) throws IOException {
         System.out.printf(
                 Locale.ROOT,

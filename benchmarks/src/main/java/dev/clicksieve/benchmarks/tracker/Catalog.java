@@ -4,7 +4,10 @@ import dev.clicksieve.benchmarks.workload.Workload;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -14,6 +17,11 @@ import java.util.stream.Stream;
  * is the same in whatever order a peer reads the files.
  */
 final class Catalog {
+    private static final int ZONES = 50;
+    private static final List<BigDecimal> RATES = Stream.of("1 0.8 1.25 0.5 2 0.4 2.5 0.625 1.6 4".split(" ", -1))
+            .map(BigDecimal::new)
+            .toList();
+
     private final Tracker.Ads ads;
 
     /** The share of the traffic that the ads up to each have. */
@@ -41,6 +49,44 @@ final class Catalog {
                     + BigDecimal.valueOf(centsOf(campaign) * clicksInBudget[campaign], 2);
         });
         Workload.write(folder.resolve("ads.csv"), Stream.concat(Stream.of("id,campaign,cpc,budget"), rows));
+    }
+
+    /**
+     * Writes ten prices for each ad, which start at different hours of the log, and an account in one of 50 zones for
+     * each campaign. A price is in the micros of some currency, and its rate makes it the usual one.
+     */
+    void writeDatedTo(Path folder) throws IOException {
+        Stream<String> rows = IntStream.range(0, ads.count())
+                .boxed()
+                .flatMap(ad -> IntStream.range(0, RATES.size()).mapToObj(nth -> datedRow(ad, nth)));
+        Workload.write(
+                folder.resolve("prices.csv"),
+                Stream.concat(Stream.of("id,since,campaign,micros,rate,cpm,budget"), rows));
+        List<String> zones = ZoneId.getAvailableZoneIds().stream()
+                .filter(id -> id.matches("(Africa|America|Asia|Australia|Europe|Pacific)/.*"))
+                .sorted()
+                .toList();
+        Stream<String> accounts = IntStream.range(0, ads.campaigns())
+                .mapToObj(id -> "c" + id + "," + zones.get(id % ZONES * zones.size() / ZONES));
+        Workload.write(folder.resolve("accounts.csv"), Stream.concat(Stream.of("id,zone"), accounts));
+    }
+
+    private String datedRow(int ad, int nth) {
+        int campaign = campaignOf(ad);
+        BigDecimal rate = RATES.get(nth);
+        return String.join(
+                ",",
+                String.valueOf(ad),
+                nth == 0
+                        ? ""
+                        : Instant.ofEpochSecond(TrackerLogs.DAY + (5 + nth) * 3600L + ad % 120 * 60L)
+                                .toString(),
+                "c" + campaign,
+                BigDecimal.valueOf(centsOf(campaign) * 10_000).divide(rate).toPlainString(),
+                rate.toPlainString(),
+                BigDecimal.valueOf(100 + campaign % 90 + nth, 2).toPlainString(),
+                BigDecimal.valueOf(centsOf(campaign) * clicksInBudget[campaign], 2)
+                        .toPlainString());
     }
 
     int draw(SplittableRandom random) {

@@ -10,6 +10,8 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
@@ -26,16 +28,14 @@ public final class Report {
     private static final int WITH_PEOPLE = 3;
 
     private final Catalog catalog;
-    private final long day;
     private final long[] impressions;
     private final long[] valid;
     private final long[] invalid;
     private final BitSet[] people =
             Stream.generate(BitSet::new).limit(WITH_PEOPLE).toArray(BitSet[]::new);
 
-    Report(Catalog catalog, long day) {
+    Report(Catalog catalog) {
         this.catalog = catalog;
-        this.day = day;
         this.impressions = new long[catalog.campaigns()];
         this.valid = new long[catalog.campaigns()];
         this.invalid = new long[catalog.campaigns()];
@@ -66,20 +66,22 @@ public final class Report {
         return blocked;
     }
 
-    /** Throws unless Redis has this report. */
-    void requireIn(RedisClient redis) {
-        require(redis, "gross", 0, campaign -> valid[campaign] + invalid[campaign]);
-        require(redis, "invalid", 0, campaign -> invalid[campaign]);
-        requireValidIn(redis);
+    /** Throws unless Redis has this report, in these days together. */
+    void requireIn(RedisClient redis, List<Long> days) {
+        require(redis, days, "gross", 0, campaign -> valid[campaign] + invalid[campaign]);
+        require(redis, days, "invalid", 0, campaign -> invalid[campaign]);
+        requireValidIn(redis, days);
     }
 
     /** Throws unless Redis has the measures that leave the invalid clicks out. */
-    void requireValidIn(RedisClient redis) {
-        require(redis, "impressions", 0, campaign -> impressions[campaign]);
-        require(redis, "over_budget", 0, campaign -> valid[campaign] - netOf(campaign));
-        require(redis, "net", 0, this::netOf);
-        require(redis, "spend", 2, campaign -> netOf(campaign) * catalog.centsOf(campaign));
-        Map<byte[], byte[]> sketches = redis.hgetAll(keyOf("people", day).getBytes(UTF_8));
+    void requireValidIn(RedisClient redis, List<Long> days) {
+        require(redis, days, "impressions", 0, campaign -> impressions[campaign]);
+        require(redis, days, "over_budget", 0, campaign -> valid[campaign] - netOf(campaign));
+        require(redis, days, "net", 0, this::netOf);
+        require(redis, days, "spend", 2, campaign -> netOf(campaign) * catalog.centsOf(campaign));
+        List<Map.Entry<byte[], byte[]>> sketches = days.stream()
+                .flatMap(day -> redis.hgetAll(keyOf("people", day).getBytes(UTF_8)).entrySet().stream())
+                .toList();
         for (int campaign = 0; campaign < WITH_PEOPLE; campaign++) {
             long right = people[campaign].cardinality();
             Preconditions.checkState(
@@ -103,10 +105,12 @@ public final class Report {
         return Math.min(valid[campaign], catalog.clicksInBudgetOf(campaign));
     }
 
-    private void require(RedisClient redis, String measure, int scale, IntToLongFunction right) {
-        Map<String, String> stored = redis.hgetAll(keyOf(measure, day));
+    private void require(RedisClient redis, List<Long> days, String measure, int scale, IntToLongFunction right) {
+        Map<String, BigDecimal> stored = new HashMap<>();
+        days.forEach(day -> redis.hgetAll(keyOf(measure, day))
+                .forEach((key, value) -> stored.merge(key, new BigDecimal(value), BigDecimal::add)));
         for (int campaign = 0; campaign < valid.length; campaign++) {
-            BigDecimal found = new BigDecimal(stored.getOrDefault("c" + campaign, "0"));
+            BigDecimal found = stored.getOrDefault("c" + campaign, BigDecimal.ZERO);
             Preconditions.checkState(
                     found.setScale(scale + 2, RoundingMode.HALF_UP)
                                     .compareTo(BigDecimal.valueOf(right.applyAsLong(campaign), scale))
@@ -118,8 +122,8 @@ public final class Report {
     }
 
     /** A campaign may have several sketches, whose fields end with its name. */
-    private static long estimateOf(int campaign, Map<byte[], byte[]> sketches) {
-        return sketches.entrySet().stream()
+    private static long estimateOf(int campaign, List<Map.Entry<byte[], byte[]>> sketches) {
+        return sketches.stream()
                 .filter(field -> new String(field.getKey(), ISO_8859_1).endsWith("c" + campaign))
                 .map(field -> Sketch.fromBytes(field.getValue()))
                 .reduce(Sketch.EMPTY, Sketch::plus)

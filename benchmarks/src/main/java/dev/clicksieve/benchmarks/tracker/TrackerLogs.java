@@ -64,7 +64,12 @@ public final class TrackerLogs {
               why: {only: {event: [click]}, of: [blocked], by: [ad.campaign, geo.country_code, _rule], window: 1mo}
             """;
 
+    private static final String ACCOUNTS = "  account: {field: ad.campaign, file: accounts.csv, key: id}";
+    private static final String TOTAL =
+            "  total: {only: {event: [click]}, by: [ad.campaign], sum: click_cost, max: ad.budget, per: ever}";
+
     private final Tracker tracker;
+    private final Catalog catalog;
     private final Traffic traffic;
     private final Report report;
     private final Report ofTheDayBefore;
@@ -72,14 +77,14 @@ public final class TrackerLogs {
 
     /** Writes the lists and tables, with budgets for this many lines. */
     public TrackerLogs(Tracker tracker, long seed, Path folder, long lines) throws IOException {
-        Catalog catalog = new Catalog(tracker.ads(), lines / 5);
+        this.catalog = new Catalog(tracker.ads(), lines / 5);
         Audience audience = new Audience(tracker.clients(), seed);
         catalog.writeTo(folder);
         audience.writeTo(folder);
         this.tracker = tracker;
         this.traffic = new Traffic(tracker, catalog, audience, seed);
-        this.report = new Report(catalog, DAY);
-        this.ofTheDayBefore = new Report(catalog, DAY - DAY_SECONDS);
+        this.report = new Report(catalog);
+        this.ofTheDayBefore = new Report(catalog);
     }
 
     /** Writes the lists and tables, and the folder {@code logs}. */
@@ -89,7 +94,7 @@ public final class TrackerLogs {
         return logs;
     }
 
-    /** The job of {@code examples/billing}. Each file has a state folder of its own, so no run knows of another. */
+    /** The job of {@code examples/billing}, with plain prices and one zone. Each file has a state folder of its own, so no run knows of another. */
     public static String pipeline(LogFormat format, String source, BenchRedis redis) {
         return pipeline(format, Packing.NONE, source, redis);
     }
@@ -101,6 +106,33 @@ public final class TrackerLogs {
                 + "\nstate: state/" + UUID.randomUUID() + "\n";
     }
 
+    /** Turns the job into one with dated prices in other currencies, impressions by the thousand, zones and totals. */
+    public static String asAnAdNetworkHasIt(String pipeline) {
+        return pipeline.replace("fields:\n", """
+                        fields:
+                          view_cost: {only: {event: [impression]}, multiply: [ad.cpm, 0.001]}
+                          click_cost: {only: {event: [click]}, multiply: [ad.micros, ad.rate, 0.000001]}
+                        """)
+                .replace("file: ads.csv, key: id}", "file: prices.csv, key: id, valid-from: since}\n" + ACCOUNTS)
+                .replace("sum: ad.cpc", "sum: click_cost")
+                .replace("per: 1d}", "per: 1d, zone: account.zone}\n" + TOTAL)
+                .replace("[budget]", "[budget, total]")
+                .replace("    window: 1d\n", "    window: 1d\n    zone: account.zone\n")
+                .replace("      people:", "      views: {sum: view_cost}\n      people:");
+    }
+
+    /** Writes the tables of {@link #asAnAdNetworkHasIt}. */
+    public void writeDatedTables(Path folder) throws IOException {
+        catalog.writeDatedTo(folder);
+    }
+
+    /** Throws unless the report of that job is right, once its days are added up. */
+    public void requireExactOverAllDays(BenchRedis bench) {
+        try (RedisClient redis = bench.connect()) {
+            report.requireIn(redis, List.of(DAY - DAY_SECONDS, DAY, DAY + DAY_SECONDS));
+        }
+    }
+
     /** The next line of a live log, this long after its first. */
     public String next(long seconds) {
         return traffic.next(DAY + FIRST_SECOND + seconds, report);
@@ -109,8 +141,8 @@ public final class TrackerLogs {
     /** Throws unless Redis has the right reports, and as many reasons as blocked clicks. */
     public void requireExact(BenchRedis bench) {
         try (RedisClient redis = bench.connect()) {
-            report.requireIn(redis);
-            ofTheDayBefore.requireIn(redis);
+            report.requireIn(redis, List.of(DAY));
+            ofTheDayBefore.requireIn(redis, List.of(DAY - DAY_SECONDS));
             long reasons = redis.keys(BenchRedis.COUNTS + "why:*").stream()
                     .flatMap(key -> redis.hvals(key).stream())
                     .mapToLong(Long::parseLong)
@@ -123,7 +155,7 @@ public final class TrackerLogs {
     /** Throws unless Redis has the right report of a job that has never seen the blacklisted lines. */
     public void requireValidClicks(BenchRedis bench) {
         try (RedisClient redis = bench.connect()) {
-            report.requireValidIn(redis);
+            report.requireValidIn(redis, List.of(DAY));
         }
     }
 
