@@ -19,7 +19,6 @@ import dev.clicksieve.domain.recount.RecountScope;
 import dev.clicksieve.domain.table.DatedVersion;
 import io.vavr.control.Try;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -151,11 +150,10 @@ public final class Recount implements AutoCloseable {
 
     /** Reads the lines that have arrived since {@link #count}, and swaps the chosen windows in. */
     public void replace(Restatement rows) {
-        ZoneId zone = job.pipeline().zone();
         RecountRecord record = new RecountRecord(
                 job.clock().instant(),
-                scope.range().startIn(zone).orElse(""),
-                scope.range().endIn(zone).orElse(""),
+                scope.fit().fromText(),
+                scope.fit().toText(),
                 rows.changedRows(),
                 lists,
                 tables,

@@ -91,11 +91,26 @@ public record RangeFit(RecountScope scope) {
         return none.widenedTo(Stream.concat(Stream.of(clicks), ofLimits)).nearestRange(pipeline.limits());
     }
 
-    /** A range as a user would type it. It has no offsets if it means other clocks than the pipeline's. */
+    /** A range as a user would type it. */
     public String optionsFor(TimeSpan span) {
+        return span.asOptions(this::textOf);
+    }
+
+    /** The start of the scope's range, or empty text if it has none. */
+    public String fromText() {
+        return scope.range().hasStart() ? textOf(scope.range().from()) : "";
+    }
+
+    public String toText() {
+        return scope.range().hasEnd() ? textOf(scope.range().to()) : "";
+    }
+
+    /** A bound has no offset if it also means other clocks than the pipeline's. */
+    private String textOf(long bound) {
         ZoneId zone = scope.pipeline().zone();
-        boolean hasOneZone = scope.asked().allMatch(count -> count.rule().zone().equals(WindowZone.OF_THE_PIPELINE));
-        return span.asOptions(second -> hasOneZone ? TimeText.ofSecond(second, zone) : TimeText.local(second, zone));
+        return scope.asked().allMatch(count -> count.rule().zone().equals(WindowZone.OF_THE_PIPELINE))
+                ? TimeText.ofSecond(bound, zone)
+                : TimeText.local(bound, zone);
     }
 
     private RangeFit widenedTo(Stream<Reach> clicks) {

@@ -164,8 +164,7 @@ public final class RecountCommand extends PipelineCommand {
                 ? "the counts, ledger, limits and bans of " + scope.pipeline().name()
                 : scope.counts().stream().map(count -> "count " + count.name()).collect(Collectors.joining(" and "))
                         + RestatementPrinter.range(
-                                scope.range().startIn(scope.pipeline().zone()).orElse(""),
-                                scope.range().endIn(scope.pipeline().zone()).orElse(""))
+                                scope.fit().fromText(), scope.fit().toText())
                         + (scope.takesEveryCount() && !scope.pipeline().limits().isEmpty()
                                 ? ", with the limits and bans of that time"
                                 : "");
