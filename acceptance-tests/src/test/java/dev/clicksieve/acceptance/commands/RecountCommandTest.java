@@ -323,4 +323,30 @@ class RecountCommandTest {
         assertThat(contentsOf(project).keySet()).noneMatch(hash -> hash.contains("old"));
         assertThat(project.rows("spend")).hasSize(2);
     }
+
+    @Test
+    void aDayOfATotalBudgetIsRecountedBesideTheJobAfterEarlierLogsWereDeleted() {
+        Project project = project("limits: {total: {by: [ad], sum: ad.cpc, max: 3.50, per: ever}}\nstore: "
+                        + SharedRedis.fresh().url())
+                .write("logs/a", clicks("2024-01-29", 4))
+                .write(
+                        "logs/b",
+                        IntStream.range(0, 6)
+                                .mapToObj(i -> "2024-01-30T10:00:00Z," + (i == 1 ? "bot" : "user" + i) + ",1\n")
+                                .collect(Collectors.joining()));
+        try (Child run = Installed.start(project, "run", "p.yaml")) {
+            project.untilRead(10);
+            project.delete("logs/a").write("bots.txt", "bot\n");
+
+            assertThat(project.call("recount", "--from", "2024-01-30", "--to", "2024-01-31", "--yes")
+                            .lines())
+                    .containsSubsequence("total before 3 1.50", "after 2 1.00", "1 row changes.");
+
+            project.append("logs/b", "2024-01-31T10:00:00Z,cat,1\n2024-01-31T10:00:01Z,dan,1\n")
+                    .untilRead(12);
+            assertThat(project.rows("spend", "--from", "2024-01-31"))
+                    .containsExactly("2024-01-31T00:00:00Z,cat,1,0.50");
+            run.signal("TERM").succeeds();
+        }
+    }
 }

@@ -78,6 +78,31 @@ class ExternalDataTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
+    void pricesStartAtTheMillisecondThatADatabaseGivesInThePipelinesZone(boolean isPostgresql) throws Exception {
+        try (Database database = new Database(folder, isPostgresql)) {
+            database.execute(
+                    "CREATE TABLE ads (id int, cpc decimal(6, 2), since "
+                            + (isPostgresql ? "timestamp(3))" : "datetime(3))"),
+                    "INSERT INTO ads VALUES (1, 0.40, NULL), (1, 0.50, '2024-03-01 12:00:00.250')");
+            Project project = new Project(folder.resolve("job"))
+                    .pipeline("""
+                            name: ads
+                            source: {files: log}
+                            format: {type: csv, fields: [time, ad]}
+                            time: {field: time, zone: Asia/Tokyo}
+                            tables:
+                              ad: {field: ad, key: id, valid-from: since, %s}
+                            counts:
+                              spend: {by: [ad.cpc]}
+                            """.formatted(sql(database.url(), "SELECT * FROM ads")))
+                    .write("log", "2024-03-01T03:00:00.249Z,1\n2024-03-01T03:00:00.250Z,1\n2024-03-02,1\n");
+
+            assertThat(project.drain().rows("spend")).containsExactly("0.50,2", "0.40,1");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
     void aDatabaseIsFollowedThroughEditsAndAnOutageAndIsNeverWrittenTo(boolean isPostgresql) throws Exception {
         try (Database database = new Database(folder, isPostgresql)) {
             database.execute(
