@@ -15,6 +15,7 @@ import dev.clicksieve.domain.format.Formats;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.time.Windows;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,6 +33,7 @@ final class OwnBilling {
                     + " \"$http_referer\" \"$http_user_agent\" \"$http_x_forwarded_for\"";
     private static final Duration DAY = Duration.ofDays(1);
     private static final Condition CLICK = Condition.oneOf("click");
+    private static final Condition IMPRESSION = Condition.oneOf("impression");
 
     static final Pipeline PIPELINE = Pipeline.named("billing", Formats.accessLog(NGINX))
             .time("time", ZoneId.of("Europe/Berlin"))
@@ -41,22 +43,31 @@ final class OwnBilling {
             .field(DerivedField.of("ad_id", "path").param("ad"))
             .field(DerivedField.of("uid", "path").param("uid"))
             .field(DerivedField.of("client", "http_x_forwarded_for", "ip").clientIp())
+            .field(DerivedField.of("click_cost", "ad.cpc").only("event", CLICK))
+            .field(DerivedField.of("view_cost", "ad.cpm")
+                    .times(new BigDecimal("0.001"))
+                    .only("event", IMPRESSION))
+            .field(DerivedField.of("cost", "click_cost", "view_cost"))
             .only("event", "click", "impression")
             .only("method", "GET")
             .only("status", Condition.atMost(BigDecimal.valueOf(399)))
-            .table(Table.of("ad", "ad_id").file("ads.csv").keyedBy("id"))
+            .table(Table.of("ad", "ad_id").file("ads.csv").keyedBy("id").validFrom("since"))
+            .table(Table.of("account", "ad.advertiser").file("accounts.csv").keyedBy("id"))
             .blacklist(Blacklist.of("datacenter", "client").matching(Match.IP).file("datacenter.txt"))
             .limit(Limit.within("double-click", 1, Duration.ofSeconds(10), "uid", "ad_id")
                     .only("event", CLICK))
-            .limit(Limit.budget("budget", "ad.cpc", BigDecimal.ZERO, DAY, "ad.campaign")
+            .limit(Limit.budget("budget", "cost", BigDecimal.ZERO, DAY, "ad.campaign")
                     .maxFrom("ad.budget")
-                    .only("event", CLICK))
+                    .zoneFrom("account.zone"))
+            .limit(Limit.budget("total", "cost", BigDecimal.ZERO, Windows.EVER, "ad.campaign")
+                    .maxFrom("ad.total"))
             .count(Count.of("report", "ad.campaign")
                     .per(DAY)
-                    .measuring(Measure.lines("impressions").only("event", Condition.oneOf("impression")))
+                    .zoneFrom("account.zone")
+                    .measuring(Measure.lines("impressions").only("event", IMPRESSION))
                     .measuring(Measure.lines("gross").only("event", CLICK).taking(Outcome.COUNTED, Outcome.BLOCKED))
                     .measuring(Measure.lines("net").only("event", CLICK))
-                    .measuring(Measure.sum("spend", "ad.cpc").only("event", CLICK))
+                    .measuring(Measure.sum("spend", "cost"))
                     .measuring(Measure.ratio("ctr", "net", "impressions")))
             .build();
 

@@ -26,7 +26,11 @@ class OwnBillingTest {
 
         try (Results results = new Results(Job.of(OwnBilling.PIPELINE, Rules.store(folder)))) {
             assertEquals(
-                    List.of("winter-sale 423 48 29 9.95", "city-breaks 145 21 18 11.70", "new-phone 132 47 17 15.30"),
+                    List.of(
+                            "new-phone 10 3 2 1.80",
+                            "winter-sale 423 48 29 9.95",
+                            "city-breaks 145 21 18 12.6125",
+                            "new-phone 122 44 15 13.50"),
                     results.rows("report").stream()
                             .map(row -> row.key().get("ad.campaign")
                                     + Stream.of("impressions", "gross", "net", "spend")

@@ -18,10 +18,11 @@ class EditedFileTest {
     private Project example() throws IOException {
         Path example = Project.ROOT.resolve("examples/billing");
         Project project = new Project(folder).pipeline(Files.readString(example.resolve("pipeline.yaml")));
-        for (String name : List.of("countries.csv", "datacenter.txt")) {
+        for (String name : List.of("accounts.csv", "countries.csv", "datacenter.txt")) {
             project.write(name, Files.readString(example.resolve(name)));
         }
-        return project.write("ads.csv", "id,campaign,cpc,budget\n1,winter,0.50,1\n");
+        return project.write(
+                "ads.csv", "id,since,advertiser,campaign,cpc,cpm,budget,total\n1,,alpine,winter,0.50,,1,\n");
     }
 
     private static String request(String methodAndPath, String user) {
@@ -62,7 +63,7 @@ class EditedFileTest {
         project.call("run", "--drain", "--accept-meaning", "bill", "--accept-meaning", "why")
                 .succeeded();
         assertThat(project.call("show", "bill").lines())
-                .endsWith("2024-02-01T00:00:00+01:00 winter 3 1 5 2 1 2 1.00 3 2 (partial)");
+                .endsWith("2024-02-01T00:00:00 winter 3 1 5 2 1 2 1.00 3 2 (partial)");
     }
 
     @Test
