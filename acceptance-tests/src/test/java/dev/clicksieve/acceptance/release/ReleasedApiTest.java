@@ -60,6 +60,7 @@ class ReleasedApiTest {
             "Pipeline.tableOf",
             "Pipeline.tablesBehind",
             "Pipeline.usedColumns",
+            "RecountRecord.new",
             "Reject.of",
             "Row.new",
             "RunOptions.new",

@@ -19,6 +19,7 @@ import dev.clicksieve.domain.recount.RecountScope;
 import dev.clicksieve.domain.table.DatedVersion;
 import io.vavr.control.Try;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -150,10 +152,12 @@ public final class Recount implements AutoCloseable {
 
     /** Reads the lines that have arrived since {@link #count}, and swaps the chosen windows in. */
     public void replace(Restatement rows) {
+        ZoneId zone = job.pipeline().zone();
         RecountRecord record = new RecountRecord(
                 job.clock().instant(),
-                scope.fit().fromText(),
-                scope.fit().toText(),
+                scope.range().startIn(zone).orElse(""),
+                scope.range().endIn(zone).orElse(""),
+                flags(),
                 rows.changedRows(),
                 lists,
                 tables,
@@ -220,6 +224,16 @@ public final class Recount implements AutoCloseable {
             preconditions.requireSameTables(tables, datedVersions, options.acceptedTables());
             return step.apply(target);
         });
+    }
+
+    private List<String> flags() {
+        List<String> ofBudgets = switch (scope.refill()) {
+            case AS_BEFORE -> List.of();
+            case NEVER -> List.of("--no-refill");
+            case ALWAYS -> List.of("--refill");
+        };
+        return Stream.concat(ofBudgets.stream(), Stream.of("--reorder").filter(unused -> options.reorders()))
+                .toList();
     }
 
     private boolean isJobRunning() {

@@ -97,6 +97,7 @@ class RowTest {
                 TestClock.START,
                 "1970-01-01T01:00:00Z",
                 "",
+                List.of(),
                 1,
                 Map.of(),
                 Map.of(),

@@ -60,9 +60,16 @@ class ZonesAndTotalsTest {
     void aRecountSaysWhenItTakesATotalOverItsMax() {
         project.drain().edit("max: 3,", "max: 4,");
 
-        Project.Said recount = project.call("recount", "--from", "2024-01-31", "--to", "2024-02-01", "--yes");
+        Project.Said recount =
+                project.call("recount", "--from", "2024-01-31", "--to", "2024-02-01", "--reorder", "--yes");
 
-        assertThat(recount.succeeded().err()).contains("limit total is over its max for 'west' (6 of 5)");
+        assertThat(recount.succeeded().err())
+                .contains("limit total is over its max for 'west' (6 of 5)", "to 2024-02-01T00:00:00,");
+        assertThat(project.drain()
+                        .call("status", "--format", "json")
+                        .succeeded()
+                        .out())
+                .contains("\"flags\":[\"--reorder\"]");
     }
 
     @Test

@@ -91,7 +91,7 @@ final class WitnessedEdits {
                 "the store has lost a recount, so the windows that it replaced are partial; repeat it with "
                         + recount.command(pipeline),
                 recount.counts(),
-                clicks.within(recount.range()),
+                clicks.within(recount.clickTimes(pipeline)),
                 List.of());
     }
 

@@ -213,7 +213,7 @@ class LongRunTest {
         try (BatchLoop<Reference> loop = start(job)) {
             runAt(day(1), loop);
             for (int day = 1; day <= 105; day++) {
-                RecountRecord record = new RecountRecord(day(day), "", "", 0, Map.of(), Map.of(), List.of());
+                RecountRecord record = new RecountRecord(day(day), "", "", List.of(), 0, Map.of(), Map.of(), List.of());
                 store.apply(Changes.unguarded().put(HashNames.RECOUNTS, "id" + day, Json.write(record)));
             }
             runAt(day(106), loop);
