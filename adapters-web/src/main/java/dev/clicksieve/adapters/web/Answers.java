@@ -8,7 +8,7 @@ import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.query.CountAsStored;
 import dev.clicksieve.application.query.Results;
-import dev.clicksieve.application.query.SelectionText;
+import dev.clicksieve.application.text.SelectionText;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Json;
 import io.vavr.control.Try;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.query.Results;
-import dev.clicksieve.application.query.RowText;
+import dev.clicksieve.application.text.RowText;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -1,8 +1,8 @@
 package dev.clicksieve.adapters.web;
 
 import dev.clicksieve.application.query.CountAsStored;
-import dev.clicksieve.application.query.RowText;
 import dev.clicksieve.application.query.Status;
+import dev.clicksieve.application.text.RowText;
 import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;

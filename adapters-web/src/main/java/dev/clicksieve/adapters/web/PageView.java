@@ -1,8 +1,8 @@
 package dev.clicksieve.adapters.web;
 
 import dev.clicksieve.application.query.CountAsStored;
-import dev.clicksieve.application.query.SelectionText;
 import dev.clicksieve.application.query.StoredRules;
+import dev.clicksieve.application.text.SelectionText;
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.limit.Limit;

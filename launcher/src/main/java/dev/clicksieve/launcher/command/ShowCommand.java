@@ -3,7 +3,7 @@ package dev.clicksieve.launcher.command;
 import dev.clicksieve.application.query.CountAsStored;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Selection;
-import dev.clicksieve.application.query.SelectionText;
+import dev.clicksieve.application.text.SelectionText;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.launcher.print.RowPrinter;
 import dev.clicksieve.launcher.settings.PipelineFile;

@@ -1,7 +1,7 @@
 package dev.clicksieve.launcher.print;
 
 import dev.clicksieve.application.query.Row;
-import dev.clicksieve.application.query.RowText;
+import dev.clicksieve.application.text.RowText;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.text.SafeText;
 import java.io.PrintWriter;

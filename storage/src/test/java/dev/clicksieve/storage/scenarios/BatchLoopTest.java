@@ -12,7 +12,7 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.query.Ban;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Selection;
-import dev.clicksieve.application.query.SelectionText;
+import dev.clicksieve.application.text.SelectionText;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
 import dev.clicksieve.domain.click.Fate;

@@ -3,7 +3,7 @@ package dev.clicksieve.storage.scenarios;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.clicksieve.application.query.SelectionText;
+import dev.clicksieve.application.text.SelectionText;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.limit.Limit;

@@ -1,7 +1,8 @@
-package dev.clicksieve.application.query;
+package dev.clicksieve.application.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.time.Windows;
 import io.vavr.control.Either;

@@ -1,5 +1,6 @@
-package dev.clicksieve.application.query;
+package dev.clicksieve.application.text;
 
+import dev.clicksieve.application.query.Row;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.text.SafeText;

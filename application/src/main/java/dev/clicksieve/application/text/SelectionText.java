@@ -1,5 +1,6 @@
-package dev.clicksieve.application.query;
+package dev.clicksieve.application.text;
 
+import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.time.Durations;
 import dev.clicksieve.domain.time.TimeReader;
