@@ -159,12 +159,9 @@ public final class Definitions {
     }
 
     static String meaning(Pipeline pipeline, Limit limit) {
-        Map<String, Object> meaning = meaning(
-                pipeline,
-                limit.by(),
-                limit.slides()
-                        ? new Windowing(limit.per(), limit.zone(), pipeline.zone())
-                        : limit.windowing(pipeline.zone()));
+        // A limit that is for ever has the zone of the days by which it notes what was used.
+        Map<String, Object> meaning =
+                meaning(pipeline, limit.by(), new Windowing(limit.per(), limit.zone(), pipeline.zone()));
         if (limit.slides()) {
             meaning.put("within", requireNonNull(meaning.remove("window")));
         }

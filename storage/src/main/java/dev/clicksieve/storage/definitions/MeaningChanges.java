@@ -1,5 +1,6 @@
 package dev.clicksieve.storage.definitions;
 
+import dev.clicksieve.domain.time.Windows;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.count.Count;
@@ -61,7 +62,10 @@ public record MeaningChanges(List<MeaningChange> all) {
 
     private String adviceOn(MeaningChange change, Set<String> accepted) {
         String count = change.count();
-        if (count.isEmpty()) {
+        if (change.after().window().equals(Windows.EVER)
+                && !change.before().zone().equals(change.after().zone())) {
+            return "a total without a zone has that of the first count which has one, so give it the zone that it had, or recount without --count, --from or --to";
+        } else if (count.isEmpty()) {
             return RuleName.parse(change.name()).isPresent() || change.name().startsWith(Definitions.BAN)
                     ? "give it a new name, or take up the new meaning by a recount without --count, --from or --to"
                     : "give it a new name";

@@ -1,5 +1,7 @@
 package dev.clicksieve.storage.scenarios;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.time.ZoneId;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.clicksieve.application.limit.BudgetUse;
@@ -106,6 +108,22 @@ class TotalBudgetTest extends RecountScenario {
 
         assertThat(rows(billing(local), "other")).containsExactly("9 x 1", "11 x 1");
         assertThat(spent(billing(local))).containsExactly("x 2");
+    }
+
+    @Test
+    void aNewCountCannotMoveTheDaysOfATotal() {
+        Count local = OTHER.zoneFrom("zone");
+        Count inTokyo = DAILY.inZone(ZoneId.of("Asia/Tokyo"));
+        readThreeDays(billing(local));
+
+        assertThatThrownBy(() -> read(billing(inTokyo, local), "d", "2024-01-12T12:00:00Z,eve,y"))
+                .hasMessageStartingWith("limit total has changed: zone was zone and is now Asia/Tokyo")
+                .hasMessageContaining("give it the zone that it had");
+
+        Pipeline.Builder mended = costing("1", TOTAL.zoneFrom("zone"), inTokyo, local);
+        read(mended, "d");
+        recount(mended, days(10, 11));
+        assertThat(spent(mended)).containsExactly("x 4", "y 2");
     }
 
     @Test
