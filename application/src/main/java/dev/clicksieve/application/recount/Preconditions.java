@@ -54,24 +54,29 @@ record Preconditions(Job job, RecountScope scope, RecountStore state) {
         }
     }
 
-    /** @param versions of today's tables, by name */
-    void requireSameTables(Map<String, String> versions, List<DatedVersion> dated, Set<String> accepted) {
+    /**
+     * Refuses the tables that have changed and are not accepted, and returns the others that have changed.
+     *
+     * @param versions of today's tables, by name
+     */
+    List<Table> requireSameTables(Map<String, String> versions, List<DatedVersion> dated, Set<String> accepted) {
         Function<Table, Optional<DatedVersion>> todays = table -> dated.stream()
                 .filter(version -> version.table().equals(table.name()))
                 .findFirst();
-        List<String> changed = scope.tables().stream()
-                .filter(table -> !accepted.contains(table.name()))
+        List<Table> changed = scope.tables().stream()
                 .filter(table ->
                         !state.history().versionsOf(table, scope.timesThatUse(table), todays.apply(table)).stream()
                                 .allMatch(version -> version.equals(versions.get(table.name()))))
-                .map(Table::name)
                 .toList();
-        if (!changed.isEmpty()) {
-            throw new Refusal(changed.stream().map(name -> "table " + name).collect(Collectors.joining(" and "))
-                    + (changed.size() == 1 ? " has" : " have")
+        List<String> refused =
+                changed.stream().map(Table::name).filter(name -> !accepted.contains(name)).toList();
+        if (!refused.isEmpty()) {
+            throw new Refusal(refused.stream().map(name -> "table " + name).collect(Collectors.joining(" and "))
+                    + (refused.size() == 1 ? " has" : " have")
                     + " changed since these lines were counted, or the store does not say which version they were counted with; to recount them with today's rows, add "
-                    + changed.stream().map(name -> "--accept " + name).collect(Collectors.joining(" ")));
+                    + refused.stream().map(name -> "--accept " + name).collect(Collectors.joining(" ")));
         }
+        return changed;
     }
 
     /**

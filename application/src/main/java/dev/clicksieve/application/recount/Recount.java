@@ -1,5 +1,6 @@
 package dev.clicksieve.application.recount;
 
+import dev.clicksieve.domain.table.Table;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
@@ -70,14 +71,14 @@ public final class Recount implements AutoCloseable {
     /**
      * What the recount has found. The caller closes the rows.
      *
-     * @param overMax the totals of limits that are for ever which it changes, and which are then over their maximum
+     * @param cautions sentences that the user should read before the rows are replaced
      * @param isOfOneMoment is false if a running job committed lines while the rows were being compared
      */
     public record Result(
             Restatement rows,
             Ledger ledgerBefore,
             Ledger ledgerAfter,
-            List<BudgetUse> overMax,
+            List<String> cautions,
             boolean isOfOneMoment) {}
 
     /**
@@ -117,13 +118,15 @@ public final class Recount implements AutoCloseable {
         datedVersions = references.datedVersions();
         HiddenRun<H> started = new HiddenRun<>(hiddenJob(), scope, source, hidden, references, engine);
         run = started;
-        preconditions.requireSameTables(tables, datedVersions, options.acceptedTables());
+        List<Table> changed = preconditions.requireSameTables(tables, datedVersions, options.acceptedTables());
         return atTheRunsPosition(target -> {
-            List<BudgetUse> overMax = (preconditions.replacesLimits() ? hidden.changedTotals() : List.<BudgetUse>of())
-                    .stream()
-                            .filter(BudgetUse::isOverMax)
-                            .sorted(Comparator.comparing(BudgetUse::limit).thenComparing(BudgetUse::key))
-                            .toList();
+            Cautions on = new Cautions(scope);
+            List<String> cautions = Stream.of(
+                            on.onChanged(changed),
+                            on.onKeptBlocks(hidden.limitsWithKeptBlocks()),
+                            on.onTotals(preconditions.replacesLimits() ? hidden.changedTotals() : List.of()))
+                    .flatMap(sentences -> sentences)
+                    .toList();
             Restatement rows = hidden.compare(() -> {
                 requireNoFailure();
                 rendezvous.resumeAfter(PAUSE_TO_COMPARE);
@@ -134,7 +137,7 @@ public final class Recount implements AutoCloseable {
                     rows,
                     target.ledger(),
                     started.ledger(),
-                    overMax,
+                    cautions,
                     state.ledger().read() == target.ledger().read()));
         });
     }

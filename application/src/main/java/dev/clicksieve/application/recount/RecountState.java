@@ -1,5 +1,6 @@
 package dev.clicksieve.application.recount;
 
+import java.util.Set;
 import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.application.limit.TouchedShards;
@@ -61,6 +62,9 @@ public interface RecountState extends AutoCloseable {
 
     /** What the budgets of the recount keep to in these windows, as far as the runs have come. */
     Precedents precedentsOf(Map<String, TouchedShards> touched);
+
+    /** The names of the limits for which {@link #precedentsOf} has given blocks to keep. */
+    Set<String> limitsWithKeptBlocks();
 
     /** Lifts those bans in the hidden state too. */
     void repeatNextLift();

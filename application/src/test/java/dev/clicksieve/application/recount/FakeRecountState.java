@@ -1,5 +1,6 @@
 package dev.clicksieve.application.recount;
 
+import java.util.Set;
 import dev.clicksieve.application.commit.FakeCommitter;
 import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.limit.Precedents;
@@ -86,6 +87,11 @@ final class FakeRecountState implements RecountState {
     @Override
     public Precedents precedentsOf(Map<String, TouchedShards> touched) {
         return Precedents.NONE;
+    }
+
+    @Override
+    public Set<String> limitsWithKeptBlocks() {
+        return Set.of();
     }
 
     @Override

@@ -115,6 +115,15 @@ public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range
                 .toList();
     }
 
+    /** Those of them that say in which zone a click has its date. */
+    public List<Table> tablesOfZones() {
+        return Stream.concat(counts().stream().map(Count::zone), pipeline.limits().stream().map(Limit::zone))
+                .flatMap(zone -> zone.field().stream())
+                .flatMap(pipeline.fieldGraph()::tablesBehind)
+                .distinct()
+                .toList();
+    }
+
     /** The times of the clicks whose rows in a table can change the result. */
     public TimeSpan timesThatUse(Table table) {
         return tablesOfRules().anyMatch(table::equals) ? neededTimes() : replacedTimes();

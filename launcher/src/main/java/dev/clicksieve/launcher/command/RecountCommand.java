@@ -141,13 +141,7 @@ public final class RecountCommand extends PipelineCommand {
             printer.text(out());
         }
         out().flush();
-        result.overMax().stream()
-                .collect(Collectors.groupingBy(BudgetUse::limit, TreeMap::new, Collectors.toList()))
-                .forEach((limit, uses) -> tell("With these rows, limit " + limit + " is over its max for "
-                        + SafeText.some(uses.stream()
-                                .map(use -> SafeText.quoted(use.key()) + " (" + use.spent() + " of " + use.max() + ")")
-                                .toList())
-                        + ". Only a recount of all time blocks clicks to make it fit."));
+        result.cautions().forEach(this::tell);
         if (!result.isOfOneMoment()) {
             tell(
                     "The running job went on while the rows were being compared, so the rows before may include a few newer lines.");

@@ -73,6 +73,18 @@ class ZonesAndTotalsTest {
     }
 
     @Test
+    void aRecountOfSomeDaysWarnsOfAChangedTableOfZones() {
+        project.drain().write("accounts.csv", "id,zone\nwest,Asia/Tokyo\n");
+
+        assertThat(project.call("recount", "--to", "2024-02-02", "--accept", "account", "--dry-run")
+                        .succeeded()
+                        .err())
+                .contains("Table account gives zones.");
+        assertThat(project.call("recount", "--accept", "account", "--dry-run").succeeded().err())
+                .doesNotContain("gives zones");
+    }
+
+    @Test
     void anUnknownZoneMakesATableMalformed() {
         project.append("accounts.csv", "east,Asia/Tokio\n");
 

@@ -115,6 +115,11 @@ public final class HashNames {
         return "no-refill:" + limit.name();
     }
 
+    /** The same for single keys of a limit that is for ever. */
+    public static String keysWithoutRefill(Limit limit) {
+        return windowsWithoutRefill(limit) + ":keys";
+    }
+
     /** What each key has used on one day of a limit that is for ever. */
     public static String dayUses(Limit limit, long day) {
         return daysWithUses(limit) + ":" + day;

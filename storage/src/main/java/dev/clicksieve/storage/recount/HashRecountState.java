@@ -1,5 +1,6 @@
 package dev.clicksieve.storage.recount;
 
+import java.util.Set;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.limit.Precedents;
@@ -149,6 +150,11 @@ public final class HashRecountState implements RecountState {
     @Override
     public Precedents precedentsOf(Map<String, TouchedShards> touched) {
         return keptBlocks.precedentsOf(touched);
+    }
+
+    @Override
+    public Set<String> limitsWithKeptBlocks() {
+        return keptBlocks.heeded();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.clicksieve.storage.recount;
 
+import java.util.HashSet;
 import dev.clicksieve.application.limit.KeyedMark;
 import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.application.limit.TouchedShards;
@@ -31,6 +32,8 @@ final class KeptBlocks {
     /** The records that the last batch has needed, by their hashes. A record only grows while a recount runs. */
     private Map<String, Loaded> loaded = Map.of();
 
+    private final Set<String> heeded = new HashSet<>();
+
     private record Loaded(long size, Map<KeyedMark.Key, BlockRecord> byKey) {}
 
     /** @param store that of the runs */
@@ -45,15 +48,23 @@ final class KeptBlocks {
         Map<String, Loaded> needed = new HashMap<>();
         for (Limit limit : budgets()) {
             Set<Long> keptBefore = Reads.windows(store, HashNames.windowsWithoutRefill(limit));
+            Set<KeyedMark.Key> keptKeys = limit.isForEver() && scope.isWhole() && scope.keepsBlocks(limit, true)
+                    ? StoredBlocks.keysWithoutRefill(limit, store)
+                    : Set.of();
             Precedent otherwise = limit.isForEver() && !scope.isWhole() ? Precedent.PASSED : Precedent.NONE;
             Map<Long, Precedents.OfWindow> byWindow = new HashMap<>();
             for (long window : touched.getOrDefault(limit.name(), TouchedShards.union(List.of()))
                     .byWindow()
                     .keySet()) {
-                if (scope.keepsBlocks(limit, keptBefore.contains(window))) {
-                    Loaded record =
-                            needed.computeIfAbsent(HashNames.blocks(limit, window), hash -> load(limit, window));
-                    byWindow.put(window, new Precedents.OfWindow(record.byKey, otherwise));
+                boolean keepsAll = scope.keepsBlocks(limit, keptBefore.contains(window));
+                if (keepsAll || !keptKeys.isEmpty()) {
+                    Map<KeyedMark.Key, BlockRecord> byKey = new HashMap<>(
+                            needed.computeIfAbsent(HashNames.blocks(limit, window), hash -> load(limit, window)).byKey);
+                    byKey.keySet().removeIf(key -> !keepsAll && !keptKeys.contains(key));
+                    byWindow.put(window, new Precedents.OfWindow(byKey, otherwise));
+                    if (!byKey.isEmpty()) {
+                        heeded.add(limit.name());
+                    }
                 }
             }
             byLimit.put(limit.name(), byWindow);
@@ -62,9 +73,17 @@ final class KeptBlocks {
         return new Precedents(byLimit);
     }
 
+    /** The names of the limits that have had blocks to keep so far. */
+    synchronized Set<String> heeded() {
+        return Set.copyOf(heeded);
+    }
+
     /** Records for later recounts where this one has kept the blocks, or has been told not to. */
     void write(boolean replacesLimits, PendingCommit commit) {
         for (Limit limit : budgets()) {
+            if (scope.refill() == Refill.ALWAYS && scope.isWhole()) {
+                commit.changes().drop(HashNames.keysWithoutRefill(limit));
+            }
             String hash = HashNames.windowsWithoutRefill(limit);
             for (long window : StoredBlocks.windowsOf(limit, commit.store())) {
                 if (scope.refill() == Refill.NEVER && limit.isBudget() && scope.touches(limit, window)) {

@@ -1,5 +1,7 @@
 package dev.clicksieve.storage.state;
 
+import dev.clicksieve.application.limit.HashedKey;
+import java.util.HashSet;
 import dev.clicksieve.application.limit.KeyedMark;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.limit.BlockMark;
@@ -53,13 +55,25 @@ public final class StoredBlocks {
     public static Map<KeyedMark.Key, BlockRecord> read(Limit limit, long window, Store store) {
         Map<KeyedMark.Key, BlockRecord> byKey = new HashMap<>();
         store.scan(HashNames.blocks(limit, window), (field, value) -> {
-            long[] numbers = Stream.of(Values.text(field).split(" ", -1))
-                    .mapToLong(word -> Long.parseLong(word, RADIX))
-                    .toArray();
+            long[] numbers = numbersIn(field);
             byKey.computeIfAbsent(new KeyedMark.Key(numbers[0], numbers[1]), unused -> new BlockRecord())
                     .add(new BlockMark(numbers[4] == 1, numbers[2], numbers[3], Values.number(value) == 1));
         });
         return byKey;
+    }
+
+    /** The keys of a limit that is for ever whose blocks a recount of everything keeps. */
+    public static Set<KeyedMark.Key> keysWithoutRefill(Limit limit, Store store) {
+        Set<KeyedMark.Key> keys = new HashSet<>();
+        store.scan(HashNames.keysWithoutRefill(limit), (field, value) -> {
+            long[] numbers = numbersIn(field);
+            keys.add(new KeyedMark.Key(numbers[0], numbers[1]));
+        });
+        return keys;
+    }
+
+    static void keepThoseOf(Limit limit, HashedKey key, PendingCommit commit) {
+        commit.changes().put(HashNames.keysWithoutRefill(limit), fieldOf(key.high(), key.low()), 1);
     }
 
     static void write(Limit limit, List<KeyedMark> marks, PendingCommit commit) {
@@ -115,8 +129,18 @@ public final class StoredBlocks {
 
     private static String fieldOf(KeyedMark own) {
         BlockMark mark = own.mark();
-        return LongStream.of(own.key().high(), own.key().low(), mark.millis(), mark.line(), mark.isFree() ? 1 : 0)
+        return fieldOf(own.key().high(), own.key().low(), mark.millis(), mark.line(), mark.isFree() ? 1 : 0);
+    }
+
+    private static String fieldOf(long... numbers) {
+        return LongStream.of(numbers)
                 .mapToObj(number -> Long.toString(number, RADIX))
                 .collect(Collectors.joining(" "));
+    }
+
+    private static long[] numbersIn(byte[] field) {
+        return Stream.of(Values.text(field).split(" ", -1))
+                .mapToLong(word -> Long.parseLong(word, RADIX))
+                .toArray();
     }
 }

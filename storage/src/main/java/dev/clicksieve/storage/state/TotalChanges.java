@@ -63,7 +63,7 @@ public final class TotalChanges {
         return totals;
     }
 
-    /** Later recounts then keep the limit's blocks too, as the runs may spend what this one has freed. */
+    /** Later recounts then keep the blocks of these keys too, as the runs may spend what this one has freed. */
     public void write(PendingCommit commit, Instant now) {
         if (differences.isEmpty()) {
             return;
@@ -76,9 +76,8 @@ public final class TotalChanges {
             StoredBudgets.write(
                     limit, totals().stream().map(BudgetUse::withShortKey).toList(), commit);
         }
-        commit.changes()
-                .put(HashNames.windows(limit), Values.of(WINDOW), Values.of(now.toEpochMilli()))
-                .put(HashNames.windowsWithoutRefill(limit), Values.of(WINDOW), Values.of(1));
+        commit.changes().put(HashNames.windows(limit), Values.of(WINDOW), Values.of(now.toEpochMilli()));
+        differences.keySet().forEach(key -> StoredBlocks.keepThoseOf(limit, key, commit));
     }
 
     private Usage.Spend after(HashedKey key) {

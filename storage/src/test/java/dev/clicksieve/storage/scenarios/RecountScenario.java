@@ -54,7 +54,7 @@ abstract class RecountScenario {
     Refill refill = Refill.AS_BEFORE;
 
     /** Those of the last recount. */
-    List<BudgetUse> overMax = List.of();
+    List<String> cautions = List.of();
 
     static Pipeline.Builder rules(Count... counts) {
         Pipeline.Builder pipeline =
@@ -104,7 +104,7 @@ abstract class RecountScenario {
         try (Recount recount = begin(pipeline, range, counts)) {
             recount.verify();
             Recount.Result result = recount.count(ENGINE);
-            overMax = result.overMax();
+            cautions = result.cautions();
             try (Restatement rows = result.rows()) {
                 List<String> changes = new ArrayList<>();
                 rows.forEachChange(

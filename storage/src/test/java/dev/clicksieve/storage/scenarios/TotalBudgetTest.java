@@ -79,7 +79,7 @@ class TotalBudgetTest extends RecountScenario {
 
         assertThat(recount(costing("1.5", TOTAL, DAILY), days(9, 10))).isEmpty();
 
-        assertThat(overMax).containsExactly(new BudgetUse("total", 0, "x", "5.0", "4"));
+        assertThat(cautions).anyMatch(sentence -> sentence.contains("total is over its max for 'x' (5.0 of 4)"));
         assertThat(spent(billing(DAILY))).containsExactly("x 5.0", "y 1");
     }
 
@@ -90,12 +90,28 @@ class TotalBudgetTest extends RecountScenario {
         Pipeline.Builder withoutTheBot = billing(DAILY).blacklist(bots("bot"));
         recount(withoutTheBot, days(9, 12));
 
+        assertThat(cautions).singleElement().asString().endsWith("all time with --refill judges that afresh.");
+
         assertThat(recount(withoutTheBot, TimeSpan.ALL)).isEmpty();
+        assertThat(cautions).singleElement().asString().startsWith("What limit total had blocked stays blocked where");
 
         refill = Refill.ALWAYS;
         assertThat(recount(withoutTheBot, TimeSpan.ALL)).hasSize(2);
         assertThat(rows(withoutTheBot, "daily")).contains("10 cat 1", "11 dan 2");
         assertThat(spent(withoutTheBot)).containsExactly("x 4", "y 1");
+    }
+
+    @Test
+    void aRecountOfADayLeavesTheKeysThatItHasNotChangedFreeToBeRefilled() {
+        readThreeDays(billing(DAILY));
+        read(billing(DAILY), "c", "2024-01-11T13:00:00Z,spider,y");
+        recount(billing(DAILY).blacklist(bots("spider")), days(11, 12));
+
+        Pipeline.Builder withoutBoth = billing(DAILY).blacklist(bots("spider", "bot"));
+        recount(withoutBoth, TimeSpan.ALL);
+
+        assertThat(cautions).isEmpty();
+        assertThat(rows(withoutBoth, "daily")).contains("10 cat 1", "11 dan 2");
     }
 
     @Test
