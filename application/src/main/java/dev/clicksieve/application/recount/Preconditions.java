@@ -68,8 +68,10 @@ record Preconditions(Job job, RecountScope scope, RecountStore state) {
                         !state.history().versionsOf(table, scope.timesThatUse(table), todays.apply(table)).stream()
                                 .allMatch(version -> version.equals(versions.get(table.name()))))
                 .toList();
-        List<String> refused =
-                changed.stream().map(Table::name).filter(name -> !accepted.contains(name)).toList();
+        List<String> refused = changed.stream()
+                .map(Table::name)
+                .filter(name -> !accepted.contains(name))
+                .toList();
         if (!refused.isEmpty()) {
             throw new Refusal(refused.stream().map(name -> "table " + name).collect(Collectors.joining(" and "))
                     + (refused.size() == 1 ? " has" : " have")

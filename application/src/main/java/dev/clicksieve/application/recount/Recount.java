@@ -1,13 +1,11 @@
 package dev.clicksieve.application.recount;
 
-import dev.clicksieve.domain.table.Table;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.evaluation.Batch;
 import dev.clicksieve.application.evaluation.BatchExecutor;
 import dev.clicksieve.application.heartbeat.Heartbeat;
-import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Replay;
@@ -18,10 +16,10 @@ import dev.clicksieve.application.refresh.CurrentReferences;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.recount.RecountScope;
 import dev.clicksieve.domain.table.DatedVersion;
+import dev.clicksieve.domain.table.Table;
 import io.vavr.control.Try;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -75,11 +73,7 @@ public final class Recount implements AutoCloseable {
      * @param isOfOneMoment is false if a running job committed lines while the rows were being compared
      */
     public record Result(
-            Restatement rows,
-            Ledger ledgerBefore,
-            Ledger ledgerAfter,
-            List<String> cautions,
-            boolean isOfOneMoment) {}
+            Restatement rows, Ledger ledgerBefore, Ledger ledgerAfter, List<String> cautions, boolean isOfOneMoment) {}
 
     /**
      * Becomes the pipeline's one recount.

@@ -1,6 +1,5 @@
 package dev.clicksieve.application.recount;
 
-import java.util.Set;
 import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.application.limit.TouchedShards;
@@ -16,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The hidden state of the one recount that a pipeline may have at a time. Readers and runs see nothing of it until

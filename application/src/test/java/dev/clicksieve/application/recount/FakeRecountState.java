@@ -1,6 +1,5 @@
 package dev.clicksieve.application.recount;
 
-import java.util.Set;
 import dev.clicksieve.application.commit.FakeCommitter;
 import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.limit.Precedents;
@@ -15,6 +14,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A recount's view of the runs, which a test moves. */
 final class FakeRecountState implements RecountState {

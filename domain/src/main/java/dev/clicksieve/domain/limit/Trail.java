@@ -4,6 +4,9 @@ package dev.clicksieve.domain.limit;
  * What a budget must remember of a key to write few {@link BlockMark}s. A turn may lie only after every click so far, as
  * it would otherwise say something new of those.
  *
+ * <p>Say that clicks of 9:00 pass, and one of 10:00 is blocked. That one writes a turn, and later blocked clicks write
+ * nothing. A late click of 9:30 that is blocked lies before the turn, so it gets a mark of its own.
+ *
  * @param latest the latest time of a click so far, in epoch milliseconds
  * @param turnedAt the time of the last turn
  * @param isBlocking what that turn says

@@ -113,6 +113,7 @@ public record RangeFit(RecountScope scope) {
                 : TimeText.local(bound, zone);
     }
 
+    /** Widens the range until each count has these clicks in it: their window times under the count, as a range. */
     private RangeFit widenedTo(Stream<Reach> clicks) {
         TimeSpan wider = clicks.flatMap(
                         some -> scope.asked().map(Reach::rule).map(count -> count.rangeOf(some.under(count))))

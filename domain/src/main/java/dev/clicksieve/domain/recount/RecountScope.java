@@ -117,7 +117,9 @@ public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range
 
     /** Those of them that say in which zone a click has its date. */
     public List<Table> tablesOfZones() {
-        return Stream.concat(counts().stream().map(Count::zone), pipeline.limits().stream().map(Limit::zone))
+        return Stream.concat(
+                        counts().stream().map(Count::zone),
+                        pipeline.limits().stream().map(Limit::zone))
                 .flatMap(zone -> zone.field().stream())
                 .flatMap(pipeline.fieldGraph()::tablesBehind)
                 .distinct()

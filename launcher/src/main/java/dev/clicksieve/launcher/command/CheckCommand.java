@@ -13,6 +13,7 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.domain.time.WindowZone;
 import dev.clicksieve.domain.time.Windowing;
 import dev.clicksieve.domain.time.Windows;
 import dev.clicksieve.engine.plan.Plan;
@@ -70,6 +71,7 @@ public final class CheckCommand extends PipelineCommand {
         pipeline.counts().stream()
                 .filter(Count::isWindowed)
                 .forEach(count -> tellOfOddWindows("count " + count.name(), count.windowing(pipeline.zone())));
+        tellOfBudgetsWithOtherDays(pipeline);
         file.sources().forEach((name, source) -> {
             if (sample.isEmpty() && source instanceof SourceSetting.OfFiles logs) {
                 file.files().verifyLayouts(logs.location(), pipeline.forInput(name));
@@ -104,6 +106,17 @@ public final class CheckCommand extends PipelineCommand {
             tell("the present window of " + rule + " is from " + windowing.textOf(start) + " to "
                     + windowing.textOf(windows.after(start)) + "; 7d, 1mo and 1y follow the calendar");
         }
+    }
+
+    private void tellOfBudgetsWithOtherDays(Pipeline pipeline) {
+        pipeline.counts().stream()
+                .flatMap(count -> count.zone().field().stream())
+                .findFirst()
+                .ifPresent(field -> pipeline.limits().stream()
+                        .filter(limit -> limit.isBudget() && limit.per().toDays() > 0)
+                        .filter(limit -> limit.zone().equals(WindowZone.OF_THE_PIPELINE))
+                        .forEach(limit -> tell("limit " + limit.name() + " has no zone, so a day of " + field
+                                + " can spend two of its budgets; give it zone: " + field)));
     }
 
     private void printPlan(Pipeline pipeline) {

@@ -1,7 +1,6 @@
 package dev.clicksieve.launcher.command;
 
 import dev.clicksieve.adapters.file.output.RestatedOutput;
-import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.recount.Recount;
 import dev.clicksieve.domain.count.Count;
@@ -9,7 +8,6 @@ import dev.clicksieve.domain.recount.RecountScope;
 import dev.clicksieve.domain.recount.Refill;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
-import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.TimeReader;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.launcher.print.Progress;
@@ -24,7 +22,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;

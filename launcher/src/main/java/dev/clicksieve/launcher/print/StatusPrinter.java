@@ -82,7 +82,8 @@ public final class StatusPrinter {
         for (RecountRecord recount : all.subList(Math.max(0, all.size() - RECOUNTS_SHOWN), all.size())) {
             out.println();
             out.println("recount at " + recount.at().truncatedTo(ChronoUnit.SECONDS)
-                    + RestatementPrinter.range(recount.from(), recount.to()) + ", changed rows: "
+                    + RestatementPrinter.range(recount.from(), recount.to())
+                    + recount.flags().stream().map(" "::concat).collect(Collectors.joining()) + ", changed rows: "
                     + SafeText.number(recount.changedRows()));
             TextTable table = new TextTable(column -> false);
             recount.totals()

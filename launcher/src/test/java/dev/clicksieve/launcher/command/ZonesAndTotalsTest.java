@@ -70,6 +70,7 @@ class ZonesAndTotalsTest {
                         .succeeded()
                         .out())
                 .contains("\"flags\":[\"--reorder\"]");
+        assertThat(project.call("status").out()).contains(" --reorder, changed rows: ");
     }
 
     @Test
@@ -80,8 +81,22 @@ class ZonesAndTotalsTest {
                         .succeeded()
                         .err())
                 .contains("Table account gives zones.");
-        assertThat(project.call("recount", "--accept", "account", "--dry-run").succeeded().err())
+        assertThat(project.call("recount", "--accept", "account", "--dry-run")
+                        .succeeded()
+                        .err())
                 .doesNotContain("gives zones");
+    }
+
+    @Test
+    void checkNamesADailyBudgetThatLacksTheZoneOfTheCounts() {
+        assertThat(project.call("check").succeeded().err()).doesNotContain("has no zone");
+
+        assertThat(project.edit("per: 1d, zone: account.zone", "per: 1d")
+                        .call("check")
+                        .succeeded()
+                        .err())
+                .containsOnlyOnce("has no zone")
+                .contains("limit daily", "give it zone: account.zone");
     }
 
     @Test

@@ -1,12 +1,12 @@
 package dev.clicksieve.storage.definitions;
 
-import dev.clicksieve.domain.time.Windows;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.domain.time.Windows;
 import dev.clicksieve.storage.hashes.HashNames;
 import java.util.ArrayList;
 import java.util.List;

@@ -63,10 +63,15 @@ public final class DatedVersions {
         commit.changes().put(HashNames.TABLE_VERSIONS, fieldOf(next.table()), Json.write(next));
     }
 
+    /** What the warnings of {@link #record} start with. */
+    public static String startOfNotices(String table) {
+        return "table " + table + " now has other rows for clicks that were counted";
+    }
+
     private static String noticeOf(String table, TimeSpan stale, Pipeline pipeline) {
         TimeSpan range = RangeFit.rangeAround(stale, pipeline);
         RecountScope scope = new RecountScope(pipeline, Set.of(), range, Instant.EPOCH);
-        return "table " + table + " now has other rows for clicks that were counted"
+        return startOfNotices(table)
                 + stale.startIn(pipeline.zone()).map(start -> " from " + start).orElse("")
                 + stale.endIn(pipeline.zone()).map(end -> " until " + end).orElse("")
                 + "; to count them by these rows, run recount with "

@@ -45,12 +45,16 @@ public final class Warnings {
 
     /** Replaces the warnings about some subjects with those that another store has. */
     public static void replace(Predicate<String> isSubject, Store other, PendingCommit commit) {
-        stored(commit.store()).keySet().stream()
-                .filter(isSubject)
-                .forEach(subject -> commit.changes().remove(HashNames.WARNINGS, subject));
+        remove(isSubject, commit);
         stored(other).values().stream()
                 .filter(warning -> isSubject.test(warning.subject()))
                 .forEach(warning -> commit.changes().put(HashNames.WARNINGS, warning.subject(), Json.write(warning)));
+    }
+
+    public static void remove(Predicate<String> isSubject, PendingCommit commit) {
+        stored(commit.store()).keySet().stream()
+                .filter(isSubject)
+                .forEach(subject -> commit.changes().remove(HashNames.WARNINGS, subject));
     }
 
     /** Adds a warning to a commit that no run makes. */

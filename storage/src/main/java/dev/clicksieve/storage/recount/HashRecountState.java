@@ -1,6 +1,5 @@
 package dev.clicksieve.storage.recount;
 
-import java.util.Set;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.limit.Precedents;
@@ -49,6 +48,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
 /** A recount's hidden state, which is a whole pipeline's hashes under a prefix in the same store. */

@@ -1,6 +1,5 @@
 package dev.clicksieve.storage.recount;
 
-import java.util.HashSet;
 import dev.clicksieve.application.limit.KeyedMark;
 import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.application.limit.TouchedShards;
@@ -19,6 +18,7 @@ import dev.clicksieve.storage.hashes.Reads;
 import dev.clicksieve.storage.hashes.Values;
 import dev.clicksieve.storage.state.StoredBlocks;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -139,6 +139,10 @@ final class Swap {
             DatedVersions.latest(table.name(), hidden.store())
                     .ifPresent(dated -> DatedVersions.record(
                             dated, byVersion, pipeline, commit, sentence -> Warnings.put(sentence, now, commit)));
+            if (byVersion.entrySet().stream()
+                    .allMatch(used -> used.getKey().equals(version) || used.getValue().spans().isEmpty())) {
+                Warnings.remove(subject -> subject.startsWith(DatedVersions.startOfNotices(table.name())), commit);
+            }
         });
     }
 

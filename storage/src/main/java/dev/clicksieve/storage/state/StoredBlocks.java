@@ -1,7 +1,6 @@
 package dev.clicksieve.storage.state;
 
 import dev.clicksieve.application.limit.HashedKey;
-import java.util.HashSet;
 import dev.clicksieve.application.limit.KeyedMark;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.limit.BlockMark;
@@ -15,6 +14,7 @@ import dev.clicksieve.storage.hashes.PendingCommit;
 import dev.clicksieve.storage.hashes.Reads;
 import dev.clicksieve.storage.hashes.Values;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;

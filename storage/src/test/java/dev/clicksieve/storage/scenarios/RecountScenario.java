@@ -8,7 +8,6 @@ import dev.clicksieve.application.cycle.BatchLoop;
 import dev.clicksieve.application.cycle.LocalRun;
 import dev.clicksieve.application.evaluation.BatchExecutor;
 import dev.clicksieve.application.evaluation.Containers;
-import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.recount.Recount;

@@ -1,8 +1,7 @@
 package dev.clicksieve.storage.scenarios;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.time.ZoneId;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.query.Results;
@@ -17,6 +16,7 @@ import dev.clicksieve.domain.time.Windows;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
