@@ -3,15 +3,14 @@ package dev.clicksieve.application.query;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.domain.Api;
+import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
-import dev.clicksieve.domain.count.Sketch;
 import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.text.Json;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,25 +50,33 @@ public record Row(
     /** Makes a row from a key's values, and one total for each of {@link Count#aggregated}. */
     public static Row of(
             Count count, Optional<OffsetDateTime> window, List<String> values, List<Total> totals, boolean isPartial) {
+        return ofNumbers(
+                count, window, values, totals.stream().map(Total::number).toList(), isPartial);
+    }
+
+    /** The same, from the {@link Total#number} of each total. */
+    public static Row ofNumbers(
+            Count count, Optional<OffsetDateTime> window, List<String> values, List<Number> totals, boolean isPartial) {
         Map<String, String> key = new LinkedHashMap<>();
         IntStream.range(0, values.size()).forEach(i -> key.put(count.by().get(i), values.get(i)));
         List<Measure.Aggregated> aggregated = count.aggregated();
-        Map<String, Number> numbers =
-                new HashMap<>(Map.of(Count.CLICKS, totals.get(0).number()));
-        List<Total> own = new ArrayList<>();
+        Map<String, Number> numbers = new HashMap<>(Map.of(Count.CLICKS, totals.get(0)));
+        Optional<BigDecimal> sum = Optional.empty();
+        Optional<Long> distinct = Optional.empty();
         for (int i = 0; i < totals.size(); i++) {
-            if (aggregated.get(i).name().isEmpty()) {
-                own.add(totals.get(i));
-            } else {
-                numbers.put(aggregated.get(i).name(), totals.get(i).number());
+            Measure.Aggregated measure = aggregated.get(i);
+            if (!measure.name().isEmpty()) {
+                numbers.put(measure.name(), totals.get(i));
+            } else if (measure.aggregate() instanceof Aggregate.Sum) {
+                sum = Optional.of((BigDecimal) totals.get(i));
+            } else if (measure.aggregate() instanceof Aggregate.Distinct) {
+                distinct = Optional.of(totals.get(i).longValue());
             }
         }
         Map<String, Optional<Number>> measures = new LinkedHashMap<>();
         count.namedMeasures().forEach(measure -> measures.put(measure.name(), numberOf(measure, numbers)));
-        Optional<BigDecimal> sum = first(own, Total.Amount.class).map(Total.Amount::value);
-        Optional<Long> distinct = first(own, Sketch.class).map(Sketch::estimate);
         boolean isLocal = count.zone().field().isPresent();
-        return new Row(window, isLocal, key, totals.get(0).number().longValue(), sum, distinct, measures, isPartial);
+        return new Row(window, isLocal, key, totals.get(0).longValue(), sum, distinct, measures, isPartial);
     }
 
     private static Optional<Number> numberOf(Measure measure, Map<String, Number> numbers) {
@@ -141,7 +148,8 @@ public record Row(
         return Json.object("window", windowText(), "key", key);
     }
 
-    Map<String, Object> jsonOfNumbers() {
+    /** The members of {@link #json} that hold numbers. */
+    public Map<String, Object> jsonOfNumbers() {
         Map<String, @Nullable Object> named = new LinkedHashMap<>();
         measures.forEach((name, value) -> named.put(name, jsonOf(value)));
         Optional<String> exactSum = sum.map(BigDecimal::toPlainString);
@@ -150,10 +158,6 @@ public record Row(
     }
 
     private static BigDecimal decimal(Number number) {
-        return new BigDecimal(number.toString());
-    }
-
-    private static <T> Optional<T> first(List<Total> totals, Class<T> kind) {
-        return totals.stream().filter(kind::isInstance).map(kind::cast).findFirst();
+        return number instanceof BigDecimal exact ? exact : new BigDecimal(number.toString());
     }
 }

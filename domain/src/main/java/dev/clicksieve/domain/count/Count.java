@@ -158,6 +158,11 @@ public record Count(
         return new Windowing(window, zone, ofPipeline);
     }
 
+    /** The same count with only some of its measures. It has rows only if the first, which is its clicks, is among them. */
+    public Count withOnly(Predicate<Measure> isKept) {
+        return withMeasures(measures.stream().filter(isKept));
+    }
+
     /** The measures that have a name. */
     public List<Measure> namedMeasures() {
         return measures.stream().filter(measure -> !measure.name().isEmpty()).toList();

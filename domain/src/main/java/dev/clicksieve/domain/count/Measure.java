@@ -17,6 +17,11 @@ public sealed interface Measure extends Serializable {
     /** The name is empty for a count's own clicks, sum and distinct values. */
     String name();
 
+    /** Whether its values in several rows can be added up and subtracted, as those of lines and sums can. */
+    default boolean addsUp() {
+        return this instanceof Aggregated own && !(own.aggregate() instanceof Aggregate.Distinct);
+    }
+
     static Aggregated lines(String name) {
         return new Aggregated(name, new Aggregate.Clicks(), List.of(), List.of());
     }

@@ -11,6 +11,8 @@ import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Sketch;
 import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.TimeSpans;
 import dev.clicksieve.storage.definitions.StoredDefinitions;
 import dev.clicksieve.storage.hashes.DeletedWindows;
 import dev.clicksieve.storage.hashes.HashNames;
@@ -32,6 +34,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
@@ -83,6 +86,23 @@ public final class StoredCount {
             starts.add(Count.ALL_TIME);
         }
         return starts;
+    }
+
+    /** Lists a window as one that exists, with a value that it has never had, so that a close sees that it has changed. */
+    public static void stamp(Count count, long start, Changes changes) {
+        changes.put(
+                HashNames.windows(count),
+                Values.of(start),
+                Values.of(ThreadLocalRandom.current().nextLong(Long.MAX_VALUE)));
+    }
+
+    /** Some times in each window of a range that {@code keep} has deleted. */
+    public static TimeSpans deletedIn(TimeSpan range, Count count, Store store) {
+        TimeSpan beforeHorizon =
+                new TimeSpan(Long.MIN_VALUE, extent(store, HORIZON, count).orElse(Long.MIN_VALUE));
+        return new DeletedWindows(HashNames.deletedWindows(count), store)
+                .startsIn(range)
+                .plus(TimeSpans.of(beforeHorizon.intersection(range)));
     }
 
     public static void noteNewest(Count count, NavigableSet<Long> windows, Changes changes) {
@@ -218,8 +238,11 @@ public final class StoredCount {
     }
 
     private void index(long start, Changes changes) {
-        if (count.isWindowed() && (count.keep().isZero() || kept.add(start))) {
-            changes.put(HashNames.windows(count), Values.of(start), Values.of(1));
+        if (count.isWindowed()) {
+            stamp(count, start, changes);
+        }
+        if (!count.keep().isZero()) {
+            kept.add(start);
         }
         if (start > newest) {
             newest = start;

@@ -7,7 +7,6 @@ import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Total;
-import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.TimeSpans;
 import dev.clicksieve.domain.time.Windowing;
 import dev.clicksieve.storage.hashes.HashNames;
@@ -18,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.IntPredicate;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -35,11 +33,10 @@ public record TotalsReader(Count count, Store store, Runnable pace, TimeSpans un
 
     public static final IntPredicate EVERY_MEASURE = measure -> true;
 
-    /** Tells the spans of window times in which the count is partial, as of now. */
-    public Predicate<TimeSpan> partialSpans(ZoneId ofPipeline) {
+    /** The window times at which the count is partial, as of now. */
+    public TimeSpans partialTimes(ZoneId ofPipeline) {
         Windowing windowing = count.windowing(ofPipeline);
-        TimeSpans missed = new PartialTimes(store).missedBy(count, windowing);
-        return span -> missed.overlaps(span) || unrecorded.overlaps(windowing.clickTimesOf(span));
+        return new PartialTimes(store).missedBy(count, windowing).plus(unrecorded.map(windowing::windowTimesOf));
     }
 
     public List<Total> identities() {

@@ -25,7 +25,7 @@ public record RuleName(Kind kind, String name, String count) {
         return new RuleName(Kind.COUNT, name, name);
     }
 
-    static RuleName ofMeasure(String name, String count) {
+    public static RuleName ofMeasure(String name, String count) {
         return new RuleName(Kind.MEASURE, name, count);
     }
 

@@ -57,6 +57,20 @@ public final class DeletedWindows {
         return !among(List.of(start)).isEmpty();
     }
 
+    /** Spans that hold the start of each deleted window of a range. */
+    public TimeSpans startsIn(TimeSpan range) {
+        List<TimeSpan> all = new ArrayList<>();
+        store.scan(hash, (field, value) -> {
+            if (Values.text(field).equals(SPANS)) {
+                all.addAll(Values.spans(value).spans());
+            } else {
+                BitSet.valueOf(value).stream()
+                        .forEach(second -> all.add(TimeSpan.ofSecond(Values.number(field) + second)));
+            }
+        });
+        return TimeSpans.of(all.stream().map(range::intersection).toList());
+    }
+
     public void add(Collection<Long> starts, Changes changes) {
         set(starts, true, changes);
     }

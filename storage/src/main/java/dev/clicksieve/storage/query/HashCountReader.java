@@ -6,7 +6,7 @@ import dev.clicksieve.application.query.RowChange;
 import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.application.query.Summary;
 import dev.clicksieve.domain.sieve.Pipeline;
-import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.TimeSpans;
 import dev.clicksieve.storage.counts.TotalsReader;
 import dev.clicksieve.storage.hashes.Head;
 import java.time.Duration;
@@ -82,10 +82,10 @@ public record HashCountReader(Pipeline pipeline, ZoneId zone, TotalsReader reade
             visit(selector, starts, Optional.empty(), selector.isTotalPartial(starts), visitor);
             return;
         }
-        Predicate<TimeSpan> partial = reader.partialSpans(zone);
+        TimeSpans partial = reader.partialTimes(zone);
         for (long start : starts) {
             OffsetDateTime window = OffsetDateTime.ofInstant(Instant.ofEpochSecond(start), selector.windows.zone());
-            boolean isPartial = partial.test(selector.windows.startingAt(start));
+            boolean isPartial = partial.overlaps(selector.windows.startingAt(start));
             if (!visit(selector, List.of(start), Optional.of(window), isPartial, visitor)) {
                 return;
             }

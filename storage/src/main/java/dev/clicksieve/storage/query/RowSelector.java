@@ -79,8 +79,9 @@ final class RowSelector {
 
     /** A total also lacks the windows that a count has missed altogether, unless {@code keep} would delete those. */
     boolean isTotalPartial(List<Long> starts) {
-        return reader.partialSpans(zone)
-                .test(count.keep().isZero() || starts.isEmpty() ? span() : new TimeSpan(starts.get(0), span().to()));
+        return reader.partialTimes(zone)
+                .overlaps(
+                        count.keep().isZero() || starts.isEmpty() ? span() : new TimeSpan(starts.get(0), span().to()));
     }
 
     /** The summaries that stand for all the chosen rows of their windows. */

@@ -110,7 +110,7 @@ final class Swap {
             windows.removeIf(span::contains);
             windows.addAll(recounted);
             stale.forEach(start -> commit.changes().remove(HashNames.windows(count), Values.of(start)));
-            recounted.forEach(start -> commit.changes().put(HashNames.windows(count), Values.of(start), Values.of(1)));
+            recounted.forEach(start -> StoredCount.stamp(count, start, commit.changes()));
             StoredCount.noteNewest(count, windows, commit.changes());
             new DeletedWindows(HashNames.deletedWindows(count), commit.store())
                     .remove(isRedefined ? List.of() : recounted, commit.changes());
@@ -140,7 +140,8 @@ final class Swap {
                     .ifPresent(dated -> DatedVersions.record(
                             dated, byVersion, pipeline, commit, sentence -> Warnings.put(sentence, now, commit)));
             if (byVersion.entrySet().stream()
-                    .allMatch(used -> used.getKey().equals(version) || used.getValue().spans().isEmpty())) {
+                    .allMatch(used -> used.getKey().equals(version)
+                            || used.getValue().spans().isEmpty())) {
                 Warnings.remove(subject -> subject.startsWith(DatedVersions.startOfNotices(table.name())), commit);
             }
         });
