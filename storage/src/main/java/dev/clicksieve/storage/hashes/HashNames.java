@@ -38,6 +38,9 @@ public final class HashNames {
     public static final String LAUNCH = "launch";
     public static final String PUBLISHED = "published";
 
+    /** For each count that had statements when it was reset, the span of their windows. */
+    public static final String CLOSED_AT_RESET = "statements-at-reset";
+
     /** A user's key is filled under this name, and then renamed. It may be a sorted set. */
     public static final String PUBLISHING = "publishing";
 
@@ -150,9 +153,24 @@ public final class HashNames {
         return "loading:" + table.name();
     }
 
-    /** Whether a hash was made by runs, rather than by the commands that edit lists and tables. */
+    /** The header of each of a count's statements, by its number. */
+    public static String statements(String count) {
+        return "statements:" + count;
+    }
+
+    /** The pieces of the statement that has this id. */
+    public static String statement(String id) {
+        return "statement:" + id;
+    }
+
+    public static boolean isOfStatements(String hash) {
+        return hash.startsWith("statement");
+    }
+
+    /** Whether a hash was made by runs, rather than by the commands that edit lists and tables or make statements. */
     public static boolean isResult(String hash) {
         return !hash.equals(REFERENCE_VERSIONS)
+                && !isOfStatements(hash)
                 && Stream.of("list:", "edits:", "table:", "loading:").noneMatch(hash::startsWith);
     }
 
