@@ -48,7 +48,11 @@ public final class PartialTimes {
     /** By the name of each count that has windows. */
     private final Map<String, Windowing> windowings = new HashMap<>();
 
+    /** By a count's name, the windows that had been billed when it was reset. */
+    private final Map<String, String> closedAtReset;
+
     public PartialTimes(Store store) {
+        closedAtReset = store.entries(HashNames.CLOSED_AT_RESET);
         store.entries(HashNames.EXTENTS).forEach((field, value) -> {
             if (field.equals(ALL_CLICKS) || field.startsWith(MISSED) || field.startsWith(EARLIER)) {
                 fields.put(field, Values.spans(Values.of(value)));
@@ -175,7 +179,11 @@ public final class PartialTimes {
     }
 
     private TimeSpans missedBy(String name) {
-        return defined.contains(name) ? timesIn(MISSED + name) : inWindowsOf(name, allClicks());
+        if (defined.contains(name)) {
+            return timesIn(MISSED + name);
+        }
+        TimeSpans closed = Values.spans(Values.of(closedAtReset.getOrDefault(RuleName.countOf(name), "")));
+        return inWindowsOf(name, allClicks()).plus(closed);
     }
 
     private TimeSpans inWindowsOf(String name, TimeSpans clickTimes) {

@@ -15,6 +15,8 @@ import dev.clicksieve.storage.hashes.Reads;
 import dev.clicksieve.storage.hashes.Values;
 import dev.clicksieve.storage.history.StoredLifts;
 import dev.clicksieve.storage.ledger.StoredBreakdown;
+import dev.clicksieve.storage.statement.Shelf;
+import dev.clicksieve.storage.witness.WitnessReader;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -36,7 +38,14 @@ record RenameWriter(Rename rename, PendingCommit commit) {
             throw new Refusal(plan.steps().get(0).from() + " cannot be renamed, as " + job.store()
                     + " cannot swap hashes; give it its earlier name");
         }
-        plan.steps().forEach(step -> chain.commitEvenIfFull(commit -> new RenameWriter(step, commit).write()));
+        for (Rename step : plan.steps()) {
+            chain.commitEvenIfFull(commit -> new RenameWriter(step, commit).write());
+            if (step.from().kind() == RuleName.Kind.COUNT) {
+                new WitnessReader(job, chain.reads())
+                        .edit((witness, changes) ->
+                                new Shelf(witness, step.from().name()).rename(step.to(), changes));
+            }
+        }
         plan.renamed().forEach((before, after) -> {
             if (plan.isWanted(after)) {
                 job.notices().tell(before + " is now named " + after.name() + ", and keeps its state");
@@ -60,6 +69,7 @@ record RenameWriter(Rename rename, PendingCommit commit) {
             renameFields(HashNames.EXTENTS, field -> ownField(field, Set.of("newest", "horizon")));
             renameInLedger(Set.of("expired", "unsummed"));
             renameInPublishedKeys();
+            new Shelf(commit.store(), rename.from().name()).rename(rename.to(), commit.changes());
         }
     }
 

@@ -11,6 +11,7 @@ import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.TimeSpans;
 import dev.clicksieve.storage.definitions.StoredDefinitions;
+import dev.clicksieve.storage.hashes.HashNames;
 import dev.clicksieve.storage.hashes.Head;
 import dev.clicksieve.storage.hashes.Values;
 import dev.clicksieve.storage.history.PartialTimes;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
@@ -99,16 +101,27 @@ public record WitnessReader(Job job, Store store) {
         });
     }
 
-    /** Fails if the witness cannot be emptied, because the next run would take the reset for a loss. */
+    /** Leaves only the statements. Fails if the witness cannot be emptied, because the next run would take the reset for a loss. */
     public void clear() {
         job.witness().ifPresent(provider -> {
             try (Store witness = provider.open()) {
                 Changes changes = Changes.unguarded().evenIfFull();
-                witness.hashes().forEach(changes::drop);
+                witness.hashes().stream()
+                        .filter(hash -> !HashNames.isOfStatements(hash))
+                        .forEach(changes::drop);
                 if (!changes.isEmpty()) {
                     witness.apply(changes);
                 }
             }
+        });
+    }
+
+    /** Makes some changes to the witness, if it can be written. */
+    public void edit(BiConsumer<Store, Changes> writer) {
+        var unused = use(witness -> {
+            Changes changes = Changes.unguarded();
+            writer.accept(witness, changes);
+            return changes.isEmpty() || witness.apply(changes);
         });
     }
 
