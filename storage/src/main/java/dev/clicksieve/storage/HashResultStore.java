@@ -2,15 +2,16 @@ package dev.clicksieve.storage;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.port.Changes;
+import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.Bans;
 import dev.clicksieve.application.query.CountReader;
 import dev.clicksieve.application.query.LedgerReader;
 import dev.clicksieve.application.query.LimitStates;
 import dev.clicksieve.application.query.ResultStore;
+import dev.clicksieve.application.query.StatementStore;
 import dev.clicksieve.application.query.StoredRules;
 import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Count;
-import dev.clicksieve.domain.time.TimeSpans;
 import dev.clicksieve.storage.commit.RetentionClock;
 import dev.clicksieve.storage.counts.PublishedKeys;
 import dev.clicksieve.storage.counts.StoredCount;
@@ -22,14 +23,20 @@ import dev.clicksieve.storage.hashes.PendingCommit;
 import dev.clicksieve.storage.history.PartialTimes;
 import dev.clicksieve.storage.ledger.StoredLedger;
 import dev.clicksieve.storage.query.HashCountReader;
+import dev.clicksieve.storage.statement.ClosedWindows;
+import dev.clicksieve.storage.statement.HashStatements;
 import dev.clicksieve.storage.upgrade.OldUsage;
 import java.time.ZoneId;
+import java.util.Optional;
 import java.util.Set;
 
 /** A pipeline's state, for its readers. */
 final class HashResultStore extends OpenStore implements ResultStore {
+    private final Optional<Store> witnessStore;
+
     HashResultStore(Job job) {
         super(job);
+        this.witnessStore = job.witness().map(Store.Provider::open);
     }
 
     @Override
@@ -44,8 +51,12 @@ final class HashResultStore extends OpenStore implements ResultStore {
 
     @Override
     public CountReader readerOf(Count count, ZoneId zone, Runnable pace) {
-        TimeSpans unrecorded = witness().partialTimesOf(count);
-        return new HashCountReader(job.pipeline(), zone, new TotalsReader(count, view, pace, unrecorded));
+        return new HashCountReader(job.pipeline(), zone, totalsOf(count, pace));
+    }
+
+    @Override
+    public StatementStore statementsOf(String name, Count count, ZoneId zone, Runnable pace) {
+        return new HashStatements(job, name, zone, witnessStore, () -> totalsOf(count, pace));
     }
 
     @Override
@@ -70,6 +81,7 @@ final class HashResultStore extends OpenStore implements ResultStore {
         Set<String> hashes = Inventory.everyName(readable());
         PendingCommit.besideARun(job.pipeline(), view, commit -> {
             StoredCount.deleteAll(job.pipeline(), count, hashes, new PartialTimes(commit.store()), commit);
+            ClosedWindows.noteReset(count, view, witnessStore, commit.changes());
             StoredLedger.forget(count, commit.changes().evenIfFull());
         });
     }
@@ -80,8 +92,19 @@ final class HashResultStore extends OpenStore implements ResultStore {
         Changes changes = Changes.unguarded().evenIfFull();
         readable().hashes().stream().filter(HashNames::isResult).forEach(changes::drop);
         new PublishedKeys(job.pipeline(), view).deleteCopiesOf(hash -> true, changes);
+        ClosedWindows.noteResetOfAll(view, witnessStore, changes);
         if (!changes.isEmpty()) {
             view.apply(changes);
         }
+    }
+
+    @Override
+    public void close() {
+        witnessStore.ifPresent(Store::close);
+        super.close();
+    }
+
+    private TotalsReader totalsOf(Count count, Runnable pace) {
+        return new TotalsReader(count, view, pace, witness().partialTimesOf(count));
     }
 }

@@ -31,6 +31,13 @@ public interface ResultStore extends ReferenceStore {
      */
     boolean isExpired(Cell cell);
 
+    /**
+     * The statements of a count, which is given as to {@link #readerOf}.
+     *
+     * @param name the one that was asked for
+     */
+    StatementStore statementsOf(String name, Count count, ZoneId zone, Runnable pace);
+
     LimitStates limitStates();
 
     Bans bans();
@@ -39,7 +46,7 @@ public interface ResultStore extends ReferenceStore {
 
     StoreChecks checks();
 
-    /** Deletes everything but the lists and tables, and empties the witness. */
+    /** Deletes everything but the lists, the tables and the statements, and so too in the witness. */
     void reset();
 
     /** Deletes one count. */

@@ -7,6 +7,7 @@ import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.domain.Api;
+import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitEvent;
@@ -94,6 +95,16 @@ public final class Results implements AutoCloseable {
     /** The rows that differ most between the chosen windows and as many before them. The range needs both ends. */
     public List<RowChange> changes(String countName, Selection selection) {
         return readerOf(countName).changes(selection);
+    }
+
+    /** Lists, reads and makes the statements of a count. They outlast the count, so it need not exist any more. */
+    public Statements statements(String countName) {
+        StoredRules rules = state.rules();
+        CountAsStored stored = rules.count(countName)
+                .orElseGet(() -> new CountAsStored(Count.of(countName), pipeline.zone(), List.of()));
+        StatementStore store =
+                state.statementsOf(countName, stored.count().named(rules.nameOfCount(countName)), stored.zone(), pace);
+        return new Statements(job, stored, store, this::status, end -> Map.of());
     }
 
     public BlockedLines blockedLines(TimeSpan range) {
@@ -212,7 +223,7 @@ public final class Results implements AutoCloseable {
                 && isRunning();
     }
 
-    /** Deletes the counts, ledger, limits and position. Lists and tables that are kept in the store stay. */
+    /** Deletes the counts, ledger, limits and position. Statements, and the lists and tables that are kept in the store, stay. */
     public void reset() {
         state.reset();
     }
