@@ -15,6 +15,9 @@ import java.util.stream.Stream;
 
 /** The rows of one count as text, for a table or for CSV. */
 public record RowText(Count count, boolean isTotal) {
+    /** Without it, Excel takes a CSV file to be in the machine's own encoding. */
+    public static final String BYTE_ORDER_MARK = "\uFEFF";
+
     private static final Pattern FORMULA = Pattern.compile("\\s*[=+@\\t-]");
     private static final Pattern NEGATIVE = Pattern.compile("-(\\d+(\\.\\d+)?)?");
     private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;\\t]");
@@ -84,7 +87,7 @@ public record RowText(Count count, boolean isTotal) {
     }
 
     /** A leading apostrophe keeps a spreadsheet from running a value as a formula. */
-    private static String csvText(String value) {
+    public static String csvText(String value) {
         String shown = SafeText.printable(value);
         String safe =
                 FORMULA.matcher(shown).lookingAt() && !NEGATIVE.matcher(shown).matches() ? "'" + shown : shown;
