@@ -31,6 +31,11 @@ public interface SourceProvider {
         return Map.of();
     }
 
+    /** Whether it may be opened beside a run, and read without any effect, to see which lines are waiting. */
+    default boolean canBeLookedInto() {
+        return false;
+    }
+
     /** Whether the first run skips the lines that are there already, by {@link Source#positionOfEnd}. */
     default boolean startsNow() {
         return false;

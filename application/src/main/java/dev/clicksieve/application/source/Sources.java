@@ -15,8 +15,11 @@ import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.application.port.SourceProvider;
 import dev.clicksieve.application.port.SourceStatus;
 import dev.clicksieve.domain.Api;
+import dev.clicksieve.domain.sieve.Input;
 import dev.clicksieve.domain.sieve.Pipeline;
 import java.io.IOException;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +29,7 @@ import java.util.Map;
 public final class Sources {
 
     private final Pipeline pipeline;
-
+    private final InstantSource clock;
     private final Map<String, String> position;
     private final ScopeAssignment scopes;
 
@@ -37,6 +40,7 @@ public final class Sources {
      */
     public Sources(Job job, Map<String, ? extends SourceProvider> byName) {
         this.pipeline = job.pipeline();
+        this.clock = job.clock();
         Map<String, SourceProvider> providers = new LinkedHashMap<>();
         pipeline.inputs()
                 .forEach(input -> providers.put(input.name(), requireNonNull(byName.get(input.name()), input.name())));
@@ -79,6 +83,28 @@ public final class Sources {
         } catch (RuntimeException e) {
             all.close();
             throw e;
+        }
+    }
+
+    /**
+     * For each source that {@link SourceProvider#canBeLookedInto}, says in words why it may hold unread lines from before
+     * this time. It has empty text if it holds none.
+     */
+    public Map<String, String> unreadBefore(Instant end) {
+        Map<String, String> causes = new LinkedHashMap<>();
+        pipeline.inputs().stream()
+                .map(Input::name)
+                .filter(name -> scopes.providerOf(name).canBeLookedInto())
+                .forEach(name -> causes.put(name, unreadBefore(end, name)));
+        return causes;
+    }
+
+    private String unreadBefore(Instant end, String name) {
+        try (Source source = open(name, new Reading(pipeline, true, false, sentence -> {}))) {
+            source.resume(scopes.scopeOf(name).marksIn(position));
+            return new UnreadLines(pipeline.forInput(name), end, clock.instant()).causeIn(source);
+        } catch (Outage | Refusal e) {
+            return "the source cannot be read (" + Failures.messageOf(e) + ")";
         }
     }
 

@@ -39,6 +39,11 @@ public sealed interface SourceSetting extends SourceProvider {
         public Replay replay(String scope, Pipeline pipeline) {
             return files.replay(location, pipeline);
         }
+
+        @Override
+        public boolean canBeLookedInto() {
+            return true;
+        }
     }
 
     /**
@@ -102,6 +107,11 @@ public sealed interface SourceSetting extends SourceProvider {
         @Override
         public Replay replay(String scope, Pipeline pipeline) {
             return new KafkaReplay(topic, pipeline);
+        }
+
+        @Override
+        public boolean canBeLookedInto() {
+            return true;
         }
     }
 }
