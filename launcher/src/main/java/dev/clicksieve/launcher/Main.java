@@ -8,6 +8,7 @@ import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.launcher.command.BlacklistCommand;
 import dev.clicksieve.launcher.command.CheckCommand;
+import dev.clicksieve.launcher.command.CloseCommand;
 import dev.clicksieve.launcher.command.CompletionCommand;
 import dev.clicksieve.launcher.command.DashboardCommand;
 import dev.clicksieve.launcher.command.DemoCommand;
@@ -18,6 +19,7 @@ import dev.clicksieve.launcher.command.RejectsCommand;
 import dev.clicksieve.launcher.command.ResetCommand;
 import dev.clicksieve.launcher.command.RunCommand;
 import dev.clicksieve.launcher.command.ShowCommand;
+import dev.clicksieve.launcher.command.StatementCommand;
 import dev.clicksieve.launcher.command.StatusCommand;
 import dev.clicksieve.launcher.command.TableCommand;
 import dev.clicksieve.launcher.run.DeployMode;
@@ -55,6 +57,8 @@ import picocli.CommandLine.ScopeType;
             BlacklistCommand.class,
             TableCommand.class,
             RecountCommand.class,
+            CloseCommand.class,
+            StatementCommand.class,
             ResetCommand.class,
             CompletionCommand.class
         })

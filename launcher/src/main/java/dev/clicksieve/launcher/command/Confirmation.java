@@ -10,10 +10,14 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Option;
 
-/** The option {@code --yes}, and without it the question on the terminal before something is deleted or replaced. */
+/** The option {@code --yes}, and without it the question on the terminal before something is done that cannot be undone. */
 final class Confirmation {
     @Option(names = "--yes", description = "Do not ask.")
     private boolean yes;
+
+    boolean isGivenAlready() {
+        return yes;
+    }
 
     boolean isPossible() {
         return yes || console().isPresent();

@@ -38,6 +38,13 @@ abstract class PipelineCommand implements Runnable {
         JSON
     }
 
+    /** For commands that print rows. */
+    enum Shape {
+        TABLE,
+        CSV,
+        JSON
+    }
+
     abstract void run(PipelineFile file);
 
     @Override

@@ -1,5 +1,6 @@
 package dev.clicksieve.launcher.command;
 
+import dev.clicksieve.application.query.Closings;
 import dev.clicksieve.application.query.CountAsStored;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Selection;
@@ -20,12 +21,6 @@ import tools.jackson.jr.ob.JSON;
 /** {@code show FILE COUNT}. */
 @Command(name = "show", description = "Prints the rows of a count.", sortOptions = false)
 public final class ShowCommand extends PipelineCommand {
-    enum Shape {
-        TABLE,
-        CSV,
-        JSON
-    }
-
     @Parameters(index = "1", paramLabel = "COUNT", description = "The count's name.")
     private String name = "";
 
@@ -80,7 +75,8 @@ public final class ShowCommand extends PipelineCommand {
                 hasPartialRows.compareAndSet(false, row.isPartial());
                 return visitor.test(row);
             });
-            RowPrinter printer = new RowPrinter(count, total);
+            Closings closings = results.statements(name).closingsOf(selection);
+            RowPrinter printer = new RowPrinter(count, total, closings);
             switch (shape) {
                 case TABLE -> printer.table(rows, out());
                 case CSV -> printer.csv(rows, out());
@@ -90,6 +86,7 @@ public final class ShowCommand extends PipelineCommand {
             selection
                     .widerRangeOfTotal(count, stored.zone())
                     .ifPresent(whole -> tell("The total is of the whole windows that --last touches: " + whole));
+            closings.sentence().ifPresent(this::tell);
             stored.changes().forEach(change -> tell(change + "; these rows are as they were stored"));
             if (hasPartialRows.get()) {
                 tell("Some rows are partial, as count " + name

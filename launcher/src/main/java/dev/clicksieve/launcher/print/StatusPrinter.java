@@ -95,7 +95,7 @@ public final class StatusPrinter {
         }
     }
 
-    private static String inWords(String version) {
+    static String inWords(String version) {
         return version.isEmpty() ? "" : "version " + version;
     }
 
