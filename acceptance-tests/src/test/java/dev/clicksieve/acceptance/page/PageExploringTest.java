@@ -87,6 +87,7 @@ class PageExploringTest {
                                 + "<img src=x>\t0\t2023-12-01\tDE\told\tclick\n".repeat(2))
                 .drain();
         project.call("recount", "--count", "report", "--yes").succeeded();
+        project.call("close", "report", "--to", "2024-01-30", "--yes").succeeded();
         project.edit("counts:", "counts:\n  added: {by: [country]}")
                 .append("logs/1.csv", "2024-01-29 10:00,click,ann,tea,DE,0\n")
                 .drain();
@@ -183,6 +184,25 @@ class PageExploringTest {
                                 Stream.concat(Stream.of("report", "--total", "--format", "csv"), Stream.of(question))
                                         .toArray(String[]::new))
                         .out());
+    }
+
+    @Test
+    void aClosedRangeIsMarkedWithWhatHasChangedSinceAndItsStatementCanBeDownloaded() {
+        page.open(url + "?range=all")
+                .sees(
+                        REPORT + " > .heading",
+                        "closed up to 2024-01-30 by statement 1",
+                        "1 row differs from what was billed")
+                .seesAll(REPORT + " .statements tbody tr", List.of("1 the start 2024-01-30 1 0 CSV"))
+                .seesAll(REPORT + " .unbilled tbody tr", List.of("2024-01-29 tea DE +1 0"));
+
+        assertThat(Web.get(page.find(REPORT + " .statements a").getDomProperty("href"))
+                        .body())
+                .isEqualTo(
+                        project.call("statement", "report", "--format", "csv").out());
+        assertThat(Stream.of("report", "report/1", "report/2", "report/1?where=none=x")
+                        .map(path -> Web.get(url + "api/statements/" + path).statusCode()))
+                .containsExactly(200, 200, 404, 400);
     }
 
     @Test

@@ -37,6 +37,10 @@ final class Answers implements AutoCloseable {
         Reply run() throws IOException;
     }
 
+    private interface Download {
+        Reply from(Results results) throws IOException;
+    }
+
     Answers(Job job, PastedLine.Reader lines) {
         this.job = job.withNotices(sentence -> {});
         this.pipeline = job.pipeline();
@@ -84,19 +88,20 @@ final class Answers implements AutoCloseable {
                         query.get("last"),
                         query.get("from"),
                         query.get("to"),
-                        !query.all("total").isEmpty() && !query.get("total").equals("false"),
+                        query.isSet("total"),
                         query.get("sort"),
                         query.all("where")));
         return switch (query.get("format")) {
             case "", "json" -> rowsAsJson(asked);
-            case "csv" ->
-                withPermit(downloads, "other downloads are being prepared", () -> {
-                    try (Results results = new Results(job, pacer.forLongReading(() -> false))) {
-                        return CsvDownload.of(asked, results);
-                    }
-                });
+            case "csv" -> download(results -> Downloads.ofRows(asked, results));
             default -> throw new BadRequest("format is json or csv");
         };
+    }
+
+    /** @param path a count's name, and perhaps a slash and a number */
+    Reply statements(String path, Query query) throws IOException {
+        String[] parts = path.split("/", 2);
+        return download(results -> Downloads.ofStatement(parts[0], parts.length > 1 ? parts[1] : "", query, results));
     }
 
     Reply explain(String text, Query query) throws IOException {
@@ -134,6 +139,14 @@ final class Answers implements AutoCloseable {
                                         ? Reply.json(200, rows).withHeader("Age", String.valueOf(taken.ageInSeconds()))
                                         : Reply.json(422, answer)))
                 .orElseGet(() -> Reply.error(503, "the count is still being read; ask again"));
+    }
+
+    private Reply download(Download download) throws IOException {
+        return withPermit(downloads, "other downloads are being prepared", () -> {
+            try (Results results = new Results(job, pacer.forLongReading(() -> false))) {
+                return download.from(results);
+            }
+        });
     }
 
     /** Does work that viewers do not share, of which only so much may go on at once. */

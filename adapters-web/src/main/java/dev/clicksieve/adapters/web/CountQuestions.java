@@ -1,11 +1,15 @@
 package dev.clicksieve.adapters.web;
 
+import dev.clicksieve.application.query.Closings;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.query.RowChange;
 import dev.clicksieve.application.query.Selection;
+import dev.clicksieve.application.query.Statement;
+import dev.clicksieve.application.query.Statements;
 import dev.clicksieve.application.query.Summary;
 import dev.clicksieve.application.text.SelectionText;
+import dev.clicksieve.application.text.StatementText;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
@@ -28,6 +32,8 @@ final class CountQuestions {
 
     private static final int SERIES = 5;
     private static final int MOST_ROWS = 10_000;
+    private static final int MOST_STATEMENTS = 36;
+    private static final int MOST_UNBILLED = 10;
 
     private CountQuestions() {}
 
@@ -58,12 +64,15 @@ final class CountQuestions {
                     asked.count.name(),
                     selection.top(Math.min(selection.top(), MOST_ROWS + 1), selection.per()),
                     MOST_ROWS + 1);
+            Closings closings = results.statements(asked.count.name()).closingsOf(selection);
             return rows.size() > MOST_ROWS
                     ? Map.of(
                             "error",
                             "there are more than " + SafeText.number(MOST_ROWS)
                                     + " rows; narrow them with top, where, last, from or to, or ask for format=csv")
-                    : Map.of("rows", rows.stream().map(CountQuestions::json).toList());
+                    : Map.of(
+                            "rows",
+                            rows.stream().map(row -> json(row, closings)).toList());
         }
     }
 
@@ -78,7 +87,33 @@ final class CountQuestions {
                     "clicks", summary.total().clicks(),
                     "total", summary.total().json(),
                     "top", summary.top().stream().map(CountQuestions::json).toList(),
-                    "trend", asked.count.isWindowed() ? trendOf(summary) : Optional.empty());
+                    "trend", asked.count.isWindowed() ? trendOf(summary) : Optional.empty(),
+                    "billing", asked.count.isWindowed() ? billingOf(results, now) : Optional.empty());
+        }
+
+        /** It lists the latest statements whatever the view is, and the differences of the view alone. */
+        private Optional<Map<String, Object>> billingOf(Results results, Instant now) {
+            Statements statements = results.statements(asked.count.name());
+            List<Statement> all = statements.list();
+            if (all.isEmpty()) {
+                return Optional.empty();
+            }
+            Closings closings = statements.closingsOf(asked.at(now));
+            return Optional.of(Json.object(
+                    "statements",
+                            all.subList(Math.max(0, all.size() - MOST_STATEMENTS), all.size()).stream()
+                                    .map(StatementText::entryOf)
+                                    .toList(),
+                    "closed_by",
+                            closings.statements().stream()
+                                    .map(Statement::number)
+                                    .toList(),
+                    "differing", closings.pending().size(),
+                    "unbilled",
+                            closings.pending().values().stream()
+                                    .limit(MOST_UNBILLED)
+                                    .map(CountQuestions::json)
+                                    .toList()));
         }
 
         private Map<String, Object> trendOf(Summary summary) {
@@ -130,10 +165,14 @@ final class CountQuestions {
     }
 
     private static Map<String, Object> json(Row row) {
+        return json(row, Closings.NONE);
+    }
+
+    private static Map<String, Object> json(Row row, Closings closings) {
         Map<String, String> key = new LinkedHashMap<>(row.key());
         key.replaceAll((field, value) -> SafeText.excerpt(value, LONGEST_VALUE));
-        Map<String, Object> json = row.withKey(key).json();
-        json.putAll(key.equals(row.key()) ? Map.of() : Map.of("cut", true));
+        Map<String, Object> json = closings.jsonOf(row);
+        json.putAll(key.equals(row.key()) ? Map.of() : Map.of("key", key, "cut", true));
         return json;
     }
 }

@@ -44,6 +44,11 @@ record Query(Map<String, List<String>> parameters) {
         return all(name).stream().reduce("", (earlier, later) -> later);
     }
 
+    /** Whether a flag is given, with or without a value. */
+    boolean isSet(String name) {
+        return !all(name).isEmpty() && !get(name).equals("false");
+    }
+
     List<String> all(String name) {
         return parameters.getOrDefault(name, List.of());
     }

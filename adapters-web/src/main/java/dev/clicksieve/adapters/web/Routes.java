@@ -20,6 +20,7 @@ final class Routes implements HttpHandler {
 
     private static final int MOST_BODY_BYTES = 64 * 1024;
     private static final String COUNTS = "/api/counts/";
+    private static final String STATEMENTS = "/api/statements/";
 
     private final Answers answers;
     private final AccessControl access;
@@ -95,6 +96,8 @@ final class Routes implements HttpHandler {
     private Reply route(String path, Query query) throws IOException {
         if (path.startsWith(COUNTS)) {
             return answers.rows(path.substring(COUNTS.length()), query);
+        } else if (path.startsWith(STATEMENTS)) {
+            return answers.statements(path.substring(STATEMENTS.length()), query);
         }
         return switch (path) {
             case "/api/overview" -> {

@@ -4,6 +4,7 @@ import { barChart, overTime, reading, TONES } from './chart.js';
 import { byId, el, fill, placeholder, soft } from './dom.js';
 import { joined, measure, number, span, staleness } from './format.js';
 import { changeTable, countTable, leaderTable, nameOf, sortColumnOf } from './rows.js';
+import { billingTables, billingTags } from './statements.js';
 import * as view from './view.js';
 
 const TOPS = ['3', '10', '100'];
@@ -21,8 +22,8 @@ export function drawCounts(counts) {
 }
 
 function addCard({ name, window }) {
-  const [head, chart, chosen, rows, foot] = ['heading', '', '', 'scroll', 'options'].map((className) => el('div', className));
-  byId('counts').append(el('section', { id: `count-${name}`, class: window && 'wide' }, head, chart, chosen, rows, foot));
+  const [head, chart, chosen, rows, foot, billing] = ['heading', '', '', 'scroll', 'options', 'billing'].map((className) => el('div', className));
+  byId('counts').append(el('section', { id: `count-${name}`, class: window && 'wide' }, head, chart, chosen, rows, foot, billing));
   const drawChart = window ? barChart(chart, `The trend of ${name}`) : () => {};
   return (count) => {
     fill(head, el('h2', '', name, ' ', el('small', '', caption(count))), remarks(count));
@@ -30,6 +31,7 @@ function addCard({ name, window }) {
     fill(chosen, count.chosen && chosenWindow(count));
     fill(rows, placeholder(count) || (count.keys > 0 ? countTable(count, (i) => isStacked(count) && (TONES[i] ?? 'rest')) : soft('Nothing has been counted for this view.')));
     fill(foot, options(count));
+    fill(billing, billingTables(count));
   };
 }
 
@@ -45,6 +47,7 @@ function remarks(count) {
     ignored.size > 0 && el('span', 'tag', `not filtered by ${[...ignored].join(', ')}`),
     count.top?.length === MOST_ROWS && count.keys > MOST_ROWS && el('span', 'tag warning', `only the first ${MOST_ROWS} rows are shown; the download has all`),
     count.total?.partial && el('span', 'tag warning', `partial: it has missed lines, which recount --count ${count.name} fills in`),
+    billingTags(count),
   ];
 }
 
