@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * The way of one line through a pipeline: parse, {@code only}, time, blacklists, limits, counts. This class defines
@@ -81,14 +82,19 @@ public final class Sieve {
 
     /** Takes in a click that was screened and enriched earlier, so that only the limits and counts apply to it. */
     public Either<Judgement, Candidate> resume(Click click, Place place) {
-        Fields fields = field -> Optional.of(FieldValues.normalize(click.get(field)))
+        Fields fields = fieldsOfEnriched(click::get, pipeline);
+        LogLine line = new LogLine(place, 0, click.time(), click.line(), Optional.empty());
+        Candidate candidate = new Candidate(line, click.fields(), fields, click.time(), List.of());
+        return times.check(click.time()).bimap(candidate::rejected, candidate::at);
+    }
+
+    /** The fields of a click that was enriched earlier, as rules see them. A table's {@code missing} is a missed look-up. */
+    public static Fields fieldsOfEnriched(UnaryOperator<String> shown, Pipeline pipeline) {
+        return field -> Optional.of(FieldValues.normalize(shown.apply(field)))
                 .filter(value -> pipeline.fieldGraph()
                         .tableOf(field)
                         .filter(table -> table.missing().equals(value))
                         .isEmpty());
-        LogLine line = new LogLine(place, 0, click.time(), click.line(), Optional.empty());
-        Candidate candidate = new Candidate(line, click.fields(), fields, click.time(), List.of());
-        return times.check(click.time()).bimap(candidate::rejected, candidate::at);
     }
 
     /** What the limits need to know of a click. To a limit whose {@code only} it fails, it shows no values. */

@@ -52,6 +52,13 @@ public record Windowing(Duration length, WindowZone zone, ZoneId ofPipeline) imp
                 .toEpochSecond();
     }
 
+    /** The time of a click on the clocks of the windows. It is the click's own time, unless the zone is a field. */
+    public long clockTimeOf(long second, UnaryOperator<String> valueOfField) {
+        return zone.field()
+                .map(field -> sameClock(second, zoneIn(valueOfField.apply(field)), ofPipeline))
+                .orElse(second);
+    }
+
     /** The times of all clicks that can have these window times. */
     public TimeSpan clickTimesOf(TimeSpan windowTimes) {
         return isByField()
