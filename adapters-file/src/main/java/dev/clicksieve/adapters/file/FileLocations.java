@@ -2,6 +2,7 @@ package dev.clicksieve.adapters.file;
 
 import dev.clicksieve.adapters.file.output.FileFormat;
 import dev.clicksieve.adapters.file.output.FileOutput;
+import dev.clicksieve.adapters.file.output.OutputSearch;
 import dev.clicksieve.adapters.file.output.RestatedOutput;
 import dev.clicksieve.adapters.file.reference.VolumeFile;
 import dev.clicksieve.adapters.file.source.FileLayouts;
@@ -13,6 +14,7 @@ import dev.clicksieve.adapters.file.volume.LocalVolume;
 import dev.clicksieve.adapters.file.volume.LogNames;
 import dev.clicksieve.adapters.file.volume.Volume;
 import dev.clicksieve.application.explain.PastedLine;
+import dev.clicksieve.application.lines.WrittenLines;
 import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.application.port.Output;
 import dev.clicksieve.application.port.Reading;
@@ -110,6 +112,11 @@ public record FileLocations(String folder, Map<String, String> hadoop) implement
     /** Takes a new or empty folder for the lines of a recount whose times lie in a range. It refuses any other. */
     public RestatedOutput restatedOutput(String location, OutputFormat format, TimeSpan range) {
         return new RestatedOutput(volumeOf(location), resolve(location), FileFormat.valueOf(format.name()), range);
+    }
+
+    /** The lines of a run's output folder, or of a recount's. */
+    public WrittenLines linesIn(String location) {
+        return new OutputSearch(volumeOf(location), resolve(location));
     }
 
     private LogNames logs(String location) {

@@ -26,6 +26,11 @@ final class FateRecords {
 
     private LineIds ids = new LineIds("");
 
+    /** Whether a counted or a blocked line has a column of this name that holds no field. */
+    static boolean isOwnColumn(String name) {
+        return OF_A_BLOCKED_CLICK.contains(name);
+    }
+
     void startLog(String identity) {
         ids = new LineIds(identity);
     }
