@@ -14,6 +14,7 @@ import dev.clicksieve.launcher.command.DashboardCommand;
 import dev.clicksieve.launcher.command.DemoCommand;
 import dev.clicksieve.launcher.command.EventsCommand;
 import dev.clicksieve.launcher.command.ExplainCommand;
+import dev.clicksieve.launcher.command.LinesCommand;
 import dev.clicksieve.launcher.command.RecountCommand;
 import dev.clicksieve.launcher.command.RejectsCommand;
 import dev.clicksieve.launcher.command.ResetCommand;
@@ -59,6 +60,7 @@ import picocli.CommandLine.ScopeType;
             RecountCommand.class,
             CloseCommand.class,
             StatementCommand.class,
+            LinesCommand.class,
             ResetCommand.class,
             CompletionCommand.class
         })
