@@ -44,3 +44,4 @@ counts:
       people:      {distinct: uid}
       ctr:         {ratio: [net, impressions]}
   why: {only: {event: [click]}, of: [blocked], by: [ad.campaign, geo.country_code, _rule], window: 1mo, zone: account.zone}
+output: {files: out}
