@@ -35,7 +35,7 @@ final class ProductRun {
 
     /** @param edit changes the text of the pipeline file */
     static Path writePipeline(Environment environment, UnaryOperator<String> edit) throws IOException {
-        return Files.writeString(Path.of("pipeline.yaml"), edit.apply(pipelineOf(environment)));
+        return Files.writeString(Path.of(environment.folder(), "pipeline.yaml"), edit.apply(pipelineOf(environment)));
     }
 
     static String pipelineOf(Environment environment) throws IOException {
