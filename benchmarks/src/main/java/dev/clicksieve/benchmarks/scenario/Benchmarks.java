@@ -36,6 +36,7 @@ public final class Benchmarks implements Callable<Integer> {
             Map.entry("cluster", bench -> new Billing(bench).onACluster()),
             Map.entry("keys", bench -> new ManyKeys(bench).measure()),
             Map.entry("recount", bench -> new Recounts(bench).measure()),
+            Map.entry("month", bench -> new MonthEnd(bench).measure()),
             Map.entry("live", Live::measure),
             Map.entry("live-billing", Live::measureBilling),
             Map.entry("http", bench -> new HttpLoad(bench).measure()),
