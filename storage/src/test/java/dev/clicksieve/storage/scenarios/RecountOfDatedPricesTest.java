@@ -98,6 +98,7 @@ class RecountOfDatedPricesTest extends RecountScenario {
 
         recountAccepting(days(2, 4));
         assertThat(spend()).containsExactly("1", "2", "2", "4");
+        assertThat(notices()).isEmpty();
         assertThat(recount(billing, TimeSpan.ALL)).isEmpty();
     }
 
