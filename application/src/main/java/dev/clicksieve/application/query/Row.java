@@ -81,7 +81,8 @@ public record Row(
 
     private static Optional<Number> numberOf(Measure measure, Map<String, Number> numbers) {
         return measure instanceof Measure.Ratio ratio
-                ? ratio.of(name -> decimal(requireNonNull(numbers.get(name)))).map(BigDecimal::doubleValue)
+                ? ratio.asDouble(name -> decimal(requireNonNull(numbers.get(name))))
+                        .map(Number.class::cast)
                 : Optional.ofNullable(numbers.get(measure.name()));
     }
 

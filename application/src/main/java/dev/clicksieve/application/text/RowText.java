@@ -76,10 +76,10 @@ public record RowText(Count count, boolean isTotal) {
     }
 
     public static String exactly(Number value) {
-        return (value instanceof Double ratio
-                        ? BigDecimal.valueOf(ratio).stripTrailingZeros()
-                        : new BigDecimal(value.toString()))
-                .toPlainString();
+        if (value instanceof Double ratio) {
+            return BigDecimal.valueOf(ratio).stripTrailingZeros().toPlainString();
+        }
+        return value instanceof BigDecimal amount ? amount.toPlainString() : value.toString();
     }
 
     private boolean hasWindows() {

@@ -25,18 +25,22 @@ public record StatementText(StatementStore.Lines lines, Selection selection) {
         return selection.isTotal() ? Statement.inTotal(whole) : whole;
     }
 
-    /** A correction has the same columns as a row, and is blank in those that cannot be corrected. */
-    public static List<String> numberValues(Row row, Count count, Function<Number, String> number) {
-        List<Optional<? extends Number>> values = new ArrayList<>(List.of(Optional.of(row.clicks())));
-        values.addAll(count.hasSum() ? List.of(row.sum()) : List.of());
-        values.addAll(count.hasDistinct() ? List.of(row.distinct()) : List.of());
+    /** Prepares to write the numbers of rows. A correction has the same columns, and is blank in those that it lacks. */
+    public static Function<Row, List<String>> numberValues(Count count, Function<Number, String> number) {
+        List<Function<Row, Optional<? extends Number>>> columns = new ArrayList<>();
+        columns.add(row -> Optional.of(row.clicks()));
+        columns.addAll(count.hasSum() ? List.of(Row::sum) : List.of());
+        columns.addAll(count.hasDistinct() ? List.of(Row::distinct) : List.of());
         count.namedMeasures()
-                .forEach(measure -> values.add(row.measures().getOrDefault(measure.name(), Optional.empty())));
-        return values.stream().map(value -> value.map(number).orElse("")).toList();
+                .forEach(measure -> columns.add(row -> row.measures().getOrDefault(measure.name(), Optional.empty())));
+        return row -> columns.stream()
+                .map(column -> column.apply(row).map(number).orElse(""))
+                .toList();
     }
 
     public void csv(PrintWriter out) {
         Count count = count();
+        Function<Row, List<String>> numbers = numberValues(count, RowText::exactly);
         String number = String.valueOf(lines.statement().number());
         out.print(RowText.BYTE_ORDER_MARK + "statement,corrects," + new RowText(count, selection.isTotal()).csvHeader()
                 + ",partial\n");
@@ -44,7 +48,7 @@ public record StatementText(StatementStore.Lines lines, Selection selection) {
             List<String> cells = new ArrayList<>(
                     List.of(number, line.corrects().map(String::valueOf).orElse("")));
             cells.addAll(RowText.keyValues(line.row(), RowText::csvText));
-            cells.addAll(numberValues(line.row(), count, RowText::exactly));
+            cells.addAll(numbers.apply(line.row()));
             cells.add(line.row().isPartial() ? "true" : "");
             out.print(String.join(",", cells) + "\n");
         });

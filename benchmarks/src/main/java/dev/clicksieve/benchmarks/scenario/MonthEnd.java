@@ -54,6 +54,7 @@ record MonthEnd(Bench bench) {
 
     /** The job gets a line of today every 20 ms, so that it has something to commit in every batch. */
     private void closeBesideALiveJob(MonthOfClicks month) throws IOException {
+        bench.use(Files.readString(bench.folder().resolve(Bench.FILE)) + "\nbatch: {interval: 50ms}");
         try (Child run = bench.start(Billing.HEAP, "run", Bench.FILE).says("Running")) {
             long deadline = System.nanoTime() + Duration.ofSeconds(10).toNanos();
             var unused = longestPauseWhile(() -> System.nanoTime() < deadline, month);

@@ -74,5 +74,17 @@ public sealed interface Measure extends Serializable {
                     .filter(divisor -> divisor.signum() != 0)
                     .map(divisor -> valueOfMeasure.apply(numerator).divide(divisor, MathContext.DECIMAL128));
         }
+
+        /** The same as a double. Whole numbers of 15 digits are exact as doubles, and those divide many times as fast. */
+        public Optional<Double> asDouble(Function<String, BigDecimal> valueOfMeasure) {
+            BigDecimal dividend = valueOfMeasure.apply(numerator);
+            BigDecimal divisor = valueOfMeasure.apply(denominator);
+            int scale = Math.max(dividend.scale(), divisor.scale());
+            BigDecimal above = dividend.setScale(scale).movePointRight(scale);
+            BigDecimal below = divisor.setScale(scale).movePointRight(scale);
+            return above.signum() * below.signum() != 0 && Math.max(above.precision(), below.precision()) <= 15
+                    ? Optional.of((double) above.longValue() / below.longValue())
+                    : of(valueOfMeasure).map(BigDecimal::doubleValue);
+        }
     }
 }

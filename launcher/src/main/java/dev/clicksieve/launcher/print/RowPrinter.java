@@ -63,7 +63,8 @@ public record RowPrinter(Count count, boolean isTotal, Closings closings) {
                 .map(difference -> {
                     List<String> header = headerForPeople();
                     List<String> values = StatementText.numberValues(
-                            difference, count, number -> number.doubleValue() == 0 ? "" : forPeople(number));
+                                    count, number -> number.doubleValue() == 0 ? "" : forPeople(number))
+                            .apply(difference);
                     return IntStream.range(0, values.size())
                             .filter(i -> !values.get(i).isEmpty())
                             .mapToObj(i -> header.get(header.size() - values.size() + i)

@@ -1,5 +1,6 @@
 package dev.clicksieve.launcher.print;
 
+import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.query.Statement;
 import dev.clicksieve.application.text.RowText;
 import dev.clicksieve.application.text.StatementText;
@@ -7,6 +8,7 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.text.SafeText;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Prints statements for people. */
@@ -45,9 +47,10 @@ public final class StatementPrinter {
         int keyColumns = new RowText(count, isTotal).keyColumns();
         List<String> header = new RowPrinter(count, isTotal).headerForPeople();
         TextTable table = new TextTable(column -> column >= keyColumns && column < header.size()).add(header);
+        Function<Row, List<String>> numbers = StatementText.numberValues(count, RowPrinter::forPeople);
         text.lines().visit(text.selection(), line -> {
             List<String> cells = RowText.keyValues(line.row(), value -> value);
-            cells.addAll(StatementText.numberValues(line.row(), count, RowPrinter::forPeople));
+            cells.addAll(numbers.apply(line.row()));
             line.corrects().ifPresent(number -> cells.add("(corrects statement " + number + ")"));
             cells.addAll(line.row().isPartial() ? List.of("(partial)") : List.of());
             if (table.add(cells).isFull()) {

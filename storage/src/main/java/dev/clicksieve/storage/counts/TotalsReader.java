@@ -55,7 +55,8 @@ public record TotalsReader(Count count, Store store, Runnable pace, TimeSpans un
         int[] wanted = IntStream.range(0, measures.size()).filter(isWanted).toArray();
         List<byte[]> names = fields.stream().map(Values::of).toList();
         List<List<Total>> rows = new ArrayList<>();
-        fields.forEach(field -> rows.add(new ArrayList<>(identities())));
+        List<Total> none = identities();
+        fields.forEach(field -> rows.add(new ArrayList<>(none)));
         if (fields.isEmpty()) {
             return rows;
         }
