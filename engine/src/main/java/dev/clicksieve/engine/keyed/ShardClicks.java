@@ -1,6 +1,5 @@
 package dev.clicksieve.engine.keyed;
 
-import com.google.common.primitives.Ints;
 import dev.clicksieve.application.order.SlicePlace;
 import dev.clicksieve.domain.time.WindowZone;
 import java.nio.ByteBuffer;
@@ -42,7 +41,8 @@ final class ShardClicks {
         this.orders = new long[most];
         this.ranks = new int[most];
         this.overlays = overlays;
-        this.limitsOfOverlays = Ints.toArray(processor.group().indexes());
+        this.limitsOfOverlays =
+                processor.group().indexes().stream().mapToInt(Integer::intValue).toArray();
         List<WindowZone> zones = ShardInput.zoneFieldsOf(processor.pipeline());
         this.localDates = new long[zones.size()][most];
         this.windowMillis = processor.pipeline().limits().stream()
