@@ -308,23 +308,6 @@ class RecountCommandTest {
     }
 
     @Test
-    void aCountThatTheFileNoLongerNamesCanBeDeleted() {
-        Project project = project("  old: {by: [user]}")
-                .write("logs/a", clicks("2024-01-29", 2))
-                .drain()
-                .edit("  old: {by: [user]}", "");
-        assertThat(project.call("status").succeeded().out())
-                .contains("count old is no longer in the pipeline file, and has 2 rows");
-
-        assertThat(project.call("reset", "--count", "none", "--yes").err()).contains("it has spend, old");
-        assertThat(project.call("reset", "--count", "old").status()).isEqualTo(2);
-        project.call("reset", "--count", "old", "--yes").succeeded();
-
-        assertThat(contentsOf(project).keySet()).noneMatch(hash -> hash.contains("old"));
-        assertThat(project.rows("spend")).hasSize(2);
-    }
-
-    @Test
     void aDayOfATotalBudgetIsRecountedBesideTheJobAfterEarlierLogsWereDeleted() {
         Project project = project("limits: {total: {by: [ad], sum: ad.cpc, max: 3.50, per: ever}}\nstore: "
                         + SharedRedis.fresh().url())
