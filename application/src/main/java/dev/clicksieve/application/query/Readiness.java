@@ -83,13 +83,15 @@ record Readiness(Job job, Supplier<Status> status, Function<Instant, Map<String,
         return now.heartbeat().stream()
                 .flatMap(run -> run.sources().stream()
                         .filter(source -> !lookedInto.contains(source.name()))
-                        .flatMap(source -> obstacleOf(source, run, end).stream()
+                        .flatMap(source -> obstacleOf(source, run, now.now(), end).stream()
                                 .map(cause -> SourceStatus.about(source.name(), cause))))
                 .findFirst();
     }
 
-    private Optional<String> obstacleOf(SourceStatus source, Heartbeat run, Instant end) {
-        if (!source.trouble().isEmpty()) {
+    private Optional<String> obstacleOf(SourceStatus source, Heartbeat run, Instant now, Instant end) {
+        if (run.phase() != Heartbeat.Phase.STOPPED && !run.isAliveAt(now)) {
+            return Optional.of("the latest run has failed or was killed, so lines may be waiting");
+        } else if (!source.trouble().isEmpty()) {
             return Optional.of("the source was down (" + source.trouble() + ")");
         } else if (source.backlogBytes() > Source.Plan.UNKNOWN_BACKLOG) {
             return Optional.of("a backlog of " + SafeText.bytes(source.backlogBytes()) + " is waiting");

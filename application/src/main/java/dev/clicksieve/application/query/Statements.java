@@ -4,6 +4,8 @@ import dev.clicksieve.application.Job;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.domain.Api;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.Windowing;
@@ -77,7 +79,7 @@ public final class Statements {
         TimeSpan windows = selection.spanOf(stored.count(), stored.zone());
         List<Statement> all = stored.count().isWindowed() ? list() : List.of();
         List<Statement> ofWindows = all.stream()
-                .filter(statement -> statement.range().overlaps(windows))
+                .filter(statement -> statement.range().overlaps(windows) && hasTheRowsOf(statement))
                 .toList();
         if (ofWindows.isEmpty()) {
             return Closings.NONE;
@@ -120,12 +122,10 @@ public final class Statements {
             return Optional.of("--to cuts through a window of count " + name() + "; the nearest ends are "
                     + windowing.textOf(start) + " and "
                     + windowing.textOf(windowing.windows().after(start)));
-        } else if (last.isPresent()
-                && windowing.windows().startOf(last.get().range().to())
-                        != last.get().range().to()) {
-            return Optional.of("statement " + last.get().number() + " ended at "
-                    + last.get().to() + ", which cuts through a window that count " + name()
-                    + " has now; change its window and zone back");
+        } else if (last.filter(statement -> !goesOnFrom(statement, windowing)).isPresent()) {
+            return Optional.of("count " + name() + " has another zone or window than when statement "
+                    + last.get().number() + " ended at " + last.get().to()
+                    + ", so lines would be billed twice or never; change it back");
         }
         return last.filter(statement -> statement.range().to() > start)
                 .map(statement -> "statement " + statement.number() + " has closed count " + name() + " up to "
@@ -175,6 +175,25 @@ public final class Statements {
                                 .map(draft.windowing()::optionsFor)
                                 .toList())
                         + "); recount them, or bill them as they are with --accept-partial");
+    }
+
+    /** Whether the clicks before a statement's end are the same ones under these windows. */
+    private static boolean goesOnFrom(Statement last, Windowing windowing) {
+        long end = last.range().to();
+        return windowing.windows().startOf(end) == end
+                && (windowing.isByField()
+                        ? last.windowing().isByField()
+                                && last.zone().equals(windowing.ofPipeline().normalized())
+                        : !last.windowing().isByField());
+    }
+
+    private boolean hasTheRowsOf(Statement statement) {
+        Count count = stored.count();
+        return statement.count().window().equals(count.window())
+                && statement.count().by().stream()
+                        .map(Case::fold)
+                        .toList()
+                        .equals(count.by().stream().map(Case::fold).toList());
     }
 
     private String name() {

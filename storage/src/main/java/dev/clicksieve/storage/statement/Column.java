@@ -3,6 +3,8 @@ package dev.clicksieve.storage.statement;
 import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Measure;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A measure as a statement stores it.
@@ -38,24 +40,24 @@ record Column(String name, Kind kind, List<String> of, String meaning) {
         };
     }
 
-    /** Its place among some columns of an earlier time, or -1. One that has been renamed is found by its meaning. */
+    /**
+     * Its place among some columns of an earlier time, or -1. It is found by its meaning, as it may have been renamed, or
+     * else by its name, as it may have been recounted under a new meaning.
+     */
     int placeAmong(List<Column> earlier, List<Column> present) {
-        int renamed = -1;
-        for (int i = 0; i < earlier.size(); i++) {
-            Column other = earlier.get(i);
-            if (other.hasNameOf(this)) {
-                return i;
-            } else if (!name.isEmpty()
-                    && other.kind == kind
-                    && other.meaning.equals(meaning)
-                    && present.stream().noneMatch(other::hasNameOf)) {
-                renamed = i;
-            }
-        }
-        return renamed;
+        Stream<Predicate<Column>> ways = Stream.of(
+                this::equals,
+                other -> hasMeaningOf(other) && !present.contains(other),
+                other -> name.equals(other.name)
+                        && kind == other.kind
+                        && present.stream().noneMatch(other::hasMeaningOf));
+        return ways.flatMap(way -> earlier.stream().filter(way))
+                .findFirst()
+                .map(earlier::indexOf)
+                .orElse(-1);
     }
 
-    private boolean hasNameOf(Column other) {
-        return name.equals(other.name) && kind == other.kind;
+    private boolean hasMeaningOf(Column other) {
+        return !name.isEmpty() && !other.name.isEmpty() && kind == other.kind && meaning.equals(other.meaning);
     }
 }

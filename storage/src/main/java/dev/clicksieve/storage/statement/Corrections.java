@@ -56,6 +56,25 @@ final class Corrections {
                 .toList();
     }
 
+    /** Says in words what a reader of the corrections would not expect. */
+    List<String> notices(List<Changed> changed) {
+        Stream<String> ofNewColumns = shape.corrected().stream()
+                .filter(column -> changed.stream()
+                        .flatMap(
+                                window -> billed.getOrDefault(window.window, List.of()).stream()
+                                        .reduce((earlier, later) -> later)
+                                        .stream())
+                        .anyMatch(last -> column.placeAmong(last.book.columnsOf(last.section), shape.columns()) < 0))
+                .map(column -> "measure " + (column.name().isEmpty() ? "sum" : column.name())
+                        + " was not billed before, so its corrections are all that it has in those windows");
+        Stream<String> ofPartialWindows = books.stream()
+                .flatMap(book -> today.partialIn(book.header().range().times()).stream()
+                        .map(options ->
+                                "some windows of statement " + book.header().number() + " are partial (" + options
+                                        + "), so they get no corrections until they are recounted"));
+        return Stream.concat(ofNewColumns, ofPartialWindows).toList();
+    }
+
     /** Gives some work the difference of each row that has one, in the order of the keys. */
     <T> T read(long window, Function<Iterator<Line>, T> work) {
         List<Column> stored = shape.stored();

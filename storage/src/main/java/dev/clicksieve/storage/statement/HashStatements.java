@@ -131,7 +131,8 @@ public final class HashStatements implements StatementStore {
         }
         Corrections earlier = new Corrections(shape, today, books);
         long corrections = 0;
-        for (Corrections.Changed changed : earlier.changedIn(TimeSpan.ALL)) {
+        List<Corrections.Changed> changedWindows = earlier.changedIn(TimeSpan.ALL);
+        for (Corrections.Changed changed : changedWindows) {
             corrections += earlier.read(
                     changed.window(), lines -> file.add(changed.window(), changed.corrects(), changed.stamp(), lines));
         }
@@ -144,18 +145,20 @@ public final class HashStatements implements StatementStore {
                 job.clock().instant().truncatedTo(ChronoUnit.SECONDS),
                 new Header.Size(rows, corrections, file.finish()),
                 today.unsoundIn(range).spans().stream().map(Header.Span::of).toList(),
-                last.map(header -> since(header, shape, soFar)).orElse(soFar),
+                last.map(header -> since(header, shape, soFar, earlier.notices(changedWindows)))
+                        .orElse(soFar),
                 new Statement.Basis(Map.of(), Map.of(), List.of(), soFar.rejected(), soFar.unsummed()));
     }
 
     /** A ledger that has become smaller has been reset or recounted, and adds nothing for that reason. */
-    private static Statement.Basis since(Header last, Shape shape, Statement.Basis soFar) {
+    private static Statement.Basis since(Header last, Shape shape, Statement.Basis soFar, List<String> ofCorrections) {
         Map<String, Long> rejected = new TreeMap<>(soFar.rejected());
         rejected.replaceAll((reason, lines) -> lines - last.soFar().rejected().getOrDefault(reason, 0L));
         rejected.values().removeIf(lines -> lines <= 0);
         List<String> notices = new ArrayList<>(soFar.notices());
+        notices.addAll(ofCorrections);
         if (!last.shape().hasRowsOf(shape)) {
-            notices.add("the count's by, window or zone has changed since statement " + last.number()
+            notices.add("the count's by or window has changed since statement " + last.number()
                     + ", so the windows that were closed before get no corrections");
         }
         long unsummed = Math.max(0, soFar.unsummed() - last.soFar().unsummed());

@@ -22,6 +22,7 @@ import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
@@ -59,6 +60,14 @@ final class TodaysRows {
                 .within(range)
                 .plus(StoredCount.deletedIn(range, count, reader.store()))
                 .map(windowing.windows()::around);
+    }
+
+    /** The span of the partial windows in a range, as the options of a recount, if it has any. */
+    Optional<String> partialIn(TimeSpan range) {
+        return reader.partialTimes(windowing.ofPipeline()).within(range).spans().stream()
+                .reduce(TimeSpan::extendedTo)
+                .map(windowing.windows()::around)
+                .map(windowing::optionsFor);
     }
 
     /** Tells the windows that have no corrections, as they are partial or past their {@code keep}. */

@@ -11,6 +11,8 @@ import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.application.query.Statement;
 import dev.clicksieve.application.query.StatementStore;
+import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.storage.hashes.HashNames;
 import java.time.Duration;
@@ -123,6 +125,45 @@ class StatementsTest {
         job.click(0, "bob", "x", "3").drain();
 
         assertThat(closed(3)).containsExactly("2 x 1 0.75", "of 1: 0 x 1 3.00");
+    }
+
+    @Test
+    void measuresThatHaveSwappedTheirNamesAreCorrectedByTheirMeanings() {
+        Count plain = Count.of("other", "ad").per(Duration.ofDays(1));
+        job.count = plain.measuring(Measure.sum("spend", "cost")).measuring(Measure.sum("fee", "user"));
+        job.drain().recount(TimeSpan.ALL);
+        job.close(3);
+
+        job.count = plain.measuring(Measure.sum("fee", "cost")).measuring(Measure.sum("spend", "user"));
+        job.click(0, "7", "x", "100").drain().close(4);
+
+        assertThat(job.json(2)).contains("\"measures\":{\"fee\":\"100.00\",\"spend\":\"7\"}");
+    }
+
+    @Test
+    void aCloseSaysWhichClosedWindowsArePartialAndWhichMeasuresWereNeverBilled() {
+        job.close(1);
+        job.count = BILL.measuring(Measure.lines("again"));
+        job.click(5, "ann", "x", "1").drain();
+        assertThat(job.statements().close(day(2), true).basis().notices())
+                .anyMatch(notice -> notice.startsWith("some windows of statement 1 are partial"));
+
+        job.recount(TimeSpan.ALL);
+        assertThat(job.close(3).basis().notices())
+                .anyMatch(notice -> notice.startsWith("measure again was not billed before"));
+    }
+
+    @Test
+    void aCountWithOtherKeysIsNotMarkedAsBilledAndOneWithOtherZonesCannotBeClosed() {
+        job.close(1);
+
+        job.count = Count.of("bill", "user").per(Duration.ofDays(1));
+        job.recount(TimeSpan.ALL);
+        assertThat(job.statements().closingsOf(Selection.ALL)).isEqualTo(Closings.NONE);
+
+        job.count = BILL.zoneFrom("ad");
+        job.recount(TimeSpan.ALL);
+        assertThatThrownBy(() -> job.close(2)).hasMessageContaining("would be billed twice or never");
     }
 
     @Test
