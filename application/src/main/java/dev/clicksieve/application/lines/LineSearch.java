@@ -130,11 +130,9 @@ public record LineSearch(
         return outcomes.stream()
                 .filter(count::takes)
                 .mapToLong(outcome -> output.visit(outcome, clickTimes(), hints, line -> {
-                    if (hints.entrySet().stream()
-                                    .allMatch(hint -> hint.getValue().test(line.get(hint.getKey())))
-                            && judges.get()
-                                    .computeIfAbsent(line.get(Fields.INPUT), this::judgeOf)
-                                    .takes(line)) {
+                    if (judges.get()
+                            .computeIfAbsent(line.input(), this::judgeOf)
+                            .takes(line)) {
                         visitor.accept(line);
                     }
                 }))
@@ -152,10 +150,15 @@ public record LineSearch(
                 new HashMap<>());
     }
 
-    /** Says in one thread whether the count takes a line of one source, and has it in the range. */
+    /** Says in one thread whether a line of one source is wanted. */
     private record Judge(LineSearch search, Pipeline pipeline, Map<List<Only>, Predicate<Fields>> conditions) {
         boolean takes(WrittenLine line) {
-            Fields fields = Sieve.fieldsOfEnriched(line::get, pipeline);
+            if (!search.where.entrySet().stream()
+                    .allMatch(filter ->
+                            filter.getValue().contains(FieldValues.normalize(line.get(filter.getKey(), pipeline))))) {
+                return false;
+            }
+            Fields fields = Sieve.fieldsOfEnriched(field -> line.get(field, pipeline), pipeline);
             Instant time = Instant.ofEpochMilli(line.millis());
             Predicate<List<Only>> holds = only -> conditions
                     .computeIfAbsent(only, all -> Only.allOf(all, pipeline::decimalMarkOf))

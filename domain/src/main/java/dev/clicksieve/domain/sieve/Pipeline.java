@@ -66,6 +66,11 @@ public record Pipeline(
         return timing().zone();
     }
 
+    /** Whether each line names its own fields, as in JSON. Names that differ in case are then other fields. */
+    public boolean tellsNamesByCase() {
+        return format().layout().map(layout -> layout.fields().isEmpty()).orElse(false);
+    }
+
     /** The same rules, for the lines of the source that has this name. */
     public Pipeline forInput(String inputName) {
         Input chosen = inputs.stream()

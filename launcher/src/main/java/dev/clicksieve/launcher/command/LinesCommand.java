@@ -104,8 +104,8 @@ public final class LinesCommand extends PipelineCommand {
                     .slideBy(line -> line.id().isEmpty() ? new Object() : List.of(line.millis(), line.id()))
                     .map(io.vavr.collection.Seq::head);
             boolean isNarrow = shape == Shape.TABLE && !count.isEmpty();
-            LinePrinter printer =
-                    new LinePrinter(isNarrow ? search.fields() : List.copyOf(fields), hasSources.get(), lines);
+            LinePrinter printer = new LinePrinter(
+                    search.pipeline(), isNarrow ? search.fields() : List.copyOf(fields), hasSources.get(), lines);
             switch (shape) {
                 case TABLE -> printer.table(out());
                 case CSV -> printer.csv(out());

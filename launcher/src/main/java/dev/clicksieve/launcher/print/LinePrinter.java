@@ -3,6 +3,7 @@ package dev.clicksieve.launcher.print;
 import dev.clicksieve.application.lines.WrittenLine;
 import dev.clicksieve.application.text.RowText;
 import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Json;
 import java.io.PrintWriter;
 import java.time.Instant;
@@ -23,7 +24,7 @@ import java.util.stream.Stream;
  * @param fields those that a table or CSV has a column for
  * @param hasSources whether any line says where it came from
  */
-public record LinePrinter(List<String> fields, boolean hasSources, Iterable<WrittenLine> lines) {
+public record LinePrinter(Pipeline pipeline, List<String> fields, boolean hasSources, Iterable<WrittenLine> lines) {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
                     "uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
@@ -69,14 +70,18 @@ public record LinePrinter(List<String> fields, boolean hasSources, Iterable<Writ
     }
 
     private List<String> header() {
-        return Stream.of(FIRST_COLUMNS, fields, sourceColumns())
+        List<String> names = fields.stream()
+                .map(field ->
+                        FIRST_COLUMNS.contains(field) || sourceColumns().contains(field) ? "_other." + field : field)
+                .toList();
+        return Stream.of(FIRST_COLUMNS, names, sourceColumns())
                 .flatMap(List::stream)
                 .toList();
     }
 
     private List<String> cellsOf(WrittenLine line) {
         List<String> cells = new ArrayList<>(List.of(timeOf(line), line.rule(), line.id()));
-        fields.forEach(field -> cells.add(line.get(field)));
+        fields.forEach(field -> cells.add(line.get(field, pipeline)));
         sourceColumns().forEach(name -> cells.add(line.source().getOrDefault(name, "")));
         return cells;
     }

@@ -102,6 +102,26 @@ class LinesTest {
     }
 
     @Test
+    void keysOfJsonThatDifferInCaseAreOtherFieldsAndNoHeadingComesTwice() {
+        Project project = new Project(folder).write("log", """
+                {"c":"tea","event":"click"}
+                {"c":"tea","Event":"click"}
+                {"C":"tea","event":"click"}
+                {"c":"bot","text":"hello"}
+                """).pipeline("""
+                name: ads
+                source: {files: log}
+                format: json
+                blacklists: {bots: {field: c, values: [bot]}}
+                counts: {r: {by: [c], measures: {net: {only: {event: [click]}}}}}
+                output: {files: out}
+                """).drain();
+
+        assertThat(lines(project, "--count r --measure net --where c=tea")).hasSize(1);
+        assertThat(project.call("lines", "--format", "csv").out()).containsOnlyOnce("_other.text");
+    }
+
+    @Test
     void aRecountedRangeIsNamedAndItsOwnFolderCanBeRead() {
         Project project = counted("json").edit("[u0]", "[u0, u2]");
         project.call("recount", "--yes", "--output", project.path("restated")).succeeded();

@@ -221,15 +221,11 @@ public final class Definitions {
     }
 
     private static String field(Pipeline pipeline, String name) {
-        boolean caseMatters = pipeline.format()
-                .layout()
-                .map(layout -> layout.fields().isEmpty())
-                .orElse(false);
         return pipeline.fieldGraph()
                 .tableOf(name)
                 .map(table -> lookedUp(pipeline, table, name))
                 .or(() -> pipeline.fieldGraph().derivedField(name).map(derived -> derived(pipeline, derived)))
-                .orElseGet(() -> caseMatters ? name : Case.fold(name));
+                .orElseGet(() -> pipeline.tellsNamesByCase() ? name : Case.fold(name));
     }
 
     private static String lookedUp(Pipeline pipeline, Table table, String name) {
