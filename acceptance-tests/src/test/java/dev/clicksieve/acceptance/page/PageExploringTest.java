@@ -200,9 +200,9 @@ class PageExploringTest {
                         .body())
                 .isEqualTo(
                         project.call("statement", "report", "--format", "csv").out());
-        assertThat(Stream.of("report", "report/1", "report/2", "report/1?where=none=x")
+        assertThat(Stream.of("report", "report/1", "report/2", "report/1?where=none=x", "none")
                         .map(path -> Web.get(url + "api/statements/" + path).statusCode()))
-                .containsExactly(200, 200, 404, 400);
+                .containsExactly(200, 200, 404, 400, 404);
     }
 
     @Test

@@ -42,7 +42,9 @@ final class Downloads {
     static Reply ofStatement(String count, String number, Query query, Results results) throws IOException {
         Statements statements = results.statements(count);
         List<Statement> all = statements.list();
-        if (number.isEmpty()) {
+        if (all.isEmpty() && results.storedRules().count(count).isEmpty()) {
+            throw new BadRequest(404, "there is no such count");
+        } else if (number.isEmpty()) {
             query.allowing(List.of());
             return Reply.json(200, all.stream().map(StatementText::entryOf).toList());
         }

@@ -17,7 +17,7 @@ export function billingTags({ billing }) {
   ];
 }
 
-export const billingTables = (count) => count.billing && el('div', 'chosen halves',
+export const billingTables = (count) => count.billing && el('div', 'bills',
   el('div', 'scroll statements', el('h4', '', 'Statements'), statementTable(count)),
   count.billing.differing > 0 && el('div', 'scroll unbilled', el('h4', '', 'Changed since it was billed'), unbilledTable(count)));
 
