@@ -8,6 +8,7 @@ import dev.clicksieve.adapters.socket.http.HttpSenders;
 import dev.clicksieve.adapters.socket.http.RequestSpooler;
 import dev.clicksieve.adapters.socket.intake.Senders;
 import dev.clicksieve.adapters.socket.spool.Spool;
+import dev.clicksieve.adapters.socket.spool.SpoolBacklog;
 import dev.clicksieve.adapters.socket.spool.SpoolFolder;
 import dev.clicksieve.adapters.socket.spool.SpoolReader;
 import dev.clicksieve.adapters.socket.spool.SpoolReplay;
@@ -161,9 +162,18 @@ public final class SocketSource implements Source {
 
     /** Opens a spool for a recount. A run may hold it meanwhile, but not in this process. */
     public static Replay replay(InetSocketAddress address, Path spool, Pipeline pipeline) {
+        return new SpoolReplay(readerOf(address, spool, pipeline));
+    }
+
+    /** Gives the lines that wait in a spool, if there is one. A run may hold it meanwhile, but not in this process. */
+    public static Optional<Source> lookInto(InetSocketAddress address, Path spool, Pipeline pipeline) {
+        return SpoolFolder.idIn(spool).map(id -> new SpoolBacklog(readerOf(address, spool, pipeline)));
+    }
+
+    private static SpoolReader readerOf(InetSocketAddress address, Path spool, Pipeline pipeline) {
         SpoolFolder.requireKnownFormat(spool);
         String mark = MARK_PREFIX + SpoolFolder.idIn(spool).orElse("");
-        return new SpoolReplay(new SpoolReader(spool, Senders.nameOf(address), mark, pipeline));
+        return new SpoolReader(spool, Senders.nameOf(address), mark, pipeline);
     }
 
     /** A socket source is identified by its spool, which holds the lines, so its address may change. */

@@ -3,6 +3,7 @@ package dev.clicksieve.application.port;
 import dev.clicksieve.domain.Api;
 import dev.clicksieve.domain.sieve.Pipeline;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * How to reach one of a pipeline's several sources. Each method is given the source's scope: a name that stays the same
@@ -31,8 +32,13 @@ public interface SourceProvider {
         return Map.of();
     }
 
-    /** Whether it may be opened beside a run, and read without any effect, to see which lines are waiting. */
-    default boolean canBeLookedInto() {
+    /** Opens the source beside a run, to be drained without any effect. That shows which lines are waiting. */
+    default Optional<Source> lookInto(String scope, Reading reading) {
+        return Optional.empty();
+    }
+
+    /** Whether lines wait with their senders while no run receives them, where {@link #lookInto} cannot see them. */
+    default boolean hasSenders() {
         return false;
     }
 

@@ -44,13 +44,13 @@ record Readiness(Job job, Supplier<Status> status, Function<Instant, Map<String,
                 || now.heartbeat().filter(run -> run.isAliveAt(now.now())).isEmpty()) {
             return obstacle.map(cause -> cause + "; run the pipeline first");
         }
-        return isGettingThere(obstacle.get(), end)
+        return isGettingThere(obstacle.get(), end, now.now())
                 ? Optional.empty()
                 : obstacle.map(cause -> cause + "; wait until the job has caught up");
     }
 
     /** Late lines may keep coming. It is enough that the job reads them as they do. */
-    private boolean isGettingThere(String obstacle, Instant end) {
+    private boolean isGettingThere(String obstacle, Instant end, Instant since) {
         for (long start = System.nanoTime(); System.nanoTime() - start < PATIENCE.toNanos(); ) {
             LockSupport.parkNanos(POLL.toNanos());
             Map<String, String> found = unread.apply(end);
@@ -58,17 +58,18 @@ record Readiness(Job job, Supplier<Status> status, Function<Instant, Map<String,
             if (firstOf(found)
                             .or(() -> byTheHeartbeat(later, end, found.keySet()))
                             .isEmpty()
-                    || (!firstOf(found).equals(Optional.of(obstacle)) && keepsUp(later))) {
+                    || (!firstOf(found).equals(Optional.of(obstacle)) && hasCaughtUp(later, since))) {
                 return true;
             }
         }
         return false;
     }
 
-    private static boolean keepsUp(Status now) {
-        return now.heartbeat().stream()
-                .flatMap(run -> run.sources().stream())
-                .allMatch(source -> source.backlogBytes() == 0);
+    private static boolean hasCaughtUp(Status now, Instant since) {
+        return now.heartbeat()
+                .filter(run -> run.at().isAfter(since))
+                .filter(run -> run.sources().stream().allMatch(source -> source.backlogBytes() == 0))
+                .isPresent();
     }
 
     private static Optional<String> firstOf(Map<String, String> causes) {

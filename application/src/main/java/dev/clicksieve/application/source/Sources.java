@@ -23,6 +23,7 @@ import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The sources of a pipeline, as one {@link Source} for a run or one {@link Replay} for a recount. */
 @Api
@@ -87,24 +88,33 @@ public final class Sources {
     }
 
     /**
-     * For each source that {@link SourceProvider#canBeLookedInto}, says in words why it may hold unread lines from before
-     * this time. It has empty text if it holds none.
+     * Says in words, by the source's name, why a source may hold unread lines from before this time. The text is empty
+     * for one that is known to hold none, and a source of which that cannot be known is left out.
      */
     public Map<String, String> unreadBefore(Instant end) {
         Map<String, String> causes = new LinkedHashMap<>();
         pipeline.inputs().stream()
                 .map(Input::name)
-                .filter(name -> scopes.providerOf(name).canBeLookedInto())
-                .forEach(name -> causes.put(name, unreadBefore(end, name)));
+                .forEach(name -> unreadBefore(end, name)
+                        .filter(cause ->
+                                !cause.isEmpty() || !scopes.providerOf(name).hasSenders())
+                        .ifPresent(cause -> causes.put(name, cause)));
         return causes;
     }
 
-    private String unreadBefore(Instant end, String name) {
-        try (Source source = open(name, new Reading(pipeline, true, false, sentence -> {}))) {
-            source.resume(scopes.scopeOf(name).marksIn(position));
-            return new UnreadLines(pipeline.forInput(name), end, clock.instant()).causeIn(source);
+    private Optional<String> unreadBefore(Instant end, String name) {
+        SourceScope scope = scopes.scopeOf(name);
+        SourceProvider provider = scopes.providerOf(name);
+        Reading reading = new Reading(pipeline.forInput(name), true, false, sentence -> {});
+        try {
+            return provider.lookInto(scope.name(), reading).map(opened -> {
+                try (Source source = started(opened, name, reading.notices())) {
+                    source.resume(scope.marksIn(position));
+                    return new UnreadLines(reading.pipeline(), end, clock.instant()).causeIn(source);
+                }
+            });
         } catch (Outage | Refusal e) {
-            return "the source cannot be read (" + Failures.messageOf(e) + ")";
+            return Optional.of("the source cannot be read (" + Failures.messageOf(e) + ")");
         }
     }
 
@@ -120,13 +130,18 @@ public final class Sources {
     }
 
     private Source open(String name, Reading reading) {
-        SourceScope scope = scopes.scopeOf(name);
         Notices notices = sentence -> reading.notices().tell(SourceStatus.about(name, sentence));
-        SourceProvider provider = scopes.providerOf(name);
-        Source source = provider.open(
-                scope.name(), new Reading(pipeline.forInput(name), reading.drains(), reading.skipsGaps(), notices));
+        Reading own = new Reading(pipeline.forInput(name), reading.drains(), reading.skipsGaps(), notices);
+        return started(scopes.providerOf(name).open(scopes.scopeOf(name).name(), own), name, notices);
+    }
+
+    private Source started(Source source, String name, Notices notices) {
         try {
-            return StartedSource.of(source, provider.startsNow(), scope.marksIn(position), notices);
+            return StartedSource.of(
+                    source,
+                    scopes.providerOf(name).startsNow(),
+                    scopes.scopeOf(name).marksIn(position),
+                    notices);
         } catch (RuntimeException e) {
             source.close();
             throw e;

@@ -17,6 +17,7 @@ import dev.clicksieve.domain.sieve.Pipeline;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -41,8 +42,8 @@ public sealed interface SourceSetting extends SourceProvider {
         }
 
         @Override
-        public boolean canBeLookedInto() {
-            return true;
+        public Optional<Source> lookInto(String scope, Reading reading) {
+            return Optional.of(open(scope, reading));
         }
     }
 
@@ -80,6 +81,16 @@ public sealed interface SourceSetting extends SourceProvider {
         }
 
         @Override
+        public Optional<Source> lookInto(String scope, Reading reading) {
+            return SocketSource.lookInto(address, spoolOf(scope), reading.pipeline());
+        }
+
+        @Override
+        public boolean hasSenders() {
+            return true;
+        }
+
+        @Override
         public Map<String, String> writersByScope() {
             return Stream.of(requireNonNullElse(state.toFile().list(), new String[0]))
                     .filter(name -> name.matches("spool(-.+)?"))
@@ -110,8 +121,8 @@ public sealed interface SourceSetting extends SourceProvider {
         }
 
         @Override
-        public boolean canBeLookedInto() {
-            return true;
+        public Optional<Source> lookInto(String scope, Reading reading) {
+            return Optional.of(open(scope, reading));
         }
     }
 }

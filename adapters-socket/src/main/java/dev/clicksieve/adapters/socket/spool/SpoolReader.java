@@ -2,6 +2,7 @@ package dev.clicksieve.adapters.socket.spool;
 
 import com.google.common.primitives.Bytes;
 import dev.clicksieve.application.port.CarriedSlice;
+import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -44,6 +45,10 @@ public final class SpoolReader {
         // A segment is deleted before its times, so the times are whole if the segment is still there.
         var unused = Files.size(files.segment(start));
         return new CarriedSlice(origin, mark, offset, layout, lines, arrivals);
+    }
+
+    Outage unreadable(IOException cause) {
+        return new Outage("cannot read the spool " + files.folder() + ": " + cause, cause);
     }
 
     private byte[] wholeLines(long segment, long from, long bytes, long available) throws IOException {

@@ -3,7 +3,6 @@ package dev.clicksieve.adapters.socket.spool;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.port.CarriedSlice;
-import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Replay;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
@@ -31,7 +30,7 @@ public final class SpoolReplay implements Replay {
         try {
             segments = reader.files.segments();
         } catch (IOException e) {
-            throw unreadable(e);
+            throw reader.unreadable(e);
         }
         long heldFrom = SpoolFiles.heldFrom(segments, end);
         return List.of(new HeldLog(reader.mark, "the spool of " + reader.origin, heldFrom, end));
@@ -49,7 +48,7 @@ public final class SpoolReplay implements Replay {
                 offset += slice.bytes();
             }
         } catch (IOException e) {
-            throw unreadable(e);
+            throw reader.unreadable(e);
         }
         return offset;
     }
@@ -71,8 +70,4 @@ public final class SpoolReplay implements Replay {
 
     @Override
     public void close() {}
-
-    private Outage unreadable(IOException cause) {
-        return new Outage("cannot read the spool " + reader.files.folder() + ": " + cause, cause);
-    }
 }
