@@ -121,6 +121,20 @@ class CloseTest {
     }
 
     @Test
+    void aStatementAfterAResetHasAllLinesThatWereRejectedSince() {
+        project.append("logs/a.csv", "never,ann,a,1\nnever,bob,a,1\n").drain();
+        close("2024-02-01", "--yes").succeeded();
+        project.call("reset", "--yes").succeeded();
+        project.write("logs/a.csv", "time,user,campaign,cost\nsoon,ann,a,1\n2024-02-02 10:00,ann,a,1\n")
+                .drain();
+
+        assertThat(close("2024-03-01", "--yes", "--accept-partial", "--format", "json")
+                        .succeeded()
+                        .out())
+                .contains("\"rejected\":{\"bad-time\":1}");
+    }
+
+    @Test
     void withoutATerminalItShowsTheBasisAndMakesNothing() {
         project.append("logs/a.csv", "never,ann,a,1\n").drain();
 

@@ -136,6 +136,7 @@ public final class HashStatements implements StatementStore {
             corrections += earlier.read(
                     changed.window(), lines -> file.add(changed.window(), changed.corrects(), changed.stamp(), lines));
         }
+        String history = Head.read(store).map(head -> head.output().history()).orElse("");
         return new Header(
                 Header.FORMAT,
                 Values.randomId(),
@@ -145,15 +146,20 @@ public final class HashStatements implements StatementStore {
                 job.clock().instant().truncatedTo(ChronoUnit.SECONDS),
                 new Header.Size(rows, corrections, file.finish()),
                 today.unsoundIn(range).spans().stream().map(Header.Span::of).toList(),
-                last.map(header -> since(header, shape, soFar, earlier.notices(changedWindows)))
+                last.map(header -> since(header, shape, history, soFar, earlier.notices(changedWindows)))
                         .orElse(soFar),
+                history,
                 new Statement.Basis(Map.of(), Map.of(), List.of(), soFar.rejected(), soFar.unsummed()));
     }
 
-    /** A ledger that has become smaller has been reset or recounted, and adds nothing for that reason. */
-    private static Statement.Basis since(Header last, Shape shape, Statement.Basis soFar, List<String> ofCorrections) {
+    /** A ledger that a recount has made smaller adds nothing. One that was reset is taken whole. */
+    private static Statement.Basis since(
+            Header last, Shape shape, String history, Statement.Basis soFar, List<String> ofCorrections) {
+        Statement.Basis before = last.history().equals(history)
+                ? last.soFar()
+                : new Statement.Basis(Map.of(), Map.of(), List.of(), Map.of(), 0);
         Map<String, Long> rejected = new TreeMap<>(soFar.rejected());
-        rejected.replaceAll((reason, lines) -> lines - last.soFar().rejected().getOrDefault(reason, 0L));
+        rejected.replaceAll((reason, lines) -> lines - before.rejected().getOrDefault(reason, 0L));
         rejected.values().removeIf(lines -> lines <= 0);
         List<String> notices = new ArrayList<>(soFar.notices());
         notices.addAll(ofCorrections);
@@ -161,7 +167,7 @@ public final class HashStatements implements StatementStore {
             notices.add("the count's by or window has changed since statement " + last.number()
                     + ", so the windows that were closed before get no corrections");
         }
-        long unsummed = Math.max(0, soFar.unsummed() - last.soFar().unsummed());
+        long unsummed = Math.max(0, soFar.unsummed() - before.unsummed());
         return new Statement.Basis(soFar.lists(), soFar.tables(), notices, rejected, unsummed);
     }
 

@@ -12,6 +12,7 @@ import java.util.List;
  * All of a statement but its lines, as it is stored.
  *
  * @param id names the hash of its pieces
+ * @param history of the store, which a reset begins anew
  * @param soFar the rejected and unsummed lines of the whole ledger, from which the next statement works out its own
  */
 record Header(
@@ -24,6 +25,7 @@ record Header(
         Size size,
         List<Span> partial,
         Statement.Basis basis,
+        String history,
         Statement.Basis soFar) {
 
     static final int FORMAT = 1;
