@@ -61,7 +61,11 @@ public record LineSearch(
                 return Either.left("--from must be before --to");
             }
             Set<Outcome> outcomes = Set.copyOf(of.isEmpty() ? List.of(Outcome.values()) : of);
-            return filters(pipeline).map(values -> new LineSearch(pipeline, narrowed(whole), outcomes, range, values));
+            Count wanted = narrowed(whole);
+            if (outcomes.stream().noneMatch(wanted::takes)) {
+                return Either.left("measure " + measure + " takes no lines of that --of; leave out one of the two");
+            }
+            return filters(pipeline).map(values -> new LineSearch(pipeline, wanted, outcomes, range, values));
         }
 
         /** A ratio is made of the lines of both its measures, and a name that no measure has means the count's own lines. */

@@ -112,6 +112,9 @@ public final class LinesCommand extends PipelineCommand {
                 case JSON -> printer.json(out());
             }
             out().flush();
+            if (fields.isEmpty()) {
+                tell("No line was found" + (where.isEmpty() ? "." : "; check the names and the values in --where."));
+            }
             if (untimed > 0) {
                 tell(
                         SafeText.number(untimed)

@@ -119,6 +119,7 @@ class LinesTest {
 
         assertThat(lines(project, "--count r --measure net --where c=tea")).hasSize(1);
         assertThat(project.call("lines", "--format", "csv").out()).containsOnlyOnce("_other.text");
+        assertThat(project.call("lines", "--where", "d=tea").succeeded().err()).contains("No line was found");
     }
 
     @Test
@@ -143,6 +144,7 @@ class LinesTest {
 --count reprot > no count named
 --measure spend > goes with --count
 --count report --measure net > one of the count's: gross, invalid, spend
+--count report --measure spend --of blocked > takes no lines of that --of
 --where user > FIELD=VALUE
 --from never > are times
 --from 2024-02-01 --to 2024-01-01 > must be before
