@@ -123,6 +123,23 @@ class KafkaRunTest {
     }
 
     @Test
+    void anUnreadMessageOfTheRangeKeepsItFromBeingClosed(@TempDir Path folder) {
+        Project project = project(
+                folder,
+                "format: {type: words, fields: [time, user]}\ntime: {field: time}\ncounts: {users: {by: [user], window: 1d}}");
+        append(List.of("2024-01-30 ann"));
+        project.drain();
+        append(List.of("2024-02-01 ann", "2024-01-31 ann"));
+
+        assertThat(project.call("close", "users", "--to", "2024-02-01", "--yes").err())
+                .contains("is not yet read");
+        assertThat(project.call("close", "users", "--to", "2024-01-31", "--yes")
+                        .succeeded()
+                        .err())
+                .contains("Made statement 1");
+    }
+
+    @Test
     void propertiesCarrySaslAndTlsAndNoErrorShowsThePassword(@TempDir Path folder) {
         append(List.of("a", "b"));
         Function<String, Project> withLogin = login -> new Project(folder).pipeline("""
