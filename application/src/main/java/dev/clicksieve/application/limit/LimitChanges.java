@@ -1,6 +1,6 @@
 package dev.clicksieve.application.limit;
 
-import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.time.TimeSpans;
 import java.util.List;
@@ -11,7 +11,7 @@ import java.util.Map;
  *
  * @param windows by the limit's name: the remembered windows that the batch has had clicks in
  * @param events in log order
- * @param tooLate the limits that have rejected a click because they had forgotten its window
+ * @param tooLate the rules that have rejected a click because they had forgotten its window
  * @param tooLateTimes the times of those clicks
  */
 public record LimitChanges(
@@ -22,7 +22,7 @@ public record LimitChanges(
         List<KeyedMark> marks,
         List<DayUse> dayUses,
         List<LimitEvent> events,
-        List<Limit> tooLate,
+        List<KeyedRule> tooLate,
         TimeSpans tooLateTimes) {
     public static final LimitChanges NONE = new LimitChanges(
             Map.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), TimeSpans.NONE);

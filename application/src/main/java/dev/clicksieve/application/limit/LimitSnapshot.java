@@ -3,6 +3,7 @@ package dev.clicksieve.application.limit;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.domain.limit.BanSpans;
+import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.Usage;
 import java.io.Serializable;
@@ -13,8 +14,8 @@ import java.util.Set;
  * serialized only if the store is shared.
  */
 public interface LimitSnapshot extends Serializable {
-    /** Those of the batch's windows, and of their neighbours, that the limit has forgotten. */
-    Set<Long> forgottenWindows(Limit limit);
+    /** Those of the batch's windows, and of their neighbours, that a rule has forgotten. */
+    Set<Long> forgottenWindows(KeyedRule rule);
 
     /** Throws an {@link Outage} or a {@link Refusal} unless this JVM can read the store and finds this commit. */
     void verify();

@@ -5,8 +5,6 @@ import dev.clicksieve.domain.click.FieldFormats;
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
-import dev.clicksieve.domain.ledger.Reason;
-import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.text.Ids;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.WindowZone;
@@ -47,18 +45,12 @@ public record Limit(
         Duration remember,
         boolean observes,
         List<Only> only)
-        implements Serializable {
+        implements KeyedRule, Serializable {
     /**
      * The most limits in a pipeline, so that a limit's index fits into a byte beside a decision's kind, and has a bit
      * in a {@code long}.
      */
     public static final int MOST = 60;
-
-    /** A limit without {@code remember} whose state takes more bytes than this forgets its oldest windows early. */
-    public static final long USUAL_BYTES = 1L << 30;
-
-    private static final Duration USUAL_RETENTION = Duration.ofDays(35);
-    private static final Duration SHORTEST_RETENTION = Duration.ofDays(2);
 
     /** Lets the first clicks of each key in each window pass. The length may be a multiple of {@link Windows#MONTH}, or {@link Windows#EVER}. */
     public static Limit of(String name, long max, Duration per, String... by) {
@@ -184,11 +176,19 @@ public record Limit(
                 .toList();
     }
 
-    /** How long a window must be over and untouched to be forgotten, while the limit's state takes so many bytes. */
-    public Duration retentionWith(long bytes) {
-        return remember.isZero()
-                ? Collections.max(List.of(per(), bytes > USUAL_BYTES ? SHORTEST_RETENTION : USUAL_RETENTION))
-                : remember;
+    @Override
+    public String title() {
+        return "limit " + name;
+    }
+
+    @Override
+    public String stateName() {
+        return name;
+    }
+
+    @Override
+    public Duration reach() {
+        return per();
     }
 
     /**
@@ -214,7 +214,8 @@ public record Limit(
                 : new Windowing(per(), isForEver() ? WindowZone.OF_THE_PIPELINE : zone, ofPipeline);
     }
 
-    /** The latest click time for which the window that starts here is needed. A sliding limit looks back by its span. */
+    /** A sliding limit looks back by its span. */
+    @Override
     public Instant lastUseOf(long window, ZoneId ofPipeline) {
         Windowing windowing = windowing(ofPipeline);
         TimeSpan times = new TimeSpan(window, windowing.windows().after(window));
@@ -280,10 +281,5 @@ public record Limit(
                 ? fixed.value().toPlainString()
                 : valueOfField.apply(maxField().orElseThrow());
         return "more than " + most + " " + kind.inWords();
-    }
-
-    /** The rejection of a click whose window the limit has forgotten. */
-    public Rejection tooLate() {
-        return new Rejection(Reason.TOO_LATE, "limit " + name + " has forgotten the window of this click");
     }
 }

@@ -12,6 +12,7 @@ import dev.clicksieve.application.limit.NewBan;
 import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.application.limit.TouchedShards;
 import dev.clicksieve.application.order.SlicePlace;
+import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.limit.LimitGroup;
@@ -122,7 +123,7 @@ public final class LimitCoordinator {
                 List.copyOf(events.values()),
                 IntStream.range(0, pipeline.limits().size())
                         .filter(limit -> decisions.stream().anyMatch(part -> part.hasTooLateFor(limit)))
-                        .mapToObj(pipeline.limits()::get)
+                        .<KeyedRule>mapToObj(pipeline.limits()::get)
                         .toList(),
                 TimeSpans.of(tooLateTimes));
     }

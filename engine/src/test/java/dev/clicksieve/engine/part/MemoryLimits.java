@@ -4,6 +4,7 @@ import dev.clicksieve.application.limit.KeyStates;
 import dev.clicksieve.application.limit.LimitChanges;
 import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.domain.limit.BanSpans;
+import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.Usage;
 import java.time.Instant;
@@ -46,8 +47,8 @@ final class MemoryLimits implements LimitSnapshot, LimitSnapshot.Session {
     }
 
     @Override
-    public Set<Long> forgottenWindows(Limit limit) {
-        return forgottenBy(limit, zone);
+    public Set<Long> forgottenWindows(KeyedRule limit) {
+        return forgottenBy((Limit) limit, zone);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
+import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.table.Table;
 import java.util.Arrays;
@@ -81,8 +82,8 @@ public final class HashNames {
         return "deleted:" + count.name();
     }
 
-    public static String forgottenWindows(Limit limit) {
-        return "forgotten:" + limit.name();
+    public static String forgottenWindows(KeyedRule rule) {
+        return "forgotten:" + rule.stateName();
     }
 
     /** The hash of the windows that exist, given that of the deleted windows of the same count or limit. */
@@ -92,16 +93,16 @@ public final class HashNames {
     }
 
     /** The change logs of all shards of one window. */
-    public static String usageLogs(Limit limit, long window) {
-        return "usage:" + limit.name() + ":" + window;
+    public static String usageLogs(KeyedRule rule, long window) {
+        return "usage:" + rule.stateName() + ":" + window;
     }
 
     public static String banLogs(Limit limit) {
         return "usage:" + limit.name() + (limit.observes() ? ":observed-bans" : ":bans");
     }
 
-    public static String windows(Limit limit) {
-        return "limit-windows:" + limit.name();
+    public static String windows(KeyedRule rule) {
+        return "limit-windows:" + rule.stateName();
     }
 
     /** The marks of what a budget has blocked in one window. */

@@ -5,7 +5,7 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Reason;
-import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.SafeText;
 import java.util.List;
@@ -26,12 +26,12 @@ public final class LedgerWarnings {
             Ledger batch,
             Ledger whole,
             Set<String> expired,
-            List<Limit> tooLate,
+            List<KeyedRule> tooLate,
             Warnings warnings) {
-        for (Limit limit : tooLate) {
+        for (KeyedRule rule : tooLate) {
             warnings.renew(
-                    "too-late:" + limit.name(),
-                    "limit " + limit.name()
+                    "too-late:" + rule.name(),
+                    rule.title()
                             + " has rejected clicks as too-late, as it had forgotten their windows ("
                             + SafeText.number(whole.rejected().getOrDefault(Reason.TOO_LATE.label(), 0L))
                             + " are too-late in all); the counts of their times are partial until you run"

@@ -7,7 +7,7 @@ import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.expectation.Evidence;
 import dev.clicksieve.domain.ledger.Ledger;
-import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.storage.commit.CommitChain;
 import dev.clicksieve.storage.counts.StoredCount;
 import dev.clicksieve.storage.hashes.PendingCommit;
@@ -108,7 +108,7 @@ final class BatchWriter {
     private Ledger addToLedger(BatchCommit batch, Map<String, Long> expired, PendingCommit commit) {
         Ledger added = batch.tally().ledger().plus(Ledger.ofExpired(expired));
         Ledger next = ledger.plus(added);
-        List<Limit> tooLate = batch.limits().tooLate();
+        List<KeyedRule> tooLate = batch.limits().tooLate();
         StoredLedger.write(commit.changes(), next);
         StoredBreakdown.add(batch.tally().breakdown(), commit);
         StoredLedger.addRejects(commit.changes(), commit.store(), batch.rejects());

@@ -9,6 +9,7 @@ import dev.clicksieve.application.limit.LimitChanges;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.LimitStates;
 import dev.clicksieve.domain.limit.BanSpan;
+import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitKey;
 import dev.clicksieve.domain.limit.Usage;
@@ -57,8 +58,8 @@ public record StoredLimits(Store store) implements LimitStates {
         return StoredBudgets.read(budget, window, store);
     }
 
-    public static Set<Long> windowsOf(Limit limit, Store store) {
-        return Reads.windows(store, HashNames.windows(limit));
+    public static Set<Long> windowsOf(KeyedRule rule, Store store) {
+        return Reads.windows(store, HashNames.windows(rule));
     }
 
     public static void write(Pipeline pipeline, LimitChanges changes, PendingCommit commit, Instant now) {

@@ -8,6 +8,7 @@ import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.limit.TouchedShards;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.limit.BanSpans;
+import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.Usage;
 import dev.clicksieve.domain.time.Windows;
@@ -54,8 +55,8 @@ public final class StoredSnapshot implements LimitSnapshot {
     }
 
     @Override
-    public Set<Long> forgottenWindows(Limit limit) {
-        return requireNonNull(forgotten.get(limit.name()));
+    public Set<Long> forgottenWindows(KeyedRule rule) {
+        return requireNonNull(forgotten.get(rule.name()));
     }
 
     @Override
