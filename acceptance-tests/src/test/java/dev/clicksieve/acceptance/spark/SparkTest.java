@@ -122,6 +122,7 @@ class SparkTest {
                 plain.derived(),
                 plain.only(),
                 plain.blacklists(),
+                plain.joins(),
                 plain.limits(),
                 tables,
                 plain.counts());

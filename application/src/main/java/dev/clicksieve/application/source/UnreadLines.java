@@ -41,6 +41,7 @@ final class UnreadLines {
                 List.of(),
                 List.of(),
                 List.of(),
+                List.of(),
                 whole.tables(),
                 List.of());
         this.rules = new Rules(bare, Map.of(), now);

@@ -21,6 +21,10 @@ public record Candidate(
         return new Candidate(line, parsed, fields, clickTime, observed);
     }
 
+    Candidate with(Fields others) {
+        return new Candidate(line, parsed, others, time, observed);
+    }
+
     Candidate observedBy(String rule, String entry) {
         List<Fate.Observed> all = new ArrayList<>(observed);
         all.add(new Fate.Observed(line.place(), click(), rule, entry));

@@ -2,12 +2,14 @@ package dev.clicksieve.domain.sieve;
 
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Only;
+import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.WindowZone;
 import dev.clicksieve.domain.time.Windows;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Gathers what is wrong with a pipeline, and has the checks that all kinds of rule share. */
@@ -68,8 +70,32 @@ final class Checks {
                         + Fields.RULE + " is only for a count or measure that takes blocked lines, with of: [blocked]");
     }
 
+    void requireKnownBefore(Join join, String path, String field) {
+        int needed = pipeline.fieldGraph().joinsBefore(List.of(field));
+        if (needed > pipeline.joins().indexOf(join)) {
+            fail(
+                    path,
+                    SafeText.quoted(field) + " comes from "
+                            + pipeline.joins().get(needed - 1).title() + ", which has not run when a line reaches "
+                            + join.title());
+        }
+    }
+
+    void requireKnownBeforeTheJoins(String path, String field) {
+        require(
+                pipeline.fieldGraph().joinsBefore(List.of(field)) == 0,
+                path,
+                SafeText.quoted(field) + " comes from a join, and joins run later");
+    }
+
     void knownField(String path, String field, List<Input> inputs) {
-        if (pipeline.fieldGraph().tableOf(field).isEmpty()
+        Optional<Join> join = pipeline.fieldGraph().joinOf(field);
+        if (join.isPresent()) {
+            pipeline.fieldGraph().fieldOfPartner(field).ifPresent(ofPartner -> {
+                field(path, ofPartner);
+                requireKnownBefore(join.get(), path, ofPartner);
+            });
+        } else if (pipeline.fieldGraph().tableOf(field).isEmpty()
                 && pipeline.fieldGraph().derivedField(field).isEmpty()
                 && !Set.of(Fields.RULE, Fields.INPUT).contains(field)) {
             List<String> fields = inputs.stream()

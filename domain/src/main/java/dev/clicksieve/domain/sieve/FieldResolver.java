@@ -1,7 +1,11 @@
 package dev.clicksieve.domain.sieve;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.field.DerivedField;
+import dev.clicksieve.domain.join.Join;
+import dev.clicksieve.domain.join.Pairing;
 import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.table.Periods;
 import dev.clicksieve.domain.table.Rows;
@@ -52,21 +56,37 @@ final class FieldResolver {
                 : Optional.of(derived.getOrDefault(field, unused -> rule).apply(blockedBy(rule, line)));
     }
 
+    /** The fields of a line once it has been through a join. */
+    Fields paired(Join join, Pairing pairing, Candidate before) {
+        FieldGraph graph = rules.pipeline().fieldGraph();
+        return field -> join.partnerFieldOf(field)
+                .map(ofPartner -> Pairing.readerOf(ofPartner).apply(pairing))
+                .orElseGet(() -> graph.joinOf(field).isEmpty() && graph.joinsBefore(List.of(field)) > 0
+                        ? workOut(field, paired(join, pairing, before), before.time())
+                        : before.fields().find(field));
+    }
+
     private Optional<String> find(String field, Map<String, String> parsed, Instant arrival) {
-        Fields line = fieldsOf(parsed, arrival);
-        Optional<Table> table = rules.pipeline().fieldGraph().tableOf(field);
-        if (table.isPresent()) {
-            Rows rows = (Rows) rules.contentOf(table.get());
-            int column =
-                    Case.indexOf(rows.columns(), table.get().columnOf(field).orElseThrow());
-            return rowOf(line, arrival, table.get(), rows).map(row -> row.get(column));
-        }
-        if (field.equals(Fields.INPUT)) {
+        FieldGraph graph = rules.pipeline().fieldGraph();
+        if (graph.joinOf(field).isPresent()) {
+            return Optional.empty();
+        } else if (graph.tableOf(field).isPresent() || derived.containsKey(field)) {
+            return workOut(field, fieldsOf(parsed, arrival), arrival);
+        } else if (field.equals(Fields.INPUT)) {
             return Optional.of(rules.pipeline().input().name());
         }
-        Function<Fields, String> derive = derived.get(field);
-        return Optional.of(
-                derive != null ? derive.apply(line) : field.equals(Fields.RULE) ? "" : parsed.getOrDefault(field, ""));
+        return Optional.of(field.equals(Fields.RULE) ? "" : parsed.getOrDefault(field, ""));
+    }
+
+    /** The value of a table's field or of a derived one. */
+    private Optional<String> workOut(String field, Fields line, Instant arrival) {
+        Optional<Table> table = rules.pipeline().fieldGraph().tableOf(field);
+        if (table.isEmpty()) {
+            return Optional.of(requireNonNull(derived.get(field)).apply(line));
+        }
+        Rows rows = (Rows) rules.contentOf(table.get());
+        int column = Case.indexOf(rows.columns(), table.get().columnOf(field).orElseThrow());
+        return rowOf(line, arrival, table.get(), rows).map(row -> row.get(column));
     }
 
     /** A line that has no valid time has no row in force. */

@@ -17,18 +17,18 @@ public record Misses(Pipeline pipeline) {
 
     /** Prepares the test that a miss has left this field without a value. */
     public Predicate<Fields> emptying(String field) {
-        if (pipeline.fieldGraph().tableOf(field).isPresent()) {
+        if (pipeline.fieldGraph().shownIfMissed(field).isPresent()) {
             return line -> line.find(field).isEmpty();
         }
-        return derivedFromATable(field).map(this::emptying).orElse(line -> false);
+        return derivedFromALookUp(field).map(this::emptying).orElse(line -> false);
     }
 
-    /** The fields that {@link #emptying} reads. There are none if no table is behind the field. */
+    /** The fields that {@link #emptying} reads. There are none if no table or join is behind the field. */
     public List<String> fieldsReadFor(String field) {
-        if (pipeline.fieldGraph().tableOf(field).isPresent()) {
+        if (pipeline.fieldGraph().shownIfMissed(field).isPresent()) {
             return List.of(field);
         }
-        return derivedFromATable(field).stream()
+        return derivedFromALookUp(field).stream()
                 .flatMap(derived -> Stream.of(
                         Stream.of(field),
                         Only.fieldsOf(derived.only()),
@@ -53,9 +53,10 @@ public record Misses(Pipeline pipeline) {
         return lacksAReason.and(hasAMiss);
     }
 
-    private Optional<DerivedField> derivedFromATable(String field) {
+    private Optional<DerivedField> derivedFromALookUp(String field) {
         FieldGraph graph = pipeline.fieldGraph();
         return graph.derivedField(field)
-                .filter(unused -> graph.tablesBehind(field).findAny().isPresent());
+                .filter(unused -> graph.dependenciesOf(field).stream()
+                        .anyMatch(input -> graph.shownIfMissed(input).isPresent()));
     }
 }

@@ -11,6 +11,8 @@ import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.domain.join.Join;
+import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.DecimalMark;
@@ -45,6 +47,7 @@ public record Pipeline(
         List<DerivedField> derived,
         List<Only> only,
         List<Blacklist> blacklists,
+        List<Join> joins,
         List<Limit> limits,
         List<Table> tables,
         List<Count> counts)
@@ -78,12 +81,12 @@ public record Pipeline(
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException(
                         "pipeline " + name + " has no source " + SafeText.quoted(inputName)));
-        return new Pipeline(name, inputs, chosen, derived, only, blacklists, limits, tables, counts);
+        return new Pipeline(name, inputs, chosen, derived, only, blacklists, joins, limits, tables, counts);
     }
 
     /** The same rules, as if there were no other source. */
     public Pipeline withOnlyItsInput() {
-        return new Pipeline(name, List.of(input), input, derived, only, blacklists, limits, tables, counts);
+        return new Pipeline(name, List.of(input), input, derived, only, blacklists, joins, limits, tables, counts);
     }
 
     /** The pipeline as it reads each of its sources. */
@@ -129,11 +132,11 @@ public record Pipeline(
     }
 
     /**
-     * Whether a limit, a count with windows, or a dated table depends on the source to say when each line arrived. A file cannot say
+     * Whether a join, a limit, a count with windows, or a dated table depends on the source to say when each line arrived. A file cannot say
      * that, and after any delay its waiting lines would all fall into one window.
      */
     public boolean needsArrivalTimes() {
-        return (!limits.isEmpty()
+        return (!keyedRules().isEmpty()
                         || counts.stream().anyMatch(Count::isWindowed)
                         || tables.stream().anyMatch(Table::isDated))
                 && timing().field().isEmpty();
@@ -150,19 +153,28 @@ public record Pipeline(
     }
 
     public Pipeline withBlacklists(List<Blacklist> others) {
-        return new Pipeline(name, inputs, input, derived, only, others, limits, tables, counts);
+        return new Pipeline(name, inputs, input, derived, only, others, joins, limits, tables, counts);
     }
 
     public Pipeline withLimits(List<Limit> others) {
-        return new Pipeline(name, inputs, input, derived, only, blacklists, others, tables, counts);
+        return new Pipeline(name, inputs, input, derived, only, blacklists, joins, others, tables, counts);
+    }
+
+    public Pipeline withJoins(List<Join> others) {
+        return new Pipeline(name, inputs, input, derived, only, blacklists, others, limits, tables, counts);
     }
 
     public Pipeline withCounts(List<Count> others) {
-        return new Pipeline(name, inputs, input, derived, only, blacklists, limits, tables, others);
+        return new Pipeline(name, inputs, input, derived, only, blacklists, joins, limits, tables, others);
     }
 
     public FieldGraph fieldGraph() {
-        return new FieldGraph(derived, tables);
+        return new FieldGraph(derived, tables, joins);
+    }
+
+    /** The joins and then the limits. A pipeline that has any depends on the order of its lines. */
+    public List<KeyedRule> keyedRules() {
+        return Stream.<KeyedRule>concat(joins.stream(), limits.stream()).toList();
     }
 
     public PipelineNeeds needs() {
@@ -176,8 +188,7 @@ public record Pipeline(
     /** A field's value as counts and output show it, which for a missed look-up is its table's {@code missing}. */
     @Override
     public String shown(Fields click, String field) {
-        return click.find(field)
-                .orElseGet(() -> fieldGraph().tableOf(field).map(Table::missing).orElse(""));
+        return click.find(field).or(() -> fieldGraph().shownIfMissed(field)).orElse("");
     }
 
     /** A value that a missed look-up has left empty is {@code unknown}, which no sum can add. */
@@ -193,6 +204,7 @@ public record Pipeline(
         return fieldGraph()
                 .tableOf(field)
                 .map(Table::decimalMark)
+                .or(() -> Optional.of(DecimalMark.POINT).filter(unused -> field.endsWith("." + Join.DELAY)))
                 .or(() -> fieldGraph().inputsOf(field).stream().findFirst().map(this::decimalMarkOf))
                 .orElse(input.decimalMark());
     }
@@ -209,6 +221,7 @@ public record Pipeline(
         private final List<DerivedField> derived = new ArrayList<>();
         private final List<Only> only = new ArrayList<>();
         private final List<Blacklist> blacklists = new ArrayList<>();
+        private final List<Join> joins = new ArrayList<>();
         private final List<Limit> limits = new ArrayList<>();
         private final List<Table> tables = new ArrayList<>();
         private final List<Count> counts = new ArrayList<>();
@@ -268,6 +281,11 @@ public record Pipeline(
             return this;
         }
 
+        public Builder join(Join join) {
+            joins.add(join);
+            return this;
+        }
+
         public Builder limit(Limit limit) {
             limits.add(limit);
             return this;
@@ -294,6 +312,7 @@ public record Pipeline(
                             List.copyOf(derived),
                             List.copyOf(only),
                             List.copyOf(blacklists),
+                            List.copyOf(joins),
                             List.copyOf(limits),
                             List.copyOf(tables),
                             List.copyOf(counts)))

@@ -1,5 +1,6 @@
 package dev.clicksieve.domain.sieve;
 
+import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Aggregate;
@@ -7,6 +8,7 @@ import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.field.Derivation;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.format.Formats;
+import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.table.NumberColumn;
 import dev.clicksieve.domain.table.Table;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Walks a pipeline's rules for the fields, lists and tables that they need. */
@@ -33,6 +36,29 @@ public record PipelineNeeds(Pipeline pipeline) {
                         fields().flatMap(field -> table.columnOf(field).stream()),
                         Stream.of(table.validFrom()).filter(unused -> table.isDated()))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** The fields that the pipeline uses of a join's partners, which are all that those keep. */
+    public List<String> partnerFields(Join join) {
+        return fields().flatMap(field -> join.partnerFieldOf(field).stream())
+                .filter(field -> !field.equals(Join.DELAY))
+                .distinct()
+                .toList();
+    }
+
+    /** The fields that the joins add to a counted click. */
+    public List<String> joinedFields() {
+        return pipeline.joins().stream()
+                .flatMap(join -> Stream.concat(Stream.of(Join.DELAY), partnerFields(join).stream())
+                        .map(join::fieldOf))
+                .toList();
+    }
+
+    /** The blacklists that run once a line has been through so many joins. */
+    public List<Blacklist> listsAfter(int joins) {
+        return pipeline.blacklists().stream()
+                .filter(list -> pipeline.fieldGraph().joinsBefore(list.fields()) == joins)
+                .toList();
     }
 
     /** The columns of a table that the pipeline adds up or compares with a number. */
@@ -66,9 +92,12 @@ public record PipelineNeeds(Pipeline pipeline) {
         return Stream.of(
                         tablesBehind(Only.fieldsOf(pipeline.only())),
                         tablesBehind(pipeline.timeFields()),
-                        pipeline.blacklists().stream()
-                                .flatMap(list -> Stream.concat(
-                                        tablesBehind(list.fields().stream()), Stream.of(list.referenceKey()))),
+                        referencesOf(listsAfter(0)),
+                        IntStream.range(0, pipeline.joins().size())
+                                .boxed()
+                                .flatMap(join -> Stream.concat(
+                                        tablesBehind(fieldsOf(pipeline.joins().get(join))),
+                                        referencesOf(listsAfter(join + 1)))),
                         tablesBehind(pipeline.limits().stream().flatMap(limit -> limit.fields().stream())),
                         pipeline.tables().stream()
                                 .flatMap(table -> Stream.concat(
@@ -80,10 +109,15 @@ public record PipelineNeeds(Pipeline pipeline) {
 
     /** The fields that decide what becomes of a line, which are all but those that only counts and output use. */
     public Stream<String> fieldsOfRules() {
+        return Stream.concat(fieldsThatRulesName(), pipeline.joins().stream().flatMap(this::fieldsOf));
+    }
+
+    private Stream<String> fieldsThatRulesName() {
         return Stream.of(
                         Only.fieldsOf(pipeline.only()),
                         pipeline.timeFields(),
                         pipeline.blacklists().stream().flatMap(list -> list.fields().stream()),
+                        pipeline.joins().stream().flatMap(join -> join.fields().stream()),
                         pipeline.limits().stream().flatMap(limit -> limit.fields().stream()))
                 .flatMap(fields -> fields);
     }
@@ -118,10 +152,26 @@ public record PipelineNeeds(Pipeline pipeline) {
         return Stream.of(
                         pipeline.timeFields(),
                         pipeline.derived().stream().flatMap(field -> field.fields().stream()),
-                        fieldsOfRules(),
+                        fieldsThatRulesName(),
                         pipeline.tables().stream().map(Table::field),
                         pipeline.counts().stream().flatMap(count -> count.fields().stream()))
-                .flatMap(fields -> fields);
+                .flatMap(fields -> fields)
+                .flatMap(this::withThoseOfPartners);
+    }
+
+    private Stream<String> withThoseOfPartners(String field) {
+        return Stream.concat(
+                Stream.of(field),
+                pipeline.fieldGraph().fieldOfPartner(field).stream().flatMap(this::withThoseOfPartners));
+    }
+
+    private Stream<String> fieldsOf(Join join) {
+        return Stream.concat(join.fields().stream(), partnerFields(join).stream());
+    }
+
+    private Stream<String> referencesOf(List<Blacklist> lists) {
+        return lists.stream()
+                .flatMap(list -> Stream.concat(tablesBehind(list.fields().stream()), Stream.of(list.referenceKey())));
     }
 
     private Stream<String> numberFields() {
@@ -132,6 +182,7 @@ public record PipelineNeeds(Pipeline pipeline) {
                         Stream.of(pipeline.only()),
                         pipeline.derived().stream().map(field -> field.only()),
                         pipeline.blacklists().stream().map(list -> list.only()),
+                        pipeline.joins().stream().flatMap(join -> Stream.of(join.only(), join.to())),
                         pipeline.limits().stream().map(Limit::only),
                         pipeline.counts().stream().map(count -> count.only()),
                         measures.stream().map(Measure.Aggregated::only))
@@ -166,6 +217,7 @@ public record PipelineNeeds(Pipeline pipeline) {
                         || (derived.derivation() instanceof Derivation.Copy
                                 && derived.map().isEmpty()))
                 .map(derived -> derived.from().stream().flatMap(input -> originsOf(input)))
+                .or(() -> pipeline.fieldGraph().fieldOfPartner(field).map(this::originsOf))
                 .orElseGet(() -> Stream.of(field));
     }
 

@@ -48,9 +48,13 @@ final class PipelineValidator {
         pipeline.derived()
                 .forEach(field -> derived(checks.name("fields." + field.name(), field.name(), derived), field));
         checks.conditions("only", pipeline.only(), false);
+        pipeline.only().forEach(only -> checks.requireKnownBeforeTheJoins("only." + only.field(), only.field()));
         Set<String> rules = new HashSet<>();
         pipeline.blacklists()
                 .forEach(list -> blacklist(checks.name("blacklists." + list.name(), list.name(), rules), list));
+        pipeline.joins()
+                .forEach(join -> new JoinValidator(pipeline, checks)
+                        .validate(checks.name("joins." + join.name(), join.name(), rules), join));
         pipeline.limits()
                 .forEach(limit -> new LimitValidator(checks)
                         .validate(checks.name("limits." + limit.name(), limit.name(), rules), limit));
@@ -78,6 +82,7 @@ final class PipelineValidator {
                 "differs from that of another source, so set time.zone at the top to the zone that windows follow");
         if (timing.isInLine()) {
             checks.requireKnownBeforeTheRules(prefix + "time.field", timing.field());
+            checks.requireKnownBeforeTheJoins(prefix + "time.field", timing.field());
             checks.knownField(prefix + "time.field", timing.field(), List.of(input));
         }
         try {

@@ -1,5 +1,7 @@
 package dev.clicksieve.domain.sieve;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Matcher;
 import dev.clicksieve.domain.click.Click;
@@ -9,6 +11,11 @@ import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Increment;
 import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.domain.join.Join;
+import dev.clicksieve.domain.join.JoinedLine;
+import dev.clicksieve.domain.join.Pairing;
+import dev.clicksieve.domain.join.PartnerFields;
+import dev.clicksieve.domain.join.Partners;
 import dev.clicksieve.domain.ledger.Place;
 import dev.clicksieve.domain.ledger.Rejection;
 import dev.clicksieve.domain.limit.Decision;
@@ -20,6 +27,7 @@ import dev.clicksieve.domain.limit.Limits;
 import dev.clicksieve.domain.reading.RecordParser;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.FieldValues;
+import dev.clicksieve.domain.text.Ids;
 import dev.clicksieve.domain.time.TimeRule;
 import io.vavr.control.Either;
 import java.time.Instant;
@@ -32,9 +40,11 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
- * The way of one line through a pipeline: parse, {@code only}, time, blacklists, limits, counts. This class defines
+ * The way of one line through a pipeline: parse, {@code only}, time, blacklists, joins, limits, counts. This class defines
  * what a pipeline means. Each step either hands a {@link Candidate} on, or ends with a {@link Judgement}.
  */
 public final class Sieve {
@@ -43,7 +53,10 @@ public final class Sieve {
     private final RecordParser parser;
     private final FieldResolver resolver;
     private final TimeRule times;
-    private final List<Matcher> matchers;
+    private final Map<String, Matcher> matchers;
+
+    /** The blacklists that run before the first join, and after each. */
+    private final List<List<Blacklist>> lists;
 
     /** The prepared test of each {@code only} of the pipeline and its rules. */
     private final Map<List<Only>, Predicate<Fields>> conditions = new HashMap<>();
@@ -55,24 +68,55 @@ public final class Sieve {
         this.parser = new RecordParser(layout, pipeline.needs().ownFields());
         this.times = new TimeRule(pipeline.timing(), rules.now());
         this.resolver = new FieldResolver(rules, times);
-        this.matchers = pipeline.blacklists().stream().map(rules::matcherOf).toList();
+        this.matchers = pipeline.blacklists().stream().collect(Collectors.toMap(Blacklist::name, rules::matcherOf));
+        this.lists = IntStream.rangeClosed(0, pipeline.joins().size())
+                .mapToObj(pipeline.needs()::listsAfter)
+                .toList();
     }
 
     /**
      * The whole chain. It returns nothing for a line that is not a record, such as a header.
      *
+     * @param pairings what {@link Partners#pair} has found for the line, for each join that it reaches
      * @param limits applies {@link Limits#decide} to the state that earlier clicks have left
      */
-    public Optional<Judgement> judge(LogLine line, Function<LimitedClick, Decision> limits) {
-        return screen(line)
+    public Optional<Judgement> judge(LogLine line, List<Pairing> pairings, Function<LimitedClick, Decision> limits) {
+        return screen(line, pairings)
                 .map(screened ->
                         screened.fold(Function.identity(), click -> conclude(click, limits.apply(limitKeysOf(click)))));
     }
 
-    /** The steps before the limits. They need no state, so lines can be screened anywhere and in any order. */
+    /** The whole chain of a pipeline without joins. */
+    public Optional<Judgement> judge(LogLine line, Function<LimitedClick, Decision> limits) {
+        return judge(line, List.of(), limits);
+    }
+
+    /** The steps before the joins and limits. They need no state, so lines can be screened anywhere and in any order. */
     public Optional<Either<Judgement, Candidate>> screen(LogLine line) {
         return parse(line)
-                .map(parsed -> parsed.flatMap(this::only).flatMap(this::time).flatMap(this::blacklists));
+                .map(parsed -> parsed.flatMap(this::only).flatMap(this::time).flatMap(click -> blacklists(click, 0)));
+    }
+
+    /** The same, and then as many joins as there are pairings, each with the blacklists that use it. */
+    public Optional<Either<Judgement, Candidate>> screen(LogLine line, List<Pairing> pairings) {
+        return screen(line)
+                .map(screened -> io.vavr.collection.List.range(0, pairings.size())
+                        .foldLeft(
+                                screened,
+                                (soFar, index) -> soFar.flatMap(click ->
+                                                join(click, pipeline.joins().get(index), pairings.get(index)))
+                                        .flatMap(click -> blacklists(click, index + 1))));
+    }
+
+    /** What a join needs to know of a line that has reached it. */
+    public JoinedLine joinKeysOf(Candidate click, Join join) {
+        boolean seeks = holds(join.only(), click.fields());
+        return new JoinedLine(
+                click.time().toEpochMilli(),
+                seeks,
+                seeks ? idsIn(join.mine(), click) : List.of(),
+                holds(join.to(), click.fields()) ? idsIn(join.theirs(), click) : List.of(),
+                PartnerFields.pack(pipeline.needs().partnerFields(join), click.fields()));
     }
 
     /** The steps from the limits' decision on. */
@@ -91,10 +135,7 @@ public final class Sieve {
     /** The fields of a click that was enriched earlier, as rules see them. A table's {@code missing} is a missed look-up. */
     public static Fields fieldsOfEnriched(UnaryOperator<String> shown, Pipeline pipeline) {
         return field -> Optional.of(FieldValues.normalize(shown.apply(field)))
-                .filter(value -> pipeline.fieldGraph()
-                        .tableOf(field)
-                        .filter(table -> table.missing().equals(value))
-                        .isEmpty());
+                .filter(value -> !pipeline.fieldGraph().shownIfMissed(field).equals(Optional.of(value)));
     }
 
     /** What the limits need to know of a click. To a limit whose {@code only} it fails, it shows no values. */
@@ -137,12 +178,29 @@ public final class Sieve {
         return resolver.timeOf(click.fields(), click.time()).bimap(click::rejected, click::at);
     }
 
-    private Either<Judgement, Candidate> blacklists(Candidate click) {
+    private Either<Judgement, Candidate> join(Candidate unpaired, Join join, Pairing pairing) {
+        Candidate click = unpaired.with(resolver.paired(join, pairing, unpaired));
+        if (pairing.kind() == Pairing.Kind.TOO_LATE) {
+            return Either.left(click.rejected(join.tooLate()));
+        }
+        return switch (pairing.kind() == Pairing.Kind.UNMATCHED ? join.unmatched() : Join.Unmatched.PASSES) {
+            case PASSES -> Either.right(click);
+            case OBSERVED -> Either.right(click.observedBy(join.name(), join.reasonFor(click.fields()::get)));
+            case BLOCKED -> Either.left(block(click, join.name(), join.reasonFor(click.fields()::get)));
+        };
+    }
+
+    private static List<String> idsIn(List<String> fields, Candidate click) {
+        List<String> values = fields.stream().map(click.fields()::get).toList();
+        return values.stream().anyMatch(Ids::isNone) ? List.of() : values;
+    }
+
+    private Either<Judgement, Candidate> blacklists(Candidate click, int afterJoins) {
         Candidate passed = click;
-        for (int i = 0; i < matchers.size(); i++) {
-            Blacklist list = pipeline.blacklists().get(i);
+        for (Blacklist list : lists.get(afterJoins)) {
             Optional<String> entry = holds(list.only(), click.fields())
-                    ? matchers.get(i).entryFor(click.fields().get(list.field()), click.time())
+                    ? requireNonNull(matchers.get(list.name()))
+                            .entryFor(click.fields().get(list.field()), click.time())
                     : Optional.empty();
             if (entry.isPresent() && !list.observes()) {
                 return Either.left(block(passed, list.name(), entry.get()));
@@ -171,7 +229,7 @@ public final class Sieve {
                         : block(seen, limit.name(), limit.reasonFor(decision.kind(), click.fields()::get)));
     }
 
-    /** The click with the added fields and every column of every table added to its own fields. */
+    /** The click with the added fields, every column of every table and its partners' fields added to its own fields. */
     private Click enrich(Candidate click, Fields fields) {
         Map<String, String> enriched = new LinkedHashMap<>(click.parsed());
         pipeline.addedFields().forEach(field -> enriched.put(field, fields.get(field)));
@@ -180,6 +238,7 @@ public final class Sieve {
                     .map(table::fieldOf)
                     .forEach(field -> enriched.put(field, pipeline.shown(fields, field)));
         }
+        pipeline.needs().joinedFields().forEach(field -> enriched.put(field, pipeline.shown(fields, field)));
         return new Click(enriched, click.time(), click.line().text());
     }
 
