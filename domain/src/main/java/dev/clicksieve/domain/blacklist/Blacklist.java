@@ -51,6 +51,11 @@ public record Blacklist(
                 name, field, new Origin.Stored("UTF-8", ""), Match.EXACT, false, List.of(), false, List.of());
     }
 
+    /** Starts a list without a field or entries, which blocks every line that passes its conditions. */
+    public static Blacklist where(String name, String field, Condition condition) {
+        return of(name, "").values().only(field, condition);
+    }
+
     public Blacklist values(String... entries) {
         return from(new Origin.Values(List.of(entries)));
     }
@@ -106,9 +111,15 @@ public record Blacklist(
         return new Blacklist(name, field, origin, match, ignoresCase, exceptions, observes, all);
     }
 
+    /** Whether it has no field, and blocks by its {@code only} alone. */
+    public boolean blocksByConditions() {
+        return field.isEmpty();
+    }
+
     /** Every field that the list reads. */
     public List<String> fields() {
-        return Stream.concat(Only.fieldsOf(only), Stream.of(field)).toList();
+        return Stream.concat(Only.fieldsOf(only), Stream.of(field).filter(unused -> !blocksByConditions()))
+                .toList();
     }
 
     /** The key under which the rules hold the list's {@link Matcher}. */

@@ -171,7 +171,9 @@ public record PipelineNeeds(Pipeline pipeline) {
 
     private Stream<String> referencesOf(List<Blacklist> lists) {
         return lists.stream()
-                .flatMap(list -> Stream.concat(tablesBehind(list.fields().stream()), Stream.of(list.referenceKey())));
+                .flatMap(list -> Stream.concat(
+                        tablesBehind(list.fields().stream()),
+                        Stream.of(list.referenceKey()).filter(unused -> !list.blocksByConditions())));
     }
 
     private Stream<String> numberFields() {

@@ -117,7 +117,16 @@ final class PipelineValidator {
 
     private void blacklist(String path, Blacklist list) {
         checks.conditions(path + ".only", list.only(), false);
-        checks.field(path + ".field", list.field());
+        if (list.blocksByConditions()) {
+            boolean hasEntries = !list.origin().equals(new Origin.Values(List.of()))
+                    || !list.exceptions().isEmpty();
+            checks.require(
+                    !hasEntries && !list.only().isEmpty(),
+                    path + ".field",
+                    "is required, unless the list has only an only");
+        } else {
+            checks.field(path + ".field", list.field());
+        }
         if (list.origin() instanceof Origin.Values values) {
             entries(path + ".values", list, values.entries());
         }

@@ -6,6 +6,7 @@ import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.KeyedMatcher;
 import dev.clicksieve.domain.blacklist.ListEdits;
 import dev.clicksieve.domain.blacklist.Matcher;
+import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.domain.table.Lookup;
 import dev.clicksieve.domain.table.Rows;
@@ -14,7 +15,9 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -37,6 +40,11 @@ public record Rules(Pipeline pipeline, Map<String, Reference> references, Instan
 
     /** The list as it is in force, with its latest edits and without its exceptions. */
     public Matcher matcherOf(Blacklist list) {
+        if (list.blocksByConditions()) {
+            Optional<String> entry =
+                    Optional.of(list.only().stream().map(Only::toString).collect(Collectors.joining(" and ")));
+            return value -> entry;
+        }
         Matcher built = (Matcher) reference(list.referenceKey());
         return list.withoutExceptions(
                 references.get(list.editsKey()) instanceof ListEdits edits ? edits.applyTo(built) : built);

@@ -72,9 +72,10 @@ final class FateWriter {
         Matcher matcher = reader.rules.matcherOf(list);
         return new Cause(
                 list.name(),
-                new RowFields(List.of(list.field()), reader.plan, reader.operators),
+                new RowFields(list.fields(), reader.plan, reader.operators),
                 (fields, row, rowOfPart) -> matcher.entryFor(
-                                fields.get(list.field()), Instant.ofEpochMilli(times.millis[row]))
+                                list.blocksByConditions() ? "" : fields.get(list.field()),
+                                Instant.ofEpochMilli(times.millis[row]))
                         .orElse(""));
     }
 

@@ -94,8 +94,13 @@ public record Plan(
                         .map(list -> new ListStage(
                                 list,
                                 fields.flagsOf(list.only()),
-                                Expression.of(
-                                        Type.FLAG, new Operation.Listed(list), fields.forRule(list.field()), time)))
+                                list.blocksByConditions()
+                                        ? fields.flagsOf(list.only()).get(0)
+                                        : Expression.of(
+                                                Type.FLAG,
+                                                new Operation.Listed(list),
+                                                fields.forRule(list.field()),
+                                                time)))
                         .toList(),
                 fields.pipeline().limits().stream()
                         .map(limit -> stageOf(limit, fields))

@@ -62,10 +62,16 @@ final class RuleSettings {
                 .findFirst()
                 .ifPresent(key -> values.forbidUnless(false, "cannot be given together with " + key));
         Match match = list.get("match").oneOf(Match.values());
+        Origin origin = listOrigin(list);
+        list.get("match").forbidUnless(list.get("field").isWritten(), "needs a field");
         return new Blacklist(
                 name,
-                list.get("field").required().text(),
-                values.isPresent() ? new Origin.Values(values.texts()) : listOrigin(list),
+                list.get("field").notLeftEmpty().text(),
+                values.isPresent()
+                                || (origin instanceof Origin.Stored
+                                        && !list.get("field").isWritten())
+                        ? new Origin.Values(values.texts())
+                        : origin,
                 match,
                 list.get("ignore-case").flag(),
                 list.get("except").texts(),
