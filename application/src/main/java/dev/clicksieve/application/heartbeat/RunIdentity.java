@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.RunOptions;
 import dev.clicksieve.domain.blacklist.Blacklist;
-import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.domain.sieve.Input;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Json;
@@ -65,14 +65,14 @@ public record RunIdentity(String machine, long pid, Map<String, String> rules) {
         }
         parts.putAll(Json.object("fields", pipeline.derived(), "only", pipeline.only()));
         pipeline.blacklists().forEach(list -> parts.put("blacklist " + list.name(), list));
-        pipeline.limits().forEach(limit -> parts.put("limit " + limit.name(), limit));
+        pipeline.keyedRules().forEach(rule -> parts.put(rule.title(), rule));
         pipeline.tables().forEach(table -> parts.put("table " + table.name(), table));
         pipeline.counts().forEach(count -> parts.put("count " + count.name(), count));
         parts.put(
                 "the order of the rules",
                 Stream.concat(
                                 pipeline.blacklists().stream().map(Blacklist::name),
-                                pipeline.limits().stream().map(Limit::name))
+                                pipeline.keyedRules().stream().map(KeyedRule::name))
                         .toList());
         Map<String, String> digests = new LinkedHashMap<>();
         parts.forEach((name, part) -> digests.put(

@@ -30,7 +30,9 @@ public final class Expectations {
         ofParsedLines(pipeline).forEach(one -> all.add(new Verifier(one, Scope.PARSED)));
         ofFieldsAndRules(pipeline).stream()
                 .filter(needsNoRule)
+                .filter(one -> pipeline.fieldGraph().joinsBefore(one.fields()) == 0)
                 .forEach(one -> all.add(new Verifier(one, scopeOf(one, pipeline))));
+        IdsAreReal.ofJoins(pipeline).forEach(one -> all.add(new Verifier(one, Scope.SELECTED)));
         ofScreenedLines(pipeline).forEach(one -> all.add(new Verifier(one, Scope.SCREENED)));
         IdsAreReal.ofCounts(pipeline).filter(needsNoRule).forEach(one -> all.add(new Verifier(one, Scope.SCREENED)));
         all.removeIf(verifier -> !verifier.expectation().fields().stream().allMatch(pipeline::canSupply));

@@ -35,6 +35,17 @@ record IdsAreReal(String field, List<Use> uses, String effect) implements Strict
                 "such clicks are not limited by ");
     }
 
+    static Stream<Expectation> ofJoins(Pipeline pipeline) {
+        return byField(
+                pipeline.joins().stream()
+                        .flatMap(join -> Stream.concat(
+                                join.mine().stream()
+                                        .flatMap(field -> usesOf(join.title(), field, join.only(), pipeline)),
+                                join.theirs().stream()
+                                        .flatMap(field -> usesOf(join.title(), field, join.to(), pipeline)))),
+                "such lines have no partner, and are none, in ");
+    }
+
     static Stream<Expectation> ofCounts(Pipeline pipeline) {
         return byField(
                 pipeline.counts().stream()

@@ -41,6 +41,7 @@ record OnlyHolds(String rule, List<Only> conditions, List<Predicate<Fields>> tes
                 (rule, only) -> of(rule, only, pipeline).ifPresent(all::add);
         pipeline.derived().forEach(field -> add.accept("field " + field.name(), field.only()));
         pipeline.blacklists().forEach(list -> add.accept("blacklist " + list.name(), list.only()));
+        pipeline.joins().forEach(join -> add.accept(join.title(), join.only()));
         pipeline.limits().forEach(limit -> add.accept("limit " + limit.name(), limit.only()));
         // A table that only counts use is tested on counted lines, which say nothing about the blocked ones.
         List<Count> counts = pipeline.counts().stream()
