@@ -113,7 +113,8 @@ class CommandsTest {
         Project project = new Project(folder).pipeline(SHOP);
         assertThat(project.call("show", "trend", "--format", "json").lines()).containsExactly("[]");
         assertThat(project.call("status", "--format", "json").out())
-                .startsWith("{\"read\":0,\"counted\":0,\"skipped\":0,\"blocked\":{},\"rejected\":{},\"observed\":{}");
+                .startsWith(
+                        "{\"read\":0,\"counted\":0,\"skipped\":0,\"blocked\":{},\"rejected\":{},\"waiting\":0,\"observed\":{}");
         assertThat(project.call("show", "none"))
                 .isEqualTo(new Project.Said(
                         2, "", "clicksieve: the pipeline has no count named 'none'; it has trend, users\n"));

@@ -145,7 +145,7 @@ class StatusTest {
 
         assertThat(Json.write(status().json()).replace('"', '\''))
                 .isEqualTo(
-                        "{'read':0,'counted':0,'skipped':0,'blocked':{},'rejected':{},'observed':{},'expired':{},'unsummed':{},'skipped_by':{},"
+                        "{'read':0,'counted':0,'skipped':0,'blocked':{},'rejected':{},'waiting':0,'observed':{},'expired':{},'unsummed':{},'skipped_by':{},"
                                 + "'state':'source-down','detail':'source web: down','backlog_bytes':0,'sources':{'web':{'backlog_bytes':0,'trouble':'down'}},"
                                 + "'lists':{'bots':{'size':2,'changed':'2024-01-31T12:00:09Z','age_seconds':0}},"
                                 + "'tables':{'ads':{'size':5,'version':'v1','changed':'2024-01-31T11:59:51Z','age_seconds':9,'trouble':'odd'}},"

@@ -9,13 +9,14 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * What became of the lines read: {@code read = counted + skipped + blocked + rejected}.
+ * What became of the lines read: {@code read = counted + skipped + blocked + rejected + waiting}.
  *
  * @param blocked by blacklist or limit
  * @param rejected by {@link Reason#label() reason}
  * @param observed by blacklist or limit: clicks that it would have blocked, and that went on
  * @param expired by count: clicks that were too old for its {@code keep}
  * @param unsummed by count: clicks whose value its sum could not add
+ * @param waiting the lines that wait for a partner in a join
  */
 @Api
 public record Ledger(
@@ -26,7 +27,8 @@ public record Ledger(
         Map<String, Long> rejected,
         Map<String, Long> observed,
         Map<String, Long> expired,
-        Map<String, Long> unsummed)
+        Map<String, Long> unsummed,
+        long waiting)
         implements Serializable {
     public static final Ledger EMPTY = new Ledger(0, 0, 0, Map.of(), Map.of(), Map.of(), Map.of(), Map.of());
 
@@ -36,6 +38,19 @@ public record Ledger(
         observed = sorted(observed);
         expired = sorted(expired);
         unsummed = sorted(unsummed);
+    }
+
+    /** Makes a ledger in which no line waits. */
+    public Ledger(
+            long read,
+            long counted,
+            long skipped,
+            Map<String, Long> blocked,
+            Map<String, Long> rejected,
+            Map<String, Long> observed,
+            Map<String, Long> expired,
+            Map<String, Long> unsummed) {
+        this(read, counted, skipped, blocked, rejected, observed, expired, unsummed, 0);
     }
 
     public static Ledger ofExpired(Map<String, Long> expired) {
@@ -51,6 +66,11 @@ public record Ledger(
         return plus(earlier, -1);
     }
 
+    /** The same fates for lines that were read earlier, and have waited since. */
+    public Ledger afterWaiting() {
+        return new Ledger(0, counted, skipped, blocked, rejected, observed, expired, unsummed, waiting - read);
+    }
+
     public long allBlocked() {
         return total(blocked);
     }
@@ -60,12 +80,12 @@ public record Ledger(
     }
 
     public boolean balances() {
-        return read == counted + skipped + allBlocked() + allRejected();
+        return read == counted + skipped + allBlocked() + allRejected() + waiting;
     }
 
     /** Whether one line in ten or more was rejected, and more than a handful. */
     public boolean hasManyRejected() {
-        return allRejected() > 5 && allRejected() * 10 >= read;
+        return allRejected() > 5 && allRejected() * 10 >= read && allRejected() <= read;
     }
 
     /** Whether nine lines in ten or more were rejected, which points at the format rather than at the lines. */
@@ -101,7 +121,8 @@ public record Ledger(
                 sum(rejected, other.rejected, sign),
                 sum(observed, other.observed, sign),
                 sum(expired, other.expired, sign),
-                sum(unsummed, other.unsummed, sign));
+                sum(unsummed, other.unsummed, sign),
+                waiting + sign * other.waiting);
     }
 
     private static long total(Map<String, Long> byName) {

@@ -29,7 +29,8 @@ public final class StoredLedger {
                 Values.numbersUnder(stored, "rejected:"),
                 Values.numbersUnder(stored, "observed:"),
                 Values.numbersUnder(stored, "expired:"),
-                Values.numbersUnder(stored, "unsummed:"));
+                Values.numbersUnder(stored, "unsummed:"),
+                Values.numberIn(stored, "waiting"));
     }
 
     /** The latest rejected lines, oldest first. */
@@ -50,6 +51,11 @@ public final class StoredLedger {
         changes.put(HashNames.LEDGER, "read", ledger.read())
                 .put(HashNames.LEDGER, "counted", ledger.counted())
                 .put(HashNames.LEDGER, "skipped", ledger.skipped());
+        if (ledger.waiting() == 0) {
+            changes.remove(HashNames.LEDGER, "waiting");
+        } else {
+            changes.put(HashNames.LEDGER, "waiting", ledger.waiting());
+        }
         writeSection("blocked:", ledger.blocked(), changes);
         writeSection("rejected:", ledger.rejected(), changes);
         writeSection("observed:", ledger.observed(), changes);
