@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** A hashed key for some rows of a page. */
-final class HashColumn {
+public final class HashColumn {
     static final int BYTES = 1 + 2 * Long.BYTES;
 
     /** It is {@link ShardInput#MISSING} for a row without a key. */
@@ -15,7 +15,7 @@ final class HashColumn {
     private final long[] highs = new long[Page.CAPACITY];
     private final long[] lows = new long[Page.CAPACITY];
 
-    void clear(int rows) {
+    public void clear(int rows) {
         Arrays.fill(shards, 0, rows, ShardInput.MISSING);
     }
 
@@ -23,6 +23,10 @@ final class HashColumn {
         shards[row] = (byte) key.shard();
         highs[row] = key.high();
         lows[row] = key.low();
+    }
+
+    public HashedKey at(int row) {
+        return new HashedKey(shards[row], highs[row], lows[row]);
     }
 
     boolean has(int row) {

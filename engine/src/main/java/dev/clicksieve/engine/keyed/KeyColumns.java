@@ -7,8 +7,6 @@ import dev.clicksieve.application.limit.KeyHasher;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.limit.TouchedShards;
 import dev.clicksieve.domain.limit.Limit;
-import dev.clicksieve.domain.text.FieldValues;
-import dev.clicksieve.engine.bytes.LongNumbers;
 import dev.clicksieve.engine.operator.Operators;
 import dev.clicksieve.engine.page.Page;
 import dev.clicksieve.engine.page.Selection;
@@ -21,24 +19,20 @@ import dev.clicksieve.engine.vector.TextVector;
 import dev.clicksieve.engine.vector.TimeVector;
 import java.nio.ByteBuffer;
 import java.time.ZoneId;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Hashes one limit's keys for a page, and writes what a shard needs to know of each click. */
 final class KeyColumns {
     /** The text of a number has at most 64 characters, and grows by a few when it is written again. */
     private static final int MOST_BYTES_OF_A_NUMBER = 128;
 
-    final HashColumn keys = new HashColumn();
+    final HashColumn keys;
 
     final TimeVector windowTimes;
     private final HashColumn bannable = new HashColumn();
     private final Page page;
     private final List<FlagVector> only;
-    private final TextVector[] values;
-    private final List<FlagVector> arePlaceholders;
+    private final KeyColumn key;
     private final DecimalVector[] numbers;
     private final KeyHasher hasher;
     private final WindowCache windows;
@@ -46,20 +40,14 @@ final class KeyColumns {
     private final boolean needsText;
     private final boolean keepsSpend;
 
-    /** The values of each key, joined as {@link KeyHasher#join} does. */
-    private final TextVector joined;
-
-    private final byte[] isMissing = new byte[Page.CAPACITY];
-    private final LongNumbers touchedWindows = new LongNumbers();
-    private long[] shardsByWindow = new long[16];
+    private final WindowShards touched = new WindowShards();
     private long shardsOfBans;
 
     KeyColumns(Plan.LimitStage stage, Page page, Operators operators, Sharding sharding, ZoneId zone) {
         Limit limit = stage.limit();
         this.page = page;
         this.only = operators.flags(stage.only());
-        this.values = stage.key().stream().map(operators::text).toArray(TextVector[]::new);
-        this.arePlaceholders = operators.flags(stage.arePlaceholders());
+
         this.numbers = stage.numbers().stream().map(operators::of).toArray(DecimalVector[]::new);
         this.hasher = new KeyHasher(sharding, limit);
         this.windowTimes = (TimeVector) operators.of(stage.windowTime());
@@ -67,7 +55,8 @@ final class KeyColumns {
         this.banField = limit.by().indexOf(limit.ban().field());
         this.needsText = ShardInput.needsText(limit);
         this.keepsSpend = limit.keepsSpend();
-        this.joined = values.length == 1 ? values[0] : new TextVector(page);
+        this.key = new KeyColumn(stage.key(), hasher, page, operators);
+        this.keys = key.hashes;
     }
 
     /** Takes the rows that have reached the limits, and flags those about which this limit has something to say. */
@@ -76,17 +65,17 @@ final class KeyColumns {
         bannable.clear(page.size());
         Selection applying = FlagVector.holding(only, reached);
         if (banField >= 0) {
-            isRouted.raise(hashBannable(withAnId(banField, applying)));
+            isRouted.raise(hashBannable(key.withAnId(banField, applying)));
         }
-        Selection complete = applying;
-        for (int field = 0; field < values.length; field++) {
-            complete = withAnId(field, complete);
-        }
+        Selection complete = key.take(applying);
         for (DecimalVector number : numbers) {
             number.load(complete);
         }
         windowTimes.load(complete);
-        hashKeys(complete);
+        for (int nth = 0; nth < complete.size; nth++) {
+            int row = complete.rows[nth];
+            touched.add(windows.startOf(windowTimes.millis[row]), keys.shards[row]);
+        }
         isRouted.raise(complete);
     }
 
@@ -97,7 +86,7 @@ final class KeyColumns {
 
     /** The most bytes that {@link #write} needs. */
     int mostBytes(int row) {
-        int text = needsText && keys.has(row) ? joined.ends[row] - joined.starts[row] : 0;
+        int text = needsText && keys.has(row) ? key.joined.ends[row] - key.joined.starts[row] : 0;
         return 2 * HashColumn.BYTES + numbers.length * MOST_BYTES_OF_A_NUMBER + Long.BYTES + Integer.BYTES + text;
     }
 
@@ -115,8 +104,8 @@ final class KeyColumns {
                 out.putLong(lineHash);
             }
             if (needsText) {
-                int length = joined.ends[row] - joined.starts[row];
-                out.putInt(length).put(page.text, joined.starts[row], length);
+                int length = key.joined.ends[row] - key.joined.starts[row];
+                out.putInt(length).put(page.text, key.joined.starts[row], length);
             }
         }
         if (banField >= 0) {
@@ -125,58 +114,16 @@ final class KeyColumns {
     }
 
     TouchedShards touched() {
-        return new TouchedShards(
-                IntStream.range(0, touchedWindows.size())
-                        .boxed()
-                        .collect(Collectors.toMap(touchedWindows::value, window -> shardsByWindow[window])),
-                shardsOfBans);
-    }
-
-    private Selection withAnId(int field, Selection rows) {
-        TextVector value = values[field];
-        value.load(rows);
-        for (int nth = 0; nth < rows.size; nth++) {
-            int row = rows.rows[nth];
-            isMissing[row] = (byte) (FieldValues.isMissing(page.text, value.starts[row], value.ends[row]) ? 1 : 0);
-        }
-        return arePlaceholders.get(field).failing(rows).where(isMissing, 0);
+        return touched.touched(shardsOfBans);
     }
 
     private Selection hashBannable(Selection rows) {
-        TextVector value = values[banField];
+        TextVector value = key.values[banField];
         for (int nth = 0; nth < rows.size; nth++) {
             int row = rows.rows[nth];
             bannable.set(row, hasher.ofValue(page.text, value.starts[row], value.ends[row]));
             shardsOfBans |= 1L << bannable.shards[row];
         }
         return rows;
-    }
-
-    private void hashKeys(Selection rows) {
-        long start = 0;
-        for (int nth = 0, window = -1; nth < rows.size; nth++) {
-            int row = rows.rows[nth];
-            if (values.length > 1) {
-                join(row);
-            }
-            keys.set(row, hasher.ofKey(page.text, joined.starts[row], joined.ends[row]));
-            long own = windows.startOf(windowTimes.millis[row]);
-            if (own != start || window < 0) {
-                start = own;
-                window = touchedWindows.numberOf(start);
-                shardsByWindow =
-                        window < shardsByWindow.length ? shardsByWindow : Arrays.copyOf(shardsByWindow, 2 * window);
-            }
-            shardsByWindow[window] |= 1L << keys.shards[row];
-        }
-    }
-
-    private void join(int row) {
-        int start = page.used;
-        for (TextVector value : values) {
-            page.append(page.text, value.starts[row], value.ends[row]);
-            page.text[page.used++] = KeyHasher.SEPARATOR;
-        }
-        joined.set(row, start, --page.used);
     }
 }

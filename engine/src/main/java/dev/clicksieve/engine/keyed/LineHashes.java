@@ -7,10 +7,10 @@ import dev.clicksieve.engine.page.Page;
  * Gives each line of a part a hash of its log and offset, which is the same whenever the line is read again. Stored
  * {@link BlockMark}s have these, so the function is part of the stored format.
  */
-final class LineHashes {
+public final class LineHashes {
     private static final long ODD = 0x9E3779B97F4A7C15L;
 
-    final long[] hashes = new long[Page.CAPACITY];
+    public final long[] hashes = new long[Page.CAPACITY];
 
     private long lastOffset = -1;
     private String lastLog = "";
@@ -19,7 +19,7 @@ final class LineHashes {
     private long repeats;
 
     /** Takes every page, in order. */
-    void take(Page page) {
+    public void take(Page page) {
         lastOffset = page.log.equals(lastLog) ? lastOffset : -1;
         lastLog = page.log;
         for (int row = 0, log = page.log.hashCode(); row < page.size(); row++) {

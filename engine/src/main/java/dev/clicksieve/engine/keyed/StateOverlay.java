@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <V> the value of a page
  */
-final class StateOverlay<V> {
+public final class StateOverlay<V> {
     private static final int NO_KEY = -1;
     private static final int FORGOTTEN = -2;
     private static final int SHARD_BITS = 6;
@@ -33,12 +33,12 @@ final class StateOverlay<V> {
     private final List<@Nullable BatchKeys<V>> places = new ArrayList<>();
 
     @FunctionalInterface
-    interface Shards<V> {
+    public interface Shards<V> {
         LimitSnapshot.Shard<V> of(long window, int shard);
     }
 
     /** One key for each click, or none. It stands for the state of the click that it was last moved to. */
-    final class Cursor implements KeyedState<V> {
+    public final class Cursor implements KeyedState<V> {
         /** For each click, the number of its place and then of its key there. */
         private final int[] numbers;
 
@@ -51,14 +51,14 @@ final class StateOverlay<V> {
         }
 
         /** A click has no key if the shard is {@link ShardInput#MISSING}. */
-        void set(int ofClick, long window, int shard, long high, long low) {
+        public void set(int ofClick, long window, int shard, long high, long low) {
             int number = shard == ShardInput.MISSING ? NO_KEY : numberOf(window, shard);
             BatchKeys<V> keys = number == NO_KEY ? null : places.get(number);
             numbers[2 * ofClick] = keys == null && number != NO_KEY ? FORGOTTEN : number;
             numbers[2 * ofClick + 1] = keys == null ? 0 : keys.add(high, low);
         }
 
-        void moveTo(int other) {
+        public void moveTo(int other) {
             click = other;
             place = numbers[2 * click] < 0 ? null : places.get(numbers[2 * click]);
             key = numbers[2 * click + 1];
@@ -73,7 +73,7 @@ final class StateOverlay<V> {
             return (long) numbers[2 * click] << Integer.SIZE | key;
         }
 
-        boolean isForgotten() {
+        public boolean isForgotten() {
             return numbers[2 * click] == FORGOTTEN;
         }
 
@@ -82,7 +82,7 @@ final class StateOverlay<V> {
         }
 
         /** The hash of the click's key, which it must have. */
-        KeyedMark.Key key() {
+        public KeyedMark.Key key() {
             return new KeyedMark.Key(requireNonNull(place).high(key), place.low(key));
         }
 
@@ -98,18 +98,18 @@ final class StateOverlay<V> {
         }
     }
 
-    StateOverlay(Shards<V> shards, Set<Long> forgotten, V absent) {
+    public StateOverlay(Shards<V> shards, Set<Long> forgotten, V absent) {
         this.shards = shards;
         this.forgotten = forgotten;
         this.absent = absent;
     }
 
-    Cursor newCursor(int clicks) {
+    public Cursor newCursor(int clicks) {
         return new Cursor(clicks);
     }
 
     /** Call it once every click has its keys. */
-    void load() {
+    public void load() {
         places().forEach(BatchKeys::loadFirstPages);
     }
 
@@ -117,7 +117,7 @@ final class StateOverlay<V> {
         return places.stream().filter(Objects::nonNull);
     }
 
-    Stream<LimitSnapshot.Append> changes() {
+    public Stream<LimitSnapshot.Append> changes() {
         return places().filter(BatchKeys::hasChanges).map(BatchKeys::changes);
     }
 

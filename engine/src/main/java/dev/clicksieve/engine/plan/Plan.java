@@ -29,19 +29,16 @@ public record Plan(
         List<CountStage> counts) {
     public record ListStage(Blacklist list, List<Expression> only, Expression isListed) {}
 
+    /** The text of each field of a key, and whether that is a placeholder. */
+    public record Key(List<Expression> values, List<Expression> arePlaceholders) {}
+
     /**
      * What the keyed stage is sent of a click.
      *
-     * @param key the text of each {@code by} field
      * @param numbers those of the limit's {@link Limit#demandFields}
      */
     public record LimitStage(
-            Limit limit,
-            List<Expression> only,
-            List<Expression> key,
-            List<Expression> arePlaceholders,
-            List<Expression> numbers,
-            Expression windowTime) {}
+            Limit limit, List<Expression> only, Key key, List<Expression> numbers, Expression windowTime) {}
 
     /** It has one measure for each of {@link Count#aggregated}. */
     public record CountStage(
@@ -111,16 +108,22 @@ public record Plan(
     }
 
     private static LimitStage stageOf(Limit limit, Expressions fields) {
-        List<Expression> key = limit.by().stream().map(fields::forRule).toList();
+
         return new LimitStage(
                 limit,
                 fields.flagsOf(limit.only()),
-                key.stream().map(Expression::asText).toList(),
-                key.stream().map(value -> value.showing(Symptom.PLACEHOLDER)).toList(),
+                keyOf(limit.by(), fields),
                 limit.demandFields().stream()
                         .map(field -> fields.numberIn(field, fields.forRule(field)))
                         .toList(),
                 fields.windowTimeIn(limit.zone()));
+    }
+
+    private static Key keyOf(List<String> by, Expressions fields) {
+        List<Expression> key = by.stream().map(fields::forRule).toList();
+        return new Key(
+                key.stream().map(Expression::asText).toList(),
+                key.stream().map(value -> value.showing(Symptom.PLACEHOLDER)).toList());
     }
 
     private static CountStage stageOf(Count count, Expressions fields) {

@@ -45,8 +45,8 @@ public final class PlanText {
     private void add(LimitGroup group, Plan plan) {
         List<String> limits = group.indexes().stream()
                 .map(plan.limits()::get)
-                .map(limit -> "limit " + limit.limit().name() + where(limit.only()) + ": by " + namesOf(limit.key())
-                        + dateOf(limit.windowTime()) + numbersOf(limit))
+                .map(limit -> "limit " + limit.limit().name() + where(limit.only()) + ": by "
+                        + namesOf(limit.key().values()) + dateOf(limit.windowTime()) + numbersOf(limit))
                 .toList();
         stage("by key, in the merged order: " + String.join("; ", limits));
     }
