@@ -56,7 +56,7 @@ final class SparkScreenedBatch implements PartExecutor.ScreenedBatch {
 
     @Override
     public List<ShardResult> decide(ShardProcessor shards, Notices warnings) {
-        int group = shards.number();
+        int group = shards.stage();
         if (placement.isOnTheDriver()) {
             return shards.decideInParallel(onTheDriver.get().stream()
                     .flatMap(part -> part.inputsOf(group).stream())
@@ -76,7 +76,7 @@ final class SparkScreenedBatch implements PartExecutor.ScreenedBatch {
     }
 
     private List<ShardResult> decideOnExecutors(ShardProcessor shards, JavaRDD<Integer> anchors) {
-        JavaRDD<KryoSafe<ShardInput>> byTask = inputsOf(shards.number())
+        JavaRDD<KryoSafe<ShardInput>> byTask = inputsOf(shards.stage())
                 .partitionBy(new HashPartitioner(anchors.getNumPartitions()))
                 .values();
         try {

@@ -13,14 +13,11 @@ import dev.clicksieve.engine.plan.Plan;
 import dev.clicksieve.engine.vector.FlagVector;
 import dev.clicksieve.engine.vector.TimeVector;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Sends the clicks of one part to the shards of each group of limits. Give it the pages in order. */
 public final class ClickRouter {
-    private static final int HEAD_BYTES = Integer.BYTES + 3 * Long.BYTES;
 
     private final int part;
     private final Page page;
@@ -33,28 +30,20 @@ public final class ClickRouter {
     private final LineHashes lines = new LineHashes();
     private final boolean needsLineHashes;
 
-    /** The clicks whose order is not known until the next line has been read. */
-    private final List<Unordered> unordered = new ArrayList<>();
-
-    private long bytes;
-
-    private record Unordered(GroupOutput group, int shard, int position) {}
-
     private final class GroupOutput {
         final KeyColumns[] own;
-        final ByteBuffer[] byShard;
-        final int[] sizes;
+        final boolean isParallel;
+        final ShardBuffers buffers;
 
         GroupOutput(LimitGroup group, Sharding sharding) {
             own = group.indexes().stream().map(index -> limits[index]).toArray(KeyColumns[]::new);
-            byShard = new ByteBuffer[sharding.isParallel(group) ? sharding.shards() : 1];
-            sizes = new int[byShard.length];
-            Arrays.setAll(byShard, unused -> ShardInput.wrap(new byte[0]));
+            isParallel = sharding.isParallel(group);
+            buffers = new ShardBuffers(isParallel ? sharding.shards() : 1, isMerged);
         }
 
         void write(int row, int firstRow, long[] orders) {
             int found = ShardInput.MISSING;
-            int mostBytes = HEAD_BYTES + localDates.length * Long.BYTES;
+            int mostBytes = (1 + localDates.length) * Long.BYTES;
             for (KeyColumns limit : own) {
                 found = Math.max(found, limit.shardOf(row));
                 mostBytes += limit.mostBytes(row);
@@ -62,16 +51,8 @@ public final class ClickRouter {
             if (found == ShardInput.MISSING) {
                 return;
             }
-            int shard = byShard.length == 1 ? 0 : found;
-            ByteBuffer out = withRoom(shard, mostBytes);
-            int start = out.position();
-            out.putInt(firstRow + row).putLong(times.millis[row]);
-            if (isMerged) {
-                if (orders[row] == MergeOrder.NEVER) {
-                    unordered.add(new Unordered(this, shard, out.position()));
-                }
-                out.putLong(orders[row]);
-            }
+            ByteBuffer out =
+                    buffers.add(isParallel ? found : 0, firstRow + row, times.millis[row], orders[row], mostBytes);
             if (limits.length > 1) {
                 out.putLong(limitsWithKey(row));
             }
@@ -81,30 +62,6 @@ public final class ClickRouter {
             for (KeyColumns limit : own) {
                 limit.write(row, lines.hashes[row], out);
             }
-            sizes[shard]++;
-            bytes += out.position() - start;
-        }
-
-        ByteBuffer withRoom(int shard, int more) {
-            ByteBuffer out = byShard[shard];
-            if (out.remaining() < more) {
-                byShard[shard] = ShardInput.wrap(new byte[Math.toIntExact((out.position() + more) * 2L)])
-                        .put(out.flip());
-            }
-            return byShard[shard];
-        }
-
-        List<ShardInput> inputs(long digest) {
-            return IntStream.range(0, byShard.length)
-                    .filter(shard -> sizes[shard] > 0)
-                    .mapToObj(shard -> new ShardInput(
-                            part,
-                            shard,
-                            digest,
-                            isMerged,
-                            sizes[shard],
-                            Arrays.copyOf(byShard[shard].array(), byShard[shard].position())))
-                    .toList();
         }
     }
 
@@ -154,18 +111,19 @@ public final class ClickRouter {
 
     /** Gives its order to each click of earlier pages that has none yet. */
     public void settle(long order) {
-        unordered.forEach(click -> click.group.byShard[click.shard].putLong(click.position, order));
-        unordered.clear();
+        Arrays.stream(groups).forEach(group -> group.buffers.settle(order));
     }
 
     /** The memory that the clicks take until they are decided. */
     public long bytes() {
-        return bytes;
+        return Arrays.stream(groups).mapToLong(group -> group.buffers.bytes()).sum();
     }
 
     /** The inputs of each group, in the order of {@link LimitGroup#of}. */
     public List<List<ShardInput>> inputs(long digest) {
-        return Arrays.stream(groups).map(group -> group.inputs(digest)).toList();
+        return Arrays.stream(groups)
+                .map(group -> group.buffers.inputs(part, digest))
+                .toList();
     }
 
     /** One for each limit. */

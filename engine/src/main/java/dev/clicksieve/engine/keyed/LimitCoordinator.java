@@ -11,7 +11,6 @@ import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.application.limit.NewBan;
 import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.application.limit.TouchedShards;
-import dev.clicksieve.application.order.SlicePlace;
 import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitEvent;
@@ -21,7 +20,6 @@ import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.TimeSpans;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -29,7 +27,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Takes the clicks of one batch through the groups of limits, on the driver. It sees the decisions, and no click. */
 public final class LimitCoordinator {
@@ -45,16 +42,10 @@ public final class LimitCoordinator {
     private final List<TimeSpan> tooLateTimes = new ArrayList<>();
     private final SortedMap<ClickPlace, LimitEvent> events = new TreeMap<>();
 
-    /** Takes a place for each slice of all parts, or none if the batch is not merged. */
-    public LimitCoordinator(Pipeline pipeline, List<PartSummary> parts, List<SlicePlace> places) {
+    public LimitCoordinator(Pipeline pipeline, List<PartSummary> parts, List<? extends PartPlaces> places) {
         this.pipeline = pipeline;
-        Iterator<SlicePlace> inOrder = places.iterator();
-        decisions = parts.stream()
-                .map(part -> new LimitDecisions(
-                        part,
-                        Stream.generate(inOrder::next)
-                                .limit(part.slices().size())
-                                .toList()))
+        decisions = IntStream.range(0, parts.size())
+                .mapToObj(part -> new LimitDecisions(parts.get(part).rows(), places.get(part)))
                 .toList();
         for (int i = 0; i < pipeline.limits().size(); i++) {
             int index = i;

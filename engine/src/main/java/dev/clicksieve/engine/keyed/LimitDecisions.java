@@ -13,8 +13,7 @@ public final class LimitDecisions implements Serializable {
     private static final List<Decision.Kind> KINDS = List.of(Decision.Kind.values());
 
     private final byte[] codes;
-    private final long digest;
-    private final List<SlicePlace> places;
+    private final PartPlaces places;
     private final BitSet stopped = new BitSet();
 
     /** The rows that each limit which only observes would have blocked, by its index. */
@@ -23,10 +22,8 @@ public final class LimitDecisions implements Serializable {
     /** It has a bit for each limit that has rejected a click as too late. */
     private long tooLateFor;
 
-    /** @param places one for each slice, or none if the batch is not merged */
-    LimitDecisions(PartSummary part, List<SlicePlace> places) {
-        this.codes = new byte[part.rows()];
-        this.digest = part.digest();
+    LimitDecisions(int rows, PartPlaces places) {
+        this.codes = new byte[rows];
         this.places = places;
     }
 
@@ -36,7 +33,7 @@ public final class LimitDecisions implements Serializable {
 
     /** Throws unless a reading with this digest has met the rows that were decided. */
     public void requireRowsOf(long other) {
-        requireSameRows(other == digest);
+        requireSameRows(other == places.digest());
     }
 
     public static void requireSameRows(boolean areSame) {
@@ -46,7 +43,7 @@ public final class LimitDecisions implements Serializable {
     }
 
     public List<SlicePlace> places() {
-        return places;
+        return places.slices();
     }
 
     /** The first row from this one on that a limit has stopped, or -1. */
@@ -93,7 +90,7 @@ public final class LimitDecisions implements Serializable {
 
     /** What the next group of limits needs to know. */
     ShardProcessor.OfPart soFar() {
-        return new ShardProcessor.OfPart(digest, stopped, places.isEmpty() ? List.of(SlicePlace.AS_PLANNED) : places);
+        return new ShardProcessor.OfPart(stopped, places);
     }
 
     boolean hasTooLateFor(int limit) {

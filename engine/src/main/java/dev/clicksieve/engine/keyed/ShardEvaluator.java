@@ -42,7 +42,7 @@ final class ShardEvaluator {
         group = processor.group();
         limits = new Limits(group.limits());
         overlays = group.limits().stream()
-                .map(limit -> new LimitOverlay(limit, processor, session, ShardClicks.mostIn(inputs)))
+                .map(limit -> new LimitOverlay(limit, processor, session, ShardRows.mostIn(inputs)))
                 .toArray(LimitOverlay[]::new);
         clicks = new ShardClicks(inputs, processor, List.of(overlays));
         limitsThatHaveForgotten = IntStream.range(0, pipeline.limits().size())
@@ -53,7 +53,7 @@ final class ShardEvaluator {
 
     ShardResult decide() {
         Arrays.stream(overlays).forEach(LimitOverlay::load);
-        for (int click : clicks.inMergedOrder()) {
+        for (int click : clicks.rows.inMergedOrder()) {
             decide(click);
         }
         Arrays.stream(overlays).flatMap(LimitOverlay::changes).forEach(result.appends::add);
@@ -68,12 +68,12 @@ final class ShardEvaluator {
         for (LimitOverlay overlay : overlays) {
             overlay.moveTo(click);
         }
-        long millis = clicks.millis[click];
+        long millis = clicks.rows.millis[click];
         Decision decision = limits.decide(overlays, millis, limitsThatHaveForgotten.length > 0 && isTooLate(click));
         if (decision.kind() == Decision.Kind.PASSED && decision.observers() == 0) {
             return;
         }
-        result.addDecision(clicks.parts[click], clicks.rows[click], group.inPipeline(decision));
+        result.addDecision(clicks.rows.parts[click], clicks.rows.rows[click], group.inPipeline(decision));
         if (decision.kind() == Decision.Kind.TOO_LATE) {
             tooLateSeconds.add(TimeSpan.ofSecond(Math.floorDiv(millis, 1000)));
         }
@@ -87,7 +87,7 @@ final class ShardEvaluator {
     private void noteBanAndEvent(LimitOverlay overlay, int click) {
         Limit limit = overlay.limit;
         LimitKey key = overlay.key();
-        Instant time = Instant.ofEpochMilli(clicks.millis[click]);
+        Instant time = Instant.ofEpochMilli(clicks.rows.millis[click]);
         limit.banValueOf(key)
                 .ifPresent(value -> result.bans.add(
                         new NewBan(limit.name(), value, limit.ban().from(time))));
@@ -99,7 +99,7 @@ final class ShardEvaluator {
     }
 
     private boolean isTooLate(int click) {
-        Instant time = Instant.ofEpochMilli(clicks.millis[click]);
+        Instant time = Instant.ofEpochMilli(clicks.rows.millis[click]);
         for (int index : limitsThatHaveForgotten) {
             if ((clicks.limitsWithKey[click] >>> index & 1) == 0) {
                 continue;

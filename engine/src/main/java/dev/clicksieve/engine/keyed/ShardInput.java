@@ -10,16 +10,15 @@ import java.nio.ByteOrder;
 import java.util.List;
 
 /**
- * The clicks that one part sends to one shard of one group, in the part's order. {@link ClickRouter} writes them, and
- * {@link ShardClicks} reads them. A click is its row's number in the part, its time, its order if the batch is merged, a
- * bit for each limit for which it has a key if there are several, its window time in each of {@link #zoneFieldsOf}, and then what the {@link KeyColumns} of each limit of the
- * group write.
+ * The rows that one part sends to one shard of one keyed stage, in the part's order. Each has the head that {@link
+ * ShardBuffers} writes. For a group of limits there follow a bit for each limit for which the click has a key if there are
+ * several, its window time in each of {@link #zoneFieldsOf}, and then what the {@link KeyColumns} of each limit write.
  */
 public final class ShardInput implements Serializable {
     /** This stands in place of the shard of a key or a value that is missing. */
-    static final byte MISSING = -1;
+    public static final byte MISSING = -1;
 
-    final int part;
+    public final int part;
     final long digest;
     final boolean isMerged;
     final int size;

@@ -47,7 +47,7 @@ public record LocalExecutor(List<PartLines> parts, Map<String, Reference> refere
             @Override
             public List<ShardResult> decide(ShardProcessor shards, Notices warnings) {
                 return shards.decide(screened.stream()
-                        .flatMap(part -> part.inputsOf(shards.number()).stream())
+                        .flatMap(part -> part.inputsOf(shards.stage()).stream())
                         .toList());
             }
 

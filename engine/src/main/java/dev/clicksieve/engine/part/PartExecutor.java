@@ -10,6 +10,7 @@ import dev.clicksieve.application.order.SliceOutline;
 import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.engine.keyed.LimitCoordinator;
 import dev.clicksieve.engine.keyed.LimitDecisions;
+import dev.clicksieve.engine.keyed.PartPlaces;
 import dev.clicksieve.engine.keyed.PartSummary;
 import dev.clicksieve.engine.keyed.ShardProcessor;
 import dev.clicksieve.engine.keyed.ShardResult;
@@ -30,7 +31,8 @@ public interface PartExecutor extends BatchExecutor {
             List<SliceOutline> slices = screened.summaries().stream()
                     .flatMap(part -> part.slices().stream())
                     .toList();
-            LimitCoordinator limits = new LimitCoordinator(task.pipeline(), screened.summaries(), store.merge(slices));
+            LimitCoordinator limits = new LimitCoordinator(
+                    task.pipeline(), screened.summaries(), PartPlaces.of(screened.summaries(), store.merge(slices)));
             store.requireRoomFor(limits.cellsByName());
             if (!screened.summaries().stream().allMatch(PartSummary::isComplete)) {
                 throw new BatchTooLarge();

@@ -17,7 +17,7 @@ class LimitDecisionsTest {
 
     private static LimitDecisions about(long... offsets) {
         return new LimitDecisions(
-                new PartSummary(offsets.length, digestOf(offsets), 0, List.of(), List.of(), true), List.of());
+                offsets.length, new PartPlaces.OfSlices(digestOf(offsets), offsets.length, List.of(), new int[1]));
     }
 
     @Test
