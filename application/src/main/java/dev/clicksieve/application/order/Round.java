@@ -1,18 +1,42 @@
 package dev.clicksieve.application.order;
 
+import dev.clicksieve.domain.join.Tick;
 import dev.clicksieve.domain.time.TimeSpan;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The lines of one commit, as the store records them. A recount merges each round on its own, and so repeats the order of the runs. It needs no line beyond the round: a line that went early because of the next one's time is the last of its commit.
  *
  * @param reaches in the order in which the logs were planned
  * @param times those of the clicks
+ * @param settling is null unless the pipeline has joins
  */
-public record Round(List<Reach> reaches, TimeSpan times) {
+public record Round(
+        List<Reach> reaches, TimeSpan times, @Nullable Settling settling) {
     public static final Round NONE = new Round(List.of(), TimeSpan.NONE);
+
+    public Round(List<Reach> reaches, TimeSpan times) {
+        this(reaches, times, null);
+    }
+
+    /**
+     * What has decided which waiting lines went on in a round.
+     *
+     * @param lastMillis the time by which its last line was sorted, which may be that of a line beyond the round
+     */
+    public record Settling(Tick tick, long lastMillis) {
+        public static final long NO_LAST_LINE = Long.MAX_VALUE;
+
+        /** The same for lines that were all there from the start. */
+        Settling asADrain() {
+            return new Settling(
+                    new Tick(tick.now(), true, tick.logs() == Tick.Logs.DOWN ? Tick.Logs.BEHIND : tick.logs()),
+                    NO_LAST_LINE);
+        }
+    }
 
     /** The lines of one log. */
     public record Reach(String log, long from, long to) {
@@ -32,16 +56,24 @@ public record Round(List<Reach> reaches, TimeSpan times) {
     public static Round fuse(Iterable<Round> rounds) {
         Map<String, Reach> byLog = new LinkedHashMap<>();
         TimeSpan times = TimeSpan.NONE;
+        Settling last = null;
         for (Round round : rounds) {
             round.reaches.forEach(reach -> byLog.merge(reach.log, reach, Reach::plus));
             times = times.extendedTo(round.times);
+            last = round.settling;
         }
-        return new Round(List.copyOf(byLog.values()), times);
+        return new Round(List.copyOf(byLog.values()), times, last == null ? null : last.asADrain());
     }
 
-    /** Whether fusing the two changes no order, because they have just one log between them. */
+    public Round with(Settling value) {
+        return new Round(reaches, times, value);
+    }
+
+    /** Whether fusing the two changes no order, because they have just one log between them, and no joins. */
     public boolean isContinuedBy(Round later) {
-        return reaches.size() == 1
+        return settling == null
+                && later.settling == null
+                && reaches.size() == 1
                 && later.reaches.size() == 1
                 && reaches.get(0).log.equals(later.reaches.get(0).log);
     }

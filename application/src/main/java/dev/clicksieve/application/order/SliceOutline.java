@@ -21,7 +21,8 @@ public record SliceOutline(
      * The first or last line of a slice.
      */
     public record Line(int round, long millis) implements Serializable {
-        long keyBefore(@Nullable Line next) {
+        /** Takes the next line of its log, if there is one. */
+        public long keyBefore(@Nullable Line next) {
             return MergeOrder.keyOf(
                     round, millis, next != null && next.round == round ? next.millis : MergeOrder.NO_TIME);
         }

@@ -44,4 +44,18 @@ public final class MergeOrder {
     public static long withoutRound(long key) {
         return key & MOST_TIME;
     }
+
+    public static int roundOf(long key) {
+        return (int) (Math.max(0, key) >>> TIME_BITS);
+    }
+
+    /** The time that a key stands for. That of a line without one is before every click's. */
+    public static long millisOf(long key) {
+        return withoutRound(key) - EPOCH;
+    }
+
+    /** The highest key of a round. It is {@link #FIRST} for the round before the first. */
+    public static long endOf(int round) {
+        return ((round + 1L) << TIME_BITS) - 1;
+    }
 }
