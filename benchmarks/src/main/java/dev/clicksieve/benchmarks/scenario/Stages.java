@@ -207,7 +207,7 @@ public class Stages {
             Function<Stream<Expression>, List<Vector>> vectorsOf =
                     expressions -> expressions.map(operators::of).toList();
             List<Vector> parameters =
-                    vectorsOf.apply(Stream.concat(plan.only().stream(), plan.limits().get(0).key().stream()));
+                    vectorsOf.apply(Stream.concat(plan.only().stream(), plan.limits().get(0).key().values().stream()));
             List<Vector> lookUps = vectorsOf.apply(
                     Stream.of(plan.lists().get(0).isListed(), plan.fields().forRule("ad.campaign")));
             ofAll.add(operators.of(plan.time()));

@@ -135,7 +135,8 @@ public final class PartTally {
                 Map.of(),
                 counters.stream()
                         .map(Counter::unsummed)
-                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)),
+                linesWith(Fates.WAITING));
     }
 
     private long linesWith(int fate) {

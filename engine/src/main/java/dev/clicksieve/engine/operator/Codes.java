@@ -1,5 +1,6 @@
 package dev.clicksieve.engine.operator;
 
+import dev.clicksieve.domain.join.Pairing;
 import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.engine.bytes.Dictionary;
 import dev.clicksieve.engine.page.Page;
@@ -10,6 +11,8 @@ import dev.clicksieve.engine.vector.FlagVector;
 import dev.clicksieve.engine.vector.Memo;
 import dev.clicksieve.engine.vector.TextVector;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** The operators that give the codes of a dictionary. */
@@ -118,6 +121,32 @@ final class Codes {
             for (int nth = 0; nth < rows.size; nth++) {
                 int row = rows.rows[nth];
                 codes[row] = (int) results.get(values[row]);
+            }
+        }
+    }
+
+    /** A field of each row's partner. No row has one before its join has released it. */
+    static final class OfPartner extends CodeVector {
+        private final Operation.OfPartner field;
+        private final Function<Pairing, Optional<String>> reader;
+
+        OfPartner(Page page, Operation.OfPartner field) {
+            super(page);
+            this.field = field;
+            this.reader = Pairing.readerOf(field.field());
+        }
+
+        @Override
+        protected void compute(Selection rows) {
+            int missed = dictionary().add(field.ifMissed());
+            boolean isJoined = page.joinsPassed() > field.join();
+            for (int nth = 0; nth < rows.size; nth++) {
+                int row = rows.rows[nth];
+                String value = isJoined
+                        ? reader.apply(page.released.get(row).pairings().get(field.join()))
+                                .orElse(null)
+                        : null;
+                codes[row] = value == null ? missed : dictionary().add(value);
             }
         }
     }

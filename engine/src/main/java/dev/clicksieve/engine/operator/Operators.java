@@ -149,6 +149,8 @@ public final class Operators implements AutoCloseable {
             return Codes.among(List.of(constant.text()), new int[Page.CAPACITY], page);
         } else if (operation instanceof Operation.Rule) {
             return Codes.among(Fates.rulesOf(rules.pipeline()), page.fates, page);
+        } else if (operation instanceof Operation.OfPartner field) {
+            return new Codes.OfPartner(page, field);
         } else if (operation instanceof Operation.OfValue function) {
             return new Codes.Applied(page, codes(expression.input()), function.compile());
         } else if (operation instanceof Operation.OfValues function) {

@@ -2,21 +2,24 @@ package dev.clicksieve.engine.page;
 
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.ledger.Reason;
-import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.domain.sieve.Pipeline;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
  * What has become of a row, as a number. A row that a rule has blocked has one more than that rule's number among the
- * lists and then the limits. One that has stopped before the rules has a negative number.
+ * lists, the joins and the limits. One that has stopped without a rule has a negative number.
  */
 @SuppressWarnings("EnumOrdinal") // A number lives no longer than its batch.
 public final class Fates {
     public static final int PASSED = 0;
 
+    /** Of a row that a join holds. It is judged once that has released it. */
+    public static final int WAITING = -1;
+
     /** Of a header, or a row of empty values. */
-    public static final int NO_RECORD = -1;
+    public static final int NO_RECORD = -2;
 
     private static final int REASONS = Reason.values().length;
 
@@ -44,7 +47,7 @@ public final class Fates {
         return Stream.of(
                         Stream.of(""),
                         pipeline.blacklists().stream().map(Blacklist::name),
-                        pipeline.limits().stream().map(Limit::name))
+                        pipeline.keyedRules().stream().map(KeyedRule::name))
                 .flatMap(names -> names)
                 .toList();
     }

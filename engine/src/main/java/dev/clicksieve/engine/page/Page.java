@@ -3,6 +3,7 @@ package dev.clicksieve.engine.page;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.clicksieve.application.join.HeldLine;
 import dev.clicksieve.domain.click.Fate;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.format.Wrapper;
@@ -58,6 +59,9 @@ public final class Page {
 
     /** Gives the fields of a line that names its own, if the reader was asked to keep them. */
     public IntFunction<Map<String, String>> ownFields = row -> Map.of();
+
+    /** The line of each row, if a join has released the rows. Otherwise it is empty. */
+    public List<HeldLine> released = List.of();
 
     private final int[] starts = new int[CAPACITY];
     private final int[] ends = new int[CAPACITY];
@@ -133,6 +137,11 @@ public final class Page {
 
     public String line(int row) {
         return Bytes.string(text, starts[row], ends[row]);
+    }
+
+    /** How many joins the rows have been through. */
+    public int joinsPassed() {
+        return released.isEmpty() ? 0 : released.get(0).join();
     }
 
     public void reject(int row, Rejection rejection, @Nullable Layout layout) {

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Makes the enriched click of a row: the fields of its line, then the derived ones, and every column of every table. */
+/** Makes the enriched click of a row: the fields of its line, then the derived ones, every column of every table, and its partners' fields. */
 final class ClickMaker {
     private final Page page;
     private final Operators operators;
@@ -37,7 +37,8 @@ final class ClickMaker {
         Stream<String> ofTables = pipeline.tables().stream()
                 .flatMap(table ->
                         Table.columnsOf(reader.rules.contentOf(table)).stream().map(table::fieldOf));
-        Stream.concat(pipeline.addedFields().stream(), ofTables)
+        Stream.of(pipeline.addedFields().stream(), ofTables, pipeline.needs().joinedFields().stream())
+                .flatMap(fields -> fields)
                 .forEach(field ->
                         added.put(field, operators.text(reader.plan.fields().shown(field))));
     }

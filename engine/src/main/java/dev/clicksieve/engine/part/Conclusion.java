@@ -18,18 +18,18 @@ final class Conclusion {
 
     private final Page page;
     private final List<Limit> limits;
-    private final int lists;
+    private final int rulesBefore;
     private final Map<String, FlagVector> observed;
     private final Verdicts verdicts;
 
     /** The rows of a page that the batch takes, which are its first, and those of them that were counted and blocked. */
     record Taken(int rows, Selection counted, Selection blocked) {}
 
-    /** @param observed the rows that each list has observed, by its name */
+    /** @param observed the rows that each list or join has observed, by its name */
     Conclusion(Plan plan, Page page, PartTally tally, Map<String, FlagVector> observed, Verdicts verdicts) {
         this.page = page;
         this.limits = plan.pipeline().limits();
-        this.lists = plan.lists().size();
+        this.rulesBefore = plan.lists().size() + plan.joins().size();
         this.tally = tally;
         this.observed = observed;
         this.verdicts = verdicts;
@@ -38,13 +38,15 @@ final class Conclusion {
     Taken add(Screened screened, int slice, int firstRow) {
         int rows = Math.max(0, Math.min(page.size(), verdicts.endOf(slice) - firstRow));
         verdicts.decisions().ifPresent(decisions -> apply(decisions, firstRow, rows));
-        observed.forEach((list, flags) ->
-                tally.addObserved(list, flags.holding(page.everyRow().before(rows)).size));
+        observed.forEach((list, flags) -> tally.addObserved(
+                list, flags.holding(page.everyRow().before(rows)).where(row -> page.fates[row] != Fates.WAITING).size));
         Selection passed = screened.passed().before(rows);
         Taken taken = new Taken(
                 rows,
-                limits.isEmpty() ? passed : passed.withFate(Fates.PASSED, Fates.PASSED),
-                screened.timed().before(rows).withFate(Fates.blockedBy(0), Fates.blockedBy(lists + limits.size())));
+                verdicts.decisions().isEmpty() ? passed : passed.withFate(Fates.PASSED, Fates.PASSED),
+                screened.timed()
+                        .before(rows)
+                        .withFate(Fates.blockedBy(0), Fates.blockedBy(rulesBefore + limits.size())));
         tally.add(rows, taken.counted, taken.blocked);
         return taken;
     }
@@ -57,7 +59,7 @@ final class Conclusion {
             if (decision.kind() == Decision.Kind.TOO_LATE) {
                 page.reject(row - firstRow, limits.get(decision.limit()).tooLate(), null);
             } else {
-                page.fates[row - firstRow] = Fates.blockedBy(lists + decision.limit());
+                page.fates[row - firstRow] = Fates.blockedBy(rulesBefore + decision.limit());
             }
         }
         for (int i = 0; i < limits.size(); i++) {

@@ -42,6 +42,11 @@ final class FateWriter {
         Pipeline pipeline = reader.plan.pipeline();
         this.clicks = new ClickMaker(reader);
         pipeline.blacklists().forEach(list -> causes.add(causeOf(list, reader)));
+        pipeline.joins()
+                .forEach(join -> causes.add(new Cause(
+                        join.name(),
+                        new RowFields(join.mine(), reader.plan, reader.operators),
+                        (fields, row, rowOfPart) -> join.reasonFor(fields::get))));
         pipeline.limits().forEach(limit -> causes.add(causeOf(limit, reader)));
     }
 

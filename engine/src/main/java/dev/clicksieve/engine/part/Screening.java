@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.expectation.Verifier;
+import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.order.MergeOrder;
+import dev.clicksieve.engine.join.JoinStep;
 import dev.clicksieve.engine.operator.Operators;
 import dev.clicksieve.engine.page.Fates;
 import dev.clicksieve.engine.page.Page;
@@ -15,28 +17,37 @@ import dev.clicksieve.engine.vector.TimeVector;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
-/** Runs the stages before the limits on a page: {@code only}, time and the blacklists. It gives a fate to each row that stops. */
+/** Runs the stages before the limits on a page: {@code only}, time, the blacklists and the joins. It gives a fate to each row that stops. */
 final class Screening {
     final TimeVector times;
 
-    /** The rows that each list which only observes would have blocked, by its name. */
+    /** The rows that each list or join which only observes would have blocked, by its name. */
     final Map<String, FlagVector> observed = new LinkedHashMap<>();
+
+    final List<JoinStep> joins;
 
     private final Page page;
     private final List<FlagVector> only;
     private final List<ListStage> lists;
     private final List<Verification> verifications;
 
-    private record ListStage(Blacklist list, List<FlagVector> only, FlagVector isListed) {}
+    private record ListStage(Blacklist list, List<FlagVector> only, FlagVector isListed, int afterJoins) {}
 
     Screening(Plan plan, Page page, Operators operators, List<Verifier> verifiers) {
         this.page = page;
         this.only = operators.flags(plan.only());
         this.times = (TimeVector) operators.of(plan.time());
         this.lists = plan.lists().stream()
-                .map(stage ->
-                        new ListStage(stage.list(), operators.flags(stage.only()), operators.flags(stage.isListed())))
+                .map(stage -> new ListStage(
+                        stage.list(),
+                        operators.flags(stage.only()),
+                        operators.flags(stage.isListed()),
+                        stage.afterJoins()))
+                .toList();
+        this.joins = IntStream.range(0, plan.joins().size())
+                .mapToObj(join -> new JoinStep(plan, join, page, operators))
                 .toList();
         this.verifications = verifiers.stream()
                 .map(verifier -> new Verification(verifier, plan, page, operators))
@@ -44,6 +55,12 @@ final class Screening {
         lists.stream()
                 .filter(stage -> stage.list.observes())
                 .forEach(stage -> observed.put(stage.list.name(), new FlagVector(page)));
+        for (int i = 0; i < joins.size(); i++) {
+            Join join = plan.joins().get(i).join();
+            if (join.unmatched() == Join.Unmatched.OBSERVED) {
+                observed.put(join.name(), joins.get(i).observed);
+            }
+        }
     }
 
     /** @param parsed the rows that are records, and that the format has not rejected */
@@ -52,7 +69,10 @@ final class Screening {
         Selection selected = only(parsed);
         verify(Verifier.Scope.SELECTED, selected);
         Selection timed = time(selected);
-        Selection passed = blacklists(timed);
+        Selection passed = blacklists(timed, 0);
+        for (int i = 0; i < joins.size(); i++) {
+            passed = blacklists(joins.get(i).run(passed), i + 1);
+        }
         verify(Verifier.Scope.SCREENED, passed);
         return new Screened(timed, passed);
     }
@@ -84,10 +104,13 @@ final class Screening {
         return hasRejected ? rows.withFate(Fates.PASSED, Fates.PASSED) : rows;
     }
 
-    private Selection blacklists(Selection timed) {
-        Selection rows = timed;
+    private Selection blacklists(Selection reached, int afterJoins) {
+        Selection rows = reached;
         for (int i = 0; i < lists.size(); i++) {
             ListStage stage = lists.get(i);
+            if (stage.afterJoins != afterJoins) {
+                continue;
+            }
             Selection listed = stage.isListed.holding(FlagVector.holding(stage.only, rows));
             if (stage.list.observes()) {
                 requireNonNull(observed.get(stage.list.name())).setTo(listed);

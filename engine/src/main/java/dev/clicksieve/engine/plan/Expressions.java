@@ -6,6 +6,7 @@ import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.field.Derivation;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.field.Take;
+import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.sieve.FieldGraph;
 import dev.clicksieve.domain.sieve.Misses;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -18,7 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -28,25 +29,27 @@ import java.util.stream.Stream;
  * @param isOfClicks whether the rows are enriched clicks, which have every field already
  */
 public record Expressions(Pipeline pipeline, boolean isOfClicks) {
+    /** Stands for a missed look-up. No value starts with a space. */
+    public static final String MISSED = " no row";
+
     private static final Operation.Combine FIRST_PRESENT = new Operation.Combine(new Derivation.Copy(), List.of());
     /** The value that {@link Fields#get} gives. */
     public Expression forRule(String field) {
-        return valueOf(field, table -> "");
+        return valueOf(field, shown -> "");
     }
 
     /** The value that {@link Fields#measured} gives. */
     Expression forMeasure(String field) {
-        return valueOf(field, table -> Fields.UNKNOWN);
+        return valueOf(field, shown -> Fields.UNKNOWN);
     }
 
     /** The value that {@link Pipeline#summed} gives. */
     Expression forSum(String field) {
         Expression value = forMeasure(field);
         Misses misses = new Misses(pipeline);
-        List<Expression> evidence = misses.fieldsReadFor(field).stream()
-                .map(other -> valueOf(other, table -> Operation.UnknownIfMissed.MISSED))
-                .toList();
-        if (evidence.isEmpty() || pipeline.fieldGraph().tableOf(field).isPresent()) {
+        List<Expression> evidence =
+                misses.fieldsReadFor(field).stream().map(this::orMissed).toList();
+        if (evidence.isEmpty() || pipeline.fieldGraph().shownIfMissed(field).isPresent()) {
             return value;
         }
         Expression unknown = Expression.applying(new Operation.UnknownIfMissed(misses, field), evidence)
@@ -56,7 +59,12 @@ public record Expressions(Pipeline pipeline, boolean isOfClicks) {
 
     /** The value that {@link Pipeline#shown} gives. */
     public Expression shown(String field) {
-        return valueOf(field, Table::missing);
+        return valueOf(field, shown -> shown);
+    }
+
+    /** The value that {@link Fields#find} gives, or else {@link #MISSED}. */
+    Expression orMissed(String field) {
+        return valueOf(field, shown -> MISSED);
     }
 
     public Expression rowIn(Table table) {
@@ -104,18 +112,29 @@ public record Expressions(Pipeline pipeline, boolean isOfClicks) {
                 .orElseGet(this::time);
     }
 
-    private Expression valueOf(String field, Function<Table, String> ifMissed) {
+    /** @param ifMissed is given what counts show for a missed look-up */
+    private Expression valueOf(String field, UnaryOperator<String> ifMissed) {
         FieldGraph graph = pipeline.fieldGraph();
         Optional<Table> table = graph.tableOf(field);
         Expression parsed = Expression.of(Type.TEXT, new Operation.Parsed(field));
         if (field.equals(Fields.RULE)) {
             return Expression.of(Type.CODE, new Operation.Rule());
         } else if (isOfClicks && !graph.dependsOnTheRule(field)) {
-            return table.map(of -> parsed.applying(new Operation.IfMissed(of.missing(), ifMissed.apply(of))))
+            return table.map(of -> parsed.applying(new Operation.IfMissed(of.missing(), ifMissed.apply(of.missing()))))
                     .orElse(parsed);
         } else if (table.isPresent()) {
-            Operation cell = new Operation.Cell(table.get().columnOf(field).orElseThrow(), ifMissed.apply(table.get()));
+            Operation cell = new Operation.Cell(
+                    table.get().columnOf(field).orElseThrow(),
+                    ifMissed.apply(table.get().missing()));
             return Expression.of(Type.CODE, cell, rowIn(table.get()));
+        } else if (graph.joinOf(field).isPresent()) {
+            Join join = graph.joinOf(field).get();
+            return Expression.of(
+                    Type.CODE,
+                    new Operation.OfPartner(
+                            pipeline.joins().indexOf(join),
+                            join.partnerFieldOf(field).orElseThrow(),
+                            ifMissed.apply(Fields.UNKNOWN)));
         } else if (field.equals(Fields.INPUT)) {
             return Expression.of(
                     Type.CODE, new Operation.Constant(pipeline.input().name()));

@@ -127,15 +127,13 @@ public sealed interface Operation {
      * Misses#fieldsReadFor} that field.
      */
     record UnknownIfMissed(Misses misses, String field) implements OfValues {
-        /** Stands for a missed look-up in the inputs. No value starts with a space. */
-        static final String MISSED = " no row";
 
         @Override
         public Function<List<String>, String> compile() {
             List<String> names = misses.fieldsReadFor(field);
             Predicate<Fields> isMissed = misses.emptying(field);
-            return inputs -> isMissed.test(
-                            name -> Optional.of(inputs.get(names.indexOf(name))).filter(value -> !value.equals(MISSED)))
+            return inputs -> isMissed.test(name -> Optional.of(inputs.get(names.indexOf(name)))
+                            .filter(value -> !value.equals(Expressions.MISSED)))
                     ? Fields.UNKNOWN
                     : "";
         }
@@ -221,6 +219,15 @@ public sealed interface Operation {
         @Override
         public String appliedTo(List<String> inputs) {
             return "column " + SafeText.quoted(column) + " of " + inputs.get(0) + ", or else "
+                    + SafeText.quoted(ifMissed);
+        }
+    }
+
+    /** A field of the line's partner in the join with this index, or some text for a line that has none. */
+    record OfPartner(int join, String field, String ifMissed) implements Operation {
+        @Override
+        public String toString() {
+            return "field " + SafeText.quoted(field) + " of the partner in join " + (join + 1) + ", or else "
                     + SafeText.quoted(ifMissed);
         }
     }

@@ -7,10 +7,13 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.expectation.Symptom;
+import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.sieve.Sieve;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -25,9 +28,20 @@ public record Plan(
         List<Expression> only,
         Expression time,
         List<ListStage> lists,
+        List<JoinStage> joins,
         List<LimitStage> limits,
         List<CountStage> counts) {
-    public record ListStage(Blacklist list, List<Expression> only, Expression isListed) {}
+    /** A blacklist, and how many joins run before it. */
+    public record ListStage(Blacklist list, List<Expression> only, Expression isListed, int afterJoins) {}
+
+    /** A join, with the fields that a partner keeps. A missed look-up is kept as {@link Expressions#MISSED}. */
+    public record JoinStage(
+            Join join,
+            List<Expression> only,
+            Key mine,
+            List<Expression> to,
+            Key theirs,
+            Map<String, Expression> kept) {}
 
     /** The text of each field of a key, and whether that is a placeholder. */
     public record Key(List<Expression> values, List<Expression> arePlaceholders) {}
@@ -87,17 +101,9 @@ public record Plan(
                 fields,
                 fields.flagsOf(only),
                 time,
-                lists.stream()
-                        .map(list -> new ListStage(
-                                list,
-                                fields.flagsOf(list.only()),
-                                list.blocksByConditions()
-                                        ? fields.flagsOf(list.only()).get(0)
-                                        : Expression.of(
-                                                Type.FLAG,
-                                                new Operation.Listed(list),
-                                                fields.forRule(list.field()),
-                                                time)))
+                lists.stream().map(list -> stageOf(list, fields)).toList(),
+                fields.pipeline().joins().stream()
+                        .map(join -> stageOf(join, fields))
                         .toList(),
                 fields.pipeline().limits().stream()
                         .map(limit -> stageOf(limit, fields))
@@ -105,6 +111,27 @@ public record Plan(
                 fields.pipeline().counts().stream()
                         .map(count -> stageOf(count, fields))
                         .toList());
+    }
+
+    private static ListStage stageOf(Blacklist list, Expressions fields) {
+        List<Expression> only = fields.flagsOf(list.only());
+        Expression isListed = list.blocksByConditions()
+                ? only.get(0)
+                : Expression.of(Type.FLAG, new Operation.Listed(list), fields.forRule(list.field()), fields.time());
+        return new ListStage(
+                list, only, isListed, fields.pipeline().fieldGraph().joinsBefore(list.fields()));
+    }
+
+    private static JoinStage stageOf(Join join, Expressions fields) {
+        Map<String, Expression> kept = new LinkedHashMap<>();
+        fields.pipeline().needs().partnerFields(join).forEach(field -> kept.put(field, fields.orMissed(field)));
+        return new JoinStage(
+                join,
+                fields.flagsOf(join.only()),
+                keyOf(join.mine(), fields),
+                fields.flagsOf(join.to()),
+                keyOf(join.theirs(), fields),
+                kept);
     }
 
     private static LimitStage stageOf(Limit limit, Expressions fields) {

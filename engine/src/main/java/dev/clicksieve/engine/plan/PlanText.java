@@ -28,7 +28,11 @@ public final class PlanText {
         PlanText text = new PlanText(plan);
         plan.only().forEach(flag -> text.stage("skip unless " + text.nameOf(flag)));
         text.stage("time " + text.nameOf(plan.time()));
-        plan.lists().forEach(text::add);
+        for (int joins = 0; joins <= plan.joins().size(); joins++) {
+            int before = joins;
+            plan.lists().stream().filter(list -> list.afterJoins() == before).forEach(text::add);
+            plan.joins().stream().skip(before).limit(1).forEach(text::add);
+        }
         LimitGroup.of(plan.pipeline().limits()).forEach(group -> text.add(group, plan));
         plan.counts().forEach(text::add);
         if (!plan.limits().isEmpty() && !plan.counts().isEmpty()) {
@@ -40,6 +44,16 @@ public final class PlanText {
     private void add(Plan.ListStage list) {
         stage("blacklist " + list.list().name() + where(list.only()) + ": "
                 + (list.list().observes() ? "observe" : "block") + " if " + nameOf(list.isListed()));
+    }
+
+    private void add(Plan.JoinStage join) {
+        stage("by key, in the merged order: " + join.join().title() + where(join.only()) + ": by "
+                + namesOf(join.mine().values())
+                + ", to lines" + where(join.to()) + " by "
+                + namesOf(join.theirs().values())
+                + (join.kept().isEmpty()
+                        ? ""
+                        : ", which keep " + namesOf(List.copyOf(join.kept().values()))));
     }
 
     private void add(LimitGroup group, Plan plan) {
