@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Hashes the keys of one limit. A change to the result of any method here changes the stored format. */
+/** Hashes the keys of one limit or join. A change to the result of any method here changes the stored format. */
 public final class KeyHasher {
     /** The values of a key are joined by this byte, which never occurs in UTF-8, so no value is taken for two. */
     public static final byte SEPARATOR = (byte) 0xFF;
@@ -26,6 +26,13 @@ public final class KeyHasher {
         hasher = Hashing.xxh3_128(sharding.seed());
         shards = sharding.shards();
         shardField = limit.by().size() == 1 ? Sharding.WHOLE_KEY : sharding.fieldOf(limit);
+    }
+
+    /** Hashes the keys of a join, each of which has its own shard. */
+    public KeyHasher(Sharding sharding) {
+        hasher = Hashing.xxh3_128(sharding.seed());
+        shards = sharding.shards();
+        shardField = Sharding.WHOLE_KEY;
     }
 
     public static byte[] join(List<String> values) {
