@@ -28,7 +28,7 @@ class BatchResultTest {
         return BatchResult.of(
                 part,
                 Packed.of(tally, Long.MAX_VALUE),
-                new BatchResult.OfPart(List.of(), List.of(key), "receipt " + part, Map.of()));
+                new BatchResult.OfPart(List.of(), List.of(), List.of(key), "receipt " + part, Map.of()));
     }
 
     @Property(seed = "25", tries = 200)

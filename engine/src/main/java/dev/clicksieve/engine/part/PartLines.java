@@ -1,13 +1,16 @@
 package dev.clicksieve.engine.part;
 
+import dev.clicksieve.application.join.HeldLine;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.engine.plan.Plan;
 import dev.clicksieve.engine.read.ClickFeed;
 import dev.clicksieve.engine.read.Feed;
+import dev.clicksieve.engine.read.ReleasedFeed;
 import dev.clicksieve.engine.read.SliceFeed;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 
@@ -22,15 +25,35 @@ public record PartLines(List<Feed> feeds) implements Serializable {
         return new PartLines(List.of(new ClickFeed(origin, clicks)));
     }
 
+    /** The lines of each log must stand together. */
+    public static PartLines ofReleased(List<HeldLine> lines) {
+        List<Feed> feeds = new ArrayList<>();
+        for (int from = 0, to = 1; from < lines.size(); to++) {
+            if (to == lines.size()
+                    || !lines.get(to).log().equals(lines.get(to - 1).log())) {
+                feeds.add(new ReleasedFeed(List.copyOf(lines.subList(from, to))));
+                from = to;
+            }
+        }
+        return new PartLines(feeds);
+    }
+
+    boolean areReleased() {
+        return feeds.stream().anyMatch(Feed::isReleased);
+    }
+
+    /** A line may have waited for longer than its source was in the pipeline. */
     Plan planOf(Pipeline pipeline) {
-        if (feeds.stream().anyMatch(feed -> feed.slice().isEmpty())) {
+        if (feeds.stream().anyMatch(feed -> feed.log().isEmpty())) {
             return Plan.ofClicks(pipeline);
         }
         String input = feeds.stream()
                 .findFirst()
-                .flatMap(Feed::slice)
-                .map(Slice::input)
+                .flatMap(Feed::log)
+                .map(HeldLine.Log::input)
                 .orElse("");
-        return Plan.of(input.isEmpty() ? pipeline : pipeline.forInput(input));
+        boolean isGone = areReleased()
+                && pipeline.inputs().stream().noneMatch(other -> other.name().equals(input));
+        return Plan.of(input.isEmpty() || isGone ? pipeline : pipeline.forInput(input));
     }
 }

@@ -1,8 +1,8 @@
 package dev.clicksieve.engine.part;
 
 import dev.clicksieve.application.evaluation.BatchTask;
+import dev.clicksieve.application.join.HeldLine;
 import dev.clicksieve.application.port.Output;
-import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.click.Fate;
 import java.util.ArrayList;
@@ -26,9 +26,9 @@ final class PartOutput implements AutoCloseable {
         return task.showsLines();
     }
 
-    void startSlice(Slice slice) {
+    void startLog(HeldLine.Log log) {
         if (stage != null) {
-            stage.startLog(slice.identity());
+            stage.startLog(log.identity());
         }
     }
 

@@ -2,6 +2,7 @@ package dev.clicksieve.engine.part;
 
 import dev.clicksieve.application.evaluation.BatchResult;
 import dev.clicksieve.application.evaluation.BatchTask;
+import dev.clicksieve.application.evaluation.Packed;
 import dev.clicksieve.application.evaluation.SliceReport;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.domain.expectation.Evidence;
@@ -18,14 +19,14 @@ import java.util.function.Supplier;
 
 /**
  * The work that an executor does on each part of one batch. It writes nothing that counts until the driver commits, so
- * it may be run any number of times. Limits need the whole batch in order, so a pipeline that has any takes each part in
+ * it may be run any number of times. Limits and joins need the whole batch in order, so a pipeline that has any takes each part in
  * two halves.
  */
 public record PartProcessor(BatchTask task) implements Serializable {
-    /** Takes a part of a pipeline that has no limits through the plan, and stages its output. */
+    /** Takes a part of a pipeline that has no limits or joins through the plan, and stages its output. */
     public BatchResult result(int number, PartLines part, Map<String, Reference> references) {
         try (PartReader reader = new PartReader(part, rulesOf(references), task.dueExpectations()::contains)) {
-            return read(number, reader, Verdicts.NONE, reader::evidence);
+            return read(number, part, reader, Verdicts.NONE, reader::evidence);
         }
     }
 
@@ -48,13 +49,15 @@ public record PartProcessor(BatchTask task) implements Serializable {
         ScreenedPart.ForSecondHalf notes = screened.notes();
         Verdicts verdicts = Verdicts.of(decisions, notes.orders());
         if (screened.kept().isPresent() && !decisions.hasTooLate()) {
-            return BatchResult.of(
+            return resultOf(
                     number,
+                    part,
                     screened.kept().get().conclude(verdicts, task.maxCells()),
-                    new BatchResult.OfPart(verdicts.shorten(notes.reports()), List.of(), "", notes.evidence()));
+                    new BatchResult.OfPart(
+                            verdicts.shorten(notes.reports()), List.of(), List.of(), "", notes.evidence()));
         }
         try (PartReader reader = new PartReader(part, rulesOf(references), id -> false)) {
-            BatchResult result = read(number, reader, verdicts, notes::evidence);
+            BatchResult result = read(number, part, reader, verdicts, notes::evidence);
             if (result.tally().isComplete()) {
                 decisions.requireRowsOf(reader.digest());
             }
@@ -73,11 +76,13 @@ public record PartProcessor(BatchTask task) implements Serializable {
             List<Vector> tables = pipeline.tables().stream()
                     .map(table -> reader.operators.of(reader.plan.fields().rowIn(table)))
                     .toList();
-            boolean showsBlocked = pipeline.countsBlockedLines() || task.showsLines();
+            boolean needsAll = pipeline.countsBlockedLines()
+                    || task.showsLines()
+                    || !pipeline.joins().isEmpty();
             var unused = reader.read(new PartReader.Listener() {
                 @Override
                 public void screened(Screened rows, int firstRow) {
-                    tables.forEach(table -> table.load(showsBlocked ? rows.timed() : rows.passed()));
+                    tables.forEach(table -> table.load(needsAll ? rows.timed() : rows.passed()));
                 }
 
                 @Override
@@ -91,15 +96,24 @@ public record PartProcessor(BatchTask task) implements Serializable {
     }
 
     private BatchResult read(
-            int number, PartReader reader, Verdicts verdicts, Supplier<Map<String, Evidence>> evidence) {
+            int number,
+            PartLines part,
+            PartReader reader,
+            Verdicts verdicts,
+            Supplier<Map<String, Evidence>> evidence) {
         try (PartOutput output = new PartOutput(task, number)) {
             WholeWay way = new WholeWay(reader, verdicts, task.maxCells(), output);
             List<SliceReport> reports = verdicts.shorten(reader.read(way));
-            return BatchResult.of(
+            return resultOf(
                     number,
+                    part,
                     way.finish(),
-                    new BatchResult.OfPart(reports, output.printed, output.finish(), evidence.get()));
+                    new BatchResult.OfPart(reports, List.of(), output.printed, output.finish(), evidence.get()));
         }
+    }
+
+    private static BatchResult resultOf(int number, PartLines part, Packed tally, BatchResult.OfPart rest) {
+        return part.areReleased() ? BatchResult.ofReleased(number, tally, rest) : BatchResult.of(number, tally, rest);
     }
 
     private Rules rulesOf(Map<String, Reference> references) {

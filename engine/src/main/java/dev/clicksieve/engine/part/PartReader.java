@@ -67,6 +67,7 @@ final class PartReader implements Feed.Target, AutoCloseable {
         this.rules = new Rules(plan.pipeline(), ofAnyInput.references(), ofAnyInput.now());
         this.operators = new Operators(page, rules, Map.of());
         this.verifiers = Expectations.of(plan.pipeline()).stream()
+                .filter(verifier -> !lines.areReleased() || verifier.scope() == Verifier.Scope.SCREENED)
                 .filter(verifier -> isDue.test(verifier.expectation().id()))
                 .toList();
         this.screening = new Screening(plan, page, operators, verifiers);
@@ -90,7 +91,7 @@ final class PartReader implements Feed.Target, AutoCloseable {
         return rows;
     }
 
-    /** Of the offsets of all rows, if the pipeline has limits. */
+    /** Of the offsets of all rows, if the pipeline has limits or joins. */
     long digest() {
         return digest;
     }
@@ -108,7 +109,9 @@ final class PartReader implements Feed.Target, AutoCloseable {
         Screened screened = screening.run(parsed);
         listener.screened(screened, rows);
         reporter.add(screened.timed());
-        for (int row = 0; row < page.size() && !plan.limits().isEmpty(); row++) {
+        for (int row = 0;
+                row < page.size() && (!plan.limits().isEmpty() || !plan.joins().isEmpty());
+                row++) {
             digest = LimitDecisions.digestOf(digest, page.offset(row));
         }
         rows += page.size();

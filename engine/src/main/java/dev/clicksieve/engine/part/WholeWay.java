@@ -23,7 +23,7 @@ final class WholeWay implements PartReader.Listener {
     @Override
     public void startSlice(Feed feed, int firstRow) {
         slice++;
-        feed.slice().ifPresent(output::startSlice);
+        feed.log().ifPresent(output::startLog);
     }
 
     @Override

@@ -2,14 +2,12 @@ package dev.clicksieve.engine.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.engine.page.Page;
 import dev.clicksieve.engine.vector.TextVector;
 import java.util.Iterator;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
@@ -34,11 +32,6 @@ public record ClickFeed(String origin, Iterator<Click> clicks) implements Feed {
             page.clear(0);
         }
         return 0;
-    }
-
-    @Override
-    public Optional<Slice> slice() {
-        return Optional.empty();
     }
 
     private static void add(Click click, Page page, Map<String, TextVector> vectors) {

@@ -1,5 +1,6 @@
 package dev.clicksieve.engine.read;
 
+import dev.clicksieve.application.join.HeldLine;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.engine.page.Page;
 import dev.clicksieve.engine.vector.TextVector;
@@ -30,6 +31,18 @@ public interface Feed extends Serializable {
     /** Returns how many lines there were, blank ones included. */
     long readInto(Target target);
 
-    /** It is empty for clicks that have been parsed before. */
-    Optional<Slice> slice();
+    /** It is empty for lines that have been read before. */
+    default Optional<Slice> slice() {
+        return Optional.empty();
+    }
+
+    /** It is empty for clicks that have been enriched before. */
+    default Optional<HeldLine.Log> log() {
+        return slice().map(slice -> new HeldLine.Log(slice.input(), slice.origin(), slice.identity(), slice.layout()));
+    }
+
+    /** Whether a join has held the lines. */
+    default boolean isReleased() {
+        return false;
+    }
 }
