@@ -6,6 +6,7 @@ import dev.clicksieve.application.evaluation.SliceReport;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.order.Rounds;
 import dev.clicksieve.domain.order.MergeOrder;
+import dev.clicksieve.engine.join.PartJoins;
 import dev.clicksieve.engine.keyed.ClickRouter;
 import dev.clicksieve.engine.keyed.PartSummary;
 import dev.clicksieve.engine.page.Page;
@@ -16,12 +17,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Sends the clicks of each page to the keyed stage, notes where its lines stand in the merged order, and keeps the page. */
+/** Sends the rows of each page to the keyed stages, notes where its lines stand in the merged order, and keeps the page. */
 final class FirstHalf implements PartReader.Listener {
     private final PartReader reader;
     private final BatchTask task;
+    private final int part;
     private final ClickRouter router;
+    private final PartJoins joins;
     private final Optional<KeptPages> kept;
     private final List<SliceOrder> orders = new ArrayList<>();
     private final long[] millis = new long[Page.CAPACITY];
@@ -31,10 +35,13 @@ final class FirstHalf implements PartReader.Listener {
 
     /** Nothing is kept if the lines themselves are wanted, as the part has to be read again for them. */
     FirstHalf(PartReader reader, BatchTask task, Sharding sharding, int part) {
+        boolean isMerged = task.rounds() != null && !reader.lines.areReleased();
         this.reader = reader;
+        this.part = part;
         this.task = task;
-        this.router =
-                new ClickRouter(reader.plan, reader.page, reader.operators, sharding, part, task.rounds() != null);
+        this.router = new ClickRouter(reader.plan, reader.page, reader.operators, sharding, part, isMerged);
+        this.joins =
+                new PartJoins(reader.plan, reader.screening.joins, reader.page, reader.operators, sharding, isMerged);
         this.kept = task.showsLines() ? Optional.empty() : Optional.of(new KeptPages(reader));
     }
 
@@ -42,8 +49,13 @@ final class FirstHalf implements PartReader.Listener {
     public void startSlice(Feed feed, int firstRow) {
         slice++;
         Rounds rounds = task.rounds();
-        if (rounds != null) {
-            orders.add(new SliceOrder(feed.slice().orElseThrow(), firstRow, rounds));
+        joins.startLog(feed.log());
+        if (rounds != null && !feed.isReleased()) {
+            orders.add(new SliceOrder(
+                    feed.slice().orElseThrow(),
+                    firstRow,
+                    rounds,
+                    !reader.plan.joins().isEmpty()));
         }
     }
 
@@ -54,12 +66,14 @@ final class FirstHalf implements PartReader.Listener {
             long settled = orders.get(slice).add(reader.page, timesOf(rows), firstRow, orderOfRow);
             if (settled != MergeOrder.NEVER) {
                 router.settle(settled);
+                joins.settle(settled);
             }
         }
     }
 
     @Override
     public void screened(Screened rows, int firstRow) {
+        joins.add(firstRow, orderOfRow);
         Selection routed = router.add(rows.passed(), firstRow, orderOfRow);
         kept.ifPresent(pages -> pages.add(reader.page, rows, routed, slice, firstRow));
     }
@@ -67,6 +81,7 @@ final class FirstHalf implements PartReader.Listener {
     @Override
     public void endSlice() {
         router.settle(MergeOrder.NEVER);
+        joins.settle(MergeOrder.NEVER);
         bytesOfEarlierOrders += orders.isEmpty() ? 0 : orders.get(slice).bytes();
     }
 
@@ -85,15 +100,20 @@ final class FirstHalf implements PartReader.Listener {
                 orders.stream().map(SliceOrder::outline).toList(),
                 hasRoom());
         return new ScreenedPart(
-                summary,
-                hasRoom() ? router.inputs(reader.digest()) : List.of(),
+                joins.summary(summary, orders.stream().map(SliceOrder::keys).toList()),
+                hasRoom()
+                        ? Stream.concat(
+                                        router.inputs(reader.digest()).stream(),
+                                        joins.inputs(part, reader.digest()).stream())
+                                .toList()
+                        : List.of(),
                 new ScreenedPart.ForSecondHalf(orders, reports, reader.evidence()),
                 whole);
     }
 
     /** Each row has a byte for its decision. */
     private long waitingBytes() {
-        return router.bytes() + reader.rows() + bytesOfEarlierOrders;
+        return router.bytes() + joins.bytes() + reader.rows() + bytesOfEarlierOrders;
     }
 
     /** The time of reading is no time of the line's, as it differs with each reading. */

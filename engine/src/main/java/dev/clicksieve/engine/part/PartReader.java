@@ -28,7 +28,7 @@ final class PartReader implements Feed.Target, AutoCloseable {
     final Operators operators;
     final Screening screening;
 
-    private final PartLines lines;
+    final PartLines lines;
     private final List<Verifier> verifiers;
     private final SliceReporter reporter;
     private Listener listener = (rows, firstRow) -> {};

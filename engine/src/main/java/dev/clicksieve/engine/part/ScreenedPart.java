@@ -2,6 +2,7 @@ package dev.clicksieve.engine.part;
 
 import dev.clicksieve.application.evaluation.SliceReport;
 import dev.clicksieve.domain.expectation.Evidence;
+import dev.clicksieve.engine.join.JoinSummary;
 import dev.clicksieve.engine.keyed.PartSummary;
 import dev.clicksieve.engine.keyed.ShardInput;
 import java.io.Serializable;
@@ -12,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One part of a batch after its first half, while it waits for the limits' decisions. */
 public final class ScreenedPart implements Serializable {
-    private final PartSummary summary;
-    private final List<List<ShardInput>> inputsByGroup;
+    private final JoinSummary summary;
+    private final List<List<ShardInput>> inputsByStage;
     private final ForSecondHalf notes;
 
     /** They do not travel, so a task on another executor reads the part again. */
@@ -26,25 +27,29 @@ public final class ScreenedPart implements Serializable {
     }
 
     ScreenedPart(
-            PartSummary summary, List<List<ShardInput>> inputsByGroup, ForSecondHalf notes, Optional<KeptPages> kept) {
+            JoinSummary summary, List<List<ShardInput>> inputsByStage, ForSecondHalf notes, Optional<KeptPages> kept) {
         this.summary = summary;
-        this.inputsByGroup = inputsByGroup;
+        this.inputsByStage = inputsByStage;
         this.notes = notes;
         this.kept = kept.orElse(null);
     }
 
     /** A copy that has only the summary, and the clicks if the shards run on the driver. */
     public ScreenedPart forTheDriver(boolean withClicks) {
-        return new ScreenedPart(summary, withClicks ? inputsByGroup : List.of(), ForSecondHalf.NONE, Optional.empty());
+        return new ScreenedPart(summary, withClicks ? inputsByStage : List.of(), ForSecondHalf.NONE, Optional.empty());
     }
 
     public PartSummary summary() {
+        return summary.part();
+    }
+
+    public JoinSummary forTheJoins() {
         return summary;
     }
 
-    /** What this part sends to the shards of one group. */
-    public List<ShardInput> inputsOf(int group) {
-        return inputsByGroup.get(group);
+    /** What this part sends to the shards of one keyed stage. */
+    public List<ShardInput> inputsOf(int stage) {
+        return inputsByStage.get(stage);
     }
 
     ForSecondHalf notes() {

@@ -11,6 +11,7 @@ import dev.clicksieve.engine.page.Page;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,11 +36,16 @@ final class SliceOrder implements Serializable {
     private long highest = MergeOrder.FIRST;
     private SliceOutline.@Nullable Line first;
 
+    /** The row and the key wherever the key changes. It is null unless the pipeline has joins. */
+    private final transient LongStream.@Nullable Builder keys;
+
+    private long lastKey = MergeOrder.FIRST;
+
     /** Where a batch ends in a slice. */
     record Cut(int row, long linesBefore, Rest rest) {}
 
-    SliceOrder(Slice slice, int firstRow, Rounds rounds) {
-
+    SliceOrder(Slice slice, int firstRow, Rounds rounds, boolean notesKeys) {
+        this.keys = notesKeys ? LongStream.builder() : null;
         this.start = slice.offset();
         this.firstRow = firstRow;
         this.rounds = rounds.of(slice.log());
@@ -73,6 +79,13 @@ final class SliceOrder implements Serializable {
                 firstRow, first, highest, first == null ? null : new SliceOutline.Line(lastRound, lastMillis));
     }
 
+    /** As {@code JoinSummary.keys} has them. Call it once, after the last page. */
+    long[] keys() {
+        return keys == null || first == null
+                ? new long[0]
+                : keys.add(steps[last + 1]).build().toArray();
+    }
+
     /** Returns nothing if the batch takes the whole slice. */
     Optional<Cut> cutAt(SlicePlace place) {
         if (first == null) {
@@ -101,6 +114,10 @@ final class SliceOrder implements Serializable {
             first = new SliceOutline.Line(round, millis);
         } else {
             long key = MergeOrder.keyOf(lastRound, lastMillis, round == lastRound ? millis : MergeOrder.NO_TIME);
+            if (keys != null && key != lastKey) {
+                keys.add(steps[last + 1]).add(key);
+                lastKey = key;
+            }
             if (key > highest) {
                 highest = key;
                 steps[last] = key;
