@@ -2,6 +2,8 @@ package dev.clicksieve.application.limit;
 
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.domain.join.Join;
+import dev.clicksieve.domain.join.PartnerPage;
 import dev.clicksieve.domain.limit.BanSpans;
 import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.domain.limit.Limit;
@@ -10,7 +12,7 @@ import java.io.Serializable;
 import java.util.Set;
 
 /**
- * The state of the limits as of one commit, for the shards that one batch touches. It is made on the driver. It can be
+ * The state of the limits and joins as of one commit, for the shards that one batch touches. It is made on the driver. It can be
  * serialized only if the store is shared.
  */
 public interface LimitSnapshot extends Serializable {
@@ -28,6 +30,8 @@ public interface LimitSnapshot extends Serializable {
         Shard<Usage> usages(Limit limit, long window, int shard);
 
         Shard<BanSpans> bans(Limit limit, int shard);
+
+        Shard<PartnerPage> partners(Join join, long window, int shard);
 
         @Override
         void close();

@@ -8,7 +8,6 @@ package dev.clicksieve.domain.join;
  * @param drains whether the run ends with its logs, so that no line of them is still to be shipped
  */
 public record Tick(long now, boolean drains, Logs logs) {
-    /** The names are part of the stored format. */
     public enum Logs {
         /** A source is down, and may hold any line. */
         DOWN,

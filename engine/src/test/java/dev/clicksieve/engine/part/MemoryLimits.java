@@ -3,6 +3,8 @@ package dev.clicksieve.engine.part;
 import dev.clicksieve.application.limit.KeyStates;
 import dev.clicksieve.application.limit.LimitChanges;
 import dev.clicksieve.application.limit.LimitSnapshot;
+import dev.clicksieve.domain.join.Join;
+import dev.clicksieve.domain.join.PartnerPage;
 import dev.clicksieve.domain.limit.BanSpans;
 import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.domain.limit.Limit;
@@ -67,6 +69,11 @@ final class MemoryLimits implements LimitSnapshot, LimitSnapshot.Session {
     @Override
     public Shard<BanSpans> bans(Limit limit, int shard) {
         return shardOf(List.of(limit.name(), shard), bans -> BanSpans.of(((BanSpans) bans).spans()));
+    }
+
+    @Override
+    public Shard<PartnerPage> partners(Join join, long window, int shard) {
+        throw new UnsupportedOperationException("joins are tested on a store");
     }
 
     @Override

@@ -20,7 +20,7 @@ import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 
 /**
- * The {@link Round} of each commit of a pipeline that has limits, in numbered {@link RoundPage}s. A round's number is that
+ * The {@link Round} of each commit of a pipeline that has limits or joins, in numbered {@link RoundPage}s. A round's number is that
  * of its page, and in the low bits its index there. An object writes for one head.
  */
 public final class StoredRounds {
@@ -56,11 +56,14 @@ public final class StoredRounds {
     }
 
     void add(Round round, PendingCommit commit) {
+        TimeSpan times = rounds.stream()
+                .skip(1)
+                .map(Round::times)
+                .filter(span -> !span.isEmpty())
+                .findFirst()
+                .orElse(TimeSpan.NONE);
         if (stored.length >= PAGE_BYTES
-                || (rounds.size() > 1
-                        && endOf(rounds.subList(1, rounds.size()))
-                                        - rounds.get(1).times().from()
-                                > PAGE_SECONDS)) {
+                || (!times.isEmpty() && endOf(rounds.subList(1, rounds.size())) - times.from() > PAGE_SECONDS)) {
             page++;
             stored = new byte[0];
             rounds = new ArrayList<>();
@@ -94,6 +97,12 @@ public final class StoredRounds {
                     pages.get(0) == 0 ? Store.ABSENT : Values.of(pages.get(0)),
                     Values.of(pages.get(pages.size() - 1) + 1));
         });
+    }
+
+    /** The number of a round that is recorded later is at least this. */
+    public static long nextNumberIn(Store store) {
+        long last = lastPageOf(store);
+        return (last << INDEX_BITS) + read(last, store).size();
     }
 
     public static List<Fusion> fusionsIn(Store store) {

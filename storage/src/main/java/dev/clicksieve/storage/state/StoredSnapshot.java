@@ -7,6 +7,8 @@ import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.limit.TouchedShards;
 import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.join.Join;
+import dev.clicksieve.domain.join.PartnerPage;
 import dev.clicksieve.domain.limit.BanSpans;
 import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.domain.limit.Limit;
@@ -21,6 +23,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -42,14 +45,18 @@ public final class StoredSnapshot implements LimitSnapshot {
         this.ofTheDriver = store;
         Store reads = new ConsistentReads(store, head);
         Set<ChangeLog.Name> names = new HashSet<>();
-        for (Limit limit : job.pipeline().limits()) {
-            TouchedShards ofLimit = requireNonNull(touched.get(limit.name()));
-            Map<Long, Long> byWindow = withNeighbours(limit, ofLimit.byWindow());
-            forgotten.put(
-                    limit.name(),
-                    new DeletedWindows(HashNames.forgottenWindows(limit), reads).among(byWindow.keySet()));
-            byWindow.forEach((window, shards) -> addNames(HashNames.usageLogs(limit, window), shards, names));
-            addNames(HashNames.banLogs(limit), ofLimit.ofBans(), names);
+        for (KeyedRule rule : job.pipeline().keyedRules()) {
+            Optional.ofNullable(touched.get(rule.name())).ifPresent(shards -> {
+                Map<Long, Long> byWindow =
+                        rule instanceof Limit limit ? withNeighbours(limit, shards.byWindow()) : shards.byWindow();
+                forgotten.put(
+                        rule.name(),
+                        new DeletedWindows(HashNames.forgottenWindows(rule), reads).among(byWindow.keySet()));
+                byWindow.forEach((window, ofWindow) -> addNames(HashNames.usageLogs(rule, window), ofWindow, names));
+                if (rule instanceof Limit limit) {
+                    addNames(HashNames.banLogs(limit), shards.ofBans(), names);
+                }
+            });
         }
         logs = ChangeLog.readAll(names, reads);
     }
@@ -78,6 +85,11 @@ public final class StoredSnapshot implements LimitSnapshot {
             @Override
             public Shard<BanSpans> bans(Limit limit, int shard) {
                 return shardOf(HashNames.banLogs(limit), shard, ValueCodec.BANS);
+            }
+
+            @Override
+            public Shard<PartnerPage> partners(Join join, long window, int shard) {
+                return shardOf(HashNames.usageLogs(join, window), shard, PartnerCodec.of(join, window));
             }
 
             @Override
