@@ -11,8 +11,12 @@ import java.util.stream.Stream;
  * @param before those before the first round
  */
 public record RoundTicks(List<Tick> before, List<OfRound> rounds) {
-    /** @param after the ticks between this round and the next */
-    public record OfRound(Round.Settling own, List<Tick> after) {}
+    /** A round's own settling, and the ticks between it and the next round. */
+    public record OfRound(Round.Settling own, List<Tick> after) {
+        public List<Tick> all() {
+            return Stream.concat(Stream.of(own.tick()), after.stream()).toList();
+        }
+    }
 
     public static RoundTicks of(Tick tick) {
         return new RoundTicks(
@@ -20,10 +24,7 @@ public record RoundTicks(List<Tick> before, List<OfRound> rounds) {
     }
 
     public List<Tick> all() {
-        return Stream.concat(
-                        before.stream(),
-                        rounds.stream()
-                                .flatMap(round -> Stream.concat(Stream.of(round.own.tick()), round.after.stream())))
+        return Stream.concat(before.stream(), rounds.stream().flatMap(round -> round.all().stream()))
                 .toList();
     }
 
