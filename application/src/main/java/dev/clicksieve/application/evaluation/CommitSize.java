@@ -33,6 +33,8 @@ public final class CommitSize {
     /** The name for the memory of a batch between its two halves. It is no part of the commit, and has the same cap. */
     public static final String WAITING_CLICKS = "the clicks that wait for the limits";
 
+    public static final String WAITING_LINES = "the lines that wait for their partners";
+
     private CommitSize() {}
 
     /** What a cell weighs without its key and its sketches. A further total shares the key, and so weighs a quarter. */
@@ -54,9 +56,14 @@ public final class CommitSize {
         return cellsByName;
     }
 
-    /** The cells of what one group of limits writes. */
+    /** The cells of what one join or one group of limits writes. */
     public static long ofLimits(long shards, long logBytes, long records) {
         return shards * CELLS_PER_SHARD + logBytes / LOG_BYTES_PER_CELL + records;
+    }
+
+    /** The size of storing or deleting so many waiting lines. */
+    public static long ofWaitingLines(long lines, long storedBytes) {
+        return lines + storedBytes / BYTES_PER_CELL;
     }
 
     public static long ofWaitingClicks(long bytes) {
