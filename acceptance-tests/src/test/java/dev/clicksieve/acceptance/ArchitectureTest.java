@@ -144,6 +144,7 @@ class ArchitectureTest {
                                 "~engine..",
                                 "~domain..",
                                 "~application.evaluation",
+                                "~application.join",
                                 "~application.limit",
                                 "~application.order",
                                 "~application.port",

@@ -16,8 +16,13 @@ import java.util.function.UnaryOperator;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 
-/** Runs one batch as Spark jobs, with one part in each partition. */
-record SparkExecutor(JavaRDD<PartInput> inputs, ShardPlacement placement) implements PartExecutor {
+/**
+ * Runs one batch as Spark jobs, with one part in each partition.
+ *
+ * @param inputs have been given the references already
+ */
+record SparkExecutor(JavaRDD<PartInput> inputs, Map<String, DistributedReference> references, ShardPlacement placement)
+        implements PartExecutor {
     /**
      * Gives each part its lists and tables. The joins come one after another, because the keys that a part asks one
      * table for may depend on another.
@@ -56,7 +61,7 @@ record SparkExecutor(JavaRDD<PartInput> inputs, ShardPlacement placement) implem
 
     @Override
     public ScreenedBatch screen(PartProcessor processor, Sharding sharding) {
-        return new SparkScreenedBatch(inputs, processor, sharding, placement);
+        return new SparkScreenedBatch(this, processor, sharding);
     }
 
     static BatchResult merged(JavaRDD<BatchResult> results, long maxCells) {

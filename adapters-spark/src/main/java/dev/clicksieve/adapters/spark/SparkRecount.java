@@ -23,6 +23,7 @@ public final class SparkRecount implements AutoCloseable {
                 batch -> new SparkExecutor(
                         SparkExecutor.withReferences(
                                 SparkExecutor.partsOf(spark, batch), batch.task(), batch.references()),
+                        batch.references(),
                         placement)));
     }
 

@@ -123,6 +123,8 @@ public final class SparkRun implements AutoCloseable {
     }
 
     private void commit(JavaRDD<PartInput> inputs, Time time) {
-        parts.batchAt(time).ifPresent(batch -> parts.finished(time, loop.run(new SparkExecutor(inputs, placement))));
+        parts.batchAt(time)
+                .ifPresent(batch ->
+                        parts.finished(time, loop.run(new SparkExecutor(inputs, batch.references(), placement))));
     }
 }

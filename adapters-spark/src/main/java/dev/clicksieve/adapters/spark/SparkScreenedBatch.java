@@ -1,82 +1,115 @@
 package dev.clicksieve.adapters.spark;
 
+import dev.clicksieve.adapters.spark.lines.LocalFeed;
 import dev.clicksieve.application.evaluation.BatchResult;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.port.Notices;
+import dev.clicksieve.engine.join.JoinSummary;
 import dev.clicksieve.engine.keyed.LimitDecisions;
-import dev.clicksieve.engine.keyed.PartSummary;
 import dev.clicksieve.engine.keyed.ShardInput;
-import dev.clicksieve.engine.keyed.ShardProcessor;
-import dev.clicksieve.engine.keyed.ShardResult;
+import dev.clicksieve.engine.keyed.ShardWork;
 import dev.clicksieve.engine.part.PartExecutor;
+import dev.clicksieve.engine.part.PartLines;
 import dev.clicksieve.engine.part.PartProcessor;
 import dev.clicksieve.engine.part.ScreenedPart;
-import io.vavr.Lazy;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.HashPartitioner;
-import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.storage.StorageLevel;
 import scala.Tuple2;
 
 /**
- * The parts of a batch, cached on the executors that have read them. Their clicks are shuffled to the shards of each
- * group of limits, or collected if the shards run on the driver. Spark screens a part again if it has lost it.
+ * The parts of a batch, cached on the executors that have read them. Their rows are shuffled to the shards of each
+ * keyed stage, or collected if the shards run on the driver. Spark screens a part again if it has lost it.
  */
 final class SparkScreenedBatch implements PartExecutor.ScreenedBatch {
-    private final JavaRDD<PartInput> inputs;
+    private final JavaSparkContext spark;
     private final PartProcessor processor;
-    private final ShardPlacement placement;
-    private final JavaRDD<KryoSafe<ScreenedPart>> screened;
+    private final Sharding sharding;
+    private final SparkExecutor executor;
+
+    /** The parts that were read, and then those that each join has released. */
+    private final List<JavaRDD<PartInput>> inputs = new ArrayList<>();
+
+    private final List<JavaRDD<KryoSafe<ScreenedPart>>> screened = new ArrayList<>();
 
     /** Each part's summary, or the whole part if the shards run on the driver. */
-    private final Lazy<List<ScreenedPart>> onTheDriver;
+    private final List<ScreenedPart> onTheDriver = new ArrayList<>();
 
-    SparkScreenedBatch(
-            JavaRDD<PartInput> inputs, PartProcessor processor, Sharding sharding, ShardPlacement placement) {
-        this.inputs = inputs;
+    /** A task in this process finds its lines for as long as they are here. */
+    private final List<PartLines> released = new ArrayList<>();
+
+    SparkScreenedBatch(SparkExecutor executor, PartProcessor processor, Sharding sharding) {
+        this.spark = JavaSparkContext.fromSparkContext(executor.inputs().context());
+        this.executor = executor;
         this.processor = processor;
-        this.placement = placement;
-        screened = PartRdds.map(
-                        inputs,
-                        input -> new KryoSafe<>(
-                                processor.screen(input.number(), input.lines(), input.references(), sharding)))
-                .persist(StorageLevel.MEMORY_ONLY());
-        boolean sendsClicks = placement.isOnTheDriver();
-        JavaRDD<ScreenedPart> sent = PartRdds.map(screened, part -> part.value().forTheDriver(sendsClicks));
-        onTheDriver = Lazy.of(() -> Handover.collect(sent));
+        this.sharding = sharding;
     }
 
     @Override
-    public List<PartSummary> summaries() {
-        return onTheDriver.get().stream().map(ScreenedPart::summary).toList();
-    }
-
-    @Override
-    public List<ShardResult> decide(ShardProcessor shards, Notices warnings) {
-        int group = shards.stage();
-        if (placement.isOnTheDriver()) {
-            return shards.decideInParallel(onTheDriver.get().stream()
-                    .flatMap(part -> part.inputsOf(group).stream())
-                    .toList());
+    public List<JoinSummary> summaries() {
+        if (inputs.isEmpty()) {
+            screen(executor.inputs());
         }
-        return placement
+        return onTheDriver.stream().map(ScreenedPart::summary).toList();
+    }
+
+    @Override
+    public void add(List<PartLines> more) {
+        released.addAll(more);
+        List<PartInput> parts = new ArrayList<>();
+        more.forEach(lines -> parts.add(
+                new PartInput(onTheDriver.size() + parts.size(), spark.isLocal() ? LocalFeed.of(lines) : lines)));
+        screen(SparkExecutor.withReferences(
+                spark.parallelize(parts, parts.size()), processor.task(), executor.references()));
+    }
+
+    @Override
+    public <R extends Serializable> List<R> decide(ShardWork<R> shards, List<ShardInput> ofDriver, Notices warnings) {
+        if (executor.placement().isOnTheDriver()) {
+            return shards.decideInParallel(ScreenedPart.inputsOf(onTheDriver, shards.stage(), ofDriver));
+        }
+        JavaRDD<KryoSafe<ShardInput>> ofParts = inputsOf(shards.stage());
+        JavaRDD<KryoSafe<ShardInput>> all = ofDriver.isEmpty()
+                ? ofParts
+                : ofParts.union(
+                        spark.parallelize(ofDriver.stream().map(KryoSafe::new).toList(), 1));
+        return executor.placement()
                 .anchors(shards.snapshot(), warnings)
-                .map(anchors -> decideOnExecutors(shards, anchors))
-                .orElseGet(() -> shards.decideInParallel(
-                        Handover.collect(inputsOf(group).values().map(KryoSafe::value))));
+                .map(anchors -> decideOnExecutors(shards, all, anchors))
+                .orElseGet(() -> shards.decideInParallel(Handover.collect(all.map(KryoSafe::value))));
     }
 
-    private JavaPairRDD<Integer, KryoSafe<ShardInput>> inputsOf(int group) {
-        return screened.flatMapToPair(part -> part.value().inputsOf(group).stream()
-                .map(input -> new Tuple2<>(input.shard(), new KryoSafe<>(input)))
-                .iterator());
+    private void screen(JavaRDD<PartInput> parts) {
+        PartProcessor work = processor;
+        Sharding keys = sharding;
+        boolean sendsClicks = executor.placement().isOnTheDriver();
+        JavaRDD<KryoSafe<ScreenedPart>> cached = PartRdds.map(
+                        parts,
+                        input -> new KryoSafe<>(work.screen(input.number(), input.lines(), input.references(), keys)))
+                .persist(StorageLevel.MEMORY_ONLY());
+        inputs.add(parts);
+        screened.add(cached);
+        onTheDriver.addAll(
+                Handover.collect(PartRdds.map(cached, part -> part.value().forTheDriver(sendsClicks))));
     }
 
-    private List<ShardResult> decideOnExecutors(ShardProcessor shards, JavaRDD<Integer> anchors) {
-        JavaRDD<KryoSafe<ShardInput>> byTask = inputsOf(shards.stage())
+    private static <T> JavaRDD<T> union(List<JavaRDD<T>> all) {
+        return all.stream().reduce(JavaRDD::union).orElseThrow();
+    }
+
+    private JavaRDD<KryoSafe<ShardInput>> inputsOf(int stage) {
+        return union(screened)
+                .flatMap(part ->
+                        part.value().inputsOf(stage).stream().map(KryoSafe::new).iterator());
+    }
+
+    private static <R extends Serializable> List<R> decideOnExecutors(
+            ShardWork<R> shards, JavaRDD<KryoSafe<ShardInput>> rows, JavaRDD<Integer> anchors) {
+        JavaRDD<KryoSafe<ShardInput>> byTask = rows.keyBy(input -> input.value().shard())
                 .partitionBy(new HashPartitioner(anchors.getNumPartitions()))
                 .values();
         try {
@@ -97,10 +130,10 @@ final class SparkScreenedBatch implements PartExecutor.ScreenedBatch {
     @Override
     public BatchResult results(List<LimitDecisions> decisions) {
         PartProcessor work = processor;
-        JavaRDD<KryoSafe<LimitDecisions>> ofEachPart = JavaSparkContext.fromSparkContext(inputs.context())
-                .parallelize(decisions.stream().map(KryoSafe::new).toList(), decisions.size());
+        JavaRDD<KryoSafe<LimitDecisions>> ofEachPart =
+                spark.parallelize(decisions.stream().map(KryoSafe::new).toList(), decisions.size());
         JavaRDD<BatchResult> results =
-                PartRdds.zip(PartRdds.zip(screened, inputs, Tuple2::new), ofEachPart, (part, decided) -> {
+                PartRdds.zip(PartRdds.zip(union(screened), union(inputs), Tuple2::new), ofEachPart, (part, decided) -> {
                     PartInput input = part._2();
                     return work.result(
                             input.number(),
@@ -114,6 +147,7 @@ final class SparkScreenedBatch implements PartExecutor.ScreenedBatch {
 
     @Override
     public void close() {
-        screened.unpersist(false);
+        screened.forEach(parts -> parts.unpersist(false));
+        released.clear();
     }
 }

@@ -65,8 +65,10 @@ public final class SparkSieve implements Serializable, AutoCloseable {
 
     /** Makes a sieve for a pipeline that also has lists or tables in a store. The store is only read. */
     public static SparkSieve of(Pipeline pipeline, ReferenceFiles files, Store.Provider store) {
-        if (!pipeline.limits().isEmpty()) {
-            throw new Refusal("limits keep state, which only a SparkSink commits; give it a pipeline with the limits");
+        if (!pipeline.keyedRules().isEmpty()) {
+            String rules = pipeline.limits().isEmpty() ? "joins" : "limits";
+            throw new Refusal(
+                    rules + " keep state, which only a SparkSink commits; give it a pipeline with the " + rules);
         }
         return new SparkSieve(new JobSpec(pipeline.withCounts(List.of()), store, files));
     }

@@ -79,6 +79,9 @@ public final class SparkSink implements Serializable, AutoCloseable {
      * pipeline's limits and counts apply, and its ledger starts at these clicks.
      */
     public void countClicks(JavaDStream<Click> clicks) {
+        if (!spec.pipeline().joins().isEmpty()) {
+            throw new Refusal("a join needs the lines themselves, so give them to count in place of countClicks");
+        }
         SparkSink ofClicks = new SparkSink(spec, false);
         clickSink = ofClicks;
         PartReader<Click[]> reader =
@@ -163,8 +166,8 @@ public final class SparkSink implements Serializable, AutoCloseable {
     private <T> void apply(JavaRDD<T> batch, PartReader<T> reader, String series, long number, LongPredicate isDone) {
         JavaSparkContext spark = JavaSparkContext.fromSparkContext(batch.context());
         JavaRDD<T> items = batch.getNumPartitions() == 0 ? spark.parallelize(List.of(), 1) : batch.map(item -> item);
-        if (!spec.pipeline().limits().isEmpty()) {
-            // Limits may read a batch twice, and need the same order.
+        if (!spec.pipeline().keyedRules().isEmpty()) {
+            // Limits and joins may read a batch twice, and need the same order.
             items.persist(StorageLevel.MEMORY_AND_DISK_SER());
         }
         JavaRDD<PartInput> parts = items.mapPartitionsWithIndex(
@@ -178,7 +181,9 @@ public final class SparkSink implements Serializable, AutoCloseable {
                             number,
                             isDone,
                             (task, references) -> new SparkExecutor(
-                                    SparkExecutor.withReferences(parts, task, references), placementOn(spark)));
+                                    SparkExecutor.withReferences(parts, task, references),
+                                    references,
+                                    placementOn(spark)));
         } finally {
             items.unpersist(false);
         }

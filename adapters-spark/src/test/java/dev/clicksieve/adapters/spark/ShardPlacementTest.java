@@ -85,7 +85,8 @@ class ShardPlacementTest {
                         "batch:" + batch,
                         0,
                         last -> true,
-                        (task, references) -> new SparkExecutor(spark.parallelize(List.of(part), 1), placement));
+                        (task, references) ->
+                                new SparkExecutor(spark.parallelize(List.of(part), 1), Map.of(), placement));
             }
         }
 

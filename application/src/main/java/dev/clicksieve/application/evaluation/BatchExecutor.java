@@ -1,6 +1,8 @@
 package dev.clicksieve.application.evaluation;
 
 import dev.clicksieve.application.Services;
+import dev.clicksieve.application.join.JoinChanges;
+import dev.clicksieve.application.join.Joining;
 import dev.clicksieve.application.limit.LimitChanges;
 import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.application.limit.Precedents;
@@ -26,17 +28,27 @@ public interface BatchExecutor {
         return Services.load(Provider.class, "engine").executorOf(batch);
     }
 
-    /** What a batch adds to the counts, and what it does to the limits. */
-    record Executed(BatchResult result, LimitChanges limits) {}
+    /** What a batch adds to the counts, and what it does to the limits and joins. */
+    record Executed(BatchResult result, LimitChanges limits, JoinChanges joins) {}
 
-    /** The limits' state as of the last commit. It is asked only by a pipeline that has limits. */
+    /** The keyed state as of the last commit. */
     interface LimitStore {
+        /** Whether the pipeline has joins, or lines still wait from when it had some. */
+        default boolean isJoined() {
+            return false;
+        }
+
+        /** It is asked after {@link #merge}, and only if the batch {@link #isJoined}. */
+        default Joining joining() {
+            throw new UnsupportedOperationException("the batch has no joins");
+        }
+
         Sharding sharding();
 
         /** Puts all the slices of a batch that merges several logs into order. */
         List<SlicePlace> merge(List<SliceOutline> slices);
 
-        /** The state of these shards, by the limit's name. */
+        /** The state of these shards, by the rule's name. */
         LimitSnapshot snapshotOf(Map<String, TouchedShards> touched);
 
         /** What a recount keeps of the runs' decisions in the windows of these shards. */

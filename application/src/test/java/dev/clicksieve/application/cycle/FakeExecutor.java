@@ -8,6 +8,7 @@ import dev.clicksieve.application.evaluation.BatchTask;
 import dev.clicksieve.application.evaluation.ClickTimes;
 import dev.clicksieve.application.evaluation.Packed;
 import dev.clicksieve.application.evaluation.SliceReport;
+import dev.clicksieve.application.join.JoinChanges;
 import dev.clicksieve.application.limit.LimitChanges;
 import dev.clicksieve.application.port.FakeSource;
 import dev.clicksieve.domain.expectation.Evidence;
@@ -35,7 +36,9 @@ record FakeExecutor(long lines, Map<String, Evidence> evidence) implements Batch
     public Executed execute(BatchTask task, LimitStore store) {
         Tally tally = new Tally(FakeCommitter.counted(lines), Breakdown.EMPTY, Map.of());
         SliceReport report = new SliceReport(lines, List.of(), List.of(new ClickTimes(0, 0, CLICK_TIMES)));
-        BatchResult.OfPart part = new BatchResult.OfPart(List.of(report), List.of(lines + " lines"), "", evidence);
-        return new Executed(BatchResult.of(0, Packed.of(tally, task.maxCells()), part), LimitChanges.NONE);
+        BatchResult.OfPart part =
+                new BatchResult.OfPart(List.of(report), List.of(), List.of(lines + " lines"), "", evidence);
+        return new Executed(
+                BatchResult.of(0, Packed.of(tally, task.maxCells()), part), LimitChanges.NONE, JoinChanges.NONE);
     }
 }

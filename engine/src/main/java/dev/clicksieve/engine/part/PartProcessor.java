@@ -45,7 +45,7 @@ public record PartProcessor(BatchTask task) implements Serializable {
             Map<String, Reference> references,
             ScreenedPart screened,
             LimitDecisions decisions) {
-        decisions.requireRowsOf(screened.summary().digest());
+        decisions.requireRowsOf(screened.summary().part().digest());
         ScreenedPart.ForSecondHalf notes = screened.notes();
         Verdicts verdicts = Verdicts.of(decisions, notes.orders());
         if (screened.kept().isPresent() && !decisions.hasTooLate()) {

@@ -3,12 +3,12 @@ package dev.clicksieve.engine.part;
 import dev.clicksieve.application.evaluation.SliceReport;
 import dev.clicksieve.domain.expectation.Evidence;
 import dev.clicksieve.engine.join.JoinSummary;
-import dev.clicksieve.engine.keyed.PartSummary;
 import dev.clicksieve.engine.keyed.ShardInput;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One part of a batch after its first half, while it waits for the limits' decisions. */
@@ -39,17 +39,19 @@ public final class ScreenedPart implements Serializable {
         return new ScreenedPart(summary, withClicks ? inputsByStage : List.of(), ForSecondHalf.NONE, Optional.empty());
     }
 
-    public PartSummary summary() {
-        return summary.part();
-    }
-
-    public JoinSummary forTheJoins() {
+    public JoinSummary summary() {
         return summary;
     }
 
     /** What this part sends to the shards of one keyed stage. */
     public List<ShardInput> inputsOf(int stage) {
         return inputsByStage.get(stage);
+    }
+
+    /** All that some parts and the driver send to them. */
+    public static List<ShardInput> inputsOf(List<ScreenedPart> parts, int stage, List<ShardInput> ofDriver) {
+        return Stream.concat(parts.stream().flatMap(part -> part.inputsOf(stage).stream()), ofDriver.stream())
+                .toList();
     }
 
     ForSecondHalf notes() {

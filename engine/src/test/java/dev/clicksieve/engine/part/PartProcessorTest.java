@@ -209,7 +209,8 @@ class PartProcessorTest {
                 .build();
 
         assertThat(screened(pipeline, 10, List.of(Evaluated.Log.of(pipeline, "ann\n".repeat(10_000))))
-                        .summary())
+                        .summary()
+                        .part())
                 .extracting(PartSummary::isComplete, PartSummary::rows)
                 .containsExactly(false, Page.CAPACITY);
     }
