@@ -10,7 +10,6 @@ import java.util.Optional;
  *
  * @param lines how many have reached a join, which gives each its number
  * @param waitingBytes as {@link HeldLine#bytes} counts them
- * @param joins in the order of the pipeline
  */
 public record JoinsProgress(long lines, long waitingBytes, Skipped skipped, List<OfJoin> joins) {
     public static final JoinsProgress NONE = new JoinsProgress(0, 0, Skipped.NONE, List.of());

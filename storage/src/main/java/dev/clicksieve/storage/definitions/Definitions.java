@@ -11,6 +11,7 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.field.DerivedField;
+import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.reference.Origin;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -65,6 +66,26 @@ public final class Definitions {
 
     public static String nameOfCount(String count) {
         return RuleName.ofCount(count).toString();
+    }
+
+    /** What the stored partners of a join mean. Their fields are left out, as each partner names its own. */
+    public static String ofPartners(Pipeline pipeline, Join join) {
+        return text(Json.object(
+                "to",
+                conditions(pipeline, join.to()),
+                "by",
+                fields(pipeline, join.theirs()),
+                "pick",
+                Case.fold(join.pick().name()),
+                "window",
+                join.windowSeconds()));
+    }
+
+    /** What the keys and the pairings of a waiting line mean. */
+    public static String ofJoins(Pipeline pipeline) {
+        return Json.write(pipeline.joins().stream()
+                .map(join -> List.of(join.name(), fields(pipeline, join.mine()), ofPartners(pipeline, join)))
+                .toList());
     }
 
     /** The text of each definition, by its name. */
@@ -197,8 +218,7 @@ public final class Definitions {
     }
 
     static Map<String, Object> meaning(Pipeline pipeline, List<String> by, Windowing windowing) {
-        Map<String, Object> meaning = Json.object(
-                "by", by.stream().map(field -> field(pipeline, field)).toList());
+        Map<String, Object> meaning = Json.object("by", fields(pipeline, by));
         if (!windowing.length().isZero()) {
             meaning.put("window", Durations.format(windowing.length()));
             meaning.put("zone", pipeline.zone().normalized());
@@ -224,8 +244,24 @@ public final class Definitions {
         return pipeline.fieldGraph()
                 .tableOf(name)
                 .map(table -> lookedUp(pipeline, table, name))
+                .or(() -> pipeline.fieldGraph().joinOf(name).map(join -> joined(pipeline, join, name)))
                 .or(() -> pipeline.fieldGraph().derivedField(name).map(derived -> derived(pipeline, derived)))
                 .orElseGet(() -> pipeline.tellsNamesByCase() ? name : Case.fold(name));
+    }
+
+    private static List<String> fields(Pipeline pipeline, List<String> names) {
+        return names.stream().map(name -> field(pipeline, name)).toList();
+    }
+
+    /** It is written as a derived field is. Like a limit's maximum, the join's span and conditions may be edited. */
+    private static String joined(Pipeline pipeline, Join join, String name) {
+        return text(Json.object(
+                "name",
+                name,
+                "from",
+                fields(pipeline, pipeline.fieldGraph().inputsOf(name)),
+                "by",
+                "a join that picks the " + Case.fold(join.pick().name()).replace('_', ' ')));
     }
 
     private static String lookedUp(Pipeline pipeline, Table table, String name) {
@@ -235,8 +271,7 @@ public final class Definitions {
     }
 
     private static String derived(Pipeline pipeline, DerivedField field) {
-        List<String> from =
-                field.from().stream().map(input -> field(pipeline, input)).toList();
+        List<String> from = fields(pipeline, field.from());
         Object by = field.derivation().definition();
         Map<String, Object> meaning =
                 Json.object("name", field.name(), "from", from, "by", by, "default", field.fallback());

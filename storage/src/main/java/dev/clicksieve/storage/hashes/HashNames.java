@@ -33,6 +33,8 @@ public final class HashNames {
     public static final String FIRST_OFFSETS = "first-offsets";
     public static final String TABLE_VERSIONS = "table-versions";
     public static final String ROUNDS = "rounds";
+    public static final String JOINS = "joins";
+    public static final String WAITING = "waiting";
     public static final String LIFTS = "lifts";
     public static final String RECOUNTS = "recounts";
     public static final String BREAKDOWN = "breakdown";

@@ -5,6 +5,7 @@ import com.google.common.collect.Sets;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.SafeText;
@@ -74,6 +75,14 @@ public record Inventory(Pipeline pipeline, Store store) {
                             ? List.of(HashNames.windows(count), HashNames.deletedWindows(count))
                             : HashNames.allTotals(count, Count.ALL_TIME));
         }
+        for (Join join : pipeline.joins()) {
+            Collections.addAll(
+                    hashes,
+                    HashNames.JOINS,
+                    HashNames.WAITING,
+                    HashNames.windows(join),
+                    HashNames.forgottenWindows(join));
+        }
         for (Limit limit : pipeline.limits()) {
             Collections.addAll(hashes, HashNames.windows(limit), HashNames.forgottenWindows(limit));
             Collections.addAll(hashes, HashNames.bans(limit), HashNames.banLogs(limit));
@@ -125,7 +134,7 @@ public record Inventory(Pipeline pipeline, Store store) {
     public List<String> hashes() {
         Set<String> names = new HashSet<>();
         pipeline.counts().forEach(count -> names.add(count.name()));
-        pipeline.limits().forEach(limit -> names.add(limit.name()));
+        pipeline.keyedRules().forEach(rule -> names.add(rule.stateName()));
         Set<String> hashes = new HashSet<>(alwaysRead(pipeline));
         hashes.addAll(Reads.scan(store, HashNames.INVENTORY).keySet());
         hashes.removeIf(hash -> !HashNames.ownerOf(hash).map(names::contains).orElse(true));

@@ -61,7 +61,7 @@ public final class RecordRetention {
             long longAgo = now.minus(DETAIL).getEpochSecond();
             Stream.concat(
                             pipeline.counts().stream().map(HashNames::deletedWindows),
-                            pipeline.limits().stream().map(HashNames::forgottenWindows))
+                            pipeline.keyedRules().stream().map(HashNames::forgottenWindows))
                     .forEach(hash -> deletions.addAll(new DeletedWindows(hash, store).mergesBefore(longAgo)));
             deletions.addAll(oldBlockedLines(store, now));
             deletions.addAll(oldRanges(store, now));

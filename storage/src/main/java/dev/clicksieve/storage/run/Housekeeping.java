@@ -11,6 +11,7 @@ import dev.clicksieve.storage.hashes.PendingCommit;
 import dev.clicksieve.storage.history.RecordRetention;
 import dev.clicksieve.storage.ledger.StoredPosition;
 import dev.clicksieve.storage.state.LimitRetention;
+import dev.clicksieve.storage.state.WindowRetention;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ final class Housekeeping {
     private final BatchWriter batches;
     private final Audit audit;
     private final List<LimitRetention> limits = new ArrayList<>();
+    private final List<WindowRetention> joins = new ArrayList<>();
     private final RecordRetention records;
     private final PublishedKeyAudit published;
     private final boolean deletesByTheClock;
@@ -36,9 +38,10 @@ final class Housekeeping {
         this.batches = batches;
         this.audit = audit;
         pipeline.limits().forEach(limit -> limits.add(new LimitRetention(limit, pipeline, chain.warnings)));
+        pipeline.joins().forEach(join -> joins.add(new WindowRetention(join, pipeline.zone(), chain.warnings)));
         records = new RecordRetention(pipeline);
         published = new PublishedKeyAudit(job, chain);
-        deletesByTheClock = !limits.isEmpty()
+        deletesByTheClock = !pipeline.keyedRules().isEmpty()
                 || !pipeline.counts().stream().map(Count::keep).allMatch(Duration::isZero);
     }
 
@@ -89,6 +92,7 @@ final class Housekeeping {
         batches.counts().forEach(count -> deletions.addAll(count.deletions(chain.clock.now())));
         limitsAsOf.ifPresent(now -> {
             limits.forEach(limit -> deletions.addAll(limit.deletions(store, now)));
+            joins.forEach(join -> deletions.addAll(join.deletions(store, now)));
             deletions.addAll(records.deletions(store, now));
         });
         for (Consumer<PendingCommit> deletion : deletions) {

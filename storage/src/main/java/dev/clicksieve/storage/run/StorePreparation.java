@@ -10,6 +10,7 @@ import dev.clicksieve.storage.definitions.MeaningChanges;
 import dev.clicksieve.storage.definitions.StoredDefinitions;
 import dev.clicksieve.storage.hashes.PendingCommit;
 import dev.clicksieve.storage.history.PartialTimes;
+import dev.clicksieve.storage.join.JoinSetup;
 import dev.clicksieve.storage.state.LogSetup;
 import dev.clicksieve.storage.state.StoredSharding;
 import dev.clicksieve.storage.upgrade.Migration;
@@ -22,13 +23,13 @@ import java.util.Optional;
  * run may be killed after any step, and the next one does what is left.
  */
 record StorePreparation(Job job, Optional<SourceIdentity> source, CommitChain chain, Audit audit) {
-    /** Returns the sharding of the pipeline's limits. */
+    /** Returns the sharding of the pipeline's limits and joins. */
     Sharding run() {
         StoredDefinitions.check(job, chain.reads());
         Migration.toCurrentFormat(job.pipeline(), chain, audit::checkAllOnce);
         RenameWriter.renameAll(job, chain);
         chain.commitEvenIfFull(this::defineRules);
-        return setUpLimits(job.pipeline().limits());
+        return setUpKeyedRules(job.pipeline().limits());
     }
 
     /**
@@ -42,11 +43,12 @@ record StorePreparation(Job job, Optional<SourceIdentity> source, CommitChain ch
         new PublishedKeys(job.pipeline(), commit.store()).deleteUnwanted(commit.changes());
     }
 
-    private Sharding setUpLimits(List<Limit> limits) {
+    private Sharding setUpKeyedRules(List<Limit> limits) {
         Sharding sharding = StoredSharding.read(chain.reads()).sharding().covering(limits);
         LogSetup setup = new LogSetup(sharding, chain);
         OldUsage.migrate(limits, setup);
         setup.run(limits);
+        new JoinSetup(job, sharding, chain).run();
         return sharding;
     }
 }

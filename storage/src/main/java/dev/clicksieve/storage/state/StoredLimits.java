@@ -64,10 +64,12 @@ public record StoredLimits(Store store) implements LimitStates {
 
     public static void write(Pipeline pipeline, LimitChanges changes, PendingCommit commit, Instant now) {
         LogAppend.writeAll(changes.appends().stream().map(LogAppend.class::cast).toList(), commit);
-        for (Limit limit : pipeline.limits()) {
-            for (long start : changes.windows().getOrDefault(limit.name(), List.of())) {
-                commit.changes().put(HashNames.windows(limit), Values.of(start), Values.of(now.toEpochMilli()));
+        for (KeyedRule rule : pipeline.keyedRules()) {
+            for (long start : changes.windows().getOrDefault(rule.name(), List.of())) {
+                commit.changes().put(HashNames.windows(rule), Values.of(start), Values.of(now.toEpochMilli()));
             }
+        }
+        for (Limit limit : pipeline.limits()) {
             StoredBudgets.write(limit, changes.budgets(), commit);
             StoredBlocks.write(limit, changes.marks(), commit);
             StoredDayUses.add(limit, changes.dayUses(), commit);

@@ -25,7 +25,7 @@ public record StoredSharding(Map<String, String> fields) {
         return new StoredSharding(store.entries(HashNames.SHARDING));
     }
 
-    /** It covers only the limits that the store knows. Before the first run with a limit, each call has a new seed. */
+    /** It covers only the limits that the store knows. Before the first run with a limit or a join, each call has a new seed. */
     public Sharding sharding() {
         Map<String, Integer> byLimit = new HashMap<>();
         Values.numbersUnder(fields, LIMIT).forEach((limit, field) -> byLimit.put(limit, field.intValue()));
@@ -49,9 +49,11 @@ public record StoredSharding(Map<String, String> fields) {
 
     public static void noteUsageOf(Limit limit, Sharding sharding, Changes changes) {
         int field = requireNonNull(sharding.fields().get(limit.name()));
-        changes.put(HashNames.SHARDING, "seed", sharding.seed())
-                .put(HashNames.SHARDING, "shards", sharding.shards())
-                .put(HashNames.SHARDING, LIMIT + limit.name(), field);
+        noteSeed(sharding, changes.put(HashNames.SHARDING, LIMIT + limit.name(), field));
+    }
+
+    public static void noteSeed(Sharding sharding, Changes changes) {
+        changes.put(HashNames.SHARDING, "seed", sharding.seed()).put(HashNames.SHARDING, "shards", sharding.shards());
     }
 
     static void noteBansOf(Limit limit, Changes changes) {
