@@ -88,6 +88,11 @@ public final class KafkaSource implements Source {
     }
 
     @Override
+    public boolean drains() {
+        return reading.drains();
+    }
+
+    @Override
     public void resume(Map<String, String> stored) {
         position.clear();
         position.putAll(KafkaMark.in(stored, topic.name()));

@@ -194,6 +194,11 @@ public final class SocketSource implements Source {
     }
 
     @Override
+    public boolean drains() {
+        return reading.drains();
+    }
+
+    @Override
     public void resume(Map<String, String> position) {
         long stored = Long.parseLong(position.getOrDefault(mark, "0"));
         if (stored < spool.start()) {

@@ -1,5 +1,6 @@
 package dev.clicksieve.application.commit;
 
+import dev.clicksieve.application.join.JoinChanges;
 import dev.clicksieve.application.limit.LimitChanges;
 import dev.clicksieve.application.order.Round;
 import dev.clicksieve.application.port.Output;
@@ -27,6 +28,7 @@ public record BatchCommit(
         Output.Commit id,
         Tally tally,
         LimitChanges limits,
+        JoinChanges joins,
         List<Reject> rejects,
         Map<String, String> marks,
         Map<String, Long> lineNumbers,
@@ -52,6 +54,7 @@ public record BatchCommit(
                 id,
                 newTally,
                 newLimits,
+                joins,
                 rejects,
                 marks,
                 lineNumbers,

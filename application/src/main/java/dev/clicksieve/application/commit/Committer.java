@@ -1,6 +1,7 @@
 package dev.clicksieve.application.commit;
 
 import dev.clicksieve.application.heartbeat.Heartbeat;
+import dev.clicksieve.application.join.WaitingLines;
 import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.limit.TouchedShards;
@@ -56,6 +57,9 @@ public interface Committer extends AutoCloseable {
 
     /** The state of these shards, by the limit's name, as of the last commit. */
     LimitSnapshot limitSnapshot(Map<String, TouchedShards> touched);
+
+    /** The lines that wait for a join, as of the last commit. The caller may change them for its batch. */
+    WaitingLines waitingLines();
 
     /** The name that the next batch will have if it is committed. */
     Output.Commit nextBatch();

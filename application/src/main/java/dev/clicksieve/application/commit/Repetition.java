@@ -2,7 +2,9 @@ package dev.clicksieve.application.commit;
 
 import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.application.limit.TouchedShards;
+import dev.clicksieve.application.order.RoundTicks;
 import dev.clicksieve.application.order.Rounds;
+import dev.clicksieve.domain.join.Tick;
 import java.util.Map;
 
 /** How the run of a recount differs from a first run. It is asked on the driver. */
@@ -12,6 +14,11 @@ public interface Repetition {
     /** The order in which the runs took the lines of the last plan. */
     default Rounds rounds() {
         return Rounds.ONE;
+    }
+
+    /** The ticks of the last plan, given that of this run. */
+    default RoundTicks ticks(Tick own) {
+        return RoundTicks.of(own);
     }
 
     /** What the budgets keep to in these windows, which are given by the limit's name. */

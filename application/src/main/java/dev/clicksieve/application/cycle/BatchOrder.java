@@ -1,15 +1,22 @@
 package dev.clicksieve.application.cycle;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.clicksieve.application.evaluation.ClickTimes;
 import dev.clicksieve.application.evaluation.SliceReport;
+import dev.clicksieve.application.join.JoinChanges;
+import dev.clicksieve.application.join.Joining;
+import dev.clicksieve.application.join.WaitingLines;
 import dev.clicksieve.application.order.Merge;
 import dev.clicksieve.application.order.Round;
+import dev.clicksieve.application.order.RoundTicks;
 import dev.clicksieve.application.order.Rounds;
 import dev.clicksieve.application.order.SliceOutline;
 import dev.clicksieve.application.order.SlicePlace;
 import dev.clicksieve.application.port.Sequences;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.port.Source;
+import dev.clicksieve.domain.order.MergeOrder;
 import dev.clicksieve.domain.time.TimeSpan;
 import java.util.HashMap;
 import java.util.List;
@@ -27,13 +34,20 @@ final class BatchOrder {
     private final List<String> sequences;
     private final Map<String, Long> heads;
     private final @Nullable Rounds rounds;
+    private final @Nullable ForJoins joins;
     private List<SliceOutline> outlines = List.of();
+    private List<SlicePlace> places = List.of();
+
+    /** As {@link Joining} has them. */
+    record ForJoins(RoundTicks ticks, List<Long> sourceStarts) {}
 
     /**
      * @param heads as {@link Merge#of} takes them
      * @param rounds is null for a pipeline in which the order does not matter
+     * @param joins is null for a batch that has nothing to do with joins
      */
-    BatchOrder(Source.Plan plan, Map<String, Long> heads, @Nullable Rounds rounds) {
+    BatchOrder(Source.Plan plan, Map<String, Long> heads, @Nullable Rounds rounds, @Nullable ForJoins joins) {
+        this.joins = joins;
         this.plan = plan;
         this.sequences = plan.slices().stream().map(plan.sequences()::of).toList();
         this.heads = heads;
@@ -41,24 +55,50 @@ final class BatchOrder {
     }
 
     /** For a batch whose slices the driver does not have. */
-    static BatchOrder asGiven() {
-        return new BatchOrder(new Source.Plan(List.of(), Map.of(), 0, false, Optional.empty()), Map.of(), null);
+    static BatchOrder asGiven(@Nullable ForJoins joins) {
+        return new BatchOrder(new Source.Plan(List.of(), Map.of(), 0, false, Optional.empty()), Map.of(), null, joins);
     }
 
-    /** It is null unless there is something to merge. */
+    /** It is null unless there is something to merge. Joins need the keys of the lines even in a single log. */
     @Nullable
     Rounds rounds() {
-        return Stream.concat(sequences.stream(), heads.keySet().stream())
-                                .distinct()
-                                .count()
-                        > 1
+        return isJoined()
+                        || Stream.concat(sequences.stream(), heads.keySet().stream())
+                                        .distinct()
+                                        .count()
+                                > 1
                 ? rounds
                 : null;
     }
 
+    boolean isJoined() {
+        return joins != null;
+    }
+
     List<SlicePlace> merge(List<SliceOutline> ofSlices) {
         outlines = ofSlices;
-        return Merge.of(outlines, sequences, heads);
+        places = Merge.of(outlines, sequences, heads);
+        return places;
+    }
+
+    /** It has the ticks as far as the batch goes. */
+    Joining joining(WaitingLines lines) {
+        RoundTicks ticks = requireNonNull(joins).ticks;
+        int wholeRounds = MergeOrder.roundOf(
+                places.stream().mapToLong(SlicePlace::last).min().orElse(0));
+        return new Joining(lines, heads.isEmpty() ? ticks : ticks.endingAfter(wholeRounds), joins.sourceStarts);
+    }
+
+    /** What a recount needs to repeat the batch. */
+    Round roundOf(Taken taken, JoinChanges changes) {
+        if (rounds == null) {
+            return Round.NONE;
+        }
+        return joins == null
+                ? taken.round()
+                : taken.round()
+                        .with(new Round.Settling(
+                                joins.ticks.rounds().get(0).own().tick(), changes.lastMillis()));
     }
 
     Taken taken(List<SliceReport> reports) {

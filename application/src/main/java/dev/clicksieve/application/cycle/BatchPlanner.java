@@ -1,13 +1,18 @@
 package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.commit.Committer;
+import dev.clicksieve.application.commit.Repetition;
+import dev.clicksieve.application.commit.SourceStart;
 import dev.clicksieve.application.evaluation.Batch;
 import dev.clicksieve.application.evaluation.Part;
-import dev.clicksieve.application.order.Rounds;
+import dev.clicksieve.application.order.RoundTicks;
 import dev.clicksieve.application.port.Source;
+import dev.clicksieve.domain.join.Tick;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /** Chooses the lines of each batch, and puts the batch in flight. */
 final class BatchPlanner<H> {
@@ -16,27 +21,36 @@ final class BatchPlanner<H> {
     private final Job job;
     private final Run<H> run;
     private final Recovery<H> recovery;
-    private final Supplier<Rounds> rounds;
+    private final Source source;
+    private final Repetition repetition;
     private final LogShares shares = new LogShares();
+
+    /** When each source that has {@code start: now} began, by the name of its mark. */
+    private final Map<String, Long> starts = new HashMap<>();
+
+    /** The clock is read before the source, so that no line from before that time is missed. */
+    private long plannedAt;
 
     BatchPlanner(
             Job job,
             Run<H> run,
             Recovery<H> recovery,
             BatchSizer sizer,
-            Supplier<Rounds> rounds,
+            Source source,
+            Repetition repetition,
             BatchesInFlight<H> inFlight) {
         this.inFlight = inFlight;
         this.job = job;
         this.run = run;
         this.recovery = recovery;
         this.sizer = sizer;
-        this.rounds = rounds;
+        this.source = source;
+        this.repetition = repetition;
     }
 
-    /** Returns nothing while the cap on the rate allows no line. */
+    /** Returns nothing while the cap on the rate or a brake allows no line. */
     Optional<Source.Plan> next() {
-        return budget().map(recovery::plan).map(shares::noted);
+        return budget().map(recovery::plan).map(this::noted);
     }
 
     /**
@@ -46,13 +60,23 @@ final class BatchPlanner<H> {
     Optional<Source.Plan> aheadOf(Source.Plan plan) {
         boolean hasBacklog = plan.backlogBytes() != 0 && plan.backlogBytes() != Source.Plan.UNKNOWN_BACKLOG;
         return hasBacklog && job.output().isEmpty() && job.maxRate() == 0 && !sizer.mayGrowAfter(plan.bytes())
-                ? budget().flatMap(recovery::planAhead).map(shares::noted)
+                ? budget().flatMap(recovery::planAhead).map(this::noted)
                 : Optional.empty();
+    }
+
+    /** Whether a plan needs a batch: it has lines, or some that wait go on now. */
+    boolean hasWork(Source.Plan plan) {
+        Committer committer = run.committer();
+        return !plan.slices().isEmpty()
+                || (committer.ledger().waiting() > 0
+                        && committer.waitingLines().settlesAny(ticksOf(plan).all()));
     }
 
     void start(Source.Plan plan, Map<String, H> references) {
         boolean isAhead = inFlight.size() > 0;
-        BatchOrder order = new BatchOrder(plan, shares.heads(), hasLimits() ? rounds.get() : null);
+        BatchOrder.ForJoins joins =
+                run.isJoined() ? new BatchOrder.ForJoins(ticksOf(plan), List.copyOf(starts.values())) : null;
+        BatchOrder order = new BatchOrder(plan, shares.heads(), isKeyed() ? repetition.rounds() : null, joins);
         RunningBatch batch = run.begin(order, sizer.maxCells(), isAhead ? 1 : 0);
         inFlight.add(
                 new PlannedBatch(plan, batch, isAhead),
@@ -70,14 +94,36 @@ final class BatchPlanner<H> {
     void resume() {
         recovery.resume();
         shares.forget();
+        starts.clear();
+        if (run.isJoined()) {
+            starts.putAll(SourceStart.timesIn(run.committer().position()));
+        }
     }
 
     private Optional<Source.Budget> budget() {
-        return sizer.budget().map(budget -> hasLimits() ? shares.share(budget) : budget);
+        plannedAt = job.clock().millis();
+        return sizer.budget().map(budget -> isKeyed() ? shares.share(budget) : budget);
     }
 
-    /** Only limits depend on the order of the lines. */
-    private boolean hasLimits() {
-        return !job.pipeline().limits().isEmpty();
+    private Source.Plan noted(Source.Plan plan) {
+        starts.putAll(SourceStart.timesIn(plan.marks()));
+        return shares.noted(plan);
+    }
+
+    /** A source that has not answered may hold any line, as one that is down may. A drain waits for the answer. */
+    private RoundTicks ticksOf(Source.Plan plan) {
+        boolean isUnsure = !source.drains()
+                && source.statuses(plan).stream()
+                        .anyMatch(status -> status.backlogBytes() == Source.Plan.UNKNOWN_BACKLOG);
+        boolean hasCaughtUp = source.drains() ? plan.ended() : plan.hasCaughtUp();
+        Tick.Logs logs = plan.trouble().isPresent() || isUnsure
+                ? Tick.Logs.DOWN
+                : hasCaughtUp ? Tick.Logs.CAUGHT_UP : Tick.Logs.BEHIND;
+        return repetition.ticks(new Tick(plannedAt, source.drains(), logs));
+    }
+
+    /** Only limits and joins depend on the order of the lines. */
+    private boolean isKeyed() {
+        return !job.pipeline().keyedRules().isEmpty();
     }
 }

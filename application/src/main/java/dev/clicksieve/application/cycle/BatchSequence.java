@@ -7,6 +7,7 @@ import dev.clicksieve.application.commit.Repetition;
 import dev.clicksieve.application.evaluation.BatchExecutor;
 import dev.clicksieve.application.evaluation.BatchTooLarge;
 import dev.clicksieve.application.heartbeat.Heartbeat;
+import dev.clicksieve.application.join.Brake;
 import dev.clicksieve.application.port.Conflict;
 import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.application.port.Source;
@@ -50,7 +51,7 @@ final class BatchSequence<H> implements AutoCloseable {
         this.committer = run.committer();
         this.recovery = new Recovery<>(job, source, committer, run.references());
         this.sizer = new BatchSizer(job, parallelism);
-        this.planner = new BatchPlanner<>(job, run, recovery, sizer, repetition::rounds, inFlight);
+        this.planner = new BatchPlanner<>(job, run, recovery, sizer, source, repetition, inFlight);
         this.retries = new RetryPolicy(job.notices(), job.steadyClock());
     }
 
@@ -110,11 +111,11 @@ final class BatchSequence<H> implements AutoCloseable {
         return (!isStoreFull || committer.freeRoom()) && committer.commitHousekeeping(Map.of(), false);
     }
 
-    /** A plan without lines needs no batch, so its marks are committed at once. */
+    /** The marks of a plan that needs no batch are committed at once. */
     private void start(Source.Plan plan, Map<String, H> references) {
         run.planned(source, plan);
         phase = Heartbeat.Phase.RUNNING;
-        if (!plan.slices().isEmpty()) {
+        if (planner.hasWork(plan)) {
             planner.start(plan, references);
             return;
         }
@@ -171,6 +172,7 @@ final class BatchSequence<H> implements AutoCloseable {
         long lines = commit.tally().ledger().read();
         committer.witness().committed(plan.marks());
         sizer.committed(current.plan().bytes(), batch.begun(), batch.cellsByName());
+        Brake.after(executed.joins()).ifPresent(sizer::apply);
         sizer.spend(lines, taken.bytes());
         run.committed(batch, lines, taken.bytes());
         finish(plan, committer.commitHousekeeping(Map.of(), plan.hasCaughtUp()));

@@ -8,13 +8,16 @@ import dev.clicksieve.application.commit.RunStore;
 import dev.clicksieve.application.evaluation.BatchExecutor;
 import dev.clicksieve.application.evaluation.BatchTask;
 import dev.clicksieve.application.heartbeat.Heartbeat;
+import dev.clicksieve.application.order.RoundTicks;
 import dev.clicksieve.application.port.Failures;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.application.refresh.CurrentReferences;
+import dev.clicksieve.domain.join.Tick;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.SafeText;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +47,7 @@ public final class BatchSink<H> implements AutoCloseable {
     private final Committer committer;
     private final Set<String> seriesSeen = new HashSet<>();
     private final RetryPolicy retries;
+    private final InstantSource clock;
 
     /**
      * Takes the pipeline over from any other run or sink.
@@ -56,6 +60,7 @@ public final class BatchSink<H> implements AutoCloseable {
         List<Pipeline> inputs = takesLines ? job.pipeline().perInput() : List.of();
         this.run = new Run<>(job, inputs, load, state -> state.takeOver(Optional.empty()));
         this.committer = run.committer();
+        this.clock = job.clock();
         this.retries = new RetryPolicy(job.notices(), job.steadyClock());
     }
 
@@ -136,7 +141,9 @@ public final class BatchSink<H> implements AutoCloseable {
             return false;
         }
         Map<String, H> references = run.references().refresh();
-        RunningBatch batch = run.begin(BatchOrder.asGiven(), Long.MAX_VALUE, 0);
+        Tick tick = new Tick(clock.millis(), !isStream(series), Tick.Logs.CAUGHT_UP);
+        BatchOrder.ForJoins joins = run.isJoined() ? new BatchOrder.ForJoins(RoundTicks.of(tick), List.of()) : null;
+        RunningBatch batch = run.begin(BatchOrder.asGiven(joins), Long.MAX_VALUE, 0);
         BatchExecutor.Executed executed =
                 batch.evaluate(executor.apply(batch.task(), references), Repetition.NONE, () -> {});
         BatchCommit commit = batch.prepare(executed, batch.taken(executed), Map.of(series, String.valueOf(number)));

@@ -2,6 +2,7 @@ package dev.clicksieve.application.cycle;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.evaluation.CommitSize;
+import dev.clicksieve.application.join.Brake;
 import dev.clicksieve.application.port.Source;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,6 +41,7 @@ final class BatchSizer {
     private double allowedLines;
     private double bytesPerLine = 8;
     private Instant allowedAt;
+    private Instant pausedUntil = Instant.MIN;
 
     BatchSizer(Job job, IntSupplier parts) {
         this.maxRate = job.maxRate();
@@ -49,8 +51,11 @@ final class BatchSizer {
         this.allowedAt = clock.instant();
     }
 
-    /** Returns nothing while the cap on the rate allows no line. */
+    /** Returns nothing while the cap on the rate or a brake allows no line. */
     Optional<Source.Budget> budget() {
+        if (clock.instant().isBefore(pausedUntil)) {
+            return Optional.empty();
+        }
         long allowed = bytes;
         if (maxRate > 0) {
             Instant now = clock.instant();
@@ -101,6 +106,11 @@ final class BatchSizer {
         }
         isGrowing = wasFull && bytes > 2 * batchBytes;
         batchLimitedBy = byCells < 1.25 && byCells < byTime ? heaviest(cellsByName) : byCells > 4 ? "" : batchLimitedBy;
+    }
+
+    void apply(Brake brake) {
+        bytes = Math.min(bytes, brake.bytes());
+        pausedUntil = clock.instant().plus(brake.pause());
     }
 
     void overflowed(long batchBytes, Map<String, Long> cellsByName) {

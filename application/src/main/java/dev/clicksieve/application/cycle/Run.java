@@ -76,6 +76,11 @@ final class Run<H> implements AutoCloseable {
         }
     }
 
+    /** Whether the pipeline has joins, or lines still wait from when it had some. */
+    boolean isJoined() {
+        return !job.pipeline().joins().isEmpty() || committer.ledger().waiting() > 0;
+    }
+
     /** @param batchesBefore how many are to be committed first */
     RunningBatch begin(BatchOrder order, long maxCells, int batchesBefore) {
         Output.Commit next = committer.nextBatch();

@@ -12,23 +12,25 @@ import dev.clicksieve.application.evaluation.BatchTask;
 import dev.clicksieve.application.evaluation.BatchTooLarge;
 import dev.clicksieve.application.evaluation.CommitSize;
 import dev.clicksieve.application.evaluation.SliceReport;
+import dev.clicksieve.application.join.Joining;
 import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.limit.TouchedShards;
-import dev.clicksieve.application.order.Round;
 import dev.clicksieve.application.order.SliceOutline;
 import dev.clicksieve.application.order.SlicePlace;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.application.refresh.CurrentReferences;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Reason;
+import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.sieve.Tally;
 import dev.clicksieve.domain.table.DatedVersion;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** One batch on the driver. Its steps are {@link #evaluate}, {@link #taken}, {@link #prepare}, {@link #withCells} and {@link #commit}. */
 final class RunningBatch implements BatchExecutor.LimitStore {
@@ -104,16 +106,21 @@ final class RunningBatch implements BatchExecutor.LimitStore {
             output.recordMarks(task.batch(), result.receipts(), marks);
         });
         expectations.warnOf(result.evidence());
-        rejectAlarm.warnOf(tally.ledger(), numbers.rejects());
+        List<Reject> rejects = Stream.concat(
+                        numbers.rejects().stream(),
+                        result.releasedRejects().stream().map(reject -> reject.numbered(0)))
+                .toList();
+        rejectAlarm.warnOf(tally.ledger(), rejects);
         return new BatchCommit(
                 task.batch(),
                 tally,
                 executed.limits(),
-                numbers.rejects(),
+                executed.joins(),
+                rejects,
                 marks,
                 numbers.lines(),
                 LogRange.of(slices, reports, rulesOfTimes(tally.ledger()), task.planned()),
-                job.pipeline().limits().isEmpty() ? Round.NONE : taken.round(),
+                order.roundOf(taken, executed.joins()),
                 tableVersions,
                 expectations.after(result.evidence()),
                 this::addStoredCells);
@@ -168,6 +175,17 @@ final class RunningBatch implements BatchExecutor.LimitStore {
     @Override
     public List<SlicePlace> merge(List<SliceOutline> slices) {
         return order.merge(slices);
+    }
+
+    @Override
+    public boolean isJoined() {
+        return order.isJoined();
+    }
+
+    @Override
+    public Joining joining() {
+        takeTurn();
+        return order.joining(committer.waitingLines());
     }
 
     @Override

@@ -7,7 +7,7 @@ import java.util.List;
 
 /** The slices of a batch that one Spark task reads. Parts are numbered in log order, from 0. */
 public record Part(int number, List<Slice> slices) implements Serializable {
-    /** Spreads slices, in order, over about this many parts of equal size. The slices of a part are of one source. */
+    /** Spreads slices, in order, over about this many parts of equal size. The slices of a part are of one source. No slices give one empty part. */
     public static List<Part> share(List<Slice> slices, int wanted) {
         long total = slices.stream().mapToLong(Slice::bytes).sum();
         List<Part> parts = new ArrayList<>();
@@ -24,6 +24,6 @@ public record Part(int number, List<Slice> slices) implements Serializable {
             parts.get(parts.size() - 1).slices().add(slice);
             before += slice.bytes();
         }
-        return parts;
+        return parts.isEmpty() ? List.of(new Part(0, List.of())) : parts;
     }
 }

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
@@ -62,13 +63,18 @@ public final class TestDriver implements AutoCloseable {
         return new TestDriver(job, start);
     }
 
-    /** Runs and commits these lines, and returns those of them that were counted, blocked or rejected, in log order. */
+    /** Runs and commits these lines, and returns those of them that were counted, blocked or rejected, in log order. A line that waits for its partner is returned by the first call after it has gone on. */
     public List<Fate> send(String... lines) {
         Arrays.stream(lines).forEach(source::append);
-        return run();
+        run();
+        List<Fate> fates = output.published.stream()
+                .sorted(Comparator.comparingLong(fate -> fate.place().offset()))
+                .toList();
+        output.published.clear();
+        return fates;
     }
 
-    /** Moves the clock, and does what falls due: reloads, expiries and deletions. */
+    /** Moves the clock, and does what falls due: reloads, the end of waits, expiries and deletions. */
     public void advance(Duration span) {
         run();
         now.updateAndGet(time -> time.plus(span));
@@ -94,12 +100,9 @@ public final class TestDriver implements AutoCloseable {
         results.close();
     }
 
-    private List<Fate> run() {
+    private void run() {
         LocalRun.runAll(loop);
         var unused = loop.heartbeat();
-        List<Fate> fates = List.copyOf(output.published);
-        output.published.clear();
-        return fates;
     }
 
     private static final class Recording implements Output {

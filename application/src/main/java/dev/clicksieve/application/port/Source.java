@@ -22,6 +22,11 @@ public interface Source extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** Whether it ends with the lines that it holds. A line then waits for its partner only as long as its own time asks. */
+    default boolean drains() {
+        return false;
+    }
+
     /** Makes the next plan start at this position. An empty one means the beginning. */
     void resume(Map<String, String> position);
 

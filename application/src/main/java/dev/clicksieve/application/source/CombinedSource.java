@@ -68,6 +68,11 @@ final class CombinedSource implements Source {
     }
 
     @Override
+    public boolean drains() {
+        return workers.get(0).drains;
+    }
+
+    @Override
     public void resume(Map<String, String> position) {
         uncommitted.keySet().forEach(SourceWorker::rewind);
         uncommitted.clear();

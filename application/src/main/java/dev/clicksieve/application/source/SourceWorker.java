@@ -43,7 +43,7 @@ final class SourceWorker {
     final Queue<String> warnings = new ConcurrentLinkedQueue<>();
     final AtomicBoolean hasSkippedGap = new AtomicBoolean();
 
-    private final boolean drains;
+    final boolean drains;
     private final Supplier<Source> opener;
 
     /** The run's own policy does not see a source that keeps failing, because the others succeed in between. */

@@ -141,6 +141,7 @@ public final class Sources {
                     source,
                     scopes.providerOf(name).startsNow(),
                     scopes.scopeOf(name).marksIn(position),
+                    clock.instant(),
                     notices);
         } catch (RuntimeException e) {
             source.close();

@@ -1,5 +1,6 @@
 package dev.clicksieve.application.source;
 
+import dev.clicksieve.application.commit.SourceStart;
 import dev.clicksieve.application.commit.Witness;
 import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.application.port.Replay;
@@ -7,6 +8,7 @@ import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.application.port.SourceStatus;
 import dev.clicksieve.domain.text.Json;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,11 +23,8 @@ final class StartedSource implements Source {
 
     private static final String MARK = Witness.START;
 
-    /** @param source the name of its identity */
-    record Start(String source, Map<String, String> marks) {}
-
     private final Source source;
-    private Start start;
+    private SourceStart start;
 
     /** Whether this run has chosen the start, and has not committed it yet. */
     private boolean isNew;
@@ -33,15 +32,15 @@ final class StartedSource implements Source {
     /** The marks of the start, if the position that the source was resumed at lacks it. */
     private final Map<String, String> unstored = new HashMap<>();
 
-    private StartedSource(Source source, Start start, boolean isNew) {
+    private StartedSource(Source source, SourceStart start, boolean isNew) {
         this.source = source;
         this.start = start;
         this.isNew = isNew;
     }
 
     /** Wraps a source that starts now or has once done so. Any other source is returned as it is. */
-    static Source of(Source source, boolean startsNow, Map<String, String> position, Notices notices) {
-        Optional<Start> stored = startIn(position);
+    static Source of(Source source, boolean startsNow, Map<String, String> position, Instant now, Notices notices) {
+        Optional<SourceStart> stored = startIn(position);
         if (!startsNow && stored.isEmpty()) {
             return source;
         }
@@ -54,7 +53,7 @@ final class StartedSource implements Source {
             return stored.<Source>map(start -> new StartedSource(source, start, false))
                     .orElse(source);
         }
-        Start start = new Start(identity.name(), source.positionOfEnd());
+        SourceStart start = new SourceStart(identity.name(), source.positionOfEnd(), now);
         notices.tell("the lines that are in " + identity.name() + " already are skipped, as start: now asks");
         return new StartedSource(source, start, true);
     }
@@ -65,8 +64,13 @@ final class StartedSource implements Source {
     }
 
     @Override
+    public boolean drains() {
+        return source.drains();
+    }
+
+    @Override
     public void resume(Map<String, String> position) {
-        Optional<Start> stored = startIn(position);
+        Optional<SourceStart> stored = startIn(position);
         // A run that this one has taken over may have stored its own start meanwhile, and read on from there.
         if (isNew
                 && stored.filter(other -> other.source().equals(start.source())).isPresent()) {
@@ -173,8 +177,8 @@ final class StartedSource implements Source {
         source.close();
     }
 
-    private static Optional<Start> startIn(Map<String, String> position) {
-        return Optional.ofNullable(position.get(MARK)).map(json -> Json.read(json, Start.class));
+    private static Optional<SourceStart> startIn(Map<String, String> position) {
+        return Optional.ofNullable(position.get(MARK)).map(json -> Json.read(json, SourceStart.class));
     }
 
     private Range fromTheStart(Range range) {

@@ -2,6 +2,8 @@ package dev.clicksieve.application.commit;
 
 import dev.clicksieve.application.heartbeat.FakeHeartbeats;
 import dev.clicksieve.application.heartbeat.Heartbeat;
+import dev.clicksieve.application.join.JoinsProgress;
+import dev.clicksieve.application.join.WaitingLines;
 import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.limit.TouchedShards;
@@ -199,4 +201,9 @@ public final class FakeCommitter implements Committer {
 
     @Override
     public void close() {}
+
+    @Override
+    public WaitingLines waitingLines() {
+        return new WaitingLines(List.of(), JoinsProgress.NONE, List.of(), List.of());
+    }
 }

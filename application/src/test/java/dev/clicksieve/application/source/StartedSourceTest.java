@@ -6,6 +6,7 @@ import dev.clicksieve.application.commit.Witness;
 import dev.clicksieve.application.port.FakeReplay;
 import dev.clicksieve.application.port.FakeSource;
 import dev.clicksieve.application.port.Source;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +23,7 @@ class StartedSourceTest {
     private final List<String> notices = new ArrayList<>();
 
     private Source open(boolean startsNow) {
-        return StartedSource.of(log, startsNow, Map.copyOf(position), notices::add);
+        return StartedSource.of(log, startsNow, Map.copyOf(position), Instant.EPOCH, notices::add);
     }
 
     private List<String> commitNext(Source source) {

@@ -73,9 +73,10 @@ public final class HistoryWriter {
     }
 
     public void add(BatchCommit batch, PendingCommit commit) {
-        TimeSpans times = LogRange.clickTimesOf(batch.ranges());
+        TimeSpans times =
+                LogRange.clickTimesOf(batch.ranges()).plus(batch.joins().releasedTimes());
         StoredRanges.add(batch.ranges(), lifts, commit);
-        if (!batch.round().reaches().isEmpty()) {
+        if (!batch.round().reaches().isEmpty() || batch.round().settling() != null) {
             rounds.add(batch.round(), commit);
         }
         StoredTableVersions.add(batch.tableVersions(), times, commit);

@@ -17,7 +17,8 @@ public final class LedgerWarnings {
     private LedgerWarnings() {}
 
     public static boolean isSubject(String subject) {
-        return Stream.of("too-late:", "unsummed:", "expired:", "lines:").anyMatch(subject::startsWith);
+        return Stream.of("too-late:", "unsummed:", "expired:", "lines:", "join:")
+                .anyMatch(subject::startsWith);
     }
 
     /** The warnings give totals, which are taken from the whole ledger. */

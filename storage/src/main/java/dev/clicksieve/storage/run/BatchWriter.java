@@ -2,6 +2,7 @@ package dev.clicksieve.storage.run;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.commit.BatchCommit;
+import dev.clicksieve.application.join.WaitingLines;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Total;
@@ -11,6 +12,7 @@ import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.storage.commit.CommitChain;
 import dev.clicksieve.storage.counts.StoredCount;
 import dev.clicksieve.storage.hashes.PendingCommit;
+import dev.clicksieve.storage.join.StoredJoins;
 import dev.clicksieve.storage.ledger.LedgerWarnings;
 import dev.clicksieve.storage.ledger.StoredBreakdown;
 import dev.clicksieve.storage.ledger.StoredEvidence;
@@ -23,8 +25,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Commits batches. It holds the ledger, the evidence and the counts' windows as of the last commit. */
 final class BatchWriter {
@@ -33,6 +37,9 @@ final class BatchWriter {
     private final List<StoredCount> counts = new ArrayList<>();
     private volatile Ledger ledger;
     private volatile Map<String, Evidence> evidence;
+
+    /** They are read when a batch first needs them. */
+    private @Nullable WaitingLines waiting;
 
     BatchWriter(Job job, CommitChain chain, Store store) {
         this.job = job;
@@ -54,6 +61,8 @@ final class BatchWriter {
         Map<String, Long> expired = addToCounts(batch, commit);
         Ledger next = addToLedger(batch, expired, commit);
         StoredLimits.write(job.pipeline(), batch.limits(), commit, now);
+        StoredJoins.write(job.pipeline(), batch.joins(), commit);
+        batch.joins().warnings().forEach(chain.warnings::renew);
         StoredEvents.write(batch.limits().events(), commit);
         StoredPosition.write(batch.marks(), batch.lineNumbers(), commit.changes());
         StoredEvidence.replace(evidence, batch.evidence(), commit.changes());
@@ -62,16 +71,24 @@ final class BatchWriter {
         if (isApplied) {
             ledger = next;
             evidence = batch.evidence();
+            Optional.ofNullable(waiting)
+                    .ifPresent(joined -> joined.committed(batch.joins().after()));
         }
         return isApplied;
     }
 
     /** Reads anew all that it holds. Each sync calls it, and the first must come before any commit. */
     void reload() {
+        waiting = null;
         counts.clear();
         job.pipeline().counts().forEach(count -> counts.add(new StoredCount(count, job.pipeline(), chain.reads())));
         ledger = StoredLedger.read(chain.reads());
         evidence = StoredEvidence.read(chain.reads());
+    }
+
+    WaitingLines waitingLines() {
+        waiting = waiting == null ? StoredJoins.read(job.pipeline(), chain.reads()) : waiting;
+        return waiting;
     }
 
     List<StoredCount> counts() {

@@ -8,6 +8,7 @@ import dev.clicksieve.application.commit.Committer;
 import dev.clicksieve.application.commit.LogRange;
 import dev.clicksieve.application.commit.Witness;
 import dev.clicksieve.application.heartbeat.Heartbeat;
+import dev.clicksieve.application.join.WaitingLines;
 import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.limit.TouchedShards;
@@ -182,6 +183,11 @@ public final class HashCommitter implements Committer {
     @Override
     public LimitSnapshot limitSnapshot(Map<String, TouchedShards> touched) {
         return new StoredSnapshot(job, sharding(), touched, chain.head(), store);
+    }
+
+    @Override
+    public WaitingLines waitingLines() {
+        return batches.waitingLines();
     }
 
     @Override

@@ -88,6 +88,11 @@ public final class FileSource implements Source {
     }
 
     @Override
+    public boolean drains() {
+        return context.drains();
+    }
+
+    @Override
     public void resume(Map<String, String> position) {
         close(compressed);
         resumedAt = position;
