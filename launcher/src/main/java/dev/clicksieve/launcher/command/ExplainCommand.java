@@ -26,7 +26,7 @@ public final class ExplainCommand extends PipelineCommand {
         String input = source.nameIn(file.pipeline());
         print(Explanation.of(file.job(this::tell).forInput(input), file.layOut(input, line)), out());
         out().flush();
-        if (!file.pipeline().limits().isEmpty()) {
+        if (!file.pipeline().keyedRules().isEmpty()) {
             tell(PastedLine.JUDGED_AS_NEW);
         }
     }

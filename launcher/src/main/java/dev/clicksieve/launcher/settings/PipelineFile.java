@@ -59,6 +59,7 @@ public record PipelineFile(
                         "fields",
                         "only",
                         "blacklists",
+                        "joins",
                         "limits",
                         "tables",
                         "counts",
@@ -176,8 +177,8 @@ public record PipelineFile(
     }
 
     private static String sectionThatNeedsTimes(Pipeline pipeline) {
-        if (!pipeline.limits().isEmpty()) {
-            return "limits";
+        if (!pipeline.keyedRules().isEmpty()) {
+            return pipeline.limits().isEmpty() ? "joins" : "limits";
         }
         return pipeline.tables().stream().anyMatch(Table::isDated) ? "tables" : "counts";
     }

@@ -32,6 +32,7 @@ final class RuleSettings {
         root.get("fields").members().forEach((name, field) -> pipeline.field(FieldSettings.read(name, field)));
         ConditionSettings.read(root.get("only")).forEach(only -> pipeline.only(only.field(), only.condition()));
         root.get("blacklists").members().forEach((name, list) -> pipeline.blacklist(blacklist(name, list)));
+        root.get("joins").members().forEach((name, join) -> pipeline.join(JoinSettings.read(name, join)));
         root.get("limits").members().forEach((name, limit) -> pipeline.limit(limit(name, limit)));
         root.get("tables").members().forEach((name, table) -> pipeline.table(table(name, table)));
         root.get("counts").members().forEach((name, count) -> pipeline.count(CountSettings.read(name, count)));
@@ -123,7 +124,7 @@ final class RuleSettings {
                 new Max.Fixed(BigDecimal.ONE));
     }
 
-    private static boolean observes(Setting rule) {
+    static boolean observes(Setting rule) {
         return rule.get("mode").oneOf("block", "observe").equals("observe");
     }
 
