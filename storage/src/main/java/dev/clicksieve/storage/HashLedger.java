@@ -1,6 +1,8 @@
 package dev.clicksieve.storage;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.join.JoinStatus;
+import dev.clicksieve.application.join.JoinsProgress;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.LedgerReader;
 import dev.clicksieve.domain.condition.Only;
@@ -10,6 +12,7 @@ import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.sieve.Breakdown;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.storage.hashes.Head;
+import dev.clicksieve.storage.join.StoredJoins;
 import dev.clicksieve.storage.ledger.StoredBreakdown;
 import dev.clicksieve.storage.ledger.StoredLedger;
 import dev.clicksieve.storage.state.StoredEvents;
@@ -41,6 +44,17 @@ record HashLedger(Job job, Store store) implements LedgerReader {
     @Override
     public void forEachBlocked(TimeSpan span, ObjLongConsumer<Breakdown.RuleMinute> visitor) {
         StoredBreakdown.forEachBlocked(span, Head.readable(store), visitor);
+    }
+
+    @Override
+    public List<JoinStatus> joins() {
+        JoinsProgress progress =
+                job.pipeline().joins().isEmpty() ? JoinsProgress.NONE : StoredJoins.progressIn(Head.readable(store));
+        return job.pipeline().joins().stream()
+                .map(join -> progress.of(join.name())
+                        .map(JoinsProgress.OfJoin::status)
+                        .orElse(JoinStatus.ofNew(join.name())))
+                .toList();
     }
 
     @Override

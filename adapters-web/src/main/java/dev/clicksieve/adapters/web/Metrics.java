@@ -1,5 +1,6 @@
 package dev.clicksieve.adapters.web;
 
+import dev.clicksieve.application.join.JoinStatus;
 import dev.clicksieve.application.port.SourceStatus;
 import dev.clicksieve.application.query.Status;
 import dev.clicksieve.application.reference.LoadStatus;
@@ -34,6 +35,10 @@ final class Metrics {
         one("skipped_total", "Lines skipped by only.", ledger.skipped());
         family("blocked_total", "Clicks blocked.", "rule", ledger.blocked());
         family("rejected_total", "Lines that could not be read.", "reason", ledger.rejected());
+        one("waiting", "Lines that wait for a partner.", ledger.waiting());
+        if (!status.joins().isEmpty()) {
+            addJoins(status);
+        }
         family("observed_total", "Clicks that a rule would have blocked.", "rule", ledger.observed());
         family("expired_total", "Clicks too old for a count.", "count", ledger.expired());
         family("unsummed_total", "Clicks whose value a count's sum could not add.", "count", ledger.unsummed());
@@ -70,6 +75,42 @@ final class Metrics {
                 "reference_stale",
                 "1 if a newer version cannot be read.",
                 it -> it.trouble().isEmpty() ? 0 : 1);
+    }
+
+    private void addJoins(Status status) {
+        joins(
+                status,
+                "join_matched_total",
+                "Lines that have found a partner.",
+                join -> join.outcomes().matched());
+        joins(
+                status,
+                "join_unmatched_total",
+                "Lines that have gone on without one.",
+                join -> join.outcomes().unmatched());
+        joins(
+                status,
+                "join_late_partners_total",
+                "Partners that came after their line had gone on.",
+                join -> join.outcomes().latePartners());
+        joins(
+                status,
+                "join_waiting",
+                "Lines that wait for a partner in one join.",
+                join -> join.waits().lines());
+        joins(
+                status,
+                "join_oldest_wait_seconds",
+                "The longest wait among those.",
+                join -> join.waits().oldestAt(status.now()).toSeconds());
+    }
+
+    private void joins(Status status, String name, String help, ToLongFunction<JoinStatus> value) {
+        family(
+                name,
+                help,
+                "join",
+                status.joins().stream().collect(Collectors.toMap(JoinStatus::name, value::applyAsLong)));
     }
 
     private void references(Status status, String name, String help, ToLongFunction<LoadStatus> value) {

@@ -52,7 +52,7 @@ final class Overview {
         List<Reject> rejects = new ArrayList<>(known.rejects());
         Collections.reverse(rejects);
         boolean hasRules =
-                !pipeline.blacklists().isEmpty() || !pipeline.limits().isEmpty();
+                !pipeline.blacklists().isEmpty() || !pipeline.keyedRules().isEmpty();
         boolean hasEvents = pipeline.limits().stream().anyMatch(Limit::hasEvents);
         Map<String, Object> page = Json.object(
                 "range", TimeRange.json(view.range().at(now)),

@@ -1,4 +1,4 @@
-// How the job itself is doing: its notices, ledger, batches, sources, lists, rejected lines and recounts.
+// How the job itself is doing: its notices, ledger, joins, batches, sources, lists, rejected lines and recounts.
 
 import { barChart, reading } from './chart.js';
 import { bar, byId, el, fill, hasSelection, soft, value } from './dom.js';
@@ -9,10 +9,11 @@ const drawBatches = barChart(byId('batches'), 'The time that each recent batch t
 const pair = (name, text) => el('div', 'pair', el('span', '', name), el('small', '', text));
 
 export function drawOperations({ status, conditions, batches, rejects }) {
-  const totals = { read: status.read, counted: status.counted, blocked: sum(status.blocked), rejected: sum(status.rejected) };
+  const totals = { read: status.read, counted: status.counted, blocked: sum(status.blocked), rejected: sum(status.rejected), ...(status.joins && { waiting: status.waiting }) };
   fill(byId('totals'), Object.entries(totals).map(([name, lines]) => el('div', '', el('dt', '', name), el('dd', '', number(lines)))));
   fill(byId('notices'), status.notices.length > 0 && el('section', 'notices', el('h2', '', 'Notices'), el('ul', '', status.notices.map((notice) => el('li', '', value(notice))))));
   fill(byId('ledger'), ledger(status, conditions));
+  drawJoins(Object.entries(status.joins ?? {}));
   fill(byId('batch-note'), status.crowded_by ? `kept small by ${status.crowded_by}` : batches.length ? 'the latest, in milliseconds of work' : 'none yet');
   drawBatches(chartOf(batches));
   fill(byId('references'), sources(status), references(status));
@@ -38,9 +39,19 @@ function ledger(status, conditions) {
     Object.entries(status.skipped_by).map(([field, lines]) => step(['− skipped by only: ', value(textOf(field))], lines, 'rest')),
     unexplained > 0 && step('− skipped by earlier conditions', unexplained, 'rest'),
     each(status.blocked, '− blocked by', 'blocked'),
+    status.waiting > 0 && step('− waiting for a partner', status.waiting, 'rest'),
     step('= counted', status.counted, 'counted'),
     apart.length > 0 && el('div', 'apart', apart),
   ];
+}
+
+function drawJoins(joins) {
+  byId('joins').hidden = joins.length === 0;
+  fill(byId('joins'), el('h2', '', 'Joins'), joins.map(([name, it]) => {
+    const all = Math.max(1, it.matched + it.unmatched + it.waiting);
+    const step = (kind, tone) => bar(kind, number(it[kind]), it[kind] / all, tone, percent(it[kind] / all));
+    return [pair(name, it.waiting > 0 ? `the oldest has waited ${age(it.oldest_wait_seconds)}` : 'no line waits'), step('matched', 'counted'), step('unmatched', 'blocked'), step('waiting', 'rest')];
+  }));
 }
 
 const chartOf = (batches) => ({

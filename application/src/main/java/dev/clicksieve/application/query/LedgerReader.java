@@ -1,5 +1,6 @@
 package dev.clicksieve.application.query;
 
+import dev.clicksieve.application.join.JoinStatus;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Reject;
 import dev.clicksieve.domain.limit.LimitEvent;
@@ -22,6 +23,9 @@ public interface LedgerReader {
 
     /** Visits each minute of a span of click times in which a rule has blocked lines. */
     void forEachBlocked(TimeSpan span, ObjLongConsumer<Breakdown.RuleMinute> visitor);
+
+    /** How each join of the pipeline is doing. */
+    List<JoinStatus> joins();
 
     /** The latest rejected lines, oldest first. */
     List<Reject> rejects();

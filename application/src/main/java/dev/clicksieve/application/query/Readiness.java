@@ -39,7 +39,9 @@ record Readiness(Job job, Supplier<Status> status, Function<Instant, Map<String,
                     "the job is " + now.state().label() + " (" + now.detail() + "), so lines may be waiting");
         }
         Map<String, String> found = unread.apply(end);
-        Optional<String> obstacle = firstOf(found).or(() -> byTheHeartbeat(now, end, found.keySet()));
+        Optional<String> obstacle = firstOf(found)
+                .or(() -> byTheHeartbeat(now, end, found.keySet()))
+                .or(() -> byTheJoins(status.get(), end));
         if (obstacle.isEmpty()
                 || now.heartbeat().filter(run -> run.isAliveAt(now.now())).isEmpty()) {
             return obstacle.map(cause -> cause + "; run the pipeline first");
@@ -55,10 +57,11 @@ record Readiness(Job job, Supplier<Status> status, Function<Instant, Map<String,
             LockSupport.parkNanos(POLL.toNanos());
             Map<String, String> found = unread.apply(end);
             Status later = status.get();
-            if (firstOf(found)
+            boolean hasRead = firstOf(found)
                             .or(() -> byTheHeartbeat(later, end, found.keySet()))
                             .isEmpty()
-                    || (!firstOf(found).equals(Optional.of(obstacle)) && hasCaughtUp(later, since))) {
+                    || (!firstOf(found).equals(Optional.of(obstacle)) && hasCaughtUp(later, since));
+            if (hasRead && byTheJoins(later, end).isEmpty()) {
                 return true;
             }
         }
@@ -76,6 +79,16 @@ record Readiness(Job job, Supplier<Status> status, Function<Instant, Map<String,
         return causes.entrySet().stream()
                 .filter(cause -> !cause.getValue().isEmpty())
                 .map(cause -> SourceStatus.about(cause.getKey(), cause.getValue()))
+                .findFirst();
+    }
+
+    /** Give it a status from after the look into the sources, as a line may have gone from there into a join meanwhile. */
+    private Optional<String> byTheJoins(Status now, Instant end) {
+        return now.joins().stream()
+                .filter(join -> join.waits().earliest() < end.toEpochMilli())
+                .map(join ->
+                        "a line of " + textOf(Instant.ofEpochMilli(join.waits().earliest()))
+                                + " waits for its partner in join " + join.name())
                 .findFirst();
     }
 

@@ -3,6 +3,7 @@ package dev.clicksieve.application.query;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.heartbeat.Heartbeat;
 import dev.clicksieve.application.heartbeat.Ownership;
+import dev.clicksieve.application.join.JoinStatus;
 import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.port.SourceIdentity;
 import dev.clicksieve.application.reference.LoadStatus;
@@ -141,6 +142,8 @@ public final class Results implements AutoCloseable {
         notices.addAll(rules.edits());
         heartbeat.ifPresent(run -> notices.addAll(run.notices()));
         notices.addAll(state.checks().notices());
+        List<JoinStatus> joins = ledger.joins();
+        joins.forEach(join -> join.notice().ifPresent(notices::add));
         Instant now = job.clock().instant();
         Optional<Heartbeat> latest = heartbeat
                 .filter(run -> run.isAliveAt(now))
@@ -156,6 +159,7 @@ public final class Results implements AutoCloseable {
                 now,
                 ledger.totals(),
                 ledger.skippedByField(),
+                joins,
                 latest.filter(run -> !run.hasStopped()
                                 && (!run.trouble().isEmpty() || run.at().isBefore(now.minus(SUSPICIOUS_SILENCE))))
                         .flatMap(unused -> state.heartbeats().writeRefusal()),

@@ -3,6 +3,7 @@ package dev.clicksieve.application.query;
 import dev.clicksieve.application.heartbeat.Heartbeat;
 import dev.clicksieve.application.heartbeat.Ownership;
 import dev.clicksieve.application.heartbeat.Throughput;
+import dev.clicksieve.application.join.JoinStatus;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.SourceStatus;
 import dev.clicksieve.application.reference.LoadStatus;
@@ -37,6 +38,7 @@ public record Status(
         Instant now,
         Ledger ledger,
         Map<String, Long> skippedByField,
+        List<JoinStatus> joins,
         Optional<String> writeRefusal,
         Optional<Instant> lastCommit,
         Optional<Heartbeat> heartbeat,
@@ -149,20 +151,36 @@ public record Status(
     public Map<String, Object> json() {
         Optional<Throughput> throughput = heartbeat.map(Heartbeat::throughput);
         Map<String, Object> json = Json.object(
-                "read", ledger.read(),
-                "counted", ledger.counted(),
-                "skipped", ledger.skipped(),
-                "blocked", ledger.blocked(),
-                "rejected", ledger.rejected(),
-                "observed", ledger.observed(),
-                "expired", ledger.expired(),
-                "unsummed", ledger.unsummed(),
-                "skipped_by", skippedByField,
-                "state", state().label(),
-                "detail", detail(),
-                "last_commit", lastCommit,
-                "backlog_bytes", throughput.map(Throughput::backlogBytes),
-                "crowded_by", throughput.map(Throughput::batchLimitedBy).flatMap(Json::unlessEmpty));
+                "read",
+                ledger.read(),
+                "counted",
+                ledger.counted(),
+                "skipped",
+                ledger.skipped(),
+                "blocked",
+                ledger.blocked(),
+                "rejected",
+                ledger.rejected(),
+                "waiting",
+                ledger.waiting(),
+                "observed",
+                ledger.observed(),
+                "expired",
+                ledger.expired(),
+                "unsummed",
+                ledger.unsummed(),
+                "skipped_by",
+                skippedByField,
+                "state",
+                state().label(),
+                "detail",
+                detail(),
+                "last_commit",
+                lastCommit,
+                "backlog_bytes",
+                throughput.map(Throughput::backlogBytes),
+                "crowded_by",
+                throughput.map(Throughput::batchLimitedBy).flatMap(Json::unlessEmpty));
         Map<String, Object> sources = new LinkedHashMap<>();
         for (SourceStatus source : namedSources()) {
             Optional<String> trouble = Json.unlessEmpty(source.trouble());
@@ -175,6 +193,9 @@ public record Status(
                 .reduce(Integer::sum)
                 .ifPresent(connected -> json.put("senders", connected));
         json.putAll(sources.isEmpty() ? Map.of() : Map.of("sources", sources));
+        Map<String, Object> byJoin = new LinkedHashMap<>();
+        joins.forEach(join -> byJoin.put(join.name(), join.json(now)));
+        json.putAll(joins.isEmpty() ? Map.of() : Map.of("joins", byJoin));
         json.put("lists", references("list"));
         json.put("tables", references("table"));
         json.put("recounts", recounts.stream().map(RecountRecord::json).toList());

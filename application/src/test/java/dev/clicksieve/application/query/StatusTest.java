@@ -54,6 +54,7 @@ class StatusTest {
                 NOW,
                 ledger,
                 Map.of(),
+                List.of(),
                 writeRefusal,
                 lastCommit,
                 heartbeat,

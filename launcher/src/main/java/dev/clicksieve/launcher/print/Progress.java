@@ -98,7 +98,8 @@ public final class Progress implements Notices {
     public static String summary(Ledger ledger) {
         return SafeText.number(ledger.read()) + " read: " + SafeText.number(ledger.counted()) + " counted, "
                 + SafeText.number(ledger.skipped()) + " skipped, " + SafeText.number(ledger.allBlocked()) + " blocked, "
-                + SafeText.number(ledger.allRejected()) + " rejected";
+                + SafeText.number(ledger.allRejected()) + " rejected"
+                + (ledger.waiting() == 0 ? "" : ", " + SafeText.number(ledger.waiting()) + " waiting");
     }
 
     private String bar(Throughput throughput) {

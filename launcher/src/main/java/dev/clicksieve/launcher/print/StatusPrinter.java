@@ -2,6 +2,7 @@ package dev.clicksieve.launcher.print;
 
 import dev.clicksieve.application.evaluation.CommitSize;
 import dev.clicksieve.application.heartbeat.Heartbeat;
+import dev.clicksieve.application.join.JoinStatus;
 import dev.clicksieve.application.query.RecountRecord;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Row;
@@ -12,6 +13,7 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.SafeText;
+import dev.clicksieve.domain.time.Durations;
 import java.io.PrintWriter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -120,10 +122,33 @@ public final class StatusPrinter {
         status.skippedByField().forEach((field, lines) -> table.add("    by only " + field, SafeText.number(lines)));
         ledger.blocked().forEach((rule, lines) -> table.add("  blocked by " + rule, SafeText.number(lines)));
         ledger.rejected().forEach((reason, lines) -> table.add("  rejected as " + reason, SafeText.number(lines)));
+        if (ledger.waiting() > 0 || !status.joins().isEmpty()) {
+            table.add("  waiting", SafeText.number(ledger.waiting()));
+        }
         ledger.observed().forEach((rule, lines) -> table.add("observed by " + rule, SafeText.number(lines)));
         ledger.expired().forEach((count, lines) -> table.add("too old for " + count, SafeText.number(lines)));
         ledger.unsummed().forEach((count, lines) -> table.add("unsummed in " + count, SafeText.number(lines)));
         table.print(out);
+        joins(status, out);
+    }
+
+    private static void joins(Status status, PrintWriter out) {
+        TextTable table = new TextTable(column -> column > 0 && column < 4)
+                .add("", "matched", "unmatched", "waiting", "oldest wait");
+        for (JoinStatus join : status.joins()) {
+            table.add(
+                    "join " + join.name(),
+                    SafeText.number(join.outcomes().matched()),
+                    SafeText.number(join.outcomes().unmatched()),
+                    SafeText.number(join.waits().lines()),
+                    join.waits().lines() == 0
+                            ? ""
+                            : Durations.roughly(join.waits().oldestAt(status.now())));
+        }
+        if (!status.joins().isEmpty()) {
+            out.println();
+            table.print(out);
+        }
     }
 
     public static void references(Status status, PrintWriter out) {
