@@ -1,6 +1,7 @@
 package dev.clicksieve.storage;
 
 import dev.clicksieve.application.commit.LogRange;
+import dev.clicksieve.application.join.JoinsProgress;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.History;
 import dev.clicksieve.application.query.RecountRecord;
@@ -20,6 +21,8 @@ import dev.clicksieve.storage.history.DatedVersions;
 import dev.clicksieve.storage.history.PartialTimes;
 import dev.clicksieve.storage.history.StoredRanges;
 import dev.clicksieve.storage.history.StoredTableVersions;
+import dev.clicksieve.storage.join.JoinSetup;
+import dev.clicksieve.storage.join.StoredJoins;
 import dev.clicksieve.storage.state.StoredLimits;
 import dev.clicksieve.storage.upgrade.Migration;
 import java.util.Comparator;
@@ -82,6 +85,14 @@ record HashHistory(Pipeline pipeline, Store store) implements History {
     @Override
     public boolean hasNewMeaning(Limit limit) {
         return MeaningChanges.in(store, pipeline).affect(limit);
+    }
+
+    @Override
+    public JoinsProgress joins() {
+        JoinsProgress stored = StoredJoins.progressIn(store);
+        return stored.with(stored.joins().stream()
+                .filter(join -> JoinSetup.holdsFor(join, pipeline))
+                .toList());
     }
 
     @Override

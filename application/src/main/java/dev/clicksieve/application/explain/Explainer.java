@@ -7,6 +7,9 @@ import dev.clicksieve.application.query.LimitStates;
 import dev.clicksieve.application.query.ResultStore;
 import dev.clicksieve.application.query.StoredRules;
 import dev.clicksieve.application.refresh.CurrentReferences;
+import dev.clicksieve.domain.join.Join;
+import dev.clicksieve.domain.join.JoinedLine;
+import dev.clicksieve.domain.join.Pairing;
 import dev.clicksieve.domain.limit.Decision;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitKey;
@@ -27,7 +30,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Judges a few lines with the plain functions, and puts each judgement into words. It writes nothing. */
 final class Explainer implements AutoCloseable {
@@ -35,11 +39,12 @@ final class Explainer implements AutoCloseable {
     private final ResultStore results;
     private final CurrentReferences<Reference> references;
     private final BulkLookups lookups;
+    private final ExplainedJoins joins;
     private final RememberedLimits limits;
 
     private record Line(String place, LogLine line, Map<String, String> ownFields, Sieve sieve) {
-        Optional<LimitedClick> atTheLimits() {
-            return sieve.screen(line).orElseThrow().map(sieve::limitKeysOf).toJavaOptional();
+        Optional<Candidate> after(List<Pairing> pairings) {
+            return sieve.screen(line, pairings).orElseThrow().toJavaOptional();
         }
     }
 
@@ -53,6 +58,7 @@ final class Explainer implements AutoCloseable {
         references = CurrentReferences.searching(job, lists);
         lookups = new BulkLookups(
                 new Rules(pipeline, references.refresh(), job.clock().instant()));
+        joins = new ExplainedJoins(pipeline, results);
         Lazy<LimitStates> states = Lazy.of(results::limitStates);
         Lazy<StoredRules> rules = Lazy.of(results::rules);
         limits = new RememberedLimits(
@@ -65,11 +71,8 @@ final class Explainer implements AutoCloseable {
     /** Explains the first records, by places such as {@code clicks.csv:2}. The slices start at their files' tops. */
     Map<String, Explanation> explain(List<Slice> slices, int most) {
         List<Line> lines = firstRecordsOf(slices, most);
-        List<Optional<LimitedClick>> clicks = lookups.map(lines, Line::atTheLimits);
         Map<String, Explanation> explanations = new LinkedHashMap<>();
-        for (int i = 0; i < lines.size(); i++) {
-            explanations.put(lines.get(i).place(), explain(lines.get(i), clicks.get(i)));
-        }
+        lines.forEach(line -> explanations.put(line.place(), explain(line)));
         return explanations;
     }
 
@@ -100,17 +103,37 @@ final class Explainer implements AutoCloseable {
         return lines;
     }
 
-    private Explanation explain(Line line, Optional<LimitedClick> click) {
+    private Explanation explain(Line line) {
+        List<JoinedLine> keys = new ArrayList<>();
+        List<Pairing> pairings = new ArrayList<>();
+        for (Join join : pipeline.joins()) {
+            withTables(() -> line.after(pairings).map(click -> line.sieve().joinKeysOf(click, join)))
+                    .ifPresent(reached -> {
+                        keys.add(reached);
+                        pairings.add(joins.pair(join, reached));
+                    });
+        }
+        Optional<LimitedClick> click = withTables(() -> line.after(pairings).map(line.sieve()::limitKeysOf));
         List<String> usages = click.map(reached -> UsageText.ofEach(pipeline, reached, limits.statesOf(reached)))
                 .orElse(List.of());
         Decision decision = click.map(limits::decide).orElse(Decision.PASSED);
         List<String> shown = decision.kind() == Decision.Kind.BANNED ? List.of() : usages;
-        Function<Line, Explanation> inWords = same -> {
-            Judgement judgement =
-                    line.sieve().judge(line.line(), unused -> decision).orElseThrow();
-            return new ExplanationSteps(lookups.rules(), judgement, line.ownFields(), shown, results::isExpired).all();
-        };
-        return lookups.map(List.of(line), inWords).get(0);
+        return withTables(() -> {
+            Judgement judgement = line.sieve()
+                    .judge(line.line(), pairings, unused -> decision)
+                    .orElseThrow();
+            List<String> ofJoins = IntStream.range(0, pairings.size())
+                    .mapToObj(i ->
+                            joins.inWords(pipeline.joins().get(i), keys.get(i), pairings.get(i), judgement.fields()))
+                    .toList();
+            return new ExplanationSteps(
+                            lookups.rules(), judgement, line.ownFields(), ofJoins, shown, results::isExpired)
+                    .all();
+        });
+    }
+
+    private <T> T withTables(Supplier<T> pureFunction) {
+        return lookups.map(List.of(pureFunction), Supplier::get).get(0);
     }
 
     /** What is stored under other keys, or by another kind of limit, says nothing of this click. */

@@ -10,6 +10,7 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Increment;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.count.Outcome;
+import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Judgement;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -36,23 +37,29 @@ final class ExplanationSteps {
     private final Pipeline pipeline;
     private final Judgement judgement;
     private final Map<String, String> ownFields;
+    private final List<String> ofJoins;
     private final List<String> usages;
     private final Fate fate;
     private final Predicate<Cell> isExpired;
     private final List<Explanation.Step> steps = new ArrayList<>();
     private final Set<Table> shownTables = new HashSet<>();
 
-    /** @param usages the {@link UsageText} of each limit, or none if the line is stopped before they are asked */
+    /**
+     * @param ofJoins what {@link ExplainedJoins} says for each join that the line has reached
+     * @param usages the {@link UsageText} of each limit, or none if the line is stopped before they are asked
+     */
     ExplanationSteps(
             Rules rules,
             Judgement judgement,
             Map<String, String> ownFields,
+            List<String> ofJoins,
             List<String> usages,
             Predicate<Cell> isExpired) {
         this.rules = rules;
         this.pipeline = rules.pipeline();
         this.judgement = judgement;
         this.ownFields = ownFields;
+        this.ofJoins = ofJoins;
         this.usages = usages;
         this.fate = judgement.fate();
         this.isExpired = isExpired;
@@ -66,7 +73,7 @@ final class ExplanationSteps {
             add("result", "rejected as " + rejected.reason().label() + ": " + rejected.detail());
             return new Explanation(steps);
         }
-        if (passesOnly() && passesLists() && passesLimits()) {
+        if (passesOnly() && passesLists(0) && passesJoins() && passesLimits()) {
             pipeline.tables().forEach(this::showTable);
         }
         pipeline.counts().stream()
@@ -106,12 +113,26 @@ final class ExplanationSteps {
         return true;
     }
 
-    private boolean passesLists() {
-        for (Blacklist list : pipeline.blacklists()) {
+    private boolean passesJoins() {
+        for (int i = 0; i < ofJoins.size(); i++) {
+            Join join = pipeline.joins().get(i);
+            join.fields().forEach(this::showTableOf);
+            add(join.title(), ofJoins.get(i).isEmpty() ? passes(join.only()) : ofJoins.get(i));
+            if (blockedBy(join.name()).isPresent() || !passesLists(i + 1)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean passesLists(int afterJoins) {
+        for (Blacklist list : pipeline.needs().listsAfter(afterJoins)) {
+            UnaryOperator<String> matches =
+                    entry -> list.blocksByConditions() ? entry : "matches entry " + SafeText.quoted(entry);
             list.fields().forEach(this::showTableOf);
-            Optional<String> observed = observedBy(list.name())
-                    .map(entry -> "matches entry " + SafeText.quoted(entry) + ", but only observes");
-            Optional<String> blocking = blockedBy(list.name()).map(entry -> "matches entry " + SafeText.quoted(entry));
+            Optional<String> observed =
+                    observedBy(list.name()).map(entry -> matches.apply(entry) + ", but only observes");
+            Optional<String> blocking = blockedBy(list.name()).map(matches);
             add("blacklist " + list.name(), blocking.or(() -> observed).orElseGet(() -> passes(list.only())));
             if (blocking.isPresent()) {
                 return false;

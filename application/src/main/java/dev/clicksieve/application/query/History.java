@@ -1,6 +1,7 @@
 package dev.clicksieve.application.query;
 
 import dev.clicksieve.application.commit.LogRange;
+import dev.clicksieve.application.join.JoinsProgress;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.table.DatedVersion;
@@ -41,6 +42,9 @@ public interface History {
     boolean hasNewMeaning(Count count);
 
     boolean hasNewMeaning(Limit limit);
+
+    /** It has only the joins whose stored partners mean what the pipeline says. */
+    JoinsProgress joins();
 
     /** The names of the stored counts, whether or not the pipeline has them. */
     Set<String> storedCounts();

@@ -1,6 +1,8 @@
 package dev.clicksieve.application.query;
 
 import dev.clicksieve.application.limit.BudgetUse;
+import dev.clicksieve.domain.join.Join;
+import dev.clicksieve.domain.join.PartnerPage;
 import dev.clicksieve.domain.limit.BanSpan;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitKey;
@@ -12,6 +14,9 @@ import java.util.Optional;
 public interface LimitStates {
     /** One page of a complete key's usage. A key whose window has been forgotten has none. */
     Optional<Usage> usageOf(Limit limit, LimitKey key, long page);
+
+    /** One page of the partners of a key. A window that has been forgotten has none. */
+    Optional<PartnerPage> partnersOf(Join join, List<String> key, long window, long page);
 
     List<BanSpan> bansOn(Limit limit, String value);
 

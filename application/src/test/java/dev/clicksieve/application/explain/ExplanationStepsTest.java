@@ -53,6 +53,7 @@ class ExplanationStepsTest {
                             rules,
                             judgement,
                             Map.of(),
+                            List.of(),
                             usages,
                             cell -> cell.count().equals("expired"))
                     .all()

@@ -3,6 +3,7 @@ package dev.clicksieve.application.recount;
 import dev.clicksieve.application.commit.LogRange;
 import dev.clicksieve.application.heartbeat.FakeHeartbeats;
 import dev.clicksieve.application.heartbeat.Heartbeats;
+import dev.clicksieve.application.join.JoinsProgress;
 import dev.clicksieve.application.query.History;
 import dev.clicksieve.application.query.RecountRecord;
 import dev.clicksieve.application.reference.StoredReferences;
@@ -112,5 +113,10 @@ final class FakeHistory implements History, RecountStore {
     @Override
     public TimeSpans timesWithoutBlocks() {
         return TimeSpans.NONE;
+    }
+
+    @Override
+    public JoinsProgress joins() {
+        return JoinsProgress.NONE;
     }
 }

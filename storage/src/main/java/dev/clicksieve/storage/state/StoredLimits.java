@@ -8,6 +8,8 @@ import dev.clicksieve.application.limit.KeyHasher;
 import dev.clicksieve.application.limit.LimitChanges;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.LimitStates;
+import dev.clicksieve.domain.join.Join;
+import dev.clicksieve.domain.join.PartnerPage;
 import dev.clicksieve.domain.limit.BanSpan;
 import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.domain.limit.Limit;
@@ -46,6 +48,23 @@ public record StoredLimits(Store store) implements LimitStates {
         }
         ValueCodec<Usage> codec = ValueCodec.ofUsage(limit, key.window());
         return Optional.of(value.length == 0 ? limit.kind().noUsage() : codec.read(value));
+    }
+
+    @Override
+    public Optional<PartnerPage> partnersOf(Join join, List<String> key, long window, long page) {
+        if (new DeletedWindows(HashNames.forgottenWindows(join), store).has(window)) {
+            return Optional.empty();
+        }
+        byte[] joined = KeyHasher.join(key);
+        HashedKey hashed = new KeyHasher(StoredSharding.read(store).sharding())
+                .ofKey(joined, 0, joined.length)
+                .ofPage(page);
+        byte[] value = search(HashNames.usageLogs(join, window), hashed.shard(), Set.of(hashed))
+                .get(hashed);
+        return Optional.of(
+                value == null
+                        ? PartnerPage.EMPTY
+                        : PartnerCodec.of(join, window).read(value));
     }
 
     @Override

@@ -4,6 +4,8 @@ import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.limit.KeyHasher;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.LimitStates;
+import dev.clicksieve.domain.join.Join;
+import dev.clicksieve.domain.join.PartnerPage;
 import dev.clicksieve.domain.limit.BanSpan;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitKey;
@@ -44,6 +46,11 @@ public record OldUsage(Store store) implements LimitStates {
         // The logs are read last, because a migration may drop the old hashes in between.
         byte[] old = Reads.value(store, hashOf(limit, key.window()), KeyHasher.join(key.values()));
         return new StoredLimits(store).usageOf(limit, key, page).map(usage -> old.length == 0 ? usage : clicksIn(old));
+    }
+
+    @Override
+    public Optional<PartnerPage> partnersOf(Join join, List<String> key, long window, long page) {
+        return new StoredLimits(store).partnersOf(join, key, window, page);
     }
 
     @Override
