@@ -12,12 +12,14 @@ import dev.clicksieve.application.evaluation.BatchExecutor;
 import dev.clicksieve.application.heartbeat.Heartbeat;
 import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.application.limit.TouchedShards;
+import dev.clicksieve.application.order.RoundTicks;
 import dev.clicksieve.application.order.Rounds;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.port.StoreFull;
 import dev.clicksieve.application.refresh.CurrentReferences;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.join.Tick;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.recount.RecountScope;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -65,6 +67,11 @@ final class HiddenRun<H> implements AutoCloseable {
         }
 
         @Override
+        public RoundTicks ticks(Tick own) {
+            return source.ticks(own.now());
+        }
+
+        @Override
         public Precedents precedentsOf(Map<String, TouchedShards> touched) {
             return state.precedentsOf(touched);
         }
@@ -83,6 +90,9 @@ final class HiddenRun<H> implements AutoCloseable {
     static Job jobOf(Job live, RecountScope scope, Store.Provider store) {
         Pipeline pipeline = live.pipeline()
                 .withCounts(scope.counts())
+                .withJoins(live.pipeline().joins().stream()
+                        .map(join -> join.remembering(FOR_EVER))
+                        .toList())
                 .withLimits(live.pipeline().limits().stream()
                         .map(limit -> limit.remembering(FOR_EVER))
                         .toList());

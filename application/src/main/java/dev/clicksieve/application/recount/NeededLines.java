@@ -64,7 +64,8 @@ final class NeededLines {
                     "the source no longer holds all the lines that this recount needs: " + SafeText.some(missing)
                             + (scope.neededTimes().equals(scope.replacedTimes())
                                     ? ""
-                                    : "; its limits also depend on clicks outside the range")
+                                    : "; its " + (scope.pipeline().joins().isEmpty() ? "limits" : "rules")
+                                            + " also depend on clicks outside the range")
                             + "; choose other windows with --count, --from and --to, or put missing log files back");
         } else if (!needed.containsKey(LogRange.UNRECORDED)) {
             return Optional.empty();

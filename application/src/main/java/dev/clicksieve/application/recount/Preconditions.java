@@ -113,7 +113,9 @@ record Preconditions(Job job, RecountScope scope, RecountStore state) {
                 touchesOpenWindow = true;
             }
         }
-        if (touchesOpenWindow || !newCounts.isEmpty() || (scope.isWhole() && !newLimits.isEmpty())) {
+        if (scope.isWhole() && !job.pipeline().joins().isEmpty()) {
+            requireNoOtherVersionRunning("replaces the lines that wait for a join");
+        } else if (touchesOpenWindow || !newCounts.isEmpty() || (scope.isWhole() && !newLimits.isEmpty())) {
             requireNoOtherVersionRunning(
                     touchesOpenWindow
                             ? "replaces a window of a limit that is still open"

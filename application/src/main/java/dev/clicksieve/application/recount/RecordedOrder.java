@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,7 @@ final class RecordedOrder {
     private final RecountState state;
     private @Nullable Round unrecorded;
 
-    /** Every round before the one with this number has been committed by the recount. */
+    /** The recount has had lines of the round with this number, and all lines of the earlier ones. */
     private long first = UNRECORDED;
 
     private long firstOfLastPlan = UNRECORDED;
@@ -41,24 +42,39 @@ final class RecordedOrder {
      *
      * @param isWhole whether they have to be planned together; otherwise they are of one round, which may take several plans
      */
-    record Next(List<ReplayCut.Piece> pieces, Rounds rounds, boolean isWhole) {}
+    record Next(List<ReplayCut.Piece> pieces, Rounds rounds, RecordedTicks ticks, boolean isWhole) {}
 
     RecordedOrder(Replay replay, RecountState state) {
         this.replay = replay;
         this.state = state;
     }
 
-    /** Takes one round, and the following ones as long as all fit. */
-    Next next(Map<String, ReplayCut.Piece> waiting, long bytes) {
+    /**
+     * Takes one round, and the following ones as long as all fit.
+     *
+     * @param isAhead tells a round that lies beyond the lines which are wanted
+     */
+    Next next(Map<String, ReplayCut.Piece> waiting, long bytes, Predicate<Round.Numbered> isAhead) {
         Selection selection = new Selection(waiting, Math.min(bytes, CarriedSlice.MOST_BATCH_BYTES));
+        boolean isBeyond = false;
         for (Iterator<Round.Numbered> rounds = roundsOf(waiting.values()); rounds.hasNext(); ) {
-            Round.Numbered round = rounds.next();
-            firstOfLastPlan =
-                    selection.rounds == 0 && round.number() != Long.MAX_VALUE ? round.number() : firstOfLastPlan;
-            if (!selection.add(round.round())) {
-                break;
+            Round.Numbered next = rounds.next();
+            Round round = next.round();
+            boolean isRecorded = next.number() != Long.MAX_VALUE;
+            isBeyond |= isRecorded && isAhead.test(next);
+            if (selection.rounds == 0 && !isBeyond && isRecorded && selection.hasBegun(round)) {
+                firstOfLastPlan = next.number();
+                selection.ticks.startOver();
+            }
+            if (selection.hasLinesOf(round)) {
+                if (!selection.add(round)) {
+                    return selection.finish();
+                }
+            } else if (!isBeyond && isRecorded) {
+                selection.ticks.addTick(round);
             }
         }
+        selection.ticks.end();
         return selection.finish();
     }
 
@@ -112,12 +128,24 @@ final class RecordedOrder {
         private final Map<String, Long> ends = new LinkedHashMap<>();
         private final Map<String, String> lastLogs = new HashMap<>();
         private final Rounds.Builder builder = new Rounds.Builder();
+        private final RecordedTicks ticks = new RecordedTicks();
         private long room;
         private int rounds;
 
         Selection(Map<String, ReplayCut.Piece> waiting, long room) {
             this.waiting = waiting;
             this.room = room;
+        }
+
+        boolean hasLinesOf(Round round) {
+            return round.reaches().stream().anyMatch(reach -> bytesOf(reach) > 0);
+        }
+
+        /** Whether an earlier plan has had, or passed over, a line of the round. */
+        boolean hasBegun(Round round) {
+            return round.reaches().stream()
+                    .anyMatch(reach -> bytesOf(reach) <= 0
+                            || requireNonNull(waiting.get(reach.log())).from() > reach.from());
         }
 
         /** Returns false if the round has to wait for a later plan. */
@@ -134,7 +162,8 @@ final class RecordedOrder {
                 builder.add(reach.log(), rounds, endOf(reach));
             }
             room -= bytes;
-            rounds += open.isEmpty() ? 0 : 1;
+            rounds++;
+            ticks.addRound(round);
             return true;
         }
 
@@ -144,7 +173,7 @@ final class RecordedOrder {
                 ReplayCut.Piece all = requireNonNull(waiting.get(log));
                 pieces.add(new ReplayCut.Piece(log, all.from(), end, all.until()));
             });
-            return new Next(pieces, builder.build(), rounds > 1);
+            return new Next(pieces, builder.build(), ticks, rounds > 1);
         }
 
         /** A plan has each log once, so it cannot go back to one that another of its sequence has followed. */

@@ -66,6 +66,9 @@ public interface RecountState extends AutoCloseable {
     /** The names of the limits for which {@link #precedentsOf} has given blocks to keep. */
     Set<String> limitsWithKeptBlocks();
 
+    /** The earliest time of a line that waits for a join in the hidden state, in epoch milliseconds. */
+    long earliestWaiting();
+
     /** Lifts those bans in the hidden state too. */
     void repeatNextLift();
 
@@ -95,6 +98,7 @@ public interface RecountState extends AutoCloseable {
      *
      * @param commit the id of their last commit, or empty text if they committed while this was being read
      * @param lifts how often bans have been lifted by hand
+     * @param nextRound no round with a lower number has lines beyond the position
      */
-    record Target(String commit, Map<String, String> position, long lifts, Ledger ledger) {}
+    record Target(String commit, Map<String, String> position, long lifts, long nextRound, Ledger ledger) {}
 }

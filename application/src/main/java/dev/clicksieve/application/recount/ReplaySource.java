@@ -3,6 +3,8 @@ package dev.clicksieve.application.recount;
 import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.cycle.ReplayCut;
+import dev.clicksieve.application.order.Round;
+import dev.clicksieve.application.order.RoundTicks;
 import dev.clicksieve.application.order.Rounds;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Replay;
@@ -30,6 +32,10 @@ final class ReplaySource implements Source {
     private final RecordedOrder order;
     private SkippedLines skipped = SkippedLines.NONE;
     private @Nullable Goal goal;
+
+    /** No line is passed over while one from before this time waits for a join, in epoch seconds. */
+    private long settlesUntil = Long.MIN_VALUE;
+
     private RecordedOrder.@Nullable Next next;
     private boolean merges;
     private boolean isLastPlan;
@@ -52,6 +58,16 @@ final class ReplaySource implements Source {
         long endOf(Replay.HeldLog log) {
             return Math.min(log.end(), lift.orElse(Map.of()).getOrDefault(log.id(), Long.MAX_VALUE));
         }
+
+        /** Whether the reading stops before the end of a round. An old round may have logs that are gone by now. */
+        boolean isBefore(Round.Numbered next) {
+            boolean isNew = next.number() >= target.nextRound();
+            return (isNew || lift.isPresent())
+                    && next.round().reaches().stream()
+                            .anyMatch(reach -> Optional.ofNullable(logs.get(reach.log()))
+                                    .map(log -> endOf(log) < reach.to())
+                                    .orElse(isNew));
+        }
     }
 
     ReplaySource(Replay replay, RecountState state) {
@@ -63,6 +79,9 @@ final class ReplaySource implements Source {
     /** Passes over the lines that a scope cannot depend on. Call it before the first plan. */
     void skipFor(RecountScope scope, History history) {
         skipped = SkippedLines.of(scope, goal().logs().values(), replay, history);
+        if (!scope.pipeline().joins().isEmpty() && scope.neededTimes().hasEnd()) {
+            settlesUntil = scope.neededTimes().to();
+        }
     }
 
     /** Makes the next plan look how far the runs have come by then. */
@@ -118,8 +137,8 @@ final class ReplaySource implements Source {
         merges = budget.merges();
         Map<String, ReplayCut.Piece> waiting = piecesUpTo(current::endOf);
         next = budget.merges()
-                ? order.next(waiting, budget.bytes())
-                : new RecordedOrder.Next(List.copyOf(waiting.values()), Rounds.ONE, false);
+                ? order.next(waiting, budget.bytes(), current::isBefore)
+                : new RecordedOrder.Next(List.copyOf(waiting.values()), Rounds.ONE, new RecordedTicks(), false);
         ReplayCut cut = new ReplayCut(
                 replay,
                 next.pieces(),
@@ -137,6 +156,11 @@ final class ReplaySource implements Source {
     /** Those of the last plan. */
     Rounds rounds() {
         return requireNonNull(next).rounds();
+    }
+
+    /** Those of the last plan. Lines that were read without joins settle as in a drain at this time. */
+    RoundTicks ticks(long now) {
+        return requireNonNull(next).ticks().build(now);
     }
 
     @Override
@@ -165,7 +189,8 @@ final class ReplaySource implements Source {
             given.put(id, new ReadRange(first, end));
             marks.put(id, first + " " + end);
         });
-        isLastPlan = piecesUpTo(current::endOf).isEmpty();
+        // Whether lines are left waiting shows only after their batch, so one more plan follows.
+        isLastPlan = piecesUpTo(current::endOf).isEmpty() && (settlesUntil == Long.MIN_VALUE || ends.isEmpty());
         marks.put(
                 RecountState.REACHED,
                 isLastPlan && current.lift().isEmpty() ? current.target().commit() : "");
@@ -188,8 +213,10 @@ final class ReplaySource implements Source {
      */
     private Map<String, ReplayCut.Piece> piecesUpTo(ToLongFunction<Replay.HeldLog> end) {
         Collection<Replay.HeldLog> logs = goal().logs().values();
-        boolean skipsTheLast =
-                !merges || logs.stream().allMatch(log -> skipped.hasNoneNeeded(log.id(), nextOffsetOf(log)));
+        boolean skipsTheLast = !merges
+                || (logs.stream().allMatch(log -> skipped.hasNoneNeeded(log.id(), nextOffsetOf(log)))
+                        && (settlesUntil == Long.MIN_VALUE
+                                || Math.floorDiv(state.earliestWaiting(), 1000) >= settlesUntil));
         Map<String, ReplayCut.Piece> pieces = new LinkedHashMap<>();
         for (Replay.HeldLog log : logs) {
             long first = skipped.pastTheFirst(log.id(), nextOffsetOf(log));

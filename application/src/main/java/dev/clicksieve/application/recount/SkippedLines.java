@@ -46,7 +46,7 @@ final class SkippedLines {
             return NONE;
         }
         // In a merge, a line that is dated after the range delays the rest of its log, so it is not skipped either.
-        TimeSpan ofFirst = scope.pipeline().limits().isEmpty() ? times : new TimeSpan(times.from(), Long.MAX_VALUE);
+        TimeSpan ofFirst = scope.pipeline().keyedRules().isEmpty() ? times : new TimeSpan(times.from(), Long.MAX_VALUE);
         long rules = Extent.rulesOf(scope.pipeline());
         return new SkippedLines(logs.stream().collect(Collectors.toMap(Replay.HeldLog::id, log -> {
             List<LogRange> ofLog = ranges.getOrDefault(log.id(), List.of());

@@ -25,7 +25,7 @@ final class FakeRecountState implements RecountState {
 
     @Override
     public Target target() {
-        return new Target("commit", position, 0, FakeCommitter.counted(lines));
+        return new Target("commit", position, 0, 0, FakeCommitter.counted(lines));
     }
 
     @Override
@@ -97,5 +97,10 @@ final class FakeRecountState implements RecountState {
     @Override
     public List<BudgetUse> changedTotals() {
         return List.of();
+    }
+
+    @Override
+    public long earliestWaiting() {
+        return Long.MAX_VALUE;
     }
 }

@@ -1,6 +1,7 @@
 package dev.clicksieve.domain.recount;
 
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.table.Table;
@@ -66,6 +67,7 @@ public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range
     /**
      * The times of the lines that the source must still hold. A limit sees only the clicks that the earlier limits have
      * passed, so the range is widened once for each limit, from the last to the first. Budgets are judged last.
+     * It is then widened for each join, whose partners have been through the earlier ones.
      */
     public TimeSpan neededTimes() {
         Stream<Reach> needed = Stream.concat(
@@ -76,7 +78,11 @@ public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range
                 .reverse()) {
             needed = needed.map(reach -> reach.through(limit));
         }
-        return clickTimesOf(needed);
+        TimeSpan times = clickTimesOf(needed);
+        for (Join join : times.isEmpty() ? List.<Join>of() : pipeline.joins()) {
+            times = times.widened(join.within(), join.ahead());
+        }
+        return times;
     }
 
     /**
@@ -88,7 +94,7 @@ public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range
             return range;
         }
         TimeSpan needed = neededTimes();
-        TimeSpan times = needed;
+        TimeSpan times = pipeline.joins().isEmpty() ? needed : needed.widened(LEAD_IN, Duration.ZERO);
         for (Limit limit : pipeline.limits()) {
             Windowing own = limit.windowing(pipeline.zone());
             TimeSpan whole = (own.isByField() || limit.isForEver()
@@ -102,7 +108,7 @@ public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range
 
     /** Whether the result depends on the times of the clicks. */
     public boolean needsTimes() {
-        return !pipeline.limits().isEmpty()
+        return !pipeline.keyedRules().isEmpty()
                 || counts().stream().anyMatch(Count::isWindowed)
                 || tables().stream().anyMatch(Table::isDated);
     }
@@ -179,6 +185,11 @@ public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range
                 || (!limit.isForEver()
                         && holds(limit, window)
                         && replaced().anyMatch(count -> count.holds(reachOf(limit, window))));
+    }
+
+    /** The times in which a recount of every count knows each partner of a join. It replaces the windows that lie in them. */
+    public TimeSpan timesOfPartners(Join join) {
+        return replacedTimes().widened(join.within(), Duration.ZERO);
     }
 
     Stream<Reach> asked() {

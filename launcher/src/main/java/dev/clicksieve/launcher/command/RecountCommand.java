@@ -152,7 +152,8 @@ public final class RecountCommand extends PipelineCommand {
 
     private static String describe(RecountScope scope) {
         return scope.isWhole()
-                ? "the counts, ledger, limits and bans of " + scope.pipeline().name()
+                ? "the counts, ledger, " + (scope.pipeline().joins().isEmpty() ? "" : "joins, ") + "limits and bans of "
+                        + scope.pipeline().name()
                 : scope.counts().stream().map(count -> "count " + count.name()).collect(Collectors.joining(" and "))
                         + RestatementPrinter.range(
                                 scope.fit().fromText(), scope.fit().toText())

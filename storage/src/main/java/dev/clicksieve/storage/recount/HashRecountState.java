@@ -35,6 +35,7 @@ import dev.clicksieve.storage.hashes.Values;
 import dev.clicksieve.storage.history.StoredLifts;
 import dev.clicksieve.storage.history.StoredRanges;
 import dev.clicksieve.storage.history.StoredRounds;
+import dev.clicksieve.storage.join.StoredJoins;
 import dev.clicksieve.storage.ledger.StoredLedger;
 import dev.clicksieve.storage.ledger.StoredPosition;
 import dev.clicksieve.storage.state.StoredBans;
@@ -107,10 +108,11 @@ public final class HashRecountState implements RecountState {
         while (true) {
             String commit = commitOf(store);
             long lifts = StoredLifts.count(store);
+            long nextRound = StoredRounds.nextNumberIn(store);
             Map<String, String> position = StoredPosition.read(store);
             Ledger ledger = StoredLedger.read(store);
             if (StoredLifts.count(store) == lifts) {
-                return new Target(commitOf(store).equals(commit) ? commit : "", position, lifts, ledger);
+                return new Target(commitOf(store).equals(commit) ? commit : "", position, lifts, nextRound, ledger);
             }
         }
     }
@@ -155,6 +157,11 @@ public final class HashRecountState implements RecountState {
     @Override
     public Set<String> limitsWithKeptBlocks() {
         return keptBlocks.heeded();
+    }
+
+    @Override
+    public long earliestWaiting() {
+        return StoredJoins.progressIn(hidden).earliestWaiting();
     }
 
     @Override
@@ -266,6 +273,7 @@ public final class HashRecountState implements RecountState {
                 .covering(job.pipeline().limits());
         PendingCommit first = PendingCommit.after(Head.beforeAnyCommit(Values.randomId()), hidden);
         job.pipeline().limits().forEach(limit -> StoredSharding.noteUsageOf(limit, same, first.changes()));
+        JoinSwap.begin(job.pipeline(), same, store, first.changes());
         StoredLifts.skipIn(first.changes(), store);
         var unused = first.apply(job.pipeline(), first.head().next());
     }
