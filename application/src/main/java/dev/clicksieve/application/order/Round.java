@@ -29,13 +29,6 @@ public record Round(
      */
     public record Settling(Tick tick, long lastMillis) {
         public static final long NO_LAST_LINE = Long.MAX_VALUE;
-
-        /** The same for lines that were all there from the start. */
-        Settling asADrain() {
-            return new Settling(
-                    new Tick(tick.now(), true, tick.logs() == Tick.Logs.DOWN ? Tick.Logs.BEHIND : tick.logs()),
-                    NO_LAST_LINE);
-        }
     }
 
     /** The lines of one log. */
@@ -62,7 +55,16 @@ public record Round(
             times = times.extendedTo(round.times);
             last = round.settling;
         }
-        return new Round(List.copyOf(byLog.values()), times, last == null ? null : last.asADrain());
+        return new Round(List.copyOf(byLog.values()), times, last);
+    }
+
+    /** The same lines, as a drain at this time would take them. */
+    public Round drainedAt(long now) {
+        if (settling == null) {
+            return this;
+        }
+        Tick.Logs logs = settling.tick.logs() == Tick.Logs.DOWN ? Tick.Logs.BEHIND : settling.tick.logs();
+        return with(new Settling(new Tick(now, true, logs), Settling.NO_LAST_LINE));
     }
 
     public Round with(Settling value) {

@@ -10,6 +10,7 @@ import dev.clicksieve.storage.hashes.HashNames;
 import dev.clicksieve.storage.hashes.PendingCommit;
 import dev.clicksieve.storage.hashes.Reads;
 import dev.clicksieve.storage.hashes.Values;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -119,7 +120,7 @@ public final class StoredRounds {
     }
 
     /** The fusions once the rounds with clicks of these times, and all between them, are one. */
-    public static List<Fusion> fusing(TimeSpan times, Store store) {
+    public static List<Fusion> fusing(TimeSpan times, Instant now, Store store) {
         List<Fusion> fusions = new ArrayList<>(fusionsIn(store));
         LongSummaryStatistics touched = new LongSummaryStatistics();
         Optional<Round.Numbered> oldest =
@@ -138,7 +139,7 @@ public final class StoredRounds {
                     .takeWhile(next -> next.number() <= last)
                     .map(Round.Numbered::round));
             fusions.removeIf(fusion -> fusion.first >= first && fusion.last <= last);
-            fusions.add(new Fusion(first, last, fused));
+            fusions.add(new Fusion(first, last, fused.drainedAt(now.toEpochMilli())));
             fusions.sort(Comparator.comparingLong(Fusion::first));
         }
         return fusions;

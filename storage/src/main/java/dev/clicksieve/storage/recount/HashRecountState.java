@@ -145,8 +145,8 @@ public final class HashRecountState implements RecountState {
 
     @Override
     public void reorder() {
-        fusions = Optional.of(
-                StoredRounds.fusing(scope.range().equals(TimeSpan.ALL) ? TimeSpan.ALL : scope.neededTimes(), store));
+        fusions = Optional.of(StoredRounds.fusing(
+                scope.range().equals(TimeSpan.ALL) ? TimeSpan.ALL : scope.neededTimes(), scope.now(), store));
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.storage.hashes.HashNames;
 import dev.clicksieve.storage.hashes.Head;
 import dev.clicksieve.storage.hashes.PendingCommit;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -51,7 +52,7 @@ class StoredRoundsTest {
     void theRoundsOfSomeTimesBecomeOneAndTheOthersStay() {
         write(2000);
 
-        List<Round> read = read(StoredRounds.fusing(new TimeSpan(60 * 100, 60 * 1500), store));
+        List<Round> read = read(StoredRounds.fusing(new TimeSpan(60 * 100, 60 * 1500), Instant.EPOCH, store));
 
         assertThat(read.subList(0, 100)).isEqualTo(written.subList(0, 100));
         assertThat(read.get(100)).isEqualTo(Round.fuse(written.subList(100, 1500)));
