@@ -79,8 +79,9 @@ public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range
             needed = needed.map(reach -> reach.through(limit));
         }
         TimeSpan times = clickTimesOf(needed);
-        for (Join join : times.isEmpty() ? List.<Join>of() : pipeline.joins()) {
-            times = times.widened(join.within(), join.ahead());
+        for (int i = pipeline.joins().size() - 1; i >= 0 && !times.isEmpty(); i--) {
+            Join join = pipeline.joins().get(i);
+            times = times.widened(join.within(), join.ahead()).extendedTo(timesOfPartners(join));
         }
         return times;
     }
@@ -187,9 +188,25 @@ public record RecountScope(Pipeline pipeline, Set<String> chosen, TimeSpan range
                         && replaced().anyMatch(count -> count.holds(reachOf(limit, window))));
     }
 
-    /** The times in which a recount of every count knows each partner of a join. It replaces the windows that lie in them. */
+    /**
+     * The times in which a recount of every count knows each partner of a join. It replaces the windows that lie in them.
+     * They hold the whole of any window that the range touches, if new lines may still find partners in it.
+     */
     public TimeSpan timesOfPartners(Join join) {
-        return replacedTimes().widened(join.within(), Duration.ZERO);
+        TimeSpan times = replacedTimes();
+        TimeSpan open =
+                times.intersection(new TimeSpan(join.windowOf(join.earliestFor(now.toEpochMilli())), Long.MAX_VALUE));
+        return !takesEveryCount() || times.isEmpty()
+                ? TimeSpan.NONE
+                : times.widened(join.within(), Duration.ZERO).extendedTo(windowsAround(open, join));
+    }
+
+    private static TimeSpan windowsAround(TimeSpan times, Join join) {
+        return times.isEmpty()
+                ? TimeSpan.NONE
+                : new TimeSpan(
+                        join.windowOf(1000 * times.from()),
+                        times.hasEnd() ? join.windowOf(1000 * times.to() - 1) + join.windowSeconds() : Long.MAX_VALUE);
     }
 
     Stream<Reach> asked() {
