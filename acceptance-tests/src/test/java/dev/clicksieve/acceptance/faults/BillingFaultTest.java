@@ -38,7 +38,7 @@ class BillingFaultTest extends FaultRun {
         sent.addAll(scenario.lines(SEED, HEAD_START));
         send.accept(sent);
 
-        endure("{files: 'web*.log'}", send::accept);
+        endure("source: {files: 'web*.log'}", send::accept);
 
         scenario.requireResultsOf(Billing.merged(written), faults.project);
         assertThat(faults.project

@@ -46,7 +46,7 @@ final class Faults implements AutoCloseable {
     private int edits;
     private String suffixOfLimits = "";
 
-    /** The output and the state folder are put on the disk. */
+    /** The source is a whole setting, with its key. The output and the state folder are put on the disk. */
     Faults(Scenario scenario, Path folder, String source, int maxRate, SmallDisk disk, Random random)
             throws IOException {
         this.scenario = scenario;
@@ -61,8 +61,7 @@ final class Faults implements AutoCloseable {
                     folder.resolve(name), Files.createDirectory(disk.root().resolve(name)));
         }
         this.project = scenario.project(
-                        folder,
-                        "source: " + source + "\noutput: {files: out, roll: 700ms}\n" + pace + "\nstore: " + wire.url())
+                        folder, source + "\noutput: {files: out, roll: 700ms}\n" + pace + "\nstore: " + wire.url())
                 .edit("counts:\n", "counts:\n  published: {by: [time], publish: {key: screen, as: sorted-set}}\n");
         // The entries that matter come last, so that any part of a file lacks them.
         List<String> spare =

@@ -21,7 +21,7 @@ class FileFaultTest extends FaultRun {
             faults.recountsDone++;
         };
         endure(
-                "{files: 'logs/" + settings.get(0) + "'}",
+                "source: {files: 'logs/" + settings.get(0) + "'}",
                 logs::append,
                 () -> faults.rollBackAcrossACompaction(),
                 () -> late.addAll(logs.dropLateFile()),

@@ -13,7 +13,7 @@ class KafkaFaultTest extends FaultRun {
         try (KafkaProcess kafka = new KafkaProcess(folder);
                 KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
             String topic = kafka.newTopic(3, Map.of());
-            endure("{kafka: {servers: '" + kafka.servers() + "', topic: " + topic + "}}", lines -> {
+            endure("source: {kafka: {servers: '" + kafka.servers() + "', topic: " + topic + "}}", lines -> {
                 for (String line : lines) {
                     // Every limit is by user, so only each user's own order matters.
                     var unused = producer.send(new ProducerRecord<>(topic, line.split(",", -1)[3], line));

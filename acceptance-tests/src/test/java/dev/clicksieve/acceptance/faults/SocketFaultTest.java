@@ -14,7 +14,7 @@ class SocketFaultTest extends FaultRun {
         int port = Rig.freePort();
         try (SpoolWatchingSender sender =
                 new SpoolWatchingSender(port, folder.resolve(".clicksieve/model/spool"), () -> faults.run)) {
-            endure("{listen: " + port + "}", sender::send);
+            endure("source: {listen: " + port + "}", sender::send);
             assertThat(sender.resends()).isLessThanOrEqualTo(faults.runsEnded);
         }
         new Model(sent).requireEqual(faults.project);

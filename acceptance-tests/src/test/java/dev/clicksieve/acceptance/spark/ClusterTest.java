@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.clicksieve.acceptance.rig.Installed;
+import dev.clicksieve.launcher.fixture.Attribution;
 import dev.clicksieve.launcher.fixture.Billing;
 import dev.clicksieve.launcher.fixture.Model;
 import dev.clicksieve.launcher.fixture.Project;
@@ -49,7 +50,8 @@ class ClusterTest {
                 Stream.of(
                         Arguments.of(BUNDLED, "Java", "broadcast", ads),
                         Arguments.of(BUNDLED, "Kryo", "join", ads),
-                        Arguments.of(BUNDLED, "Kryo", "broadcast", Named.of("billing", new Billing()))),
+                        Arguments.of(BUNDLED, "Kryo", "broadcast", Named.of("billing", new Billing())),
+                        Arguments.of(BUNDLED, "Kryo", "broadcast", Named.of("joins", new Attribution()))),
                 Arrays.stream(others.split(File.pathSeparator)).map(other -> Arguments.of(other, "Kryo", "sql", ads)));
     }
 
@@ -101,6 +103,9 @@ class ClusterTest {
                 assertThat(another.handle().children()).hasSize(1);
             }
             assertThat(run.signal("TERM").succeeds().err()).doesNotContain("DAGScheduler", "on the driver alone");
+        }
+        if (project.ledger().waiting() > 0) {
+            project.drain();
         }
         scenario.requireResultsOf(lines, project);
     }
