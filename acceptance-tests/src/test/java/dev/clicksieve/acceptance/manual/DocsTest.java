@@ -165,7 +165,8 @@ class DocsTest {
                 .reduce("", String::concat);
 
         assertThat(printed)
-                .contains("blocked by burst", "blocked by double-click")
+                .contains("blocked by burst", "blocked by double-click", "blocked by shown")
+                .containsPattern("join touch +[1-9]")
                 .contains(readme.blocks("text"));
     }
 

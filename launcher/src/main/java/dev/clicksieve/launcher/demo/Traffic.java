@@ -9,15 +9,14 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * A made-up tracker log: steady impressions and clicks, a surge every forty seconds, a new bot's burst every thirty,
- * and a few broken lines.
+ * A made-up tracker log: steady impressions, clicks and purchases, a surge every forty seconds, a new bot's burst every
+ * thirty, and a few broken lines.
  */
 public final class Traffic implements Runnable {
     private static final int TICK_MILLIS = 50;
@@ -67,27 +66,42 @@ public final class Traffic implements Runnable {
             lines.addAll(visit());
         }
         for (int i = 0; i < 4 && second % 30 > 2 && second % 30 < 9; i++) {
-            lines.add(
-                    line("/c", 4, "bot-" + random.nextInt(1_000_000), "2001:db8::" + (1 + (int) second / 30) % 10_000));
+            String bot = "2001:db8::" + (1 + (int) second / 30) % 10_000;
+            String query = queryOf(4, "bot-" + random.nextInt(1_000_000));
+            lines.addAll(List.of(line("/i" + query, bot), line("/c" + query, bot)));
         }
         return lines;
     }
 
-    /** A visitor sees an ad. Some click it, a few of those twice, and a few come from a data center. */
+    /**
+     * A visitor sees an ad. Some click it, a few of those twice, and a few buy. Others come from a data center, or click an
+     * ad that was never shown.
+     */
     private List<String> visit() {
         int user = random.nextInt(200_000);
-        int ad = 1 + skewed(ADS);
+        String query = queryOf(1 + skewed(ADS), "u" + user);
         String client = (user % 25 == 0 ? "192.0.2." : user % 3 == 0 ? "203.0.113." : "198.51.100.") + user / 800;
+        String impression = line("/i" + query, client);
+        String click = line("/c" + query, client);
         int draw = random.nextInt(1000);
-        String impression = line("/i", ad, "u" + user, client);
-        List<String> lines =
-                new ArrayList<>(List.of(draw < 998 ? impression : impression.substring(0, impression.length() / 2)));
-        lines.addAll(Collections.nCopies(draw < 10 ? 2 : draw < 70 ? 1 : 0, line("/c", ad, "u" + user, client)));
-        return lines;
+        if (draw < 10) {
+            return List.of(impression, click, click);
+        } else if (draw < 14) {
+            return List.of(impression, click, line("/p?uid=u" + user + "&value=" + (9 + user % 40) + ".90", client));
+        } else if (draw < 70) {
+            return List.of(impression, click);
+        } else if (draw < 75) {
+            return List.of(click);
+        }
+        return List.of(draw < 998 ? impression : impression.substring(0, impression.length() / 2));
     }
 
-    private static String line(String path, int ad, String user, String client) {
-        return "10.0.0.2 - - [" + TIME.format(Instant.now()) + "] \"GET " + path + "?ad=" + ad + "&uid=" + user
+    private String queryOf(int ad, String user) {
+        return "?ad=" + ad + "&uid=" + user + "&imp=" + Long.toHexString(random.nextLong());
+    }
+
+    private static String line(String url, String client) {
+        return "10.0.0.2 - - [" + TIME.format(Instant.now()) + "] \"GET " + url
                 + " HTTP/1.1\" 200 43 \"https://news.example/\" \"Mozilla/5.0\" \"" + client + "\"";
     }
 
