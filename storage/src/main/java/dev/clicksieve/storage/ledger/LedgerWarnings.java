@@ -68,10 +68,19 @@ public final class LedgerWarnings {
                 + SafeText.number(clicks)
                 + " of its clicks, as the value is not a number like "
                 + pipeline.decimalMarkOf(fields.get(0)).example()
-                + fields.stream()
-                        .flatMap(field -> pipeline.fieldGraph().tablesBehind(field))
-                        .reduce((asked, askedLater) -> askedLater)
-                        .map(table -> " or table " + table.name() + " has no row for it; complete the table")
-                        .orElse("; correct the values where they are logged");
+                + otherCauseAndCure(fields, pipeline);
+    }
+
+    private static String otherCauseAndCure(List<String> fields, Pipeline pipeline) {
+        int joins = pipeline.fieldGraph().joinsBefore(fields);
+        if (joins > 0) {
+            return " or " + pipeline.joins().get(joins - 1).title()
+                    + " has found no partner for it; leave such lines out with only, or give the field a default";
+        }
+        return fields.stream()
+                .flatMap(pipeline.fieldGraph()::tablesBehind)
+                .reduce((asked, askedLater) -> askedLater)
+                .map(table -> " or table " + table.name() + " has no row for it; complete the table")
+                .orElse("; correct the values where they are logged");
     }
 }

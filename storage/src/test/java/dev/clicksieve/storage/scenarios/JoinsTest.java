@@ -200,6 +200,17 @@ class JoinsTest extends ClickScenario {
     }
 
     @Test
+    void aSumOfAPartnersFieldNamesTheJoinThatHasFoundNone() {
+        try (TestDriver driver = driver(with(TOUCH).count(Count.of("delays").summing("touch._delay")))) {
+            driver.send(line(0, "sale,,"));
+            assertThat(driver.results().status().notices())
+                    .singleElement()
+                    .asString()
+                    .contains("join touch has found no partner for it");
+        }
+    }
+
+    @Test
     void aJoinThatObservesCountsEachLineOnce() {
         Blacklist watched = Blacklist.of("watched", "user").values("bot").observing();
         try (TestDriver driver = driver(with(SHOWN.observing()).blacklist(watched))) {
