@@ -27,12 +27,18 @@ import java.util.stream.Stream;
  * and the result of any plain function a code. So a new kind of field needs no kernel.
  *
  * @param isOfClicks whether the rows are enriched clicks, which have every field already
+ * @param used the fields that rules and counts read
  */
-public record Expressions(Pipeline pipeline, boolean isOfClicks) {
+public record Expressions(Pipeline pipeline, boolean isOfClicks, Set<String> used) {
     /** Stands for a missed look-up. No value starts with a space. */
     public static final String MISSED = " no row";
 
     private static final Operation.Combine FIRST_PRESENT = new Operation.Combine(new Derivation.Copy(), List.of());
+
+    Expressions(Pipeline pipeline, boolean isOfClicks) {
+        this(pipeline, isOfClicks, pipeline.needs().fieldsOfRulesAndCounts());
+    }
+
     /** The value that {@link Fields#get} gives. */
     public Expression forRule(String field) {
         return valueOf(field, shown -> "");
@@ -188,7 +194,7 @@ public record Expressions(Pipeline pipeline, boolean isOfClicks) {
 
     /** A parameter that only the output shows is found alone, so that the rules do not pay for it. */
     private List<String> namesBeside(DerivedField field, Derivation.Parameter own) {
-        Set<String> used = pipeline.needs().fieldsOfRulesAndCounts();
+
         return !used.contains(field.name())
                 ? List.of(own.name())
                 : pipeline.derived().stream()
