@@ -31,6 +31,8 @@ public final class Report {
     private final long[] impressions;
     private final long[] valid;
     private final long[] invalid;
+    private final long[] purchases;
+    private final long[] revenue;
     private final BitSet[] people =
             Stream.generate(BitSet::new).limit(WITH_PEOPLE).toArray(BitSet[]::new);
 
@@ -39,6 +41,8 @@ public final class Report {
         this.impressions = new long[catalog.campaigns()];
         this.valid = new long[catalog.campaigns()];
         this.invalid = new long[catalog.campaigns()];
+        this.purchases = new long[catalog.campaigns()];
+        this.revenue = new long[catalog.campaigns()];
     }
 
     /** The hash that has one measure of the report, for the day that starts at this epoch second. */
@@ -56,6 +60,11 @@ public final class Report {
 
     void addInvalidClick(int campaign) {
         invalid[campaign]++;
+    }
+
+    void addPurchase(int campaign, long cents) {
+        purchases[campaign]++;
+        revenue[campaign] += cents;
     }
 
     long blockedClicks() {
@@ -89,6 +98,11 @@ public final class Report {
                     "people of campaign %s is wrong",
                     campaign);
         }
+    }
+
+    void requireSalesIn(RedisClient redis, List<Long> days) {
+        require(redis, days, "purchases", 0, campaign -> purchases[campaign]);
+        require(redis, days, "revenue", 2, campaign -> revenue[campaign]);
     }
 
     void requireImpressionsIn(RedisClient redis) {

@@ -26,9 +26,9 @@ public final class TrackerLogs {
     static final long DAY = 1_700_002_800;
 
     private static final long DAY_SECONDS = 86_400;
-    private static final long FIRST_SECOND = 6 * 3600;
-    private static final long SECONDS = 16 * 3600;
-    private static final int FILES_IN_A_ROW = 20;
+    static final long FIRST_SECOND = 6 * 3600;
+    static final long SECONDS = 16 * 3600;
+    static final int FILES_IN_A_ROW = 20;
 
     private static final String PIPELINE = """
             name: bench

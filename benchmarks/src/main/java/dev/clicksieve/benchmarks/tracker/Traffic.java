@@ -15,7 +15,7 @@ final class Traffic {
             "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/120.0.";
 
     /** A user who has clicked less than this many seconds ago only repeats that click, so no click is near two others. */
-    private static final int CLICK_PAUSE = 30;
+    static final int CLICK_PAUSE = 30;
 
     private final Tracker tracker;
     private final Catalog catalog;
@@ -79,7 +79,11 @@ final class Traffic {
 
     private String agent() {
         boolean hasQuotes = tracker.lines().parameters() > 6 && user % 10 == 0;
-        return AGENT + user % 2000 + ".0 Safari/537.36" + (hasQuotes ? " \"InApp\"" : "");
+        return agentOf(user) + (hasQuotes ? " \"InApp\"" : "");
+    }
+
+    static String agentOf(int user) {
+        return AGENT + user % 2000 + ".0 Safari/537.36";
     }
 
     private String query() {

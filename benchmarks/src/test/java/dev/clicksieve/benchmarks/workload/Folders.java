@@ -11,6 +11,7 @@ import dev.clicksieve.launcher.settings.PipelineFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,12 +42,14 @@ public final class Folders {
         return lines;
     }
 
-    /** Runs Clicksieve on these lines, with a pipeline file in this folder, and into the store that it names. */
+    /** Runs Clicksieve on these lines, with a pipeline file in this folder, and into the store that it names. No line is left waiting. */
     public static List<Fate> runClicksieve(Path folder, String pipeline, List<String> lines) throws IOException {
         PipelineFile file = PipelineFile.read(Files.writeString(folder.resolve("p.yaml"), pipeline), Map.of());
         try (TestDriver driver =
                 TestDriver.of(Job.of(file.pipeline(), file.store()).withFiles(file.files()), NOW)) {
-            return driver.send(lines.toArray(String[]::new));
+            List<Fate> fates = driver.send(lines.toArray(String[]::new));
+            driver.advance(Duration.ofDays(1));
+            return fates;
         }
     }
 
