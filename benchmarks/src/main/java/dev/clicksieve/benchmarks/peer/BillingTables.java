@@ -22,7 +22,7 @@ record BillingTables(Map<String, Ad> ads, Networks countries, Networks dataCente
                         .toList()));
     }
 
-    private static long centsOf(String amount) {
+    static long centsOf(String amount) {
         return new BigDecimal(amount).movePointRight(2).longValueExact();
     }
 }

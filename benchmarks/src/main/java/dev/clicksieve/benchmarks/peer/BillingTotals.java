@@ -27,6 +27,8 @@ final class BillingTotals {
         private long overBudget;
         private long net;
         private long cents;
+        private long purchases;
+        private long revenue;
 
         private Row(String campaign) {
             this.campaign = campaign;
@@ -37,6 +39,11 @@ final class BillingTotals {
             impressions += isClick ? 0 : 1;
             net += isClick ? 1 : 0;
             cents += isClick ? price : 0;
+        }
+
+        void addPurchase(long value) {
+            purchases++;
+            revenue += value;
         }
 
         void blockClick(String country, String rule) {
@@ -65,6 +72,10 @@ final class BillingTotals {
                 add.accept("invalid", row.invalid);
                 add.accept("over_budget", row.overBudget);
                 add.accept("net", row.net);
+                add.accept("purchases", row.purchases);
+                if (row.purchases > 0) {
+                    pipeline.hincrByFloat(Report.keyOf("revenue", day), campaign, row.revenue / 100.0);
+                }
                 pipeline.hincrByFloat(Report.keyOf("spend", day), campaign, row.cents / 100.0);
                 pipeline.hset(
                         Report.keyOf("people", day).getBytes(UTF_8),

@@ -27,42 +27,56 @@ final class FlinkBilling {
     private FlinkBilling() {}
 
     /** A request, as a type that Flink serializes field by field. */
-    public static final class Request {
+    public static final class Request implements Cloneable {
         public String user = "";
         public String ad = "";
         public String campaign = "";
         public String country = "";
         public String rule = "";
+        public String impression = "";
         public boolean isClick;
+        public boolean isPurchase;
         public long second;
         public long day;
         public long price;
         public long budget;
+
+        /** Flink reuses the objects that it hands over, so state has to keep copies. */
+        Request copy() throws CloneNotSupportedException {
+            return (Request) clone();
+        }
     }
 
     static Duration run(Environment environment, String stateBackend) throws Exception {
-        DataStream<Request> requests = FlinkJobs.lines(stateBackend).flatMap(new Parser(environment));
+        DataStream<Request> requests = FlinkJobs.lines(stateBackend).flatMap(new Parser(environment, false));
         requests.filter(request -> !request.isClick || !request.rule.isEmpty())
                 .transform("report", Types.STRING, new Report(environment));
-        return FlinkJobs.timed(requests.filter(request -> request.isClick && request.rule.isEmpty())
-                .keyBy(click -> click.user + "," + click.ad, Types.STRING)
+        return FlinkJobs.timed(
+                billed(requests.filter(request -> request.isClick && request.rule.isEmpty()), environment));
+    }
+
+    /** Takes clicks through the limits, and into the report. */
+    static DataStream<String> billed(DataStream<Request> clicks, Environment environment) {
+        return clicks.keyBy(click -> click.user + "," + click.ad, Types.STRING)
                 .flatMap(new DoubleClicks())
                 .keyBy(click -> click.campaign + "," + click.day, Types.STRING)
                 .flatMap(new Budgets())
-                .transform("report", Types.STRING, new Report(environment)));
+                .transform("report", Types.STRING, new Report(environment));
     }
 
     static final class Parser extends RichFlatMapFunction<String, Request> {
         private final Environment environment;
+        private final boolean isForJoins;
         private transient @Nullable RequestParser parser;
 
-        Parser(Environment environment) {
+        Parser(Environment environment, boolean isForJoins) {
+            this.isForJoins = isForJoins;
             this.environment = environment;
         }
 
         @Override
         public void open(OpenContext context) throws IOException {
-            parser = new RequestParser(environment.trackerFormat(), BillingTables.of(environment));
+            parser = new RequestParser(environment.trackerFormat(), BillingTables.of(environment), isForJoins);
             FlinkJobs.READY.set(System.currentTimeMillis());
         }
 
@@ -132,7 +146,9 @@ final class FlinkBilling {
         @Override
         public void processElement(StreamRecord<Request> element) {
             Request request = element.getValue();
-            if (request.rule.isEmpty()) {
+            if (request.isPurchase) {
+                rowOf(request).addPurchase(request.price);
+            } else if (request.rule.isEmpty()) {
                 rowOf(request).count(Sketch.HASH.hashCharsToLong(request.user), request.isClick, request.price);
             } else if (request.isClick) {
                 rowOf(request).blockClick(request.country, request.rule);

@@ -20,9 +20,15 @@ final class RequestParser {
 
     private final LogFormat format;
     private final BillingTables tables;
+    private final boolean isForJoins;
     private final Map<String, long[]> minutes = new HashMap<>();
 
     RequestParser(LogFormat format, BillingTables tables) {
+        this(format, tables, false);
+    }
+
+    RequestParser(LogFormat format, BillingTables tables, boolean isForJoins) {
+        this.isForJoins = isForJoins;
         this.format = format;
         this.tables = tables;
     }
@@ -35,11 +41,12 @@ final class RequestParser {
                 || !line.isGet()
                 || line.status() > 399
                 || line.time().startsWith("soon")
-                || !(line.url().startsWith("/c") || line.url().startsWith("/i"))) {
+                || "cip".indexOf(line.url().charAt(1)) < 0) {
             return null;
         }
         Request request = new Request();
         request.isClick = line.url().startsWith("/c");
+        request.isPurchase = line.url().startsWith("/p");
         setTime(line.time(), request);
         enrich(line, request);
         return request;
@@ -47,11 +54,16 @@ final class RequestParser {
 
     private void enrich(CutLine line, Request request) {
         request.user = parameter(line.url(), "uid=");
-        request.ad = parameter(line.url(), "ad=");
-        BillingTables.Ad ad = requireNonNull(tables.ads().get(request.ad));
-        request.campaign = ad.campaign();
-        request.price = ad.price();
-        request.budget = ad.budget();
+        if (request.isPurchase) {
+            request.price = BillingTables.centsOf(parameter(line.url(), "value="));
+        } else {
+            request.impression = isForJoins ? parameter(line.url(), "imp=") : "";
+            request.ad = parameter(line.url(), "ad=");
+            BillingTables.Ad ad = requireNonNull(tables.ads().get(request.ad));
+            request.campaign = ad.campaign();
+            request.price = ad.price();
+            request.budget = ad.budget();
+        }
         long client = Networks.numberOf(line.forwardedFor().equals("-") ? line.peer() : line.forwardedFor());
         request.rule = tables.dataCenters().find(client);
         request.country = request.isClick ? tables.countries().find(client) : "";

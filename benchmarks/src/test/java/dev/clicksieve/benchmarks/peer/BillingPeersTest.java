@@ -43,10 +43,10 @@ class BillingPeersTest extends OnRedis {
         TrackerLogs logs = write(format);
         Environment environment = environmentOf(format);
 
-        Map<Boolean, List<Request>> byNeedOfLimits =
-                WithoutFlink.flatMap(new FlinkBilling.Parser(environment), Lists.reverse(Folders.linesOfLogs(folder)))
-                        .stream()
-                        .collect(Collectors.partitioningBy(request -> request.isClick && request.rule.isEmpty()));
+        Map<Boolean, List<Request>> byNeedOfLimits = WithoutFlink.flatMap(
+                        new FlinkBilling.Parser(environment, false), Lists.reverse(Folders.linesOfLogs(folder)))
+                .stream()
+                .collect(Collectors.partitioningBy(request -> request.isClick && request.rule.isEmpty()));
         List<Request> clicks = WithoutFlink.flatMapByKey(
                 new FlinkBilling.DoubleClicks(), byNeedOfLimits.get(true), click -> click.user + "," + click.ad);
         clicks = WithoutFlink.flatMapByKey(new FlinkBilling.Budgets(), clicks, click -> click.campaign + click.day);
