@@ -6,6 +6,7 @@ import com.google.common.base.Preconditions;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.clicksieve.application.port.Store;
+import dev.clicksieve.benchmarks.tracker.FunnelLogs;
 import dev.clicksieve.benchmarks.tracker.TrackerLogs;
 import dev.clicksieve.benchmarks.workload.BenchRedis;
 import dev.clicksieve.benchmarks.workload.Workload;
@@ -76,6 +77,10 @@ final class ProductRun {
 
     static Duration asAnAdNetwork(Environment environment) throws IOException {
         return run(environment, TrackerLogs::asAnAdNetworkHasIt);
+    }
+
+    static Duration withBothJoins(Environment environment) throws IOException {
+        return run(environment, FunnelLogs::withBothJoins);
     }
 
     /** The results are then copied to Redis, where they are checked as any others are. */

@@ -42,6 +42,7 @@ public final class TimedRun {
             case "json", "parquet" -> ProductRun.withOutput(environment, implementation);
             case "device" -> ProductRun.withDeviceAndDomain(environment);
             case "network" -> ProductRun.asAnAdNetwork(environment);
+            case "joins" -> ProductRun.withBothJoins(environment);
             case "sqlite" -> ProductRun.onSqlite(environment);
             case "inflate" -> Transports.inflate(environment);
             case "receive" -> Transports.receive(environment);
@@ -62,6 +63,7 @@ public final class TimedRun {
             case "structured" -> SqlJobs.structuredStreaming(environment);
             case "flink-windows" -> FlinkJobs.run(environment, false);
             case "flink-combining" -> FlinkJobs.run(environment, true);
+            case "flink-joins" -> FlinkJoins.run(environment);
             case "flink-hashmap", "flink-rocksdb" ->
                 environment.isBilling()
                         ? FlinkBilling.run(environment, implementation.substring("flink-".length()))

@@ -2,6 +2,7 @@ package dev.clicksieve.benchmarks.scenario;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.clicksieve.benchmarks.tracker.FunnelLogs;
 import dev.clicksieve.benchmarks.tracker.LogFormat;
 import dev.clicksieve.benchmarks.tracker.Tracker;
 import dev.clicksieve.benchmarks.tracker.TrackerLogs;
@@ -57,6 +58,16 @@ final class Live {
     static void measureBilling(Bench bench) throws IOException {
         TrackerLogs logs = new TrackerLogs(Tracker.USUAL, bench.seed(), bench.folder(), 60L * USUAL_RATE);
         new Live(bench, logs::next, source -> TrackerLogs.pipeline(LogFormat.NGINX, source, bench.redis()))
+                .measureDelay();
+    }
+
+    static void measureJoins(Bench bench) throws IOException {
+        FunnelLogs logs = new FunnelLogs(Tracker.USUAL, bench.seed(), bench.folder(), 60L * USUAL_RATE);
+        new Live(
+                        bench,
+                        logs::next,
+                        source ->
+                                FunnelLogs.withBothJoins(TrackerLogs.pipeline(LogFormat.NGINX, source, bench.redis())))
                 .measureDelay();
     }
 

@@ -29,8 +29,7 @@ record ManyKeys(Bench bench) {
         Drain.measure(bench, "de-duplication of " + SafeText.number(workload.limitKeys()) + " keys", HEAP, pipeline);
         String longest = redis.ask("LATENCY", "LATEST").replaceFirst("(?sm).*^command\\n\\d+\\n\\d+\\n(\\d+).*", "$1");
         workload.requireExact(bench.redis());
-        long bytes = Long.parseLong(redis.ask("INFO", "memory").replaceFirst("(?s).*?used_memory:(\\d+).*", "$1"));
-        System.out.println("\n- Redis holds " + bytes / workload.limitKeys()
+        System.out.println("\n- Redis holds " + redis.bytesUsed() / workload.limitKeys()
                 + " bytes a key, and its longest command took " + longest + " ms");
 
         Path more = bench.folder().resolve("logs/more.log");

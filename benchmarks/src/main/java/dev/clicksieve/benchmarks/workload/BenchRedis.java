@@ -27,6 +27,10 @@ public record BenchRedis(int port) implements Serializable {
         ask("FLUSHALL");
     }
 
+    public long bytesUsed() {
+        return Long.parseLong(ask("INFO", "memory").replaceFirst("(?s).*?used_memory:(\\d+).*", "$1"));
+    }
+
     /** How many lines Clicksieve has committed. */
     public long linesRead() {
         return Long.parseLong("0" + ask("HGET", LEDGER, "read"));
