@@ -111,6 +111,11 @@ class DocsTest {
     }
 
     @Test
+    void validatingClicksAndAttributingSalesPrintWhatThePageShows() throws IOException {
+        follow("network", "docs/attribution.md");
+    }
+
+    @Test
     void stoppingABotPrintsWhatThePageShows() throws IOException {
         follow("ad-clicks", "docs/stop-a-bot.md");
     }

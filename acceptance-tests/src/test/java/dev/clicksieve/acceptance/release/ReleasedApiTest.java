@@ -55,6 +55,7 @@ class ReleasedApiTest {
             "Pipeline.derivedField",
             "Pipeline.inputsOf",
             "Pipeline.maxColumns",
+            "Pipeline.new",
             "Pipeline.ownFields",
             "Pipeline.referenceOrder",
             "Pipeline.tableOf",
