@@ -18,10 +18,15 @@ public record JoinsProgress(long lines, long waitingBytes, Skipped skipped, List
      * One join's.
      *
      * @param meaning of its stored partners
+     * @param fields those that its partners keep at present
      * @param seenFrom it lacks the partners from before this time, as it was added later
      * @param partners is above the {@link Partner#number} of each so far
      */
-    public record OfJoin(JoinStatus status, String meaning, long seenFrom, long partners) {}
+    public record OfJoin(JoinStatus status, String meaning, List<String> fields, long seenFrom, long partners) {
+        public OfJoin keeping(List<String> others) {
+            return new OfJoin(status, meaning, others, seenFrom, partners);
+        }
+    }
 
     /**
      * The lines that {@code start: now} has skipped.

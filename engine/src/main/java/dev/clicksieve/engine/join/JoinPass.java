@@ -88,7 +88,8 @@ final class JoinPass {
                 all.matched() > 0
                         ? JoinStatus.Samples.NONE
                         : samples.or(before.status().samples()));
-        return new JoinsProgress.OfJoin(status, before.meaning(), before.seenFrom(), before.partners() + partners);
+        return new JoinsProgress.OfJoin(
+                status, before.meaning(), before.fields(), before.seenFrom(), before.partners() + partners);
     }
 
     LimitChanges addedTo(LimitChanges others, List<Stay> ended) {

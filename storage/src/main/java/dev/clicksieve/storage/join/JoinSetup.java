@@ -15,6 +15,7 @@ import dev.clicksieve.storage.hashes.Inventory;
 import dev.clicksieve.storage.hashes.PendingCommit;
 import dev.clicksieve.storage.history.PartialTimes;
 import dev.clicksieve.storage.state.StoredSharding;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -41,6 +42,31 @@ public record JoinSetup(Job job, Sharding sharding, CommitChain chain) {
                 StoredSharding.noteSeed(sharding, commit.changes());
                 StoredJoins.write(stored.with(all), commit.changes());
             });
+        }
+        noteFields();
+    }
+
+    /** The stored partners lack any field that the pipeline has not used before. */
+    private void noteFields() {
+        JoinsProgress stored = StoredJoins.progressIn(chain.reads());
+        List<JoinsProgress.OfJoin> all = new ArrayList<>();
+        for (Join join : job.pipeline().joins()) {
+            JoinsProgress.OfJoin before = stored.of(join.name()).orElseThrow();
+            List<String> fields = job.pipeline().needs().partnerFields(join);
+            List<String> added = fields.stream()
+                    .filter(field -> !before.fields().contains(field))
+                    .map(join::fieldOf)
+                    .toList();
+            if (!added.isEmpty() && before.partners() > 0) {
+                chain.warnings.renew(
+                        "join:fields:" + join.name(),
+                        "the partners that " + join.title() + " has read so far lack " + String.join(" and ", added)
+                                + ", which the pipeline did not use then, so a line that gets one of them has no value there; a recount of everything adds it");
+            }
+            all.add(before.keeping(fields));
+        }
+        if (!all.equals(stored.joins())) {
+            chain.commitEvenIfFull(commit -> StoredJoins.write(stored.with(all), commit.changes()));
         }
     }
 
@@ -72,6 +98,10 @@ public record JoinSetup(Job job, Sharding sharding, CommitChain chain) {
         long seenFrom =
                 clicks.spans().isEmpty() ? Long.MIN_VALUE : clicks.end() > now / 1000 ? now + 1 : clicks.end() * 1000;
         return new JoinsProgress.OfJoin(
-                JoinStatus.ofNew(join.name()), Definitions.ofPartners(job.pipeline(), join), seenFrom, 0);
+                JoinStatus.ofNew(join.name()),
+                Definitions.ofPartners(job.pipeline(), join),
+                job.pipeline().needs().partnerFields(join),
+                seenFrom,
+                0);
     }
 }

@@ -93,6 +93,7 @@ record JoinSwap(RecountScope scope, HiddenHashes hidden, PendingCommit commit) {
         return new JoinsProgress.OfJoin(
                 stored.status(),
                 stored.meaning(),
+                stored.fields(),
                 times.hasEnd() ? stored.seenFrom() : Math.min(stored.seenFrom(), firstWhole),
                 Math.max(stored.partners(), partners));
     }

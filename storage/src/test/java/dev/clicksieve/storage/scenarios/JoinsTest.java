@@ -211,6 +211,20 @@ class JoinsTest extends ClickScenario {
     }
 
     @Test
+    void aFieldThatEarlierPartnersHaveNotKeptIsNamed() {
+        try (TestDriver driver = driver(with(SHOWN))) {
+            driver.send(line(0, "view,1,ann"));
+        }
+        try (TestDriver driver =
+                driver(with(SHOWN).count(Count.of("seen", "shown.user").only("kind", Condition.oneOf("click"))))) {
+            driver.send(line(0, "view,2,bob"), line(0, "click,1,eve"), line(0, "click,2,eve"));
+            assertThat(brief(driver.rows("seen"))).containsExactlyInAnyOrder("[bob] 1", "[unknown] 1");
+            assertThat(driver.results().status().notices())
+                    .anyMatch(notice -> notice.contains("so far lack shown.user"));
+        }
+    }
+
+    @Test
     void aJoinThatObservesCountsEachLineOnce() {
         Blacklist watched = Blacklist.of("watched", "user").values("bot").observing();
         try (TestDriver driver = driver(with(SHOWN.observing()).blacklist(watched))) {
