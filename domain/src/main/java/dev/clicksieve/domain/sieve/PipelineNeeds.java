@@ -4,6 +4,7 @@ import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Aggregate;
+import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
 import dev.clicksieve.domain.field.Derivation;
 import dev.clicksieve.domain.field.DerivedField;
@@ -12,10 +13,12 @@ import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.table.NumberColumn;
 import dev.clicksieve.domain.table.Table;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,6 +46,16 @@ public record PipelineNeeds(Pipeline pipeline) {
         return fields().flatMap(field -> join.partnerFieldOf(field).stream())
                 .filter(field -> !field.equals(Join.DELAY))
                 .distinct()
+                .toList();
+    }
+
+    /** The counts whose numbers depend on any of these fields. That is all of them if a rule does. */
+    public List<Count> countsDependingOn(List<String> fields) {
+        Predicate<String> depends =
+                field -> !Collections.disjoint(pipeline.fieldGraph().dependenciesOf(field), fields);
+        return pipeline.counts().stream()
+                .filter(count -> Stream.concat(fieldsThatRulesName(), count.fields().stream())
+                        .anyMatch(depends))
                 .toList();
     }
 

@@ -5,8 +5,10 @@ import dev.clicksieve.application.join.JoinStatus;
 import dev.clicksieve.application.join.JoinsProgress;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.TimeSpans;
 import dev.clicksieve.storage.commit.CommitChain;
 import dev.clicksieve.storage.definitions.Definitions;
@@ -58,15 +60,33 @@ public record JoinSetup(Job job, Sharding sharding, CommitChain chain) {
                     .map(join::fieldOf)
                     .toList();
             if (!added.isEmpty() && before.partners() > 0) {
-                chain.warnings.renew(
-                        "join:fields:" + join.name(),
-                        "the partners that " + join.title() + " has read so far lack " + String.join(" and ", added)
-                                + ", which the pipeline did not use then, so a line that gets one of them has no value there; a recount of everything adds it");
+                noteLackOf(added, join, before);
             }
             all.add(before.keeping(fields));
         }
         if (!all.equals(stored.joins())) {
             chain.commitEvenIfFull(commit -> StoredJoins.write(stored.with(all), commit.changes()));
+        }
+    }
+
+    /** The counts are marked before the new fields are stored, so that a kill leaves none unmarked. */
+    private void noteLackOf(List<String> fields, Join join, JoinsProgress.OfJoin stored) {
+        chain.warnings.renew(
+                "join:fields:" + join.name(),
+                "the partners that " + join.title() + " has read so far lack " + String.join(" and ", fields)
+                        + ", which the pipeline did not use then, so the windows that they reach are partial; a recount of everything mends them");
+        PartialTimes partial = new PartialTimes(chain.reads());
+        List<String> counts = job.pipeline().needs().countsDependingOn(fields).stream()
+                .map(Count::name)
+                .toList();
+        if (!counts.isEmpty()) {
+            long from = Math.min(
+                    partial.startOfGapAfter(chain.head()),
+                    stored.status().waits().earliest() / 1000);
+            chain.markPartial(
+                    counts,
+                    TimeSpans.of(new TimeSpan(
+                            from, partial.allClicks().end() + join.within().toSeconds() + 1)));
         }
     }
 

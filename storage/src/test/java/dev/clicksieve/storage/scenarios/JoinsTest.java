@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.clicksieve.application.explain.Explanation;
 import dev.clicksieve.application.explain.PastedLine;
 import dev.clicksieve.application.memory.TestDriver;
+import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.query.Statements;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.click.Fate;
@@ -221,6 +222,23 @@ class JoinsTest extends ClickScenario {
             assertThat(brief(driver.rows("seen"))).containsExactlyInAnyOrder("[bob] 1", "[unknown] 1");
             assertThat(driver.results().status().notices())
                     .anyMatch(notice -> notice.contains("so far lack shown.user"));
+        }
+    }
+
+    @Test
+    void theWindowsThatSuchPartnersReachArePartialIfTheyDependOnTheField() {
+        Count daily = Count.of("daily").per(Duration.ofDays(1));
+        try (TestDriver driver = driver(with(SHOWN).count(daily))) {
+            driver.send(line(0, "view,1,ann"));
+        }
+        try (TestDriver driver = driver(with(SHOWN).count(daily).count(Count.of("seen", "shown.user")))) {
+            assertThat(driver.rows("daily")).map(Row::isPartial).containsExactly(false);
+        }
+        try (TestDriver driver = driver(with(SHOWN)
+                .count(daily)
+                .blacklist(Blacklist.of("odd", "shown.kind").values("x")))) {
+            driver.send(line(0, "click,1,ann"), line(86_400, "view,2,bob"));
+            assertThat(driver.rows("daily")).map(Row::isPartial).containsExactly(true, false);
         }
     }
 
