@@ -58,7 +58,7 @@ public final class RunCommand extends PipelineCommand {
             Ledger before = results.status().ledger();
             Ledger after = runToItsEnd(runner, results);
             Ledger added = after.since(before);
-            progress.tell(Progress.summary(added)
+            progress.tell(Progress.summary(added, after.waiting())
                     + (before.read() > 0 ? " (" + SafeText.number(after.read()) + " read in all runs)" : ""));
             // A few rejected lines after many good ones are no sign that the pipeline is wrong.
             if (drain && (added.read() >= FAIR_SAMPLE || after.isMostlyRejected())) {

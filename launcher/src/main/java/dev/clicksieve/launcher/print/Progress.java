@@ -96,10 +96,15 @@ public final class Progress implements Notices {
     }
 
     public static String summary(Ledger ledger) {
+        return summary(ledger, ledger.waiting());
+    }
+
+    /** Sums up what one run has added to the ledger. The lines that wait may be those of earlier runs. */
+    public static String summary(Ledger ledger, long waiting) {
         return SafeText.number(ledger.read()) + " read: " + SafeText.number(ledger.counted()) + " counted, "
                 + SafeText.number(ledger.skipped()) + " skipped, " + SafeText.number(ledger.allBlocked()) + " blocked, "
                 + SafeText.number(ledger.allRejected()) + " rejected"
-                + (ledger.waiting() == 0 ? "" : ", " + SafeText.number(ledger.waiting()) + " waiting");
+                + (waiting == 0 ? "" : ", " + SafeText.number(waiting) + " waiting");
     }
 
     private String bar(Throughput throughput) {

@@ -40,11 +40,11 @@ class JoinsInFilesTest {
         Project project = project()
                 .write("clicks.csv", "note;imp;event;time\n\"two\nlines\";7;click;" + now + "\n")
                 .drain();
-        assertThat(project.ledger().waiting()).isOne();
+        assertThat(project.call("run", "--drain").err()).contains("0 rejected, 1 waiting");
 
-        project.delete("clicks.csv")
-                .write("views.csv", HEADER + now.minusSeconds(2) + ",view,7,\n")
-                .drain();
+        project.delete("clicks.csv").write("views.csv", HEADER + now.minusSeconds(2) + ",view,7,\n");
+        assertThat(project.call("run", "--drain").err())
+                .contains("1 read: 2 counted, 0 skipped, 0 blocked, 0 rejected (2 read");
         assertThat(project.ledger().waiting()).isZero();
         assertThat(project.output("clicks"))
                 .hasSize(2)
