@@ -2,6 +2,7 @@ package dev.clicksieve.domain.sieve;
 
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Only;
+import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.WindowZone;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Gathers what is wrong with a pipeline, and has the checks that all kinds of rule share. */
 final class Checks {
@@ -102,6 +104,13 @@ final class Checks {
                     .flatMap(input -> input.fields().stream())
                     .distinct()
                     .toList();
+            List<String> added = Stream.of(
+                            pipeline.derived().stream().map(DerivedField::name),
+                            pipeline.tables().stream().map(table -> table.name() + ".*"),
+                            pipeline.joins().stream()
+                                    .flatMap(other -> Stream.of(other.fieldOf("*"), other.fieldOf(Join.DELAY))))
+                    .flatMap(names -> names)
+                    .toList();
             require(
                     !field.isEmpty() && inputs.stream().anyMatch(input -> input.mayHave(field)),
                     path,
@@ -109,7 +118,11 @@ final class Checks {
                             + SafeText.quoted(field)
                             + (fields.isEmpty()
                                     ? ""
-                                    : (inputs.size() == 1 ? "; it has " : "; they have ") + String.join(", ", fields)));
+                                    : (inputs.size() == 1 ? "; it has " : "; they have ")
+                                            + String.join(", ", fields)
+                                            + (added.isEmpty()
+                                                    ? ""
+                                                    : "; the pipeline adds " + String.join(", ", added))));
         }
     }
 
