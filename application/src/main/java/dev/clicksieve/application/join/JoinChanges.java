@@ -44,8 +44,9 @@ public record JoinChanges(
             if (now.unchecked() > earlier.unchecked()) {
                 all.put(
                         "join:unchecked:" + name,
-                        "join " + name + " has not seen a whole within yet, so " + SafeText.number(now.unchecked())
-                                + " of its lines have passed without a partner; their partners may be from before it began");
+                        "join " + name + " had not seen a whole within, so it has let "
+                                + SafeText.number(now.unchecked())
+                                + " of its lines pass without a partner, as that may be from before the join began; a recount judges them if the source has the earlier lines");
             }
             if (now.latePartners() > earlier.latePartners()) {
                 all.put(
@@ -53,7 +54,7 @@ public record JoinChanges(
                         "join " + name + " has had " + SafeText.number(now.latePartners())
                                 + " of its partners after their lines had gone on, up to "
                                 + Durations.roughly(Duration.ofMillis(now.neededWaitMillis()))
-                                + " after those lines; lengthen its wait, and match them with recount --reorder");
+                                + " after those lines; lengthen its wait or drain both sides together, and match them with recount --reorder");
             }
         }
         Brake.after(this).ifPresent(brake -> all.put("join:waiting", Brake.REASON));

@@ -88,7 +88,7 @@ record Readiness(Job job, Supplier<Status> status, Function<Instant, Map<String,
                 .filter(join -> join.waits().earliest() < end.toEpochMilli())
                 .map(join ->
                         "a line of " + textOf(Instant.ofEpochMilli(join.waits().earliest()))
-                                + " waits for its partner in join " + join.name())
+                                + " waits for its partner in join " + join.name() + " until the join's wait is over")
                 .findFirst();
     }
 

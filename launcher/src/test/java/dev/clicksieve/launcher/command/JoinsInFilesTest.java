@@ -61,7 +61,7 @@ class JoinsInFilesTest {
                 .drain();
         assertThat(project.ledger().counted()).isOne();
         assertThat(project.ledger().blocked()).isEqualTo(Map.of("shown", 1L));
-        assertThat(project.notices()).contains("has not seen a whole within");
+        assertThat(project.notices()).contains("had not seen a whole within");
     }
 
     @Test
@@ -73,6 +73,15 @@ class JoinsInFilesTest {
                         HEADER + "2024-01-31 12:00,view,1,\n2024-01-31 12:01,click,2,1\n2024-01-31 12:01,click,1,2\n")
                 .drain();
         assertThat(project.output("blocked")).singleElement().asString().contains("\"note\":\"2\"");
+    }
+
+    @Test
+    void aMisspeltFieldIsShownThoseOfTheJoins() {
+        Project project = project()
+                .edit("format: csv", "format: {type: csv, fields: [time, event, imp]}")
+                .edit("output:", "counts: {a: {by: [shown.delay]}}\noutput:");
+        assertThat(project.call("check").err())
+                .contains("it has time, event, imp; the pipeline adds shown.*, shown._delay");
     }
 
     @ParameterizedTest

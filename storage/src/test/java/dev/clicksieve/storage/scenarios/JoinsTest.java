@@ -162,7 +162,7 @@ class JoinsTest extends ClickScenario {
             assertThat(driver.results().status().notices())
                     .singleElement()
                     .asString()
-                    .contains("has not seen a whole within");
+                    .contains("had not seen a whole within");
         }
     }
 
