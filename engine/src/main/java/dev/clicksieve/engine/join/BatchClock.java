@@ -59,6 +59,7 @@ final class BatchClock {
     @Nullable
     Position settlingOf(WaitingLine line, Duration wait, Position from) {
         int index = firstFrom(from);
+        // Both waits must be over in one run, so the two searches take turns until they agree.
         for (int before = -1; index != before && index < sorted.length; ) {
             before = passed.firstAbove(index, line.millis() + wait.toMillis());
             index = passedSinceReading.firstAbove(before, line.waitsFrom() + wait.toMillis());
@@ -67,6 +68,7 @@ final class BatchClock {
             return null;
         }
         long order = runs.orders[sorted[index]];
+        // The even slots lie before the lines, and only there does a line settle.
         int first = 2 * (int) runs.firsts[sorted[index]];
         int slot = order == from.order() ? Math.max(first, from.slot() + (from.slot() & 1)) : first;
         return (order == from.order() && slot == from.slot() ? from : new Position(order, slot, List.of()))

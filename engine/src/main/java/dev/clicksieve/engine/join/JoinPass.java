@@ -36,7 +36,9 @@ final class JoinPass {
     private final List<LimitSnapshot.Append> appends = new ArrayList<>();
     private List<Long> windows = List.of();
     private JoinStatus.Outcomes ofLatePartners = JoinStatus.Outcomes.NONE;
+    /** The most that one shard has taken. Each numbers its own from the same start, as only their order in a key matters. */
     private int partners;
+
     private long shards;
 
     JoinPass(int index, JoinCoordinator batch) {
@@ -194,6 +196,7 @@ final class JoinPass {
         if (partner.awaited().isMissed()) {
             Sought sought = partner.awaited().sought();
             Position at = batch.parts.positionOf(partner);
+            // How far the logs had got past the line's time when its partner came.
             long byTheLogs = Math.min(
                             MergeOrder.millisOf(at.order()),
                             partner.partner().millis() + join.within().toMillis())
