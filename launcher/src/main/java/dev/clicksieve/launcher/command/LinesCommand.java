@@ -83,6 +83,8 @@ public final class LinesCommand extends PipelineCommand {
                         : file.filesHere().linesIn(folder));
         if (folder.isEmpty()) {
             tellOfChanges(search, file);
+        } else {
+            tell("That folder has only the range of its recount, and none of the lines that were read after it.");
         }
     }
 

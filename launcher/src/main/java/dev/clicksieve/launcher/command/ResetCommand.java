@@ -46,7 +46,7 @@ public final class ResetCommand extends PipelineCommand {
             throw new Refusal("pipeline " + file.pipeline().name() + " is running; stop it first");
         }
         results.reset();
-        tell("Deleted " + what + ". The next run reads all that the source still holds." + output);
+        tell("Deleted " + what + ". Any statements stay. The next run reads all that the source still holds." + output);
     }
 
     private void resetCount(PipelineFile file, Results results, String name) {
