@@ -51,7 +51,7 @@ record Readiness(Job job, Supplier<Status> status, Function<Instant, Map<String,
                 : obstacle.map(cause -> cause + "; wait until the job has caught up");
     }
 
-    /** Late lines may keep coming. It is enough that the job reads them as they do. */
+    /** Late lines may keep coming. It is enough that the job reads them as they do, so that the cause names another line. */
     private boolean isGettingThere(String obstacle, Instant end, Instant since) {
         for (long start = System.nanoTime(); System.nanoTime() - start < PATIENCE.toNanos(); ) {
             LockSupport.parkNanos(POLL.toNanos());
