@@ -10,6 +10,7 @@ import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.Windowing;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -151,6 +152,7 @@ public final class Statements {
             notices.add("this is the first statement of count " + name() + ", so it has all its windows, although there"
                     + " are statements under a name that the pipeline no longer has: " + SafeText.some(former));
         }
+        notices.addAll(otherVersionsOfRecounts(now));
         long unsummed = now.ledger().unsummed().getOrDefault(name(), 0L);
         return store.draft(
                 to.getEpochSecond(),
@@ -168,13 +170,17 @@ public final class Statements {
             return Optional.of("statement " + (draft.number() - 1) + " has closed count " + name() + " up to "
                     + draft.to() + " already, and no correction is pending");
         }
-        return draft.partial().isEmpty() || acceptsPartial
-                ? Optional.empty()
-                : Optional.of("some windows of count " + name() + " are partial or have expired ("
-                        + SafeText.some(draft.partial().stream()
-                                .map(draft.windowing()::optionsFor)
-                                .toList())
-                        + "); recount them, or bill them as they are with --accept-partial");
+        if (draft.partial().isEmpty() || acceptsPartial) {
+            return Optional.empty();
+        }
+        String windows = SafeText.some(
+                draft.partial().stream().map(draft.windowing()::optionsFor).toList());
+        return Optional.of(
+                draft.partial().get(0).from() < draft.range().from()
+                        ? "count " + name() + " has corrections of windows that were billed before a reset (" + windows
+                                + "), which lost logs or a forgotten --no-refill would cause too; check them with --dry-run, and bill them with --accept-partial"
+                        : "some windows of count " + name() + " are partial or have expired (" + windows
+                                + "); recount them, or bill them as they are with --accept-partial");
     }
 
     /** Whether the clicks before a statement's end are the same ones under these windows. */
@@ -185,6 +191,24 @@ public final class Statements {
                         ? last.windowing().isByField()
                                 && last.zone().equals(windowing.ofPipeline().normalized())
                         : !last.windowing().isByField());
+    }
+
+    /** Names each list and table of which a recount since the last close has used another version than the latest run. */
+    private List<String> otherVersionsOfRecounts(Status now) {
+        Instant since = list().stream().map(Statement::closedAt).reduce(Instant.MIN, (earlier, later) -> later);
+        List<String> sentences = new ArrayList<>();
+        for (RecountRecord recount : now.recounts()) {
+            if (!recount.at().isBefore(since) && recount.counts().contains(name())) {
+                for (String kind : List.of("list", "table")) {
+                    Map<String, String> used = new TreeMap<>(kind.equals("list") ? recount.lists() : recount.tables());
+                    used.entrySet().removeAll(versionsOf(kind, now).entrySet());
+                    used.forEach((name, version) ->
+                            sentences.add("the recount of " + recount.at().truncatedTo(ChronoUnit.SECONDS)
+                                    + " has used version " + version + " of " + kind + " " + name));
+                }
+            }
+        }
+        return sentences;
     }
 
     private boolean hasTheRowsOf(Statement statement) {

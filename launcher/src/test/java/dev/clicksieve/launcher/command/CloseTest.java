@@ -135,6 +135,27 @@ class CloseTest {
     }
 
     @Test
+    void aMonthWhoseLogsAreGoneIsNotCreditedAfterAResetAndARecount() {
+        project.drain();
+        close("2024-02-01", "--yes").succeeded();
+        project.call("reset", "--yes").succeeded();
+        project.write("logs/a.csv", "time,user,campaign,cost\n2024-02-02 10:00,ann,a,1\n")
+                .drain();
+        project.call("recount", "--yes").succeeded();
+
+        assertThat(close("2024-03-01", "--yes", "--format", "json").succeeded().out())
+                .contains("\"corrections\":[]");
+    }
+
+    @Test
+    void aStatementNamesTheVersionOfAListThatOnlyARecountHasUsed() {
+        project.drain().write("bots.txt", "ann\n").call("recount", "--yes").succeeded();
+
+        assertThat(close("2024-02-01", "--yes").succeeded().out())
+                .containsPattern("the recount of \\S+ has used version \\w+ of list bots");
+    }
+
+    @Test
     void withoutATerminalItShowsTheBasisAndMakesNothing() {
         project.append("logs/a.csv", "never,ann,a,1\n").drain();
 

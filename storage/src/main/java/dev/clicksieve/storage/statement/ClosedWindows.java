@@ -5,6 +5,7 @@ import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.TimeSpans;
 import dev.clicksieve.storage.hashes.HashNames;
+import dev.clicksieve.storage.hashes.Reads;
 import dev.clicksieve.storage.hashes.Values;
 import java.util.List;
 import java.util.Optional;
@@ -31,5 +32,10 @@ public final class ClosedWindows {
                         first, books.get(books.size() - 1).header().range().to()))
                 .ifPresent(closed ->
                         changes.put(HashNames.CLOSED_AT_RESET, Values.of(count), Values.of(TimeSpans.of(closed))));
+    }
+
+    /** The windows of a count that had been billed when it was last reset. */
+    static TimeSpans atReset(String count, Store store) {
+        return Values.spans(Values.of(Reads.text(store, HashNames.CLOSED_AT_RESET, count)));
     }
 }

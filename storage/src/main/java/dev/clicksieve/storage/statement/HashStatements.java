@@ -7,6 +7,7 @@ import dev.clicksieve.application.query.Statement;
 import dev.clicksieve.application.query.StatementLine;
 import dev.clicksieve.application.query.StatementStore;
 import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.TimeSpans;
 import dev.clicksieve.storage.commit.RetentionClock;
 import dev.clicksieve.storage.counts.TotalsReader;
 import dev.clicksieve.storage.hashes.HashNames;
@@ -82,8 +83,8 @@ public final class HashStatements implements StatementStore {
     @Override
     public Draft draft(long to, Statement.Basis soFar) {
         if (Head.read(store).filter(head -> head.format() == Head.FORMAT).isEmpty()) {
-            throw new Refusal("this release has not run pipeline "
-                    + job.pipeline().name() + " yet, or its store is empty; run it once, and then close");
+            throw new Refusal("the store of pipeline " + job.pipeline().name()
+                    + " is empty, or still that of an earlier release; run it once, and then close");
         }
         while (true) {
             Set<String> recounts = Reads.scan(store, HashNames.RECOUNTS).keySet();
@@ -132,9 +133,12 @@ public final class HashStatements implements StatementStore {
         Corrections earlier = new Corrections(shape, today, books);
         long corrections = 0;
         List<Corrections.Changed> changedWindows = earlier.changedIn(TimeSpan.ALL);
+        TimeSpans partial = today.unsoundIn(range);
         for (Corrections.Changed changed : changedWindows) {
-            corrections += earlier.read(
-                    changed.window(), lines -> file.add(changed.window(), changed.corrects(), changed.stamp(), lines));
+            long lines = earlier.read(
+                    changed.window(), all -> file.add(changed.window(), changed.corrects(), changed.stamp(), all));
+            corrections += lines;
+            partial = lines > 0 ? partial.plus(today.doubtOf(changed.window())) : partial;
         }
         String history = Head.read(store).map(head -> head.output().history()).orElse("");
         return new Header(
@@ -145,7 +149,7 @@ public final class HashStatements implements StatementStore {
                 Header.Span.of(range),
                 job.clock().instant().truncatedTo(ChronoUnit.SECONDS),
                 new Header.Size(rows, corrections, file.finish()),
-                today.unsoundIn(range).spans().stream().map(Header.Span::of).toList(),
+                partial.spans().stream().map(Header.Span::of).toList(),
                 last.map(header -> since(header, shape, history, soFar, earlier.notices(changedWindows)))
                         .orElse(soFar),
                 history,

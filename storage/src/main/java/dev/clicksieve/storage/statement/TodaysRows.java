@@ -14,6 +14,7 @@ import dev.clicksieve.storage.hashes.HashNames;
 import dev.clicksieve.storage.hashes.Inventory;
 import dev.clicksieve.storage.hashes.Reads;
 import dev.clicksieve.storage.hashes.Values;
+import dev.clicksieve.storage.history.PartialTimes;
 import io.vavr.collection.Iterator;
 import io.vavr.collection.Seq;
 import java.math.BigDecimal;
@@ -42,6 +43,7 @@ final class TodaysRows {
     private final Count count;
     private final Windowing windowing;
     private final Instant now;
+    private final TimeSpans closedAtReset;
 
     TodaysRows(Pipeline pipeline, ZoneId zone, TotalsReader reader, Instant now) {
         this.pipeline = pipeline;
@@ -49,6 +51,7 @@ final class TodaysRows {
         this.count = reader.count();
         this.windowing = count.windowing(zone);
         this.now = now;
+        this.closedAtReset = ClosedWindows.atReset(count.name(), reader.store());
         requireWhole(List.of(HashNames.windows(count)));
         Reads.scan(reader.store(), HashNames.windows(count))
                 .forEach((start, stamp) -> stamps.put(Long.valueOf(start), stamp));
@@ -70,10 +73,18 @@ final class TodaysRows {
                 .map(windowing::optionsFor);
     }
 
-    /** Tells the windows that have no corrections, as they are partial or past their {@code keep}. */
+    /** A window as a span, if it was billed before a reset. Nothing tells whether all its logs have been read again. */
+    TimeSpans doubtOf(long window) {
+        return closedAtReset.within(windowing.windows().startingAt(window));
+    }
+
+    /** Tells the windows that have no corrections: those that are partial, past their {@code keep}, or without a line since a reset. */
     LongPredicate stayAsBilled() {
         TimeSpans partial = reader.partialTimes(windowing.ofPipeline());
+        TimeSpans read = new PartialTimes(reader.store()).allClicks().map(windowing::windowTimesOf);
         return start -> partial.overlaps(windowing.windows().startingAt(start))
+                || (!doubtOf(start).spans().isEmpty()
+                        && !read.overlaps(windowing.windows().startingAt(start)))
                 || StoredCount.isExpired(count, pipeline, start, reader.store(), now);
     }
 

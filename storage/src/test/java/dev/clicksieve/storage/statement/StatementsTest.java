@@ -101,7 +101,10 @@ class StatementsTest {
         assertThat(closed(3)).containsExactly("2 x 1 0.75");
 
         job.recount(TimeSpan.ALL);
-        assertThat(closed(3)).containsExactly("of 1: 0 x -1 -0.50", "of 1: 1 y -1 -0.25");
+        assertThatThrownBy(() -> job.close(3)).hasMessageContaining("billed before a reset");
+        Statement third = job.statements().close(day(3), true);
+        assertThat(job.lines(third.number(), Selection.ALL)).hasSize(2);
+        assertThat(third.partial()).containsExactly(new TimeSpan(day(0).getEpochSecond(), day(2).getEpochSecond()));
     }
 
     @Test
