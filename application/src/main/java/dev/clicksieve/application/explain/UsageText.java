@@ -1,7 +1,7 @@
 package dev.clicksieve.application.explain;
 
+import dev.clicksieve.domain.keyed.KeyedState;
 import dev.clicksieve.domain.limit.Demand;
-import dev.clicksieve.domain.limit.KeyedState;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitKey;
 import dev.clicksieve.domain.limit.LimitState;

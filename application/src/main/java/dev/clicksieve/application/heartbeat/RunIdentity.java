@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.RunOptions;
 import dev.clicksieve.domain.blacklist.Blacklist;
-import dev.clicksieve.domain.limit.KeyedRule;
+import dev.clicksieve.domain.keyed.KeyedRule;
 import dev.clicksieve.domain.sieve.Input;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Json;

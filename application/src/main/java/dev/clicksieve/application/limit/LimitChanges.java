@@ -1,6 +1,6 @@
 package dev.clicksieve.application.limit;
 
-import dev.clicksieve.domain.limit.KeyedRule;
+import dev.clicksieve.domain.keyed.KeyedRule;
 import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.time.TimeSpans;
 import java.util.HashMap;

@@ -3,7 +3,7 @@ package dev.clicksieve.domain.join;
 import dev.clicksieve.domain.Api;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
-import dev.clicksieve.domain.limit.KeyedRule;
+import dev.clicksieve.domain.keyed.KeyedRule;
 import dev.clicksieve.domain.text.Ids;
 import dev.clicksieve.domain.time.Durations;
 import java.io.Serializable;

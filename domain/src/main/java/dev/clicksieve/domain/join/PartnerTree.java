@@ -1,6 +1,6 @@
 package dev.clicksieve.domain.join;
 
-import dev.clicksieve.domain.limit.KeyedState;
+import dev.clicksieve.domain.keyed.KeyedState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

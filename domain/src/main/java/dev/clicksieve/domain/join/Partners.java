@@ -2,7 +2,7 @@ package dev.clicksieve.domain.join;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.clicksieve.domain.limit.KeyedState;
+import dev.clicksieve.domain.keyed.KeyedState;
 import java.io.Serializable;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;

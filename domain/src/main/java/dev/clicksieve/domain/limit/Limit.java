@@ -5,6 +5,7 @@ import dev.clicksieve.domain.click.FieldFormats;
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
+import dev.clicksieve.domain.keyed.KeyedRule;
 import dev.clicksieve.domain.text.Ids;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.WindowZone;

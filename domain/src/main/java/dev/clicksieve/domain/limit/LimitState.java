@@ -1,5 +1,6 @@
 package dev.clicksieve.domain.limit;
 
+import dev.clicksieve.domain.keyed.KeyedState;
 import org.jspecify.annotations.Nullable;
 
 /** All that one limit knows of the click that is being decided. Whoever keeps the state says how it is stored. */

@@ -1,6 +1,6 @@
 package dev.clicksieve.domain.limit;
 
-import static dev.clicksieve.domain.limit.KeyedState.FIRST;
+import static dev.clicksieve.domain.keyed.KeyedState.FIRST;
 
 import java.time.Instant;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.clicksieve.domain.limit;
 
+import dev.clicksieve.domain.keyed.KeyedState;
 import dev.clicksieve.domain.limit.Usage.Branch;
 import dev.clicksieve.domain.limit.Usage.Times;
 import java.util.Arrays;

@@ -12,7 +12,7 @@ import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Layout;
 import dev.clicksieve.domain.join.Join;
-import dev.clicksieve.domain.limit.KeyedRule;
+import dev.clicksieve.domain.keyed.KeyedRule;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.table.Table;
 import dev.clicksieve.domain.text.DecimalMark;

@@ -2,7 +2,7 @@ package dev.clicksieve.domain.join;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.clicksieve.domain.limit.KeyedState;
+import dev.clicksieve.domain.keyed.KeyedState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

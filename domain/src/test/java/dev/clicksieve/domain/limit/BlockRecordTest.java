@@ -2,6 +2,7 @@ package dev.clicksieve.domain.limit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.clicksieve.domain.keyed.KeyedState;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;

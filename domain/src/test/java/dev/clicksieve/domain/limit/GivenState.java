@@ -1,5 +1,6 @@
 package dev.clicksieve.domain.limit;
 
+import dev.clicksieve.domain.keyed.KeyedState;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;

@@ -10,7 +10,7 @@ import dev.clicksieve.domain.join.Partner;
 import dev.clicksieve.domain.join.PartnerPage;
 import dev.clicksieve.domain.join.Partners;
 import dev.clicksieve.domain.join.Seeker;
-import dev.clicksieve.domain.limit.KeyedState;
+import dev.clicksieve.domain.keyed.KeyedState;
 import dev.clicksieve.engine.keyed.ShardInput;
 import dev.clicksieve.engine.keyed.ShardRows;
 import dev.clicksieve.engine.keyed.StateOverlay;

@@ -11,7 +11,7 @@ import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.application.limit.NewBan;
 import dev.clicksieve.application.limit.Precedents;
 import dev.clicksieve.application.limit.TouchedShards;
-import dev.clicksieve.domain.limit.KeyedRule;
+import dev.clicksieve.domain.keyed.KeyedRule;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.limit.LimitGroup;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.application.limit.KeyedMark;
 import dev.clicksieve.application.limit.LimitSnapshot;
-import dev.clicksieve.domain.limit.KeyedState;
+import dev.clicksieve.domain.keyed.KeyedState;
 import dev.clicksieve.engine.bytes.LongNumbers;
 import java.util.ArrayList;
 import java.util.List;

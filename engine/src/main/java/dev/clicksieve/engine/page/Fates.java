@@ -1,8 +1,8 @@
 package dev.clicksieve.engine.page;
 
 import dev.clicksieve.domain.blacklist.Blacklist;
+import dev.clicksieve.domain.keyed.KeyedRule;
 import dev.clicksieve.domain.ledger.Reason;
-import dev.clicksieve.domain.limit.KeyedRule;
 import dev.clicksieve.domain.sieve.Pipeline;
 import java.util.List;
 import java.util.stream.Stream;

@@ -4,7 +4,7 @@ import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Measure;
-import dev.clicksieve.domain.limit.KeyedRule;
+import dev.clicksieve.domain.keyed.KeyedRule;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.table.Table;
 import java.util.Arrays;

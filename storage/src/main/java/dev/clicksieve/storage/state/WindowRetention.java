@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import dev.clicksieve.application.port.Store;
-import dev.clicksieve.domain.limit.KeyedRule;
+import dev.clicksieve.domain.keyed.KeyedRule;
 import dev.clicksieve.domain.time.Durations;
 import dev.clicksieve.storage.hashes.DeletedWindows;
 import dev.clicksieve.storage.hashes.HashNames;

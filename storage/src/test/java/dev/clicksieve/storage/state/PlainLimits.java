@@ -1,10 +1,10 @@
 package dev.clicksieve.storage.state;
 
 import dev.clicksieve.domain.click.Fate;
+import dev.clicksieve.domain.keyed.KeyedState;
 import dev.clicksieve.domain.limit.BanSpan;
 import dev.clicksieve.domain.limit.BanSpans;
 import dev.clicksieve.domain.limit.Decision;
-import dev.clicksieve.domain.limit.KeyedState;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitKey;
 import dev.clicksieve.domain.limit.LimitState;

@@ -1,4 +1,4 @@
-package dev.clicksieve.domain.limit;
+package dev.clicksieve.domain.keyed;
 
 /**
  * What a keyed rule remembers of one key in one window. Most keys have one small value, on page {@link #FIRST}. A rule

@@ -1,4 +1,4 @@
-package dev.clicksieve.domain.limit;
+package dev.clicksieve.domain.keyed;
 
 import dev.clicksieve.domain.ledger.Reason;
 import dev.clicksieve.domain.ledger.Rejection;
