@@ -117,6 +117,37 @@ public sealed interface Derivation extends Serializable {
         }
     }
 
+    /** Gives the network of an address, such as {@code 203.0.113.0/24}. A whole address has no suffix. */
+    record Network(int ipv4Bits, int ipv6Bits) implements Derivation {
+        /** An IPv6 client may take any address of its /64, and an IPv4 client has one. */
+        public static final Network USUAL = new Network(32, 64);
+
+        private static final int IPV4_BITS = IpAddress.BITS - IpAddress.IPV4_PREFIX;
+
+        @Override
+        public UnaryOperator<String> compile() {
+            return text -> IpAddress.parse(text).map(this::networkOf).orElse("");
+        }
+
+        @Override
+        public List<String> errors() {
+            return ipv4Bits < 0 || ipv4Bits > IPV4_BITS || ipv6Bits < 0 || ipv6Bits > IpAddress.BITS
+                    ? List.of("bits are from 0 to 32 for IPv4, and then from 0 to 128 for IPv6")
+                    : List.of();
+        }
+
+        @Override
+        public String definition() {
+            return "take network of " + ipv4Bits + " and " + ipv6Bits + " bits";
+        }
+
+        private String networkOf(IpAddress address) {
+            int bits = address.isIpv4() ? ipv4Bits : ipv6Bits;
+            int length = bits + (address.isIpv4() ? IpAddress.IPV4_PREFIX : 0);
+            return address.firstOfPrefix(length) + (length == IpAddress.BITS ? "" : "/" + bits);
+        }
+    }
+
     /** Gives the first group of the first match of an RE2 pattern. */
     record Regex(String pattern) implements Derivation {
         @Override

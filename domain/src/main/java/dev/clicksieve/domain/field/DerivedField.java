@@ -59,6 +59,11 @@ public record DerivedField(
         return by(new Derivation.ClientIp(List.of(trusted)));
     }
 
+    /** Takes the network of an address, with so many bits of an IPv4 and of an IPv6 address. */
+    public DerivedField network(int ipv4Bits, int ipv6Bits) {
+        return by(new Derivation.Network(ipv4Bits, ipv6Bits));
+    }
+
     public DerivedField regex(String pattern) {
         return by(new Derivation.Regex(pattern));
     }

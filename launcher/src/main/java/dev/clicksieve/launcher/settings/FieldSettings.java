@@ -15,13 +15,25 @@ import java.util.stream.Stream;
 /** Reads one derived field of a pipeline file. */
 final class FieldSettings {
     private static final String CLIENT_IP = "client-ip";
+    private static final String NETWORK = "network";
     private static final String MULTIPLY = "multiply";
 
     private FieldSettings() {}
 
     static DerivedField read(String name, Setting field) {
         field.allowing(
-                "from", "param", "take", "trusted", "regex", "join", "with", "multiply", "map", "default", "only");
+                "from",
+                "param",
+                "take",
+                "trusted",
+                "bits",
+                "regex",
+                "join",
+                "with",
+                "multiply",
+                "map",
+                "default",
+                "only");
         String way = field.atMostOneOf(
                 "; derive one field from another to do both", "param", "take", "regex", "join", MULTIPLY);
         Derivation derivation = derivation(way, field);
@@ -33,6 +45,7 @@ final class FieldSettings {
                                 + ": [A, B]");
         field.get("with").forbidUnless(way.equals("join"), "is only for join");
         field.get("trusted").forbidUnless(derivation instanceof Derivation.ClientIp, "is only for take: " + CLIENT_IP);
+        field.get("bits").forbidUnless(derivation instanceof Derivation.Network, "is only for take: " + NETWORK);
         List<String> inputs = field.get(namesItsInputs ? way : "from").texts().stream()
                 .filter(input ->
                         !way.equals(MULTIPLY) || DecimalMark.POINT.parse(input).isEmpty())
@@ -73,12 +86,23 @@ final class FieldSettings {
 
     private static Derivation take(Setting field) {
         String label = field.get("take")
-                .oneOf(Stream.concat(Arrays.stream(Take.values()).map(Take::label), Stream.of(CLIENT_IP))
+                .oneOf(Stream.concat(Arrays.stream(Take.values()).map(Take::label), Stream.of(CLIENT_IP, NETWORK))
                         .toArray(String[]::new));
         return Arrays.stream(Take.values())
                 .filter(take -> take.label().equals(label))
                 .findFirst()
                 .<Derivation>map(Derivation.Part::new)
-                .orElseGet(() -> new Derivation.ClientIp(field.get("trusted").texts()));
+                .orElseGet(() -> label.equals(NETWORK)
+                        ? network(field.get("bits").notLeftEmpty())
+                        : new Derivation.ClientIp(field.get("trusted").texts()));
+    }
+
+    private static Derivation network(Setting bits) {
+        List<String> lengths = bits.texts();
+        boolean areTwo = lengths.size() == 2 && lengths.stream().allMatch(length -> length.matches("\\d{1,3}"));
+        bits.forbidUnless(areTwo, "must be two numbers, for IPv4 and for IPv6, such as [24, 48]");
+        return areTwo
+                ? new Derivation.Network(Integer.parseInt(lengths.get(0)), Integer.parseInt(lengths.get(1)))
+                : Derivation.Network.USUAL;
     }
 }
