@@ -47,7 +47,12 @@ final class UsageText {
                             ? ", and this click costs " + demand.amount().toPlainString()
                             : "");
         } else if (state.usage().get(KeyedState.FIRST) instanceof Usage.Clicks clicks) {
-            return clicks.passed() + ofMax + inWindow;
+            return clicks.passed()
+                    + ofMax
+                    + inWindow
+                    + limit.distinctField()
+                            .map(field -> ", in values of " + field)
+                            .orElse("");
         }
         PassedClicks passed = new PassedClicks(click.time().toEpochMilli(), state);
         Duration span = limit.per();

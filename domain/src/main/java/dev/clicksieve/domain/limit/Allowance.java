@@ -18,6 +18,9 @@ sealed interface Allowance {
     boolean exceed(Demand demand, LimitState state);
 
     static Allowance of(Limit limit) {
+        if (limit.distinctField().isPresent()) {
+            return new OfValues(new InAWindow());
+        }
         return limit.slides()
                 ? new InAnySpan(
                         limit.per().toMillis(), limit.slidingWindows().length().toMillis())
@@ -46,6 +49,34 @@ sealed interface Allowance {
 
         private static Usage.Clicks clicksOf(LimitState state) {
             return (Usage.Clicks) state.usage().get(FIRST);
+        }
+    }
+
+    /** The first page counts a key's values as if they were clicks. Each of them has a page of its own, which says that it has passed. */
+    record OfValues(InAWindow values) implements Allowance {
+        private static final Usage PASSED = new Usage.Clicks(1, false);
+
+        @Override
+        public boolean admits(Demand demand, long millis, LimitState state) {
+            return !isNew(demand, state) || values.admits(demand, millis, state);
+        }
+
+        @Override
+        public void charge(Demand demand, long millis, LimitState state) {
+            if (isNew(demand, state)) {
+                state.usage().put(demand.value(), PASSED);
+                values.charge(demand, millis, state);
+            }
+        }
+
+        @Override
+        public boolean exceed(Demand demand, LimitState state) {
+            return values.exceed(demand, state);
+        }
+
+        private static boolean isNew(Demand demand, LimitState state) {
+            return demand.value() != Demand.NO_VALUE
+                    && !state.usage().get(demand.value()).equals(PASSED);
         }
     }
 

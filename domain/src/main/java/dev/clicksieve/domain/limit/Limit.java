@@ -1,5 +1,7 @@
 package dev.clicksieve.domain.limit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.clicksieve.domain.Api;
 import dev.clicksieve.domain.click.FieldFormats;
 import dev.clicksieve.domain.click.Fields;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Blocks the clicks of a key that are over a maximum. A click that lacks a value of the key is not limited. Start with
- * {@link #of}, {@link #within} or {@link #budget}.
+ * {@link #of}, {@link #within}, {@link #distinct} or {@link #budget}.
  *
  * @param remember how long a window is kept once it is over and untouched; zero for the default
  * @param observes whether the limit only counts what it would block
@@ -66,6 +68,11 @@ public record Limit(
     /** Lets a click pass if the sum of a field over its key's passed clicks in its window stays within the maximum. */
     public static Limit budget(String name, String sum, BigDecimal max, Duration per, String... by) {
         return plain(name, by, max, new LimitKind.Budget(sum, per));
+    }
+
+    /** Lets a click pass if its value of a field is one of the first distinct values of its key in its window. */
+    public static Limit distinct(String name, String field, long max, Duration per, String... by) {
+        return plain(name, by, BigDecimal.valueOf(max), new LimitKind.Distinct(field, per));
     }
 
     private static Limit plain(String name, String[] by, BigDecimal max, LimitKind kind) {
@@ -151,6 +158,11 @@ public record Limit(
         return kind instanceof LimitKind.Budget budget ? budget.sum() : "";
     }
 
+    /** The field whose distinct values the limit counts, if it does. */
+    public Optional<String> distinctField() {
+        return kind instanceof LimitKind.Distinct distinct ? Optional.of(distinct.field()) : Optional.empty();
+    }
+
     public boolean bans() {
         return !ban.field().isEmpty();
     }
@@ -164,7 +176,7 @@ public record Limit(
         return max instanceof Max.OfField ofField ? Optional.of(ofField.field()) : Optional.empty();
     }
 
-    /** The fields that {@link #demandOf} reads. */
+    /** The fields that {@link #demandOf} reads as numbers. */
     public List<String> demandFields() {
         return Stream.concat(Stream.of(sum()).filter(unused -> isBudget()), maxField().stream())
                 .toList();
@@ -172,7 +184,12 @@ public record Limit(
 
     /** Every field that the limit reads. */
     public List<String> fields() {
-        return Stream.of(Only.fieldsOf(only), by.stream(), demandFields().stream(), zone.field().stream())
+        return Stream.of(
+                        Only.fieldsOf(only),
+                        by.stream(),
+                        demandFields().stream(),
+                        distinctField().stream(),
+                        zone.field().stream())
                 .flatMap(fields -> fields)
                 .toList();
     }
@@ -256,14 +273,20 @@ public record Limit(
                 field -> formats.decimalMarkOf(field).parse(click.get(field));
         return demandOf(
                 isBudget() ? numberIn.apply(sum()).orElse(null) : null,
-                maxField().flatMap(numberIn).orElse(null));
+                maxField().flatMap(numberIn).orElse(null),
+                distinctField()
+                        .map(click::get)
+                        .filter(value -> !Ids.isNone(value))
+                        .map(value -> value.getBytes(UTF_8))
+                        .map(text -> Demand.valueOf(text, 0, text.length))
+                        .orElse(Demand.NO_VALUE));
     }
 
-    /** The same, given the click's numbers in the fields of the sum and of the maximum. Null stands for no number. */
-    public Demand demandOf(@Nullable BigDecimal inSum, @Nullable BigDecimal inMax) {
+    /** The same, given the click's numbers in the fields of the sum and of the maximum, and its {@link Demand#value}. Null stands for no number. */
+    public Demand demandOf(@Nullable BigDecimal inSum, @Nullable BigDecimal inMax, long value) {
         BigDecimal amount =
                 !isBudget() ? BigDecimal.ONE : inSum != null && inSum.signum() > 0 ? inSum : BigDecimal.ZERO;
-        return new Demand(amount, max instanceof Max.Fixed fixed ? fixed.value() : inMax);
+        return new Demand(amount, max instanceof Max.Fixed fixed ? fixed.value() : inMax, value);
     }
 
     /** The value that a ban of this limit would be about, unless the limit has no ban or that value is missing. */

@@ -48,6 +48,19 @@ public sealed interface LimitKind extends Serializable {
         }
     }
 
+    /** The distinct values of a field in each window. */
+    record Distinct(String field, Duration per) implements LimitKind {
+        @Override
+        public Usage noUsage() {
+            return Usage.Clicks.NONE;
+        }
+
+        @Override
+        public String inWords() {
+            return "values of " + field + " " + inEachWindow(per);
+        }
+    }
+
     /** The sum of a field over the clicks in each window. */
     record Budget(String sum, Duration per) implements LimitKind {
         @Override

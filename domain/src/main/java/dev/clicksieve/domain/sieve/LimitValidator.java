@@ -2,6 +2,7 @@ package dev.clicksieve.domain.sieve;
 
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.Max;
+import dev.clicksieve.domain.text.Case;
 import java.math.BigDecimal;
 import java.time.Duration;
 
@@ -30,6 +31,17 @@ record LimitValidator(Checks checks) {
 
             checks.require(!limit.bans(), path + ".ban", "cannot be given for a budget");
         }
+        limit.distinctField().ifPresent(field -> {
+            checks.field(path + ".distinct", field);
+            checks.require(
+                    Case.indexOf(limit.by(), field) < 0,
+                    path + ".distinct",
+                    "is in by too, so a key has only one value of it");
+            checks.require(
+                    !limit.isForEver(),
+                    path + ".distinct",
+                    "cannot be given with per: ever; use a long span, such as 1y");
+        });
         checks.require(!limit.remember().isNegative(), path + ".remember", "cannot be negative");
         if (limit.isForEver()) {
             checks.require(limit.remember().isZero(), path + ".remember", "cannot be given with per: ever");

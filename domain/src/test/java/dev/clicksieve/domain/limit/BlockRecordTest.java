@@ -28,7 +28,7 @@ class BlockRecordTest {
 
         boolean blocks(Click click) {
             line++;
-            demand = new Demand(BigDecimal.valueOf(click.cost), BigDecimal.valueOf(click.max));
+            demand = new Demand(BigDecimal.valueOf(click.cost), BigDecimal.valueOf(click.max), Demand.NO_VALUE);
             return !budget.decide(new LimitState[] {this}, click.millis, false).equals(Decision.PASSED);
         }
 

@@ -22,7 +22,7 @@ record GivenState(Demand demand, boolean isForgotten, Pages<Usage> usage, Pages<
 
     static GivenState of(long max, Usage usage, boolean isForgotten, List<BanSpan> bans) {
         return new GivenState(
-                new Demand(BigDecimal.ONE, BigDecimal.valueOf(max)),
+                new Demand(BigDecimal.ONE, BigDecimal.valueOf(max), Demand.NO_VALUE),
                 isForgotten,
                 new Pages<>(new HashMap<>(), usage),
                 new Pages<>(new HashMap<>(), BanSpans.of(bans)));

@@ -21,7 +21,7 @@ class RememberedLimitsTest {
                 0,
                 Instant.EPOCH,
                 List.of(new LimitKey(0, List.of("ann"))),
-                List.of(new Demand(BigDecimal.ONE, BigDecimal.valueOf(2))));
+                List.of(new Demand(BigDecimal.ONE, BigDecimal.valueOf(2), Demand.NO_VALUE)));
         return Stream.generate(() -> limits.decide(click).kind()).limit(3).toList();
     }
 

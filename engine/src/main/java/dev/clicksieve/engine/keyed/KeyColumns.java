@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.clicksieve.application.limit.KeyHasher;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.limit.TouchedShards;
+import dev.clicksieve.domain.limit.Demand;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.engine.operator.Operators;
 import dev.clicksieve.engine.page.Page;
@@ -19,6 +20,7 @@ import dev.clicksieve.engine.vector.TextVector;
 import dev.clicksieve.engine.vector.TimeVector;
 import java.nio.ByteBuffer;
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.List;
 
 /** Hashes one limit's keys for a page, and writes what a shard needs to know of each click. */
@@ -33,6 +35,8 @@ final class KeyColumns {
     private final Page page;
     private final List<FlagVector> only;
     private final KeyColumn key;
+    private final KeyColumn distinct;
+    private final long[] values = new long[Page.CAPACITY];
     private final DecimalVector[] numbers;
     private final KeyHasher hasher;
     private final WindowCache windows;
@@ -57,6 +61,7 @@ final class KeyColumns {
         this.keepsSpend = limit.keepsSpend();
         this.key = new KeyColumn(stage.key(), hasher, page, operators);
         this.keys = key.hashes;
+        this.distinct = new KeyColumn(stage.distinct(), hasher, page, operators);
     }
 
     /** Takes the rows that have reached the limits, and flags those about which this limit has something to say. */
@@ -70,6 +75,9 @@ final class KeyColumns {
         Selection complete = key.take(applying);
         for (DecimalVector number : numbers) {
             number.load(complete);
+        }
+        if (distinct.values.length > 0) {
+            hashValues(complete);
         }
         windowTimes.load(complete);
         for (int nth = 0; nth < complete.size; nth++) {
@@ -87,7 +95,7 @@ final class KeyColumns {
     /** The most bytes that {@link #write} needs. */
     int mostBytes(int row) {
         int text = needsText && keys.has(row) ? key.joined.ends[row] - key.joined.starts[row] : 0;
-        return 2 * HashColumn.BYTES + numbers.length * MOST_BYTES_OF_A_NUMBER + Long.BYTES + Integer.BYTES + text;
+        return 2 * HashColumn.BYTES + numbers.length * MOST_BYTES_OF_A_NUMBER + 2 * Long.BYTES + Integer.BYTES + text;
     }
 
     void write(int row, long lineHash, ByteBuffer out) {
@@ -99,6 +107,9 @@ final class KeyColumns {
                     byte[] text = requireNonNull(number.number(row)).toString().getBytes(US_ASCII);
                     out.putInt(text.length).put(text);
                 }
+            }
+            if (distinct.values.length > 0) {
+                out.putLong(values[row]);
             }
             if (keepsSpend) {
                 out.putLong(lineHash);
@@ -115,6 +126,13 @@ final class KeyColumns {
 
     TouchedShards touched() {
         return touched.touched(shardsOfBans);
+    }
+
+    private void hashValues(Selection rows) {
+        TextVector text = distinct.values[0];
+        Arrays.fill(values, 0, page.size(), Demand.NO_VALUE);
+        distinct.withAnId(0, rows)
+                .forEach(row -> values[row] = Demand.valueOf(page.text, text.starts[row], text.ends[row]));
     }
 
     private Selection hashBannable(Selection rows) {

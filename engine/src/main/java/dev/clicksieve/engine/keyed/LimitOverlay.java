@@ -42,6 +42,7 @@ final class LimitOverlay implements LimitState {
     private final boolean slides;
     private final boolean hasBans;
     private final boolean hasMaxField;
+    private final boolean hasValues;
     private final boolean needsText;
     private final boolean keepsSpend;
     private final @Nullable Demand commonDemand;
@@ -65,13 +66,15 @@ final class LimitOverlay implements LimitState {
         this.slides = limit.slides();
         this.hasBans = limit.bans();
         this.hasMaxField = limit.maxField().isPresent();
+        this.hasValues = limit.distinctField().isPresent();
         this.needsText = ShardInput.needsText(limit);
         this.keepsSpend = limit.keepsSpend();
         this.own = usages.newCursor(clicks);
         this.journal = new ShardJournal(limit, processor, own, keepsSpend ? clicks : 0);
         this.neighbour = usages.newCursor(slides ? clicks : 0);
         this.bans = banned.newCursor(hasBans ? clicks : 0);
-        this.commonDemand = limit.demandFields().isEmpty() ? limit.demandOf((BigDecimal) null, null) : null;
+        this.commonDemand =
+                limit.demandFields().isEmpty() && !hasValues ? limit.demandOf(null, null, Demand.NO_VALUE) : null;
         this.demands = new Demand[clicks];
         this.texts = new byte[needsText ? clicks : 0][];
         this.textsAt = new int[texts.length];
@@ -88,7 +91,10 @@ final class LimitOverlay implements LimitState {
                 ? null
                 : commonDemand != null
                         ? commonDemand
-                        : limit.demandOf(limit.isBudget() ? numberIn(in) : null, hasMaxField ? numberIn(in) : null);
+                        : limit.demandOf(
+                                limit.isBudget() ? numberIn(in) : null,
+                                hasMaxField ? numberIn(in) : null,
+                                hasValues ? in.getLong() : Demand.NO_VALUE);
         if (hasKey && keepsSpend) {
             journal.set(number, in.getLong(), windowMillis);
         }

@@ -52,7 +52,12 @@ public record Plan(
      * @param numbers those of the limit's {@link Limit#demandFields}
      */
     public record LimitStage(
-            Limit limit, List<Expression> only, Key key, List<Expression> numbers, Expression windowTime) {}
+            Limit limit,
+            List<Expression> only,
+            Key key,
+            Key distinct,
+            List<Expression> numbers,
+            Expression windowTime) {}
 
     /** It has one measure for each of {@link Count#aggregated}. */
     public record CountStage(
@@ -140,6 +145,7 @@ public record Plan(
                 limit,
                 fields.flagsOf(limit.only()),
                 keyOf(limit.by(), fields),
+                keyOf(limit.distinctField().stream().toList(), fields),
                 limit.demandFields().stream()
                         .map(field -> fields.numberIn(field, fields.forRule(field)))
                         .toList(),

@@ -68,6 +68,9 @@ public final class PlanText {
     private String numbersOf(Plan.LimitStage stage) {
         List<Expression> numbers = stage.numbers();
         return (stage.limit().isBudget() ? ", sum of " + nameOf(numbers.get(0)) : "")
+                + (stage.distinct().values().isEmpty()
+                        ? ""
+                        : ", distinct " + namesOf(stage.distinct().values()))
                 + (stage.limit().maxField().isPresent() ? ", at most " + nameOf(numbers.get(numbers.size() - 1)) : "");
     }
 

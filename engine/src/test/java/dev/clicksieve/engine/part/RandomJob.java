@@ -27,6 +27,7 @@ import dev.clicksieve.domain.table.Lookup;
 import dev.clicksieve.domain.table.PeriodIndex;
 import dev.clicksieve.domain.table.Periods;
 import dev.clicksieve.domain.table.Table;
+import dev.clicksieve.domain.text.Case;
 import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.Json;
@@ -248,8 +249,14 @@ final class RandomJob {
     private Limit limit(String name) {
         Duration length = oneOf(List.of(Duration.ofMinutes(1), Duration.ofDays(1)));
         String[] by = some(USABLE, 2).toArray(String[]::new);
+        List<String> others = USABLE.stream()
+                .filter(field -> Case.indexOf(List.of(by), field) < 0)
+                .toList();
         Limit limit = oneOf(List.of(
-                Limit.of(name, 1, length, by),
+                by.length > 1
+                        ? Limit.of(name, 1, length, by)
+                        : Limit.distinct(
+                                name, others.get(Math.floorMod(by[0].hashCode(), others.size())), 2, length, by),
                 Limit.within(name, 2, length, by),
                 Limit.budget(
                         name, oneOf(USABLE), BigDecimal.TEN, clocks.nextBoolean() ? Windows.MONTH : Windows.EVER, by)));

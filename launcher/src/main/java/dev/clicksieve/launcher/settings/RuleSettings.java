@@ -81,7 +81,7 @@ final class RuleSettings {
     }
 
     private static Limit limit(String name, Setting limit) {
-        limit.allowing("by", "max", "per", "within", "zone", "sum", "ban", "remember", "mode", "only");
+        limit.allowing("by", "max", "per", "within", "zone", "sum", "distinct", "ban", "remember", "mode", "only");
         Setting ban = limit.get("ban").allowing("field", "for");
         return new Limit(
                 name,
@@ -101,6 +101,9 @@ final class RuleSettings {
 
     private static LimitKind kind(Setting limit) {
         String sum = limit.get("sum").notLeftEmpty().text();
+        Setting distinct = limit.get("distinct").notLeftEmpty();
+        distinct.forbidUnless(
+                sum.isEmpty() && !limit.get("within").isWritten(), "needs per, and cannot be given with sum");
         if (limit.atMostOneOf("; a limit has either windows or a sliding span", "per", "within")
                 .equals("within")) {
             limit.get("within").forbidUnless(sum.isEmpty(), "cannot be given for a budget, which has windows; use per");
@@ -111,6 +114,9 @@ final class RuleSettings {
         }
         Duration per =
                 limit.get("per").as(Durations::parsePer, "a span such as 30s, 1h, 1d, 1mo or 1y, or ever", ANY_SPAN);
+        if (distinct.isPresent()) {
+            return new LimitKind.Distinct(distinct.text(), per);
+        }
         return sum.isEmpty() ? new LimitKind.Windowed(per) : new LimitKind.Budget(sum, per);
     }
 

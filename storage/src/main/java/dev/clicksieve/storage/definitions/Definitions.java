@@ -187,6 +187,7 @@ public final class Definitions {
             meaning.put("within", requireNonNull(meaning.remove("window")));
         }
         meaning.put("sum", field(pipeline, limit.sum()));
+        limit.distinctField().ifPresent(distinct -> meaning.put("distinct", field(pipeline, distinct)));
         return text(meaning);
     }
 

@@ -127,7 +127,10 @@ public final class HashRules implements StoredRules {
         if (meaning.text("within").isPresent()) {
             return new LimitKind.Sliding(per);
         }
-        return sum.isEmpty() ? new LimitKind.Windowed(per) : new LimitKind.Budget(sum, per);
+        return meaning.text("distinct")
+                .<LimitKind>map(field -> new LimitKind.Distinct(
+                        spelled(field, own.distinctField().stream().toList()), per))
+                .orElseGet(() -> sum.isEmpty() ? new LimitKind.Windowed(per) : new LimitKind.Budget(sum, per));
     }
 
     private static List<String> spelled(List<String> fields, List<String> asInThePipeline) {
