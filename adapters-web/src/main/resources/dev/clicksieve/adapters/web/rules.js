@@ -71,9 +71,11 @@ function bansOfLimit([name, it]) {
   ];
 }
 
+const HAPPENINGS = { ban: ' was banned', budget: ' ran out of budget', 'budget-warning': ' is near its budget' };
+
 function eventList(events) {
   const entry = (event) => el('div', 'entry',
-    el('div', 'pair', el('span', '', el('b', '', value(event.key)), event.type === 'ban' ? ' was banned' : ' ran out of budget'), el('small', '', time(event.time))),
+    el('div', 'pair', el('span', '', el('b', '', value(event.key)), HAPPENINGS[event.type]), el('small', '', time(event.time))),
     el('small', '', joined(event.rule, event.until && `until ${time(event.until)}`, event.max && `at a maximum of ${event.max}`)));
   return el('div', { class: 'list', tabindex: 0 }, placeholder(events) || [
     events.latest.map(entry),

@@ -17,6 +17,11 @@ sealed interface Allowance {
     /** Notes that a click has not fitted. Returns false if an earlier one has already started the ban or the event. */
     boolean exceed(Demand demand, LimitState state);
 
+    /** Notes, after a charge, that a key has used this share of its maximum. Returns false if it has not, or if that is known. */
+    default boolean reach(BigDecimal share, Demand demand, LimitState state) {
+        return false;
+    }
+
     static Allowance of(Limit limit) {
         if (limit.distinctField().isPresent()) {
             return new OfValues(new InAWindow());
@@ -131,7 +136,17 @@ sealed interface Allowance {
 
         @Override
         public boolean exceed(Demand demand, LimitState state) {
-            String max = demand.maxText();
+            return announce(demand.maxText(), state);
+        }
+
+        @Override
+        public boolean reach(BigDecimal share, Demand demand, LimitState state) {
+            return demand.max() != null
+                    && spendOf(state).sum().compareTo(demand.max().multiply(share)) >= 0
+                    && announce(Usage.Spend.WARNING + demand.maxText(), state);
+        }
+
+        private static boolean announce(String max, LimitState state) {
             boolean isFirst = !spendOf(state).exceededMaxes().contains(max);
             if (isFirst) {
                 state.usage().put(FIRST, spendOf(state).exceeding(max));

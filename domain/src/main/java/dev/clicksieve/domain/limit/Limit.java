@@ -67,7 +67,7 @@ public record Limit(
 
     /** Lets a click pass if the sum of a field over its key's passed clicks in its window stays within the maximum. */
     public static Limit budget(String name, String sum, BigDecimal max, Duration per, String... by) {
-        return plain(name, by, max, new LimitKind.Budget(sum, per));
+        return plain(name, by, max, new LimitKind.Budget(sum, per, BigDecimal.ZERO));
     }
 
     /** Lets a click pass if its value of a field is one of the first distinct values of its key in its window. */
@@ -109,6 +109,14 @@ public record Limit(
 
     public Limit banning(String field, Duration span) {
         return new Limit(name, by, max, kind, zone, new BanRule(field, span), remember, observes, only);
+    }
+
+    /** Has a budget give an event once a key has spent this share of its maximum. */
+    public Limit warningAt(BigDecimal share) {
+        if (!isBudget()) {
+            throw new IllegalStateException("only a budget can warn");
+        }
+        return new Limit(name, by, max, new LimitKind.Budget(sum(), per(), share), zone, ban, remember, observes, only);
     }
 
     public Limit remembering(Duration span) {
@@ -156,6 +164,11 @@ public record Limit(
     /** The field that a budget adds up, or empty text for a limit on clicks. */
     public String sum() {
         return kind instanceof LimitKind.Budget budget ? budget.sum() : "";
+    }
+
+    /** The share of a budget at which it warns, or zero if it does not. */
+    public BigDecimal warnAt() {
+        return kind instanceof LimitKind.Budget budget ? budget.warnAt() : BigDecimal.ZERO;
     }
 
     /** The field whose distinct values the limit counts, if it does. */

@@ -21,10 +21,10 @@ import java.util.UUID;
 import java.util.function.UnaryOperator;
 
 /**
- * The start of a ban, or the first click that a budget has blocked for one key, window and maximum.
+ * The start of a ban, or the first click at which a budget has warned or blocked for one key, window and maximum.
  *
  * @param id is the same if the event is repeated, after a store has lost it
- * @param type {@code ban} or {@code budget}
+ * @param type {@code ban}, {@code budget-warning} or {@code budget}
  * @param key the banned value, or the budget's key: its one value, or a JSON array of several
  * @param time of the click
  * @param details {@code until} for a ban, and for a budget {@code max} and, unless it is for ever, {@code window}
@@ -47,6 +47,13 @@ public record LimitEvent(
                 ? Map.of("max", demand.maxText())
                 : Map.of("window", limit.windowing(zone).textOf(key.window()), "max", demand.maxText());
         return new LimitEvent(id, "budget", rule, FieldValues.keyText(key.values()), time, details);
+    }
+
+    /** The event of a click that has taken a budget to the share at which it warns. */
+    public static LimitEvent ofWarning(Limit budget, LimitKey key, Demand demand, Instant clickTime, ZoneId zone) {
+        LimitEvent spent = of(budget, key, demand, clickTime, zone);
+        return new LimitEvent(
+                idOf(spent.id, "warning"), "budget-warning", spent.rule, spent.key, spent.time, spent.details);
     }
 
     /** Reads what {@link #fields} gives. */

@@ -4,6 +4,7 @@ import dev.clicksieve.domain.Api;
 import dev.clicksieve.domain.time.Durations;
 import dev.clicksieve.domain.time.Windows;
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.time.Duration;
 
 /** What a limit measures against its maximum, and over which times. Each kind has its own {@link Usage}. */
@@ -61,8 +62,12 @@ public sealed interface LimitKind extends Serializable {
         }
     }
 
-    /** The sum of a field over the clicks in each window. */
-    record Budget(String sum, Duration per) implements LimitKind {
+    /**
+     * The sum of a field over the clicks in each window.
+     *
+     * @param warnAt the share of the maximum from which a key's spend gives an event, or zero for none
+     */
+    record Budget(String sum, Duration per, BigDecimal warnAt) implements LimitKind {
         @Override
         public Usage noUsage() {
             return Usage.Spend.NONE;

@@ -2,6 +2,7 @@ package dev.clicksieve.domain.limit;
 
 import static dev.clicksieve.domain.keyed.KeyedState.FIRST;
 
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -20,6 +21,7 @@ public final class Limits {
     private long observers;
 
     private long newlyExceeded;
+    private long newlyWarned;
 
     /** One limit, with its index among these. */
     private record Rule(int index, Limit limit, Allowance allowance) {
@@ -49,6 +51,7 @@ public final class Limits {
     public Decision decide(LimitState[] states, long millis, boolean isTooLateForSome) {
         observers = 0;
         newlyExceeded = 0;
+        newlyWarned = 0;
         for (Rule rule : banning) {
             if (states[rule.index].bans().get(FIRST).covers(millis) && blocks(rule)) {
                 return Decision.of(Decision.Kind.BANNED, rule.index, observers);
@@ -70,6 +73,11 @@ public final class Limits {
     /** Whether the last click has started a ban of this limit, or is the first over its budget. */
     public boolean isNewlyExceeded(int limit) {
         return (newlyExceeded >>> limit & 1) != 0;
+    }
+
+    /** A bit for each budget that the last click has taken to the share at which it warns. */
+    public long newlyWarned() {
+        return newlyWarned;
     }
 
     private Decision budgets(LimitState[] states, long millis, boolean isTooLateForSome) {
@@ -115,6 +123,10 @@ public final class Limits {
         Demand demand = demandOn(rule, state);
         if (demand != null) {
             rule.allowance.charge(demand, millis, state);
+            BigDecimal share = rule.limit.warnAt();
+            if (share.signum() > 0 && !rule.limit.observes() && rule.allowance.reach(share, demand, state)) {
+                newlyWarned |= rule.bit();
+            }
         }
     }
 

@@ -20,11 +20,13 @@ public sealed interface Usage {
     /**
      * The usage of a budget.
      *
-     * @param exceededMaxes the latest values of {@link Demand#maxText} under which a click has been blocked
+     * @param exceededMaxes the latest values of {@link Demand#maxText} under which a click has been blocked, and
+     *     after {@link #WARNING} those under which the budget has warned
      */
     record Spend(BigDecimal sum, List<String> exceededMaxes, Trail ofPriced, Trail ofFree) implements Usage {
         public static final Spend NONE = new Spend(BigDecimal.ZERO, List.of(), Trail.NONE, Trail.NONE);
 
+        static final String WARNING = "w";
         private static final int MOST_MAXES = 100;
 
         public Spend plus(BigDecimal amount) {

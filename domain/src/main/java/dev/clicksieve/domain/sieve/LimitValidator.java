@@ -28,6 +28,10 @@ record LimitValidator(Checks checks) {
         checks.zone(path + ".zone", limit.zone(), limit.slides() ? Duration.ZERO : limit.per());
         if (limit.isBudget()) {
             checks.field(path + ".sum", limit.sum());
+            checks.require(
+                    limit.warnAt().signum() >= 0 && limit.warnAt().compareTo(BigDecimal.ONE) <= 0,
+                    path + ".warn-at",
+                    "must be a share of max, such as 0.8");
 
             checks.require(!limit.bans(), path + ".ban", "cannot be given for a budget");
         }

@@ -40,7 +40,7 @@ public final class LimitCoordinator {
     private final List<KeyedMark> marks = new ArrayList<>();
     private final List<DayUse> dayUses = new ArrayList<>();
     private final List<TimeSpan> tooLateTimes = new ArrayList<>();
-    private final SortedMap<ClickPlace, LimitEvent> events = new TreeMap<>();
+    private final SortedMap<ClickPlace, List<LimitEvent>> events = new TreeMap<>();
 
     public LimitCoordinator(Pipeline pipeline, List<PartSummary> parts, List<? extends PartPlaces> places) {
         this.pipeline = pipeline;
@@ -111,7 +111,7 @@ public final class LimitCoordinator {
                 budgets,
                 marks,
                 dayUses,
-                List.copyOf(events.values()),
+                events.values().stream().flatMap(List::stream).toList(),
                 IntStream.range(0, pipeline.limits().size())
                         .filter(limit -> decisions.stream().anyMatch(part -> part.hasTooLateFor(limit)))
                         .<KeyedRule>mapToObj(pipeline.limits()::get)

@@ -70,6 +70,17 @@ final class ShardEvaluator {
         }
         long millis = clicks.rows.millis[click];
         Decision decision = limits.decide(overlays, millis, limitsThatHaveForgotten.length > 0 && isTooLate(click));
+        for (long bits = limits.newlyWarned(); bits != 0; bits &= bits - 1) {
+            LimitOverlay budget = overlays[Long.numberOfTrailingZeros(bits)];
+            result.addEvent(
+                    clicks.placeOf(click),
+                    LimitEvent.ofWarning(
+                            budget.limit,
+                            budget.key(),
+                            requireNonNull(budget.demand()),
+                            Instant.ofEpochMilli(millis),
+                            pipeline.zone()));
+        }
         if (decision.kind() == Decision.Kind.PASSED && decision.observers() == 0) {
             return;
         }
@@ -92,7 +103,7 @@ final class ShardEvaluator {
                 .ifPresent(value -> result.bans.add(
                         new NewBan(limit.name(), value, limit.ban().from(time))));
         if (limit.hasEvents()) {
-            result.events.put(
+            result.addEvent(
                     clicks.placeOf(click),
                     LimitEvent.of(limit, key, requireNonNull(overlay.demand()), time, pipeline.zone()));
         }

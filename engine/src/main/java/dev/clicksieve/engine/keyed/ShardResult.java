@@ -32,12 +32,17 @@ public final class ShardResult implements Serializable {
     /** The times of the clicks that were too late. */
     final List<TimeSpan> tooLateTimes = new ArrayList<>();
 
-    final Map<ClickPlace, LimitEvent> events = new HashMap<>();
+    /** One click may have several budgets warn. */
+    final Map<ClickPlace, List<LimitEvent>> events = new HashMap<>();
 
     /** The clicks that were stopped or observed. */
     private byte[] decisions = new byte[0];
 
     private int length;
+
+    void addEvent(ClickPlace click, LimitEvent event) {
+        events.computeIfAbsent(click, unused -> new ArrayList<>()).add(event);
+    }
 
     void addDecision(int part, int click, Decision decision) {
         if (length == decisions.length) {

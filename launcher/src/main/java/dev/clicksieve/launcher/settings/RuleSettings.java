@@ -81,7 +81,8 @@ final class RuleSettings {
     }
 
     private static Limit limit(String name, Setting limit) {
-        limit.allowing("by", "max", "per", "within", "zone", "sum", "distinct", "ban", "remember", "mode", "only");
+        limit.allowing(
+                "by", "max", "per", "within", "zone", "sum", "distinct", "warn-at", "ban", "remember", "mode", "only");
         Setting ban = limit.get("ban").allowing("field", "for");
         return new Limit(
                 name,
@@ -101,6 +102,8 @@ final class RuleSettings {
 
     private static LimitKind kind(Setting limit) {
         String sum = limit.get("sum").notLeftEmpty().text();
+        Setting warnAt = limit.get("warn-at").notLeftEmpty();
+        warnAt.forbidUnless(!sum.isEmpty(), "is only for a budget, which has a sum");
         Setting distinct = limit.get("distinct").notLeftEmpty();
         distinct.forbidUnless(
                 sum.isEmpty() && !limit.get("within").isWritten(), "needs per, and cannot be given with sum");
@@ -117,7 +120,15 @@ final class RuleSettings {
         if (distinct.isPresent()) {
             return new LimitKind.Distinct(distinct.text(), per);
         }
-        return sum.isEmpty() ? new LimitKind.Windowed(per) : new LimitKind.Budget(sum, per);
+        return sum.isEmpty()
+                ? new LimitKind.Windowed(per)
+                : new LimitKind.Budget(
+                        sum,
+                        per,
+                        warnAt.as(
+                                text -> DecimalMark.POINT.parse(text).filter(share -> share.signum() > 0),
+                                "a share of max, such as 0.8",
+                                BigDecimal.ZERO));
     }
 
     /** Text that starts like a number must be one, so that a mistyped number is not taken for a field. */

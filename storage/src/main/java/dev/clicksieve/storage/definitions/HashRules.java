@@ -130,7 +130,8 @@ public final class HashRules implements StoredRules {
         return meaning.text("distinct")
                 .<LimitKind>map(field -> new LimitKind.Distinct(
                         spelled(field, own.distinctField().stream().toList()), per))
-                .orElseGet(() -> sum.isEmpty() ? new LimitKind.Windowed(per) : new LimitKind.Budget(sum, per));
+                .orElseGet(() ->
+                        sum.isEmpty() ? new LimitKind.Windowed(per) : new LimitKind.Budget(sum, per, own.warnAt()));
     }
 
     private static List<String> spelled(List<String> fields, List<String> asInThePipeline) {
