@@ -170,6 +170,6 @@ class BillingTest {
                         ":10: counts.report.by: _rule is only for a count",
                         ":12: counts.report.measures.ctr.ratio: the count has no measure 'net'",
                         ":13: counts.report.measures.two: has both sum and distinct",
-                        ":14: counts.report.measures.odd.of: must be");
+                        ":14: counts.report.measures.odd.of: must list");
     }
 }

@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -41,7 +42,7 @@ public record LineSearch(
         /** Returns the search, or says what is wrong with the text. The count must exist. */
         public Either<String, LineSearch> toSearch(Pipeline pipeline) {
             Count whole = count.isEmpty()
-                    ? Count.of("").taking(Outcome.values())
+                    ? Count.of("").taking(Outcome.COUNTED, Outcome.BLOCKED)
                     : pipeline.count(count).orElseThrow();
             TimeReader times = TimeReader.ofAnySpelling(
                     whole.windowing(pipeline.zone()).windows().zone());
@@ -62,10 +63,14 @@ public record LineSearch(
             }
             Set<Outcome> outcomes = Set.copyOf(of.isEmpty() ? List.of(Outcome.values()) : of);
             Count wanted = narrowed(whole);
-            if (outcomes.stream().noneMatch(wanted::takes)) {
+            if (outcomes.contains(Outcome.OBSERVED) && wanted.takes(Outcome.OBSERVED)) {
+                return Either.left(
+                        "the output does not say which lines a rule has observed; find their keys with show, and give those to --where");
+            } else if (outcomes.stream().noneMatch(wanted::takes)) {
                 return Either.left("measure " + measure + " takes no lines of that --of; leave out one of the two");
             }
-            return filters(pipeline).map(values -> new LineSearch(pipeline, wanted, outcomes, range, values));
+            Set<Outcome> taken = outcomes.stream().filter(wanted::takes).collect(Collectors.toSet());
+            return filters(pipeline).map(values -> new LineSearch(pipeline, wanted, taken, range, values));
         }
 
         /** A ratio is made of the lines of both its measures, and a name that no measure has means the count's own lines. */

@@ -88,6 +88,11 @@ public record Count(
         return new Count(other, by, window, zone, keep, measures, only, outcomes, publication);
     }
 
+    /** Whether it takes any lines that have a {@code _rule}. */
+    public boolean seesRules() {
+        return takes(Outcome.BLOCKED) || takes(Outcome.OBSERVED);
+    }
+
     public Count keeping(Duration span) {
         return new Count(name, by, window, zone, span, measures, only, outcomes, publication);
     }

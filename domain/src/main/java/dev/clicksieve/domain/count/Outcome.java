@@ -6,5 +6,8 @@ import dev.clicksieve.domain.Api;
 @Api
 public enum Outcome {
     COUNTED,
-    BLOCKED
+    BLOCKED,
+
+    /** A line that a rule would have blocked if it did not only observe. It is taken once for each such rule, beside its own fate. */
+    OBSERVED
 }

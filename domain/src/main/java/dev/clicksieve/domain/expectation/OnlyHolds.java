@@ -4,7 +4,6 @@ import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Count;
-import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.SafeText;
 import java.util.ArrayList;
@@ -45,7 +44,7 @@ record OnlyHolds(String rule, List<Only> conditions, List<Predicate<Fields>> tes
         pipeline.limits().forEach(limit -> add.accept("limit " + limit.name(), limit.only()));
         // A table that only counts use is tested on counted lines, which say nothing about the blocked ones.
         List<Count> counts = pipeline.counts().stream()
-                .filter(count -> !count.takes(Outcome.BLOCKED) || !asksATable(count, pipeline))
+                .filter(count -> !count.seesRules() || !asksATable(count, pipeline))
                 .toList();
         counts.forEach(count -> add.accept("count " + count.name(), count.only()));
         for (Count count : counts) {

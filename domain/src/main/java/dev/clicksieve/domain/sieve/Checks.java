@@ -69,7 +69,8 @@ final class Checks {
                 !pipeline.fieldGraph().dependenciesOf(field).contains(Fields.RULE),
                 path,
                 (field.equals(Fields.RULE) ? "" : SafeText.quoted(field) + " comes from " + Fields.RULE + ", and ")
-                        + Fields.RULE + " is only for a count or measure that takes blocked lines, with of: [blocked]");
+                        + Fields.RULE
+                        + " is only for a count or measure that takes blocked lines, with of: [blocked], or observed ones");
     }
 
     void requireKnownBefore(Join join, String path, String field) {

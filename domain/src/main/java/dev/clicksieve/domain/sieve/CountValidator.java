@@ -16,9 +16,9 @@ import java.util.stream.Stream;
 /** Finds what is wrong with one count. */
 record CountValidator(Pipeline pipeline, Checks checks) {
     void validate(String path, Count count) {
-        checks.require(!count.outcomes().isEmpty(), path + ".of", "needs counted, blocked or both");
-        checks.conditions(path + ".only", count.only(), count.takes(Outcome.BLOCKED));
-        count.by().forEach(field -> checks.field(path + ".by", field, count.takes(Outcome.BLOCKED)));
+        checks.require(!count.outcomes().isEmpty(), path + ".of", "needs one or more of counted, blocked and observed");
+        checks.conditions(path + ".only", count.only(), count.seesRules());
+        count.by().forEach(field -> checks.field(path + ".by", field, count.seesRules()));
         checks.require(Set.copyOf(count.by()).size() == count.by().size(), path + ".by", "names a field twice");
         Set<String> names = new HashSet<>();
         count.namedMeasures()
@@ -60,7 +60,7 @@ record CountValidator(Pipeline pipeline, Checks checks) {
     }
 
     private void aggregated(String path, Measure.Aggregated measure, Count count) {
-        boolean seesBlockedLines = count.outcomesOf(measure).contains(Outcome.BLOCKED);
+        boolean seesBlockedLines = count.outcomesOf(measure).stream().anyMatch(outcome -> outcome != Outcome.COUNTED);
         checks.conditions(path + ".only", measure.only(), seesBlockedLines);
         if (!(measure.aggregate() instanceof Aggregate.Clicks)) {
             checks.field(

@@ -7,7 +7,6 @@ import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Condition;
 import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.count.Count;
-import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.field.DerivedField;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Layout;
@@ -210,7 +209,7 @@ public record Pipeline(
     }
 
     public boolean countsBlockedLines() {
-        return counts.stream().anyMatch(count -> count.takes(Outcome.BLOCKED));
+        return counts.stream().anyMatch(Count::seesRules);
     }
 
     /** Gathers a pipeline's rules. Within each kind they apply in the order in which they are added. */

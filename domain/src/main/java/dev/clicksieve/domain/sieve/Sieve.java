@@ -42,6 +42,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The way of one line through a pipeline: parse, {@code only}, time, blacklists, joins, limits, counts. This class defines
@@ -248,7 +249,7 @@ public final class Sieve {
                 click.fields(),
                 new Fate.Counted(click.line().place(), enrich(click, click.fields())),
                 click.observed(),
-                increments(click.fields(), click.time(), Outcome.COUNTED));
+                increments(click, click.fields(), Outcome.COUNTED));
     }
 
     private Judgement block(Candidate click, String rule, String entry) {
@@ -258,13 +259,19 @@ public final class Sieve {
                 click.fields(),
                 new Fate.Blocked(click.line().place(), enrich(click, withTheRule), rule, entry),
                 click.observed(),
-                increments(withTheRule, click.time(), Outcome.BLOCKED));
+                increments(click, withTheRule, Outcome.BLOCKED));
     }
 
-    private List<Increment> increments(Fields line, Instant time, Outcome outcome) {
+    private List<Increment> increments(Candidate click, Fields line, Outcome outcome) {
+        Stream<Increment> observed = click.observed().stream()
+                .flatMap(by ->
+                        increments(resolver.blockedBy(by.rule(), click.fields()), click.time(), Outcome.OBSERVED));
+        return Stream.concat(increments(line, click.time(), outcome), observed).toList();
+    }
+
+    private Stream<Increment> increments(Fields line, Instant time, Outcome outcome) {
         return pipeline.counts().stream()
-                .flatMap(count -> count.incrementOf(line, time, outcome, only -> holds(only, line), pipeline).stream())
-                .toList();
+                .flatMap(count -> count.incrementOf(line, time, outcome, only -> holds(only, line), pipeline).stream());
     }
 
     private boolean holds(List<Only> only, Fields line) {

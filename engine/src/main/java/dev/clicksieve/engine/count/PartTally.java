@@ -14,6 +14,7 @@ import dev.clicksieve.engine.page.Page;
 import dev.clicksieve.engine.page.Selection;
 import dev.clicksieve.engine.plan.Plan;
 import dev.clicksieve.engine.vector.TimeVector;
+import dev.clicksieve.engine.vector.Vector;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -30,6 +31,8 @@ public final class PartTally {
     private final TimeVector times;
     private final List<Counter> counters;
     private final List<String> rules;
+    private final Operators operators;
+    private final boolean countsObserved;
     private final long maxCells;
 
     /** The lines of each fate, from the lowest on. */
@@ -51,6 +54,8 @@ public final class PartTally {
                 .map(count -> new Counter(count, plan, page, operators))
                 .toList();
         this.rules = Fates.rulesOf(pipeline);
+        this.operators = operators;
+        this.countsObserved = pipeline.counts().stream().anyMatch(count -> count.takes(Outcome.OBSERVED));
         this.maxCells = maxCells;
         this.lowestFate = Fates.skippedBy(pipeline.only().size());
         this.lines = new long[rules.size() - lowestFate];
@@ -72,8 +77,20 @@ public final class PartTally {
         }
     }
 
-    public void addObserved(String rule, long clicks) {
-        observed.merge(rule, clicks, Long::sum);
+    /** Takes the rows that a rule would have blocked. The counts see them for a moment as if it had. */
+    public void addObserved(String rule, Selection rows) {
+        observed.merge(rule, (long) rows.size, Long::sum);
+        if (countsObserved && rows.size > 0) {
+            Selection judged = rows.withFate(Fates.PASSED, rules.size() - 1);
+            int[] fates = Arrays.copyOf(page.fates, page.size());
+            int fate = rules.indexOf(rule);
+            List<Vector> ofTheRule = operators.ofTheRule();
+            judged.forEach(row -> page.fates[row] = fate);
+            ofTheRule.forEach(Vector::forget);
+            counters.forEach(counter -> counter.add(judged, Outcome.OBSERVED));
+            System.arraycopy(fates, 0, page.fates, 0, fates.length);
+            ofTheRule.forEach(Vector::forget);
+        }
     }
 
     /** Once this is false, the batch is too large, and the tally must not be committed. */

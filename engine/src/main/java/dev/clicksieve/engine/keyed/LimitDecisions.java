@@ -56,9 +56,9 @@ public final class LimitDecisions implements Serializable {
         return decisionOf(codes[row], 0);
     }
 
-    /** How many of the rows {@code [from, to)} a limit has observed. */
-    public int observedBy(int limit, int from, int to) {
-        return observed.containsKey(limit) ? observed.get(limit).get(from, to).cardinality() : 0;
+    /** Those of the rows {@code [from, to)} that a limit has observed, counted from the first. */
+    public BitSet observedBy(int limit, int from, int to) {
+        return observed.containsKey(limit) ? observed.get(limit).get(from, to) : new BitSet();
     }
 
     public boolean hasTooLate() {

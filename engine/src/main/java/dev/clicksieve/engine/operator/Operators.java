@@ -77,6 +77,14 @@ public final class Operators implements AutoCloseable {
         return text(new Expression(Type.TEXT, new Operation.Parsed(field), List.of()));
     }
 
+    /** The vectors so far whose values depend on the rule that has stopped a row. */
+    public List<Vector> ofTheRule() {
+        return vectors.keySet().stream()
+                .filter(Expression::dependsOnTheRule)
+                .map(vectors::get)
+                .toList();
+    }
+
     /** The fields that the format has to cut out for the vectors so far. */
     public Set<String> parsedFields() {
         return vectors.keySet().stream()

@@ -9,6 +9,7 @@ import dev.clicksieve.engine.page.Page;
 import dev.clicksieve.engine.page.Selection;
 import dev.clicksieve.engine.plan.Plan;
 import dev.clicksieve.engine.vector.FlagVector;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 
@@ -39,7 +40,7 @@ final class Conclusion {
         int rows = Math.max(0, Math.min(page.size(), verdicts.endOf(slice) - firstRow));
         verdicts.decisions().ifPresent(decisions -> apply(decisions, firstRow, rows));
         observed.forEach((list, flags) -> tally.addObserved(
-                list, flags.holding(page.everyRow().before(rows)).where(row -> page.fates[row] != Fates.WAITING).size));
+                list, flags.holding(page.everyRow().before(rows)).where(row -> page.fates[row] != Fates.WAITING)));
         Selection passed = screened.passed().before(rows);
         Taken taken = new Taken(
                 rows,
@@ -64,7 +65,8 @@ final class Conclusion {
         }
         for (int i = 0; i < limits.size(); i++) {
             if (limits.get(i).observes()) {
-                tally.addObserved(limits.get(i).name(), decisions.observedBy(i, firstRow, firstRow + rows));
+                BitSet own = decisions.observedBy(i, firstRow, firstRow + rows);
+                tally.addObserved(limits.get(i).name(), page.everyRow().where(own::get));
             }
         }
     }

@@ -71,6 +71,8 @@ final class KeptPages {
         preload(screened.passed(), Outcome.COUNTED);
         preload(routed, Outcome.BLOCKED);
         preload(screened.timed().withFate(Fates.blockedBy(0), Integer.MAX_VALUE / 2), Outcome.BLOCKED);
+        preload(routed, Outcome.OBSERVED);
+        observed.values().forEach(rows -> preload(rows.holding(screened.timed()), Outcome.OBSERVED));
         List<Object> copies = new ArrayList<>(arrays.size());
         for (Object array : arrays) {
             Object copy = Array.newInstance(array.getClass().getComponentType(), page.size());

@@ -32,6 +32,11 @@ public abstract class Vector {
         }
     }
 
+    /** Has the values of this page worked out again, as what they come from has changed. */
+    public final void forget() {
+        loaded.clear();
+    }
+
     /** It must leave the values of other rows valid. */
     protected void compute(Selection rows) {}
 

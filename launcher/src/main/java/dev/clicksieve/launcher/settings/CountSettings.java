@@ -74,7 +74,7 @@ final class CountSettings {
                 .toList();
         of.forbidUnless(
                 !labels.isEmpty() && outcomes.size() == labels.size(),
-                "must be [counted], [blocked] or [counted, blocked]");
+                "must list one or more of counted, blocked and observed");
         return outcomes.isEmpty() ? otherwise : outcomes;
     }
 }

@@ -81,7 +81,7 @@ final class RandomJoins {
                 .limit(Limit.of("quota", quota, Duration.ofDays(7), "user"))
                 .count(Count.of("lines", "n", "shown.n", "touch.n", "touch.shown.n", Fields.RULE, "shown._delay")
                         .per(Duration.ofDays(7))
-                        .taking(Outcome.values()))
+                        .taking(Outcome.COUNTED, Outcome.BLOCKED))
                 .build();
         logs = new ShippedLogs(pipeline.headlessLayout(), seed);
         logs.mostLines = oneOf(2, 8, 200);
