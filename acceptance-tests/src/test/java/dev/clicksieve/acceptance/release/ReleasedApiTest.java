@@ -65,6 +65,7 @@ class ReleasedApiTest {
             "Reject.of",
             "Row.new",
             "RunOptions.new",
+            "Selection.new",
             "SparkRun.await",
             "Status.heartbeat",
             "Status.new",

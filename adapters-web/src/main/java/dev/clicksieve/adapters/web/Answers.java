@@ -78,7 +78,8 @@ final class Answers implements AutoCloseable {
                 .flatMap(known -> known.rules().count(name))
                 .or(() -> pipeline.count(name).map(count -> new CountAsStored(count, pipeline.zone(), List.of())))
                 .orElseThrow(() -> new BadRequest(404, "there is no such count"));
-        query.allowing(List.of("top", "per", "last", "from", "to", "total", "sort", "where", "format"));
+        query.allowing(List.of(
+                "top", "per", "last", "from", "to", "total", "sort", "ascending", "where", "by", "having", "format"));
         CountQuestions.Asked asked = new CountQuestions.Asked(
                 stored.count(),
                 stored.zone(),
@@ -90,7 +91,10 @@ final class Answers implements AutoCloseable {
                         query.get("to"),
                         query.isSet("total"),
                         query.get("sort"),
-                        query.all("where")));
+                        query.all("where"),
+                        query.all("by"),
+                        query.all("having"),
+                        query.isSet("ascending")));
         return switch (query.get("format")) {
             case "", "json" -> rowsAsJson(asked);
             case "csv" -> download(results -> Downloads.ofRows(asked, results));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.query.Results;
+import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.application.query.Statement;
 import dev.clicksieve.application.query.Statements;
 import dev.clicksieve.application.text.RowText;
@@ -30,8 +31,9 @@ final class Downloads {
 
     static Reply ofRows(CountQuestions.Asked asked, Results results) throws IOException {
         return of(asked.count().name() + ".csv", CSV, out -> {
-            out.print(new RowText(asked.count(), asked.text().total()).csvHeader() + "\n");
-            results.visitRows(asked.count().name(), asked.at(Instant.now()), row -> {
+            Selection selection = asked.at(Instant.now());
+            out.print(new RowText(selection.shown(asked.count()), selection.isTotal()).csvHeader() + "\n");
+            results.visitRows(asked.count().name(), selection, row -> {
                 out.print(RowText.csvLine(row) + "\n");
                 return true;
             });

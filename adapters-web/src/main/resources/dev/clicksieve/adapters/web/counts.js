@@ -77,13 +77,11 @@ const chosenWindow = (count) => el('div', 'chosen',
     el('div', 'scroll', el('h4', '', 'Changed most from the span before'), changeTable(count))));
 
 function options(count) {
-  const { top, per, where, ...rest } = count.question;
+  const { top, per, ...rest } = count.question;
   const choices = (option, chosen, labels) => el('span', 'choices', labels.map(([choice, label]) =>
     el('a', { ...view.link({ options: { [`${option}.${count.name}`]: choice } }), 'aria-current': choice === chosen }, label)));
-  const download = view.encode([
-    ...Object.entries({ ...rest, ...(per && { top, per }), format: 'csv' }).filter(([, text]) => text),
-    ...where.map((filter) => ['where', filter]),
-  ]);
+  const download = view.encode(Object.entries({ ...rest, ...(per && { top, per }), format: 'csv' })
+    .flatMap(([name, values]) => [values].flat().filter(Boolean).map((value) => [name, value])));
   return [
     count.by.length > 0 && [
       el('span', '', 'Top ', choices('top', top, TOPS.map((rows) => [rows, rows]))),

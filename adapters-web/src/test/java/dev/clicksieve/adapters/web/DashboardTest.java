@@ -68,6 +68,9 @@ class DashboardTest {
             assertThat(Web.get(url + "api/counts/words?where=word=secret7&sort=clicks")
                             .body())
                     .isEqualTo("[{\"key\":{\"word\":\"secret7\"},\"clicks\":1}]");
+            assertThat(Web.get(url + "api/counts/words?by=word&having=clicks%3E1&ascending&format=csv")
+                            .body())
+                    .isEqualTo("word,clicks\nsecret0,2\n");
             assertThat(Web.get(url + "api/counts/words?format=csv").body()).hasLineCount(10_002);
             assertThat(List.of(
                             Web.post(url + "api/explain", "x".repeat(70_000)).statusCode(),

@@ -26,6 +26,11 @@ public record Closings(List<Statement> statements, Map<List<Object>, Row> pendin
                 List.copyOf(row.key().values()));
     }
 
+    /** The same for rows that were added up by other fields, of which no correction is known. */
+    public Closings withoutRows() {
+        return new Closings(statements, Map.of(), true);
+    }
+
     /** The number of the statement whose range holds a row's window. A total has none. */
     public Optional<Integer> statementOf(Row row) {
         return row.window()

@@ -3,9 +3,11 @@ package dev.clicksieve.application.query;
 import dev.clicksieve.domain.Api;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.text.Case;
+import dev.clicksieve.domain.text.DecimalMark;
 import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.TimeSpan;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -13,6 +15,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,6 +28,9 @@ import java.util.stream.Stream;
  * @param top how many rows to keep of each window, and of each value of {@code per} if that is not empty
  * @param isTotal whether the chosen windows are added up
  * @param sort the measure whose highest values come first, or empty text for the clicks
+ * @param isAscending whether the lowest values come first instead
+ * @param by the fields by which the rows are added up, or none for all the count's own
+ * @param having what the numbers of a row must pass, once it is added up
  * @param where a row must have, in each field that is named here, one of the values that are named for it
  */
 @Api
@@ -34,34 +41,124 @@ public record Selection(
         String per,
         boolean isTotal,
         String sort,
-        List<Filter> where) {
-    public static final Selection ALL =
-            new Selection(Optional.empty(), Optional.empty(), Integer.MAX_VALUE, "", false, "", List.of());
+        boolean isAscending,
+        List<Filter> where,
+        List<String> by,
+        List<Having> having) {
+    public static final Selection ALL = new Selection(
+            Optional.empty(),
+            Optional.empty(),
+            Integer.MAX_VALUE,
+            "",
+            false,
+            "",
+            false,
+            List.of(),
+            List.of(),
+            List.of());
 
     /** A value of a {@code by} field. */
     public record Filter(String field, String value) {}
+
+    /** A test of one of a row's numbers. A ratio over zero fails every test. */
+    public record Having(String column, Comparison comparison, BigDecimal bound) {
+        private static final Pattern TEXT = Pattern.compile("([^<=>]+)(<=|>=|[<=>])(.+)");
+
+        /** Reads text such as {@code ctr>0.2}. */
+        public static Optional<Having> parse(String text) {
+            Matcher parts = TEXT.matcher(text);
+            if (!parts.matches()) {
+                return Optional.empty();
+            }
+            Comparison comparison = Stream.of(Comparison.values())
+                    .filter(one -> one.sign.equals(parts.group(2)))
+                    .findFirst()
+                    .orElseThrow();
+            return DecimalMark.POINT
+                    .parse(parts.group(3).strip())
+                    .map(bound -> new Having(parts.group(1).strip(), comparison, bound));
+        }
+
+        public boolean holdsFor(Row row) {
+            return row.valueOf(column)
+                    .filter(value -> comparison.holds(value.compareTo(bound)))
+                    .isPresent();
+        }
+    }
+
+    /** How a number must compare with a bound. */
+    public enum Comparison {
+        LESS("<"),
+        AT_MOST("<="),
+        EQUAL("="),
+        AT_LEAST(">="),
+        MORE(">");
+
+        private final String sign;
+
+        Comparison(String sign) {
+            this.sign = sign;
+        }
+
+        private boolean holds(int order) {
+            return sign.contains(order < 0 ? "<" : order > 0 ? ">" : "=");
+        }
+    }
 
     public Selection top(int rows) {
         return top(rows, "");
     }
 
     public Selection top(int rows, String perField) {
-        return new Selection(from, to, rows, perField, isTotal, sort, where);
+        return new Selection(from, to, rows, perField, isTotal, sort, isAscending, where, by, having);
     }
 
     public Selection total() {
-        return new Selection(from, to, top, per, true, sort, where);
+        return new Selection(from, to, top, per, true, sort, isAscending, where, by, having);
     }
 
     /** Ranks the rows by a measure, or by {@code sum} or {@code distinct}. */
     public Selection sortedBy(String measure) {
-        return new Selection(from, to, top, per, isTotal, measure, where);
+        return new Selection(from, to, top, per, isTotal, measure, isAscending, where, by, having);
     }
 
     public Selection where(String field, String value) {
         List<Filter> all = new ArrayList<>(where);
         all.add(new Filter(field, FieldValues.normalize(value)));
-        return new Selection(from, to, top, per, isTotal, sort, List.copyOf(all));
+        return new Selection(from, to, top, per, isTotal, sort, isAscending, List.copyOf(all), by, having);
+    }
+
+    public Selection ascending() {
+        return new Selection(from, to, top, per, isTotal, sort, true, where, by, having);
+    }
+
+    /** Adds the rows up by some of the count's fields. Distinct values are merged, and ratios worked out anew. */
+    public Selection by(String... fields) {
+        return new Selection(from, to, top, per, isTotal, sort, isAscending, where, List.of(fields), having);
+    }
+
+    public Selection having(Having test) {
+        return new Selection(
+                from,
+                to,
+                top,
+                per,
+                isTotal,
+                sort,
+                isAscending,
+                where,
+                by,
+                Stream.concat(having.stream(), Stream.of(test)).toList());
+    }
+
+    /** A count as the chosen rows have it. The selection must have no {@link #errorFor} it. */
+    public Count shown(Count count) {
+        return by.isEmpty()
+                ? count
+                : count.by(by.stream()
+                        .map(field -> count.by().get(Case.indexOf(count.by(), field)))
+                        .distinct()
+                        .toList());
     }
 
     /** Says why a count cannot be read in this way, if it cannot. */
@@ -69,11 +166,21 @@ public record Selection(
         if (!sort.isEmpty() && !Row.columnsOf(count).contains(sort)) {
             return Optional.of("sort is one of the count's measures: " + String.join(", ", Row.columnsOf(count)));
         }
-        return Stream.concat(where.stream().map(Filter::field), Stream.of(per).filter(field -> !field.isEmpty()))
+        if (!having.stream().map(Having::column).allMatch(Row.columnsOf(count)::contains)) {
+            return Optional.of(
+                    "having is about one of the count's measures: " + String.join(", ", Row.columnsOf(count)));
+        }
+        return Stream.of(
+                        where.stream().map(Filter::field),
+                        by.stream(),
+                        Stream.of(per).filter(field -> !field.isEmpty()))
+                .flatMap(fields -> fields)
                 .filter(field -> Case.indexOf(count.by(), field) < 0)
                 .findFirst()
                 .map(field -> "the count " + SafeText.quoted(count.name()) + " is not by " + SafeText.quoted(field)
-                        + "; its fields are: " + String.join(", ", count.by()));
+                        + "; its fields are: " + String.join(", ", count.by()))
+                .or(() -> Optional.of("per is one of the fields of by")
+                        .filter(unused -> !per.isEmpty() && !by.isEmpty() && Case.indexOf(by, per) < 0));
     }
 
     /** The whole windows of a count that the range touches, whether or not they exist. */

@@ -13,9 +13,32 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A {@link Selection} as a user types it, for a command or a URL. Each part is empty text if it was not given. */
+/** A {@link Selection} as a user types it, for a command or a URL, whose parameters have the same names. Each part is empty text if it was not given. */
 public record SelectionText(
-        String top, String per, String last, String from, String to, boolean total, String sort, List<String> where) {
+        String top,
+        String per,
+        String last,
+        String from,
+        String to,
+        boolean total,
+        String sort,
+        List<String> where,
+        List<String> by,
+        List<String> having,
+        boolean ascending) {
+    /** Takes the rows as they are stored, with the highest first. */
+    public SelectionText(
+            String top,
+            String per,
+            String last,
+            String from,
+            String to,
+            boolean total,
+            String sort,
+            List<String> where) {
+        this(top, per, last, from, to, total, sort, where, List.of(), List.of(), false);
+    }
+
     /** Returns the selection, or says what is wrong with the text. */
     public Either<String, Selection> toSelection(Count count, ZoneId zone, Instant now) {
         Windowing windowing = count.windowing(zone);
@@ -26,6 +49,8 @@ public record SelectionText(
             return Either.left("per goes with top");
         } else if (!where.stream().allMatch(filter -> filter.contains("="))) {
             return Either.left("where is FIELD=VALUE");
+        } else if (!having.stream().map(Selection.Having::parse).allMatch(Optional::isPresent)) {
+            return Either.left("having is a measure, one of < <= = >= >, and a number, such as 'ctr>0.2'");
         } else if (!count.isWindowed() && !(last + from + to).isEmpty()) {
             return Either.left("count " + count.name() + " has no windows to choose from");
         } else if (!last.isEmpty() && (Durations.parse(last).isEmpty() || !(from + to).isEmpty())) {
@@ -45,7 +70,18 @@ public record SelectionText(
             return Either.left("from must be before to");
         }
         Selection selection = new Selection(
-                start, end, top.isEmpty() ? Integer.MAX_VALUE : Integer.parseInt(top), per, total, sort, List.of());
+                start,
+                end,
+                top.isEmpty() ? Integer.MAX_VALUE : Integer.parseInt(top),
+                per,
+                total,
+                sort,
+                ascending,
+                List.of(),
+                by.stream().map(String::strip).toList(),
+                having.stream()
+                        .flatMap(test -> Selection.Having.parse(test).stream())
+                        .toList());
         for (String filter : where) {
             selection = selection.where(
                     filter.substring(0, filter.indexOf('=')).strip(), filter.substring(filter.indexOf('=') + 1));

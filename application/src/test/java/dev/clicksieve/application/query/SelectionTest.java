@@ -27,6 +27,9 @@ class SelectionTest {
                 "",
                 false,
                 "",
+                false,
+                List.of(),
+                List.of(),
                 List.of());
     }
 

@@ -93,6 +93,11 @@ public record Count(
         return takes(Outcome.BLOCKED) || takes(Outcome.OBSERVED);
     }
 
+    /** The same count by other fields. */
+    public Count by(List<String> fields) {
+        return new Count(name, fields, window, zone, keep, measures, only, outcomes, publication);
+    }
+
     public Count keeping(Duration span) {
         return new Count(name, by, window, zone, span, measures, only, outcomes, publication);
     }

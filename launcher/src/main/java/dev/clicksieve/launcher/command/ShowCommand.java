@@ -60,6 +60,21 @@ public final class ShowCommand extends PipelineCommand {
             description = "Only the rows with this value. It may be repeated.")
     private List<String> where = new ArrayList<>();
 
+    @Option(
+            names = "--by",
+            paramLabel = "FIELD",
+            description = "Add the rows up by this field alone. It may be repeated.")
+    private List<String> by = new ArrayList<>();
+
+    @Option(
+            names = "--having",
+            paramLabel = "TEST",
+            description = "Only the rows whose numbers pass, as in 'ctr>0.2'. It may be repeated.")
+    private List<String> having = new ArrayList<>();
+
+    @Option(names = "--ascending", description = "The lowest values first.")
+    private boolean ascending;
+
     @Override
     void run(PipelineFile file) {
         try (Results results = new Results(file.job(this::tell))) {
@@ -67,7 +82,7 @@ public final class ShowCommand extends PipelineCommand {
                     .count(knownCount(name, file.pipeline(), results))
                     .orElseThrow();
             Count count = stored.count();
-            Selection selection = new SelectionText(top, per, last, from, to, total, sort, where)
+            Selection selection = new SelectionText(top, per, last, from, to, total, sort, where, by, having, ascending)
                     .toSelection(count, stored.zone(), Instant.now())
                     .getOrElseThrow(error -> new UsageErrors(error));
             AtomicBoolean hasPartialRows = new AtomicBoolean();
@@ -76,7 +91,8 @@ public final class ShowCommand extends PipelineCommand {
                 return visitor.test(row);
             });
             Closings closings = results.statements(name).closingsOf(selection);
-            RowPrinter printer = new RowPrinter(count, total, closings);
+            RowPrinter printer =
+                    new RowPrinter(selection.shown(count), total, by.isEmpty() ? closings : closings.withoutRows());
             switch (shape) {
                 case TABLE -> printer.table(rows, out());
                 case CSV -> printer.csv(rows, out());

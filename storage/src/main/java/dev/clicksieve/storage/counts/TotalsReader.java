@@ -99,7 +99,8 @@ public record TotalsReader(Count count, Store store, Runnable pace, TimeSpans un
         return sum;
     }
 
-    static List<Total> add(List<Total> sum, List<List<Total>> rows) {
+    /** Adds some rows to a sum, measure by measure. */
+    public static List<Total> add(List<Total> sum, List<List<Total>> rows) {
         return IntStream.range(0, sum.size())
                 .mapToObj(measure -> Total.sum(sum.get(measure), rows.stream().map(row -> row.get(measure))))
                 .toList();

@@ -53,13 +53,20 @@ public record HashCountReader(Pipeline pipeline, ZoneId zone, TotalsReader reade
 
     @Override
     public Summary summary(Selection selection, int series, Instant now) {
-        Summarizer summarizer = new Summarizer(new RowSelector(pipeline, zone, selection, reader));
+        Summarizer summarizer = summarizerOf(selection);
         return ofOneMoment(System.nanoTime(), () -> summarizer.summary(series, now));
     }
 
     @Override
     public List<RowChange> changes(Selection selection) {
-        return new Summarizer(new RowSelector(pipeline, zone, selection, reader)).changes();
+        return summarizerOf(selection).changes();
+    }
+
+    private Summarizer summarizerOf(Selection selection) {
+        if (Rollup.isNeededFor(selection)) {
+            throw new IllegalArgumentException("only rows can be read with by or having");
+        }
+        return new Summarizer(new RowSelector(pipeline, zone, selection, reader));
     }
 
     private <T> T ofOneMoment(long start, Supplier<T> reading) {
@@ -98,7 +105,10 @@ public record HashCountReader(Pipeline pipeline, ZoneId zone, TotalsReader reade
             Optional<OffsetDateTime> window,
             boolean isPartial,
             Predicate<Row> visitor) {
-        try (Ranking ranking = new Ranking(reader.count(), selector.selection.top(), selector.selection.per())) {
+        if (Rollup.isNeededFor(selector.selection)) {
+            return new Rollup(selector, starts, window, isPartial).visit(visitor);
+        }
+        try (Ranking ranking = new Ranking(reader.count(), selector.selection, selector.selection.per())) {
             var unused = selector.rank(starts, ranking);
             for (List<Ranking.Ranked> page : ranking.pages(TotalsReader.KEYS_PER_READ)) {
                 if (!selector.rankedRows(page, starts, window, isPartial).stream()

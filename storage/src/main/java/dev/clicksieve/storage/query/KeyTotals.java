@@ -68,7 +68,7 @@ final class KeyTotals {
             while (sorted.hasNext() && requireNonNull(sorted.peek()).field.equals(total.field)) {
                 total = joined(total, requireNonNull(sorted.next()));
             }
-            page.add(new Ranking.Ranked("", total.field, total.clicks, null));
+            page.add(new Ranking.Ranked("", total.field, total.clicks, null, List.of()));
         }
         return page;
     }

@@ -96,6 +96,7 @@ final class RowSelector {
                         && count.namedMeasures().stream()
                                 .noneMatch(measure -> measure.name().equals(selection.sort())));
         boolean leadersSuffice = isByClicks
+                && !selection.isAscending()
                 && starts.size() == 1
                 && selection.per().isEmpty()
                 && selection.top() <= WindowSummary.LEADERS;

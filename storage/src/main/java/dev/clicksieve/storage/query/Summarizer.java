@@ -31,7 +31,7 @@ record Summarizer(RowSelector selector) {
         boolean isPartial = selector.isTotalPartial(starts);
         List<Ranking.Ranked> top;
         KeyTotals.Scan scan;
-        try (Ranking ranking = new Ranking(selector.count, selector.selection.top(), selector.selection.per())) {
+        try (Ranking ranking = new Ranking(selector.count, selector.selection, selector.selection.per())) {
             scan = selector.rank(starts, ranking);
             top = ranking.first(Summary.MOST_ROWS);
         }
@@ -60,7 +60,7 @@ record Summarizer(RowSelector selector) {
     List<RowChange> changes() {
         List<Long> after = selector.startsIn(selector.span());
         List<Long> before = selector.startsIn(spanBefore(selector.span()));
-        try (Ranking ranking = new Ranking(selector.count, selector.selection.top(), "")) {
+        try (Ranking ranking = new Ranking(selector.count, selector.selection, "")) {
             var unused = selector.forEachPage(
                     Stream.concat(before.stream(), after.stream()).toList(), page -> {
                         Iterator<Optional<BigDecimal>> earlier =

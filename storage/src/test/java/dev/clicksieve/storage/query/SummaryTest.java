@@ -68,6 +68,9 @@ class SummaryTest {
                 "",
                 true,
                 "",
+                false,
+                List.of(),
+                List.of(),
                 List.of());
     }
 
