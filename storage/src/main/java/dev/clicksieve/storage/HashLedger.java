@@ -8,7 +8,6 @@ import dev.clicksieve.application.query.LedgerReader;
 import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.domain.ledger.Reject;
-import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.sieve.Breakdown;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.storage.hashes.Head;
@@ -63,7 +62,7 @@ record HashLedger(Job job, Store store) implements LedgerReader {
     }
 
     @Override
-    public List<LimitEvent> events() {
-        return StoredEvents.read(Head.readable(store));
+    public Events eventsAfter(String cursor) {
+        return StoredEvents.after(cursor, Head.readable(store));
     }
 }

@@ -99,6 +99,22 @@ public abstract class StoreContract {
     }
 
     @Test
+    void theTailOfAStreamMissesNoEntry() {
+        Store store = open();
+        Assumptions.assumeTrue(store.streams().isPresent(), "this store has no streams");
+        Store.Streams streams = store.streams().orElseThrow();
+        store.apply(Changes.unguarded().append("s", Map.of("n", "1"), 9));
+        Store.Streams.Tail first = streams.after("s", "");
+        store.apply(Changes.unguarded().append("s", Map.of("n", "2"), 9));
+        Store.Streams.Tail second = streams.after("s", first.cursor());
+        store.apply(Changes.unguarded().drop("s"));
+
+        assertThat(first.entries()).containsExactly(Map.of("n", "1"));
+        assertThat(second.entries()).endsWith(Map.of("n", "2"));
+        assertThat(streams.after("s", second.cursor()).entries()).isEmpty();
+    }
+
+    @Test
     void dropsThenRemovesThenPuts() {
         Store store = open();
         store.apply(Changes.unguarded()

@@ -35,10 +35,24 @@ record RedisStreams(RedisAddress address, RedisLink link) implements Store.Strea
 
     @Override
     public List<Map<String, String>> entries(String stream) {
+        return List.copyOf(entriesFrom("-", stream).values());
+    }
+
+    /** The cursor is an entry's id. Ids are times, so a stream that has gone back never has that one again. */
+    @Override
+    public Tail after(String stream, String cursor) {
+        Map<String, Map<String, String>> byId = entriesFrom(cursor.isEmpty() ? "-" : cursor, stream);
+        if (!cursor.isEmpty() && byId.remove(cursor) == null) {
+            return after(stream, "");
+        }
+        return new Tail(List.copyOf(byId.values()), byId.keySet().stream().reduce(cursor, (earlier, later) -> later));
+    }
+
+    private Map<String, Map<String, String>> entriesFrom(String first, String stream) {
         requireStream(stream);
         Map<String, Map<String, String>> byId = new LinkedHashMap<>();
         List<?> page;
-        String last = "-";
+        String last = first;
         do {
             String from = last;
             page = (List<?>)
@@ -53,7 +67,7 @@ record RedisStreams(RedisAddress address, RedisLink link) implements Store.Strea
                 byId.put(last, fields);
             }
         } while (page.size() == PAGE);
-        return List.copyOf(byId.values());
+        return byId;
     }
 
     private void requireStream(String stream) {

@@ -120,6 +120,18 @@ public interface Store extends AutoCloseable {
 
         /** The entries, oldest first. */
         List<Map<String, String>> entries(String stream);
+
+        /**
+         * The entries that follow those of an earlier call. It gives all that the stream has if it cannot tell, as after it has gone back.
+         *
+         * @param cursor empty text at first, and then {@link Tail#cursor}
+         */
+        default Tail after(String stream, String cursor) {
+            return new Tail(entries(stream), "");
+        }
+
+        /** The latest entries of a stream, and where they end. */
+        record Tail(List<Map<String, String>> entries, String cursor) {}
     }
 
     /** Keys beside the pipeline's own hashes. {@link #hashes} does not list them. */

@@ -14,6 +14,9 @@ import java.util.function.ObjLongConsumer;
 
 /** Reads what became of the lines that have been committed. */
 public interface LedgerReader {
+    /** So many of the latest events are kept. */
+    int MOST_EVENTS = 100_000;
+
     Ledger totals();
 
     Optional<Instant> lastBatchTime();
@@ -30,6 +33,13 @@ public interface LedgerReader {
     /** The latest rejected lines, oldest first. */
     List<Reject> rejects();
 
-    /** The latest events of the limits, oldest first. */
-    List<LimitEvent> events();
+    /**
+     * The events of the limits that follow those of an earlier call, oldest first. Earlier ones may be among them.
+     *
+     * @param cursor empty text for all that are kept, and then {@link Events#cursor}
+     */
+    Events eventsAfter(String cursor);
+
+    /** Some events, and where they end. */
+    record Events(List<LimitEvent> latest, String cursor) {}
 }

@@ -176,9 +176,17 @@ public final class Results implements AutoCloseable {
         return state.ledger().rejects();
     }
 
-    /** The latest 100,000 starts of bans and spent budgets, oldest first. */
+    /** The latest 100,000 starts of bans, warnings and spent budgets, oldest first. */
     public List<LimitEvent> events() {
-        return state.ledger().events();
+        return state.ledger().eventsAfter("").latest();
+    }
+
+    /**
+     * Follows the events. Each call of the supplier gives those that it has not given yet, also if the store has gone back
+     * and repeated some. It may be called again after an {@code Outage}.
+     */
+    public Supplier<List<LimitEvent>> newEvents() {
+        return new NewEvents(state.ledger());
     }
 
     /** The bans of a limit that are remembered. Those that end last come first. */

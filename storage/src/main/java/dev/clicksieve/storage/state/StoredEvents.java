@@ -1,6 +1,7 @@
 package dev.clicksieve.storage.state;
 
 import dev.clicksieve.application.port.Store;
+import dev.clicksieve.application.query.LedgerReader;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -15,7 +16,7 @@ import java.util.stream.LongStream;
 
 /** The latest events of the limits. They are a stream if the store has streams, or else a hash used as a ring. */
 public final class StoredEvents {
-    private static final long KEPT = 100_000;
+    private static final long KEPT = LedgerReader.MOST_EVENTS;
 
     /** The field of the ring that says how many events there have been. */
     private static final String WRITTEN = "written";
@@ -41,12 +42,20 @@ public final class StoredEvents {
         }
     }
 
-    /** Returns the events, oldest first. */
-    public static List<LimitEvent> read(Store store) {
-        List<Map<String, String>> events = store.streams()
-                .map(streams -> streams.entries(HashNames.EVENTS))
-                .orElseGet(() -> readRing(store));
-        return events.stream().map(LimitEvent::of).toList();
+    /** Does what {@link LedgerReader#eventsAfter} says. */
+    public static LedgerReader.Events after(String cursor, Store store) {
+        Store.Streams.Tail tail = store.streams()
+                .map(streams -> streams.after(HashNames.EVENTS, cursor))
+                .orElseGet(() -> tailOfRing(cursor, store));
+        return new LedgerReader.Events(
+                tail.entries().stream().map(LimitEvent::of).toList(), tail.cursor());
+    }
+
+    /** The cursor is the number of events and the last one, so a ring that is unchanged is not read. */
+    private static Store.Streams.Tail tailOfRing(String cursor, Store store) {
+        long written = Reads.number(store, HashNames.EVENTS, WRITTEN);
+        String end = written + " " + Reads.text(store, HashNames.EVENTS, String.valueOf((written - 1) % KEPT));
+        return new Store.Streams.Tail(end.equals(cursor) ? List.of() : readRing(store), end);
     }
 
     private static List<Map<String, String>> readRing(Store store) {
