@@ -14,6 +14,7 @@ fields:
   imp:        {from: path, param: imp}
   shop:       {from: path, param: shop}
   value:      {from: path, param: value}
+  network:    {from: ip, take: network}
   advertiser: {from: [ad.advertiser, shop]}
   view_cost:  {only: {event: [impression]}, multiply: [ad.cpm, 0.001]}
   click_cost: {only: {event: [click]}, from: ad.cpc}
@@ -30,7 +31,8 @@ blacklists:
   too-fast: {only: {shown._delay: {min: 0, max: 0.5}}}
 limits:
   double-click: {only: {event: [click]}, by: [imp], max: 1, within: 2h}
-  daily:        {by: [ad.campaign], sum: cost, max: ad.daily, per: 1d, zone: account.zone}
+  click-farm:   {only: {event: [click]}, by: [network], distinct: uid, max: 50, per: 1h}
+  daily:        {by: [ad.campaign], sum: cost, max: ad.daily, per: 1d, zone: account.zone, warn-at: 0.8}
   total:        {by: [ad.campaign], sum: cost, max: ad.total, per: ever}
 counts:
   report:
