@@ -1,7 +1,5 @@
 package dev.clicksieve.application.query;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.clicksieve.domain.Api;
 import dev.clicksieve.domain.count.Aggregate;
 import dev.clicksieve.domain.count.Count;
@@ -12,11 +10,11 @@ import java.math.BigDecimal;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,32 +56,39 @@ public record Row(
     public static Row ofNumbers(
             Count count, Optional<OffsetDateTime> window, List<String> values, List<Number> totals, boolean isPartial) {
         Map<String, String> key = new LinkedHashMap<>();
-        IntStream.range(0, values.size()).forEach(i -> key.put(count.by().get(i), values.get(i)));
-        List<Measure.Aggregated> aggregated = count.aggregated();
-        Map<String, Number> numbers = new HashMap<>(Map.of(Count.CLICKS, totals.get(0)));
-        Optional<BigDecimal> sum = Optional.empty();
-        Optional<Long> distinct = Optional.empty();
-        for (int i = 0; i < totals.size(); i++) {
-            Measure.Aggregated measure = aggregated.get(i);
-            if (!measure.name().isEmpty()) {
-                numbers.put(measure.name(), totals.get(i));
-            } else if (measure.aggregate() instanceof Aggregate.Sum) {
-                sum = Optional.of((BigDecimal) totals.get(i));
-            } else if (measure.aggregate() instanceof Aggregate.Distinct) {
-                distinct = Optional.of(totals.get(i).longValue());
-            }
+        for (int i = 0; i < values.size(); i++) {
+            key.put(count.by().get(i), values.get(i));
         }
         Map<String, Optional<Number>> measures = new LinkedHashMap<>();
-        count.namedMeasures().forEach(measure -> measures.put(measure.name(), numberOf(measure, numbers)));
+        Optional<BigDecimal> sum = Optional.empty();
+        Optional<Long> distinct = Optional.empty();
+        Iterator<Number> next = totals.iterator();
+        for (Measure measure : count.measures()) {
+            Optional<Number> total =
+                    measure instanceof Measure.Aggregated ? Optional.of(next.next()) : Optional.empty();
+            if (!measure.name().isEmpty()) {
+                measures.put(measure.name(), total);
+            } else if (((Measure.Aggregated) measure).aggregate() instanceof Aggregate.Sum) {
+                sum = total.map(BigDecimal.class::cast);
+            } else if (((Measure.Aggregated) measure).aggregate() instanceof Aggregate.Distinct) {
+                distinct = total.map(Number::longValue);
+            }
+        }
+        workOutRatios(count, totals.get(0), measures);
         boolean isLocal = count.zone().field().isPresent();
         return new Row(window, isLocal, key, totals.get(0).longValue(), sum, distinct, measures, isPartial);
     }
 
-    private static Optional<Number> numberOf(Measure measure, Map<String, Number> numbers) {
-        return measure instanceof Measure.Ratio ratio
-                ? ratio.asDouble(name -> decimal(requireNonNull(numbers.get(name))))
-                        .map(Number.class::cast)
-                : Optional.ofNullable(numbers.get(measure.name()));
+    /** An operand that names no other kind of measure is the row's own clicks. */
+    private static void workOutRatios(Count count, Number clicks, Map<String, Optional<Number>> measures) {
+        for (Measure measure : count.measures()) {
+            if (measure instanceof Measure.Ratio ratio) {
+                Optional<Double> value = ratio.asDouble(name -> decimal(measures.getOrDefault(name, Optional.empty())
+                        .filter(number -> !(number instanceof Double))
+                        .orElse(clicks)));
+                measures.put(ratio.name(), value.map(Number.class::cast));
+            }
+        }
     }
 
     /** The names that {@link #valueOf} takes for a count's rows. */
@@ -159,6 +164,8 @@ public record Row(
     }
 
     private static BigDecimal decimal(Number number) {
-        return number instanceof BigDecimal exact ? exact : new BigDecimal(number.toString());
+        return number instanceof BigDecimal exact
+                ? exact
+                : number instanceof Long whole ? BigDecimal.valueOf(whole) : new BigDecimal(number.toString());
     }
 }
