@@ -9,7 +9,6 @@ import dev.clicksieve.domain.join.PartnerPage;
 import dev.clicksieve.domain.join.Sought;
 import dev.clicksieve.storage.hashes.Values;
 import dev.clicksieve.storage.hashes.VarInts;
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,6 +26,7 @@ record PartnerCodec(long windowMillis, int timeBytes) implements ValueCodec<Part
     private static final int IS_GENERAL = 1;
     private static final int IS_BRANCH = 2;
     private static final int IS_SOUGHT = 4;
+    private static final int MOST_BYTES_OF_A_CHAR = 3;
 
     static PartnerCodec of(Join join, long window) {
         return new PartnerCodec(window * 1000, LittleEndian.lengthOf(2 * 1000 * join.windowSeconds()));
@@ -60,25 +60,32 @@ record PartnerCodec(long windowMillis, int timeBytes) implements ValueCodec<Part
     }
 
     private byte[] writeAll(PartnerPage page) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        int most = 1 + 3 * VarInts.MOST_BYTES;
+        for (Partner partner : page.partners()) {
+            most += 4 * VarInts.MOST_BYTES
+                    + (partner == null
+                            ? 0
+                            : MOST_BYTES_OF_A_CHAR * partner.fields().length());
+        }
         Sought sought = page.sought();
-        out.write(IS_GENERAL | (page.isBranch() ? IS_BRANCH : 0) | (sought == null ? 0 : IS_SOUGHT));
+        ByteBuffer out = ByteBuffer.allocate(most)
+                .put((byte) (IS_GENERAL | (page.isBranch() ? IS_BRANCH : 0) | (sought == null ? 0 : IS_SOUGHT)));
         if (sought != null) {
-            VarInts.write(
-                    out,
-                    sought.earliest() - windowMillis,
-                    sought.latest() - sought.earliest(),
-                    sought.readAt() - sought.latest());
+            VarInts.write(out, sought.earliest() - windowMillis);
+            VarInts.write(out, sought.latest() - sought.earliest());
+            VarInts.write(out, sought.readAt() - sought.latest());
         }
         for (Partner partner : page.partners()) {
-            if (partner == null) {
-                VarInts.write(out, -1);
-            } else {
-                VarInts.write(out, partner.millis() - windowMillis, partner.number(), partner.line());
-                VarInts.writeBytes(out, Values.of(partner.fields()));
+            VarInts.write(out, partner == null ? -1 : partner.millis() - windowMillis);
+            if (partner != null) {
+                byte[] fields = Values.of(partner.fields());
+                VarInts.write(out, partner.number());
+                VarInts.write(out, partner.line());
+                VarInts.write(out, fields.length);
+                out.put(fields);
             }
         }
-        return out.toByteArray();
+        return Arrays.copyOf(out.array(), out.position());
     }
 
     private PartnerPage readAll(ByteBuffer in) {
