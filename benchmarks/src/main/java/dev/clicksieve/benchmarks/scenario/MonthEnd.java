@@ -40,6 +40,7 @@ record MonthEnd(Bench bench) {
                 - 1;
         Preconditions.checkState(
                 found == month.clicksOfTheDay(), "lines has found %s of %s", found, month.clicksOfTheDay());
+        time("close " + Bench.FILE + " report --to 2024-02-01 --dry-run --format csv");
         closeBesideALiveJob(month);
         time("statement " + Bench.FILE + " report --total --format csv");
         time("close " + Bench.FILE + " report --dry-run");
