@@ -32,6 +32,9 @@ final class ProductRun {
     private static final String DEVICE_AND_DOMAIN =
             "  device: {from: agent, take: device}\n  site: {from: referrer, take: domain}\n";
 
+    private static final String CLICK_FARM =
+            "  click-farm: {only: {event: [click]}, by: [network], distinct: uid, max: 50, per: 1h}\n";
+
     private ProductRun() {}
 
     /** @param edit changes the text of the pipeline file */
@@ -77,6 +80,14 @@ final class ProductRun {
 
     static Duration asAnAdNetwork(Environment environment) throws IOException {
         return run(environment, TrackerLogs::asAnAdNetworkHasIt);
+    }
+
+    /** No network of the log has so many users, so the report stays the same. */
+    static Duration withADistinctLimit(Environment environment) throws IOException {
+        return run(
+                environment,
+                pipeline -> pipeline.replace("fields:\n", "fields:\n  network: {from: client, take: network}\n")
+                        .replace("limits:\n", "limits:\n" + CLICK_FARM));
     }
 
     static Duration withBothJoins(Environment environment) throws IOException {

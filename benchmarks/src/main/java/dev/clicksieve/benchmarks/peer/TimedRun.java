@@ -42,6 +42,7 @@ public final class TimedRun {
             case "json", "parquet" -> ProductRun.withOutput(environment, implementation);
             case "device" -> ProductRun.withDeviceAndDomain(environment);
             case "network" -> ProductRun.asAnAdNetwork(environment);
+            case "farm" -> ProductRun.withADistinctLimit(environment);
             case "joins" -> ProductRun.withBothJoins(environment);
             case "sqlite" -> ProductRun.onSqlite(environment);
             case "inflate" -> Transports.inflate(environment);

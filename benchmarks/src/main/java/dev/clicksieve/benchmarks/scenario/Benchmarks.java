@@ -33,6 +33,7 @@ public final class Benchmarks implements Callable<Integer> {
             Map.entry("formats", bench -> new Billing(bench).formats()),
             Map.entry("growth", bench -> new Billing(bench).growth()),
             Map.entry("network", bench -> new Billing(bench).network()),
+            Map.entry("farm", bench -> new Billing(bench).clickFarm()),
             Map.entry("joins", bench -> new Joins(bench).besideFlink()),
             Map.entry("partners", bench -> new Joins(bench).alone()),
             Map.entry("cluster", bench -> new Billing(bench).onACluster()),

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 
 /** The billing job on the family of trackers' logs. Clicksieve has a heap of 1 GiB, and the peers have 4. */
 record Billing(Bench bench) {
@@ -72,22 +73,27 @@ record Billing(Bench bench) {
         printShare("Ten times the lines, and so the keys", speedOn(Tracker.USUAL, 10 * lines()), usual);
     }
 
-    /** The job with and without dated prices, zones and total budgets, in turns, as the machine's speed drifts. */
     void network() throws IOException {
-        System.out.println("\nAs an ad network bills\n\n| | M lines/s | of the usual speed |\n|---|--:|--:|");
         TrackerLogs logs = write(Tracker.USUAL, lines());
         logs.writeDatedTables(bench.folder());
-        Comparison comparison = comparisonOf(Tracker.USUAL, logs, lines());
+        inTurns("With ten prices an ad, 50 zones and total budgets", "network", logs::requireExactOverAllDays);
+    }
+
+    void clickFarm() throws IOException {
+        inTurns(
+                "With a limit on the distinct users of each network",
+                "farm",
+                write(Tracker.USUAL, lines())::requireExact);
+    }
+
+    /** The job with and without something, in turns, as the machine's speed drifts. */
+    private void inTurns(String label, String implementation, Consumer<BenchRedis> check) throws IOException {
+        System.out.println("\n" + label + "\n\n| | M lines/s | of the usual speed |\n|---|--:|--:|");
+        Comparison comparison = new Comparison(bench, inputOf(Tracker.USUAL), lines(), check);
         for (int turn = 0; turn < 2; turn++) {
             double usual = comparison.measure("broadcast", HEAP).median();
             printShare("The billing job", usual, usual);
-            printShare(
-                    "With ten prices an ad, 50 zones and total budgets",
-                    comparison
-                            .checking(logs::requireExactOverAllDays)
-                            .measure("network", HEAP)
-                            .median(),
-                    usual);
+            printShare(label, comparison.measure(implementation, HEAP).median(), usual);
         }
     }
 
