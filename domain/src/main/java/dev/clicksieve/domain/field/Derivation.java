@@ -126,7 +126,9 @@ public sealed interface Derivation extends Serializable {
 
         @Override
         public UnaryOperator<String> compile() {
-            return text -> IpAddress.parse(text).map(this::networkOf).orElse("");
+            return text -> IpAddress.parse(text)
+                    .map(address -> firstOf(address) + suffixFor(address.isIpv4()))
+                    .orElse("");
         }
 
         @Override
@@ -141,10 +143,15 @@ public sealed interface Derivation extends Serializable {
             return "take network of " + ipv4Bits + " and " + ipv6Bits + " bits";
         }
 
-        private String networkOf(IpAddress address) {
-            int bits = address.isIpv4() ? ipv4Bits : ipv6Bits;
-            int length = bits + (address.isIpv4() ? IpAddress.IPV4_PREFIX : 0);
-            return address.firstOfPrefix(length) + (length == IpAddress.BITS ? "" : "/" + bits);
+        /** The first address of the network that holds this one. */
+        public IpAddress firstOf(IpAddress address) {
+            return address.firstOfPrefix(address.isIpv4() ? IpAddress.IPV4_PREFIX + ipv4Bits : ipv6Bits);
+        }
+
+        /** The text that follows that address. */
+        public String suffixFor(boolean isIpv4) {
+            int bits = isIpv4 ? ipv4Bits : ipv6Bits;
+            return bits == (isIpv4 ? IPV4_BITS : IpAddress.BITS) ? "" : "/" + bits;
         }
     }
 

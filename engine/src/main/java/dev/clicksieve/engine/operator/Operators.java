@@ -131,6 +131,8 @@ public final class Operators implements AutoCloseable {
             return ((QueryKernel) of(expression.input())).parameter(parameter.name());
         } else if (operation instanceof Operation.UrlPath) {
             return new UrlPathKernel(page, text(expression.input()));
+        } else if (operation instanceof Operation.Network network) {
+            return new NetworkKernel(page, (AddressVector) of(expression.input()), network.derivation());
         } else if (operation instanceof Operation.Combine combine) {
             return new Texts.Combined(page, textsOf(expression), combine.derivation());
         } else if (operation instanceof Operation.Where) {

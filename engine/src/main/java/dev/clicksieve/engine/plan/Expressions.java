@@ -172,6 +172,8 @@ public record Expressions(Pipeline pipeline, boolean isOfClicks, Set<String> use
             return value.applying(new Operation.Derive(derivation));
         } else if (joins || derivation instanceof Derivation.Copy) {
             return value.type() == Type.ADDRESS ? value : Expression.of(Type.TEXT, new Operation.Normalize(), value);
+        } else if (derivation instanceof Derivation.Network network) {
+            return Expression.of(Type.TEXT, new Operation.Network(network), value.asAddress());
         } else if (derivation instanceof Derivation.Parameter parameter && hasKernel(parameter)) {
             Expression query =
                     Expression.of(Type.QUERY, new Operation.Query(namesBeside(field, parameter)), value.asText());

@@ -97,6 +97,13 @@ public sealed interface Operation {
         }
     }
 
+    record Network(Derivation.Network derivation) implements Operation {
+        @Override
+        public String toString() {
+            return "network";
+        }
+    }
+
     /** Makes one text of several, as {@link Derivation#combine} does. */
     record Combine(Derivation derivation, List<DecimalMark> marks) implements OfValues {
         @Override

@@ -253,11 +253,11 @@ final class RandomJob {
                 .filter(field -> Case.indexOf(List.of(by), field) < 0)
                 .toList();
         Limit limit = oneOf(List.of(
+                Limit.of(name, 1, length, by),
                 by.length > 1
-                        ? Limit.of(name, 1, length, by)
+                        ? Limit.within(name, 2, length, by)
                         : Limit.distinct(
-                                name, others.get(Math.floorMod(by[0].hashCode(), others.size())), 2, length, by),
-                Limit.within(name, 2, length, by),
+                                name, others.get(Math.floorMod(by[0].hashCode(), others.size())), 1, length, by),
                 Limit.budget(
                         name, oneOf(USABLE), BigDecimal.TEN, clocks.nextBoolean() ? Windows.MONTH : Windows.EVER, by)));
         limit = random.nextBoolean() ? limit : limit.only(oneOf(USABLE), condition());
@@ -310,6 +310,7 @@ final class RandomJob {
                 copy.param("b"),
                 copy.take(oneOf(List.of(Take.URL_PATH, Take.HOST, Take.LOWER))),
                 copy.clientIp(),
+                copy.from().size() == 1 ? copy.network(32, 64) : copy.network(23, 113),
                 copy.regex("a(.)"),
                 copy.times(oneOf(List.of(BigDecimal.ONE, new BigDecimal("0.001")))),
                 copy.joinedWith(" ")));
