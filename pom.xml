@@ -39,7 +39,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
-    <clicksieve.timeout>5m</clicksieve.timeout>
+    <clicksieve.timeout>8m</clicksieve.timeout>
     <!-- Most modules' tests are over before the optimizing compiler would pay for itself. -->
     <test.compiler>-XX:TieredStopAtLevel=1</test.compiler>
     <hadoop.version>3.5.0</hadoop.version>
