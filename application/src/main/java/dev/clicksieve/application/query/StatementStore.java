@@ -3,6 +3,7 @@ package dev.clicksieve.application.query;
 import dev.clicksieve.domain.time.TimeSpan;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The statements of one count, in the store and in the witness together. It works beside a running job. */
@@ -35,7 +36,12 @@ public interface StatementStore {
          *
          * @param selection only its filters and whether it is a total apply; a total has no distinct values
          */
-        void visit(Selection selection, Consumer<StatementLine> visitor);
+        default void visit(Selection selection, Consumer<StatementLine> visitor) {
+            visit(selection, line -> line, visitor);
+        }
+
+        /** The same for lines in another form, such as text. Several threads may call the format at once. */
+        <T> void visit(Selection selection, Function<StatementLine, T> format, Consumer<T> visitor);
     }
 
     /** A statement that is not yet made. */

@@ -3,6 +3,7 @@ package dev.clicksieve.application.text;
 import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.application.query.Statement;
+import dev.clicksieve.application.query.StatementLine;
 import dev.clicksieve.application.query.StatementStore;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.text.Json;
@@ -44,14 +45,15 @@ public record StatementText(StatementStore.Lines lines, Selection selection) {
         String number = String.valueOf(lines.statement().number());
         out.print(RowText.BYTE_ORDER_MARK + "statement,corrects," + new RowText(count, selection.isTotal()).csvHeader()
                 + ",partial\n");
-        lines.visit(selection, line -> {
+        Function<StatementLine, String> format = line -> {
             List<String> cells = new ArrayList<>(
                     List.of(number, line.corrects().map(String::valueOf).orElse("")));
             cells.addAll(RowText.keyValues(line.row(), RowText::csvText));
             cells.addAll(numbers.apply(line.row()));
             cells.add(line.row().isPartial() ? "true" : "");
-            out.print(String.join(",", cells) + "\n");
-        });
+            return String.join(",", cells) + "\n";
+        };
+        lines.visit(selection, format, out::print);
     }
 
     /** The characters that JSON lets through and a terminal would obey are escaped too. */
@@ -59,10 +61,12 @@ public record StatementText(StatementStore.Lines lines, Selection selection) {
         String head = Json.write(lines.statement().json());
         out.print(SafeText.printable(head.substring(0, head.length() - 1)) + ",\"rows\":[");
         Set<Boolean> begun = new HashSet<>();
-        lines.visit(selection, line -> {
-            boolean isCorrection = line.corrects().isPresent();
-            out.print(!begun.add(isCorrection) ? "," : isCorrection ? "],\"corrections\":[" : "");
-            out.print(SafeText.printable(Json.write(line.json())));
+        record Written(boolean isCorrection, String json) {}
+        Function<StatementLine, Written> format =
+                line -> new Written(line.corrects().isPresent(), SafeText.printable(Json.write(line.json())));
+        lines.visit(selection, format, line -> {
+            out.print(!begun.add(line.isCorrection) ? "," : line.isCorrection ? "],\"corrections\":[" : "");
+            out.print(line.json);
         });
         out.print(begun.contains(true) ? "]}\n" : "],\"corrections\":[]}\n");
     }

@@ -2,6 +2,7 @@ package dev.clicksieve.launcher.print;
 
 import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.query.Statement;
+import dev.clicksieve.application.query.StatementLine;
 import dev.clicksieve.application.text.RowText;
 import dev.clicksieve.application.text.StatementText;
 import dev.clicksieve.domain.count.Count;
@@ -48,11 +49,14 @@ public final class StatementPrinter {
         List<String> header = new RowPrinter(count, isTotal).headerForPeople();
         TextTable table = new TextTable(column -> column >= keyColumns && column < header.size()).add(header);
         Function<Row, List<String>> numbers = StatementText.numberValues(count, RowPrinter::forPeople);
-        text.lines().visit(text.selection(), line -> {
+        Function<StatementLine, List<String>> format = line -> {
             List<String> cells = RowText.keyValues(line.row(), value -> value);
             cells.addAll(numbers.apply(line.row()));
             line.corrects().ifPresent(number -> cells.add("(corrects statement " + number + ")"));
             cells.addAll(line.row().isPartial() ? List.of("(partial)") : List.of());
+            return cells;
+        };
+        text.lines().visit(text.selection(), format, cells -> {
             if (table.add(cells).isFull()) {
                 table.print(out);
             }

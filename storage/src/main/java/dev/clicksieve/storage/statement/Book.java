@@ -24,7 +24,6 @@ record Book(Header header, IntFunction<byte[]> pieces) {
 
     Iterator<Line> linesOf(Section section) {
         return Iterator.range(section.firstPiece(), section.endPiece())
-                .flatMap(piece -> List.of(Pieces.unpack(pieces.apply(piece)).split("\n", 0)))
-                .map(Line::read);
+                .flatMap(piece -> Pieces.linesOf(pieces.apply(piece)).toList());
     }
 }

@@ -11,7 +11,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Reads the lines of one statement. */
 class BookReader implements StatementStore.Lines {
@@ -27,6 +29,9 @@ class BookReader implements StatementStore.Lines {
         }
     }
 
+    @SuppressWarnings("ArrayRecordComponent") // Pieces are never compared.
+    private record Piece(Section section, byte[] packed) {}
+
     BookReader(Book book) {
         this.book = book;
         this.statement = book.header().statement();
@@ -38,7 +43,7 @@ class BookReader implements StatementStore.Lines {
     }
 
     @Override
-    public void visit(Selection selection, Consumer<StatementLine> visitor) {
+    public <T> void visit(Selection selection, Function<StatementLine, T> format, Consumer<T> visitor) {
         selection.errorFor(statement.count()).ifPresent(error -> {
             throw new IllegalArgumentException(error);
         });
@@ -46,13 +51,21 @@ class BookReader implements StatementStore.Lines {
         Predicate<Line> isWanted =
                 line -> selection.where().isEmpty() || filter.test(Values.key(statement.count(), line.key()));
         if (selection.isTotal()) {
-            visitTotals(isWanted, visitor);
+            visitTotals(isWanted, line -> visitor.accept(format.apply(line)));
             return;
         }
-        for (Section section : book.sections()) {
-            RowMaker rows = new RowMaker(book.header().shape(), section.corrects(), Optional.of(section.window()));
-            book.linesOf(section).filter(isWanted).forEach(line -> visitor.accept(rows.of(line, isPartial(section))));
-        }
+        Iterator<Piece> pieces = Iterator.ofAll(book.sections())
+                .flatMap(section -> Iterator.range(section.firstPiece(), section.endPiece())
+                        .map(number -> new Piece(section, book.pieces().apply(number))));
+        Parallel.flatMap(pieces, piece -> linesOf(piece, isWanted).map(format).toList())
+                .forEach(visitor);
+    }
+
+    private Stream<StatementLine> linesOf(Piece piece, Predicate<Line> isWanted) {
+        RowMaker rows =
+                new RowMaker(book.header().shape(), piece.section.corrects(), Optional.of(piece.section.window()));
+        boolean isPartial = isPartial(piece.section);
+        return Pieces.linesOf(piece.packed).filter(isWanted).map(line -> rows.of(line, isPartial));
     }
 
     private void visitTotals(Predicate<Line> isWanted, Consumer<StatementLine> visitor) {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
@@ -36,5 +37,9 @@ final class Pieces {
         } catch (IOException e) {
             throw new Refusal("a stored statement is damaged; restore the store or the state folder from a backup", e);
         }
+    }
+
+    static Stream<Line> linesOf(byte[] piece) {
+        return Stream.of(unpack(piece).split("\n", 0)).map(Line::read);
     }
 }

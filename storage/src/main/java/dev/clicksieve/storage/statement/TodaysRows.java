@@ -1,5 +1,6 @@
 package dev.clicksieve.storage.statement;
 
+import com.google.common.collect.Iterators;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.count.Total;
 import dev.clicksieve.domain.sieve.Pipeline;
@@ -98,11 +99,10 @@ final class TodaysRows {
         try (DiskSort<String> keys = new DiskSort<>(String.class, Comparator.naturalOrder(), String::length)) {
             reader.store().scan(HashNames.clicks(count, window), (key, clicks) -> keys.add(Values.text(key)));
             // A scan may visit a key twice.
-            return work.apply(Iterator.ofAll(keys.sorted())
-                    .slideBy(key -> key)
-                    .map(Seq::head)
-                    .grouped(TotalsReader.KEYS_PER_READ)
-                    .flatMap(page -> linesOf(page.toJavaList(), window, isWanted)));
+            Iterator<String> once =
+                    Iterator.ofAll(keys.sorted()).slideBy(key -> key).map(Seq::head);
+            Iterator<List<String>> pages = Iterator.ofAll(Iterators.partition(once, TotalsReader.KEYS_PER_READ));
+            return work.apply(Parallel.flatMap(pages, page -> linesOf(page, window, isWanted)));
         }
     }
 
