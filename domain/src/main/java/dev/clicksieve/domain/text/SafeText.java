@@ -45,9 +45,14 @@ public final class SafeText {
                 + (items.size() > shown ? " and " + number(items.size() - shown) + " more" : "");
     }
 
-    /** A whole number with thousands commas. */
+    /** A whole number with thousands commas. With {@code String.format}, this was half the time of a long table. */
     public static String number(long value) {
-        return String.format(Locale.ROOT, "%,d", value);
+        StringBuilder text = new StringBuilder(Long.toString(value));
+        int firstDigit = value < 0 ? 1 : 0;
+        for (int at = text.length() - 3; at > firstDigit; at -= 3) {
+            text.insert(at, ',');
+        }
+        return text.toString();
     }
 
     public static String bytes(long value) {

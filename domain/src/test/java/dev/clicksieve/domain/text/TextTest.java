@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -33,6 +34,13 @@ class TextTest {
                         "{\"b\":[1,true,\"\\\"中\"],\"a\":{\"x\":\"1970-01-01T00:00:00Z\"},\"zone\":\"Europe/Berlin\"}");
         assertThat(Json.readArray("[1,\"a\"]")).containsExactly("1", "a");
         assertThat(Json.readObject("{\"a\":1,\"b\":\"c\"}")).isEqualTo(Map.of("a", "1", "b", "c"));
+    }
+
+    @Test
+    void aNumberHasTheCommasThatAFormatterGivesIt() {
+        for (long value : new long[] {0, 7, -999, 1000, -1000, 123_456, -123_456, Long.MIN_VALUE, Long.MAX_VALUE}) {
+            assertThat(SafeText.number(value)).isEqualTo(String.format(Locale.ROOT, "%,d", value));
+        }
     }
 
     @Test

@@ -57,15 +57,19 @@ public final class TextTable {
         rows.clear();
     }
 
-    /** East Asian characters and emoji take two cells of a terminal. */
     private static int width(String text) {
-        return text.codePoints()
-                .map(c -> (c >= 0x2E80 && c <= 0xD7A3)
-                                || (c >= 0xF900 && c <= 0xFAFF)
-                                || (c >= 0xFF01 && c <= 0xFF60)
-                                || c >= 0x1F300
-                        ? 2
-                        : 1)
-                .sum();
+        int width = 0;
+        for (int at = 0; at < text.length(); at = text.offsetByCodePoints(at, 1)) {
+            width += isWide(text.codePointAt(at)) ? 2 : 1;
+        }
+        return width;
+    }
+
+    /** East Asian characters and emoji take two cells of a terminal. */
+    private static boolean isWide(int c) {
+        return (c >= 0x2E80 && c <= 0xD7A3)
+                || (c >= 0xF900 && c <= 0xFAFF)
+                || (c >= 0xFF01 && c <= 0xFF60)
+                || c >= 0x1F300;
     }
 }
