@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.HashPartitioner;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -32,7 +33,7 @@ abstract class JoinedReference implements DistributedReference {
     }
 
     /**
-     * Joins the keys that the parts ask for with the entries, and returns each part's number with its encoded entries.
+     * Joins the keys that the parts ask for with the entries, and returns each part's partition with its encoded entries.
      */
     abstract JavaPairRDD<Integer, String> matches(JavaPairRDD<String, Integer> keysAndParts);
 
@@ -65,14 +66,16 @@ abstract class JoinedReference implements DistributedReference {
     /** Gives each part the entries of this version that its clicks ask for. */
     JavaRDD<PartInput> joinInto(JavaRDD<PartInput> inputs, String name, PartProcessor processor) {
         FileVersion file = version;
+        // A part goes by its partition, as the numbers of those that a join releases do not start at zero.
         JavaPairRDD<String, Integer> asked = inputs.flatMapToPair(input -> {
+            int partition = TaskContext.getPartitionId();
             Set<String> keys = new HashSet<>();
             Reference recorder = file.backedBy(wanted -> {
                 keys.addAll(wanted);
                 return List.of();
             });
             processor.probe(input.lines(), input.with(name, recorder).references());
-            return keys.stream().map(key -> new Tuple2<>(key, input.number())).iterator();
+            return keys.stream().map(key -> new Tuple2<>(key, partition)).iterator();
         });
         JavaRDD<Entry> found = matches(asked)
                 .partitionBy(new HashPartitioner(inputs.getNumPartitions()))

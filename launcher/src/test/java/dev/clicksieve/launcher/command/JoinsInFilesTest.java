@@ -8,6 +8,8 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,6 +64,32 @@ class JoinsInFilesTest {
         assertThat(project.ledger().counted()).isOne();
         assertThat(project.ledger().blocked()).isEqualTo(Map.of("shown", 1L));
         assertThat(project.notices()).contains("had not seen a whole within");
+    }
+
+    /** One part is read, and the lines that wait are released as two. */
+    @Test
+    void eachPartOfReleasedLinesGetsItsOwnRowsOfAJoinedTable() {
+        Project project = project()
+                .edit("wait: 1h, required: true}", "pick: last}")
+                .edit(
+                        "output: {files: out}",
+                        "strategy: join\ntables: {ad: {field: note, file: ads.txt, key: id}}\ncounts: {kinds: {by: [ad.kind]}}")
+                .write(
+                        "ads.txt",
+                        "id,kind\n"
+                                + IntStream.range(0, 5000)
+                                        .mapToObj(id -> id + ",known\n")
+                                        .collect(Collectors.joining()))
+                .write(
+                        "log.csv",
+                        HEADER
+                                + IntStream.range(0, 5000)
+                                        .mapToObj(id -> "2024-01-31,click,1," + id + "\n")
+                                        .collect(Collectors.joining())
+                                + "2024-02-02,view,1,1\n")
+                .drain();
+
+        assertThat(project.rows("kinds")).containsExactly("known,5001");
     }
 
     @Test
