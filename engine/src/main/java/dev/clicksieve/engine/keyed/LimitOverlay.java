@@ -16,6 +16,7 @@ import dev.clicksieve.domain.limit.LimitState;
 import dev.clicksieve.domain.limit.SpendJournal;
 import dev.clicksieve.domain.limit.Usage;
 import dev.clicksieve.domain.text.FieldValues;
+import dev.clicksieve.engine.bytes.GrowingBuffer;
 import dev.clicksieve.engine.page.WindowCache;
 import dev.clicksieve.engine.vector.Decimals;
 import java.math.BigDecimal;
@@ -215,7 +216,7 @@ final class LimitOverlay implements LimitState {
     private List<String> valuesOf(int number) {
         int from = textsAt[number] + Integer.BYTES;
         return KeyHasher.split(
-                texts[number], from, from + ShardInput.wrap(texts[number]).getInt(textsAt[number]));
+                texts[number], from, from + GrowingBuffer.wrap(texts[number]).getInt(textsAt[number]));
     }
 
     private static @Nullable BigDecimal numberIn(ByteBuffer in) {

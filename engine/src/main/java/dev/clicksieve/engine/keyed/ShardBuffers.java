@@ -1,6 +1,7 @@
 package dev.clicksieve.engine.keyed;
 
 import dev.clicksieve.domain.order.MergeOrder;
+import dev.clicksieve.engine.bytes.GrowingBuffer;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,7 +16,7 @@ public final class ShardBuffers {
     private static final int HEAD_BYTES = Integer.BYTES + 2 * Long.BYTES;
 
     private final boolean isMerged;
-    private final ByteBuffer[] byShard;
+    private final GrowingBuffer[] byShard;
     private final int[] sizes;
 
     /** The rows whose order is not known until the next line has been read. */
@@ -25,9 +26,9 @@ public final class ShardBuffers {
 
     public ShardBuffers(int shards, boolean isMerged) {
         this.isMerged = isMerged;
-        this.byShard = new ByteBuffer[shards];
+        this.byShard = new GrowingBuffer[shards];
         this.sizes = new int[shards];
-        Arrays.setAll(byShard, unused -> ShardInput.wrap(new byte[0]));
+        Arrays.setAll(byShard, unused -> new GrowingBuffer());
     }
 
     /**
@@ -36,7 +37,8 @@ public final class ShardBuffers {
      * @param order the highest key in its slice so far, or {@link MergeOrder#NEVER} if that is not known yet
      */
     public ByteBuffer add(int shard, int row, long millis, long order, int mostBytes) {
-        ByteBuffer out = withRoom(shard, HEAD_BYTES + mostBytes).putInt(row).putLong(millis);
+        ByteBuffer out =
+                byShard[shard].withRoom(HEAD_BYTES + mostBytes).putInt(row).putLong(millis);
         if (isMerged) {
             if (order == MergeOrder.NEVER) {
                 unordered.add(new Unordered(shard, out.position()));
@@ -49,33 +51,19 @@ public final class ShardBuffers {
 
     /** Gives its order to each row that has none yet. */
     public void settle(long order) {
-        unordered.forEach(row -> byShard[row.shard].putLong(row.position, order));
+        unordered.forEach(row -> byShard[row.shard].withRoom(0).putLong(row.position, order));
         unordered.clear();
     }
 
     public long bytes() {
-        return Arrays.stream(byShard).mapToLong(ByteBuffer::position).sum();
+        return Arrays.stream(byShard).mapToLong(GrowingBuffer::size).sum();
     }
 
     public List<ShardInput> inputs(int part, long digest) {
         return IntStream.range(0, byShard.length)
                 .filter(shard -> sizes[shard] > 0)
-                .mapToObj(shard -> new ShardInput(
-                        part,
-                        shard,
-                        digest,
-                        isMerged,
-                        sizes[shard],
-                        Arrays.copyOf(byShard[shard].array(), byShard[shard].position())))
+                .mapToObj(
+                        shard -> new ShardInput(part, shard, digest, isMerged, sizes[shard], byShard[shard].toArray()))
                 .toList();
-    }
-
-    private ByteBuffer withRoom(int shard, int more) {
-        ByteBuffer out = byShard[shard];
-        if (out.remaining() < more) {
-            byShard[shard] = ShardInput.wrap(new byte[Math.toIntExact((out.position() + more) * 2L)])
-                    .put(out.flip());
-        }
-        return byShard[shard];
     }
 }

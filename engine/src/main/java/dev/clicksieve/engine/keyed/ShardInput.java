@@ -5,8 +5,6 @@ import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.time.WindowZone;
 import java.io.Serializable;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.List;
 
 /**
@@ -38,10 +36,6 @@ public final class ShardInput implements Serializable {
     /** It is 0 for every click of a group that is not {@link Sharding#isParallel}. */
     public int shard() {
         return shard;
-    }
-
-    static ByteBuffer wrap(byte[] bytes) {
-        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 
     /** The different zones of a pipeline's limits that are fields. */

@@ -1,5 +1,6 @@
 package dev.clicksieve.engine.keyed;
 
+import dev.clicksieve.engine.bytes.GrowingBuffer;
 import java.nio.ByteBuffer;
 import java.util.List;
 
@@ -38,7 +39,7 @@ public final class ShardRows {
     public void read(ShardInput input, PartPlaces places, Body body) {
         LimitDecisions.requireSameRows(input.digest == places.digest());
         PartPlaces.Cursor place = places.cursor();
-        for (ByteBuffer in = ShardInput.wrap(input.clicks); in.hasRemaining(); ) {
+        for (ByteBuffer in = GrowingBuffer.wrap(input.clicks); in.hasRemaining(); ) {
             parts[size] = input.part;
             rows[size] = in.getInt();
             millis[size] = in.getLong();

@@ -7,6 +7,7 @@ import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.domain.keyed.KeyedState;
 import dev.clicksieve.engine.bytes.LongNumbers;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -40,7 +41,7 @@ public final class StateOverlay<V> {
     /** One key for each click, or none. It stands for the state of the click that it was last moved to. */
     public final class Cursor implements KeyedState<V> {
         /** For each click, the number of its place and then of its key there. */
-        private final int[] numbers;
+        private int[] numbers;
 
         private @Nullable BatchKeys<V> place;
         private int key;
@@ -54,6 +55,9 @@ public final class StateOverlay<V> {
         public void set(int ofClick, long window, int shard, long high, long low) {
             int number = shard == ShardInput.MISSING ? NO_KEY : numberOf(window, shard);
             BatchKeys<V> keys = number == NO_KEY ? null : places.get(number);
+            if (2 * ofClick >= numbers.length) {
+                numbers = Arrays.copyOf(numbers, 4 * (ofClick + 1));
+            }
             numbers[2 * ofClick] = keys == null && number != NO_KEY ? FORGOTTEN : number;
             numbers[2 * ofClick + 1] = keys == null ? 0 : keys.add(high, low);
         }
@@ -104,6 +108,7 @@ public final class StateOverlay<V> {
         this.absent = absent;
     }
 
+    /** It has room for so many clicks at first. */
     public Cursor newCursor(int clicks) {
         return new Cursor(clicks);
     }
