@@ -4,6 +4,7 @@ import dev.clicksieve.adapters.spark.lines.LocalFeed;
 import dev.clicksieve.application.evaluation.BatchResult;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.port.Notices;
+import dev.clicksieve.engine.join.Answers;
 import dev.clicksieve.engine.join.JoinSummary;
 import dev.clicksieve.engine.keyed.LimitDecisions;
 import dev.clicksieve.engine.keyed.ShardInput;
@@ -67,6 +68,18 @@ final class SparkScreenedBatch implements PartExecutor.ScreenedBatch {
                 spark.parallelize(parts, parts.size()), processor.task(), executor.references()));
     }
 
+    /** The cached parts come first in the zip, as in {@link #results}. */
+    @Override
+    public void addAnswered(List<Answers> ofEachPart) {
+        int first = onTheDriver.size();
+        JavaRDD<PartInput> parts = PartRdds.zip(
+                screened.get(0),
+                oneEach(ofEachPart),
+                (part, answers) -> new PartInput(
+                        first + answers.value().part(), part.value().linesGiven(answers.value())));
+        screen(SparkExecutor.withReferences(parts, processor.task(), executor.references()));
+    }
+
     @Override
     public <R extends Serializable> List<R> decide(ShardWork<R> shards, List<ShardInput> ofDriver, Notices warnings) {
         if (executor.placement().isOnTheDriver()) {
@@ -95,6 +108,10 @@ final class SparkScreenedBatch implements PartExecutor.ScreenedBatch {
         screened.add(cached);
         onTheDriver.addAll(
                 Handover.collect(PartRdds.map(cached, part -> part.value().forTheDriver(sendsClicks))));
+    }
+
+    private <T> JavaRDD<KryoSafe<T>> oneEach(List<T> forParts) {
+        return spark.parallelize(forParts.stream().map(KryoSafe::new).toList(), forParts.size());
     }
 
     private static <T> JavaRDD<T> union(List<JavaRDD<T>> all) {
@@ -130,10 +147,8 @@ final class SparkScreenedBatch implements PartExecutor.ScreenedBatch {
     @Override
     public BatchResult results(List<LimitDecisions> decisions) {
         PartProcessor work = processor;
-        JavaRDD<KryoSafe<LimitDecisions>> ofEachPart =
-                spark.parallelize(decisions.stream().map(KryoSafe::new).toList(), decisions.size());
-        JavaRDD<BatchResult> results =
-                PartRdds.zip(PartRdds.zip(union(screened), union(inputs), Tuple2::new), ofEachPart, (part, decided) -> {
+        JavaRDD<BatchResult> results = PartRdds.zip(
+                PartRdds.zip(union(screened), union(inputs), Tuple2::new), oneEach(decisions), (part, decided) -> {
                     PartInput input = part._2();
                     return work.result(
                             input.number(),

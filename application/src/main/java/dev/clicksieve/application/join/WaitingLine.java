@@ -14,6 +14,10 @@ public record WaitingLine(long number, HeldLine line, long readAt, long waitsFro
         return line.millis();
     }
 
+    public WaitingLine withNumber(long other) {
+        return new WaitingLine(other, line, readAt, waitsFrom);
+    }
+
     public Seeker seeker() {
         return new Seeker(line.millis(), line.id(), readAt);
     }

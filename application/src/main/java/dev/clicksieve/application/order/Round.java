@@ -2,6 +2,7 @@ package dev.clicksieve.application.order;
 
 import dev.clicksieve.domain.join.Tick;
 import dev.clicksieve.domain.time.TimeSpan;
+import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,7 @@ public record Round(
      *
      * @param lastMillis the time by which its last line was sorted, which may be that of a line beyond the round
      */
-    public record Settling(Tick tick, long lastMillis) {
+    public record Settling(Tick tick, long lastMillis) implements Serializable {
         public static final long NO_LAST_LINE = Long.MAX_VALUE;
     }
 

@@ -1,6 +1,8 @@
 package dev.clicksieve.application.order;
 
 import dev.clicksieve.domain.join.Tick;
+import dev.clicksieve.domain.order.MergeOrder;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -10,9 +12,9 @@ import java.util.stream.Stream;
  *
  * @param before those before the first round
  */
-public record RoundTicks(List<Tick> before, List<OfRound> rounds) {
+public record RoundTicks(List<Tick> before, List<OfRound> rounds) implements Serializable {
     /** A round's own settling, and the ticks between it and the next round. */
-    public record OfRound(Round.Settling own, List<Tick> after) {
+    public record OfRound(Round.Settling own, List<Tick> after) implements Serializable {
         public List<Tick> all() {
             return Stream.concat(Stream.of(own.tick()), after.stream()).toList();
         }
@@ -21,6 +23,12 @@ public record RoundTicks(List<Tick> before, List<OfRound> rounds) {
     public static RoundTicks of(Tick tick) {
         return new RoundTicks(
                 List.of(), List.of(new OfRound(new Round.Settling(tick, Round.Settling.NO_LAST_LINE), List.of())));
+    }
+
+    /** That of the round which has read the line with this {@link MergeOrder}. */
+    public Round.Settling settlingOf(long order) {
+        return rounds.get(Math.min(MergeOrder.roundOf(order), rounds.size() - 1))
+                .own();
     }
 
     public List<Tick> all() {

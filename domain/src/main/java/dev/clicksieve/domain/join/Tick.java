@@ -1,5 +1,7 @@
 package dev.clicksieve.domain.join;
 
+import java.io.Serializable;
+
 /**
  * What one batch knows of the clock and the logs. That decides which waiting lines settle, so it is recorded for recounts.
  * A line settles once its time plus its join's wait is before {@link #passedAt}, and its {@link #waitsFrom} plus that
@@ -7,7 +9,7 @@ package dev.clicksieve.domain.join;
  *
  * @param drains whether the run ends with its logs, so that no line of them is still to be shipped
  */
-public record Tick(long now, boolean drains, Logs logs) {
+public record Tick(long now, boolean drains, Logs logs) implements Serializable {
     public enum Logs {
         /** A source is down, and may hold any line. */
         DOWN,

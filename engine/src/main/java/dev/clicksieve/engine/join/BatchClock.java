@@ -42,7 +42,7 @@ final class BatchClock {
             boolean isEnd = sorted[i] >= ofLines;
             Tick tick = isEnd
                     ? ends.get(sorted[i] - ofLines)
-                    : roundOf(runs.orders[sorted[i]]).tick();
+                    : ticks.settlingOf(runs.orders[sorted[i]]).tick();
             times[i] = tick.passedAt(isEnd ? Tick.NO_NEXT_LINE : millisOf(i));
             readings[i] = tick.passedSinceReading();
         }
@@ -52,7 +52,7 @@ final class BatchClock {
 
     /** The tick of the round that has read a line. */
     Tick tickAt(Position line) {
-        return roundOf(line.order()).tick();
+        return ticks.settlingOf(line.order()).tick();
     }
 
     /** Where a line settles if nothing keeps it after this position, or null if that is not in this batch. */
@@ -115,13 +115,7 @@ final class BatchClock {
                 && (index + 1 == sorted.length || runs.keys[sorted[index + 1]] == LineRuns.NO_LINE);
         return Math.min(
                 MergeOrder.millisOf(runs.keys[run]),
-                endsRound ? roundOf(runs.orders[run]).lastMillis() : Long.MAX_VALUE);
-    }
-
-    private Round.Settling roundOf(long order) {
-        return ticks.rounds()
-                .get(Math.min(MergeOrder.roundOf(order), ticks.rounds().size() - 1))
-                .own();
+                endsRound ? ticks.settlingOf(runs.orders[run]).lastMillis() : Long.MAX_VALUE);
     }
 
     /** The first run that has a line, before which a line can settle, that is not before this position. */

@@ -1,16 +1,18 @@
 package dev.clicksieve.engine.join;
 
 import dev.clicksieve.application.join.HeldLine;
-import dev.clicksieve.engine.keyed.MergedRuns;
+import dev.clicksieve.application.join.WaitingLine;
+import dev.clicksieve.domain.join.Tick;
 import dev.clicksieve.engine.keyed.PartPlaces;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,48 +26,73 @@ final class BatchParts {
     private final List<PartPlaces.OfSlices> read;
     private final JoinedBatch batch;
 
-    /** For each further part, the stay that each of its rows has ended. */
-    private final List<List<Stay>> released = new ArrayList<>();
+    private final BatchClock clock;
 
-    /** Makes the stay of a line. The earlier one is null if the line has just been read. */
-    @FunctionalInterface
-    interface Arrivals {
-        Stay stayOf(HeldLine line, Position at, @Nullable Stay earlier);
-    }
+    /** By the number of a part: the places of its rows, if they are those of the lines that were read. */
+    private final Map<Integer, PartPlaces> ownPlaces = new HashMap<>();
 
-    BatchParts(List<JoinSummary> summaries, List<PartPlaces.OfSlices> read, JoinedBatch batch) {
+    /** By the number of any other part: the stay that each of its rows has ended. */
+    private final Map<Integer, List<Stay>> released = new TreeMap<>();
+
+    BatchParts(List<JoinSummary> summaries, List<PartPlaces.OfSlices> read, BatchClock clock, JoinedBatch batch) {
         this.summaries = new ArrayList<>(summaries);
         this.read = read;
+        this.clock = clock;
         this.batch = batch;
+        read.forEach(places -> ownPlaces.put(ownPlaces.size(), places));
     }
 
-    /** Gives each line that a join holds its stay, in the merged order. */
-    List<Stay> arrivalsAt(int join, Arrivals arrivals) {
-        int most = summaries.stream()
-                .mapToInt(part -> part.joins().get(join).held().size())
-                .sum();
-        long[] orders = new long[most];
-        long[] ties = new long[most];
-        List<Supplier<Stay>> taken = new ArrayList<>(most);
+    /** Gives a stay to each line that a join holds for the driver. */
+    List<Stay> arrivalsAt(int join) {
+        List<Stay> stays = new ArrayList<>();
         List<PartPlaces> places = places(List.of());
         for (int part = 0; part < summaries.size(); part++) {
-            JoinSummary.OfJoin own = summaries.get(part).joins().get(join);
+            HeldLines<List<HeldLine>> held =
+                    summaries.get(part).joins().get(join).held();
             PartPlaces.Cursor place = places.get(part).cursor();
-            for (int i = 0; i < own.held().size(); i++) {
-                if (place.moveTo(own.rows()[i], own.orders()[i])) {
-                    HeldLine line = own.held().get(i);
-                    Stay earlier = stayOf(part, own.rows()[i]);
-                    Position at = earlier == null ? Position.of(place.order, place.tie) : earlier.left();
-                    orders[taken.size()] = place.order;
-                    ties[taken.size()] = place.tie;
-                    taken.add(() -> arrivals.stayOf(line, at, earlier));
+            for (int i = 0; i < held.lines.size(); i++) {
+                if (place.moveTo(held.rows[i], held.orders[i])) {
+                    Stay earlier = stayOf(part, held.rows[i]);
+                    stays.add(
+                            earlier == null
+                                    ? firstStayOf(held.lines.get(i), place.order, place.tie)
+                                    : earlier.next(held.lines.get(i)));
                 }
             }
         }
-        return IntStream.of(MergedRuns.sort(orders, ties, taken.size()))
-                .mapToObj(i -> taken.get(i).get())
-                .toList();
+        return stays;
     }
+
+    /**
+     * Lets the lines that have asked the shards themselves go on as further parts, if they have a partner. It returns what has
+     * become of them.
+     */
+    InPlace addAnswered(int join, List<PartnerResult> results) {
+        if (summaries.stream().allMatch(part -> part.joins().get(join).questions() == 0)) {
+            return new InPlace(0, List.of());
+        }
+        List<Answers> answers = IntStream.range(0, read.size())
+                .mapToObj(part -> Answers.of(join, part, read.get(part), results))
+                .toList();
+        long matched = 0;
+        List<Stay> others = new ArrayList<>();
+        for (JoinSummary part : batch.screenAnswered(answers)) {
+            Seekers.Summary answered = part.answered();
+            ownPlaces.put(
+                    summaries.size(), new PartPlaces.OfRows(part.part().digest(), answered.orders(), answered.ties()));
+            summaries.add(part);
+            matched += answered.orders().length;
+            for (Seekers.Unmatched other : answered.others()) {
+                Stay stay = firstStayOf(other.line(), other.order(), other.tie());
+                stay.pairing = other.pairing();
+                others.add(stay);
+            }
+        }
+        return new InPlace(matched, others);
+    }
+
+    /** How many lines have gone on in their own places, and the stays of the others, which have their answers. */
+    record InPlace(long matched, List<Stay> others) {}
 
     /** Screens these lines as further parts. A part has lines of one source, and those of each log together. */
     void add(List<Stay> stays, Function<Stay, HeldLine> lineOf) {
@@ -83,7 +110,7 @@ final class BatchParts {
                         .mapToObj(from -> all.subList(from, Math.min(all.size(), from + lines))))
                 .toList();
         if (!parts.isEmpty()) {
-            released.addAll(parts);
+            IntStream.range(0, parts.size()).forEach(nth -> released.put(summaries.size() + nth, parts.get(nth)));
             summaries.addAll(batch.screen(parts.stream()
                     .map(part -> part.stream().map(lineOf).toList())
                     .toList()));
@@ -98,23 +125,35 @@ final class BatchParts {
     /** The places of all parts, and then those of some more rows. */
     List<PartPlaces> places(List<Position> more) {
         List<Position> all = new ArrayList<>();
-        released.forEach(part -> part.forEach(stay -> all.add(stay.left())));
+        released.values().forEach(part -> part.forEach(stay -> all.add(stay.left())));
         all.addAll(more);
         long[] orders = all.stream().mapToLong(Position::order).toArray();
         long[] ties = Position.tiesOf(all);
-        List<PartPlaces> places = new ArrayList<>(read);
-        for (int part = 0, from = 0, to; part <= released.size(); part++, from = to) {
-            to = part < released.size() ? from + released.get(part).size() : all.size();
-            long digest = part < released.size()
-                    ? summaries.get(read.size() + part).part().digest()
-                    : 0;
-            places.add(new PartPlaces.OfRows(
-                    digest, Arrays.copyOfRange(orders, from, to), Arrays.copyOfRange(ties, from, to)));
+        List<PartPlaces> places = new ArrayList<>();
+        for (int part = 0, from = 0, to; part <= summaries.size(); part++, from = to) {
+            boolean isMore = part == summaries.size();
+            to = isMore
+                    ? all.size()
+                    : from + released.getOrDefault(part, List.of()).size();
+            places.add(
+                    ownPlaces.containsKey(part)
+                            ? ownPlaces.get(part)
+                            : new PartPlaces.OfRows(
+                                    isMore ? 0 : summaries.get(part).part().digest(),
+                                    Arrays.copyOfRange(orders, from, to),
+                                    Arrays.copyOfRange(ties, from, to)));
         }
         return places;
     }
 
+    private Stay firstStayOf(HeldLine line, long order, long tie) {
+        Position at = Position.of(order, tie);
+        Tick tick = clock.tickAt(at);
+        return new Stay(new WaitingLine(0, line, tick.now(), tick.waitsFrom(line.millis())), at);
+    }
+
     private @Nullable Stay stayOf(int part, int row) {
-        return part < read.size() ? null : released.get(part - read.size()).get(row);
+        List<Stay> stays = released.get(part);
+        return stays == null ? null : stays.get(row);
     }
 }

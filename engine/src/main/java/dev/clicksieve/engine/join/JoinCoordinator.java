@@ -1,7 +1,6 @@
 package dev.clicksieve.engine.join;
 
 import dev.clicksieve.application.evaluation.CommitSize;
-import dev.clicksieve.application.join.HeldLine;
 import dev.clicksieve.application.join.JoinChanges;
 import dev.clicksieve.application.join.JoinStatus;
 import dev.clicksieve.application.join.Joining;
@@ -10,16 +9,16 @@ import dev.clicksieve.application.join.WaitingLine;
 import dev.clicksieve.application.join.WaitingLines;
 import dev.clicksieve.application.limit.LimitChanges;
 import dev.clicksieve.application.limit.Sharding;
+import dev.clicksieve.application.order.RoundTicks;
 import dev.clicksieve.domain.join.Join;
-import dev.clicksieve.domain.join.Tick;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.engine.keyed.PartPlaces;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Takes one batch through the joins, on the driver. The lines that a join releases become further parts, which reach the
@@ -32,8 +31,8 @@ public final class JoinCoordinator {
     final JoinedBatch executor;
     final BatchParts parts;
     final BatchClock clock;
+    final RoundTicks ticks;
 
-    private final List<Tick> ticks;
     private final JoinsProgress.Skipped skipped;
     private final List<JoinsProgress.OfJoin> progress = new ArrayList<>();
     private final List<UnaryOperator<LimitChanges>> changes = new ArrayList<>();
@@ -51,9 +50,9 @@ public final class JoinCoordinator {
         this.sharding = sharding;
         this.waiting = joining.lines();
         this.executor = executor;
-        this.parts = new BatchParts(summaries, places, executor);
         this.clock = new BatchClock(summaries, places, joining.ticks());
-        this.ticks = joining.ticks().all();
+        this.parts = new BatchParts(summaries, places, clock, executor);
+        this.ticks = joining.ticks();
         this.lines = waiting.progress().lines();
         JoinsProgress.Skipped known = waiting.progress()
                 .skipped()
@@ -103,6 +102,15 @@ public final class JoinCoordinator {
         return waiting.progress().of(join.name()).orElseThrow();
     }
 
+    /** Puts all lines that reach one join into the merged order, and numbers them. */
+    List<Stay> numbered(List<Stay> arrivals) {
+        List<Stay> inOrder = arrivals.stream()
+                .sorted(Comparator.comparing(stay -> stay.arrived))
+                .toList();
+        inOrder.forEach(stay -> stay.line = stay.line.withNumber(lines++));
+        return inOrder;
+    }
+
     private void releaseStrays() {
         List<Stay> strays = waiting.strays().stream().map(Stay::ofStored).toList();
         strays.forEach(stay -> stay.left = Position.START.waking(stay.line));
@@ -112,7 +120,7 @@ public final class JoinCoordinator {
     private List<Stay> run(int index, List<Stay> upstream) {
         Join join = pipeline.joins().get(index);
         JoinPass pass = new JoinPass(index, this);
-        List<Stay> stays = pass.run(parts.arrivalsAt(index, this::stayOf), upstream, ticks);
+        List<Stay> stays = pass.run(upstream);
         List<Stay> ended = stays.stream().filter(stay -> stay.left != null).toList();
         long seenFrom = Math.max(progressOf(join).seenFrom(), skipped.before());
         ended.stream()
@@ -127,16 +135,6 @@ public final class JoinCoordinator {
         cellsByName.put(join.title(), pass.cells());
         parts.add(ended, stay -> stay.line.line().after(stay.pairing));
         return stays;
-    }
-
-    /** A line's wait runs from its reading, in whichever join it waits. */
-    private Stay stayOf(HeldLine line, Position at, @Nullable Stay earlier) {
-        Tick tick = clock.tickAt(at);
-        return new Stay(
-                earlier == null
-                        ? new WaitingLine(lines++, line, tick.now(), tick.waitsFrom(line.millis()))
-                        : new WaitingLine(lines++, line, earlier.line.readAt(), earlier.line.waitsFrom()),
-                at);
     }
 
     private static long bytesOf(List<WaitingLine> some) {

@@ -5,29 +5,26 @@ import dev.clicksieve.application.join.HeldLine;
 import dev.clicksieve.application.join.JoinStatus;
 import dev.clicksieve.application.join.JoinsProgress;
 import dev.clicksieve.application.join.WaitingLine;
-import dev.clicksieve.application.limit.HashedKey;
 import dev.clicksieve.application.limit.LimitChanges;
 import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.application.limit.TouchedShards;
 import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.join.Pairing;
 import dev.clicksieve.domain.join.Sought;
-import dev.clicksieve.domain.join.Tick;
 import dev.clicksieve.domain.limit.LimitGroup;
 import dev.clicksieve.domain.order.MergeOrder;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.TimeSpans;
-import dev.clicksieve.engine.keyed.ShardBuffers;
-import dev.clicksieve.engine.keyed.WindowShards;
+import dev.clicksieve.engine.keyed.PartPlaces;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Takes the lines of one batch through one join, on the driver. */
 final class JoinPass {
-    private static final int QUESTION_BYTES = 4 * Long.BYTES;
 
     private final Join join;
     private final int index;
@@ -40,6 +37,7 @@ final class JoinPass {
     private int partners;
 
     private long shards;
+    private long matchedInPlace;
 
     JoinPass(int index, JoinCoordinator batch) {
         this.join = batch.pipeline.joins().get(index);
@@ -49,24 +47,21 @@ final class JoinPass {
     }
 
     /**
-     * Decides when each line goes on, and with which partner. It returns the stays of the arrivals, and then those of
-     * stored lines.
+     * Decides when each line goes on, and with which partner. It returns the stays of the arrivals that the driver
+     * has seen, and then those of stored lines.
      *
      * @param upstream the stays of the lines that have waited in earlier joins
      */
-    List<Stay> run(List<Stay> arrivals, List<Stay> upstream, List<Tick> ticks) {
-        List<Stay> keyed = new ArrayList<>(arrivals.size());
-        for (Stay stay : arrivals) {
-            if (stay.line.line().key().equals(HeldLine.NO_KEY)) {
-                stay.left = stay.arrived;
-            } else {
-                keyed.add(stay);
-            }
-        }
+    List<Stay> run(List<Stay> upstream) {
         upstream.forEach(sweep::addUpstream);
-        List<Stay> stored = sweep.addStored(ticks);
-        List<Stay> swept = join.isById() ? byId(keyed, stored) : byPick(keyed);
-        return Stream.concat(arrivals.stream(), swept.stream().filter(stay -> stay.arrived.equals(Position.START)))
+        List<Stay> stored = sweep.addStored(batch.ticks.all());
+        List<Stay> held = batch.parts.arrivalsAt(index);
+        held.stream()
+                .filter(stay -> stay.line.line().key().equals(HeldLine.NO_KEY))
+                .forEach(stay -> stay.left = stay.arrived);
+        List<Stay> arrivals = join.isById() ? byId(held, stored) : byPick(held);
+        return Stream.concat(
+                        arrivals.stream(), sweep.stays().stream().filter(stay -> stay.arrived.equals(Position.START)))
                 .toList();
     }
 
@@ -77,7 +72,7 @@ final class JoinPass {
                 ended.stream().collect(Collectors.groupingBy(stay -> stay.pairing.kind(), Collectors.counting()));
         long unchecked = kinds.getOrDefault(Pairing.Kind.UNCHECKED, 0L);
         JoinStatus.Outcomes own = new JoinStatus.Outcomes(
-                kinds.getOrDefault(Pairing.Kind.MATCHED, 0L),
+                kinds.getOrDefault(Pairing.Kind.MATCHED, 0L) + matchedInPlace,
                 kinds.getOrDefault(Pairing.Kind.UNMATCHED, 0L) + unchecked,
                 unchecked,
                 0,
@@ -112,41 +107,50 @@ final class JoinPass {
     }
 
     /** A line asks as it comes. One that has waited since an earlier batch asks once more, as a recount may have given it a partner. */
-    private List<Stay> byId(List<Stay> keyed, List<Stay> stored) {
-        List<Stay> asking = Stream.concat(stored.stream(), keyed.stream()).toList();
-        List<PartnerResult.Arrival> awaited =
+    private List<Stay> byId(List<Stay> held, List<Stay> stored) {
+        List<Stay> asking = Stream.concat(stored.stream(), held.stream().filter(stay -> stay.left == null))
+                .toList();
+        List<PartnerResult> results =
                 ask(asking, asking.stream().map(stay -> stay.arrived).toList());
+        BatchParts.InPlace inPlace = batch.parts.addAnswered(index, results);
+        matchedInPlace = inPlace.matched();
+        List<Stay> arrivals = batch.numbered(
+                Stream.concat(held.stream(), inPlace.others().stream()).toList());
         stored.stream().filter(JoinPass::isAnswered).forEach(stay -> sweep.wake(stay, Position.START, stay.pairing));
-        for (Stay stay : keyed) {
+        for (Stay stay : arrivals) {
             if (isAnswered(stay)) {
                 stay.left = stay.arrived;
-            } else {
+            } else if (stay.left == null) {
                 sweep.add(stay);
             }
         }
-        awaited.forEach(partner -> sweep.addPartner(
-                batch.parts.positionOf(partner), partner.key(), partner.partner(), () -> noteLate(partner)));
-        return sweep.run();
+        awaitedIn(results)
+                .forEach(partner -> sweep.addPartner(
+                        batch.parts.positionOf(partner), partner.key(), partner.partner(), () -> noteLate(partner)));
+        sweep.run();
+        return arrivals;
     }
 
     /** A line asks as it settles. */
-    private List<Stay> byPick(List<Stay> keyed) {
-        keyed.forEach(sweep::add);
-        List<Stay> swept = sweep.run();
-        List<Stay> asking = swept.stream().filter(stay -> stay.left != null).toList();
-        ask(asking, asking.stream().map(Stay::left).toList()).forEach(this::noteLate);
-        return swept;
+    private List<Stay> byPick(List<Stay> held) {
+        List<Stay> arrivals = batch.numbered(held);
+        arrivals.stream().filter(stay -> stay.left == null).forEach(sweep::add);
+        sweep.run();
+        List<Stay> asking =
+                sweep.stays().stream().filter(stay -> stay.left != null).toList();
+        awaitedIn(ask(asking, asking.stream().map(Stay::left).toList())).forEach(this::noteLate);
+        return arrivals;
     }
 
-    /** Runs the shards. It gives each stay the pairing at its position, and returns the partners that were looked for. */
-    private List<PartnerResult.Arrival> ask(List<Stay> stays, List<Position> positions) {
-        ShardBuffers questions = new ShardBuffers(batch.sharding.shards(), false);
-        WindowShards asked = new WindowShards();
+    /** Runs the shards, and gives each stay the pairing at its position. */
+    private List<PartnerResult> ask(List<Stay> stays, List<Position> positions) {
+        PartnerRows questions = new PartnerRows(join, batch.sharding, false);
         for (int i = 0; i < stays.size(); i++) {
-            write(i, stays.get(i).line, questions, asked);
+            WaitingLine line = stays.get(i).line;
+            questions.addQuestion(i, 0, line.line(), i).putLong(line.readAt());
         }
         TouchedShards touched = TouchedShards.union(Stream.concat(
-                        Stream.of(asked.touched(0)),
+                        Stream.of(questions.touched()),
                         batch.parts.summaries.stream()
                                 .map(part -> part.joins().get(index).touched()))
                 .toList());
@@ -159,36 +163,24 @@ final class JoinPass {
                 .filter(window -> !snapshot.forgottenWindows(join).contains(window))
                 .toList();
         int stage = LimitGroup.of(batch.pipeline.limits()).size() + index;
+        int driver = batch.parts.summaries.size();
+        List<PartPlaces> places = batch.parts.places(positions);
         PartnerWork work = new PartnerWork(
-                join,
-                stage,
-                snapshot,
-                batch.parts.places(positions),
-                batch.progressOf(join).partners());
-        List<PartnerResult.Arrival> awaited = new ArrayList<>();
-        for (PartnerResult result : batch.executor.pair(work, questions.inputs(batch.parts.summaries.size(), 0))) {
-            result.answers.forEach(answer -> stays.get(answer.question()).pairing = answer.pairing());
+                join, stage, snapshot, places, batch.progressOf(join).partners(), batch.ticks);
+        List<PartnerResult> results = batch.executor.pair(work, questions.buffers.inputs(driver, 0));
+        for (PartnerResult result : results) {
             appends.addAll(result.appends);
-            awaited.addAll(result.arrivals);
             partners = Math.max(partners, result.rows);
         }
-        return awaited;
+        Pairing[] pairings =
+                Answers.of(index, driver, places.get(driver), results).pairings(stays.size());
+        IntStream.range(0, stays.size()).forEach(i -> stays.get(i).pairing = pairings[i]);
+        return results;
     }
 
-    private void write(int question, WaitingLine line, ShardBuffers questions, WindowShards asked) {
-        HashedKey key = line.line().key();
-        questions
-                .add(key.shard(), question, line.millis(), 0, QUESTION_BYTES)
-                .putLong(key.high())
-                .putLong(key.low())
-                .putLong(line.line().id())
-                .putLong(line.readAt());
-        long last = join.windowOf(join.latestFor(line.millis()));
-        for (long window = join.windowOf(join.earliestFor(line.millis()));
-                window <= last;
-                window += join.windowSeconds()) {
-            asked.add(window, key.shard());
-        }
+    /** The partners that earlier lines have looked for. */
+    private static Stream<PartnerResult.Arrival> awaitedIn(List<PartnerResult> results) {
+        return results.stream().flatMap(result -> result.arrivals.stream());
     }
 
     /** A partner is late by the clock if its log was shipped late, and by the logs if its own is out of order. */

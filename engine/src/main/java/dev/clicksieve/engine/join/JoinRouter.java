@@ -4,18 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.application.join.HeldLine;
 import dev.clicksieve.application.join.JoinStatus;
-import dev.clicksieve.application.limit.HashedKey;
 import dev.clicksieve.application.limit.KeyHasher;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.join.Pairing;
 import dev.clicksieve.domain.join.Partner;
 import dev.clicksieve.domain.join.PartnerFields;
-import dev.clicksieve.domain.order.MergeOrder;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.engine.keyed.KeyColumn;
-import dev.clicksieve.engine.keyed.ShardBuffers;
-import dev.clicksieve.engine.keyed.WindowShards;
 import dev.clicksieve.engine.operator.Operators;
 import dev.clicksieve.engine.page.Page;
 import dev.clicksieve.engine.page.Selection;
@@ -32,12 +28,13 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Sends one part's partners of one join to its shards, and gathers the lines that it holds. Give it the pages in order. */
+/** Sends one part's partners of one join to its shards, and gathers the lines that it holds. If the join is by id and the
+ * part comes from the logs, those lines ask the shards from here. Give it the pages in order. */
 final class JoinRouter {
-    private static final int PARTNER_BYTES = 3 * Long.BYTES + Integer.BYTES;
+
     private static final byte[] NO_FIELDS = {};
 
-    final ShardBuffers partners;
+    final PartnerRows toShards;
 
     private final Join join;
     private final int index;
@@ -50,18 +47,13 @@ final class JoinRouter {
     private final List<LaterKeys> laterKeys;
     private final FlagVector isSeeker;
     private final FlagVector hasKey;
-    private final WindowShards touched = new WindowShards();
-    private final List<HeldLine> held = new ArrayList<>();
-    private int[] rows = new int[16];
-    private long[] orders = new long[16];
-
-    /** So many of the held lines have their order for good. */
-    private int ordered;
-
-    private long heldBytes;
+    private final FlagVector isPartner;
+    private final boolean asksItself;
+    private final HeldLines<PackedLines> asking;
+    private final HeldLines<List<HeldLine>> forTheDriver = new HeldLines<>(new ArrayList<>());
     private JoinStatus.Samples samples = JoinStatus.Samples.NONE;
 
-    JoinRouter(Plan plan, int index, Page page, Operators operators, Sharding sharding, boolean isMerged) {
+    JoinRouter(Plan plan, int index, Page page, Operators operators, Sharding sharding, PartJoins.Origin origin) {
         Plan.JoinStage stage = plan.joins().get(index);
         KeyHasher hasher = new KeyHasher(sharding);
         this.join = stage.join();
@@ -77,7 +69,10 @@ final class JoinRouter {
                 .toList();
         this.isSeeker = new FlagVector(page);
         this.hasKey = new FlagVector(page);
-        this.partners = new ShardBuffers(sharding.shards(), isMerged);
+        this.isPartner = new FlagVector(page);
+        this.asksItself = join.isById() && origin != PartJoins.Origin.A_JOIN;
+        this.asking = new HeldLines<>(new PackedLines(index));
+        this.toShards = new PartnerRows(join, sharding, origin == PartJoins.Origin.MERGED_LOGS);
     }
 
     /** The rows of a page, as all joins see them. Each array has a value for each row. */
@@ -85,12 +80,25 @@ final class JoinRouter {
     record Rows(HeldLine.Log log, int firstRow, long[] orders, long[] ids) {}
 
     void add(JoinStep step, Rows all) {
-        isSeeker.setTo(step.seekers);
-        addPartners(theirs.take(step.partners), all);
+        Selection partners = theirs.take(step.partners);
         Selection keyed = mine.take(step.seekers);
+        isPartner.setTo(partners);
+        isSeeker.setTo(step.seekers);
         hasKey.setTo(keyed);
+        kept.forEach(values -> values.load(partners));
         laterKeys.forEach(later -> later.take(step.seekers));
-        step.seekers.forEach(row -> hold(row, all));
+        // The rows of a shard stay in one run, and a line's question comes after itself as a partner.
+        for (int row = 0; row < page.size() && partners.size + step.seekers.size > 0; row++) {
+            if (isPartner.flags[row] == 1) {
+                addPartner(row, all);
+            }
+            if (isSeeker.flags[row] == 1) {
+                hold(row, all);
+            }
+        }
+        if (samples.theirs().isEmpty() && partners.size > 0) {
+            samples = samples.or(new JoinStatus.Samples("", inWords(join.theirs(), theirs.valuesOf(partners.rows[0]))));
+        }
         if (samples.mine().isEmpty() && keyed.size > 0) {
             samples = samples.or(new JoinStatus.Samples(inWords(join.mine(), mine.valuesOf(keyed.rows[0])), ""));
         }
@@ -98,42 +106,31 @@ final class JoinRouter {
 
     /** Gives its order to each row of earlier pages that has none yet. */
     void settle(long order) {
-        partners.settle(order);
-        for (; ordered < held.size(); ordered++) {
-            orders[ordered] = orders[ordered] == MergeOrder.NEVER ? order : orders[ordered];
-        }
+        toShards.buffers.settle(order);
+        asking.settle(order);
+        forTheDriver.settle(order);
     }
 
     long bytes() {
-        return partners.bytes() + heldBytes;
+        return toShards.buffers.bytes() + asking.bytes + forTheDriver.bytes;
     }
 
     JoinSummary.OfJoin summary() {
-        return new JoinSummary.OfJoin(touched.touched(0), held, rows, orders, samples);
+        return new JoinSummary.OfJoin(toShards.touched(), asking.lines.size(), forTheDriver, samples);
     }
 
-    private void addPartners(Selection keyed, Rows all) {
-        kept.forEach(values -> values.load(keyed));
-        for (int nth = 0; nth < keyed.size; nth++) {
-            int row = keyed.rows[nth];
-            HashedKey key = theirs.hashes.at(row);
-            byte[] fields = kept.isEmpty() ? NO_FIELDS : fieldsOf(row);
-            touched.add(join.windowOf(times.millis[row]), key.shard());
-            partners.add(
-                            key.shard(),
-                            all.firstRow + row,
-                            times.millis[row],
-                            all.orders[row],
-                            PARTNER_BYTES + fields.length)
-                    .putLong(key.high())
-                    .putLong(key.low())
-                    .putLong(isSeeker.flags[row] == 1 ? all.ids[row] : Partner.NO_LINE)
-                    .putInt(fields.length)
-                    .put(fields);
-        }
-        if (samples.theirs().isEmpty() && keyed.size > 0) {
-            samples = samples.or(new JoinStatus.Samples("", inWords(join.theirs(), theirs.valuesOf(keyed.rows[0]))));
-        }
+    Seekers seekers(long digest) {
+        return new Seekers(asking, digest);
+    }
+
+    private void addPartner(int row, Rows all) {
+        toShards.addPartner(
+                all.firstRow + row,
+                all.orders[row],
+                times.millis[row],
+                theirs.hashes.at(row),
+                isSeeker.flags[row] == 1 ? all.ids[row] : Partner.NO_LINE,
+                kept.isEmpty() ? NO_FIELDS : fieldsOf(row));
     }
 
     private byte[] fieldsOf(int row) {
@@ -159,14 +156,12 @@ final class JoinRouter {
                 pairingsAfter(earlier == null ? List.of() : earlier.pairings()),
                 hasKey.flags[row] == 1 ? mine.hashes.at(row) : HeldLine.NO_KEY,
                 LaterKeys.of(laterKeys, row));
-        if (held.size() == rows.length) {
-            rows = Arrays.copyOf(rows, 2 * held.size());
-            orders = Arrays.copyOf(orders, rows.length);
+        if (asksItself && hasKey.flags[row] == 1) {
+            toShards.addQuestion(all.firstRow + row, all.orders[row], line, asking.lines.size());
+            asking.add(line, all.firstRow + row, all.orders[row]);
+        } else {
+            forTheDriver.add(line, all.firstRow + row, all.orders[row]);
         }
-        rows[held.size()] = all.firstRow + row;
-        orders[held.size()] = all.orders[row];
-        held.add(line);
-        heldBytes += line.bytes();
     }
 
     /** The line has sought no partner in the joins between its last one and this. */

@@ -12,15 +12,17 @@ import java.util.List;
  *
  * @param keys for each slice of a merged batch: the row and the key of each line whose key differs from that of the line
  *     before, and then the row of its last line
+ * @param answered is empty unless the part is made of the {@link Seekers} of another
  */
-public record JoinSummary(PartSummary part, List<OfJoin> joins, List<long[]> keys) implements Serializable {
+public record JoinSummary(PartSummary part, List<OfJoin> joins, List<long[]> keys, Seekers.Summary answered)
+        implements Serializable {
     /**
-     * One join's. The lines that it holds are in the order of their rows.
+     * One join's.
      *
-     * @param touched by the partners
-     * @param orders for each line, the highest key in its slice so far
+     * @param touched by the partners and the questions
+     * @param questions how many lines have asked the shards themselves
+     * @param held the other lines that seek a partner
      */
-    @SuppressWarnings("ArrayRecordComponent") // Summaries are never compared.
-    record OfJoin(TouchedShards touched, List<HeldLine> held, int[] rows, long[] orders, JoinStatus.Samples samples)
+    record OfJoin(TouchedShards touched, int questions, HeldLines<List<HeldLine>> held, JoinStatus.Samples samples)
             implements Serializable {}
 }

@@ -10,6 +10,7 @@ import dev.clicksieve.domain.join.Pairing;
 import dev.clicksieve.domain.join.Partner;
 import dev.clicksieve.domain.join.Tick;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -96,12 +97,15 @@ final class JoinSweep {
         release(stay, at.waking(stay.line));
     }
 
-    /** Returns the stays of all lines that have begun or ceased to wait, among others. */
-    List<Stay> run() {
+    void run() {
         while (!events.isEmpty()) {
             events.remove().action.run();
         }
-        return List.copyOf(stays.values());
+    }
+
+    /** Those of all lines that have begun or ceased to wait, among others. */
+    Collection<Stay> stays() {
+        return stays.values();
     }
 
     private void planSettling(Stay stay, Position from) {

@@ -12,6 +12,9 @@ public interface JoinedBatch {
     /** Screens further parts of these lines, which come after all parts so far. */
     List<JoinSummary> screen(List<List<HeldLine>> released);
 
+    /** Screens one further part for each that the batch has read, of the lines that these answers have matched. */
+    List<JoinSummary> screenAnswered(List<Answers> ofEachPart);
+
     /** Runs a join on all its shards, with the partners of all parts so far. */
     List<PartnerResult> pair(PartnerWork work, List<ShardInput> questions);
 

@@ -20,12 +20,19 @@ public final class PartJoins {
     private final LineHashes lines = new LineHashes();
     private Optional<HeldLine.Log> log = Optional.empty();
 
+    /** Where the lines of a part come from. */
+    public enum Origin {
+        LOGS,
+        MERGED_LOGS,
+        A_JOIN
+    }
+
     public PartJoins(
-            Plan plan, List<JoinStep> steps, Page page, Operators operators, Sharding sharding, boolean isMerged) {
+            Plan plan, List<JoinStep> steps, Page page, Operators operators, Sharding sharding, Origin origin) {
         this.page = page;
         this.steps = steps;
         this.routers = IntStream.range(0, steps.size())
-                .mapToObj(join -> new JoinRouter(plan, join, page, operators, sharding, isMerged))
+                .mapToObj(join -> new JoinRouter(plan, join, page, operators, sharding, origin))
                 .toList();
     }
 
@@ -57,14 +64,19 @@ public final class PartJoins {
         return routers.stream().mapToLong(JoinRouter::bytes).sum();
     }
 
-    /** The partners of each join. */
+    /** The partners and questions of each join. */
     public List<List<ShardInput>> inputs(int part, long digest) {
         return routers.stream()
-                .map(router -> router.partners.inputs(part, digest))
+                .map(router -> router.toShards.buffers.inputs(part, digest))
                 .toList();
     }
 
-    public JoinSummary summary(PartSummary part, List<long[]> keys) {
-        return new JoinSummary(part, routers.stream().map(JoinRouter::summary).toList(), keys);
+    /** Those of each join. */
+    public List<Seekers> seekers(long digest) {
+        return routers.stream().map(router -> router.seekers(digest)).toList();
+    }
+
+    public JoinSummary summary(PartSummary part, List<long[]> keys, Seekers.Summary answered) {
+        return new JoinSummary(part, routers.stream().map(JoinRouter::summary).toList(), keys, answered);
     }
 }

@@ -11,11 +11,14 @@ import dev.clicksieve.domain.join.PartnerPage;
 import dev.clicksieve.domain.join.Partners;
 import dev.clicksieve.domain.join.Seeker;
 import dev.clicksieve.domain.keyed.KeyedState;
+import dev.clicksieve.engine.bytes.GrowingBuffer;
 import dev.clicksieve.engine.keyed.ShardInput;
 import dev.clicksieve.engine.keyed.ShardRows;
 import dev.clicksieve.engine.keyed.StateOverlay;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Applies {@link Partners} to the rows of one shard, in the merged order, after loading their keys in bulk. */
@@ -32,7 +35,12 @@ final class PartnerShard {
     private final int[] firstSlots;
     private final long[] lines;
     private final long[] readAts;
+
+    /** The index of each question, and a negative number for a partner. */
+    private final int[] questions;
+
     private final String[] fields;
+    private final Map<Integer, GrowingBuffer> answers = new HashMap<>();
     private final PartnerResult result = new PartnerResult();
     private int slots;
 
@@ -46,10 +54,8 @@ final class PartnerShard {
                 work.snapshot().forgottenWindows(join),
                 PartnerPage.EMPTY);
         int most = ShardRows.mostIn(inputs);
-        int questions = ShardRows.mostIn(
-                inputs.stream().filter(input -> work.asks(input.part)).toList());
-        this.cursor = pages.newCursor(most
-                + questions * (int) (join.within().plus(join.ahead()).toSeconds() / join.windowSeconds() + 2));
+        this.cursor = pages.newCursor(2 * most);
+        this.questions = new int[most];
         this.firstSlots = new int[most];
         this.lines = new long[most];
         this.readAts = new long[most];
@@ -60,27 +66,32 @@ final class PartnerShard {
     PartnerResult decide() {
         pages.load();
         for (int row : rows.inMergedOrder()) {
-            if (work.asks(rows.parts[row])) {
+            if (questions[row] >= 0) {
                 answer(row);
             } else {
                 add(row);
             }
         }
         pages.changes().forEach(result.appends::add);
+        answers.forEach((part, own) -> result.answers.put(part, own.toArray()));
         return result;
     }
 
     @SuppressWarnings("ByteBufferBackingArray") // The buffer wraps a whole array.
     private boolean read(ByteBuffer in, int row, boolean isTaken) {
-        boolean asks = work.asks(rows.parts[row]);
+
         long millis = rows.millis[row];
         long high = in.getLong();
         long low = in.getLong();
         lines[row] = in.getLong();
+        int length = in.getInt();
+        boolean asks = length < 0;
+        questions[row] = ~length;
         if (asks) {
-            readAts[row] = in.getLong();
+            readAts[row] = work.isTheDriver(rows.parts[row])
+                    ? in.getLong()
+                    : isTaken ? work.ticks().settlingOf(rows.orders[row]).tick().now() : 0;
         } else {
-            int length = in.getInt();
             fields[row] = length == 0 ? "" : new String(in.array(), in.position(), length, UTF_8);
             in.position(in.position() + length);
         }
@@ -100,7 +111,8 @@ final class PartnerShard {
                 new Seeker(rows.millis[row], lines[row], readAts[row]),
                 window -> stateAt(firstSlots[row] + (int) ((window - first) / join.windowSeconds())));
         if (pairing.kind() != Pairing.Kind.UNMATCHED) {
-            result.answers.add(new PartnerResult.Answer(rows.rows[row], pairing));
+            Answers.write(
+                    questions[row], pairing, answers.computeIfAbsent(rows.parts[row], part -> new GrowingBuffer()));
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.clicksieve.engine.join;
 
 import dev.clicksieve.application.limit.LimitSnapshot;
+import dev.clicksieve.application.order.RoundTicks;
 import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.join.Partner;
 import dev.clicksieve.engine.keyed.PartPlaces;
@@ -9,19 +10,21 @@ import dev.clicksieve.engine.keyed.ShardWork;
 import java.util.List;
 
 /**
- * The work of one join on its shards. Parts send the partners, and the driver the lines that ask for one.
+ * The work of one join on its shards. Parts send the partners, and both they and the driver the lines that ask for one.
  *
  * @param places one for each part, and then one for the driver's questions
  * @param firstNumber is above the {@link Partner#number} of each stored partner
+ * @param ticks say when a part's lines were read
  */
-public record PartnerWork(Join join, int stage, LimitSnapshot snapshot, List<PartPlaces> places, long firstNumber)
+public record PartnerWork(
+        Join join, int stage, LimitSnapshot snapshot, List<PartPlaces> places, long firstNumber, RoundTicks ticks)
         implements ShardWork<PartnerResult> {
     @Override
     public PartnerResult decideShard(List<ShardInput> inputs, LimitSnapshot.Session session) {
         return new PartnerShard(this, inputs, session).decide();
     }
 
-    boolean asks(int part) {
+    boolean isTheDriver(int part) {
         return part == places.size() - 1;
     }
 }

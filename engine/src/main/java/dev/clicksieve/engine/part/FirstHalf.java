@@ -40,8 +40,11 @@ final class FirstHalf implements PartReader.Listener {
         this.part = part;
         this.task = task;
         this.router = new ClickRouter(reader.plan, reader.page, reader.operators, sharding, part, isMerged);
+        PartJoins.Origin origin = reader.lines.areReleased()
+                ? PartJoins.Origin.A_JOIN
+                : isMerged ? PartJoins.Origin.MERGED_LOGS : PartJoins.Origin.LOGS;
         this.joins =
-                new PartJoins(reader.plan, reader.screening.joins, reader.page, reader.operators, sharding, isMerged);
+                new PartJoins(reader.plan, reader.screening.joins, reader.page, reader.operators, sharding, origin);
         this.kept = task.showsLines() ? Optional.empty() : Optional.of(new KeptPages(reader));
     }
 
@@ -100,7 +103,8 @@ final class FirstHalf implements PartReader.Listener {
                 orders.stream().map(SliceOrder::outline).toList(),
                 hasRoom());
         return new ScreenedPart(
-                joins.summary(summary, orders.stream().map(SliceOrder::keys).toList()),
+                joins.summary(summary, orders.stream().map(SliceOrder::keys).toList(), reader.lines.answered()),
+                joins.seekers(reader.digest()),
                 hasRoom()
                         ? Stream.concat(
                                         router.inputs(reader.digest()).stream(),

@@ -10,6 +10,7 @@ import dev.clicksieve.application.limit.TouchedShards;
 import dev.clicksieve.application.order.SliceOutline;
 import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.engine.join.Answers;
 import dev.clicksieve.engine.join.JoinCoordinator;
 import dev.clicksieve.engine.join.JoinSummary;
 import dev.clicksieve.engine.join.JoinedBatch;
@@ -43,10 +44,13 @@ record KeyedStages(Pipeline pipeline, PartExecutor.ScreenedBatch batch, BatchExe
 
     @Override
     public List<JoinSummary> screen(List<List<HeldLine>> released) {
-        int before = batch.summaries().size();
-        batch.add(released.stream().map(PartLines::ofReleased).toList());
-        requireWholeParts();
-        return batch.summaries().subList(before, before + released.size());
+        return added(
+                () -> batch.add(released.stream().map(PartLines::ofReleased).toList()));
+    }
+
+    @Override
+    public List<JoinSummary> screenAnswered(List<Answers> ofEachPart) {
+        return added(() -> batch.addAnswered(ofEachPart));
     }
 
     @Override
@@ -57,6 +61,13 @@ record KeyedStages(Pipeline pipeline, PartExecutor.ScreenedBatch batch, BatchExe
     @Override
     public LimitSnapshot snapshotOf(Join join, TouchedShards touched) {
         return store.snapshotOf(Map.of(join.name(), touched));
+    }
+
+    private List<JoinSummary> added(Runnable addition) {
+        int before = batch.summaries().size();
+        addition.run();
+        requireWholeParts();
+        return batch.summaries().subList(before, batch.summaries().size());
     }
 
     private LimitCoordinator limitsAt(List<? extends PartPlaces> places) {

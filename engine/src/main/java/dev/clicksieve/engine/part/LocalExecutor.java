@@ -5,6 +5,7 @@ import dev.clicksieve.application.evaluation.BatchResult;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.domain.reference.Reference;
+import dev.clicksieve.engine.join.Answers;
 import dev.clicksieve.engine.join.JoinSummary;
 import dev.clicksieve.engine.keyed.LimitDecisions;
 import dev.clicksieve.engine.keyed.ShardInput;
@@ -49,6 +50,13 @@ public record LocalExecutor(List<PartLines> parts, Map<String, Reference> refere
             public void add(List<PartLines> more) {
                 all.addAll(more);
                 more.forEach(part -> screened.add(processor.screen(screened.size(), part, references, sharding)));
+            }
+
+            @Override
+            public void addAnswered(List<Answers> ofEachPart) {
+                add(ofEachPart.stream()
+                        .map(answers -> screened.get(answers.part()).linesGiven(answers))
+                        .toList());
             }
 
             @Override

@@ -7,6 +7,7 @@ import dev.clicksieve.application.join.JoinChanges;
 import dev.clicksieve.application.limit.LimitChanges;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.port.Notices;
+import dev.clicksieve.engine.join.Answers;
 import dev.clicksieve.engine.join.JoinSummary;
 import dev.clicksieve.engine.keyed.LimitDecisions;
 import dev.clicksieve.engine.keyed.ShardInput;
@@ -43,6 +44,9 @@ public interface PartExecutor extends BatchExecutor {
 
         /** Screens further parts. */
         void add(List<PartLines> released);
+
+        /** Screens one further part for each that the batch has read, of its {@link ScreenedPart#linesGiven} these answers. */
+        void addAnswered(List<Answers> ofEachPart);
 
         /** Runs one keyed stage on all its shards, with the rows of all parts so far and those of the driver. */
         <R extends Serializable> List<R> decide(ShardWork<R> shards, List<ShardInput> ofDriver, Notices warnings);

@@ -4,6 +4,7 @@ import dev.clicksieve.application.join.HeldLine;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.click.Click;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.engine.join.Seekers;
 import dev.clicksieve.engine.plan.Plan;
 import dev.clicksieve.engine.read.ClickFeed;
 import dev.clicksieve.engine.read.Feed;
@@ -14,8 +15,17 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 
-/** The lines of one part of a batch, which are all of one source. */
-public record PartLines(List<Feed> feeds) implements Serializable {
+/**
+ * The lines of one part of a batch, which are all of one source.
+ *
+ * @param answered goes to the driver with the part's summary
+ */
+public record PartLines(List<Feed> feeds, Seekers.Summary answered) implements Serializable {
+
+    public PartLines(List<Feed> feeds) {
+        this(feeds, Seekers.Summary.NONE);
+    }
+
     public static PartLines of(List<Slice> slices) {
         return new PartLines(slices.stream().<Feed>map(SliceFeed::new).toList());
     }

@@ -10,6 +10,8 @@ import dev.clicksieve.engine.bytes.Utf8;
 import dev.clicksieve.engine.page.Page;
 import dev.clicksieve.engine.vector.TextVector;
 import java.lang.annotation.Target;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -26,12 +28,14 @@ public record ReleasedFeed(List<HeldLine> lines) implements Feed {
         page.origin = log.origin();
         page.log = log.identity();
         Runnable parser = log.layout() == null ? storedFields(target) : parserOf(log.layout(), target);
-        for (int from = 0, to = 0; from < lines.size() && target.hasRoom(); from = to) {
+        for (Iterator<HeldLine> next = lines.iterator(); next.hasNext() && target.hasRoom(); ) {
             page.used = 0;
-            while (to < lines.size() && page.size() < Page.CAPACITY && page.used < PAGE_BYTES) {
-                add(lines.get(to++), page);
+            List<HeldLine> ofPage = new ArrayList<>();
+            while (next.hasNext() && page.size() < Page.CAPACITY && page.used < PAGE_BYTES) {
+                ofPage.add(next.next());
+                add(ofPage.get(ofPage.size() - 1), page);
             }
-            page.released = lines.subList(from, to);
+            page.released = ofPage;
             parser.run();
             target.takePage();
             page.clear(0);
