@@ -52,6 +52,17 @@ final class KeyMap {
         prefetched += bits == 0 ? 0 : slots.get((high >>> -bits) * SLOT + 2);
     }
 
+    /** Grows in one step, where it would otherwise grow in several as so many new keys are put. */
+    void makeRoomFor(long newKeys) {
+        int needed = Math.max(FEWEST_BITS, bits);
+        while (isCrowded(size + newKeys, needed)) {
+            needed++;
+        }
+        if (needed > bits) {
+            rehash(needed);
+        }
+    }
+
     /** Puts all the entries of a {@link Segment}. */
     void putAll(byte[] segment) {
         Segment.Entries ahead = new Segment.Entries(segment);
@@ -66,7 +77,7 @@ final class KeyMap {
     }
 
     private void put(long high, long low, byte[] source, int from, int to) {
-        if (10 * size >= 8L << bits || bits == 0) {
+        if (isCrowded(size, bits) || bits == 0) {
             rehash(Math.max(FEWEST_BITS, bits + 1));
         } else if (longValuesUnused > longValuesEnd / 2 + (1L << bits)) {
             rehash(bits);
@@ -83,6 +94,10 @@ final class KeyMap {
                 (to > from ? Segment.entryBytes(to - from) : 0) - (oldLength > 0 ? Segment.entryBytes(oldLength) : 0);
         longValuesUnused += old < 0 ? longsFor(oldLength) : 0;
         slots.set(slot + 2, wordOf(source, from, to));
+    }
+
+    private static boolean isCrowded(long keys, int bits) {
+        return 10 * keys >= 8L << bits;
     }
 
     /** Empties the map, and gives its memory back. */

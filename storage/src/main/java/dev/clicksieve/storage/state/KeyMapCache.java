@@ -2,8 +2,6 @@ package dev.clicksieve.storage.state;
 
 import static java.util.Objects.requireNonNull;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.storage.disk.NamelessFile;
 import java.time.Duration;
@@ -14,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The key maps of one JVM. Each is a {@link ChangeLog} that has been replayed into a {@link KeyMap}, up to some
@@ -33,13 +32,11 @@ final class KeyMapCache {
 
     /**
      * What tasks here have given to the driver, by its last segment's id. It spares reading those segments back once
-     * they have been committed.
+     * they have been committed. The oldest go first, as most that stay are of windows that nobody will read again.
      */
-    private final Cache<Long, LogAppend> recent = Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .maximumWeight(RECENT_BYTES)
-            .<Long, LogAppend>weigher((tip, append) -> (int) Math.min(RECENT_BYTES, 512 + append.bytes()))
-            .build();
+    private final Map<Long, LogAppend> recent = new LinkedHashMap<>();
+
+    private long recentBytes;
 
     /** The seed tells pipelines apart. */
     private record Name(long seed, ChangeLog.Name log) {}
@@ -80,8 +77,23 @@ final class KeyMapCache {
         }
     }
 
-    void remember(LogAppend append) {
+    synchronized void remember(LogAppend append) {
+        var unused = takeRecent(append.after().tip());
         recent.put(append.after().tip(), append);
+        recentBytes += weightOf(append);
+        while (recentBytes > RECENT_BYTES) {
+            unused = takeRecent(recent.keySet().iterator().next());
+        }
+    }
+
+    private synchronized @Nullable LogAppend takeRecent(long tip) {
+        LogAppend append = recent.remove(tip);
+        recentBytes -= append == null ? 0 : weightOf(append);
+        return append;
+    }
+
+    private static long weightOf(LogAppend append) {
+        return 512 + append.bytes();
     }
 
     private void catchUp(Replayed replayed, ChangeLog log, Store store) {
@@ -92,8 +104,9 @@ final class KeyMapCache {
         }
         // The map is marked as invalid, so that it is rebuilt if catching up fails.
         replayed.next = -1;
-        LogAppend known = recent.asMap().remove(log.tip());
+        LogAppend known = takeRecent(log.tip());
         if (known != null && known.before().next() == next && known.before().tip() == tip) {
+            replayed.map.makeRoomFor(known.newKeys());
             known.segments().forEach(replayed::apply);
         } else if (next < log.first() || next >= log.next() || !log.replay(next, tip, store, replayed::apply)) {
             replayed.map.clear();
