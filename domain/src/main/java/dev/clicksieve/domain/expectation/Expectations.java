@@ -27,11 +27,14 @@ public final class Expectations {
         List<Verifier> all = new ArrayList<>();
         Predicate<Expectation> needsNoRule =
                 expectation -> expectation.fields().stream().noneMatch(pipeline.fieldGraph()::dependsOnTheRule);
+        Set<Table> ofOnly = tablesBehind(Only.fieldsOf(pipeline.only()), pipeline);
+        Set<Table> ofRules = tablesBehind(pipeline.needs().fieldsOfRules(), pipeline);
         ofParsedLines(pipeline).forEach(one -> all.add(new Verifier(one, Scope.PARSED)));
         ofFieldsAndRules(pipeline).stream()
                 .filter(needsNoRule)
                 .filter(one -> pipeline.fieldGraph().joinsBefore(one.fields()) == 0)
-                .forEach(one -> all.add(new Verifier(one, scopeOf(one, pipeline))));
+                .forEach(one -> all.add(
+                        new Verifier(one, scopeOf(tablesBehind(one.fields().stream(), pipeline), ofOnly, ofRules))));
         IdsAreReal.ofJoins(pipeline).forEach(one -> all.add(new Verifier(one, Scope.SELECTED)));
         ofScreenedLines(pipeline).forEach(one -> all.add(new Verifier(one, Scope.SCREENED)));
         IdsAreReal.ofCounts(pipeline).filter(needsNoRule).forEach(one -> all.add(new Verifier(one, Scope.SCREENED)));
@@ -103,18 +106,14 @@ public final class Expectations {
         return pipeline.derived().stream().anyMatch(derived -> derived.from().contains(field));
     }
 
-    private static Scope scopeOf(Expectation expectation, Pipeline pipeline) {
-        Set<Table> needed = tablesBehind(expectation.fields().stream(), pipeline);
-        if (!needed.isEmpty()
-                && tablesBehind(Only.fieldsOf(pipeline.only()), pipeline).containsAll(needed)) {
+    private static Scope scopeOf(Set<Table> needed, Set<Table> ofOnly, Set<Table> ofRules) {
+        if (!needed.isEmpty() && ofOnly.containsAll(needed)) {
             return Scope.PARSED;
         }
-        return tablesBehind(pipeline.needs().fieldsOfRules(), pipeline).containsAll(needed)
-                ? Scope.SELECTED
-                : Scope.SCREENED;
+        return ofRules.containsAll(needed) ? Scope.SELECTED : Scope.SCREENED;
     }
 
     private static Set<Table> tablesBehind(Stream<String> fields, Pipeline pipeline) {
-        return fields.flatMap(pipeline.fieldGraph()::tablesBehind).collect(Collectors.toSet());
+        return fields.distinct().flatMap(pipeline.fieldGraph()::tablesBehind).collect(Collectors.toSet());
     }
 }
