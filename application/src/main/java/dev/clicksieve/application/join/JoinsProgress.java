@@ -4,6 +4,7 @@ import dev.clicksieve.domain.join.Partner;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What the store keeps of a pipeline's joins, beside their partners and their waiting lines. Times are in epoch milliseconds.
@@ -19,12 +20,30 @@ public record JoinsProgress(long lines, long waitingBytes, Skipped skipped, List
      *
      * @param meaning of its stored partners
      * @param fields those that its partners keep at present
+     * @param lack what its earlier partners have not kept
      * @param seenFrom it lacks the partners from before this time, as it was added later
      * @param partners is above the {@link Partner#number} of each so far
      */
-    public record OfJoin(JoinStatus status, String meaning, List<String> fields, long seenFrom, long partners) {
-        public OfJoin keeping(List<String> others) {
-            return new OfJoin(status, meaning, others, seenFrom, partners);
+    public record OfJoin(
+            JoinStatus status, String meaning, List<String> fields, Lack lack, long seenFrom, long partners) {
+        public OfJoin keeping(List<String> others, Lack ofEarlier) {
+            return new OfJoin(status, meaning, others, ofEarlier, seenFrom, partners);
+        }
+    }
+
+    /**
+     * Some fields that the pipeline came to use after partners had been stored without them.
+     *
+     * @param fields as the lines have them, with the join's name
+     * @param untilSecond no line from this time on can get such a partner
+     */
+    public record Lack(List<String> fields, long untilSecond) {
+
+        public static final Lack NONE = new Lack(List.of(), Long.MIN_VALUE);
+
+        public Lack plus(List<String> more, long laterSecond) {
+            return new Lack(
+                    Stream.concat(fields.stream(), more.stream()).distinct().toList(), laterSecond);
         }
     }
 

@@ -86,7 +86,12 @@ final class JoinPass {
                         ? JoinStatus.Samples.NONE
                         : samples.or(before.status().samples()));
         return new JoinsProgress.OfJoin(
-                status, before.meaning(), before.fields(), before.seenFrom(), before.partners() + partners);
+                status,
+                before.meaning(),
+                before.fields(),
+                before.lack(),
+                before.seenFrom(),
+                before.partners() + partners);
     }
 
     LimitChanges addedTo(LimitChanges others, List<Stay> ended) {

@@ -59,10 +59,9 @@ public record JoinSetup(Job job, Sharding sharding, CommitChain chain) {
                     .filter(field -> !before.fields().contains(field))
                     .map(join::fieldOf)
                     .toList();
-            if (!added.isEmpty() && before.partners() > 0) {
-                noteLackOf(added, join, before);
-            }
-            all.add(before.keeping(fields));
+            all.add(before.keeping(
+                    fields,
+                    added.isEmpty() || before.partners() == 0 ? before.lack() : noteLackOf(added, join, before)));
         }
         if (!all.equals(stored.joins())) {
             chain.commitEvenIfFull(commit -> StoredJoins.write(stored.with(all), commit.changes()));
@@ -70,12 +69,13 @@ public record JoinSetup(Job job, Sharding sharding, CommitChain chain) {
     }
 
     /** The counts are marked before the new fields are stored, so that a kill leaves none unmarked. */
-    private void noteLackOf(List<String> fields, Join join, JoinsProgress.OfJoin stored) {
+    private JoinsProgress.Lack noteLackOf(List<String> fields, Join join, JoinsProgress.OfJoin stored) {
         chain.warnings.renew(
                 "join:fields:" + join.name(),
                 "the partners that " + join.title() + " has read so far lack " + String.join(" and ", fields)
                         + ", which the pipeline did not use then, so the windows that they reach are partial; a recount of everything mends them");
         PartialTimes partial = new PartialTimes(chain.reads());
+        long until = partial.allClicks().end() + join.within().toSeconds() + 1;
         List<String> counts = job.pipeline().needs().countsDependingOn(fields).stream()
                 .map(Count::name)
                 .toList();
@@ -83,11 +83,9 @@ public record JoinSetup(Job job, Sharding sharding, CommitChain chain) {
             long from = Math.min(
                     partial.startOfGapAfter(chain.head()),
                     stored.status().waits().earliest() / 1000);
-            chain.markPartial(
-                    counts,
-                    TimeSpans.of(new TimeSpan(
-                            from, partial.allClicks().end() + join.within().toSeconds() + 1)));
+            chain.markPartial(counts, TimeSpans.of(new TimeSpan(from, until)));
         }
+        return stored.lack().plus(fields, until);
     }
 
     /** Whether the pipeline has a join of that name that keeps the same partners. */
@@ -121,6 +119,7 @@ public record JoinSetup(Job job, Sharding sharding, CommitChain chain) {
                 JoinStatus.ofNew(join.name()),
                 Definitions.ofPartners(job.pipeline(), join),
                 job.pipeline().needs().partnerFields(join),
+                JoinsProgress.Lack.NONE,
                 seenFrom,
                 0);
     }

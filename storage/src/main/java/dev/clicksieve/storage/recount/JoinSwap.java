@@ -7,14 +7,18 @@ import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
+import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.recount.RecountScope;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.TimeSpans;
 import dev.clicksieve.domain.time.TimeText;
 import dev.clicksieve.storage.hashes.DeletedWindows;
 import dev.clicksieve.storage.hashes.HashNames;
+import dev.clicksieve.storage.hashes.Head;
 import dev.clicksieve.storage.hashes.PendingCommit;
+import dev.clicksieve.storage.history.PartialTimes;
 import dev.clicksieve.storage.join.JoinSetup;
 import dev.clicksieve.storage.join.StoredJoins;
 import dev.clicksieve.storage.ledger.StoredPosition;
@@ -26,7 +30,7 @@ import java.util.List;
 import java.util.Set;
 
 /** The part of a {@link Swap} that replaces the partners of the joins, and in a whole recount the lines that wait. */
-record JoinSwap(RecountScope scope, HiddenHashes hidden, PendingCommit commit) {
+record JoinSwap(RecountScope scope, HiddenHashes hidden, PartialTimes partial, PendingCommit commit) {
     /** Has a recount hash its keys as the runs do, and know of the lines that {@code start: now} has skipped. */
     static void begin(Pipeline pipeline, Sharding sharding, Store live, Changes ofHidden) {
         if (!pipeline.joins().isEmpty()) {
@@ -55,6 +59,28 @@ record JoinSwap(RecountScope scope, HiddenHashes hidden, PendingCommit commit) {
                             .map(join -> replaceSome(join, now))
                             .toList()),
                     commit.changes());
+        } else {
+            stored.joins().forEach(this::keepPartialMarks);
+        }
+    }
+
+    /** The partners stay as they are, so the lines that are still to come may get one that lacks a field. */
+    private void keepPartialMarks(JoinsProgress.OfJoin join) {
+        List<String> counts = scope
+                .pipeline()
+                .needs()
+                .countsDependingOn(join.lack().fields())
+                .stream()
+                .filter(scope.counts()::contains)
+                .map(Count::name)
+                .toList();
+        TimeSpan open = new TimeSpan(
+                Math.min(
+                        partial.startOfGapAfter(Head.read(commit.store()).orElseThrow()),
+                        join.status().waits().earliest() / 1000),
+                join.lack().untilSecond());
+        if (!counts.isEmpty() && !open.isEmpty()) {
+            partial.addTo(counts, TimeSpans.of(open), commit.changes());
         }
     }
 
@@ -94,6 +120,7 @@ record JoinSwap(RecountScope scope, HiddenHashes hidden, PendingCommit commit) {
                 stored.status(),
                 stored.meaning(),
                 stored.fields(),
+                stored.lack(),
                 times.hasEnd() ? stored.seenFrom() : Math.min(stored.seenFrom(), firstWhole),
                 Math.max(stored.partners(), partners));
     }

@@ -72,7 +72,7 @@ final class Swap {
             pipeline.limits()
                     .forEach(limit -> new LimitSwap(scope, limit, changed.affect(limit), hidden, commit).write(now));
         }
-        new JoinSwap(scope, hidden, commit).write(now);
+        new JoinSwap(scope, hidden, partial, commit).write(now);
         TimeSpans unrecorded = Migration.timesWithoutBlocks(pipeline, commit.store());
         boolean recordsAll =
                 replacesLimits && scope.fit().nearestRange(budgets()).equals(scope.range());

@@ -11,6 +11,7 @@ import dev.clicksieve.application.evaluation.BatchExecutor;
 import dev.clicksieve.application.evaluation.Containers;
 import dev.clicksieve.application.memory.MemoryStore;
 import dev.clicksieve.application.query.Results;
+import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.recount.Recount;
 import dev.clicksieve.application.recount.Restatement;
 import dev.clicksieve.application.reference.Broadcaster;
@@ -37,11 +38,12 @@ class JoinedRecountTest {
     private static final Instant NOON = Instant.parse("2024-01-10T12:00:00Z");
     private static final Duration DAY = Duration.ofDays(1);
 
+    private String keyOfMore = "ad";
     private final MemoryStore store = new MemoryStore();
     private final ShippedLogs logs = new ShippedLogs(pipeline("nobody").headlessLayout(), 1);
     private Instant now = NOON.plus(DAY.multipliedBy(30));
 
-    private static Pipeline pipeline(String bot) {
+    private Pipeline pipeline(String bot) {
         return Pipeline.named("test", Formats.csv("time", "kind", "user", "ad"))
                 .time("time", ZoneOffset.UTC)
                 .blacklist(Blacklist.of("bots", "ad").values(bot))
@@ -50,6 +52,7 @@ class JoinedRecountTest {
                         .to("kind", Condition.oneOf("click"))
                         .picking(Pick.LAST))
                 .count(Count.of("sales", "touch.ad").per(DAY).only("kind", Condition.oneOf("sale")))
+                .count(Count.of(keyOfMore.replace('.', '-'), keyOfMore).per(DAY))
                 .build();
     }
 
@@ -72,8 +75,11 @@ class JoinedRecountTest {
         long from = NOON.truncatedTo(ChronoUnit.DAYS)
                 .plus(DAY.multipliedBy(firstDay))
                 .getEpochSecond();
-        RecountScope scope =
-                new RecountScope(pipeline(bot), Set.of(), new TimeSpan(from, from + days * DAY.toSeconds()), now);
+        recount(bot, Set.of(), new TimeSpan(from, from + days * DAY.toSeconds()));
+    }
+
+    private void recount(String bot, Set<String> counts, TimeSpan range) {
+        RecountScope scope = new RecountScope(pipeline(bot), counts, range, now);
         try (Recount recount = new Recount(job(bot), scope, new Recount.Options(Set.of(), false, false), logs)) {
             recount.verify();
             try (Restatement rows = recount.count(new Recount.Engine<>(
@@ -128,5 +134,25 @@ class JoinedRecountTest {
         recount("nobody", 0, 1);
         assertThatThrownBy(() -> recount("fraud", 0, 1)).hasMessageContaining("waits for a join");
         assertThat(new Results(job("nobody")).status().ledger().waiting()).isOne();
+    }
+
+    @Test
+    void aRecountOfOneCountLeavesItPartialWhereNewLinesCanGetAPartnerThatLacksItsField() {
+        now = NOON.plus(DAY.multipliedBy(6)).plusSeconds(120);
+        read("nobody", 0, "click,bob,old");
+        read("nobody", 5, "click,ann,tea");
+        keyOfMore = "touch.user";
+        read("nobody", 5, "click,eve,tea");
+
+        recount("nobody", Set.of("touch-user"), TimeSpan.ALL);
+        read("nobody", 6, "sale,ann,");
+        assertThat(new Results(job("nobody")).rows("touch-user"))
+                .map(Row::isPartial)
+                .containsExactly(false, true, true);
+
+        recount("nobody", Set.of(), TimeSpan.ALL);
+        assertThat(new Results(job("nobody")).rows("touch-user"))
+                .map(Row::isPartial)
+                .containsOnly(false);
     }
 }
