@@ -79,7 +79,19 @@ final class Answers implements AutoCloseable {
                 .or(() -> pipeline.count(name).map(count -> new CountAsStored(count, pipeline.zone(), List.of())))
                 .orElseThrow(() -> new BadRequest(404, "there is no such count"));
         query.allowing(List.of(
-                "top", "per", "last", "from", "to", "total", "sort", "ascending", "where", "by", "having", "format"));
+                "top",
+                "per",
+                "last",
+                "from",
+                "to",
+                "total",
+                "sort",
+                "ascending",
+                "where",
+                "search",
+                "by",
+                "having",
+                "format"));
         CountQuestions.Asked asked = new CountQuestions.Asked(
                 stored.count(),
                 stored.zone(),
@@ -94,7 +106,8 @@ final class Answers implements AutoCloseable {
                         query.all("where"),
                         query.all("by"),
                         query.all("having"),
-                        query.isSet("ascending")));
+                        query.isSet("ascending"),
+                        query.get("search")));
         return switch (query.get("format")) {
             case "", "json" -> rowsAsJson(asked);
             case "csv" -> download(results -> Downloads.ofRows(asked, results));

@@ -31,6 +31,7 @@ import java.util.stream.Stream;
  * @param isAscending whether the lowest values come first instead
  * @param by the fields by which the rows are added up, or none for all the count's own
  * @param having what the numbers of a row must pass, once it is added up
+ * @param search text that one of a row's values must hold, in any case, or empty text
  * @param where a row must have, in each field that is named here, one of the values that are named for it
  */
 @Api
@@ -44,7 +45,8 @@ public record Selection(
         boolean isAscending,
         List<Filter> where,
         List<String> by,
-        List<Having> having) {
+        List<Having> having,
+        String search) {
     public static final Selection ALL = new Selection(
             Optional.empty(),
             Optional.empty(),
@@ -55,7 +57,8 @@ public record Selection(
             false,
             List.of(),
             List.of(),
-            List.of());
+            List.of(),
+            "");
 
     /** A value of a {@code by} field. */
     public record Filter(String field, String value) {}
@@ -110,31 +113,31 @@ public record Selection(
     }
 
     public Selection top(int rows, String perField) {
-        return new Selection(from, to, rows, perField, isTotal, sort, isAscending, where, by, having);
+        return new Selection(from, to, rows, perField, isTotal, sort, isAscending, where, by, having, search);
     }
 
     public Selection total() {
-        return new Selection(from, to, top, per, true, sort, isAscending, where, by, having);
+        return new Selection(from, to, top, per, true, sort, isAscending, where, by, having, search);
     }
 
     /** Ranks the rows by a measure, or by {@code sum} or {@code distinct}. */
     public Selection sortedBy(String measure) {
-        return new Selection(from, to, top, per, isTotal, measure, isAscending, where, by, having);
+        return new Selection(from, to, top, per, isTotal, measure, isAscending, where, by, having, search);
     }
 
     public Selection where(String field, String value) {
         List<Filter> all = new ArrayList<>(where);
         all.add(new Filter(field, FieldValues.normalize(value)));
-        return new Selection(from, to, top, per, isTotal, sort, isAscending, List.copyOf(all), by, having);
+        return new Selection(from, to, top, per, isTotal, sort, isAscending, List.copyOf(all), by, having, search);
     }
 
     public Selection ascending() {
-        return new Selection(from, to, top, per, isTotal, sort, true, where, by, having);
+        return new Selection(from, to, top, per, isTotal, sort, true, where, by, having, search);
     }
 
     /** Adds the rows up by some of the count's fields. Distinct values are merged, and ratios worked out anew. */
     public Selection by(String... fields) {
-        return new Selection(from, to, top, per, isTotal, sort, isAscending, where, List.of(fields), having);
+        return new Selection(from, to, top, per, isTotal, sort, isAscending, where, List.of(fields), having, search);
     }
 
     public Selection having(Having test) {
@@ -148,7 +151,18 @@ public record Selection(
                 isAscending,
                 where,
                 by,
-                Stream.concat(having.stream(), Stream.of(test)).toList());
+                Stream.concat(having.stream(), Stream.of(test)).toList(),
+                search);
+    }
+
+    /** Keeps the rows of which a value holds this text, in any case. */
+    public Selection searching(String text) {
+        return new Selection(from, to, top, per, isTotal, sort, isAscending, where, by, having, text);
+    }
+
+    /** Whether it has no filter and no search. */
+    public boolean takesEveryKey() {
+        return where.isEmpty() && search.isEmpty();
     }
 
     /** A count as the chosen rows have it. The selection must have no {@link #errorFor} it. */
@@ -211,11 +225,18 @@ public record Selection(
                 .toList();
     }
 
-    /** Prepares the test of {@link #where} on the values of a count's key. */
+    /** Prepares the test of {@link #where} and {@link #search} on the values of a count's key. */
     public Predicate<List<String>> filterFor(Count count) {
         List<Set<String>> wanted = valuesFor(count);
-        return key -> IntStream.range(0, wanted.size())
+        Predicate<List<String>> isNamed = key -> IntStream.range(0, wanted.size())
                 .allMatch(field ->
                         wanted.get(field).isEmpty() || wanted.get(field).contains(key.get(field)));
+        String folded = Case.fold(FieldValues.normalize(search));
+        List<Integer> searched =
+                shown(count).by().stream().map(count.by()::indexOf).toList();
+        return folded.isEmpty()
+                ? isNamed
+                : isNamed.and(key -> searched.stream()
+                        .anyMatch(field -> Case.fold(key.get(field)).contains(folded)));
     }
 }

@@ -25,7 +25,8 @@ public record SelectionText(
         List<String> where,
         List<String> by,
         List<String> having,
-        boolean ascending) {
+        boolean ascending,
+        String search) {
     /** Takes the rows as they are stored, with the highest first. */
     public SelectionText(
             String top,
@@ -36,7 +37,7 @@ public record SelectionText(
             boolean total,
             String sort,
             List<String> where) {
-        this(top, per, last, from, to, total, sort, where, List.of(), List.of(), false);
+        this(top, per, last, from, to, total, sort, where, List.of(), List.of(), false, "");
     }
 
     /** Returns the selection, or says what is wrong with the text. */
@@ -81,7 +82,8 @@ public record SelectionText(
                 by.stream().map(String::strip).toList(),
                 having.stream()
                         .flatMap(test -> Selection.Having.parse(test).stream())
-                        .toList());
+                        .toList(),
+                search);
         for (String filter : where) {
             selection = selection.where(
                     filter.substring(0, filter.indexOf('=')).strip(), filter.substring(filter.indexOf('=') + 1));

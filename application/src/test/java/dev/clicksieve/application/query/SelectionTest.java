@@ -30,7 +30,8 @@ class SelectionTest {
                 false,
                 List.of(),
                 List.of(),
-                List.of());
+                List.of(),
+                "");
     }
 
     @Property(seed = "25", tries = 300)

@@ -61,6 +61,12 @@ public final class ShowCommand extends PipelineCommand {
     private List<String> where = new ArrayList<>();
 
     @Option(
+            names = "--search",
+            paramLabel = "TEXT",
+            description = "Only the rows with a value that holds this text, in any case.")
+    private String search = "";
+
+    @Option(
             names = "--by",
             paramLabel = "FIELD",
             description = "Add the rows up by this field alone. It may be repeated.")
@@ -82,7 +88,8 @@ public final class ShowCommand extends PipelineCommand {
                     .count(knownCount(name, file.pipeline(), results))
                     .orElseThrow();
             Count count = stored.count();
-            Selection selection = new SelectionText(top, per, last, from, to, total, sort, where, by, having, ascending)
+            Selection selection = new SelectionText(
+                            top, per, last, from, to, total, sort, where, by, having, ascending, search)
                     .toSelection(count, stored.zone(), Instant.now())
                     .getOrElseThrow(error -> new UsageErrors(error));
             AtomicBoolean hasPartialRows = new AtomicBoolean();

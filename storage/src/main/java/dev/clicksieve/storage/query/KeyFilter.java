@@ -19,6 +19,7 @@ final class KeyFilter {
     private static final int MOST_NAMED = 10_000;
 
     private final Count count;
+    private final boolean takesEveryKey;
     private final Predicate<List<String>> isWanted;
 
     /** For each of the count's fields, the values that it may have. None stands for any. */
@@ -29,6 +30,7 @@ final class KeyFilter {
 
     KeyFilter(Count count, Selection selection) {
         this.count = count;
+        this.takesEveryKey = selection.takesEveryKey();
         this.isWanted = selection.filterFor(count);
         this.values = selection.valuesFor(count);
         this.spellings = values.stream()
@@ -46,7 +48,7 @@ final class KeyFilter {
         BiConsumer<byte[], byte[]> filtering = (field, value) -> {
             pace.run();
             String key = Values.text(field);
-            if (spellings.isEmpty() || (mayBeWanted(key) && isWanted.test(Values.key(count, key)))) {
+            if (takesEveryKey || (mayBeWanted(key) && isWanted.test(Values.key(count, key)))) {
                 visitor.accept(key, value);
             }
         };
@@ -63,8 +65,10 @@ final class KeyFilter {
     }
 
     private void lookUp(Store store, String hash, BiConsumer<String, byte[]> visitor) {
-        List<String> keys =
-                Sets.cartesianProduct(values).stream().map(FieldValues::keyText).toList();
+        List<String> keys = Sets.cartesianProduct(values).stream()
+                .filter(isWanted)
+                .map(FieldValues::keyText)
+                .toList();
         List<byte[]> found = store.get(List.of(
                         new Store.Fields(hash, keys.stream().map(Values::of).toList())))
                 .get(0);

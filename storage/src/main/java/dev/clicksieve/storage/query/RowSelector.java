@@ -86,7 +86,7 @@ final class RowSelector {
 
     /** The summaries that stand for all the chosen rows of their windows. */
     Map<Long, WindowSummary> summaries(List<Long> starts) {
-        return selection.where().isEmpty() ? WindowSummary.read(count, starts, store) : Map.of();
+        return selection.takesEveryKey() ? WindowSummary.read(count, starts, store) : Map.of();
     }
 
     /** Ranking by anything but the clicks means fetching that measure of every key, a page at a time. */

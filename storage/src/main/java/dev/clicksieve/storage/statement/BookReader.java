@@ -49,7 +49,7 @@ class BookReader implements StatementStore.Lines {
         });
         Predicate<List<String>> filter = selection.filterFor(statement.count());
         Predicate<Line> isWanted =
-                line -> selection.where().isEmpty() || filter.test(Values.key(statement.count(), line.key()));
+                line -> selection.takesEveryKey() || filter.test(Values.key(statement.count(), line.key()));
         if (selection.isTotal()) {
             visitTotals(isWanted, line -> visitor.accept(format.apply(line)));
             return;

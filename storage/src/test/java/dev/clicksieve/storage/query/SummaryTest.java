@@ -71,7 +71,8 @@ class SummaryTest {
                 false,
                 List.of(),
                 List.of(),
-                List.of());
+                List.of(),
+                "");
     }
 
     @ParameterizedTest
