@@ -12,8 +12,8 @@ public interface CountReader {
      */
     void visit(Selection selection, Predicate<Row> visitor);
 
-    /** Sums the chosen rows up. The first {@code series} of the top rows get a trend of their own. */
-    Summary summary(Selection selection, int series, Instant now);
+    /** Sums the chosen rows up, as {@link Results#summary(String, Selection, int, int)} says. */
+    Summary summary(Selection selection, int series, int skipped, Instant now);
 
     /** The rows whose {@code sort} differs most from that in as many windows right before. The range has both ends. */
     List<RowChange> changes(Selection selection);

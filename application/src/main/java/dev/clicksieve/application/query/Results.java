@@ -90,7 +90,13 @@ public final class Results implements AutoCloseable {
      * @param series how many of the top rows get a trend of their own
      */
     public Summary summary(String countName, Selection selection, int series) {
-        return readerOf(countName).summary(selection, series, job.clock().instant());
+        return summary(countName, selection, series, 0);
+    }
+
+    /** The same for a later page of the rows, which leaves out so many of the best. */
+    public Summary summary(String countName, Selection selection, int series, int skipped) {
+        return readerOf(countName)
+                .summary(selection, series, skipped, job.clock().instant());
     }
 
     /** The rows that differ most between the chosen windows and as many before them. The range needs both ends. */

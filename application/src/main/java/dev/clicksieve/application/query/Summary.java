@@ -11,7 +11,7 @@ import java.util.List;
  * @param keys how many rows there are
  * @param top at most {@link #MOST_ROWS}
  * @param total all rows together, under an empty key
- * @param trend oldest first; it is empty for a count without windows
+ * @param trend oldest first; it is empty for a count without windows, and under {@link Selection#having}, which tests a whole span
  */
 @Api
 public record Summary(TimeSpan span, long keys, List<Row> top, Row total, List<Point> trend) {

@@ -52,21 +52,19 @@ public record HashCountReader(Pipeline pipeline, ZoneId zone, TotalsReader reade
     }
 
     @Override
-    public Summary summary(Selection selection, int series, Instant now) {
-        Summarizer summarizer = summarizerOf(selection);
-        return ofOneMoment(System.nanoTime(), () -> summarizer.summary(series, now));
+    public Summary summary(Selection selection, int series, int skipped, Instant now) {
+        Selection upToThePage =
+                selection.top(skipped + Math.min(selection.top(), Integer.MAX_VALUE - skipped), selection.per());
+        Summarizer summarizer = new Summarizer(new RowSelector(pipeline, zone, upToThePage, reader));
+        return ofOneMoment(System.nanoTime(), () -> summarizer.summary(series, skipped, now));
     }
 
     @Override
     public List<RowChange> changes(Selection selection) {
-        return summarizerOf(selection).changes();
-    }
-
-    private Summarizer summarizerOf(Selection selection) {
         if (Rollup.isNeededFor(selection)) {
-            throw new IllegalArgumentException("only rows can be read with by or having");
+            throw new IllegalArgumentException("changes cannot be read with by or having");
         }
-        return new Summarizer(new RowSelector(pipeline, zone, selection, reader));
+        return new Summarizer(new RowSelector(pipeline, zone, selection, reader)).changes();
     }
 
     private <T> T ofOneMoment(long start, Supplier<T> reading) {

@@ -1,5 +1,7 @@
 package dev.clicksieve.storage.query;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.text.Case;
@@ -56,10 +58,11 @@ final class Ranking implements AutoCloseable {
         return sort.pages(size);
     }
 
-    /** Returns only the first page. */
-    List<Ranked> first(int most) {
-        Iterator<List<Ranked>> pages = pages(most).iterator();
-        return pages.hasNext() ? pages.next() : List.of();
+    /** Returns at most so many keys, after leaving some out. It can be called once, in place of {@link #pages}. */
+    List<Ranked> page(int skipped, int most) {
+        Iterator<Ranked> all = sort.sorted();
+        Iterators.advance(all, skipped);
+        return Lists.newArrayList(Iterators.limit(all, most));
     }
 
     @Override

@@ -15,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.LongStream;
@@ -26,22 +27,52 @@ record Summarizer(RowSelector selector) {
     /** No more windows than this are stepped through to find the span before a range. */
     private static final int MOST_WINDOWS_COMPARED = 100_000;
 
-    Summary summary(int series, Instant now) {
+    /**
+     * The best rows, and what is known of all rows from finding them.
+     *
+     * @param seriesIn gives the first of the rows in some windows
+     */
+    private record Leaders(KeyTotals.Scan scan, List<Row> rows, Function<List<Long>, List<Row>> seriesIn) {}
+
+    Summary summary(int series, int skipped, Instant now) {
         List<Long> starts = selector.startsIn(selector.span());
         boolean isPartial = selector.isTotalPartial(starts);
-        List<Ranking.Ranked> top;
-        KeyTotals.Scan scan;
-        try (Ranking ranking = new Ranking(selector.count, selector.selection, selector.selection.per())) {
-            scan = selector.rank(starts, ranking);
-            top = ranking.first(Summary.MOST_ROWS);
+        if (!Rollup.isNeededFor(selector.selection)) {
+            return withTrend(leadersOf(starts, series, skipped, isPartial), starts, isPartial, now);
         }
+        Rollup rollup = new Rollup(selector, starts, Optional.empty(), isPartial);
+        Rollup.Page page = rollup.page(skipped, Summary.MOST_ROWS);
+        if (!selector.selection.having().isEmpty()) {
+            return new Summary(
+                    selector.span(), page.scan().keys(), page.rows(), rowOf(page.total(), isPartial), List.of());
+        }
+        List<Row> drawn = page.rows().stream().limit(series).toList();
+        return withTrend(
+                new Leaders(page.scan(), page.rows(), windows -> rollup.rowsIn(windows, drawn)),
+                starts,
+                isPartial,
+                now);
+    }
+
+    private Leaders leadersOf(List<Long> starts, int series, int skipped, boolean isPartial) {
+        try (Ranking ranking = new Ranking(selector.count, selector.selection, selector.selection.per())) {
+            KeyTotals.Scan scan = selector.rank(starts, ranking);
+            List<Ranking.Ranked> top = ranking.page(skipped, Summary.MOST_ROWS);
+            List<Ranking.Ranked> drawn = top.stream().limit(series).toList();
+            IntPredicate sortMeasures = selector.reader.behind(selector.selection.sort());
+            return new Leaders(
+                    scan,
+                    selector.rankedRows(top, starts, Optional.empty(), isPartial),
+                    windows -> selector.rows(drawn, windows, sortMeasures));
+        }
+    }
+
+    private Summary withTrend(Leaders leaders, List<Long> starts, boolean isPartial, Instant now) {
         Map<Long, WindowSummary> summaries = selector.summaries(starts);
-        IntFunction<List<Total>> totalsOfWindow =
-                index -> totalsOf(starts.get(index), scan.clicksByWindow().get(index), summaries);
+        IntFunction<List<Total>> totalsOfWindow = index ->
+                totalsOf(starts.get(index), leaders.scan.clicksByWindow().get(index), summaries);
         List<Total> all = selector.count.isWindowed() ? selector.reader.identities() : totalsOfWindow.apply(0);
         List<Summary.Point> trend = new ArrayList<>();
-        List<Ranking.Ranked> drawn = top.subList(0, Math.min(series, top.size()));
-        IntPredicate sortMeasures = selector.reader.behind(selector.selection.sort());
         int next = 0;
         for (TimeSpan bucket : bucketsOf(starts, now)) {
             int first = next;
@@ -50,11 +81,10 @@ record Summarizer(RowSelector selector) {
                 ofBucket = Total.plusEach(ofBucket, totalsOfWindow.apply(next));
             }
             all = Total.plusEach(all, ofBucket);
-            List<Row> ofSeries = selector.rows(drawn, starts.subList(first, next), sortMeasures);
-            trend.add(new Summary.Point(bucket, rowOf(ofBucket, false), ofSeries));
+            trend.add(new Summary.Point(
+                    bucket, rowOf(ofBucket, false), leaders.seriesIn.apply(starts.subList(first, next))));
         }
-        List<Row> rows = selector.rankedRows(top, starts, Optional.empty(), isPartial);
-        return new Summary(selector.span(), scan.keys(), rows, rowOf(all, isPartial), trend);
+        return new Summary(selector.span(), leaders.scan.keys(), leaders.rows, rowOf(all, isPartial), trend);
     }
 
     List<RowChange> changes() {
@@ -78,7 +108,7 @@ record Summarizer(RowSelector selector) {
                             }
                         }
                     });
-            List<Ranking.Ranked> top = ranking.first(Summary.MOST_ROWS);
+            List<Ranking.Ranked> top = ranking.page(0, Summary.MOST_ROWS);
             Iterator<Row> earlier =
                     selector.rows(top, before, TotalsReader.EVERY_MEASURE).iterator();
             return selector.rows(top, after, TotalsReader.EVERY_MEASURE).stream()

@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -203,5 +204,43 @@ class SummaryTest {
                 .mapToObj(user -> "2024-01-31 12:00," + user + ",x,1")
                 .toArray(String[]::new));
         assertThat(driver.results().usesOf(budget, window)).isEmpty();
+    }
+
+    @Test
+    void aSummaryIsSearchedPagedAndAddedUpAsTheRowsAre() {
+        TestDriver driver = driver(clicks().count(measured("pairs", "user", "ad")));
+        driver.send(
+                "2024-01-31 10:00,ann,x,1",
+                "2024-01-31 10:00,ann,y,2",
+                "2024-01-31 11:00,ann,x,4",
+                "2024-01-31 11:00,Anna,x,8",
+                "2024-01-31 11:00,bob,anvil,16");
+        Selection all = between("10:00", "12:00").sortedBy("spend");
+        Function<Summary, String> text = summary ->
+                summary.keys() + " rows, " + summary.total().valueOf("spend").orElseThrow() + " in all: "
+                        + summary.top().stream()
+                                .map(row -> String.join(" ", row.key().values()))
+                                .toList();
+
+        assertThat(text.apply(driver.results().summary("pairs", all.top(2), 1, 1)))
+                .isEqualTo("4 rows, 31 in all: [Anna x, ann x]");
+        assertThat(text.apply(driver.results().summary("pairs", all.searching("ANN"), 1)))
+                .isEqualTo("3 rows, 15 in all: [Anna x, ann x, ann y]");
+        assertThat(text.apply(driver.results()
+                        .summary("pairs", all.by("user").searching("an").ascending(), 1)))
+                .isEqualTo("2 rows, 15 in all: [ann, Anna]");
+        assertThat(text.apply(driver.results()
+                        .summary(
+                                "pairs",
+                                all.by("user")
+                                        .having(Selection.Having.parse("spend<9")
+                                                .orElseThrow()),
+                                1)))
+                .isEqualTo("2 rows, 15 in all: [Anna, ann]");
+        assertThat(driver.results().summary("pairs", all.by("ad"), 2).trend())
+                .map(point -> point.ofTop().stream()
+                        .map(row -> row.valueOf("spend").orElseThrow().intValue())
+                        .toList())
+                .containsExactly(List.of(0, 1), List.of(16, 12));
     }
 }
