@@ -148,7 +148,8 @@ class ArchitectureTest {
                                 "~application.limit",
                                 "~application.order",
                                 "~application.port",
-                                "com.dynatrace.hash4j..")),
+                                "com.dynatrace.hash4j..",
+                                "com.google.common.collect")),
                 border(
                         "the storage knows no engine, adapter or database",
                         "KnowsTheEngine",

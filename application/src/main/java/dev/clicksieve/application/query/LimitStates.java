@@ -7,6 +7,8 @@ import dev.clicksieve.domain.limit.BanSpan;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitKey;
 import dev.clicksieve.domain.limit.Usage;
+import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.TimeSpans;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,4 +24,10 @@ public interface LimitStates {
 
     /** What each key has spent in one window, or nothing if the window has more than {@link BudgetUse#MOST_KEYS}. */
     Optional<List<BudgetUse>> usesOf(Limit budget, long window);
+
+    /** The {@link BudgetUse#FULLEST} keys of a window of any size, the fullest first. */
+    List<BudgetUse> fullestOf(Limit budget, long window);
+
+    /** Spans that hold the start of each window in a range that the limit has forgotten. */
+    TimeSpans forgottenIn(Limit limit, TimeSpan range);
 }

@@ -14,6 +14,7 @@ import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.TimeSpans;
 import io.vavr.control.Try;
 import java.time.Duration;
 import java.time.Instant;
@@ -126,6 +127,16 @@ public final class Results implements AutoCloseable {
     /** What each key has spent in one window of a budget, or nothing if the window has too many keys to list. */
     public Optional<List<BudgetUse>> usesOf(Limit budget, long window) {
         return state.limitStates().usesOf(state.rules().limit(budget), window);
+    }
+
+    /** The fullest keys of one window of a budget, however many keys it has. */
+    public List<BudgetUse> fullestOf(Limit budget, long window) {
+        return state.limitStates().fullestOf(state.rules().limit(budget), window);
+    }
+
+    /** Spans that hold the start of each window in a range that a limit has forgotten. */
+    public TimeSpans forgottenIn(Limit limit, TimeSpan range) {
+        return state.limitStates().forgottenIn(state.rules().limit(limit), range);
     }
 
     /** The latest click time, or the present if that is earlier or there has been no click. */

@@ -3,6 +3,7 @@ package dev.clicksieve.engine.keyed;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Ordering;
 import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.limit.DayUse;
 import dev.clicksieve.application.limit.KeyHasher;
@@ -21,6 +22,7 @@ import dev.clicksieve.engine.page.WindowCache;
 import dev.clicksieve.engine.vector.Decimals;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -179,16 +181,16 @@ final class LimitOverlay implements LimitState {
         return Stream.concat(usages.changes(), banned.changes());
     }
 
-    /** What each key of a budget has spent, unless its window has too many to list. */
+    /** What each changed key of a budget has spent. Of a window with too many to list, it gives the fullest. */
     Stream<BudgetUse> budgetUses() {
         return usages.places()
-                .filter(place -> limit.isBudget() && place.size() <= BudgetUse.MOST_KEYS)
-                .flatMap(place -> IntStream.of(place.changed())
-                        .mapToObj(key -> new BudgetUse(
+                .filter(place -> limit.isBudget())
+                .flatMap(place -> keysToList(place)
+                        .map(key -> new BudgetUse(
                                         limit.name(),
                                         place.window,
                                         FieldValues.keyText(valuesOf(place.lastWriterOf(key))),
-                                        ((Usage.Spend) place.value(key)).sum().toPlainString(),
+                                        sumOf(place, key).toPlainString(),
                                         requireNonNull(demands[place.lastWriterOf(key)])
                                                 .maxText())
                                 .withShortKey()));
@@ -202,6 +204,24 @@ final class LimitOverlay implements LimitState {
                         FieldValues.keyText(valuesOf(day.click)),
                         day.amount,
                         requireNonNull(demands[day.click]).maxText()));
+    }
+
+    private Stream<Integer> keysToList(BatchKeys<Usage> place) {
+        Stream<Integer> changed = IntStream.of(place.changed()).boxed();
+        if (place.size() <= BudgetUse.MOST_KEYS) {
+            return changed;
+        }
+        double[] shares = new double[place.size()];
+        IntStream.of(place.changed())
+                .forEach(key -> shares[key] = BudgetUse.shareOf(
+                        sumOf(place, key),
+                        requireNonNull(demands[place.lastWriterOf(key)]).max()));
+        Comparator<Integer> byShare = Comparator.comparingDouble(key -> shares[key]);
+        return Ordering.from(byShare).greatestOf(changed.iterator(), 2 * BudgetUse.FULLEST).stream();
+    }
+
+    private static BigDecimal sumOf(BatchKeys<Usage> place, int key) {
+        return ((Usage.Spend) place.value(key)).sum();
     }
 
     private void setKey(int number, long millis, int shard, long high, long low) {

@@ -3,6 +3,7 @@ package dev.clicksieve.storage.state;
 import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.domain.limit.Limit;
+import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.storage.hashes.HashNames;
 import dev.clicksieve.storage.hashes.PendingCommit;
 import dev.clicksieve.storage.hashes.Reads;
@@ -18,11 +19,16 @@ import java.util.stream.Stream;
 
 /**
  * The readable copy of what each key of a budget has spent. It lies in the hash of the window's change logs, as the
- * fields {@code use KEY}, so it is swapped and forgotten with them. No decision depends on it.
+ * fields {@code use KEY}, so it is swapped and forgotten with them. No decision depends on it. A window with too many
+ * keys for that still has its fullest, in one field.
  */
 final class StoredBudgets {
 
     private static final String USE = "use ";
+    private static final String FULLEST = "fullest";
+
+    /** One of the fullest keys, as it is stored. */
+    record Entry(String key, String spent, String max) {}
 
     private StoredBudgets() {}
 
@@ -30,6 +36,7 @@ final class StoredBudgets {
         Stream<BudgetUse> own = uses.stream().filter(use -> use.limit().equals(limit.name()));
         own.collect(Collectors.groupingBy(BudgetUse::window)).forEach((window, ofWindow) -> {
             String hash = HashNames.usageLogs(limit, window);
+            noteFullest(limit, window, ofWindow, commit);
             if (ofWindow.size() <= BudgetUse.MOST_KEYS && isListed(hash, commit.store())) {
                 Map<String, BudgetUse> byField = new LinkedHashMap<>();
                 ofWindow.forEach(use -> byField.put(USE + use.key(), use));
@@ -56,6 +63,29 @@ final class StoredBudgets {
             }
         });
         return Optional.of(List.copyOf(byKey.values()));
+    }
+
+    static List<BudgetUse> fullest(Limit limit, long window, Store store) {
+        return usesIn(Reads.value(store, HashNames.usageLogs(limit, window), Values.of(FULLEST)), limit, window);
+    }
+
+    /** A spend only rises, so a key that is not among the fullest can only get there with a click of its own. */
+    private static void noteFullest(Limit limit, long window, List<BudgetUse> changed, PendingCommit commit) {
+        String hash = HashNames.usageLogs(limit, window);
+        byte[] stored = Reads.value(commit.store(), hash, Values.of(FULLEST));
+        Map<String, BudgetUse> byKey = new HashMap<>();
+        Stream.concat(usesIn(stored, limit, window).stream(), changed.stream())
+                .forEach(use -> byKey.put(use.key(), use));
+        List<Entry> fullest = BudgetUse.fullestOf(byKey.values(), BudgetUse.FULLEST).stream()
+                .map(use -> new Entry(use.key(), use.spent(), use.max()))
+                .toList();
+        commit.replace(hash, Values.of(FULLEST), stored, Values.of(Json.write(fullest)));
+    }
+
+    private static List<BudgetUse> usesIn(byte[] stored, Limit limit, long window) {
+        return Values.list(stored, Entry.class).stream()
+                .map(entry -> new BudgetUse(limit.name(), window, entry.key, entry.spent, entry.max))
+                .toList();
     }
 
     private static boolean isListed(String hash, Store store) {

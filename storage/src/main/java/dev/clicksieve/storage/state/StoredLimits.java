@@ -16,6 +16,8 @@ import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitKey;
 import dev.clicksieve.domain.limit.Usage;
 import dev.clicksieve.domain.sieve.Pipeline;
+import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.TimeSpans;
 import dev.clicksieve.storage.hashes.DeletedWindows;
 import dev.clicksieve.storage.hashes.HashNames;
 import dev.clicksieve.storage.hashes.PendingCommit;
@@ -75,6 +77,16 @@ public record StoredLimits(Store store) implements LimitStates {
     @Override
     public Optional<List<BudgetUse>> usesOf(Limit budget, long window) {
         return StoredBudgets.read(budget, window, store);
+    }
+
+    @Override
+    public List<BudgetUse> fullestOf(Limit budget, long window) {
+        return StoredBudgets.fullest(budget, window, store);
+    }
+
+    @Override
+    public TimeSpans forgottenIn(Limit limit, TimeSpan range) {
+        return new DeletedWindows(HashNames.forgottenWindows(limit), store).startsIn(range);
     }
 
     public static Set<Long> windowsOf(KeyedRule rule, Store store) {

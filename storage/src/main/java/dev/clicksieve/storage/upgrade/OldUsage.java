@@ -10,6 +10,8 @@ import dev.clicksieve.domain.limit.BanSpan;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitKey;
 import dev.clicksieve.domain.limit.Usage;
+import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.TimeSpans;
 import dev.clicksieve.storage.commit.CommitChain;
 import dev.clicksieve.storage.hashes.Reads;
 import dev.clicksieve.storage.hashes.Values;
@@ -61,6 +63,16 @@ public record OldUsage(Store store) implements LimitStates {
     @Override
     public Optional<List<BudgetUse>> usesOf(Limit budget, long window) {
         return new StoredLimits(store).usesOf(budget, window);
+    }
+
+    @Override
+    public List<BudgetUse> fullestOf(Limit budget, long window) {
+        return new StoredLimits(store).fullestOf(budget, window);
+    }
+
+    @Override
+    public TimeSpans forgottenIn(Limit limit, TimeSpan range) {
+        return new StoredLimits(store).forgottenIn(limit, range);
     }
 
     private static void scan(Limit limit, long window, Store store, LogSetup.Clicks clicks) {

@@ -189,7 +189,7 @@ class SummaryTest {
     }
 
     @Test
-    void aBudgetListsItsUseUntilAWindowHasTooManyKeys() {
+    void aBudgetListsEachKeyOfAWindowAndOnlyTheFullestOnceThoseAreTooMany() {
         Limit budget = Limit.budget("budget", "price", BigDecimal.ONE, HOUR, "user");
         TestDriver driver = driver(clicks().limit(budget));
         long window = NOW.getEpochSecond();
@@ -200,10 +200,15 @@ class SummaryTest {
                 .map(use -> use.key() + " " + use.spent() + " of " + use.max())
                 .containsExactlyInAnyOrder("ann 0.80 of 1", "bob 0 of 1");
 
-        driver.send(IntStream.range(0, BudgetUse.MOST_KEYS)
-                .mapToObj(user -> "2024-01-31 12:00," + user + ",x,1")
+        driver.send(IntStream.range(0, 70 * BudgetUse.MOST_KEYS)
+                .mapToObj(user -> "2024-01-31 12:00," + user + ",x,0.5")
                 .toArray(String[]::new));
+        driver.send("2024-01-31 12:00,ann,x,0.15", "2024-01-31 12:00,cy,x,0.9");
         assertThat(driver.results().usesOf(budget, window)).isEmpty();
+        assertThat(driver.results().fullestOf(budget, window))
+                .hasSize(BudgetUse.FULLEST)
+                .map(BudgetUse::spent)
+                .startsWith("0.95", "0.9", "0.5");
     }
 
     @Test
