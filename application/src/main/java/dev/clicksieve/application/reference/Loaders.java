@@ -63,7 +63,8 @@ public record Loaders<H>(
         } else if (list.origin() instanceof Origin.Given given) {
             return fixed(() -> loaded(given.reference()));
         } else if (searches) {
-            return fixed(() -> loaded(new ListSearch(list, (time, each) -> stored.forEachEntry(list, time, each))));
+            return fixed(() -> loaded(new ListSearch(
+                    list, (time, each) -> stored.forEachEntry(list, time, entry -> each.accept(entry.value())))));
         }
         ReferenceLoader<H> loader = stored.loaderOf(list, broadcaster, hadEntries);
         return new Followed<>(key, Followed.STORE, loader, copy -> loaded(stored.matcherIn(copy, list)));

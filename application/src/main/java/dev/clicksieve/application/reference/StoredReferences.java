@@ -21,7 +21,7 @@ public interface StoredReferences {
     <H> ReferenceLoader<H> loaderOf(Table table, Broadcaster<H> broadcaster);
 
     /** Visits the entries that block clicks of a time, without holding them in memory. */
-    void forEachEntry(Blacklist list, Instant clickTime, Consumer<String> visitor);
+    void forEachEntry(Blacklist list, Instant clickTime, Consumer<ListEntry> visitor);
 
     /** Builds a version of a stored list from a copy that its loader has made. */
     Matcher matcherIn(Copy copy, Blacklist list);

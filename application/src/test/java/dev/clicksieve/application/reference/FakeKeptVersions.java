@@ -70,7 +70,7 @@ public final class FakeKeptVersions implements KeptVersions, StoredReferences {
     }
 
     @Override
-    public void forEachEntry(Blacklist list, Instant clickTime, Consumer<String> visitor) {}
+    public void forEachEntry(Blacklist list, Instant clickTime, Consumer<ListEntry> visitor) {}
 
     @Override
     public Matcher matcherIn(Copy copy, Blacklist list) {

@@ -5,6 +5,7 @@ import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.Broadcaster;
 import dev.clicksieve.application.reference.Copy;
 import dev.clicksieve.application.reference.KeptVersions;
+import dev.clicksieve.application.reference.ListEntry;
 import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.application.reference.ReferenceLoader;
 import dev.clicksieve.application.reference.StoredReferences;
@@ -31,10 +32,10 @@ public record HashReferences(Job job, Store store) implements StoredReferences {
     }
 
     @Override
-    public void forEachEntry(Blacklist list, Instant clickTime, Consumer<String> visitor) {
+    public void forEachEntry(Blacklist list, Instant clickTime, Consumer<ListEntry> visitor) {
         new StoredList(list, store).forEach(entry -> {
             if (!entry.hasEndedBy(clickTime)) {
-                visitor.accept(entry.value());
+                visitor.accept(entry);
             }
         });
     }

@@ -4,6 +4,7 @@ import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Refusal;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.Copy;
+import dev.clicksieve.application.reference.ListEntry;
 import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Entries;
@@ -34,44 +35,16 @@ public record StoredList(Blacklist list, Store store) {
     /** An entry that has ended is kept at least this long, for clicks that are read late or recounted. */
     private static final Duration KEPT_AFTER_END = Duration.ofDays(35);
 
-    /**
-     * An entry, and what its author said of it.
-     *
-     * @param until the click time from which it blocks no more; empty for ever
-     */
-    public record Listed(String value, Instant added, Optional<Instant> until, String reason) {
-        private static Listed read(byte[] field, byte[] stored) {
-            Map<String, String> about = Json.readObject(Values.text(stored));
-            return new Listed(
-                    Values.text(field),
-                    Instant.parse(Values.member(about, "added")),
-                    Optional.ofNullable(about.get("until")).map(Instant::parse),
-                    Values.member(about, "reason"));
-        }
-
-        Instant end() {
-            return until.orElse(Entries.NO_END);
-        }
-
-        List<String> row() {
-            return List.of(value, end().toString());
-        }
-
-        boolean hasEndedBy(Instant time) {
-            return !time.isBefore(end());
-        }
-    }
-
     /** Adds entries, or renews them. Refuses all if one is not valid for the list's kind of match. */
     public void add(List<String> values, Optional<Duration> span, String reason, Instant now) {
-        Map<String, Optional<Listed>> edits = new LinkedHashMap<>();
+        Map<String, Optional<ListEntry>> edits = new LinkedHashMap<>();
         for (String value : values) {
             list.faultOf(value).ifPresent(fault -> {
                 throw new Refusal(fault);
             });
             edits.put(
                     list.comparedAs(value),
-                    Optional.of(new Listed(list.comparedAs(value), now, span.map(now::plus), reason)));
+                    Optional.of(new ListEntry(list.comparedAs(value), now, span.map(now::plus), reason)));
         }
         edit(edits, now);
     }
@@ -79,7 +52,7 @@ public record StoredList(Blacklist list, Store store) {
     /** Returns the values that were entries, ended ones included. */
     public List<String> remove(List<String> values, Instant now) {
         Set<String> wanted = values.stream().map(list::comparedAs).collect(Collectors.toSet());
-        List<Listed> stored = new ArrayList<>(
+        List<ListEntry> stored = new ArrayList<>(
                 find(Stream.concat(wanted.stream(), values.stream()).distinct().toList()));
         if (sizeAt(StoredListVersion.read(store, list)) <= SMALL) {
             // An entry that was added before the list came to ignore case is stored as it was typed.
@@ -89,7 +62,7 @@ public record StoredList(Blacklist list, Store store) {
                 }
             });
         }
-        Map<String, Optional<Listed>> edits = new LinkedHashMap<>();
+        Map<String, Optional<ListEntry>> edits = new LinkedHashMap<>();
         stored.forEach(entry -> edits.put(entry.value(), Optional.empty()));
         if (!edits.isEmpty() || hasLostEntries(StoredListVersion.read(store, list))) {
             edit(edits, now);
@@ -102,8 +75,8 @@ public record StoredList(Blacklist list, Store store) {
     }
 
     /** The entries that have not ended, sorted by value. */
-    public List<Listed> entries(Instant now) {
-        Map<String, Listed> entries = new TreeMap<>();
+    public List<ListEntry> entries(Instant now) {
+        Map<String, ListEntry> entries = new TreeMap<>();
         forEach(entry -> entries.put(entry.value(), entry));
         return entries.values().stream().filter(entry -> !entry.hasEndedBy(now)).toList();
     }
@@ -127,7 +100,11 @@ public record StoredList(Blacklist list, Store store) {
             return Optional.empty();
         }
         return Copy.of(
-                "", List.of("value", "end"), Copy.MOST_BYTES, rows -> forEach(entry -> rows.accept(entry.row())));
+                "",
+                List.of("value", "end"),
+                Copy.MOST_BYTES,
+                rows -> forEach(
+                        entry -> rows.accept(List.of(entry.value(), entry.end().toString()))));
     }
 
     static Matcher matcherIn(Copy copy, Blacklist list) {
@@ -148,8 +125,8 @@ public record StoredList(Blacklist list, Store store) {
     }
 
     /** A scan may visit an entry twice. */
-    void forEach(Consumer<Listed> visitor) {
-        store.scan(HashNames.entries(list), (field, stored) -> visitor.accept(Listed.read(field, stored)));
+    void forEach(Consumer<ListEntry> visitor) {
+        store.scan(HashNames.entries(list), (field, stored) -> visitor.accept(entryOf(field, stored)));
     }
 
     /** Whether entries were evicted, or deleted by another client. */
@@ -167,15 +144,15 @@ public record StoredList(Blacklist list, Store store) {
      * Puts the entries that are present, and removes those that are empty. It tries again if another edit comes
      * between.
      */
-    private void edit(Map<String, Optional<Listed>> asked, Instant now) {
+    private void edit(Map<String, Optional<ListEntry>> asked, Instant now) {
         for (boolean isApplied = false; !isApplied; ) {
             StoredListVersion version = StoredListVersion.read(store, list);
             long size = sizeAt(version);
             long timedAdds = version.timedAdds()
                     + asked.values().stream()
-                            .filter(entry -> entry.flatMap(Listed::until).isPresent())
+                            .filter(entry -> entry.flatMap(ListEntry::until).isPresent())
                             .count();
-            Map<String, Optional<Listed>> edits = new LinkedHashMap<>(asked);
+            Map<String, Optional<ListEntry>> edits = new LinkedHashMap<>(asked);
             // Finding the entries to clear away means reading the whole list, so that is done only after many were
             // added.
             if (timedAdds > size / 2 + ListEdit.KEPT) {
@@ -191,13 +168,13 @@ public record StoredList(Blacklist list, Store store) {
     }
 
     private Changes changes(
-            StoredListVersion version, long size, long timedAdds, Map<String, Optional<Listed>> edits, Instant now) {
+            StoredListVersion version, long size, long timedAdds, Map<String, Optional<ListEntry>> edits, Instant now) {
         Set<String> stored =
-                find(List.copyOf(edits.keySet())).stream().map(Listed::value).collect(Collectors.toSet());
+                find(List.copyOf(edits.keySet())).stream().map(ListEntry::value).collect(Collectors.toSet());
         long sizeAfter = size
                 - stored.size()
                 + edits.values().stream().filter(Optional::isPresent).count();
-        Optional<Instant> shrunk = edits.containsValue(Optional.<Listed>empty())
+        Optional<Instant> shrunk = edits.containsValue(Optional.<ListEntry>empty())
                 ? Optional.of(now)
                 : version.shrunk().filter(earlier -> size >= version.size());
         StoredListVersion next =
@@ -217,18 +194,27 @@ public record StoredList(Blacklist list, Store store) {
                     .map(edit -> new ListEdit.Change(
                             edit.getKey(),
                             stored.contains(edit.getKey()),
-                            edit.getValue().map(Listed::end).orElse(ListEdit.REMOVED)))
+                            edit.getValue().map(ListEntry::end).orElse(ListEdit.REMOVED)))
                     .toList();
             new ListEdit(version.version(), next.version(), each).writeTo(changes, list, next.number());
         }
         return changes;
     }
 
-    private List<Listed> find(List<String> values) {
+    private List<ListEntry> find(List<String> values) {
         List<byte[]> stored = Reads.values(store, HashNames.entries(list), values);
         return IntStream.range(0, values.size())
                 .filter(i -> stored.get(i).length > 0)
-                .mapToObj(i -> Listed.read(Values.of(values.get(i)), stored.get(i)))
+                .mapToObj(i -> entryOf(Values.of(values.get(i)), stored.get(i)))
                 .toList();
+    }
+
+    private static ListEntry entryOf(byte[] field, byte[] stored) {
+        Map<String, String> about = Json.readObject(Values.text(stored));
+        return new ListEntry(
+                Values.text(field),
+                Instant.parse(Values.member(about, "added")),
+                Optional.ofNullable(about.get("until")).map(Instant::parse),
+                Values.member(about, "reason"));
     }
 }

@@ -14,6 +14,7 @@ import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.reference.Broadcaster;
+import dev.clicksieve.application.reference.ListEntry;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
 import dev.clicksieve.domain.click.Fate;
@@ -135,7 +136,7 @@ class StoredListTest {
                 default ->
                     assertThat(blocked(driver, values))
                             .isEqualTo(stored.entries(now).stream()
-                                    .map(StoredList.Listed::value)
+                                    .map(ListEntry::value)
                                     .toList());
             }
         }

@@ -10,6 +10,7 @@ import dev.clicksieve.application.memory.TestDriver;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.port.Refusal;
+import dev.clicksieve.application.reference.ListEntry;
 import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.domain.blacklist.Blacklist;
 import dev.clicksieve.domain.blacklist.Match;
@@ -149,7 +150,7 @@ class ListAndTableFileTest {
         assertThat(passing(driver, "ann", "bob")).containsExactly("ann");
         driver.results().reset();
         assertThat(stored.entries(START).get(0))
-                .isEqualTo(new StoredList.Listed("ann", START, Optional.of(START.plusSeconds(3600)), "testing"));
+                .isEqualTo(new ListEntry("ann", START, Optional.of(START.plusSeconds(3600)), "testing"));
     }
 
     @Test
