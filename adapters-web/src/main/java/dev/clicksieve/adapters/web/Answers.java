@@ -11,7 +11,6 @@ import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.text.SelectionText;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Json;
-import io.vavr.control.Try;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -128,15 +127,13 @@ final class Answers implements AutoCloseable {
             throw new BadRequest("there is no such source");
         }
         return withPermit(explanations, "another line is being explained", () -> {
-            PastedLine line = Try.of(() -> lines.read(input, text))
-                    .getOrElseThrow(cause -> new BadRequest(Failures.messageOf(cause)));
-            return Reply.json(
-                    200,
-                    Json.object(
-                            "steps",
-                            Explanation.of(job.forInput(input), line).steps(),
-                            "note",
-                            PastedLine.JUDGED_AS_NEW));
+            try {
+                Explanation explanation =
+                        Explanation.ofPasted(job.forInput(input), text, () -> lines.read(input, text));
+                return Reply.json(200, Json.object("steps", explanation.steps(), "note", PastedLine.JUDGED_AS_NEW));
+            } catch (Refusal e) {
+                throw new BadRequest(Failures.messageOf(e));
+            }
         });
     }
 

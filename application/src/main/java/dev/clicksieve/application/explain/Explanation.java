@@ -11,10 +11,17 @@ import dev.clicksieve.application.query.ResultStore;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.domain.format.Format;
 import dev.clicksieve.domain.format.Layout;
+import dev.clicksieve.domain.ledger.Reject;
+import dev.clicksieve.domain.text.SafeText;
 import io.vavr.control.Try;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * What would become of one line.
@@ -23,8 +30,44 @@ import java.util.Map;
  *     running job may judge the line otherwise
  */
 public record Explanation(List<Step> steps) {
+    static final String RESULT = "result";
+
+    private static final Pattern INVISIBLE = Pattern.compile("[\\s\\p{Cc}]");
+
     /** The verdict of one step. */
     public record Step(String stage, String verdict) {}
+
+    /**
+     * Explains some text that a person has pasted. The text of a rejected line may be cut short, may have lost bytes that are no
+     * text, and may fit another file's header. So if it is that of a recent reject, the job's own verdict comes first, unless the
+     * pipeline has changed since the latest run.
+     *
+     * @param reader may throw a {@link Refusal}
+     */
+    public static Explanation ofPasted(Job job, String text, Supplier<PastedLine> reader) {
+        Optional<Reject> reject = rejectWith(text, job);
+        if (reject.isEmpty()) {
+            return of(job, reader.get());
+        }
+        String verdict =
+                ExplanationSteps.verdictOn(reject.get().reason(), reject.get().detail());
+        List<Step> today = Try.of(() -> of(job, reader.get()).steps)
+                .recover(Refusal.class, refusal -> List.of())
+                .get();
+        Optional<String> result = today.stream()
+                .filter(step -> step.stage.equals(RESULT))
+                .map(Step::verdict)
+                .findFirst();
+        if (result.equals(Optional.of(verdict))) {
+            return new Explanation(today);
+        }
+        List<Step> steps = new ArrayList<>(List.of(new Step("read", reject.get().where()), new Step(RESULT, verdict)));
+        result.ifPresent(other -> steps.add(new Step(
+                "note",
+                "that is what the job made of the line itself; as new text, and by today's rules, it would be "
+                        + other)));
+        return new Explanation(steps);
+    }
 
     /** Judges the line as if it came next, by the lists, tables and limits as they are now. It writes nothing. */
     public static Explanation of(Job job, PastedLine pasted) {
@@ -55,6 +98,26 @@ public record Explanation(List<Step> steps) {
                 plan = sample.plan(new Source.Budget(Format.HEAD_BYTES, Format.HEAD_BYTES));
             } while (plan.slices().isEmpty() && !plan.ended());
             return explainer.explain(plan.slices(), most);
+        }
+    }
+
+    /** A terminal spells control characters out, and a browser's field may change or drop them. */
+    private static Optional<Reject> rejectWith(String text, Job job) {
+        UnaryOperator<String> visible = line -> INVISIBLE.matcher(line).replaceAll("");
+        try (ResultStore state = ResultStore.open(job)) {
+            boolean hasChanged = state.heartbeats()
+                    .last()
+                    .filter(run ->
+                            !run.identity().differencesFrom(job.pipeline()).isEmpty())
+                    .isPresent();
+            return state.ledger().rejects().stream()
+                    .filter(reject -> !hasChanged
+                            && Stream.of(reject.line(), SafeText.printable(reject.line()))
+                                    .map(visible)
+                                    .anyMatch(visible.apply(text)::equals))
+                    .reduce((earlier, later) -> later);
+        } catch (Outage e) {
+            return Optional.empty();
         }
     }
 

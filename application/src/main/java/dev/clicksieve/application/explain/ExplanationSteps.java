@@ -70,7 +70,7 @@ final class ExplanationSteps {
             showFields();
         }
         if (fate instanceof Fate.Rejected rejected) {
-            add("result", "rejected as " + rejected.reason().label() + ": " + rejected.detail());
+            add(Explanation.RESULT, verdictOn(rejected.reason().label(), rejected.detail()));
             return new Explanation(steps);
         }
         if (passesOnly() && passesLists(0) && passesJoins() && passesLimits()) {
@@ -84,11 +84,15 @@ final class ExplanationSteps {
                 .forEach(count -> whyNotApplied(count.only()).ifPresent(why -> add("count " + count.name(), why)));
         judgement.increments().forEach(this::showIncrement);
         add(
-                "result",
+                Explanation.RESULT,
                 fate instanceof Fate.Blocked blocked
                         ? "blocked by " + blocked.rule()
                         : fate instanceof Fate.Skipped ? "skipped" : "counted");
         return new Explanation(steps);
+    }
+
+    static String verdictOn(String reason, String detail) {
+        return "rejected as " + reason + ": " + detail;
     }
 
     private void showFields() {

@@ -24,7 +24,7 @@ public final class ExplainCommand extends PipelineCommand {
     @Override
     void run(PipelineFile file) {
         String input = source.nameIn(file.pipeline());
-        print(Explanation.of(file.job(this::tell).forInput(input), file.layOut(input, line)), out());
+        print(Explanation.ofPasted(file.job(this::tell).forInput(input), line, () -> file.layOut(input, line)), out());
         out().flush();
         if (!file.pipeline().keyedRules().isEmpty()) {
             tell(PastedLine.JUDGED_AS_NEW);
