@@ -32,7 +32,7 @@ public record RunIdentity(String machine, long pid, Map<String, String> rules) {
      * Whether this run was on the given machine, and its process has ended. A process that has ended, but that its
      * parent has not yet waited for, still exists without a command.
      */
-    boolean hasEndedOn(String otherMachine) {
+    public boolean hasEndedOn(String otherMachine) {
         return !machine.isEmpty()
                 && machine.equals(otherMachine)
                 && ProcessHandle.of(pid)

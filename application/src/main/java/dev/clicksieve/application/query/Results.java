@@ -172,16 +172,20 @@ public final class Results implements AutoCloseable {
                     .forEach(refusal -> refusal.ifPresent(
                             cause -> notices.add("no run can start, because the store refuses writes: " + cause)));
         }
+        Optional<String> refusal = latest.filter(run -> !run.hasStopped()
+                        && (!run.trouble().isEmpty() || run.at().isBefore(now.minus(SUSPICIOUS_SILENCE))))
+                .flatMap(unused -> state.heartbeats().writeRefusal());
+        // A run that cannot write is silent whether or not it lives, so only its process can tell.
+        Predicate<Heartbeat> wasKilled = run ->
+                refusal.isPresent() && run.identity().hasEndedOn(job.options().machine());
         return new Status(
                 now,
                 ledger.totals(),
                 ledger.skippedByField(),
                 joins,
-                latest.filter(run -> !run.hasStopped()
-                                && (!run.trouble().isEmpty() || run.at().isBefore(now.minus(SUSPICIOUS_SILENCE))))
-                        .flatMap(unused -> state.heartbeats().writeRefusal()),
+                refusal,
                 lastCommit,
-                latest,
+                latest.map(run -> wasKilled.test(run) ? run.stopped() : run),
                 List.copyOf(references.values()),
                 history.recounts(),
                 unusedCounts(rules, history),

@@ -75,7 +75,7 @@ public record Status(
         Heartbeat run = heartbeat.get();
         if (run.phase() == Heartbeat.Phase.FAILED) {
             return State.FAILED;
-        } else if (writeRefusal.isPresent()) {
+        } else if (writeRefusal.isPresent() && !run.hasStopped()) {
             return State.STORE_REFUSES;
         } else if (!run.isAliveAt(now)) {
             return State.STOPPED;
@@ -115,12 +115,20 @@ public record Status(
         return heartbeat
                 .map(run -> switch (state()) {
                     case NEVER_RUN -> "";
-                    case STOPPED -> (run.hasStopped() ? "ended " : "last heard from ") + ago(run.at());
+                    case STOPPED ->
+                        writeRefusal
+                                .map(cause -> "its process has ended, and the store refuses writes: " + cause)
+                                .orElse((run.hasStopped() ? "ended " : "last heard from ") + ago(run.at()));
                     case STARTING ->
                         Stream.concat(Stream.of("no batch has been planned yet"), run.notices().stream())
                                 .collect(Collectors.joining("; "));
                     case FAILED -> run.trouble() + " (" + ago(run.at()) + ")";
-                    case STORE_REFUSES -> writeRefusal.orElseThrow();
+                    case STORE_REFUSES ->
+                        writeRefusal.orElseThrow()
+                                + (run.isAliveAt(now)
+                                        ? ""
+                                        : "; the job cannot report meanwhile, and was last heard from "
+                                                + ago(run.at()));
                     case RETRYING -> run.trouble();
                     case SOURCE_DOWN -> run.sourceTrouble();
                     case CATCHING_UP ->

@@ -84,6 +84,7 @@ class StatusTest {
                 () -> trouble = "the store is away",
                 () -> silentSeconds = 90,
                 () -> writeRefusal = Optional.of("it is read-only"),
+                () -> phase = Heartbeat.Phase.STOPPED,
                 () -> phase = Heartbeat.Phase.FAILED);
         for (Runnable cause : causes) {
             cause.run();
@@ -98,7 +99,8 @@ class StatusTest {
                         "starting: no batch has been planned yet",
                         "retrying: the store is away",
                         "stopped: last heard from 1m30s ago",
-                        "store-refuses: it is read-only",
+                        "store-refuses: it is read-only; the job cannot report meanwhile, and was last heard from 1m30s ago",
+                        "stopped: its process has ended, and the store refuses writes: it is read-only",
                         "failed: the store is away (1m30s ago)");
     }
 

@@ -1,9 +1,11 @@
 package dev.clicksieve.launcher.command;
 
+import dev.clicksieve.application.RunOptions;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Status;
 import dev.clicksieve.launcher.print.JsonPrinter;
 import dev.clicksieve.launcher.print.StatusPrinter;
+import dev.clicksieve.launcher.run.Machine;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -16,7 +18,7 @@ public final class StatusCommand extends PipelineCommand {
 
     @Override
     void run(PipelineFile file) {
-        try (Results results = new Results(file.job(this::tell))) {
+        try (Results results = new Results(file.job(this::tell).withOptions(RunOptions.NONE.on(Machine.name())))) {
             Status status = results.status();
             if (style == Style.JSON) {
                 JsonPrinter.print(status.json(), out());
