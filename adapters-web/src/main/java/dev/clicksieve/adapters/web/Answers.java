@@ -40,13 +40,17 @@ final class Answers implements AutoCloseable {
         Reply from(Results results) throws IOException;
     }
 
-    Answers(Job job, PastedLine.Reader lines) {
-        this.job = job.withNotices(sentence -> {});
+    Answers(Subject subject) {
+        this.job = subject.job().withNotices(sentence -> {});
         this.pipeline = job.pipeline();
-        this.lines = lines;
+        this.lines = subject.lines();
         this.status = new StatusWatch(job);
         this.pacer = new Pacer(Clocks.REAL, status::isJobBehind);
         this.readings = new Readings(job, Clocks.REAL, pacer);
+    }
+
+    boolean isOfTheRunningJob() {
+        return status.isOfTheRunningJob();
     }
 
     Reply overview(Query query) {

@@ -3,8 +3,6 @@ package dev.clicksieve.adapters.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.clicksieve.application.Job;
-import dev.clicksieve.application.explain.PastedLine;
 import dev.clicksieve.application.port.Refusal;
 import io.vavr.control.Try;
 import java.io.IOException;
@@ -22,6 +20,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,14 +39,19 @@ public final class Dashboard implements AutoCloseable {
     private final InetSocketAddress address;
     private final String host;
     private final String pipelineDigest;
-    private final Answers answers;
+    private final CurrentAnswers answers;
     private final Routes routes;
     private final ExecutorService threads = Executors.newFixedThreadPool(THREADS, Dashboard::daemon);
     private final ScheduledExecutorService standby = Executors.newSingleThreadScheduledExecutor(Dashboard::daemon);
     private @Nullable HttpServer server;
 
-    /** @param token may be empty only for a loopback address */
-    public Dashboard(Job job, InetSocketAddress listen, String token, PastedLine.Reader lines) {
+    /**
+     * Starts to serve.
+     *
+     * @param file gives the pipeline file as it is now, and the same object for as long as that is unchanged
+     * @param token may be empty only for a loopback address
+     */
+    public Dashboard(Supplier<Subject> file, InetSocketAddress listen, String token) {
         host = listen.getHostString().contains(":") ? "[" + listen.getHostString() + "]" : listen.getHostString();
         address = new InetSocketAddress(listen.getHostString(), listen.getPort());
         String name = host + ":" + listen.getPort();
@@ -57,9 +61,10 @@ public final class Dashboard implements AutoCloseable {
         }
         // Keeps a client that never finishes its request from holding a thread for ever.
         System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "15");
-        pipelineDigest =
-                UUID.nameUUIDFromBytes(job.pipeline().name().getBytes(UTF_8)).toString();
-        answers = new Answers(job, lines);
+        pipelineDigest = UUID.nameUUIDFromBytes(
+                        file.get().job().pipeline().name().getBytes(UTF_8))
+                .toString();
+        answers = new CurrentAnswers(file);
         routes = new Routes(answers, new AccessControl(token), pipelineDigest);
         Try.run(this::bind).onFailure(cause -> {
             if (!(cause instanceof BindException) || !isServedByItsOwnPipeline()) {

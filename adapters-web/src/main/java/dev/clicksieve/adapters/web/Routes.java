@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Decides who is answered, and by what. */
 final class Routes implements HttpHandler {
@@ -22,12 +23,12 @@ final class Routes implements HttpHandler {
     private static final String COUNTS = "/api/counts/";
     private static final String STATEMENTS = "/api/statements/";
 
-    private final Answers answers;
+    private final Supplier<Answers> answers;
     private final AccessControl access;
     private final Map<String, String> headers;
     private volatile Instant viewedAt = Instant.MIN;
 
-    Routes(Answers answers, AccessControl access, String pipelineDigest) {
+    Routes(Supplier<Answers> answers, AccessControl access, String pipelineDigest) {
         this.answers = answers;
         this.access = access;
         this.headers = Map.of(
@@ -82,7 +83,7 @@ final class Routes implements HttpHandler {
     /** The page asks for the token itself. */
     private Optional<Reply> withoutToken(String path) throws IOException {
         return path.equals("/health")
-                ? Optional.of(answers.health(false))
+                ? Optional.of(answers.get().health(false))
                 : Assets.at(path).map(asset -> path.equals("/") ? asset.withStatus(401) : asset);
     }
 
@@ -90,22 +91,22 @@ final class Routes implements HttpHandler {
         byte[] body = exchange.getRequestBody().readNBytes(MOST_BODY_BYTES + 1);
         return body.length > MOST_BODY_BYTES
                 ? Reply.error(413, "a line to explain has at most 64 KiB")
-                : answers.explain(new String(body, UTF_8), query);
+                : answers.get().explain(new String(body, UTF_8), query);
     }
 
     private Reply route(String path, Query query) throws IOException {
         if (path.startsWith(COUNTS)) {
-            return answers.rows(path.substring(COUNTS.length()), query);
+            return answers.get().rows(path.substring(COUNTS.length()), query);
         } else if (path.startsWith(STATEMENTS)) {
-            return answers.statements(path.substring(STATEMENTS.length()), query);
+            return answers.get().statements(path.substring(STATEMENTS.length()), query);
         }
         return switch (path) {
             case "/api/overview" -> {
                 viewedAt = Instant.now();
-                yield answers.overview(query);
+                yield answers.get().overview(query);
             }
-            case "/health" -> answers.health(true);
-            case "/metrics" -> answers.metrics();
+            case "/health" -> answers.get().health(true);
+            case "/metrics" -> answers.get().metrics();
             default -> Assets.at(path).orElseGet(() -> Reply.error(404, "there is no such page"));
         };
     }

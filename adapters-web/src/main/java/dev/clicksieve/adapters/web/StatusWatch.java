@@ -24,6 +24,8 @@ final class StatusWatch implements AutoCloseable {
     /** A status that could not be read for this long is not shown as the present one. */
     private static final Duration STALE = Duration.ofSeconds(3);
 
+    private static final Duration BRIEFLY = Duration.ofMillis(300);
+
     record Known(Status status, List<Reject> rejects, Instant latestClick, StoredRules rules) {}
 
     /** @param known is empty if the store does not answer, or cannot be read */
@@ -59,20 +61,31 @@ final class StatusWatch implements AutoCloseable {
                 .getOrElseGet(cause -> new Headline("store-down", cause, Optional.empty()));
     }
 
+    /** Whether a run is alive that has this version of the pipeline. It waits only briefly for the store. */
+    boolean isOfTheRunningJob() {
+        return knownBy(Instant.now().plus(BRIEFLY))
+                .map(Known::status)
+                .flatMap(status -> status.heartbeat().filter(run -> run.isAliveAt(status.now())))
+                .filter(run -> run.identity().differencesFrom(job.pipeline()).isEmpty())
+                .isPresent();
+    }
+
     /** It does not wait for the store. */
     boolean isJobBehind() {
-        return reading.refresh()
-                .by(Instant.now())
-                .flatMap(taken -> taken.result().toJavaOptional())
-                .flatMap(Headline::known)
-                .filter(known -> known.status().isBehind())
-                .isPresent();
+        return knownBy(Instant.now()).filter(known -> known.status().isBehind()).isPresent();
     }
 
     @Override
     public void close() {
         thread.execute(results::close);
         thread.shutdown();
+    }
+
+    private Optional<Known> knownBy(Instant deadline) {
+        return reading.refresh()
+                .by(deadline)
+                .flatMap(taken -> taken.result().toJavaOptional())
+                .flatMap(Headline::known);
     }
 
     private Headline read() {

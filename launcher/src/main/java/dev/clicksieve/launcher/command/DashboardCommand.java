@@ -1,6 +1,7 @@
 package dev.clicksieve.launcher.command;
 
 import dev.clicksieve.adapters.web.Dashboard;
+import dev.clicksieve.launcher.run.ServedFile;
 import dev.clicksieve.launcher.run.Signals;
 import dev.clicksieve.launcher.settings.Endpoint;
 import dev.clicksieve.launcher.settings.PipelineFile;
@@ -33,7 +34,7 @@ public final class DashboardCommand extends PipelineCommand {
                 : InetSocketAddress.createUnresolved(page.address().getHostString(), port);
         CompletableFuture<Boolean> stopped = new CompletableFuture<>();
         Signals.onStop(() -> stopped.complete(true));
-        try (Dashboard dashboard = new Dashboard(file.job(this::tell), address, page.token(), file::layOut)) {
+        try (Dashboard dashboard = new Dashboard(new ServedFile(path, file), address, page.token())) {
             tell(dashboard.announcement());
             stopped.join();
         }

@@ -2,6 +2,7 @@ package dev.clicksieve.launcher.run;
 
 import dev.clicksieve.adapters.spark.SparkRun;
 import dev.clicksieve.adapters.web.Dashboard;
+import dev.clicksieve.adapters.web.Subject;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.RunOptions;
 import dev.clicksieve.application.commit.RunStore;
@@ -16,6 +17,7 @@ import dev.clicksieve.application.source.Sources;
 import dev.clicksieve.domain.ledger.Ledger;
 import dev.clicksieve.engine.reference.CompactContainers;
 import dev.clicksieve.launcher.print.Progress;
+import dev.clicksieve.launcher.settings.Endpoint;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -89,7 +91,7 @@ public final class Runner {
                 DryRun.of(job, DryRun.NO_LINES, new CompactContainers()).close();
                 Ownership.stopOtherRun(job, state.heartbeats());
             }
-            dashboard = file.dashboard().map(page -> new Dashboard(job, page.address(), page.token(), file::layOut));
+            dashboard = file.dashboard().map(this::serve);
             dashboard.map(Dashboard::announcement).ifPresent(progress::tell);
             return sources;
         }
@@ -122,6 +124,11 @@ public final class Runner {
             }
             return started.ledger();
         }
+    }
+
+    private Dashboard serve(Endpoint page) {
+        Subject subject = ServedFile.subjectOf(file);
+        return new Dashboard(() -> subject, page.address(), page.token());
     }
 
     private Job job() {
