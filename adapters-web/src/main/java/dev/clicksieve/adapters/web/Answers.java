@@ -26,10 +26,12 @@ final class Answers implements AutoCloseable {
     private final Job job;
     private final Pipeline pipeline;
     private final PastedLine.Reader lines;
+    private final RowLines rowLines;
     private final StatusWatch status;
     private final Pacer pacer;
     private final Readings readings;
     private final Semaphore explanations = new Semaphore(1);
+    private final Semaphore searches = new Semaphore(1);
     private final Semaphore downloads = new Semaphore(2);
 
     private interface Work {
@@ -44,6 +46,7 @@ final class Answers implements AutoCloseable {
         this.job = subject.job().withNotices(sentence -> {});
         this.pipeline = job.pipeline();
         this.lines = subject.lines();
+        this.rowLines = new RowLines(pipeline, subject.output());
         this.status = new StatusWatch(job);
         this.pacer = new Pacer(Clocks.REAL, status::isJobBehind);
         this.readings = new Readings(job, Clocks.REAL, pacer);
@@ -122,6 +125,14 @@ final class Answers implements AutoCloseable {
     Reply statements(String path, Query query) throws IOException {
         String[] parts = path.split("/", 2);
         return download(results -> Downloads.ofStatement(parts[0], parts.length > 1 ? parts[1] : "", query, results));
+    }
+
+    Reply linesOf(String count, Query query) throws IOException {
+        return withPermit(searches, "the output is being searched for other lines", () -> {
+            try (Results results = new Results(job)) {
+                return rowLines.answer(count, query, results);
+            }
+        });
     }
 
     Reply explain(String text, Query query) throws IOException {

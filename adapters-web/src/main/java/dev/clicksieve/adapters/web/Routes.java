@@ -21,6 +21,7 @@ final class Routes implements HttpHandler {
 
     private static final int MOST_BODY_BYTES = 64 * 1024;
     private static final String COUNTS = "/api/counts/";
+    private static final String LINES = "/api/lines/";
     private static final String STATEMENTS = "/api/statements/";
 
     private final Supplier<Answers> answers;
@@ -97,6 +98,8 @@ final class Routes implements HttpHandler {
     private Reply route(String path, Query query) throws IOException {
         if (path.startsWith(COUNTS)) {
             return answers.get().rows(path.substring(COUNTS.length()), query);
+        } else if (path.startsWith(LINES)) {
+            return answers.get().linesOf(path.substring(LINES.length()), query);
         } else if (path.startsWith(STATEMENTS)) {
             return answers.get().statements(path.substring(STATEMENTS.length()), query);
         }

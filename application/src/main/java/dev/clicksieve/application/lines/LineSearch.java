@@ -1,5 +1,6 @@
 package dev.clicksieve.application.lines;
 
+import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Row;
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.condition.Only;
@@ -129,6 +130,22 @@ public record LineSearch(
                 .filter(field -> !field.equals(Fields.RULE))
                 .distinct()
                 .toList();
+    }
+
+    /** Says why the lines of the runs may not add up to the count as it is now. */
+    public List<String> cautions(Results results) {
+        Optional<String> ofRecount = results.status().recounts().stream()
+                .filter(recount -> count.name().isEmpty() || recount.counts().contains(count.name()))
+                .filter(recount -> recount.range()
+                        .overlaps(count.windowing(pipeline.zone()).rangeOf(range)))
+                .reduce((earlier, later) -> later)
+                .map(
+                        recount -> "This range was recounted at " + recount.at().truncatedTo(ChronoUnit.SECONDS)
+                                + ", and these lines are as the runs judged them. For the restated ones, name the folder of recount --output with --in.");
+        Stream<String> ofMeanings = results.storedRules().count(count.name()).stream()
+                .flatMap(stored -> stored.changes().stream())
+                .map(change -> change + "; these lines are those of the new meaning");
+        return Stream.concat(ofRecount.stream(), ofMeanings).toList();
     }
 
     /** Does what {@link WrittenLines#visit} does, for just the lines that are wanted. */

@@ -12,7 +12,6 @@ import dev.clicksieve.launcher.print.LinePrinter;
 import dev.clicksieve.launcher.settings.PipelineFile;
 import dev.clicksieve.launcher.settings.UsageErrors;
 import dev.clicksieve.storage.disk.DiskSort;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -127,21 +126,7 @@ public final class LinesCommand extends PipelineCommand {
 
     private void tellOfChanges(LineSearch search, PipelineFile file) {
         try (Results results = new Results(file.job(this::tell))) {
-            results.status().recounts().stream()
-                    .filter(recount -> count.isEmpty() || recount.counts().contains(count))
-                    .filter(recount -> recount.range()
-                            .overlaps(search.count()
-                                    .windowing(file.pipeline().zone())
-                                    .rangeOf(search.range())))
-                    .reduce((earlier, later) -> later)
-                    .ifPresent(
-                            recount -> tell(
-                                    "This range was recounted at "
-                                            + recount.at().truncatedTo(ChronoUnit.SECONDS)
-                                            + ", and these lines are as the runs judged them. For the restated ones, name the folder of recount --output with --in."));
-            results.storedRules().count(count).stream()
-                    .flatMap(stored -> stored.changes().stream())
-                    .forEach(change -> tell(change + "; these lines are those of the new meaning"));
+            search.cautions(results).forEach(this::tell);
         } catch (Outage e) {
             tell(e.getMessage() + ", so it is not known whether the range was recounted");
         }
