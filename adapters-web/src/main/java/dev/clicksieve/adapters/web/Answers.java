@@ -117,7 +117,10 @@ final class Answers implements AutoCloseable {
         return switch (query.get("format")) {
             case "", "json" -> rowsAsJson(asked);
             case "csv" -> download(results -> Downloads.ofRows(asked, results));
-            default -> throw new BadRequest("format is json or csv");
+            case "spreadsheet" ->
+                download(results ->
+                        Downloads.ofSpreadsheet(asked, results, job.clock().instant()));
+            default -> throw new BadRequest("format is json, csv or spreadsheet");
         };
     }
 

@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.query.Results;
+import dev.clicksieve.application.query.Row;
 import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.application.query.Statement;
 import dev.clicksieve.application.query.Statements;
 import dev.clicksieve.application.text.RowText;
 import dev.clicksieve.application.text.SelectionText;
+import dev.clicksieve.application.text.Spreadsheet;
 import dev.clicksieve.application.text.StatementText;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -22,6 +24,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Answers of any size. They go into a temporary file first, so that no failure passes for a short report. */
 final class Downloads {
@@ -35,6 +38,18 @@ final class Downloads {
             out.print(new RowText(selection.shown(asked.count()), selection.isTotal()).csvHeader() + "\n");
             results.visitRows(asked.count().name(), selection, row -> {
                 out.print(RowText.csvLine(row) + "\n");
+                return true;
+            });
+        });
+    }
+
+    static Reply ofSpreadsheet(CountQuestions.Asked asked, Results results, Instant now) throws IOException {
+        Spreadsheet sheet = new Spreadsheet(asked.count(), asked.zone(), asked.at(now), now);
+        Function<Row, String> lines = sheet.lines();
+        return of(sheet.fileName(), CSV, out -> {
+            out.print(sheet.header());
+            results.visitRows(asked.count().name(), sheet.selection(), row -> {
+                out.print(lines.apply(row));
                 return true;
             });
         });
