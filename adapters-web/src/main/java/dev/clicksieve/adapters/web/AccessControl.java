@@ -26,7 +26,8 @@ record AccessControl(String token) {
         }
         // Cookies take no notice of ports, and one host may have several dashboards.
         String cookie = "clicksieve-" + exchange.getLocalAddress().getPort() + "=" + URLEncoder.encode(token, UTF_8);
-        if (same(tokenInUrl, token)) {
+        // A token that was copied often has a space at its end.
+        if (same(tokenInUrl.strip(), token.strip()) && !tokenInUrl.isEmpty()) {
             exchange.getResponseHeaders().set("Set-Cookie", cookie + "; HttpOnly; SameSite=Strict");
             return Optional.empty();
         }
