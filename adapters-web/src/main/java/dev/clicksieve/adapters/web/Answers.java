@@ -58,12 +58,13 @@ final class Answers implements AutoCloseable {
 
     Reply overview(Query query) {
         StatusWatch.Headline headline = status.headline();
+        Instant now = job.clock().instant();
         Map<String, Object> page =
-                Json.object("pipeline", pipeline.name(), "zone", pipeline.zone().normalized());
+                Json.object("pipeline", pipeline.name(), "zone", pipeline.zone().normalized(), "now", now);
         page.putAll(headline.json());
         headline.known()
-                .ifPresent(
-                        known -> page.putAll(new Overview(PageView.of(pipeline, query, known), readings).json(known)));
+                .ifPresent(known ->
+                        page.putAll(new Overview(job, PageView.of(pipeline, query, known, now), readings).json(known)));
         return Reply.json(200, page);
     }
 

@@ -14,6 +14,8 @@ import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.Windowing;
+import dev.clicksieve.domain.time.Windows;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -76,19 +78,44 @@ final class CountQuestions {
         }
     }
 
-    /** What a count's card shows. */
-    record Card(Asked asked) implements Readings.Question {
+    /** What a count's card shows. The top rows for each value of a field have only one page. */
+    record Card(Asked asked, int page) implements Readings.Question {
         @Override
         public Map<String, Object> answer(Results results, Instant now) {
-            Summary summary = results.summary(asked.count.name(), asked.at(now), SERIES);
+            Selection selection = asked.at(now);
+            boolean isPaged = selection.per().isEmpty();
+            int rows = Math.min(selection.top(), Summary.MOST_ROWS);
+            int skipped = isPaged ? (page - 1) * rows : 0;
+            Summary summary =
+                    results.summary(asked.count.name(), isPaged ? selection.top(rows) : selection, SERIES, skipped);
+            Windowing windowing = asked.count.windowing(asked.zone);
             return Json.object(
-                    "span", TimeRange.json(asked.asRange(summary.span())),
-                    "keys", summary.keys(),
-                    "clicks", summary.total().clicks(),
-                    "total", summary.total().json(),
-                    "top", summary.top().stream().map(CountQuestions::json).toList(),
-                    "trend", asked.count.isWindowed() ? trendOf(summary) : Optional.empty(),
-                    "billing", asked.count.isWindowed() ? billingOf(results, now) : Optional.empty());
+                    "span",
+                    TimeRange.json(asked.asRange(summary.span())),
+                    "period",
+                    Json.object(
+                            "from",
+                            Optional.of(summary.span())
+                                    .filter(TimeSpan::hasStart)
+                                    .map(span -> windowing.textOf(span.from())),
+                            "to",
+                            Optional.of(summary.span())
+                                    .filter(TimeSpan::hasEnd)
+                                    .map(span -> windowing.textOf(span.to()))),
+                    "skipped",
+                    skipped,
+                    "keys",
+                    summary.keys(),
+                    "clicks",
+                    summary.total().clicks(),
+                    "total",
+                    summary.total().json(),
+                    "top",
+                    summary.top().stream().map(CountQuestions::json).toList(),
+                    "trend",
+                    asked.count.isWindowed() ? trendOf(summary) : Optional.empty(),
+                    "billing",
+                    asked.count.isWindowed() ? billingOf(results, now) : Optional.empty());
         }
 
         /** It lists the latest statements whatever the view is, and the differences of the view alone. */
@@ -118,21 +145,28 @@ final class CountQuestions {
 
         private Map<String, Object> trendOf(Summary summary) {
             List<Summary.Point> points = summary.trend();
+            Windows windows = asked.count.windowing(asked.zone).windows();
             return Json.object(
                     "windows",
-                            points.stream()
-                                    .map(point -> asked.asRange(point.span()).from())
-                                    .toList(),
+                    points.stream()
+                            .map(point -> asked.asRange(point.span()).from())
+                            .toList(),
                     "ends",
-                            points.stream()
-                                    .map(point -> asked.asRange(point.span()).to())
-                                    .toList(),
-                    "totals", valuesOf(points, Summary.Point::total),
+                    points.stream()
+                            .map(point -> asked.asRange(point.span()).to())
+                            .toList(),
+                    "divisible",
+                    points.stream()
+                            .map(point -> windows.after(point.span().from())
+                                    < point.span().to())
+                            .toList(),
+                    "totals",
+                    valuesOf(points, Summary.Point::total),
                     "series",
-                            IntStream.range(0, Math.min(SERIES, summary.top().size()))
-                                    .mapToObj(row -> valuesOf(
-                                            points, point -> point.ofTop().get(row)))
-                                    .toList());
+                    IntStream.range(0, Math.min(SERIES, summary.top().size()))
+                            .mapToObj(row ->
+                                    valuesOf(points, point -> point.ofTop().get(row)))
+                            .toList());
         }
 
         private List<?> valuesOf(List<Summary.Point> points, Function<Summary.Point, Row> row) {

@@ -97,6 +97,9 @@ public final class Dashboard implements AutoCloseable {
 
     @Override
     public synchronized void close() {
+        if (threads.isShutdown()) {
+            return;
+        }
         standby.shutdown();
         Optional.ofNullable(server).ifPresent(serving -> serving.stop(0));
         threads.shutdownNow();

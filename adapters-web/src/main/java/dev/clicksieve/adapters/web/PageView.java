@@ -24,18 +24,29 @@ record PageView(Pipeline pipeline, StoredRules rules, Query query, TimeRange ran
     private static final String USUAL_TOP = "10";
     private static final String TOP_OF_A_WINDOW = "5";
 
-    static PageView of(Pipeline pipeline, Query query, StatusWatch.Known known) {
+    private static final int MOST_EVENTS = 1000;
+
+    static PageView of(Pipeline pipeline, Query query, StatusWatch.Known known, Instant now) {
         query.allowing(Stream.concat(
-                        Stream.of("range", "from", "to", "where", "ban"),
+                        Stream.of("range", "from", "to", "where", "ban", "events"),
                         pipeline.counts().stream()
-                                .flatMap(count -> Stream.of("sort.", "top.", "per.", "window.")
+                                .flatMap(count -> Stream.of(
+                                                "sort.",
+                                                "top.",
+                                                "per.",
+                                                "window.",
+                                                "search.",
+                                                "page.",
+                                                "by.",
+                                                "having.",
+                                                "ascending.")
                                         .map(option -> option + count.name())))
                 .toList());
         List<String> fields = filterFields(pipeline, known.rules());
         if (query.all("where").stream().anyMatch(filter -> Case.indexOf(fields, fieldOf(filter)) < 0)) {
             throw new BadRequest("where is FIELD=VALUE, with one of the fields " + String.join(", ", fields));
         }
-        TimeRange range = TimeRange.of(query, pipeline.zone(), Instant.now(), known.latestClick());
+        TimeRange range = TimeRange.of(query, pipeline.zone(), now, known.latestClick());
         return new PageView(pipeline, known.rules(), query, range);
     }
 
@@ -59,8 +70,34 @@ record PageView(Pipeline pipeline, StoredRules rules, Query query, TimeRange ran
     }
 
     CountQuestions.Asked cardOf(CountAsStored stored) {
-        String top = option("top", stored.count());
-        return ask(stored, range, top.isEmpty() ? USUAL_TOP : top, option("per", stored.count()));
+        Count count = stored.count();
+        String top = option("top", count);
+        SelectionText whole = windowsOf(stored, range);
+        return new CountQuestions.Asked(
+                count,
+                stored.zone(),
+                new SelectionText(
+                        top.isEmpty() ? USUAL_TOP : top,
+                        option("per", count),
+                        whole.last(),
+                        whole.from(),
+                        whole.to(),
+                        true,
+                        whole.sort(),
+                        whole.where(),
+                        query.all("by." + count.name()),
+                        query.all("having." + count.name()),
+                        query.isSet("ascending." + count.name()),
+                        option("search", count)));
+    }
+
+    /** The first page is 1. */
+    int pageOf(Count count) {
+        return number("page." + count.name(), 1, 999_999);
+    }
+
+    int eventsListed() {
+        return number("events", RuleQuestions.LISTED, MOST_EVENTS);
     }
 
     /** The window that has been chosen in a count's chart, which is given as {@code FROM/TO}. */
@@ -79,11 +116,11 @@ record PageView(Pipeline pipeline, StoredRules rules, Query query, TimeRange ran
     }
 
     CountQuestions.Asked windowOf(CountAsStored stored, TimeSpan window) {
-        return ask(stored, new TimeRange("", window), TOP_OF_A_WINDOW, "");
+        return new CountQuestions.Asked(stored.count(), stored.zone(), windowsOf(stored, new TimeRange("", window)));
     }
 
-    RuleQuestions.Budgets budgetsOf(Limit budget) {
-        return new RuleQuestions.Budgets(
+    BudgetQuestion budgetsOf(Limit budget) {
+        return new BudgetQuestion(
                 budget,
                 rules.limit(budget),
                 pipeline.zone(),
@@ -95,8 +132,8 @@ record PageView(Pipeline pipeline, StoredRules rules, Query query, TimeRange ran
                         .toList());
     }
 
-    /** Asks what {@code show --total} would about the whole windows that a range touches. */
-    private CountQuestions.Asked ask(CountAsStored stored, TimeRange times, String top, String per) {
+    /** Asks what {@code show --total} would about the leaders of the whole windows that a range touches. */
+    private SelectionText windowsOf(CountAsStored stored, TimeRange times) {
         Count count = stored.count();
         ZoneId zone = stored.zone();
         Windowing windowing = stored.windowing();
@@ -105,8 +142,7 @@ record PageView(Pipeline pipeline, StoredRules rules, Query query, TimeRange ran
         String from = whole.startIn(zone).orElse("");
         String to = whole.endIn(zone).orElse("");
         String last = count.isWindowed() ? times.last() : "";
-        return new CountQuestions.Asked(
-                count, zone, new SelectionText(top, per, last, from, to, true, sortOf(count), filtersOn(count.by())));
+        return new SelectionText(TOP_OF_A_WINDOW, "", last, from, to, true, sortOf(count), filtersOn(count.by()));
     }
 
     /** A count or budget is filtered only by the fields that it has. */
@@ -124,6 +160,14 @@ record PageView(Pipeline pipeline, StoredRules rules, Query query, TimeRange ran
 
     private String option(String name, Count count) {
         return query.get(name + "." + count.name());
+    }
+
+    private int number(String name, int usual, int most) {
+        String text = query.get(name);
+        if (!text.isEmpty() && (!text.matches("[1-9]\\d{0,8}") || Integer.parseInt(text) > most)) {
+            throw new BadRequest(name + " is a number from 1 to " + most);
+        }
+        return text.isEmpty() ? usual : Integer.parseInt(text);
     }
 
     private static String fieldOf(String filter) {

@@ -4,7 +4,9 @@ import dev.clicksieve.application.Job;
 import dev.clicksieve.application.port.Outage;
 import dev.clicksieve.application.query.Results;
 import io.vavr.control.Try;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -27,6 +29,11 @@ final class Readings implements AutoCloseable {
     /** Equal questions must have equal answers. */
     interface Question {
         Map<String, Object> answer(Results results, Instant now);
+
+        /** It is not read again for at least this long. */
+        default Duration shortestRest() {
+            return SharedReading.USUAL_REST;
+        }
     }
 
     /** A connection to the store, and the pace of the reading that is using it. */
@@ -39,6 +46,7 @@ final class Readings implements AutoCloseable {
         }
     }
 
+    private final InstantSource clock;
     private final Clocks clocks;
     private final Pacer pacer;
     private final ExecutorService threads = Executors.newCachedThreadPool(Dashboard::daemon);
@@ -50,6 +58,7 @@ final class Readings implements AutoCloseable {
     private final Map<Question, SharedReading<Map<String, Object>>> byQuestion = new ConcurrentHashMap<>();
 
     Readings(Job job, Clocks clocks, Pacer pacer) {
+        this.clock = job.clock();
         this.clocks = clocks;
         this.pacer = pacer;
         this.forShort = readers(job, SHORT_AT_ONCE);
@@ -79,7 +88,8 @@ final class Readings implements AutoCloseable {
     private SharedReading<Map<String, Object>> readingOf(Question question) {
         AtomicBoolean wasLong = new AtomicBoolean();
         IntSupplier restFactor = () -> Math.max(Pacer.REST_FACTOR, 2 * byQuestion.size());
-        return new SharedReading<>(reading -> read(question, reading, wasLong), threads, clocks, restFactor);
+        return new SharedReading<>(
+                reading -> read(question, reading, wasLong), threads, clocks, restFactor, question.shortestRest());
     }
 
     /** A question is tried as a short one first, unless its last reading was long. */
@@ -102,7 +112,7 @@ final class Readings implements AutoCloseable {
                 count, true, Stream.generate(() -> new Reader(job)).limit(count).toList());
     }
 
-    private static Map<String, Object> read(
+    private Map<String, Object> read(
             Question question, SharedReading<?> reading, BlockingQueue<Reader> idle, Runnable pace) {
         Reader reader;
         try {
@@ -113,7 +123,7 @@ final class Readings implements AutoCloseable {
         }
         try {
             reader.pace = pace;
-            return reading.isForgotten() ? Map.of() : question.answer(reader.results, Instant.now());
+            return reading.isForgotten() ? Map.of() : question.answer(reader.results, clock.instant());
         } finally {
             idle.add(reader);
         }

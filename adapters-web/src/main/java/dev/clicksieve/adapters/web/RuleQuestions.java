@@ -1,9 +1,12 @@
 package dev.clicksieve.adapters.web;
 
-import dev.clicksieve.application.limit.BudgetUse;
+import com.google.common.collect.Lists;
+import dev.clicksieve.application.Job;
+import dev.clicksieve.application.explain.ValueSearch;
 import dev.clicksieve.application.query.Ban;
 import dev.clicksieve.application.query.BlockedLines;
 import dev.clicksieve.application.query.Results;
+import dev.clicksieve.domain.condition.Only;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.text.Case;
@@ -11,27 +14,20 @@ import dev.clicksieve.domain.text.FieldValues;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.TimeSpan;
-import dev.clicksieve.domain.time.Windowing;
-import dev.clicksieve.domain.time.Windows;
+import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
-import java.util.ArrayList;
+import java.time.OffsetDateTime;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Optional;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 
 /** The questions about what the blacklists and limits have done. */
 final class RuleQuestions {
 
-    private static final int LISTED = 50;
-    private static final int MOST_BUDGET_WINDOWS = 31;
+    static final int LISTED = 50;
 
     private RuleQuestions() {}
 
@@ -40,35 +36,53 @@ final class RuleQuestions {
         public Map<String, Object> answer(Results results, Instant now) {
             BlockedLines blocked = results.blockedLines(range.at(now));
             return Json.object(
-                    "windows", blocked.buckets().stream().map(TimeSpan::from).toList(),
-                    "ends", blocked.buckets().stream().map(TimeSpan::to).toList(),
-                    "rules", blocked.byRule());
+                    "windows",
+                    blocked.buckets().stream().map(TimeSpan::from).toList(),
+                    "ends",
+                    blocked.buckets().stream().map(TimeSpan::to).toList(),
+                    "divisible",
+                    blocked.buckets().stream()
+                            .map(bucket -> bucket.to() - bucket.from() > 60)
+                            .toList(),
+                    "rules",
+                    blocked.byRule());
         }
     }
 
-    /** The latest events of the range, newest first. */
-    record Events(TimeRange range) implements Readings.Question {
+    /** So many of the range's events, newest first. They are stored as they were committed, and a log may come late. */
+    record Events(TimeRange range, int most) implements Readings.Question {
+
         @Override
         public Map<String, Object> answer(Results results, Instant now) {
             TimeSpan span = range.at(now);
-            List<LimitEvent> all = results.events().stream()
+            List<LimitEvent> all = Lists.reverse(results.events()).stream()
                     .filter(event -> span.contains(event.time().toEpochSecond()))
+                    .sorted(Comparator.comparing(
+                            LimitEvent::time, OffsetDateTime.timeLineOrder().reversed()))
                     .toList();
-            List<Map<String, String>> latest = IntStream.range(0, Math.min(LISTED, all.size()))
-                    .mapToObj(age -> withShortKey(all.get(all.size() - 1 - age).fields()))
-                    .toList();
-            return Json.object("count", all.size(), "latest", latest);
+            return Json.object(
+                    "count",
+                    all.size(),
+                    "latest",
+                    all.stream()
+                            .limit(most)
+                            .map(event -> withShortKey(event.fields()))
+                            .toList());
         }
     }
 
-    /** The bans of one limit whose value holds some text, in any case. Those that end last come first. */
+    /** The bans of one limit whose value holds some text, in any case. Those on just that value come first, and then those that end last. */
     record Bans(Limit limit, String search) implements Readings.Question {
         @Override
         public Map<String, Object> answer(Results results, Instant now) {
-            NavigableSet<Ban> latest = new TreeSet<>(Ban.LATEST_FIRST);
+            String value = FieldValues.normalize(search);
+            NavigableSet<Ban> latest = new TreeSet<>(
+                    Comparator.<Ban, Boolean>comparing(ban -> !ban.value().equals(value))
+                            .thenComparing(ban -> !ban.value().equalsIgnoreCase(value))
+                            .thenComparing(Ban.LATEST_FIRST));
             AtomicLong all = new AtomicLong();
             AtomicLong inForce = new AtomicLong();
-            String wanted = Case.fold(FieldValues.normalize(search));
+            String wanted = Case.fold(value);
             results.forEachBan(limit, ban -> {
                 if (Case.fold(ban.value()).contains(wanted) && latest.add(ban)) {
                     all.incrementAndGet();
@@ -89,61 +103,43 @@ final class RuleQuestions {
         }
     }
 
-    /**
-     * The keys of one budget in the latest windows of the range: the newest window first, and in it the fullest.
-     *
-     * @param inStore the budget with the keys and windows that are stored
-     * @param where the values that each of the budget's fields may have, or none if it may have any
-     */
-    record Budgets(Limit limit, Limit inStore, ZoneId zone, TimeRange range, List<Set<String>> where)
-            implements Readings.Question {
+    /** What the lists and bans say of one value. */
+    record Search(Job job, String value) implements Readings.Question {
+
         @Override
         public Map<String, Object> answer(Results results, Instant now) {
-            Windowing windowing = inStore.windowing(zone);
-            Windows windows = windowing.windows();
-            List<BudgetUse> uses = new ArrayList<>();
-            List<Long> unlisted = new ArrayList<>();
-            results.windowsOf(limit).stream()
-                    .filter(start -> windows.startingAt(start).overlaps(range.under(windowing, now)))
-                    .sorted(Comparator.reverseOrder())
-                    .limit(MOST_BUDGET_WINDOWS)
-                    .forEach(start -> results.usesOf(limit, start)
-                            .ifPresentOrElse(
-                                    all -> all.stream()
-                                            .filter(this::isWanted)
-                                            .sorted(Comparator.comparingDouble(Budgets::shareOf)
-                                                    .reversed()
-                                                    .thenComparing(BudgetUse::key))
-                                            .forEach(uses::add),
-                                    () -> unlisted.add(start)));
-            List<Map<String, Object>> listed = uses.stream()
-                    .limit(LISTED)
-                    .map(use -> Json.object(
-                            "key", keyOf(use),
-                            "span", TimeRange.json(windowing.rangeOf(windows.startingAt(use.window()))),
-                            "spent", use.spent(),
-                            "max", Optional.of(use.max()).filter(max -> !max.isEmpty())))
-                    .toList();
-            return Json.object("count", uses.size(), "unlisted_windows", unlisted, "uses", listed);
+            ValueSearch found = ValueSearch.of(job, value);
+            return Json.object(
+                    "blocks",
+                    found.blocks().stream().map(Search::jsonOf).toList(),
+                    "similar",
+                    found.similar().stream().map(Search::jsonOf).toList());
         }
 
-        private boolean isWanted(BudgetUse use) {
-            List<String> key = List.copyOf(keyOf(use).values());
-            return IntStream.range(0, key.size())
-                    .allMatch(i -> where.get(i).isEmpty() || where.get(i).contains(key.get(i)));
+        /** It reads the user's files and databases. */
+        @Override
+        public Duration shortestRest() {
+            return Duration.ofSeconds(10);
         }
 
-        /** A key that was cut short is no longer a JSON array, and stands as one value. */
-        private Map<String, String> keyOf(BudgetUse use) {
-            List<String> values =
-                    inStore.by().size() > 1 && use.key().endsWith("]") ? Json.readArray(use.key()) : List.of(use.key());
-            Map<String, String> key = new LinkedHashMap<>();
-            IntStream.range(0, values.size()).forEach(i -> key.put(inStore.by().get(i), values.get(i)));
-            return key;
-        }
-
-        private static double shareOf(BudgetUse use) {
-            return use.max().isEmpty() ? -1 : Double.parseDouble(use.spent()) / Double.parseDouble(use.max());
+        private static Map<String, Object> jsonOf(ValueSearch.Block block) {
+            return Json.object(
+                    "rule",
+                    block.rule(),
+                    "field",
+                    block.field(),
+                    "entry",
+                    SafeText.excerpt(block.entry(), CountQuestions.LONGEST_VALUE),
+                    "reason",
+                    block.reason(),
+                    "since",
+                    block.since(),
+                    "until",
+                    block.until(),
+                    "only",
+                    block.only().stream().map(Only::toString).toList(),
+                    "observes",
+                    block.observes());
         }
     }
 

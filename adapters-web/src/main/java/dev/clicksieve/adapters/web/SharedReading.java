@@ -14,7 +14,7 @@ import java.util.function.IntSupplier;
 /** One reading of the store that all viewers share. It is taken in the background, and only while somebody asks. */
 final class SharedReading<T> {
 
-    private static final Duration SHORTEST_REST = Duration.ofMillis(800);
+    static final Duration USUAL_REST = Duration.ofMillis(800);
 
     /** A reading that nobody has asked about for this long is given up. */
     private static final Duration FORGOTTEN_AFTER = Duration.ofSeconds(10);
@@ -23,6 +23,7 @@ final class SharedReading<T> {
     private final Executor executor;
     private final Clocks clocks;
     private final IntSupplier restFactor;
+    private final Duration shortestRest;
     private Optional<Taken<T>> last = Optional.empty();
     private CompletableFuture<Void> underWay = CompletableFuture.completedFuture(null);
     private long restsUntil;
@@ -36,7 +37,13 @@ final class SharedReading<T> {
     }
 
     /** @param restFactor the pause after a reading, as a multiple of its work; waiting for the store is no work */
-    SharedReading(Function<SharedReading<T>, T> read, Executor executor, Clocks clocks, IntSupplier restFactor) {
+    SharedReading(
+            Function<SharedReading<T>, T> read,
+            Executor executor,
+            Clocks clocks,
+            IntSupplier restFactor,
+            Duration shortestRest) {
+        this.shortestRest = shortestRest;
         this.restFactor = restFactor;
         this.read = read;
         this.executor = executor;
@@ -87,7 +94,7 @@ final class SharedReading<T> {
         long rest = (clocks.work().getAsLong() - start) * restFactor.getAsInt();
         synchronized (this) {
             last = Optional.of(new Taken<>(result, begun));
-            restsUntil = clocks.time().getAsLong() + Math.max(SHORTEST_REST.toNanos(), result.isRight() ? rest : 0);
+            restsUntil = clocks.time().getAsLong() + Math.max(shortestRest.toNanos(), result.isRight() ? rest : 0);
         }
     }
 }

@@ -49,7 +49,7 @@ final class StatusWatch implements AutoCloseable {
     StatusWatch(Job job) {
         this.job = job;
         this.results = new Results(job);
-        this.reading = new SharedReading<>(unused -> read(), thread, Clocks.REAL, () -> 0);
+        this.reading = new SharedReading<>(unused -> read(), thread, Clocks.REAL, () -> 0, SharedReading.USUAL_REST);
     }
 
     Headline headline() {

@@ -18,7 +18,7 @@ class SharedReadingTest {
     private boolean fails;
 
     private final SharedReading<Integer> reading =
-            new SharedReading<>(unused -> read(), started::add, moved.clocks(), () -> 15);
+            new SharedReading<>(unused -> read(), started::add, moved.clocks(), () -> 15, SharedReading.USUAL_REST);
 
     private int read() {
         moved.workMillis(workMillis);
