@@ -1,68 +1,54 @@
-// What the blacklists and limits have done: the filtered lines, the budgets, the bans and the events.
+// Whom the lists and bans block, and the events of the limits.
 
-import { barChart, overTime, reading, TONES } from './chart.js';
-import { bar, byId, el, fill, placeholder, soft, value } from './dom.js';
-import { joined, number, percent, span, staleness, sum, time } from './format.js';
-import { heading, keyRow, nameOf, table } from './rows.js';
+import { now, secondsOf } from './clock.js';
+import { byId, el, fill, more, placeholder, soft, value } from './dom.js';
+import { joined, number, span, staleness, time } from './format.js';
 import * as view from './view.js';
 
-const drawChart = barChart(byId('blocked-chart'), 'The filtered lines over time');
+const MORE_EVENTS = 100;
+const MOST_EVENTS = 1000;
+const HAPPENINGS = { ban: ' was banned', budget: ' ran out of budget', 'budget-warning': ' is near its budget' };
 
-const more = (shown, all) => all > shown && soft(`and ${number(all - shown)} more`);
+const showSearch = view.followTyping(byId('ban'), (text) => ({ options: { ban: text } }));
 
-export function drawRules({ blocked, budgets, bans, events, range }) {
-  const parts = { blocked, events, budgets: Object.keys(budgets).length, bans: Object.keys(bans).length };
-  Object.entries(parts).forEach(([id, part]) => { byId(id).hidden = !part; });
-  if (blocked) drawBlocked(blocked, range);
-  fill(byId('budgets'), el('h2', '', 'Budgets'), el('div', { class: 'list', tabindex: 0 }, Object.entries(budgets).map(budget)));
-  fill(byId('ban-list'), Object.entries(bans).map(bansOfLimit));
-  fill(byId('events'), events && [el('h2', '', 'Events ', el('small', '', joined(span(range), staleness(events)))), eventList(events)]);
-  if (document.activeElement !== byId('ban')) byId('ban').value = view.option('ban');
+const hasEnded = ({ until }) => until != null && secondsOf(until) <= now();
+
+export function drawRules({ search, bans, events, range }) {
+  byId('bans').hidden = !search;
+  byId('events').hidden = !events;
+  showSearch(view.option('ban'));
+  fill(byId('ban-list'), search && [
+    search.value ? verdict(search) : Object.keys(bans).length === 0 && soft('Search for a value to see which list blocks it.'),
+    Object.entries(bans).map(bansOfLimit),
+    search.similar?.length > 0 && [el('h3', '', 'Other entries of stored lists'), search.similar.map((entry) => block(entry, 'similar'))],
+  ]);
+  fill(byId('events'), events && [el('h2', '', 'Events ', el('small', '', joined(span(range), 'newest first', staleness(events)))), eventList(events)]);
 }
 
-function drawBlocked(blocked, range) {
-  const [wanted, others] = [true, false].map((isRule) => view.filters().filter(({ field }) => (field === '_rule') === isRule));
-  const rules = Object.entries(blocked.rules ?? {})
-    .filter(([rule]) => wanted.length === 0 || wanted.some((filter) => filter.value === rule))
-    .sort(([, some], [, other]) => sum(other) - sum(some));
-  const totals = rules.length ? blocked.windows.map((start, i) => sum(rules.map(([, lines]) => lines[i]))) : [];
-  const toneOf = (i) => TONES[i] ?? 'rest';
-  fill(byId('blocked-note'), joined(`lines blocked, ${span(range)}`, others.length > 0 && 'only a filter on _rule applies here', staleness(blocked)));
-  drawChart(rules.length ? {
-    ...overTime(blocked),
-    totals,
-    layers: rules.slice(0, TONES.length - 1).map(([, lines]) => lines),
-    readings: (i) => [reading('none', 'lines in all', number(totals[i])), rules.map(([rule, lines], nth) => reading(toneOf(nth), rule, number(lines[i])))],
-  } : null);
-  const amounts = (lines) => [number(lines), percent(lines / sum(totals))].map((text) => el('td', 'amount', text));
-  fill(byId('blocked-rules'), placeholder(blocked) || (rules.length === 0 ? soft('No line has been blocked in this view.') : table(
-    [heading('rule'), heading('lines', 'amount'), heading('share', 'amount')],
-    el('tbody', '', rules.map(([rule, lines], i) => keyRow({ key: { _rule: rule } }, toneOf(i), amounts(sum(lines))))))));
+function verdict(search) {
+  const blocks = (search.blocks ?? []).filter((one) => !hasEnded(one));
+  const isBlocked = blocks.some(({ observes }) => !observes);
+  return el('div', 'verdict', placeholder(search) || [
+    el('h3', isBlocked ? 'trouble' : '', value(search.value), isBlocked ? ' is blocked' : ' is not blocked now', ' ', el('small', '', staleness(search))),
+    blocks.map((one) => block(one, 'match')),
+  ]);
 }
 
-function budget([name, it]) {
-  const use = ({ key, span: window, spent, max }) => {
-    const share = max == null ? 0 : Number(spent) / Number(max) || Number(Number(max) === 0);
-    const label = el('a', view.link({ key }), nameOf({ key }));
-    return bar(label, max == null ? `${spent}, no maximum` : `${spent} of ${max}`, share, share >= 0.95 ? 'blocked' : 'c0', span(window));
-  };
-  return [
-    el('h3', '', name, ' ', el('small', '', joined(`sum of ${it.sum}`, it.observes && 'only observes', staleness(it)))),
-    placeholder(it) || [
-      it.uses.map(use),
-      more(it.uses.length, it.count),
-      it.unlisted_windows.map((start) => soft(`The window from ${time(start)} has too many keys to list. Events has the budgets that ran out.`)),
-      it.count + it.unlisted_windows.length === 0 && soft('No spending is recorded for this view.'),
-    ],
-  ];
-}
+const block = (it, kind) => el('div', `entry ${kind}`,
+  el('div', 'pair', el('b', '', value(it.entry)), el('span', it.observes ? 'tag' : 'tag warning', it.observes ? `${it.rule} only observes` : it.rule)),
+  it.reason && el('small', '', 'because: ', value(it.reason)),
+  el('small', '', joined(
+    `on ${it.field}${it.only.length > 0 ? ` where ${it.only.join(' and ')}` : ''}`,
+    it.since && `since ${time(it.since)}`,
+    it.until ? `until ${time(it.until)}` : 'until it is removed')));
 
 function bansOfLimit([name, it]) {
-  const ban = (one) => el('div', one.ended ? 'entry ban ended' : 'entry ban',
-    el('div', 'pair', el('b', '', value(one.value)), el('span', one.ended ? 'tag' : 'tag warning', one.ended ? 'ended' : 'in force')),
+  const ban = (one) => el('div', hasEnded(one) ? 'entry ban ended' : 'entry ban',
+    el('div', 'pair', el('b', '', value(one.value)), el('span', hasEnded(one) ? 'tag' : 'tag warning', hasEnded(one) ? 'ended' : 'in force')),
     el('small', '', `${it.field} banned from `, el('time', '', time(one.from)), ' until ', el('time', '', time(one.until))));
+  const inForce = () => it.in_force - it.latest.filter((one) => !one.ended && hasEnded(one)).length;
   return [
-    el('h3', '', name, ' ', el('small', '', joined(`for ${it.cause}`, it.count > 0 && `${number(it.in_force)} in force`, staleness(it)))),
+    el('h3', '', name, ' ', el('small', '', joined(`for ${it.cause}`, it.count > 0 && `${number(inForce())} in force`, staleness(it)))),
     placeholder(it) || [
       it.latest.map(ban),
       more(it.latest.length, it.count),
@@ -71,21 +57,16 @@ function bansOfLimit([name, it]) {
   ];
 }
 
-const HAPPENINGS = { ban: ' was banned', budget: ' ran out of budget', 'budget-warning': ' is near its budget' };
-
 function eventList(events) {
   const entry = (event) => el('div', 'entry',
     el('div', 'pair', el('span', '', el('b', '', value(event.key)), HAPPENINGS[event.type]), el('small', '', time(event.time))),
     el('small', '', joined(event.rule, event.until && `until ${time(event.until)}`, event.max && `at a maximum of ${event.max}`)));
+  const older = () => (events.latest.length < MOST_EVENTS
+    ? el('a', view.link({ options: { events: String(Math.min(MOST_EVENTS, events.latest.length + MORE_EVENTS)) } }), 'Show more')
+    : soft('Choose an earlier range for them, or use clicksieve events.'));
   return el('div', { class: 'list', tabindex: 0 }, placeholder(events) || [
     events.latest.map(entry),
-    more(events.latest.length, events.count),
+    events.count > events.latest.length && [more(events.latest.length, events.count), older()],
     events.count === 0 && soft('No ban has started, and no budget has run out.'),
   ]);
 }
-
-let typing;
-byId('ban').addEventListener('input', () => {
-  clearTimeout(typing);
-  typing = setTimeout(() => view.choose({ options: { ban: byId('ban').value } }, { replace: true }), 200);
-});
