@@ -1,31 +1,35 @@
 // The rows of a count as tables. Every key is a link that filters the page.
 
+import { columnsOf, sortColumnOf } from './columns.js';
 import { el, soft, swatch, value } from './dom.js';
 import { measure } from './format.js';
+import { linkToLines } from './lines.js';
+import { toneOf } from './tones.js';
 import * as view from './view.js';
 
-/** The columns in the order of `show`. A column has no `sort` if a measure has taken its name. */
-export function columnsOf(count) {
-  const isTaken = (name) => count.measures.some((other) => other.name === name);
-  const own = (name, label, kind) => ({ sort: isTaken(name) ? null : name, label, kind, of: (row) => row[name] });
-  return [
-    own('clicks', count.heading, 'lines'),
-    count.sum && own('sum', `sum of ${count.sum}`, 'sum'),
-    count.distinct && own('distinct', `distinct ${count.distinct}`, 'distinct'),
-    ...count.measures.map(({ name, kind }) => ({ sort: name, label: name, kind, of: (row) => row.measures[name] })),
-  ].filter(Boolean);
-}
-
-export const sortColumnOf = (count) => columnsOf(count).find((column) => column.sort === count.question.sort);
+/** On a phone, a table with more columns than this, or with over two numbers, has its numbers below their key. */
+const MOST_ON_A_PHONE = 4;
 
 export const nameOf = (row) => Object.values(row.key).flatMap((text, i) => [i > 0 && ' · ', value(text)]);
 
-const cell = (column, row) => el('td', 'amount', measure(column.of(row), column.kind));
+const cell = (column, row) => el('td', { 'class': 'amount', 'data-label': column.label }, column.textOf(row));
 
-/** A key that the server has cut short cannot serve as a filter. */
-export function keyRow(row, tone, ...cells) {
+/** Returns a function that makes the bar behind a row of a ranking. Bars of negative amounts lie left of zero. */
+export function ranking(amounts) {
+  const [lowest, highest] = [Math.min, Math.max].map((end) => end(0, ...amounts.map(Number)));
+  const percent = (amount) => `${(100 * amount / (highest - lowest || 1)).toFixed(1)}%`;
+  return (amount, tone) => {
+    const bar = el('i', `rank ${tone ?? 'rest'}`);
+    bar.style.left = percent(Math.min(0, amount) - lowest);
+    bar.style.width = percent(Math.abs(amount));
+    return bar;
+  };
+}
+
+/** A key that the server has cut short cannot serve as a filter. The mark stands before the first value. */
+export function keyRow(row, mark, ...cells) {
   const keys = Object.entries(row.key).map(([field, text], i) => el('th', { scope: 'row' }, el('div', 'key',
-    i === 0 && tone && swatch(tone),
+    i === 0 && mark,
     row.cut ? value(text) : el('a', view.link({ key: { [field]: text } }), value(text)))));
   return el('tr', row.cut ? '' : view.onClick({ key: row.key }), keys, cells);
 }
@@ -34,21 +38,32 @@ export const table = (names, ...sections) => el('table', '', el('thead', '', el(
 
 export const heading = (name, className = '') => el('th', { scope: 'col', class: className }, name);
 
-export function countTable(count, toneOf) {
+/** A click on the column that the rows are sorted by turns them around. */
+function sortable(count, { sort, label, about, meaning }) {
+  const order = sort === sortColumnOf(count).sort && (count.question.ascending ? 'ascending' : 'descending');
+  const choice = { count: { name: count.name, sort, ascending: order === 'descending' ? 'true' : '' } };
+  return el('th', { 'scope': 'col', 'class': 'amount', 'aria-sort': order, 'title': meaning },
+    sort ? el('a', view.link(choice), label) : label, el('small', '', about));
+}
+
+/** `layers` says how many of the first rows a chart draws. Without a chart, the table is a ranking. */
+export function countTable(count, layers) {
   const columns = columnsOf(count);
   const sorted = sortColumnOf(count);
-  const sortable = ({ sort, label, kind }) => el('th', { 'scope': 'col', 'class': 'amount', 'aria-sort': sort === sorted.sort && 'descending' },
-    sort ? el('a', { ...view.link({ options: { [`sort.${count.name}`]: sort } }), title: kind === 'distinct' && 'Over 2,048, this is an estimate.' }, label) : label);
-  const cells = (row) => columns.map((column) => cell(column, row));
-  return table([count.by.map((field) => heading(field)), columns.map(sortable)],
-    count.by.length > 0 && el('tbody', '', count.top.map((row, i) => keyRow(row, toneOf(i), cells(row)))),
+  const barOf = ranking(count.top.map(sorted.read));
+  const markOf = (row, i) => (layers == null ? barOf(sorted.read(row), toneOf(row.key)) : layers > 0 && swatch(i < layers ? toneOf(row.key) : 'none'));
+  const cells = (row) => [columns.map((column) => cell(column, row)), el('td', 'to-lines', !row.cut && linkToLines(count, row))];
+  const rows = table([count.by.map((field) => heading(field)), columns.map((column) => sortable(count, column)), el('td', '')],
+    count.by.length > 0 && el('tbody', '', count.top.map((row, i) => keyRow(row, markOf(row, i), cells(row)))),
     el('tfoot', '', el('tr', '', count.by.length > 0 && el('th', { scope: 'row', colspan: count.by.length }, 'Total'), cells(count.total))));
+  rows.classList.toggle('many', columns.length > 2 || count.by.length + columns.length > MOST_ON_A_PHONE);
+  return rows;
 }
 
 export function leaderTable(count) {
   const column = sortColumnOf(count);
   if (count.chosen.top.length === 0) return soft('Nothing was counted then.');
-  return table([count.by.map((field) => heading(field)), heading(column.label, 'amount')],
+  return table([count.fields.map((field) => heading(field)), heading(column.label, 'amount')],
     el('tbody', '', count.chosen.top.map((row) => keyRow(row, null, cell(column, row)))));
 }
 
@@ -56,7 +71,7 @@ export function changeTable(count) {
   const column = sortColumnOf(count);
   const signed = (change) => (change.startsWith('-') ? '' : '+') + measure(column.kind === 'sum' ? change : Number(change), column.kind);
   if (count.chosen.changes.length === 0) return soft('Nothing has changed.');
-  return table([count.by.map((field) => heading(field)), ['before', 'chosen', 'change'].map((name) => heading(name, 'amount'))],
+  return table([count.fields.map((field) => heading(field)), ['before', 'chosen', 'change'].map((name) => heading(name, 'amount'))],
     el('tbody', '', count.chosen.changes.map(({ before, after, change }) =>
       keyRow(after, null, cell(column, before), cell(column, after), el('td', 'amount', el('b', '', signed(change)))))));
 }

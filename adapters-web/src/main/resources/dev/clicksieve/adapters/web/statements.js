@@ -1,8 +1,9 @@
 // What a count's card says of its statements: which have closed the view, what differs from them, and their downloads.
 
+import { columnsOf } from './columns.js';
 import { el, value } from './dom.js';
 import { measure, number } from './format.js';
-import { columnsOf, heading, table } from './rows.js';
+import { heading, table } from './rows.js';
 
 /** A window's start as the count's own clocks show it. */
 const start = (text) => text.slice(0, 19).replace('T', ' ').replace(' 00:00:00', '');
@@ -38,9 +39,9 @@ function statementTable({ name, billing }) {
 function unbilledTable(count) {
   const columns = columnsOf(count).filter(({ kind }) => ['lines', 'sum'].includes(kind));
   const signed = (amount, kind) => (Number(amount) > 0 ? '+' : '') + measure(amount, kind);
-  return table([['window', ...count.by].map((field) => heading(field)), columns.map(({ label }) => heading(label, 'amount'))],
+  return table([['window', ...count.fields].map((field) => heading(field)), columns.map(({ label }) => heading(label, 'amount'))],
     el('tbody', '', count.billing.unbilled.map((row) => el('tr', '',
       el('th', { scope: 'row' }, start(row.window)),
       Object.values(row.key).map((text) => el('td', '', value(text))),
-      columns.map((column) => el('td', 'amount', signed(column.of(row), column.kind)))))));
+      columns.map((column) => el('td', 'amount', signed(column.read(row), column.kind)))))));
 }
