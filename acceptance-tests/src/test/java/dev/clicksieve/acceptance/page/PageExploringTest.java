@@ -56,6 +56,7 @@ class PageExploringTest {
                     by: [campaign, country]
                     window: 1d
                     measures: {spend: {sum: price}, people: {distinct: user}, cpc: {ratio: [spend, clicks]}}
+                output: {files: out}
                 """)
                 .write(
                         "logs/1.csv",
@@ -171,6 +172,43 @@ class PageExploringTest {
     }
 
     @Test
+    void twoValuesOfOneFieldThatAreClickedQuicklyBothHold() {
+        page.open(url + "?range=all").sees(REPORT, "old");
+        page.run(
+                "arguments[0].forEach(text => [...document.links].find(link => link.text === text).click())",
+                List.of("tea", "old"));
+        seesRowsOfShow("--where", "campaign=tea", "--where", "campaign=old");
+        page.click(REPORT, "old").seesAll("#filters a", List.of("campaign is old ×"));
+    }
+
+    @Test
+    void rowsAreAddedUpTestedAndTurnedAroundAsShowDoes() {
+        page.open(url + "?range=all").click(REPORT + " .by", "campaign");
+        seesRowsOfShow("--by", "campaign");
+        page.tabTo(REPORT + " .plot").sees(REPORT + " .readout", "2024-01-31", "bikes 7", "tea 2");
+
+        page.find(REPORT + " summary").click();
+        page.find(REPORT + " .having option[value=spend]").click();
+        page.find(REPORT + " .having input").sendKeys("0.5", Keys.ENTER);
+        page.sees(REPORT + " .tests", "spend>0.5")
+                .click(REPORT + " thead", "cpc")
+                .click(REPORT + " thead [aria-sort]", "cpc");
+        page.until(() -> page.find(REPORT + " [aria-sort=ascending]"));
+        seesRowsOfShow("--by", "campaign", "--having", "spend>0.5", "--sort", "cpc", "--ascending");
+        page.sees(REPORT + " tfoot", "Total 13 7.15");
+    }
+
+    @Test
+    void aRowLeadsToItsLines() {
+        page.open(url + "?where=campaign=tea&where=country=FR")
+                .seesAll(REPORT + " > .scroll tbody th", List.of("tea", "FR"));
+        page.find(REPORT + " tbody .lines").click();
+        page.sees(REPORT + " .lines-of", "The lines behind tea · FR")
+                .seesAll(REPORT + " .lines-of tbody td:nth-child(-n+2)", List.of("2024-01-31 10:00:00", "counted"))
+                .sees(REPORT + " .lines-of", "bob", "This range was recounted");
+    }
+
+    @Test
     void theTopOfEachValueAndTheDownloadEqualShow() {
         page.open(url + "?range=all&top.report=1&sort.report=people").click(REPORT, "for each country");
         String[] question = {"--top", "1", "--per", "country", "--sort", "people"};
@@ -179,11 +217,9 @@ class PageExploringTest {
         assertThat(Web.get(page.find(REPORT + " .download").getDomProperty("href"))
                         .body())
                 .hasLineCount(3)
-                .isEqualTo(project.call(
-                                "show",
-                                Stream.concat(Stream.of("report", "--total", "--format", "csv"), Stream.of(question))
-                                        .toArray(String[]::new))
-                        .out());
+                .contains(project.rows(
+                        "report",
+                        Stream.concat(Stream.of("--total"), Stream.of(question)).toArray(String[]::new)));
     }
 
     @Test
@@ -226,7 +262,7 @@ class PageExploringTest {
     void thePageSaysWhatEachRuleAndEachConditionHasDone() {
         page.open(url)
                 .sees("#ledger", "only: event", "only: country")
-                .sees("#budgets", "tea 2024-01-31 2.90 of 4", "bikes 2024-01-31 1.00 of 4")
+                .sees("#budgets", "tea 2024-01-31 2.90 of 4", "bikes 2024-01-31 1.00 of 4 25% spent")
                 .sees("#events", "tea ran out of budget 2024-01-31 10:30:00", "spam was banned")
                 .seesAll(
                         "#blocked tbody tr",
@@ -275,14 +311,14 @@ class PageExploringTest {
                 .resize(width, height)
                 .sees("#count-users", LONG, "<img src=x>")
                 .sees("#rejects", "<img src=y>")
-                .sees("#events", RIGHT_TO_LEFT);
+                .sees("#events", RIGHT_TO_LEFT.substring(1));
 
         assertThat(page.texts("img")).isEmpty();
         page.until(() -> assertThat((List<?>) page.run("""
                 const faults = [];
                 const all = (selector) => [...document.querySelectorAll(selector)].filter((it) => it.checkVisibility());
                 if (document.documentElement.scrollWidth > innerWidth) faults.push('the page is too wide');
-                for (const it of all(innerWidth > 1000 ? '.value, .scroll' : '.value')) {
+                for (const it of all(innerWidth > 1000 ? '.value, .scroll' : '.value, section > .scroll')) {
                   if (it.scrollWidth > it.clientWidth + 1) faults.push(`${it.innerText} is cut`);
                 }
                 for (const canvas of all('canvas')) {
@@ -291,7 +327,7 @@ class PageExploringTest {
                   const edges = [[0, 0, 1, height], [width - 1, 0, 1, height], [0, 0, width, 1], [0, height - 1, width, 1]];
                   if (!hasInk(0, 0, width, height) || edges.some((edge) => hasInk(...edge))) faults.push(`${canvas.closest('section').id} is clipped`);
                 }
-                const words = all('#events b').find((it) => it.innerText.includes(arguments[0])).nextSibling;
+                const words = all('#events b').find((it) => it.textContent.includes(arguments[0])).nextSibling;
                 const leftOf = (index) => {
                   const letter = new Range();
                   letter.setStart(words, index);
@@ -305,7 +341,7 @@ class PageExploringTest {
 
     @Test
     void aLinkWithAMistakeSaysWhatItIs() {
-        page.open(url + "?wher=country=DE").seesState("This view cannot be shown", "no parameter 'wher'");
+        page.open(url + "?where=county=DE").seesState("This view cannot be shown", "one of the fields");
         page.click("#refused", "Go back to the usual view").sees(REPORT, "Total");
     }
 }

@@ -125,6 +125,26 @@ class PageStatesTest {
     }
 
     @Test
+    void aLonePageFollowsTheJobToItsNewFileAndSeesItKilledWhileRedisRefuses() {
+        try (RedisProcess redis = SharedRedis.ofOnesOwn(folder)) {
+            Project project =
+                    project("store: " + redis.url()).append("log", "a,1\n").drain();
+            try (Child server = serve(project)) {
+                page.sees(WORDS, "a 1");
+                project.edit("counts: {", "counts: {numbers: {by: [n]}, ").append("log", "b,77\n");
+                try (Child run = Installed.start(project, "run", "p.yaml")) {
+                    page.sees("#count-numbers", "77 1").seesState("Live");
+                    assertThat(page.text("#notices")).doesNotContain("another version");
+
+                    redis.ask("CONFIG", "SET", "min-replicas-to-write", "1");
+                    page.seesState("Store refuses writes", "NOREPLICAS");
+                }
+                page.seesState("Job stopped", "its process has ended, and the store refuses writes", "NOREPLICAS");
+            }
+        }
+    }
+
+    @Test
     void aJobWhoseCommitsAreFarApartIsLive() {
         Project project = project("batch: {interval: 7s}").append("log", "a,1\n");
         try (Child run = Installed.start(project, "run", "p.yaml").says("Running")) {
@@ -169,7 +189,7 @@ class PageStatesTest {
         try (Child server = Installed.start(project, "dashboard", "p.yaml").says("Dashboard")) {
             page.open(url + "?token=wrong&range=all").seesState("Token needed").tabTo("#token");
             page.press("wrong too", Keys.ENTER).sees("#login-error", "not the token");
-            page.press("first-secret", Keys.ENTER).sees(WORDS, "a 1");
+            page.press("first-secret ", Keys.ENTER).sees(WORDS, "a 1");
             assertThat(page.driver().getCurrentUrl()).isEqualTo(url + "?range=all");
         }
         try (Child server = Installed.start(project.edit("first-secret", "second-secret"), "dashboard", "p.yaml")) {

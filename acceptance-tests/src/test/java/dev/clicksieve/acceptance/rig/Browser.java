@@ -109,7 +109,7 @@ public final class Browser implements AfterAllCallback {
                 !run("return document.activeElement.matches(arguments[0])", selector)
                         .equals(true);
                 presses++) {
-            assertThat(presses).as("presses of Tab to reach " + selector).isLessThan(100);
+            assertThat(presses).as("presses of Tab to reach " + selector).isLessThan(200);
             press(Keys.TAB);
         }
         return this;

@@ -1,8 +1,23 @@
 // Builds and updates elements. Text only ever goes in as text nodes, so no value can become markup.
 
+import { number } from './format.js';
+
 export const byId = (id) => document.getElementById(id);
 
-const nodesOf = (children) => children.flat(Infinity).filter((child) => child != null && child !== false && child !== '');
+/** The characters that steer the direction of text, and the controls that have no shape. */
+const UNSEEN = /([\u202A-\u202E\u2066-\u2069]|[^\P{Cc}\t\n\r])/u;
+
+/** Such a character stays in the text, for a copy, but stands in a box that shows its code and that it cannot reach out of. */
+const nodesOfText = (text) => text.split(UNSEEN).map((part, i) => {
+  if (i % 2 === 0) return part;
+  const box = el('span', { 'class': 'unseen', 'data-code': `U+${part.codePointAt(0).toString(16).toUpperCase().padStart(4, '0')}` });
+  box.append(part);
+  return box;
+});
+
+const nodesOf = (children) => children.flat(Infinity)
+  .flatMap((child) => (typeof child === 'string' ? nodesOfText(child) : child))
+  .filter((child) => child != null && child !== false && child !== '');
 
 /** The second argument is a class, or an object of attributes. One that is false or null is left out. */
 export function el(tag, attributes, ...children) {
@@ -54,9 +69,11 @@ export const value = (text) => (text === '' ? el('i', 'soft', '(empty)') : el('b
 
 export const soft = (...words) => el('p', 'empty', words);
 
+export const more = (shown, all) => all > shown && soft(`and ${number(all - shown)} more`);
+
 export const swatch = (tone) => el('i', `swatch ${tone}`);
 
-export function meter(share, tone) {
+function meter(share, tone) {
   const filled = el('i', tone);
   filled.style.width = `${Math.max(0, Math.min(100, 100 * share)).toFixed(1)}%`;
   return el('div', 'track', filled);

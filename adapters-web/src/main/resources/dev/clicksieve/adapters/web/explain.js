@@ -13,9 +13,16 @@ const step = ({ stage, verdict }) => el('div', 'step', el('small', '', stage), e
 
 byId('explain').addEventListener('submit', async (event) => {
   event.preventDefault();
-  const { body } = await ask(`api/explain?${encode([['source', byId('source').value]])}`, { method: 'POST', body: byId('line').value });
+  const { body } = await ask(`api/explain?${encode([['source', byId('source').value]])}`, { patience: 30, method: 'POST', body: byId('line').value });
   getSelection().removeAllRanges();
   fill(byId('steps'), body.steps ? [body.steps.map(step), soft(body.note)] : el('p', 'trouble', body.error));
+});
+
+byId('rejects').addEventListener('click', (event) => {
+  if (!event.target.matches('button')) return;
+  byId('line').value = event.target.closest('.reject').querySelector('code').textContent;
+  byId('explain').requestSubmit();
+  byId('explain').scrollIntoView({ block: 'nearest' });
 });
 
 // Shift and Enter make a second line, for a header above the line.

@@ -1,12 +1,14 @@
 // Writes numbers and times. Times are in the pipeline's zone, whatever the browser's is.
 
+import { aged } from './clock.js';
+
 const DAY = 86400;
-let zone = { name: 'UTC', shift: 0, format: null };
+let zone = { name: '', shift: 0, format: null };
 
 /** Intl does not take fixed offsets everywhere, so such a zone is UTC moved by hand. */
 export function useZone(id) {
   const name = id === 'Z' ? 'UTC' : id;
-  if (zone.format && zone.name === name) return;
+  if (zone.name === name) return;
   const offset = /^([+-])(\d\d):(\d\d)/.exec(id);
   zone = {
     name,
@@ -15,6 +17,7 @@ export function useZone(id) {
   };
 }
 
+/** It is empty until the server has named the zone. */
 export const zoneName = () => zone.name;
 
 /** Takes epoch seconds or ISO text, and gives text such as 2024-01-31 15:04:05. */
@@ -24,6 +27,9 @@ export function time(when) {
 }
 
 export const day = (when) => time(when).slice(0, 10);
+
+/** The start or end of a range as a URL has it. A time of day is in UTC, as the clocks may show it twice. */
+export const bound = (seconds) => (time(seconds).endsWith(' 00:00:00') ? day(seconds) : new Date(seconds * 1000).toISOString().replace('.000', ''));
 
 export const dayAfter = (date) => new Date(Date.parse(date) + DAY * 1000).toISOString().slice(0, 10);
 
@@ -48,7 +54,7 @@ export function tick(start, length, isOneDay) {
 
 export function age(seconds) {
   const [size, unit] = [[DAY, 'd'], [3600, 'h'], [60, 'm']].find(([least]) => seconds >= least) ?? [1, 's'];
-  return `${Math.floor(seconds / size)}${unit}`;
+  return `${Math.max(0, Math.floor(seconds / size))}${unit}`;
 }
 
 export const number = (whole) => whole.toLocaleString('en-US');
@@ -67,4 +73,4 @@ export const sum = (amounts) => Object.values(amounts).reduce((total, amount) =>
 
 export const joined = (...parts) => parts.filter(Boolean).join(' · ');
 
-export const staleness = (part) => part.age_seconds > 3 && `read ${age(part.age_seconds)} ago`;
+export const staleness = (part) => aged(part.age_seconds) > 4 && `read ${age(aged(part.age_seconds))} ago`;

@@ -1,7 +1,8 @@
 // Says how the job is doing, and how far the numbers on the page can be trusted.
 
+import { now, secondsOf, timeOfNumbers } from './clock.js';
 import { byId, fill } from './dom.js';
-import { joined } from './format.js';
+import { age, joined, time } from './format.js';
 
 const HEADLINES = {
   'live': 'Live',
@@ -23,21 +24,23 @@ const HEADLINES = {
   'refused': 'This view cannot be shown',
 };
 
-let last = { state: '', detail: '' };
-let numbersAt = '';
+let last = { state: '' };
+
+const ago = (seconds) => `${age(now() - seconds)} ago`;
 
 export function headline(state, detail, areNumbersOld = false) {
   document.body.dataset.state = state;
   document.body.classList.toggle('old', areNumbersOld);
+  document.body.classList.remove('lost');
   // The state changes even while it is selected.
   if (byId('state').textContent !== HEADLINES[state]) byId('state').textContent = HEADLINES[state];
-  fill(byId('detail'), joined(detail, areNumbersOld && numbersAt && `numbers as of ${numbersAt}`));
+  fill(byId('detail'), joined(detail, areNumbersOld && timeOfNumbers() && `numbers as of ${time(timeOfNumbers())}, ${ago(timeOfNumbers())}`));
   document.title = `${HEADLINES[state]} · ${byId('pipeline').textContent || 'Clicksieve'}`;
 }
 
-export function headlineOf({ state, detail, status }, now) {
-  last = { state, detail };
-  if (status) numbersAt = now;
+export function headlineOf(overview) {
+  const { state, detail, status } = overview;
+  last = overview;
   headline(
     state === 'idle' && status.senders === 0 ? 'no-sender' : state,
     state === 'never-run' ? 'Start it with: clicksieve run FILE' : detail,
@@ -47,5 +50,7 @@ export function headlineOf({ state, detail, status }, now) {
 /** A run that serves the page takes it along when it ends, and how it ended is then still the latest news. */
 export function headlineWithoutServer() {
   const hasEnded = ['stopped', 'failed'].includes(last.state);
-  headline(hasEnded ? last.state : 'lost', hasEnded ? joined(last.detail, 'this page has lost its server too') : 'trying again', true);
+  const ending = () => joined(last.failure, last.last_heard && `last heard from ${ago(secondsOf(last.last_heard))}`, 'this page has lost its server too');
+  headline(hasEnded ? last.state : 'lost', hasEnded ? ending() : 'trying again', true);
+  document.body.classList.add('lost');
 }

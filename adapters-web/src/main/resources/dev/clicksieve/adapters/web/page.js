@@ -1,6 +1,9 @@
 // Asks for the overview of the present view once a second, and at once when the view changes.
 
-import { drawCounts } from './counts.js';
+import { drawBlocked, keysOfBlocked } from './blocked.js';
+import { drawBudgets } from './budgets.js';
+import { now, setClock, timeOfNumbers } from './clock.js';
+import { drawCounts, keysOfChart } from './counts.js';
 import { byId, fill } from './dom.js';
 import { offerSources } from './explain.js';
 import { time, useZone, zoneName } from './format.js';
@@ -8,25 +11,38 @@ import { headline, headlineOf, headlineWithoutServer } from './headline.js';
 import { drawOperations } from './operations.js';
 import { drawRules } from './rules.js';
 import { ask } from './server.js';
+import { assignTones } from './tones.js';
 import { drawToolbar } from './toolbar.js';
 import * as view from './view.js';
 
 let requests = 0;
 let timer;
 
-function draw(overview) {
-  useZone(overview.zone);
-  const now = time(Date.now() / 1000).slice(11);
-  fill(byId('pipeline'), overview.pipeline);
-  fill(byId('clock'), `· ${now} ${zoneName()}`);
+/** The last overview that had numbers. It is drawn again while there is no newer one, so that its ages stay true. */
+let numbers = null;
+
+function draw() {
+  if (zoneName()) fill(byId('clock'), `· ${time(now())} ${zoneName()}`);
   byId('held').hidden = getSelection().isCollapsed;
-  headlineOf(overview, now);
+  if (!numbers) return;
+  assignTones([...numbers.counts.map(keysOfChart), keysOfBlocked(numbers.blocked)]);
+  drawToolbar(numbers.range);
+  drawBudgets(numbers.budgets);
+  drawCounts(numbers.counts);
+  drawBlocked(numbers.blocked, numbers.range);
+  drawRules(numbers);
+  drawOperations(numbers);
+  offerSources(numbers.inputs);
+}
+
+function take(overview) {
+  useZone(overview.zone);
+  setClock(overview.now, Boolean(overview.status));
+  fill(byId('pipeline'), overview.pipeline);
+  headlineOf(overview);
   if (!overview.status) return;
-  drawToolbar(overview.range);
-  drawCounts(overview.counts);
-  drawRules(overview);
-  drawOperations(overview);
-  offerSources(overview.inputs);
+  numbers = overview;
+  view.pin(overview.range);
 }
 
 async function refresh() {
@@ -36,10 +52,11 @@ async function refresh() {
   const { status, body } = await ask(`api/overview?${view.query()}`);
   if (request !== requests) return;
   timer = setTimeout(refresh, Math.max(100, 1000 - (Date.now() - started)));
-  if (status === 200) draw(body);
+  if (status === 200) take(body);
   else if (status === 401) headline('locked', '');
   else if (status >= 400 && status < 500) headline('refused', body.error);
   else headlineWithoutServer();
+  draw();
 }
 
 byId('login').addEventListener('submit', async (event) => {
@@ -51,8 +68,15 @@ byId('login').addEventListener('submit', async (event) => {
   refresh();
 });
 
+// A server that hangs leaves a request open for some seconds.
+setInterval(() => {
+  if (now() - timeOfNumbers() < 2) return;
+  if (document.body.classList.contains('lost')) headlineWithoutServer();
+  draw();
+}, 1000);
+
 view.watch(() => {
-  getSelection().removeAllRanges();
+  if (!document.activeElement.matches('input')) getSelection().removeAllRanges();
   refresh();
 });
 refresh();
