@@ -43,4 +43,6 @@ counts:
       people:      {distinct: uid}
       ctr:         {ratio: [net, impressions]}
   why: {only: {event: [click]}, of: [blocked], by: [ad.campaign, geo.country_code, _rule], window: 1mo}
+output: {files: out, format: parquet}   # for the lines behind a row
+batch: {interval: 500ms}
 dashboard: "127.0.0.1:PAGE_PORT"
