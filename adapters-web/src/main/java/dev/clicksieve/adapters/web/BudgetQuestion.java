@@ -5,10 +5,12 @@ import dev.clicksieve.application.query.Results;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.time.TimeSpan;
+import dev.clicksieve.domain.time.WindowZone;
 import dev.clicksieve.domain.time.Windowing;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -77,21 +79,27 @@ record BudgetQuestion(Limit limit, Limit inStore, ZoneId zone, TimeRange range, 
                 "span", jsonOf(window),
                 "spent", use.spent(),
                 "max", Json.unlessEmpty(use.max()),
-                "elapsed", elapsedShareOf(window, latestClick, now));
+                "pace", clickTimesOf(use, window).flatMap(times -> paceIn(times, latestClick, now)));
     }
 
-    /**
-     * How much of an open window the clicks so far cover, by which the page gives the pace. It is not known if each key has
-     * its own zone, as the store has only their dates.
-     */
-    private Optional<Double> elapsedShareOf(TimeSpan window, Instant latestClick, Instant now) {
-        boolean hasAPace = !inStore.isForEver()
-                && !inStore.windowing(zone).isByField()
-                && window.contains(now.getEpochSecond())
-                && window.contains(latestClick.getEpochSecond());
-        return hasAPace
-                ? Optional.of((latestClick.getEpochSecond() + 1.0 - window.from()) / (window.to() - window.from()))
-                : Optional.empty();
+    /** Where each key has its own zone, a window stands for a date, which begins by that key's clocks. */
+    private Optional<TimeSpan> clickTimesOf(BudgetUse use, TimeSpan window) {
+        if (inStore.isForEver()) {
+            return Optional.empty();
+        } else if (!inStore.windowing(zone).isByField()) {
+            return Optional.of(window);
+        }
+        return Json.unlessEmpty(use.offset())
+                .map(ZoneOffset::of)
+                .map(own -> new Windowing(inStore.per(), new WindowZone.Fixed(own), zone).inRange(window));
+    }
+
+    /** An open window, and how much of it the clicks so far cover. A job that is behind has spent less than the clock suggests. */
+    private static Optional<Map<String, Object>> paceIn(TimeSpan window, Instant latestClick, Instant now) {
+        double elapsed = (latestClick.getEpochSecond() + 1.0 - window.from()) / (window.to() - window.from());
+        return Optional.of(Json.object("from", window.from(), "to", window.to(), "elapsed", elapsed))
+                .filter(unused ->
+                        window.contains(now.getEpochSecond()) && window.contains(latestClick.getEpochSecond()));
     }
 
     private Map<String, Object> jsonOf(TimeSpan windowTimes) {

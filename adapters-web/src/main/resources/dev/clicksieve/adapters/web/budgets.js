@@ -1,5 +1,6 @@
 // What each key of a budget has spent, and whether its money will last at this pace.
 
+import { now } from './clock.js';
 import { bar, byId, el, fill, more, placeholder, soft } from './dom.js';
 import { day, joined, number, span, staleness, time } from './format.js';
 import { nameOf } from './rows.js';
@@ -16,14 +17,15 @@ export function drawBudgets(budgets) {
 const wholePercent = (share) => (share > 0 && share < 0.01 ? 'under 1%' : `${Math.round(100 * share)}%`);
 
 /** The pace is the spend so far, spread evenly over the part of the window that has gone. */
-function outlookOf({ spent, max, elapsed, span: { from, to } }) {
+function outlookOf({ spent, max, pace }) {
   if (max == null) return { share: 0, tone: 'rest', words: 'no maximum' };
   const share = Number(max) > 0 ? Number(spent) / Number(max) : 1;
   if (share >= USED_UP) return { share, tone: 'rejected', words: 'used up', isUsedUp: true };
-  if (elapsed == null) return { share, tone: share >= 0.8 ? 'blocked' : 'counted', words: `${wholePercent(share)} spent` };
+  if (!pace) return { share, tone: share >= 0.8 ? 'blocked' : 'counted', words: `${wholePercent(share)} spent` };
+  const { from, to, elapsed } = pace;
   if (share <= elapsed) return { share, tone: 'counted', words: `on course for ${wholePercent(share / elapsed)}` };
   const end = from + (to - from) * elapsed / share;
-  return { share, tone: 'blocked', words: `runs out at about ${time(end).slice(day(from) === day(to - 1) ? 11 : 0, 16)}`, runsOut: true };
+  return { share, tone: 'blocked', words: `runs out at about ${time(end).slice(day(end) === day(now()) ? 11 : 0, 16)}`, runsOut: true };
 }
 
 /** A key that the server has cut short cannot serve as a filter. */
@@ -32,9 +34,9 @@ function tile(use) {
   const name = Object.keys(use.key).length > 0 ? nameOf(use) : 'all lines';
   const label = use.cut || Object.keys(use.key).length === 0 ? name : el('a', view.link({ key: use.key }), name);
   const whole = bar(label, use.max == null ? use.spent : `${use.spent} of ${use.max}`, share, tone, span(use.span));
-  if (use.elapsed != null && use.max != null) {
+  if (use.pace && use.max != null) {
     const mark = el('u', { class: 'pace', title: 'An even pace would have reached this mark.' });
-    mark.style.left = `${(100 * use.elapsed).toFixed(1)}%`;
+    mark.style.left = `${(100 * use.pace.elapsed).toFixed(1)}%`;
     whole.querySelector('.track').append(mark);
   }
   whole.append(el('em', tone, words));

@@ -117,6 +117,25 @@ class OverviewTest {
     }
 
     @Test
+    void aBudgetHasThePaceOfEachKeysOwnDay() {
+        Pipeline pipeline = Pipeline.named("zones", Formats.words("time", "zone", "price"))
+                .time("time", ZoneOffset.UTC)
+                .limit(Limit.budget("daily", "price", BigDecimal.TEN, Duration.ofDays(1), "zone")
+                        .zoneFrom("zone"))
+                .build();
+        Job job = Job.of(pipeline, new MemoryStore()).withClock(() -> NOON);
+        TestDriver.of(job, NOON).send("2024-01-31T11:59:59Z Asia/Dhaka 2", "2024-01-31T11:59:59Z America/Chicago 1");
+
+        try (Dashboard dashboard = Served.at(job, 0, "")) {
+            Rig.until(
+                    "the budget has its numbers",
+                    () -> Web.get(dashboard.url() + "api/overview").body().contains("\"uses\""));
+            assertThat(Web.get(dashboard.url() + "api/overview").body())
+                    .containsSubsequence("Asia/Dhaka", "\"elapsed\":0.75", "America/Chicago", "\"elapsed\":0.25");
+        }
+    }
+
+    @Test
     void bansAreSearchedInAnyCase() {
         assertThat(part("ban=AN", "bans", "burst", "latest"))
                 .isEqualTo(

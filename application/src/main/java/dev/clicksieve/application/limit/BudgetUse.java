@@ -15,9 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param key its one value, or a JSON array of several
  * @param spent an exact decimal
  * @param max that of the key's latest click, or empty text if that had none
+ * @param offset of that click's own clocks, such as {@code +05:30}, if the budget's zone is a field; otherwise empty text
  */
 @Api
-public record BudgetUse(String limit, long window, String key, String spent, String max) implements Serializable {
+public record BudgetUse(String limit, long window, String key, String spent, String max, String offset)
+        implements Serializable {
 
     /** Keys are stored only as hashes, so a readable copy is kept for people. A window with more keys lists only its fullest. */
     public static final int MOST_KEYS = 2000;
@@ -27,9 +29,14 @@ public record BudgetUse(String limit, long window, String key, String spent, Str
 
     private static final int LONGEST_KEY = 300;
 
+    /** A use without an offset of its own. */
+    public BudgetUse(String limit, long window, String key, String spent, String max) {
+        this(limit, window, key, spent, max, "");
+    }
+
     /** The same with its key as the readable copy has it. */
     public BudgetUse withShortKey() {
-        return new BudgetUse(limit, window, SafeText.excerpt(key, LONGEST_KEY), spent, max);
+        return new BudgetUse(limit, window, SafeText.excerpt(key, LONGEST_KEY), spent, max, offset);
     }
 
     /** Whether {@link #withShortKey} has cut the key. */

@@ -6,6 +6,7 @@ import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.limit.LimitGroup;
 import dev.clicksieve.domain.order.MergeOrder;
 import dev.clicksieve.domain.time.WindowZone;
+import dev.clicksieve.engine.operator.LocalDates;
 import dev.clicksieve.engine.operator.Operators;
 import dev.clicksieve.engine.page.Page;
 import dev.clicksieve.engine.page.Selection;
@@ -24,7 +25,7 @@ public final class ClickRouter {
     private final TimeVector times;
     private final boolean isMerged;
     private final KeyColumns[] limits;
-    private final TimeVector[] localDates;
+    private final LocalDates[] localDates;
     private final GroupOutput[] groups;
     private final FlagVector isRouted;
     private final LineHashes lines = new LineHashes();
@@ -43,7 +44,7 @@ public final class ClickRouter {
 
         void write(int row, int firstRow, long[] orders) {
             int found = ShardInput.MISSING;
-            int mostBytes = (1 + localDates.length) * Long.BYTES;
+            int mostBytes = Long.BYTES + localDates.length * (Long.BYTES + Integer.BYTES);
             for (KeyColumns limit : own) {
                 found = Math.max(found, limit.shardOf(row));
                 mostBytes += limit.mostBytes(row);
@@ -56,8 +57,8 @@ public final class ClickRouter {
             if (limits.length > 1) {
                 out.putLong(limitsWithKey(row));
             }
-            for (TimeVector dates : localDates) {
-                out.putLong(dates.millis[row]);
+            for (LocalDates dates : localDates) {
+                out.putLong(dates.millis[row]).putInt(dates.offsets[row]);
             }
             for (KeyColumns limit : own) {
                 limit.write(row, lines.hashes[row], out);
@@ -79,8 +80,8 @@ public final class ClickRouter {
         List<WindowZone> zones =
                 plan.pipeline().limits().stream().map(Limit::zone).toList();
         this.localDates = ShardInput.zoneFieldsOf(plan.pipeline()).stream()
-                .map(zone -> limits[zones.indexOf(zone)].windowTimes)
-                .toArray(TimeVector[]::new);
+                .map(zone -> (LocalDates) limits[zones.indexOf(zone)].windowTimes)
+                .toArray(LocalDates[]::new);
         this.groups = LimitGroup.of(plan.pipeline().limits()).stream()
                 .map(group -> new GroupOutput(group, sharding))
                 .toArray(GroupOutput[]::new);

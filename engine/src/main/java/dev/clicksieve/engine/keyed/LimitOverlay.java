@@ -182,7 +182,7 @@ final class LimitOverlay implements LimitState {
     }
 
     /** What each changed key of a budget has spent. Of a window with too many to list, it gives the fullest. */
-    Stream<BudgetUse> budgetUses() {
+    Stream<BudgetUse> budgetUses(ShardClicks clicks) {
         return usages.places()
                 .filter(place -> limit.isBudget())
                 .flatMap(place -> keysToList(place)
@@ -192,7 +192,8 @@ final class LimitOverlay implements LimitState {
                                         FieldValues.keyText(valuesOf(place.lastWriterOf(key))),
                                         sumOf(place, key).toPlainString(),
                                         requireNonNull(demands[place.lastWriterOf(key)])
-                                                .maxText())
+                                                .maxText(),
+                                        clicks.offsetOf(place.lastWriterOf(key), limit))
                                 .withShortKey()));
     }
 

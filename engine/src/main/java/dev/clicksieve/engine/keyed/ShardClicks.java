@@ -1,7 +1,10 @@
 package dev.clicksieve.engine.keyed;
 
+import dev.clicksieve.application.limit.BudgetUse;
+import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.time.WindowZone;
 import java.nio.ByteBuffer;
+import java.time.ZoneOffset;
 import java.util.List;
 
 /** What the limits need to know of the clicks of one shard that no earlier group has stopped, by the click's number. */
@@ -15,6 +18,8 @@ final class ShardClicks {
     final long[][] windowMillis;
 
     private final long[][] localDates;
+    private final int[][] offsets;
+    private final List<WindowZone> zones;
     private final int[] limitsOfOverlays;
     private final boolean hasSeveralLimits;
     private final List<LimitOverlay> overlays;
@@ -28,8 +33,9 @@ final class ShardClicks {
         this.overlays = overlays;
         this.limitsOfOverlays =
                 processor.group().indexes().stream().mapToInt(Integer::intValue).toArray();
-        List<WindowZone> zones = ShardInput.zoneFieldsOf(processor.pipeline());
+        this.zones = ShardInput.zoneFieldsOf(processor.pipeline());
         this.localDates = new long[zones.size()][most];
+        this.offsets = new int[zones.size()][most];
         this.windowMillis = processor.pipeline().limits().stream()
                 .map(limit -> zones.contains(limit.zone()) ? localDates[zones.indexOf(limit.zone())] : rows.millis)
                 .toArray(long[][]::new);
@@ -43,14 +49,21 @@ final class ShardClicks {
         }
     }
 
+    /** As {@link BudgetUse#offset} has it. */
+    String offsetOf(int click, Limit limit) {
+        int zone = zones.indexOf(limit.zone());
+        return zone < 0 ? "" : ZoneOffset.ofTotalSeconds(offsets[zone][click]).getId();
+    }
+
     ClickPlace placeOf(int click) {
         return new ClickPlace(rows.orders[click], rows.ties[click]);
     }
 
     private boolean read(ByteBuffer in, int click, boolean isTaken) {
         limitsWithKey[click] = hasSeveralLimits ? in.getLong() : 0;
-        for (long[] dates : localDates) {
-            dates[click] = in.getLong();
+        for (int zone = 0; zone < localDates.length; zone++) {
+            localDates[zone][click] = in.getLong();
+            offsets[zone][click] = in.getInt();
         }
         for (int i = 0; i < overlays.size(); i++) {
             overlays.get(i).read(in, click, windowMillis[limitsOfOverlays[i]][click], isTaken);

@@ -57,7 +57,7 @@ final class ShardEvaluator {
             decide(click);
         }
         Arrays.stream(overlays).flatMap(LimitOverlay::changes).forEach(result.appends::add);
-        Arrays.stream(overlays).flatMap(LimitOverlay::budgetUses).forEach(result.budgets::add);
+        Arrays.stream(overlays).flatMap(overlay -> overlay.budgetUses(clicks)).forEach(result.budgets::add);
         Arrays.stream(overlays).forEach(overlay -> result.marks.addAll(overlay.journal.marks));
         Arrays.stream(overlays).flatMap(LimitOverlay::dayUses).forEach(result.dayUses::add);
         result.tooLateTimes.addAll(TimeSpans.of(tooLateSeconds).spans());

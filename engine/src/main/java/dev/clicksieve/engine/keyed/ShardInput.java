@@ -10,7 +10,7 @@ import java.util.List;
 /**
  * The rows that one part sends to one shard of one keyed stage, in the part's order. Each has the head that {@link
  * ShardBuffers} writes. For a group of limits there follow a bit for each limit for which the click has a key if there are
- * several, its window time in each of {@link #zoneFieldsOf}, and then what the {@link KeyColumns} of each limit write.
+ * several, its window time and offset in each of {@link #zoneFieldsOf}, and then what the {@link KeyColumns} of each limit write.
  */
 public final class ShardInput implements Serializable {
     /** This stands in place of the shard of a key or a value that is missing. */

@@ -20,9 +20,12 @@ import java.util.Map;
  * Gives each click what {@link Windowing#windowTimeOf} does. It asks for a zone's offset once for each change of its
  * clocks, and for the window time once for each date.
  */
-final class LocalDates extends TimeVector {
+public final class LocalDates extends TimeVector {
     private static final long DAY_MILLIS = 86_400_000;
     private static final int DATES = 64;
+
+    /** For each row, the seconds by which its own clocks are ahead of UTC. */
+    public final int[] offsets = new int[Page.CAPACITY];
 
     private final CodeVector names;
     private final TimeVector time;
@@ -76,9 +79,9 @@ final class LocalDates extends TimeVector {
         for (int nth = 0; nth < rows.size; nth++) {
             int row = rows.rows[nth];
             long own = time.millis[row];
-            millis[row] = own == MergeOrder.NO_TIME
-                    ? own
-                    : windowMillisOf(own, zones.get((int) numbers.get(names.codes[row])));
+            Zone zone = zones.get((int) numbers.get(names.codes[row]));
+            millis[row] = own == MergeOrder.NO_TIME ? own : windowMillisOf(own, zone);
+            offsets[row] = (int) (zone.offset / 1000);
         }
     }
 

@@ -28,7 +28,7 @@ final class StoredBudgets {
     private static final String FULLEST = "fullest";
 
     /** One of the fullest keys, as it is stored. */
-    record Entry(String key, String spent, String max) {}
+    record Entry(String key, String spent, String max, String offset) {}
 
     private StoredBudgets() {}
 
@@ -43,7 +43,10 @@ final class StoredBudgets {
                 Iterator<byte[]> stored =
                         Reads.values(commit.store(), hash, byField.keySet()).iterator();
                 byField.forEach((field, use) -> commit.replace(
-                        hash, Values.of(field), stored.next(), Values.of(use.spent() + " " + use.max())));
+                        hash,
+                        Values.of(field),
+                        stored.next(),
+                        Values.of(use.spent() + " " + use.max() + (use.offset().isEmpty() ? "" : " " + use.offset()))));
             }
         });
     }
@@ -58,8 +61,10 @@ final class StoredBudgets {
         store.scan(hash, (field, value) -> {
             if (Values.text(field).startsWith(USE)) {
                 String key = Values.text(field).substring(USE.length());
-                String[] spentAndMax = Values.text(value).split(" ", 2);
-                byKey.put(key, new BudgetUse(limit.name(), window, key, spentAndMax[0], spentAndMax[1]));
+                String[] words = Values.text(value).split(" ", 3);
+                byKey.put(
+                        key,
+                        new BudgetUse(limit.name(), window, key, words[0], words[1], words.length > 2 ? words[2] : ""));
             }
         });
         return Optional.of(List.copyOf(byKey.values()));
@@ -77,14 +82,14 @@ final class StoredBudgets {
         Stream.concat(usesIn(stored, limit, window).stream(), changed.stream())
                 .forEach(use -> byKey.put(use.key(), use));
         List<Entry> fullest = BudgetUse.fullestOf(byKey.values(), BudgetUse.FULLEST).stream()
-                .map(use -> new Entry(use.key(), use.spent(), use.max()))
+                .map(use -> new Entry(use.key(), use.spent(), use.max(), use.offset()))
                 .toList();
         commit.replace(hash, Values.of(FULLEST), stored, Values.of(Json.write(fullest)));
     }
 
     private static List<BudgetUse> usesIn(byte[] stored, Limit limit, long window) {
         return Values.list(stored, Entry.class).stream()
-                .map(entry -> new BudgetUse(limit.name(), window, entry.key, entry.spent, entry.max))
+                .map(entry -> new BudgetUse(limit.name(), window, entry.key, entry.spent, entry.max, entry.offset))
                 .toList();
     }
 
