@@ -90,32 +90,24 @@ final class CountQuestions {
                     results.summary(asked.count.name(), isPaged ? selection.top(rows) : selection, SERIES, skipped);
             Windowing windowing = asked.count.windowing(asked.zone);
             return Json.object(
-                    "span",
-                    TimeRange.json(asked.asRange(summary.span())),
+                    "span", TimeRange.json(asked.asRange(summary.span())),
                     "period",
-                    Json.object(
-                            "from",
-                            Optional.of(summary.span())
-                                    .filter(TimeSpan::hasStart)
-                                    .map(span -> windowing.textOf(span.from())),
-                            "to",
-                            Optional.of(summary.span())
-                                    .filter(TimeSpan::hasEnd)
-                                    .map(span -> windowing.textOf(span.to()))),
-                    "skipped",
-                    skipped,
-                    "keys",
-                    summary.keys(),
-                    "clicks",
-                    summary.total().clicks(),
-                    "total",
-                    summary.total().json(),
-                    "top",
-                    summary.top().stream().map(CountQuestions::json).toList(),
-                    "trend",
-                    asked.count.isWindowed() ? trendOf(summary) : Optional.empty(),
-                    "billing",
-                    asked.count.isWindowed() ? billingOf(results, now) : Optional.empty());
+                            Json.object(
+                                    "from",
+                                            Optional.of(summary.span())
+                                                    .filter(TimeSpan::hasStart)
+                                                    .map(span -> windowing.textOf(span.from())),
+                                    "to",
+                                            Optional.of(summary.span())
+                                                    .filter(TimeSpan::hasEnd)
+                                                    .map(span -> windowing.textOf(span.to()))),
+                    "skipped", skipped,
+                    "keys", summary.keys(),
+                    "clicks", summary.total().clicks(),
+                    "total", summary.total().json(),
+                    "top", summary.top().stream().map(CountQuestions::json).toList(),
+                    "trend", asked.count.isWindowed() ? trendOf(summary) : Optional.empty(),
+                    "billing", asked.count.isWindowed() ? billingOf(results, now) : Optional.empty());
         }
 
         /** It lists the latest statements whatever the view is, and the differences of the view alone. */
@@ -148,25 +140,24 @@ final class CountQuestions {
             Windows windows = asked.count.windowing(asked.zone).windows();
             return Json.object(
                     "windows",
-                    points.stream()
-                            .map(point -> asked.asRange(point.span()).from())
-                            .toList(),
+                            points.stream()
+                                    .map(point -> asked.asRange(point.span()).from())
+                                    .toList(),
                     "ends",
-                    points.stream()
-                            .map(point -> asked.asRange(point.span()).to())
-                            .toList(),
+                            points.stream()
+                                    .map(point -> asked.asRange(point.span()).to())
+                                    .toList(),
                     "divisible",
-                    points.stream()
-                            .map(point -> windows.after(point.span().from())
-                                    < point.span().to())
-                            .toList(),
-                    "totals",
-                    valuesOf(points, Summary.Point::total),
+                            points.stream()
+                                    .map(point -> windows.after(point.span().from())
+                                            < point.span().to())
+                                    .toList(),
+                    "totals", valuesOf(points, Summary.Point::total),
                     "series",
-                    IntStream.range(0, Math.min(SERIES, summary.top().size()))
-                            .mapToObj(row ->
-                                    valuesOf(points, point -> point.ofTop().get(row)))
-                            .toList());
+                            IntStream.range(0, Math.min(SERIES, summary.top().size()))
+                                    .mapToObj(row -> valuesOf(
+                                            points, point -> point.ofTop().get(row)))
+                                    .toList());
         }
 
         private List<?> valuesOf(List<Summary.Point> points, Function<Summary.Point, Row> row) {

@@ -65,38 +65,31 @@ final class Overview {
                 !pipeline.blacklists().isEmpty() || !pipeline.keyedRules().isEmpty();
         boolean hasEvents = pipeline.limits().stream().anyMatch(Limit::hasEvents);
         Map<String, Object> page = Json.object(
-                "range",
-                TimeRange.json(view.range().at(job.clock().instant())),
-                "status",
-                known.status().json(),
-                "last_heard",
-                known.status().heartbeat().map(Heartbeat::at),
-                "failure",
-                known.status().heartbeat().map(Heartbeat::trouble).flatMap(Json::unlessEmpty),
+                "range", TimeRange.json(view.range().at(job.clock().instant())),
+                "status", known.status().json(),
+                "last_heard", known.status().heartbeat().map(Heartbeat::at),
+                "failure", known.status().heartbeat().map(Heartbeat::trouble).flatMap(Json::unlessEmpty),
                 "conditions",
-                pipeline.only().stream()
-                        .map(only -> Json.object("field", only.field(), "text", only.toString()))
-                        .toList(),
-                "inputs",
-                pipeline.inputs().stream().map(Input::name).toList(),
-                "batches",
-                batchesOf(known.status()),
+                        pipeline.only().stream()
+                                .map(only -> Json.object("field", only.field(), "text", only.toString()))
+                                .toList(),
+                "inputs", pipeline.inputs().stream().map(Input::name).toList(),
+                "batches", batchesOf(known.status()),
                 "rejects",
-                rejects.stream().limit(REJECTS_LISTED).map(Reject::json).toList(),
+                        rejects.stream().limit(REJECTS_LISTED).map(Reject::json).toList(),
                 "counts",
-                PageView.countsOf(pipeline, view.rules()).map(this::cardOf).toList(),
-                "blocked",
-                onlyIf(hasRules, () -> filledLater(Json.object(), new RuleQuestions.Blocked(view.range()))),
-                "budgets",
-                byLimit(Limit::isBudget, this::budgetOf),
-                "bans",
-                byLimit(limit -> limit.bans() && !limit.observes(), this::bansOf),
-                "search",
-                onlyIf(blocksValues(), this::searchOfBlocks),
+                        PageView.countsOf(pipeline, view.rules())
+                                .map(this::cardOf)
+                                .toList(),
+                "blocked", onlyIf(hasRules, () -> filledLater(Json.object(), new RuleQuestions.Blocked(view.range()))),
+                "budgets", byLimit(Limit::isBudget, this::budgetOf),
+                "bans", byLimit(limit -> limit.bans() && !limit.observes(), this::bansOf),
+                "search", onlyIf(blocksValues(), this::searchOfBlocks),
                 "events",
-                onlyIf(
-                        hasEvents,
-                        () -> filledLater(Json.object(), new RuleQuestions.Events(view.range(), view.eventsListed()))));
+                        onlyIf(
+                                hasEvents,
+                                () -> filledLater(
+                                        Json.object(), new RuleQuestions.Events(view.range(), view.eventsListed()))));
         waits.forEach(wait -> wait.accept(start));
         return page;
     }
@@ -105,30 +98,20 @@ final class Overview {
         Count count = stored.count();
         CountQuestions.Asked asked = view.cardOf(stored);
         Map<String, Object> known = Json.object(
-                "name",
-                count.name(),
-                "fields",
-                count.by(),
-                "by",
-                asked.at(Instant.EPOCH).shown(count).by(),
-                "window",
-                onlyIf(count.isWindowed(), () -> Durations.format(count.window())),
-                "sum",
-                onlyIf(count.hasSum(), count::sum),
-                "distinct",
-                onlyIf(count.hasDistinct(), count::distinct),
-                "heading",
-                new RowText(count, true).headingOfLines(),
-                "takes",
-                linesOf(count.outcomes(), count.only()),
+                "name", count.name(),
+                "fields", count.by(),
+                "by", asked.at(Instant.EPOCH).shown(count).by(),
+                "window", onlyIf(count.isWindowed(), () -> Durations.format(count.window())),
+                "sum", onlyIf(count.hasSum(), count::sum),
+                "distinct", onlyIf(count.hasDistinct(), count::distinct),
+                "heading", new RowText(count, true).headingOfLines(),
+                "takes", linesOf(count.outcomes(), count.only()),
                 "measures",
-                count.namedMeasures().stream()
-                        .map(measure -> jsonOf(measure, count))
-                        .toList(),
-                "question",
-                asked.text(),
-                "chosen",
-                view.chosenWindowOf(count).map(window -> chosenOf(stored, window)));
+                        count.namedMeasures().stream()
+                                .map(measure -> jsonOf(measure, count))
+                                .toList(),
+                "question", asked.text(),
+                "chosen", view.chosenWindowOf(count).map(window -> chosenOf(stored, window)));
         return filledLater(known, new CountQuestions.Card(asked, view.pageOf(count)));
     }
 
@@ -195,24 +178,19 @@ final class Overview {
         List<Only> only =
                 Stream.concat(count.only().stream(), own.only().stream()).toList();
         return Json.object(
-                "name",
-                own.name(),
-                "kind",
-                kind,
-                "of",
-                List.of(own.aggregate().field()),
-                "takes",
-                linesOf(count.outcomesOf(own), only));
+                "name", own.name(),
+                "kind", kind,
+                "of", List.of(own.aggregate().field()),
+                "takes", linesOf(count.outcomesOf(own), only));
     }
 
     private static Map<String, Object> linesOf(List<Outcome> outcomes, List<Only> only) {
         return Json.object(
                 "outcomes",
-                outcomes.stream()
-                        .map(outcome -> outcome.name().toLowerCase(Locale.ROOT))
-                        .toList(),
-                "only",
-                only.stream().map(Only::toString).toList());
+                        outcomes.stream()
+                                .map(outcome -> outcome.name().toLowerCase(Locale.ROOT))
+                                .toList(),
+                "only", only.stream().map(Only::toString).toList());
     }
 
     private static List<Map<String, Object>> batchesOf(Status status) {

@@ -36,16 +36,13 @@ final class RuleQuestions {
         public Map<String, Object> answer(Results results, Instant now) {
             BlockedLines blocked = results.blockedLines(range.at(now));
             return Json.object(
-                    "windows",
-                    blocked.buckets().stream().map(TimeSpan::from).toList(),
-                    "ends",
-                    blocked.buckets().stream().map(TimeSpan::to).toList(),
+                    "windows", blocked.buckets().stream().map(TimeSpan::from).toList(),
+                    "ends", blocked.buckets().stream().map(TimeSpan::to).toList(),
                     "divisible",
-                    blocked.buckets().stream()
-                            .map(bucket -> bucket.to() - bucket.from() > 60)
-                            .toList(),
-                    "rules",
-                    blocked.byRule());
+                            blocked.buckets().stream()
+                                    .map(bucket -> bucket.to() - bucket.from() > 60)
+                                    .toList(),
+                    "rules", blocked.byRule());
         }
     }
 
@@ -61,13 +58,12 @@ final class RuleQuestions {
                             LimitEvent::time, OffsetDateTime.timeLineOrder().reversed()))
                     .toList();
             return Json.object(
-                    "count",
-                    all.size(),
+                    "count", all.size(),
                     "latest",
-                    all.stream()
-                            .limit(most)
-                            .map(event -> withShortKey(event.fields()))
-                            .toList());
+                            all.stream()
+                                    .limit(most)
+                                    .map(event -> withShortKey(event.fields()))
+                                    .toList());
         }
     }
 
@@ -110,10 +106,8 @@ final class RuleQuestions {
         public Map<String, Object> answer(Results results, Instant now) {
             ValueSearch found = ValueSearch.of(job, value);
             return Json.object(
-                    "blocks",
-                    found.blocks().stream().map(Search::jsonOf).toList(),
-                    "similar",
-                    found.similar().stream().map(Search::jsonOf).toList());
+                    "blocks", found.blocks().stream().map(Search::jsonOf).toList(),
+                    "similar", found.similar().stream().map(Search::jsonOf).toList());
         }
 
         /** It reads the user's files and databases. */
@@ -124,22 +118,14 @@ final class RuleQuestions {
 
         private static Map<String, Object> jsonOf(ValueSearch.Block block) {
             return Json.object(
-                    "rule",
-                    block.rule(),
-                    "field",
-                    block.field(),
-                    "entry",
-                    SafeText.excerpt(block.entry(), CountQuestions.LONGEST_VALUE),
-                    "reason",
-                    block.reason(),
-                    "since",
-                    block.since(),
-                    "until",
-                    block.until(),
-                    "only",
-                    block.only().stream().map(Only::toString).toList(),
-                    "observes",
-                    block.observes());
+                    "rule", block.rule(),
+                    "field", block.field(),
+                    "entry", SafeText.excerpt(block.entry(), CountQuestions.LONGEST_VALUE),
+                    "reason", block.reason(),
+                    "since", block.since(),
+                    "until", block.until(),
+                    "only", block.only().stream().map(Only::toString).toList(),
+                    "observes", block.observes());
         }
     }
 
