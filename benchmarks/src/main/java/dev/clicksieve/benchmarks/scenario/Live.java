@@ -38,26 +38,28 @@ final class Live {
     private final Bench bench;
     private final int port = Rig.freePort();
 
-    /** Half a minute's lines at the usual rate. */
+    /** Lines at the usual rate. They are sent again once all have been. */
     private final byte[][] ticks;
 
     private final AtomicLong sent = new AtomicLong();
 
     /** @param pipelineOf is given the source's setting */
-    private Live(Bench bench, LongFunction<String> lineAt, UnaryOperator<String> pipelineOf) throws IOException {
+    private Live(Bench bench, LongFunction<String> lineAt, int seconds, UnaryOperator<String> pipelineOf)
+            throws IOException {
         this.bench = bench;
-        ticks = ticksOf(lineAt, 30);
+        ticks = ticksOf(lineAt, seconds);
         bench.use(pipelineOf.apply("{listen: " + port + "}"));
     }
 
     static void measure(Bench bench) throws IOException {
         Workload workload = bench.workload(0);
-        new Live(bench, second -> workload.next(), source -> bench.pipeline(source, WorkloadLimit.NONE)).measureAll();
+        new Live(bench, second -> workload.next(), 30, source -> bench.pipeline(source, WorkloadLimit.NONE))
+                .measureAll();
     }
 
     static void measureBilling(Bench bench) throws IOException {
         TrackerLogs logs = new TrackerLogs(Tracker.USUAL, bench.seed(), bench.folder(), 60L * USUAL_RATE);
-        new Live(bench, logs::next, source -> TrackerLogs.pipeline(LogFormat.NGINX, source, bench.redis()))
+        new Live(bench, logs::next, 60, source -> TrackerLogs.pipeline(LogFormat.NGINX, source, bench.redis()))
                 .measureDelay();
     }
 
@@ -66,6 +68,7 @@ final class Live {
         new Live(
                         bench,
                         logs::next,
+                        60,
                         source ->
                                 FunnelLogs.withBothJoins(TrackerLogs.pipeline(LogFormat.NGINX, source, bench.redis())))
                 .measureDelay();
@@ -113,6 +116,7 @@ final class Live {
             System.out.println("\nThe billing job, live from a socket\n");
             System.out.println("- 100,000 lines/s for 15 s, from cold: " + delays(socket, 1, 15));
             System.out.println("- for 15 s more: " + delays(socket, 1, 15));
+            System.out.println("- for 30 s more: " + delays(socket, 1, 30));
         }
     }
 
