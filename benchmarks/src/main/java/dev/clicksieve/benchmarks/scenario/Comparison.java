@@ -16,6 +16,7 @@ final class Comparison {
     private final long lines;
     private final String input;
     private Consumer<BenchRedis> check;
+    private boolean takesEveryRound;
     private double firstMedian;
     private String peak = "";
 
@@ -35,6 +36,12 @@ final class Comparison {
     /** Checks the runs from here on in another way. */
     Comparison checking(Consumer<BenchRedis> other) {
         check = other;
+        return this;
+    }
+
+    /** Makes all the warm runs, however long they are. */
+    Comparison inEveryRound() {
+        takesEveryRound = true;
         return this;
     }
 
@@ -62,7 +69,7 @@ final class Comparison {
                 input,
                 String.valueOf(lines));
         try (Child jvm = new Child(bench.folder(), command)) {
-            for (int round = 0; !rates.areEnough(bench.rounds()); round++) {
+            for (int round = 0; takesEveryRound ? round <= bench.rounds() : !rates.areEnough(bench.rounds()); round++) {
                 bench.startOver();
                 String[] result = answerOf(jvm, round).split(" ", 2);
                 check.accept(bench.redis());

@@ -13,6 +13,7 @@ record Joins(Bench bench) {
         FunnelLogs logs = FunnelLogs.write(Tracker.USUAL, bench.seed(), bench.folder(), lines);
         Comparison.header("The billing job with both joins", lines, "lines");
         new Comparison(bench, Billing.inputOf(Tracker.USUAL), lines, logs::requireExact)
+                .inEveryRound()
                 .run("Clicksieve", "joins", Billing.HEAP)
                 .run("Flink, heap state", "flink-joins");
     }
