@@ -54,7 +54,9 @@ class PageSearchingTest {
                 source: {files: logs}
                 format: csv
                 time: {field: time, zone: Europe/Berlin}
+                fields: {login: {from: user, take: lower}}
                 blacklists:
+                  former: {field: login, values: [trudy]}
                   manual: {field: user}
                   staff: {field: user, match: contains, values: [admin]}
                 limits:
@@ -113,6 +115,7 @@ class PageSearchingTest {
                 .sees(".verdict", "mallory is blocked", "blacklist manual", "because: ticket 12", "until 20");
         page.open(url + "?ban=sysadmin")
                 .sees(".verdict", "sysadmin is blocked", "admin blacklist staff", "until it is removed");
+        page.open(url + "?ban=Trudy").sees(".verdict", "Trudy is blocked", "trudy blacklist former");
         page.open(url + "?ban=MALL").sees(".verdict", "MALL is not blocked").sees(".similar", "mallory");
     }
 

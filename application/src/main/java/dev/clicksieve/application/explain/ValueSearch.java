@@ -84,6 +84,7 @@ public record ValueSearch(List<Block> blocks, List<Block> similar) {
     public static ValueSearch of(Job job, String typed) {
         String value = FieldValues.normalize(typed);
         Instant now = job.clock().instant();
+        Spellings spellings = new Spellings(job.pipeline().fieldGraph());
         List<Block> blocks = new ArrayList<>();
         NavigableSet<Block> similar = new TreeSet<>(LATEST_FIRST);
         try (ResultStore state = ResultStore.open(job);
@@ -92,7 +93,9 @@ public record ValueSearch(List<Block> blocks, List<Block> similar) {
             for (Blacklist list : job.pipeline().blacklists()) {
                 Optional<String> match = list.blocksByConditions()
                         ? Optional.empty()
-                        : rules.matcherOf(list).entryFor(value, now);
+                        : spellings.of(list.field(), value).stream()
+                                .flatMap(held -> rules.matcherOf(list).entryFor(held, now).stream())
+                                .findFirst();
                 List<ListEntry> stored = new ArrayList<>();
                 if (list.origin() instanceof Origin.Stored) {
                     state.references().forEachEntry(list, now, entry -> {
@@ -111,7 +114,9 @@ public record ValueSearch(List<Block> blocks, List<Block> similar) {
             }
             job.pipeline().limits().stream()
                     .filter(Limit::bans)
-                    .forEach(limit -> blocks.addAll(bansOn(value, limit, state, now)));
+                    .forEach(limit -> spellings
+                            .of(limit.ban().field(), value)
+                            .forEach(held -> blocks.addAll(bansOn(held, limit, state, now))));
         }
         return new ValueSearch(blocks, List.copyOf(similar));
     }
