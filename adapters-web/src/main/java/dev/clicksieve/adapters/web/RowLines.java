@@ -4,15 +4,19 @@ import dev.clicksieve.application.lines.LineSearch;
 import dev.clicksieve.application.lines.WrittenLine;
 import dev.clicksieve.application.lines.WrittenLines;
 import dev.clicksieve.application.query.Results;
+import dev.clicksieve.domain.click.Fields;
+import dev.clicksieve.domain.count.Outcome;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.text.Json;
 import dev.clicksieve.domain.text.SafeText;
+import io.vavr.control.Either;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ForkJoinPool;
 
@@ -20,6 +24,9 @@ import java.util.concurrent.ForkJoinPool;
 record RowLines(Pipeline pipeline, Optional<WrittenLines> output) {
 
     private static final int LISTED = 100;
+
+    private static final String NOT_ONLY_THE_OBSERVED =
+            "The output does not say which lines a rule has observed, so these are all the lines with this row's values.";
 
     private static final Comparator<WrittenLine> LATEST_FIRST = Comparator.comparingLong(WrittenLine::millis)
             .thenComparing(WrittenLine::id)
@@ -34,12 +41,15 @@ record RowLines(Pipeline pipeline, Optional<WrittenLines> output) {
                 () -> new BadRequest(
                         404,
                         "this pipeline keeps no lines; give it output: {files: out}, and those from then on can be listed here"));
-        LineSearch search = new LineSearch.Text(
-                        count, query.get("measure"), List.of(), query.get("from"), query.get("to"), query.all("where"))
-                .toSearch(pipeline)
+        Either<String, LineSearch> exact = searchOf(count, query.get("measure"), query.all("where"), query);
+        boolean isOfTheKey =
+                exact.isLeft() && pipeline.count(count).orElseThrow().takes(Outcome.OBSERVED);
+        LineSearch search = (isOfTheKey ? searchOf("", "", withoutTheRule(query.all("where")), query) : exact)
                 .getOrElseThrow(error -> new BadRequest(error));
         List<WrittenLine> latest = latestOf(search, written);
-        List<String> fields = search.fields();
+        List<String> fields = search.fields().stream()
+                .filter(field -> saysMore(field, search))
+                .toList();
         return Reply.json(
                 200,
                 Json.object(
@@ -53,7 +63,24 @@ record RowLines(Pipeline pipeline, Optional<WrittenLines> output) {
                         "more",
                         latest.size() > LISTED,
                         "notes",
-                        search.cautions(results)));
+                        isOfTheKey ? List.of(NOT_ONLY_THE_OBSERVED) : search.cautions(results)));
+    }
+
+    private Either<String, LineSearch> searchOf(String count, String measure, List<String> where, Query query) {
+        return new LineSearch.Text(count, measure, List.of(), query.get("from"), query.get("to"), where)
+                .toSearch(pipeline);
+    }
+
+    private static List<String> withoutTheRule(List<String> where) {
+        return where.stream()
+                .filter(filter -> !filter.startsWith(Fields.RULE + "="))
+                .toList();
+    }
+
+    /** Each line has its time anyway, and the value that was asked for. */
+    private boolean saysMore(String field, LineSearch search) {
+        return pipeline.timeFields().noneMatch(field::equals)
+                && search.where().getOrDefault(field, Set.of()).size() != 1;
     }
 
     /** The search has a pool of its own, with half the cores, as a run in this process judges its limits in the common one. */

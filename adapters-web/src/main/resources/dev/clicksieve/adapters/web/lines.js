@@ -54,6 +54,7 @@ export function linesPanel(parent) {
       else question.answer = reply.body;
     }
     draw();
+    if (asked === question) parent.scrollIntoView({ block: 'nearest' });
   }
 
   parent.addEventListener('click', (event) => event.target.matches('button') && search(asked.path));
