@@ -144,7 +144,7 @@ class PageExploringTest {
 
     @Test
     void aClickOnARowFiltersThePageAndTheLinkGivesAColleagueTheSameView() {
-        page.open(url + "?range=all").click(REPORT, "DE");
+        page.open(url + "?range=all").click(REPORT, "DE").sees("#budgets", "not filtered by country");
         page.sees("#filters", "country is DE").sees("#count-users", "not filtered by country");
         page.click(REPORT, "spend");
         seesRowsOfShow("--where", "country=DE", "--sort", "spend");

@@ -126,7 +126,7 @@ class PageInTimeTest {
     void aBudgetShowsItsPaceAndSaysWhenItsDaysAreNoLongerKept() {
         click("11:59:59 tea ann 75", "11:59:59 bikes bob 20", "11:59:59 hats cy 100");
         page.open(url)
-                .seesAll("#budgets em", List.of("used up", "runs out at about 16:00", "on course for 40%"))
+                .seesAll("#budgets em", List.of("used up", "runs out at about 16:00", "set to spend 40%"))
                 .sees("#budgets h3", "195 spent · 1 used up · 1 running out");
 
         advance(DAY.multipliedBy(5));
@@ -154,6 +154,23 @@ class PageInTimeTest {
                 .sees(MINUTES + " .readout", "01:02 to 01:03", "in all 2");
         page.find("#zoom a").click();
         page.sees(MINUTES, "Total 4");
+    }
+
+    /** The server's answers lose their numbers on the way, as if the count were large. */
+    @Test
+    void aCardKeepsItsTableWhileItsNewViewIsRead() {
+        click("11:00 tea ann 1");
+        page.open(url).sees(SPEND, "Total").run("""
+                const real = fetch;
+                window.fetch = async (...request) => {
+                  const overview = await (await real(...request)).json();
+                  return Response.json({ ...overview, counts: overview.counts.map(({ top, age_seconds, ...rest }) => rest) });
+                };
+                """);
+
+        page.click(SPEND + " thead", "money")
+                .sees(SPEND + "[aria-busy=true]", "Reading…", "tea")
+                .sees(SPEND + " [aria-sort]", "money");
     }
 
     @Test

@@ -121,7 +121,9 @@ final class Overview {
     }
 
     private Map<String, Object> budgetOf(Limit budget) {
-        return filledLater(Json.object("sum", budget.sum(), "observes", budget.observes()), view.budgetsOf(budget));
+        return filledLater(
+                Json.object("fields", budget.by(), "sum", budget.sum(), "observes", budget.observes()),
+                view.budgetsOf(budget));
     }
 
     private Map<String, Object> bansOf(Limit limit) {

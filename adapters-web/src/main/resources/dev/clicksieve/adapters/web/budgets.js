@@ -3,7 +3,7 @@
 import { now } from './clock.js';
 import { bar, byId, el, fill, more, placeholder, soft } from './dom.js';
 import { day, joined, number, span, staleness, time } from './format.js';
-import { nameOf } from './rows.js';
+import { ignoredFilters, nameOf } from './rows.js';
 import * as view from './view.js';
 
 /** The last click that does not fit leaves a little over. */
@@ -11,7 +11,8 @@ const USED_UP = 0.995;
 
 export function drawBudgets(budgets) {
   byId('budgets').hidden = Object.keys(budgets).length === 0;
-  fill(byId('budgets'), el('h2', '', 'Budgets'), Object.entries(budgets).map(budget));
+  const hasMarks = Object.values(budgets).some(({ uses }) => uses?.some(({ pace }) => pace));
+  fill(byId('budgets'), el('h2', '', 'Budgets ', hasMarks && el('small', '', 'the mark shows where an even pace would be by now')), Object.entries(budgets).map(budget));
 }
 
 const wholePercent = (share) => (share > 0 && share < 0.01 ? 'under 1%' : `${Math.round(100 * share)}%`);
@@ -23,7 +24,7 @@ function outlookOf({ spent, max, pace }) {
   if (share >= USED_UP) return { share, tone: 'rejected', words: 'used up', isUsedUp: true };
   if (!pace) return { share, tone: share >= 0.8 ? 'blocked' : 'counted', words: `${wholePercent(share)} spent` };
   const { from, to, elapsed } = pace;
-  if (share <= elapsed) return { share, tone: 'counted', words: `on course for ${wholePercent(share / elapsed)}` };
+  if (share <= elapsed) return { share, tone: 'counted', words: `set to spend ${wholePercent(share / elapsed)}` };
   const end = from + (to - from) * elapsed / share;
   return { share, tone: 'blocked', words: `runs out at about ${time(end).slice(day(end) === day(now()) ? 11 : 0, 16)}`, runsOut: true };
 }
@@ -35,7 +36,7 @@ function tile(use) {
   const label = use.cut || Object.keys(use.key).length === 0 ? name : el('a', view.link({ key: use.key }), name);
   const whole = bar(label, use.max == null ? use.spent : `${use.spent} of ${use.max}`, share, tone, span(use.span));
   if (use.pace && use.max != null) {
-    const mark = el('u', { class: 'pace', title: 'An even pace would have reached this mark.' });
+    const mark = el('u', 'pace');
     mark.style.left = `${(100 * use.pace.elapsed).toFixed(1)}%`;
     whole.querySelector('.track').append(mark);
   }
@@ -51,7 +52,7 @@ function summaryOf(it) {
 }
 
 const budget = ([name, it]) => el('div', 'budget',
-  el('h3', '', name, ' ', el('small', '', summaryOf(it))),
+  el('h3', '', name, ' ', el('small', '', summaryOf(it)), ' ', ignoredFilters(it.fields)),
   placeholder(it) || [
     it.uses.length > 0 && el('div', { class: 'tiles list', tabindex: 0 }, it.uses.map(tile)),
     more(it.uses.length, it.count),

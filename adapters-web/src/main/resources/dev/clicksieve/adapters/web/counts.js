@@ -6,7 +6,7 @@ import { controls } from './controls.js';
 import { byId, el, fill, placeholder, soft } from './dom.js';
 import { bound, joined, span, staleness } from './format.js';
 import { linesPanel } from './lines.js';
-import { changeTable, countTable, leaderTable, nameOf } from './rows.js';
+import { changeTable, countTable, ignoredFilters, leaderTable, nameOf } from './rows.js';
 import { billingTables, billingTags } from './statements.js';
 import { toneOf } from './tones.js';
 import * as view from './view.js';
@@ -14,6 +14,12 @@ import * as view from './view.js';
 const MOST_ROWS = 500;
 
 let cards = { shape: '', draws: [] };
+
+/** A card that is being read for a new view keeps its last numbers, greyed out, so that nothing moves under the pointer. */
+export function withEarlierNumbers(count, earlierCounts) {
+  const earlier = earlierCounts.find(({ name, top }) => name === count.name && top);
+  return earlier && !count.top && !count.error ? { ...earlier, question: count.question, isOfEarlierView: true } : count;
+}
 
 export function drawCounts(counts) {
   const shape = JSON.stringify(counts.map((count) => [count.name, count.window]));
@@ -34,16 +40,18 @@ export const keysOfChart = (count) => (isStacked(count) ? count.top.slice(0, MOS
 
 function addCard({ name, window }) {
   const [head, asked, chart, chosen, rows, lines, foot, billing] = ['heading', 'asked', '', '', 'scroll', '', 'foot', 'billing'].map((className) => el('div', className));
-  byId('counts').append(el('section', { id: `count-${name}`, class: window && 'wide' }, head, chart, chosen, asked, rows, lines, foot, billing));
+  const card = el('section', { id: `count-${name}`, class: window && 'wide' }, head, chart, chosen, asked, rows, lines, foot, billing);
+  byId('counts').append(card);
   const drawChart = window ? barChart(chart, `The trend of ${name}`) : () => {};
   const drawControls = controls(name, asked, foot);
   const drawLines = linesPanel(lines);
   return (count) => {
+    card.ariaBusy = Boolean(count.isOfEarlierView);
     fill(head, el('h2', '', name, ' ', el('small', '', caption(count))), remarks(count));
     drawChart(hasChart(count) && chartOf(count));
     fill(chosen, count.chosen && chosenWindow(count));
     fill(rows, placeholder(count) || (count.keys > 0 ? countTable(count, hasChart(count) ? keysOfChart(count).length : null) : soft(whyEmpty(count.question))));
-    drawLines(count);
+    if (!count.isOfEarlierView) drawLines(count);
     drawControls(count);
     fill(billing, billingTables(count));
   };
@@ -59,10 +67,9 @@ const caption = (count) => joined(
 const choiceOfBar = ({ name, trend }, i) => ({ options: { [`window.${name}`]: `${bound(trend.windows[i])}/${bound(trend.ends[i])}` } });
 
 function remarks(count) {
-  const lacks = (field) => !count.fields.some((other) => other.toLowerCase() === field.toLowerCase());
-  const ignored = new Set(view.filters().map(({ field }) => field).filter(lacks));
   return [
-    ignored.size > 0 && el('span', 'tag', `not filtered by ${[...ignored].join(', ')}`),
+    count.isOfEarlierView && el('span', 'tag', 'Reading…'),
+    ignoredFilters(count.fields),
     count.question.per && count.top?.length === MOST_ROWS && count.keys > MOST_ROWS && el('span', 'tag warning', `only the first ${MOST_ROWS} rows are shown; the download has all`),
     count.total?.partial && el('span', 'tag warning', `partial: it has missed lines, which recount --count ${count.name} fills in`),
     billingTags(count),

@@ -3,7 +3,7 @@
 import { drawBlocked, keysOfBlocked } from './blocked.js';
 import { drawBudgets } from './budgets.js';
 import { now, setClock, timeOfNumbers } from './clock.js';
-import { drawCounts, keysOfChart } from './counts.js';
+import { drawCounts, keysOfChart, withEarlierNumbers } from './counts.js';
 import { byId, fill } from './dom.js';
 import { offerSources } from './explain.js';
 import { time, useZone, zoneName } from './format.js';
@@ -41,7 +41,7 @@ function take(overview) {
   fill(byId('pipeline'), overview.pipeline);
   headlineOf(overview);
   if (!overview.status) return;
-  numbers = overview;
+  numbers = { ...overview, counts: overview.counts.map((count) => withEarlierNumbers(count, numbers?.counts ?? [])) };
   view.pin(overview.range);
 }
 

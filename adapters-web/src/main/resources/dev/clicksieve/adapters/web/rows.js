@@ -34,6 +34,13 @@ export function keyRow(row, mark, ...cells) {
   return el('tr', row.cut ? '' : view.onClick({ key: row.key }), keys, cells);
 }
 
+/** Names the page's filters that a card with these fields cannot apply. */
+export function ignoredFilters(fields) {
+  const lacks = (field) => !fields.some((other) => other.toLowerCase() === field.toLowerCase());
+  const ignored = new Set(view.filters().map(({ field }) => field).filter(lacks));
+  return ignored.size > 0 && el('span', 'tag', `not filtered by ${[...ignored].join(', ')}`);
+}
+
 export const table = (names, ...sections) => el('table', '', el('thead', '', el('tr', '', names)), sections);
 
 export const heading = (name, className = '') => el('th', { scope: 'col', class: className }, name);
