@@ -198,6 +198,10 @@ class PageExploringTest {
         page.until(() -> page.find(REPORT + " [aria-sort=ascending]"));
         seesRowsOfShow("--by", "campaign", "--having", "spend>0.5", "--sort", "cpc", "--ascending");
         page.sees(REPORT + " tfoot", "Total 13 7.15");
+
+        page.open(url + "?having.report=clicks%3E1")
+                .sees(REPORT + " .tests", "lines>1")
+                .sees(REPORT + " thead", "spend ÷ lines");
     }
 
     @Test

@@ -20,6 +20,9 @@ function meaningOf(column) {
   return kind === 'sum' ? `the sum of ${of[0]} over ${lines}` : lines;
 }
 
+/** The column that is asked for as `clicks` may be headed `lines`. */
+export const labelOf = (name, columns) => columns.find(({ sort }) => sort === name)?.label ?? name;
+
 /** The columns in the order of `show`. A column has no `sort` if a measure has taken its name. */
 export function columnsOf(count) {
   const isTaken = (name) => count.measures.some((other) => other.name === name);
@@ -33,10 +36,11 @@ export function columnsOf(count) {
   const isEstimate = (column, row) => (column.kind === 'ratio'
     ? all.some((other) => other.kind === 'distinct' && column.of.includes(other.sort) && isEstimate(other, row))
     : column.kind === 'distinct' && column.read(row) > MOST_EXACT);
+  const inWords = (column) => (column.kind === 'ratio' ? { ...column, of: column.of.map((name) => labelOf(name, all)) } : column);
   return all.map((column) => ({
     ...column,
-    about: KINDS[column.kind](column),
-    meaning: meaningOf(column),
+    about: KINDS[column.kind](inWords(column)),
+    meaning: meaningOf(inWords(column)),
     textOf: (row) => (isEstimate(column, row) ? '≈' : '') + measure(column.read(row), column.kind),
     textOfAmount: (amount) => (column.kind === 'distinct' && amount > MOST_EXACT ? '≈' : '') + measure(amount, column.kind),
   }));

@@ -1,6 +1,6 @@
 // What stands below a count's table: its search, its pages, the questions of `show`, and its download.
 
-import { columnsOf } from './columns.js';
+import { columnsOf, labelOf } from './columns.js';
 import { el, fill } from './dom.js';
 import { number } from './format.js';
 import * as view from './view.js';
@@ -76,7 +76,7 @@ export function controls(name, above, below) {
     showSearch(view.option(`search.${name}`));
     fill(tests, [
       count.by.length < count.fields.length && el('a', { class: 'filter', ...view.link({ count: { name, by: '', per: '' } }), title: 'Show all fields' }, `added up by ${count.by.join(' and ')} ×`),
-      tested().map((test) => el('a', { class: 'filter', ...view.link({ count: { name, having: tested().filter((other) => other !== test) } }), title: 'Remove this test' }, `${test} ×`)),
+      tested().map((test) => el('a', { class: 'filter', ...view.link({ count: { name, having: tested().filter((other) => other !== test) } }), title: 'Remove this test' }, `${test.replace(/^[^<=>]+/, (own) => labelOf(own, columns))} ×`)),
     ]);
     fill(links, options(count));
     fill(column, columns.filter(({ sort }) => sort).map(({ sort, label }) => el('option', { value: sort }, label)));
