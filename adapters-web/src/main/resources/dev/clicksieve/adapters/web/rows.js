@@ -8,7 +8,7 @@ import { toneOf } from './tones.js';
 import * as view from './view.js';
 
 /** On a phone, a table with more columns than this, or with over two numbers, has its numbers below their key. */
-const MOST_ON_A_PHONE = 4;
+const MOST_ON_A_PHONE = 3;
 
 export const nameOf = (row) => Object.values(row.key).flatMap((text, i) => [i > 0 && ' · ', value(text)]);
 
