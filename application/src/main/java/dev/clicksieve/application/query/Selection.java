@@ -177,12 +177,15 @@ public record Selection(
 
     /** Says why a count cannot be read in this way, if it cannot. */
     public Optional<String> errorFor(Count count) {
-        if (!sort.isEmpty() && !Row.columnsOf(count).contains(sort)) {
-            return Optional.of("sort is one of the count's measures: " + String.join(", ", Row.columnsOf(count)));
-        }
-        if (!having.stream().map(Having::column).allMatch(Row.columnsOf(count)::contains)) {
+        Optional<String> unknown = Stream.concat(
+                        Stream.of(sort).filter(name -> !name.isEmpty()),
+                        having.stream().map(Having::column))
+                .filter(name -> !Row.columnsOf(count).contains(name))
+                .findFirst();
+        if (unknown.isPresent()) {
             return Optional.of(
-                    "having is about one of the count's measures: " + String.join(", ", Row.columnsOf(count)));
+                    "the count " + SafeText.quoted(count.name()) + " has no measure " + SafeText.quoted(unknown.get())
+                            + "; its measures are: " + String.join(", ", Row.columnsOf(count)));
         }
         return Stream.of(
                         where.stream().map(Filter::field),
@@ -193,7 +196,8 @@ public record Selection(
                 .findFirst()
                 .map(field -> "the count " + SafeText.quoted(count.name()) + " is not by " + SafeText.quoted(field)
                         + "; its fields are: " + String.join(", ", count.by()))
-                .or(() -> Optional.of("per is one of the fields of by")
+                .or(() -> Optional.of("rows that are added up by " + String.join(" and ", by) + " have no "
+                                + SafeText.quoted(per) + " for per")
                         .filter(unused -> !per.isEmpty() && !by.isEmpty() && Case.indexOf(by, per) < 0));
     }
 

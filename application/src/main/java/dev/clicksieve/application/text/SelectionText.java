@@ -2,6 +2,7 @@ package dev.clicksieve.application.text;
 
 import dev.clicksieve.application.query.Selection;
 import dev.clicksieve.domain.count.Count;
+import dev.clicksieve.domain.text.SafeText;
 import dev.clicksieve.domain.time.Durations;
 import dev.clicksieve.domain.time.TimeReader;
 import dev.clicksieve.domain.time.TimeSpan;
@@ -44,14 +45,19 @@ public record SelectionText(
     public Either<String, Selection> toSelection(Count count, ZoneId zone, Instant now) {
         Windowing windowing = count.windowing(zone);
         TimeReader times = TimeReader.ofAnySpelling(windowing.windows().zone());
+        Optional<String> badTest = having.stream()
+                .filter(test -> Selection.Having.parse(test).isEmpty())
+                .findFirst();
         if (!top.matches("|[1-9]\\d{0,8}")) {
             return Either.left("top must be a number from 1");
         } else if (!per.isEmpty() && top.isEmpty()) {
             return Either.left("per goes with top");
         } else if (!where.stream().allMatch(filter -> filter.contains("="))) {
             return Either.left("where is FIELD=VALUE");
-        } else if (!having.stream().map(Selection.Having::parse).allMatch(Optional::isPresent)) {
-            return Either.left("having is a measure, one of < <= = >= >, and a number, such as 'ctr>0.2'");
+        } else if (badTest.isPresent()) {
+            return Either.left(
+                    "having is a measure, one of < <= = >= >, and a number without commas, such as 'ctr>0.2', not "
+                            + SafeText.quoted(badTest.get()));
         } else if (!count.isWindowed() && !(last + from + to).isEmpty()) {
             return Either.left("count " + count.name() + " has no windows to choose from");
         } else if (!last.isEmpty() && (Durations.parse(last).isEmpty() || !(from + to).isEmpty())) {

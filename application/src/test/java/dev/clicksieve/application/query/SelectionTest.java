@@ -78,7 +78,7 @@ class SelectionTest {
         assertThat(Selection.ALL.top(3, "user").errorFor(HOURLY))
                 .contains("the count 'hourly' is not by 'user'; its fields are: ad, site");
         assertThat(Selection.ALL.sortedBy("sum").errorFor(HOURLY))
-                .contains("sort is one of the count's measures: clicks");
+                .contains("the count 'hourly' has no measure 'sum'; its measures are: clicks");
         assertThat(Selection.ALL.sortedBy("sum").errorFor(HOURLY.summing("cpc")))
                 .isEmpty();
     }

@@ -104,7 +104,8 @@ class RollupTest extends ClickScenario {
         Count count = by("fine", "site", "ip");
         assertThat(Selection.ALL.by("user").errorFor(count)).get().asString().contains("is not by 'user'");
         assertThat(having("ctr>1").errorFor(count)).get().asString().contains("spend, people");
-        assertThat(Selection.ALL.by("site").top(1, "ip").errorFor(count)).contains("per is one of the fields of by");
+        assertThat(Selection.ALL.by("site").top(1, "ip").errorFor(count))
+                .contains("rows that are added up by site have no 'ip' for per");
         assertThat(Stream.of("spend", "spend>", ">1", "spend=>1", "spend>a").map(Selection.Having::parse))
                 .allMatch(Optional::isEmpty);
     }
