@@ -91,17 +91,28 @@ public final class Main {
     /** Runs one command in this JVM, and returns its exit status. */
     public static int execute(PrintWriter out, PrintWriter err, String... arguments) {
         try {
-            return new CommandLine(new Main())
-                    .setOut(out)
+            CommandLine line = new CommandLine(new Main());
+            CommandLine.IParameterExceptionHandler usual = line.getParameterExceptionHandler();
+            return line.setOut(out)
                     .setErr(err)
                     .setExpandAtFiles(false)
                     .setCaseInsensitiveEnumValuesAllowed(true)
                     .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, err))
+                    .setParameterExceptionHandler(
+                            (failure, all) -> usual.handleParseException(firstMistakeIn(failure), all))
                     .execute(arguments);
         } finally {
             out.flush();
             err.flush();
         }
+    }
+
+    /** The value of an unknown option is taken for a parameter, which then seems to be the mistake. */
+    private static CommandLine.ParameterException firstMistakeIn(CommandLine.ParameterException failure) {
+        List<String> unknown = failure.getCommandLine().getUnmatchedArguments();
+        return unknown.isEmpty() || !unknown.get(0).startsWith("-")
+                ? failure
+                : new CommandLine.UnmatchedArgumentException(failure.getCommandLine(), unknown);
     }
 
     private static int report(Exception failure, PrintWriter err) {

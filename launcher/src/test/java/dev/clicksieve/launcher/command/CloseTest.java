@@ -91,6 +91,8 @@ class CloseTest {
                     .isEqualTo(first)
                     .contains("\"from\":null,\"to\":\"2024-02-01T00:00:00+01:00\"");
             assertThat(project.call("statement", "report", "--list").lines()).hasSize(3);
+            assertThat(project.call("statement", "report", "--by", "campaign").err())
+                    .startsWith("Unknown option: '--by'");
         }
     }
 
