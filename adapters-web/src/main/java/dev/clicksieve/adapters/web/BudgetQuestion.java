@@ -23,7 +23,8 @@ import java.util.stream.IntStream;
 /**
  * The keys of one budget in the latest windows of the range: the newest window first, and in it the fullest.
  *
- * @param inStore the budget with the keys and windows that are stored
+ * @param limit the budget as the pipeline file has it, by which the store is asked
+ * @param inStore the budget as the last run had it, whose keys and windows the answers have
  * @param where the values that each of the budget's fields may have, or none if it may have any
  */
 record BudgetQuestion(Limit limit, Limit inStore, ZoneId zone, TimeRange range, List<Set<String>> where)
@@ -40,6 +41,7 @@ record BudgetQuestion(Limit limit, Limit inStore, ZoneId zone, TimeRange range, 
                 .sorted(Comparator.reverseOrder())
                 .toList();
         List<BudgetUse> uses = new ArrayList<>();
+        // These windows have too many keys for all to be listed.
         List<Map<String, Object>> crowded = new ArrayList<>();
         for (long start : windows.subList(0, Math.min(MOST_WINDOWS, windows.size()))) {
             Optional<List<BudgetUse>> all = results.usesOf(limit, start);
@@ -70,7 +72,6 @@ record BudgetQuestion(Limit limit, Limit inStore, ZoneId zone, TimeRange range, 
                                 .map(this::jsonOf));
     }
 
-    /** A key that was cut short cannot serve as a filter. */
     private Map<String, Object> jsonOf(BudgetUse use, Instant latestClick, Instant now) {
         TimeSpan window = inStore.windowing(zone).windows().startingAt(use.window());
         return Json.object(

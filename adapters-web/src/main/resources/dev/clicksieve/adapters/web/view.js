@@ -50,7 +50,7 @@ const withRange = (range) => withOptions({ ...cleared('window.', 'page.'), range
 
 const withFilters = (where) => withOptions({ ...cleared('page.'), where });
 
-/** Adds a filter for each of these values. Where the view has one for just that value already, it drops the field's others. */
+/** Adds a filter for each of these values. A second click on a value narrows its field to that value alone. */
 function withKey(key) {
   const added = Object.entries(key).map((pair) => pair.join('='));
   const narrowed = filters().filter(({ text }) => added.includes(text)).map(({ field }) => field);

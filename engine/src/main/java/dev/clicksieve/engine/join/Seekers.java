@@ -11,22 +11,24 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The lines of one part that have asked the shards of a join by id themselves. Most find their partner at once, and so they
- * never leave the executor that has read them.
+ * The lines of one part that seek a partner in a join by id. Their questions go straight to the shards, and the lines stay on
+ * the executor that has read them. Most find their partner at once, and are screened again there. Only the rest go to the driver.
  */
 public final class Seekers implements Serializable {
 
     private final HeldLines<PackedLines> held;
+
+    /** Of the part's rows. It shows whether the answers are to this very reading of the part. */
     private final long digest;
 
     /**
      * What the answers make of the lines.
      *
-     * @param matchedByLog those that go on in their own places
+     * @param matchedByLog those that have a partner, and so keep their places in the merged order
      */
     public record Answered(List<List<HeldLine>> matchedByLog, Summary summary) {}
 
-    /** The places of the matched lines, and the other lines, which the driver takes over. */
+    /** The places of the matched lines, as {@link PartPlaces} has them, and the other lines, which the driver takes over. */
     @SuppressWarnings("ArrayRecordComponent") // Summaries are never compared.
     public record Summary(long[] orders, long[] ties, List<Unmatched> others) implements Serializable {
 
@@ -40,7 +42,7 @@ public final class Seekers implements Serializable {
         this.digest = digest;
     }
 
-    /** It leaves out the lines that the batch does not take. */
+    /** Sorts the lines into matched ones and others. Those that the merge has left for a later batch are in neither. */
     public Answered given(Answers answers) {
         LimitDecisions.requireSameRows(digest == answers.places().digest());
         Pairing[] pairings = answers.pairings(held.lines.size());
