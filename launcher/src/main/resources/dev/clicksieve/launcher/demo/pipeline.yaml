@@ -25,9 +25,9 @@ joins:
 limits:
   burst:        {only: {event: [click]}, by: [client], max: 50, within: 10s, ban: {field: client, for: 10m}}
   double-click: {only: {event: [click]}, by: [uid, ad_id], max: 1, within: 10s}
-  budget:       {only: {event: [click]}, by: [ad.campaign], sum: ad.cpc, max: ad.budget, per: 1d}
+  budget:       {only: {event: [click]}, by: [campaign], sum: ad.cpc, max: ad.budget, per: 1d}
 counts:
-  traffic: {only: {event: [click]}, of: [counted, blocked], by: [ad.campaign], window: 2s, keep: 1h}
+  traffic: {only: {event: [click]}, of: [counted, blocked], by: [campaign], window: 2s, keep: 1h}
   report:
     by: [campaign]
     window: 1d
@@ -42,7 +42,7 @@ counts:
       revenue:     {only: {event: [purchase]}, sum: value}
       people:      {distinct: uid}
       ctr:         {ratio: [net, impressions]}
-  why: {only: {event: [click]}, of: [blocked], by: [ad.campaign, geo.country_code, _rule], window: 1mo}
+  why: {only: {event: [click]}, of: [blocked], by: [campaign, geo.country_code, _rule], window: 1mo}
 output: {files: out, format: parquet}   # for the lines behind a row
 batch: {interval: 500ms}
 dashboard: "127.0.0.1:PAGE_PORT"
