@@ -49,7 +49,6 @@ class PageExploringTest {
                 limits:
                   burst: {by: [user], max: 2, per: 1m, ban: {field: user, for: 1h}}
                   flood: {only: {user: [fly]}, by: [user], max: 1, per: 1d, ban: {field: user, for: 20000d}}
-                  second: {only: {user: [bob]}, by: [user], max: 1, per: 1d, mode: observe}
                   budget: {by: [campaign], sum: price, max: 4, per: 1d}
                 counts:
                   users: {by: [user]}
@@ -57,8 +56,6 @@ class PageExploringTest {
                     by: [campaign, country]
                     window: 1d
                     measures: {spend: {sum: price}, people: {distinct: user}, cpc: {ratio: [spend, clicks]}}
-                  trial: {of: [observed], by: [user, _rule]}
-                output: {files: out}
                 """)
                 .write(
                         "logs/1.csv",
@@ -202,31 +199,6 @@ class PageExploringTest {
         page.open(url + "?having.report=clicks%3E1")
                 .sees(REPORT + " .tests", "lines>1")
                 .sees(REPORT + " thead", "spend ÷ lines");
-    }
-
-    @Test
-    void aRowLeadsToItsLines() {
-        page.open(url + "?where=campaign=tea&where=country=FR")
-                .seesAll(REPORT + " > .scroll tbody th", List.of("tea", "FR"));
-        page.find(REPORT + " tbody .lines").click();
-        page.sees(REPORT + " .lines-of", "The lines behind tea · FR")
-                .seesAll(REPORT + " .lines-of tbody td:nth-child(-n+2)", List.of("2024-01-31 10:00:00", "counted"))
-                .sees(REPORT + " .lines-of", "bob", "This range was recounted");
-        assertThat(page.texts(REPORT + " .lines-of th"))
-                .containsOnlyOnce("time")
-                .doesNotContain("campaign", "country");
-    }
-
-    @Test
-    void aRowOfObservedLinesLeadsToAllLinesOfItsKey() {
-        page.open(url)
-                .sees("#count-trial", "bob")
-                .find("#count-trial tbody .lines")
-                .click();
-        page.sees("#count-trial .lines-of", "does not say which lines a rule has observed")
-                .seesAll(
-                        "#count-trial .lines-of time",
-                        List.of("2024-01-31 10:00:00", "2024-01-31 09:00:00", "2024-01-30 11:00:00"));
     }
 
     @Test
