@@ -86,7 +86,11 @@ class OtherSystemsTest {
                 List<String> waiting = logNext(project, "logs/track.log");
                 project.untilRead(sent - waiting.size());
                 project.untilItNotices("source impressions: ");
-                assertThat(project.call("status").lines()).anyMatch(line -> line.startsWith("source clicks 0 B"));
+                // The backlog is that of the last heartbeat, which may be older than the last commit.
+                Rig.until(
+                        "the files have no backlog",
+                        () -> project.call("status").lines().stream()
+                                .anyMatch(line -> line.startsWith("source clicks 0 B")));
                 kafka.restart();
                 send.accept(waiting);
                 send.accept(logNext(project, "logs/track.log"));
