@@ -20,11 +20,13 @@ public final class SparkRecount implements AutoCloseable {
         return recount.count(new Recount.Engine<>(
                 new SparkBroadcaster(spark, strategy, true),
                 spark::defaultParallelism,
-                batch -> new SparkExecutor(
-                        SparkExecutor.withReferences(
-                                SparkExecutor.partsOf(spark, batch), batch.task(), batch.references()),
-                        batch.references(),
-                        placement)));
+                batch -> LocalModeExecutor.ifPossible(
+                        new SparkExecutor(
+                                SparkExecutor.withReferences(
+                                        SparkExecutor.partsOf(spark, batch), batch.task(), batch.references()),
+                                batch.references(),
+                                placement),
+                        batch.parts())));
     }
 
     @Override

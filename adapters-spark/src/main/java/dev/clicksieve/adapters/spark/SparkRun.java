@@ -124,7 +124,9 @@ public final class SparkRun implements AutoCloseable {
 
     private void commit(JavaRDD<PartInput> inputs, Time time) {
         parts.batchAt(time)
-                .ifPresent(batch ->
-                        parts.finished(time, loop.run(new SparkExecutor(inputs, batch.references(), placement))));
+                .ifPresent(batch -> parts.finished(
+                        time,
+                        loop.run(LocalModeExecutor.ifPossible(
+                                new SparkExecutor(inputs, batch.references(), placement), batch.parts()))));
     }
 }

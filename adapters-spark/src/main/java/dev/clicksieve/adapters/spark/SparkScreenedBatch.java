@@ -1,6 +1,5 @@
 package dev.clicksieve.adapters.spark;
 
-import dev.clicksieve.adapters.spark.lines.LocalFeed;
 import dev.clicksieve.application.evaluation.BatchResult;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.application.port.Notices;
@@ -40,9 +39,6 @@ final class SparkScreenedBatch implements PartExecutor.ScreenedBatch {
     /** Each part's summary, or the whole part if the shards run on the driver. */
     private final List<ScreenedPart> onTheDriver = new ArrayList<>();
 
-    /** A task in this process finds its lines for as long as they are here. */
-    private final List<PartLines> released = new ArrayList<>();
-
     SparkScreenedBatch(SparkExecutor executor, PartProcessor processor, Sharding sharding) {
         this.spark = JavaSparkContext.fromSparkContext(executor.inputs().context());
         this.executor = executor;
@@ -60,10 +56,9 @@ final class SparkScreenedBatch implements PartExecutor.ScreenedBatch {
 
     @Override
     public void add(List<PartLines> more) {
-        released.addAll(more);
+
         List<PartInput> parts = new ArrayList<>();
-        more.forEach(lines -> parts.add(
-                new PartInput(onTheDriver.size() + parts.size(), spark.isLocal() ? LocalFeed.of(lines) : lines)));
+        more.forEach(lines -> parts.add(new PartInput(onTheDriver.size() + parts.size(), lines)));
         screen(SparkExecutor.withReferences(
                 spark.parallelize(parts, parts.size()), processor.task(), executor.references()));
     }
@@ -163,6 +158,5 @@ final class SparkScreenedBatch implements PartExecutor.ScreenedBatch {
     @Override
     public void close() {
         screened.forEach(parts -> parts.unpersist(false));
-        released.clear();
     }
 }

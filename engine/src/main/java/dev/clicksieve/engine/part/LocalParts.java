@@ -1,0 +1,89 @@
+package dev.clicksieve.engine.part;
+
+import dev.clicksieve.application.evaluation.BatchResult;
+import dev.clicksieve.application.limit.Sharding;
+import dev.clicksieve.application.port.Notices;
+import dev.clicksieve.domain.reference.Reference;
+import dev.clicksieve.engine.join.Answers;
+import dev.clicksieve.engine.join.JoinSummary;
+import dev.clicksieve.engine.keyed.LimitDecisions;
+import dev.clicksieve.engine.keyed.ShardInput;
+import dev.clicksieve.engine.keyed.ShardWork;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The screened parts of a batch, all in this process. */
+public final class LocalParts implements PartExecutor.ScreenedBatch {
+    private final PartProcessor processor;
+    private final Sharding sharding;
+    private final Map<String, Reference> references;
+    private final List<PartLines> lines;
+    private final List<ScreenedPart> screened;
+    private final boolean usesAllCores;
+
+    /**
+     * Takes over from the first half.
+     *
+     * @param screened what {@link PartProcessor#screen} has made of each part that was read
+     * @param usesAllCores is false if all work is to stay in the calling thread
+     */
+    public LocalParts(
+            PartProcessor processor,
+            Sharding sharding,
+            LocalExecutor read,
+            List<ScreenedPart> screened,
+            boolean usesAllCores) {
+        this.processor = processor;
+        this.sharding = sharding;
+        this.references = read.references();
+        this.lines = new ArrayList<>(read.parts());
+        this.screened = new ArrayList<>(screened);
+        this.usesAllCores = usesAllCores;
+    }
+
+    @Override
+    public List<JoinSummary> summaries() {
+        return screened.stream().map(ScreenedPart::summary).toList();
+    }
+
+    @Override
+    public void add(List<PartLines> released) {
+        int first = lines.size();
+        lines.addAll(released);
+        screened.addAll(
+                each(released.size(), nth -> processor.screen(first + nth, released.get(nth), references, sharding))
+                        .toList());
+    }
+
+    @Override
+    public void addAnswered(List<Answers> ofEachPart) {
+        add(each(ofEachPart.size(), part -> screened.get(part).linesGiven(ofEachPart.get(part)))
+                .toList());
+    }
+
+    @Override
+    public <R extends Serializable> List<R> decide(ShardWork<R> shards, List<ShardInput> ofDriver, Notices warnings) {
+        List<ShardInput> inputs = ScreenedPart.inputsOf(screened, shards.stage(), ofDriver);
+        return usesAllCores ? shards.decideInParallel(inputs) : shards.decide(inputs);
+    }
+
+    @Override
+    public BatchResult results(List<LimitDecisions> decisions) {
+        return each(
+                        lines.size(),
+                        part -> processor.result(
+                                part, lines.get(part), references, screened.get(part), decisions.get(part)))
+                .reduce((some, others) -> some.merge(others, processor.task().maxCells()))
+                .orElseThrow();
+    }
+
+    private <T> Stream<T> each(int parts, IntFunction<T> work) {
+        Stream<T> all = IntStream.range(0, parts).mapToObj(work);
+        return usesAllCores ? all.parallel() : all;
+    }
+}
