@@ -1,7 +1,7 @@
 package dev.clicksieve.engine.keyed;
 
 import dev.clicksieve.domain.order.MergeOrder;
-import dev.clicksieve.engine.bytes.GrowingBuffer;
+import dev.clicksieve.engine.bytes.ChunkedBuffer;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,19 +16,19 @@ public final class ShardBuffers {
     private static final int HEAD_BYTES = Integer.BYTES + 2 * Long.BYTES;
 
     private final boolean isMerged;
-    private final GrowingBuffer[] byShard;
+    private final ChunkedBuffer[] byShard;
     private final int[] sizes;
 
     /** The rows whose order is not known until the next line has been read. */
     private final List<Unordered> unordered = new ArrayList<>();
 
-    private record Unordered(int shard, int position) {}
+    private record Unordered(ByteBuffer chunk, int position) {}
 
     public ShardBuffers(int shards, boolean isMerged) {
         this.isMerged = isMerged;
-        this.byShard = new GrowingBuffer[shards];
+        this.byShard = new ChunkedBuffer[shards];
         this.sizes = new int[shards];
-        Arrays.setAll(byShard, unused -> new GrowingBuffer());
+        Arrays.setAll(byShard, unused -> new ChunkedBuffer());
     }
 
     /**
@@ -41,7 +41,7 @@ public final class ShardBuffers {
                 byShard[shard].withRoom(HEAD_BYTES + mostBytes).putInt(row).putLong(millis);
         if (isMerged) {
             if (order == MergeOrder.NEVER) {
-                unordered.add(new Unordered(shard, out.position()));
+                unordered.add(new Unordered(out, out.position()));
             }
             out.putLong(order);
         }
@@ -51,19 +51,18 @@ public final class ShardBuffers {
 
     /** Gives its order to each row that has none yet. */
     public void settle(long order) {
-        unordered.forEach(row -> byShard[row.shard].withRoom(0).putLong(row.position, order));
+        unordered.forEach(row -> row.chunk.putLong(row.position, order));
         unordered.clear();
     }
 
     public long bytes() {
-        return Arrays.stream(byShard).mapToLong(GrowingBuffer::size).sum();
+        return Arrays.stream(byShard).mapToLong(ChunkedBuffer::size).sum();
     }
 
     public List<ShardInput> inputs(int part, long digest) {
         return IntStream.range(0, byShard.length)
                 .filter(shard -> sizes[shard] > 0)
-                .mapToObj(
-                        shard -> new ShardInput(part, shard, digest, isMerged, sizes[shard], byShard[shard].toArray()))
+                .mapToObj(shard -> new ShardInput(part, shard, digest, isMerged, sizes[shard], byShard[shard]))
                 .toList();
     }
 }

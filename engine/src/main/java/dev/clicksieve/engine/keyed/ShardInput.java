@@ -4,6 +4,7 @@ import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.domain.limit.Limit;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.time.WindowZone;
+import dev.clicksieve.engine.bytes.ChunkedBuffer;
 import java.io.Serializable;
 import java.util.List;
 
@@ -20,17 +21,19 @@ public final class ShardInput implements Serializable {
     final long digest;
     final boolean isMerged;
     final int size;
-    final byte[] clicks;
+    final byte[][] chunks;
+    final int[] ends;
     private final int shard;
 
     /** @param digest of the offsets of all the part's lines */
-    ShardInput(int part, int shard, long digest, boolean isMerged, int size, byte[] clicks) {
+    ShardInput(int part, int shard, long digest, boolean isMerged, int size, ChunkedBuffer rows) {
         this.part = part;
         this.shard = shard;
         this.digest = digest;
         this.isMerged = isMerged;
         this.size = size;
-        this.clicks = clicks;
+        this.chunks = rows.chunks();
+        this.ends = rows.ends();
     }
 
     /** It is 0 for every click of a group that is not {@link Sharding#isParallel}. */

@@ -39,14 +39,17 @@ public final class ShardRows {
     public void read(ShardInput input, PartPlaces places, Body body) {
         LimitDecisions.requireSameRows(input.digest == places.digest());
         PartPlaces.Cursor place = places.cursor();
-        for (ByteBuffer in = GrowingBuffer.wrap(input.clicks); in.hasRemaining(); ) {
-            parts[size] = input.part;
-            rows[size] = in.getInt();
-            millis[size] = in.getLong();
-            boolean isTaken = place.moveTo(rows[size], input.isMerged ? in.getLong() : 0);
-            orders[size] = place.order;
-            ties[size] = place.tie;
-            size += body.read(in, size, isTaken) ? 1 : 0;
+        for (int chunk = 0; chunk < input.chunks.length; chunk++) {
+            for (ByteBuffer in = GrowingBuffer.wrap(input.chunks[chunk]).limit(input.ends[chunk]);
+                    in.hasRemaining(); ) {
+                parts[size] = input.part;
+                rows[size] = in.getInt();
+                millis[size] = in.getLong();
+                boolean isTaken = place.moveTo(rows[size], input.isMerged ? in.getLong() : 0);
+                orders[size] = place.order;
+                ties[size] = place.tie;
+                size += body.read(in, size, isTaken) ? 1 : 0;
+            }
         }
     }
 
