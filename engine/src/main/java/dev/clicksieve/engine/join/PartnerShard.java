@@ -49,11 +49,13 @@ final class PartnerShard {
         this.join = work.join();
         this.shard = inputs.get(0).shard();
         this.rows = new ShardRows(inputs);
+        int most = ShardRows.mostIn(inputs);
         this.pages = new StateOverlay<>(
                 (window, number) -> session.partners(join, window, number),
                 work.snapshot().forgottenWindows(join),
-                PartnerPage.EMPTY);
-        int most = ShardRows.mostIn(inputs);
+                PartnerPage.EMPTY,
+                most);
+
         this.cursor = pages.newCursor(2 * most);
         this.questions = new int[most];
         this.firstSlots = new int[most];

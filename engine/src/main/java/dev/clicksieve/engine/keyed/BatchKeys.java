@@ -14,6 +14,7 @@ final class BatchKeys<V> implements KeyStates<V> {
 
     private final LimitSnapshot.Shard<V> committed;
     private final V absent;
+    private final int expectedSlots;
 
     /**
      * A free slot is zero. Any other has a key's number plus one in its low half, and 32 bits of the key's hash in its
@@ -31,7 +32,9 @@ final class BatchKeys<V> implements KeyStates<V> {
     /** The click that has last changed each key. */
     private int[] writers = new int[8];
 
-    BatchKeys(LimitSnapshot.Shard<V> committed, long window, V absent) {
+    /** @param expected the most keys that it is likely to get */
+    BatchKeys(LimitSnapshot.Shard<V> committed, long window, V absent, int expected) {
+        this.expectedSlots = 4 * Integer.highestOneBit(expected);
         this.committed = committed;
         this.window = window;
         this.absent = absent;
@@ -144,7 +147,7 @@ final class BatchKeys<V> implements KeyStates<V> {
 
     private void grow() {
         long[] old = slots;
-        slots = new long[(old.length < 1 << 10 ? 4 : 2) * old.length];
+        slots = new long[Math.max(2 * old.length, Math.min(8 * old.length, expectedSlots))];
         hashes = Arrays.copyOf(hashes, slots.length);
         writers = Arrays.copyOf(writers, slots.length / 2);
         for (long entry : old) {

@@ -64,8 +64,10 @@ final class LimitOverlay implements LimitState {
         this.usages = new StateOverlay<>(
                 (window, shard) -> session.usages(limit, window, shard),
                 processor.snapshot().forgottenWindows(limit),
-                limit.kind().noUsage());
-        this.banned = new StateOverlay<>((window, shard) -> session.bans(limit, shard), Set.of(), BanSpans.NONE);
+                limit.kind().noUsage(),
+                clicks);
+        this.banned =
+                new StateOverlay<>((window, shard) -> session.bans(limit, shard), Set.of(), BanSpans.NONE, clicks);
         this.slides = limit.slides();
         this.hasBans = limit.bans();
         this.hasMaxField = limit.maxField().isPresent();

@@ -28,6 +28,7 @@ public final class StateOverlay<V> {
     private final Shards<V> shards;
     private final Set<Long> forgotten;
     private final V absent;
+    private final int clicks;
     private final LongNumbers placeNumbers = new LongNumbers();
 
     /** By its number. A place is one shard of one window, and is null if that has been forgotten. */
@@ -47,8 +48,8 @@ public final class StateOverlay<V> {
         private int key;
         private int click;
 
-        private Cursor(int clicks) {
-            numbers = new int[2 * clicks];
+        private Cursor(int room) {
+            numbers = new int[2 * room];
         }
 
         /** A click has no key if the shard is {@link ShardInput#MISSING}. */
@@ -102,15 +103,17 @@ public final class StateOverlay<V> {
         }
     }
 
-    public StateOverlay(Shards<V> shards, Set<Long> forgotten, V absent) {
+    /** @param clicks how many the shard has */
+    public StateOverlay(Shards<V> shards, Set<Long> forgotten, V absent, int clicks) {
+        this.clicks = clicks;
         this.shards = shards;
         this.forgotten = forgotten;
         this.absent = absent;
     }
 
     /** It has room for so many clicks at first. */
-    public Cursor newCursor(int clicks) {
-        return new Cursor(clicks);
+    public Cursor newCursor(int room) {
+        return new Cursor(room);
     }
 
     /** Call it once every click has its keys. */
@@ -129,7 +132,10 @@ public final class StateOverlay<V> {
     private int numberOf(long window, int shard) {
         int number = placeNumbers.numberOf(window << SHARD_BITS | shard);
         if (number == places.size()) {
-            places.add(forgotten.contains(window) ? null : new BatchKeys<>(shards.of(window, shard), window, absent));
+            places.add(
+                    forgotten.contains(window)
+                            ? null
+                            : new BatchKeys<>(shards.of(window, shard), window, absent, clicks));
         }
         return number;
     }
