@@ -4,7 +4,6 @@ import dev.clicksieve.application.limit.HashedKey;
 import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.join.Partner;
 import dev.clicksieve.domain.join.Tick;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -17,22 +16,23 @@ import java.util.stream.Stream;
 
 /** The lines that wait in one join, and those that wait in earlier joins and may be their partners. */
 public final class JoinQueue {
-    private static final Comparator<Entry> BY_KEY = Comparator.comparingLong(Entry::high)
-            .thenComparingLong(Entry::low)
-            .thenComparingLong(Entry::millis)
-            .thenComparingLong(Entry::number);
-
     private final Join join;
-    private final NavigableMap<Entry, WaitingLine> byKey = new TreeMap<>(BY_KEY);
-    private final NavigableMap<Entry, WaitingLine> upstream = new TreeMap<>(BY_KEY);
+    private final NavigableMap<Entry, WaitingLine> byKey = new TreeMap<>();
+    private final NavigableMap<Entry, WaitingLine> upstream = new TreeMap<>();
     private final NavigableSet<WaitingLine> byTime =
-            new TreeSet<>(Comparator.comparingLong(WaitingLine::millis).thenComparingLong(WaitingLine::number));
+            new TreeSet<>((one, other) -> compare(one.millis(), other.millis(), one.number(), other.number()));
     private final NavigableSet<WaitingLine> byWait =
-            new TreeSet<>(Comparator.comparingLong(WaitingLine::waitsFrom).thenComparingLong(WaitingLine::number));
+            new TreeSet<>((one, other) -> compare(one.waitsFrom(), other.waitsFrom(), one.number(), other.number()));
 
-    private record Entry(long high, long low, long millis, long number) {
+    private record Entry(long high, long low, long millis, long number) implements Comparable<Entry> {
         Entry(HashedKey key, long millis, long number) {
             this(key.high(), key.low(), millis, number);
+        }
+
+        @Override
+        public int compareTo(Entry other) {
+            int byKey = compare(high, other.high, low, other.low);
+            return byKey != 0 ? byKey : compare(millis, other.millis, number, other.number);
         }
     }
 
@@ -95,5 +95,10 @@ public final class JoinQueue {
             NavigableMap<Entry, WaitingLine> index, HashedKey key, long earliest, long latest) {
         return index.subMap(
                 new Entry(key, earliest, Long.MIN_VALUE), true, new Entry(key, latest, Long.MAX_VALUE), true);
+    }
+
+    /** A chain of comparators takes several times as long, and the driver does this alone for every line that waits. */
+    private static int compare(long first, long otherFirst, long second, long otherSecond) {
+        return first != otherFirst ? Long.compare(first, otherFirst) : Long.compare(second, otherSecond);
     }
 }

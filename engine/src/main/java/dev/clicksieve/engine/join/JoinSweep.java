@@ -11,7 +11,6 @@ import dev.clicksieve.domain.join.Partner;
 import dev.clicksieve.domain.join.Tick;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,8 +24,7 @@ final class JoinSweep {
     private final WaitingLines waiting;
     private final JoinQueue queue;
     private final BatchClock clock;
-    private final PriorityQueue<Event> events =
-            new PriorityQueue<>(Comparator.comparing(Event::at).thenComparingInt(Event::number));
+    private final PriorityQueue<Event> events = new PriorityQueue<>();
 
     /** The stays of the lines that this batch has to do with, by their numbers. */
     private final Map<Long, Stay> stays = new LinkedHashMap<>();
@@ -36,7 +34,13 @@ final class JoinSweep {
 
     private int planned;
 
-    private record Event(Position at, int number, Runnable action) {}
+    private record Event(Position at, int number, Runnable action) implements Comparable<Event> {
+        @Override
+        public int compareTo(Event other) {
+            int byPosition = at.compareTo(other.at);
+            return byPosition != 0 ? byPosition : Integer.compare(number, other.number);
+        }
+    }
 
     JoinSweep(Join join, int index, WaitingLines waiting, BatchClock clock) {
         this.join = join;
