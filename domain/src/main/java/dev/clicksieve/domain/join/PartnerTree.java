@@ -15,83 +15,85 @@ final class PartnerTree {
 
     private final Join join;
     private final KeyedState<PartnerPage> pages;
-    private final Span root;
 
-    /** The page of two to the power of {@code bits} milliseconds. */
-    private record Span(long page, long from, int bits) {
-        int indexOf(long millis) {
-            return (int) ((millis - from) >> childBits());
-        }
+    /** The number of the page at its top, which covers two to the power of {@code bits} milliseconds. */
+    private final long top;
 
-        Span child(int index) {
-            return new Span(page * CHILDREN + 1 + index, from + ((long) index << childBits()), childBits());
-        }
-
-        boolean overlaps(long earliest, long latest) {
-            return from <= latest && from + (1L << bits) > earliest;
-        }
-
-        private int childBits() {
-            return Math.max(0, bits - CHILD_BITS);
-        }
-    }
+    private final long from;
+    private final int bits;
 
     PartnerTree(Join join, long window, KeyedState<PartnerPage> pages) {
+        this(
+                join,
+                pages,
+                KeyedState.FIRST,
+                window * 1000,
+                Long.SIZE - Long.numberOfLeadingZeros(join.windowSeconds() * 1000));
+    }
+
+    private PartnerTree(Join join, KeyedState<PartnerPage> pages, long top, long from, int bits) {
         this.join = join;
         this.pages = pages;
-        this.root = new Span(
-                KeyedState.FIRST, window * 1000, Long.SIZE - Long.numberOfLeadingZeros(join.windowSeconds() * 1000));
+        this.top = top;
+        this.from = from;
+        this.bits = bits;
     }
 
     void add(Partner partner) {
-        add(partner, root);
+        PartnerPage page = pages.get(top);
+        if (page.isBranch()) {
+            int child = (int) ((partner.millis() - from) >> childBits());
+            Partner best = page.partners()[child];
+            if (best == null || join.pick().prefers(partner, best)) {
+                pages.put(top, page.with(child, partner));
+            }
+            child(child).add(partner);
+        } else if (page.partners().length < MOST_IN_A_LEAF) {
+            pages.put(top, page.with(page.partners().length, partner));
+        } else {
+            makeRoom(page);
+            add(partner);
+        }
     }
 
     @Nullable
     Partner bestFor(Seeker seeker) {
-        return bestFor(seeker, root);
+        PartnerPage page = pages.get(top);
+        Partner best = null;
+        for (int i = 0; i < page.partners().length; i++) {
+            Partner partner = page.partners()[i];
+            if (partner != null && seeker.fits(join, partner)) {
+                best = join.pick().better(best, partner);
+            } else if (partner != null && page.isBranch() && child(i).mayHoldOneFor(seeker)) {
+                best = join.pick().better(best, child(i).bestFor(seeker));
+            }
+        }
+        return best;
     }
 
     @Nullable
     Sought sought() {
-        return pages.get(root.page).sought();
+        return pages.get(top).sought();
     }
 
     void note(Seeker seeker) {
-        PartnerPage first = pages.get(root.page);
+        PartnerPage first = pages.get(top);
         Sought sought = Sought.of(first.sought(), seeker);
         if (!sought.equals(first.sought())) {
-            pages.put(root.page, new PartnerPage(first.partners(), first.isBranch(), sought));
-        }
-    }
-
-    private void add(Partner partner, Span span) {
-        PartnerPage page = pages.get(span.page);
-        if (page.isBranch()) {
-            int child = span.indexOf(partner.millis());
-            Partner best = page.partners()[child];
-            if (best == null || join.pick().prefers(partner, best)) {
-                pages.put(span.page, page.with(child, partner));
-            }
-            add(partner, span.child(child));
-        } else if (page.partners().length < MOST_IN_A_LEAF) {
-            pages.put(span.page, page.with(page.partners().length, partner));
-        } else {
-            makeRoom(page, span);
-            add(partner, span);
+            pages.put(top, new PartnerPage(first.partners(), first.isBranch(), sought));
         }
     }
 
     /** A full leaf drops the partners that no line can get. If that frees no room, it becomes a branch. */
-    private void makeRoom(PartnerPage leaf, Span span) {
+    private void makeRoom(PartnerPage leaf) {
         List<Partner> all = leaf.all();
         Partner[] needed =
                 all.stream().filter(partner -> !isHidden(partner, all)).toArray(Partner[]::new);
         if (needed.length < all.size()) {
-            pages.put(span.page, new PartnerPage(needed, false, leaf.sought()));
+            pages.put(top, new PartnerPage(needed, false, leaf.sought()));
         } else {
-            pages.put(span.page, new PartnerPage(new Partner[CHILDREN], true, leaf.sought()));
-            all.forEach(partner -> add(partner, span));
+            pages.put(top, new PartnerPage(new Partner[CHILDREN], true, leaf.sought()));
+            all.forEach(this::add);
         }
     }
 
@@ -108,19 +110,16 @@ final class PartnerTree {
         return rivals >= 2;
     }
 
-    private @Nullable Partner bestFor(Seeker seeker, Span span) {
-        PartnerPage page = pages.get(span.page);
-        Partner best = null;
-        for (int i = 0; i < page.partners().length; i++) {
-            Partner partner = page.partners()[i];
-            if (partner != null && seeker.fits(join, partner)) {
-                best = join.pick().better(best, partner);
-            } else if (partner != null
-                    && page.isBranch()
-                    && span.child(i).overlaps(join.earliestFor(seeker.millis()), join.latestFor(seeker.millis()))) {
-                best = join.pick().better(best, bestFor(seeker, span.child(i)));
-            }
-        }
-        return best;
+    private boolean mayHoldOneFor(Seeker seeker) {
+        return from <= join.latestFor(seeker.millis()) && from + (1L << bits) > join.earliestFor(seeker.millis());
+    }
+
+    private PartnerTree child(int index) {
+        return new PartnerTree(
+                join, pages, top * CHILDREN + 1 + index, from + ((long) index << childBits()), childBits());
+    }
+
+    private int childBits() {
+        return Math.max(0, bits - CHILD_BITS);
     }
 }
