@@ -11,7 +11,7 @@ public final class VarInts {
     private VarInts() {}
 
     public static void write(ByteBuffer out, long number) {
-        long rest = (number << 1) ^ (number >> 63);
+        long rest = withSignLowest(number);
         for (; rest >>> 7 != 0; rest >>>= 7) {
             out.put((byte) (rest | 0x80));
         }
@@ -22,6 +22,11 @@ public final class VarInts {
         ByteBuffer bytes = ByteBuffer.allocate(numbers.length * MOST_BYTES);
         LongStream.of(numbers).forEach(number -> write(bytes, number));
         out.write(bytes.array(), 0, bytes.position());
+    }
+
+    /** How many bytes {@link #write} takes for it. */
+    public static int lengthOf(long number) {
+        return 1 + (Long.SIZE - 1 - Long.numberOfLeadingZeros(withSignLowest(number) | 1)) / 7;
     }
 
     public static long read(ByteBuffer in) {
@@ -43,5 +48,9 @@ public final class VarInts {
         byte[] bytes = new byte[(int) read(in)];
         in.get(bytes);
         return bytes;
+    }
+
+    private static long withSignLowest(long number) {
+        return (number << 1) ^ (number >> 63);
     }
 }

@@ -46,7 +46,7 @@ record LoggedShard<V>(long seed, ChangeLog log, ValueCodec<V> codec, KeyMapCache
             newKeys += keys.isStored(changed[i]) ? 0 : 1;
             newBytes += keys.isStored(changed[i]) ? 0 : Segment.entryBytes(values[i].length);
         }
-        Segment.Writer writer = new Segment.Writer(log.tip());
+        Segment.Writer writer = new Segment.Writer(log.tip(), bytes);
         ChangeLog compacted = log.isEmpty() ? log : compact(keys, bytes, newBytes, writer);
         for (int i = 0; i < changed.length; i++) {
             writer.add(keys.high(changed[i]), keys.low(changed[i]), values[i], 0, values[i].length);

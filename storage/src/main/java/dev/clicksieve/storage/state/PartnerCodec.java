@@ -52,11 +52,12 @@ record PartnerCodec(long windowMillis, int timeBytes) implements ValueCodec<Part
 
     private byte[] writeAlone(Partner partner) {
         byte[] fields = partner.fields().isEmpty() ? Store.ABSENT : Values.of(partner.fields());
-        byte[] stored = new byte[timeBytes + VarInts.MOST_BYTES + fields.length];
+        byte[] stored = new byte[timeBytes + VarInts.lengthOf(partner.number()) + fields.length];
         LittleEndian.write(2 * (partner.millis() - windowMillis), stored, 0, timeBytes);
         ByteBuffer out = ByteBuffer.wrap(stored).position(timeBytes);
         VarInts.write(out, partner.number());
-        return Arrays.copyOf(stored, out.put(fields).position());
+        out.put(fields);
+        return stored;
     }
 
     private byte[] writeAll(PartnerPage page) {

@@ -67,11 +67,18 @@ final class Segment {
     /** Puts entries into as many segments as they need. */
     static final class Writer {
         private final List<byte[]> segments = new ArrayList<>();
-        private ByteBuffer out = ByteBuffer.allocate(64).position(Long.BYTES);
+        private ByteBuffer out;
         private long previous;
 
         /** @param previous the id of the log's last segment */
         Writer(long previous) {
+            this(previous, 0);
+        }
+
+        /** It has room for entries of so many bytes at first. */
+        Writer(long previous, long bytes) {
+            this.out = ByteBuffer.allocate((int) Math.min(AIMED_BYTES, Long.BYTES + bytes))
+                    .position(Long.BYTES);
             this.previous = previous;
         }
 
