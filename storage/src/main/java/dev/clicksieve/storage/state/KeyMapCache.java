@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,12 @@ final class KeyMapCache {
     private static final Duration LONGEST_IDLE = Duration.ofMinutes(5);
     private static final long RECENT_BYTES = 48L << 20;
 
+    /** A map is left behind once the others have taken in this many times its bytes, so rebuilding it adds little. */
+    private static final int LEFT_BEHIND_FACTOR = 256;
+
+    /** A small map is kept until they have taken in this much. */
+    private static final long LEFT_BEHIND_BYTES = 64L << 20;
+
     private final PagePool pool;
 
     /** The maps that no task is using, the longest idle first. */
@@ -38,6 +45,11 @@ final class KeyMapCache {
 
     private long recentBytes;
 
+    /** The bytes of all segments that have been put into maps. */
+    private final AtomicLong intake = new AtomicLong();
+
+    private long intakeAtLastSweep;
+
     /** The seed tells pipelines apart. */
     private record Name(long seed, ChangeLog.Name log) {}
 
@@ -46,9 +58,15 @@ final class KeyMapCache {
         long next;
         long tip;
         long usedAt;
+        long intakeAtLastUse;
 
         void apply(byte[] segment) {
             map.putAll(segment);
+            intake.addAndGet(segment.length);
+        }
+
+        boolean isLeftBehind() {
+            return intake.get() - intakeAtLastUse > Math.max(LEFT_BEHIND_BYTES, LEFT_BEHIND_FACTOR * map.entryBytes());
         }
     }
 
@@ -119,9 +137,19 @@ final class KeyMapCache {
     }
 
     private synchronized void evictOlderHalf() {
-        List.copyOf(idle.keySet())
-                .subList(0, (idle.size() + 1) / 2)
-                .forEach(name -> requireNonNull(idle.remove(name)).map.clear());
+        evict(List.copyOf(idle.keySet()).subList(0, (idle.size() + 1) / 2));
+    }
+
+    /** A run through old logs passes many windows in a few minutes. The next ones get their pages, and need no new files. */
+    private void evictLeftBehind() {
+        evict(idle.entrySet().stream()
+                .filter(entry -> entry.getValue().isLeftBehind())
+                .map(Map.Entry::getKey)
+                .toList());
+    }
+
+    private void evict(List<Name> names) {
+        names.forEach(name -> requireNonNull(idle.remove(name)).map.clear());
     }
 
     private synchronized Replayed borrow(Name name) {
@@ -130,6 +158,11 @@ final class KeyMapCache {
 
     private synchronized void giveBack(Name name, Replayed replayed) {
         replayed.usedAt = System.nanoTime();
+        replayed.intakeAtLastUse = intake.get();
+        if (replayed.intakeAtLastUse - intakeAtLastSweep > LEFT_BEHIND_BYTES / 8) {
+            intakeAtLastSweep = replayed.intakeAtLastUse;
+            evictLeftBehind();
+        }
         Optional.ofNullable(idle.remove(name)).ifPresent(other -> other.map.clear());
         idle.put(name, replayed);
         for (Iterator<Replayed> oldestFirst = idle.values().iterator(); ; oldestFirst.remove()) {

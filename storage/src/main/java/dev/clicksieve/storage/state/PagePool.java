@@ -11,9 +11,9 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands out pages of memory that lie off the heap, in temporary files that are mapped. A file has no name once it is
@@ -37,13 +37,18 @@ final class PagePool {
         this.folder = folder;
     }
 
-    /** Returns the number of a page of zeros. Other threads need not wait while it makes a file. */
+    /** Returns the number of a page of zeros. Other threads need not wait while it wipes one or makes a file. */
     int take() {
-        OptionalInt page = poll();
-        for (; page.isEmpty(); page = poll()) {
+        Integer used = poll(givenBack);
+        if (used != null) {
+            files[used >>> BITS].put((used & MASK) << BITS, EMPTY_PAGE);
+            return used;
+        }
+        Integer page = poll(neverUsed);
+        for (; page == null; page = poll(neverUsed)) {
             add(mapFile());
         }
-        return page.getAsInt();
+        return page;
     }
 
     synchronized void giveBack(int page) {
@@ -55,13 +60,8 @@ final class PagePool {
         return files;
     }
 
-    private synchronized OptionalInt poll() {
-        if (givenBack.isEmpty()) {
-            return neverUsed.isEmpty() ? OptionalInt.empty() : OptionalInt.of(neverUsed.remove());
-        }
-        int page = givenBack.pop();
-        files[page >>> BITS].put((page & MASK) << BITS, EMPTY_PAGE);
-        return OptionalInt.of(page);
+    private synchronized @Nullable Integer poll(Deque<Integer> pages) {
+        return pages.poll();
     }
 
     private synchronized void add(LongBuffer file) {

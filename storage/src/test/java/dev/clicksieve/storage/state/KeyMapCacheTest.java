@@ -129,4 +129,21 @@ class KeyMapCacheTest {
         assertThatThrownBy(() -> readUnder.apply(-1)).isInstanceOf(Outage.class);
         assertThat(readUnder.apply(-1)).isEqualTo(Values.of("a"));
     }
+
+    @Test
+    void aMapIsDroppedOnlyOnceTheOthersHaveLeftItFarBehind() {
+        KeyMapCache maps = new KeyMapCache(new PagePool(folder));
+        ChangeLog small = append(1, "a");
+        assertThat(valuesIn(maps, small)).containsExactly("a", "");
+        // From here on the small map cannot be rebuilt.
+        store.apply(Changes.unguarded().drop(LOG.hash()));
+        ChangeLog mebibyte = append(2, "b".repeat(1 << 20));
+        LongFunction<byte[]> readUnder = seed -> maps.read(seed, mebibyte, store, map -> map.get(2, 2));
+
+        assertThat(LongStream.range(100, 130).mapToObj(readUnder)).allMatch(value -> value.length > 0);
+        assertThat(valuesIn(maps, small)).containsExactly("a", "");
+
+        assertThat(LongStream.range(200, 280).mapToObj(readUnder)).allMatch(value -> value.length > 0);
+        assertThatThrownBy(() -> valuesIn(maps, small)).isInstanceOf(Refusal.class);
+    }
 }
