@@ -11,6 +11,7 @@ final class KeyMap {
     private static final int SLOT = 3;
     private static final int FEWEST_BITS = 8;
     private static final int ENTRIES_PER_PREFETCH = 512;
+    private static final int BATCHES_AHEAD = 4;
     private static final int MOST_INLINE = 7;
     private static final int LENGTH_SHIFT = Byte.SIZE * MOST_INLINE;
 
@@ -52,14 +53,13 @@ final class KeyMap {
         prefetched += bits == 0 ? 0 : slots.get((high >>> -bits) * SLOT + 2);
     }
 
-    /** Grows in one step, where it would otherwise grow in several as so many new keys are put. */
+    /**
+     * Grows in one step, where it would otherwise grow in several as so many new keys are put. If it has to grow, it
+     * allows for a few more such batches, as a window is seldom filled by one.
+     */
     void makeRoomFor(long newKeys) {
-        int needed = Math.max(FEWEST_BITS, bits);
-        while (isCrowded(size + newKeys, needed)) {
-            needed++;
-        }
-        if (needed > bits) {
-            rehash(needed);
+        if (bitsFor(size + newKeys) > bits) {
+            rehash(bitsFor(size + BATCHES_AHEAD * newKeys));
         }
     }
 
@@ -80,7 +80,7 @@ final class KeyMap {
         if (isCrowded(size, bits) || bits == 0) {
             rehash(Math.max(FEWEST_BITS, bits + 1));
         } else if (longValuesUnused > longValuesEnd / 2 + (1L << bits)) {
-            rehash(bits);
+            dropUnusedValues();
         }
         long slot = find(high, low);
         long old = slots.get(slot + 2);
@@ -94,6 +94,14 @@ final class KeyMap {
                 (to > from ? Segment.entryBytes(to - from) : 0) - (oldLength > 0 ? Segment.entryBytes(oldLength) : 0);
         longValuesUnused += old < 0 ? longsFor(oldLength) : 0;
         slots.set(slot + 2, wordOf(source, from, to));
+    }
+
+    private static int bitsFor(long keys) {
+        int needed = FEWEST_BITS;
+        while (isCrowded(keys, needed)) {
+            needed++;
+        }
+        return needed;
     }
 
     private static boolean isCrowded(long keys, int bits) {
@@ -124,28 +132,39 @@ final class KeyMap {
 
     /** Slots are in the order of their hashes, so this writes the new ones from first to last. */
     private void rehash(int newBits) {
-        PagedLongs oldSlots = slots;
-        PagedLongs oldValues = longValues;
+        PagedLongs old = slots;
         long oldEnd = bits == 0 ? 0 : (long) SLOT << bits;
         slots = new PagedLongs(pool);
-        longValues = new PagedLongs(pool);
         bits = newBits;
-        longValuesEnd = 0;
-        longValuesUnused = 0;
         try {
             slots.growTo((long) SLOT << bits);
             for (long at = 0; at < oldEnd; at += SLOT) {
-                long word = oldSlots.get(at + 2);
+                long word = old.get(at + 2);
                 if (word != 0) {
-                    long slot = find(oldSlots.get(at), oldSlots.get(at + 1));
-                    slots.set(slot, oldSlots.get(at));
-                    slots.set(slot + 1, oldSlots.get(at + 1));
-                    slots.set(slot + 2, word < 0 ? copyOf(oldValues, ~word) : word);
+                    long slot = find(old.get(at), old.get(at + 1));
+                    slots.set(slot, old.get(at));
+                    slots.set(slot + 1, old.get(at + 1));
+                    slots.set(slot + 2, word);
                 }
             }
         } finally {
-            oldSlots.clear();
-            oldValues.clear();
+            old.clear();
+        }
+    }
+
+    private void dropUnusedValues() {
+        PagedLongs old = longValues;
+        longValues = new PagedLongs(pool);
+        longValuesEnd = 0;
+        longValuesUnused = 0;
+        try {
+            for (long at = 2; at < (long) SLOT << bits; at += SLOT) {
+                if (slots.get(at) < 0) {
+                    slots.set(at, copyOf(old, ~slots.get(at)));
+                }
+            }
+        } finally {
+            old.clear();
         }
     }
 
