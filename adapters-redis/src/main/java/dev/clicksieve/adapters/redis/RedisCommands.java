@@ -8,9 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.Protocol.Command;
+import redis.clients.jedis.args.Rawable;
 import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.util.SafeEncoder;
 
@@ -41,9 +42,11 @@ final class RedisCommands {
     }
 
     private RedisCommands send(Command command, String hash, List<byte[]> arguments) {
-        byte[] key = address.keyOf(hash).getBytes(UTF_8);
-        connection.sendCommand(
-                command, Stream.concat(Stream.of(key), arguments.stream()).toArray(byte[][]::new));
+        CommandArguments all =
+                new CommandArguments(command).add(address.keyOf(hash).getBytes(UTF_8));
+        // Jedis would copy an argument that it is given as an array.
+        arguments.forEach(argument -> all.add((Rawable) () -> argument));
+        connection.sendCommand(all);
         awaited.add(hash);
         return this;
     }
