@@ -1,5 +1,6 @@
 package dev.clicksieve.engine.keyed;
 
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Sorts rows that come in long runs, as those of each log are in order already. Neighbouring runs are merged until one is left. */
@@ -18,10 +19,9 @@ public final class MergedRuns {
     }
 
     private int[] sort(int size) {
-        int[] sorted = IntStream.range(0, size).toArray();
-        int[] starts = IntStream.rangeClosed(0, size)
-                .filter(row -> row == 0 || row == size || comesBefore(row, row - 1))
-                .toArray();
+        int[] sorted = new int[size];
+        Arrays.setAll(sorted, row -> row);
+        int[] starts = startsOfRuns(size);
         int[] spare = new int[starts.length > 2 ? size : 0];
         for (int width = 1; width < starts.length - 1; width *= 2) {
             for (int run = 0, last = starts.length - 1; run < last; run += 2 * width) {
@@ -37,6 +37,17 @@ public final class MergedRuns {
             sorted = merged;
         }
         return sorted;
+    }
+
+    /** The last is the end of all rows. */
+    private int[] startsOfRuns(int size) {
+        IntStream.Builder starts = IntStream.builder().add(0);
+        for (int row = 1; row < size; row++) {
+            if (comesBefore(row, row - 1)) {
+                starts.add(row);
+            }
+        }
+        return starts.add(size).build().toArray();
     }
 
     private void merge(int[] runs, int from, int middle, int to, int[] merged) {
