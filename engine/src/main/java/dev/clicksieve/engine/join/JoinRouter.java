@@ -28,8 +28,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Sends one part's partners of one join to its shards, and gathers the lines that it holds. If the join is by id and the
- * part comes from the logs, those lines ask the shards from here. Give it the pages in order. */
+/**
+ * Sends one part's partners of one join to its shards, and gathers the lines that it holds. If the join is by id and the
+ * part comes from the logs, those lines ask the shards from here. Give it the pages in order.
+ */
 final class JoinRouter {
 
     private static final byte[] NO_FIELDS = {};
@@ -49,6 +51,7 @@ final class JoinRouter {
     private final FlagVector hasKey;
     private final FlagVector isPartner;
     private final boolean asksItself;
+    private final List<Pairing> noneSought;
     private final HeldLines<PackedLines> asking;
     private final HeldLines<List<HeldLine>> forTheDriver = new HeldLines<>(new ArrayList<>());
     private JoinStatus.Samples samples = JoinStatus.Samples.NONE;
@@ -71,6 +74,7 @@ final class JoinRouter {
         this.hasKey = new FlagVector(page);
         this.isPartner = new FlagVector(page);
         this.asksItself = join.isById() && origin != PartJoins.Origin.A_JOIN;
+        this.noneSought = pairingsAfter(List.of());
         this.asking = new HeldLines<>(new PackedLines(index));
         this.toShards = new PartnerRows(join, sharding, origin == PartJoins.Origin.MERGED_LOGS);
     }
@@ -153,7 +157,7 @@ final class JoinRouter {
                 all.ids[row],
                 earlier == null ? Arrays.copyOfRange(page.text, page.start(row), page.end(row)) : earlier.text(),
                 earlier == null ? null : earlier.parsed(),
-                pairingsAfter(earlier == null ? List.of() : earlier.pairings()),
+                earlier == null ? noneSought : pairingsAfter(earlier.pairings()),
                 hasKey.flags[row] == 1 ? mine.hashes.at(row) : HeldLine.NO_KEY,
                 LaterKeys.of(laterKeys, row));
         if (asksItself && hasKey.flags[row] == 1) {
