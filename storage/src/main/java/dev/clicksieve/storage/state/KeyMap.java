@@ -12,10 +12,15 @@ final class KeyMap {
     private static final int FEWEST_BITS = 8;
     private static final int ENTRIES_PER_PREFETCH = 512;
     private static final int BATCHES_AHEAD = 4;
+    /** In keys for every 256 slots. */
+    private static final int HIGHEST_LOAD = 204;
+
+    private static final int LOADS = 32;
     private static final int MOST_INLINE = 7;
     private static final int LENGTH_SHIFT = Byte.SIZE * MOST_INLINE;
 
     private final PagePool pool;
+    private final long highestLoad;
     private PagedLongs slots;
 
     /** Each long value is its length and then its bytes. */
@@ -32,8 +37,10 @@ final class KeyMap {
     @SuppressWarnings("UnusedVariable") // The compiler would drop reads whose results went nowhere.
     private long prefetched;
 
-    KeyMap(PagePool pool) {
+    /** The shards of a window fill at one rate. Each grows at a load of its own, so that no one batch waits for them all. */
+    KeyMap(PagePool pool, int shard) {
         this.pool = pool;
+        this.highestLoad = HIGHEST_LOAD - shard % LOADS;
         slots = new PagedLongs(pool);
         longValues = new PagedLongs(pool);
     }
@@ -96,7 +103,7 @@ final class KeyMap {
         slots.set(slot + 2, wordOf(source, from, to));
     }
 
-    private static int bitsFor(long keys) {
+    private int bitsFor(long keys) {
         int needed = FEWEST_BITS;
         while (isCrowded(keys, needed)) {
             needed++;
@@ -104,8 +111,8 @@ final class KeyMap {
         return needed;
     }
 
-    private static boolean isCrowded(long keys, int bits) {
-        return 10 * keys >= 8L << bits;
+    private boolean isCrowded(long keys, int slotBits) {
+        return 256 * keys >= highestLoad << slotBits;
     }
 
     /** Empties the map, and gives its memory back. */

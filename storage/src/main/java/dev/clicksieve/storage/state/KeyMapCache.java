@@ -54,11 +54,15 @@ final class KeyMapCache {
     private record Name(long seed, ChangeLog.Name log) {}
 
     private final class Replayed {
-        final KeyMap map = new KeyMap(pool);
+        final KeyMap map;
         long next;
         long tip;
         long usedAt;
         long intakeAtLastUse;
+
+        Replayed(int shard) {
+            map = new KeyMap(pool, shard);
+        }
 
         void apply(byte[] segment) {
             map.putAll(segment);
@@ -153,7 +157,8 @@ final class KeyMapCache {
     }
 
     private synchronized Replayed borrow(Name name) {
-        return Objects.requireNonNullElseGet(idle.remove(name), Replayed::new);
+        return Objects.requireNonNullElseGet(
+                idle.remove(name), () -> new Replayed(name.log().shard()));
     }
 
     private synchronized void giveBack(Name name, Replayed replayed) {

@@ -17,7 +17,7 @@ class KeyMapTest {
     void holdsWhatAMapWouldThroughGrowthAndValuesOfAnyLength(@ForAll long seed) {
         Random random = new Random(seed);
         List<Long> keys = random.longs(1 + random.nextInt(3000)).boxed().toList();
-        KeyMap map = new KeyMap(POOL);
+        KeyMap map = new KeyMap(POOL, random.nextInt(64));
         Map<Long, byte[]> model = new HashMap<>();
         Segment.Writer writer = new Segment.Writer(0);
         for (int puts = random.nextInt(10_000); puts > 0; puts--) {
