@@ -14,7 +14,8 @@ record Joins(Bench bench) {
         Comparison.header("The billing job with both joins", lines, "lines");
         new Comparison(bench, Billing.inputOf(Tracker.USUAL), lines, logs::requireExact)
                 .inEveryRound()
-                .run("Clicksieve", "joins", Billing.HEAP)
+                .run("Clicksieve", "joins")
+                .run("Clicksieve in a 1 GiB heap", "joins", Billing.HEAP)
                 .run("Flink, heap state", "flink-joins");
     }
 
