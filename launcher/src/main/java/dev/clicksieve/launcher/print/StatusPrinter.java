@@ -3,6 +3,7 @@ package dev.clicksieve.launcher.print;
 import dev.clicksieve.application.evaluation.CommitSize;
 import dev.clicksieve.application.heartbeat.Heartbeat;
 import dev.clicksieve.application.join.JoinStatus;
+import dev.clicksieve.application.port.Source;
 import dev.clicksieve.application.query.RecountRecord;
 import dev.clicksieve.application.query.Results;
 import dev.clicksieve.application.query.Row;
@@ -32,10 +33,10 @@ public final class StatusPrinter {
         TextTable facts = new TextTable(column -> false)
                 .add("last commit", status.lastCommit().map(status::ago).orElse("none"));
         status.heartbeat().map(Heartbeat::throughput).ifPresent(throughput -> {
-            facts.add("backlog", SafeText.bytes(throughput.backlogBytes()));
+            facts.add("backlog", backlog(throughput.backlogBytes()));
             status.namedSources()
-                    .forEach(source -> facts.add(
-                            "  source " + source.name(), SafeText.bytes(source.backlogBytes()), source.trouble()));
+                    .forEach(source ->
+                            facts.add("  source " + source.name(), backlog(source.backlogBytes()), source.trouble()));
             if (!throughput.batchLimitedBy().isEmpty()) {
                 facts.add(
                         "batches",
@@ -181,5 +182,9 @@ public final class StatusPrinter {
             out.println();
         }
         ledger(results.status(), out);
+    }
+
+    static String backlog(long bytes) {
+        return bytes == Source.Plan.UNKNOWN_BACKLOG ? "not known yet" : SafeText.bytes(bytes);
     }
 }
