@@ -110,11 +110,14 @@ public record Explanation(List<Step> steps) {
                     .filter(run ->
                             !run.identity().differencesFrom(job.pipeline()).isEmpty())
                     .isPresent();
+            if (hasChanged) {
+                return Optional.empty();
+            }
+            String pasted = visible.apply(text);
             return state.ledger().rejects().stream()
-                    .filter(reject -> !hasChanged
-                            && Stream.of(reject.line(), SafeText.printable(reject.line()))
-                                    .map(visible)
-                                    .anyMatch(visible.apply(text)::equals))
+                    .filter(reject -> Stream.of(reject.line(), SafeText.printable(reject.line()))
+                            .map(visible)
+                            .anyMatch(pasted::equals))
                     .reduce((earlier, later) -> later);
         } catch (Outage e) {
             return Optional.empty();

@@ -83,6 +83,7 @@ public record ValueSearch(List<Block> blocks, List<Block> similar) {
     /** It reads each list as {@code explain} does, and writes nothing. */
     public static ValueSearch of(Job job, String typed) {
         String value = FieldValues.normalize(typed);
+        String folded = Case.fold(value);
         Instant now = job.clock().instant();
         Spellings spellings = new Spellings(job.pipeline().fieldGraph());
         List<Block> blocks = new ArrayList<>();
@@ -96,13 +97,13 @@ public record ValueSearch(List<Block> blocks, List<Block> similar) {
                         : spellings.of(list.field(), value).stream()
                                 .flatMap(held -> rules.matcherOf(list).entryFor(held, now).stream())
                                 .findFirst();
+                Optional<String> compared = match.map(list::comparedAs);
                 List<ListEntry> stored = new ArrayList<>();
                 if (list.origin() instanceof Origin.Stored) {
                     state.references().forEachEntry(list, now, entry -> {
-                        if (match.filter(found -> list.comparedAs(found).equals(list.comparedAs(entry.value())))
-                                .isPresent()) {
+                        if (compared.isPresent() && compared.get().equals(list.comparedAs(entry.value()))) {
                             stored.add(entry);
-                        } else if (Case.fold(entry.value()).contains(Case.fold(value))
+                        } else if (Case.fold(entry.value()).contains(folded)
                                 && similar.add(Block.of(list, entry.value(), Optional.of(entry)))
                                 && similar.size() > MOST_SIMILAR) {
                             similar.pollLast();
