@@ -130,20 +130,21 @@ final class BatchParts {
         long[] orders = all.stream().mapToLong(Position::order).toArray();
         long[] ties = Position.tiesOf(all);
         List<PartPlaces> places = new ArrayList<>();
-        for (int part = 0, from = 0, to; part <= summaries.size(); part++, from = to) {
-            boolean isMore = part == summaries.size();
-            to = isMore
-                    ? all.size()
-                    : from + released.getOrDefault(part, List.of()).size();
+        int from = 0;
+        for (int part = 0; part < summaries.size(); part++) {
+            int to = from + released.getOrDefault(part, List.of()).size();
             places.add(
                     ownPlaces.containsKey(part)
                             ? ownPlaces.get(part)
-                            : new PartPlaces.OfRows(
-                                    isMore ? 0 : summaries.get(part).part().digest(),
-                                    Arrays.copyOfRange(orders, from, to),
-                                    Arrays.copyOfRange(ties, from, to)));
+                            : placesOfRows(summaries.get(part).part().digest(), orders, ties, from, to));
+            from = to;
         }
+        places.add(placesOfRows(0, orders, ties, from, all.size()));
         return places;
+    }
+
+    private static PartPlaces placesOfRows(long digest, long[] orders, long[] ties, int from, int to) {
+        return new PartPlaces.OfRows(digest, Arrays.copyOfRange(orders, from, to), Arrays.copyOfRange(ties, from, to));
     }
 
     private Stay firstStayOf(HeldLine line, long order, long tie) {
