@@ -1,6 +1,6 @@
 // Writes numbers and times. Times are in the pipeline's zone, whatever the browser's is.
 
-import { aged } from './clock.js';
+import { aged, secondsOf } from './clock.js';
 
 const DAY = 86400;
 let zone = { name: '', shift: 0, format: null };
@@ -22,7 +22,7 @@ export const zoneName = () => zone.name;
 
 /** Takes epoch seconds or ISO text, and gives text such as 2024-01-31 15:04:05. */
 export function time(when) {
-  const seconds = typeof when === 'string' ? Date.parse(when) / 1000 : when;
+  const seconds = typeof when === 'string' ? secondsOf(when) : when;
   return zone.format.format((seconds + zone.shift) * 1000);
 }
 
