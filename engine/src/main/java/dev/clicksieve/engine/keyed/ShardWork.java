@@ -3,7 +3,6 @@ package dev.clicksieve.engine.keyed;
 import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.domain.limit.LimitGroup;
 import java.io.Serializable;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -34,12 +33,11 @@ public interface ShardWork<R extends Serializable> extends Serializable {
 
     /** Judges some shards on all of this machine's cores. */
     default List<R> decideInParallel(List<ShardInput> inputs) {
-        return byShard(inputs).parallelStream()
-                .flatMap(ofShard -> decide(ofShard).stream())
-                .toList();
+        List<List<ShardInput>> shards = byShard(inputs);
+        return AllCores.map(shards.size(), shard -> decide(shards.get(shard)).get(0));
     }
 
-    private static Collection<List<ShardInput>> byShard(List<ShardInput> inputs) {
+    private static List<List<ShardInput>> byShard(List<ShardInput> inputs) {
         return List.copyOf(inputs.stream()
                 .sorted(Comparator.comparingInt(input -> input.part))
                 .collect(Collectors.groupingBy(ShardInput::shard))

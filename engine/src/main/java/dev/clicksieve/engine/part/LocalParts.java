@@ -6,6 +6,7 @@ import dev.clicksieve.application.port.Notices;
 import dev.clicksieve.domain.reference.Reference;
 import dev.clicksieve.engine.join.Answers;
 import dev.clicksieve.engine.join.JoinSummary;
+import dev.clicksieve.engine.keyed.AllCores;
 import dev.clicksieve.engine.keyed.LimitDecisions;
 import dev.clicksieve.engine.keyed.ShardInput;
 import dev.clicksieve.engine.keyed.ShardWork;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The screened parts of a batch, all in this process. */
 public final class LocalParts implements PartExecutor.ScreenedBatch {
@@ -56,14 +56,12 @@ public final class LocalParts implements PartExecutor.ScreenedBatch {
         int first = lines.size();
         lines.addAll(released);
         screened.addAll(
-                each(released.size(), nth -> processor.screen(first + nth, released.get(nth), references, sharding))
-                        .toList());
+                each(released.size(), nth -> processor.screen(first + nth, released.get(nth), references, sharding)));
     }
 
     @Override
     public void addAnswered(List<Answers> ofEachPart) {
-        add(each(ofEachPart.size(), part -> screened.get(part).linesGiven(ofEachPart.get(part)))
-                .toList());
+        add(each(ofEachPart.size(), part -> screened.get(part).linesGiven(ofEachPart.get(part))));
     }
 
     @Override
@@ -78,12 +76,14 @@ public final class LocalParts implements PartExecutor.ScreenedBatch {
                         lines.size(),
                         part -> processor.result(
                                 part, lines.get(part), references, screened.get(part), decisions.get(part)))
+                .stream()
                 .reduce((some, others) -> some.merge(others, processor.task().maxCells()))
                 .orElseThrow();
     }
 
-    private <T> Stream<T> each(int parts, IntFunction<T> work) {
-        Stream<T> all = IntStream.range(0, parts).mapToObj(work);
-        return usesAllCores ? all.parallel() : all;
+    private <T> List<T> each(int parts, IntFunction<T> work) {
+        return usesAllCores
+                ? AllCores.map(parts, work)
+                : IntStream.range(0, parts).mapToObj(work).toList();
     }
 }
