@@ -56,7 +56,6 @@ final class SparkScreenedBatch implements PartExecutor.ScreenedBatch {
 
     @Override
     public void add(List<PartLines> more) {
-
         List<PartInput> parts = new ArrayList<>();
         more.forEach(lines -> parts.add(new PartInput(onTheDriver.size() + parts.size(), lines)));
         screen(SparkExecutor.withReferences(

@@ -33,7 +33,6 @@ import java.util.stream.Stream;
  * part comes from the logs, those lines ask the shards from here. Give it the pages in order.
  */
 final class JoinRouter {
-
     private static final byte[] NO_FIELDS = {};
 
     final PartnerRows toShards;

@@ -55,7 +55,6 @@ final class PartnerShard {
                 work.snapshot().forgottenWindows(join),
                 PartnerPage.EMPTY,
                 most);
-
         this.cursor = pages.newCursor(2 * most);
         this.questions = new int[most];
         this.firstSlots = new int[most];

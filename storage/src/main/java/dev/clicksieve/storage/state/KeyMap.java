@@ -12,12 +12,13 @@ final class KeyMap {
     private static final int FEWEST_BITS = 8;
     private static final int ENTRIES_PER_PREFETCH = 512;
     private static final int BATCHES_AHEAD = 4;
-    /** In keys for every 256 slots. */
+    private static final int MOST_INLINE = 7;
+    private static final int LENGTH_SHIFT = Byte.SIZE * MOST_INLINE;
+
+    /** In keys for every 256 slots. A shard's own is lower by its number, up to {@link #LOADS}. */
     private static final int HIGHEST_LOAD = 204;
 
     private static final int LOADS = 32;
-    private static final int MOST_INLINE = 7;
-    private static final int LENGTH_SHIFT = Byte.SIZE * MOST_INLINE;
 
     private final PagePool pool;
     private final long highestLoad;
