@@ -2,10 +2,10 @@ package dev.clicksieve.engine.join;
 
 import dev.clicksieve.application.join.HeldLine;
 import dev.clicksieve.application.limit.Sharding;
-import dev.clicksieve.engine.keyed.LineHashes;
 import dev.clicksieve.engine.keyed.PartSummary;
 import dev.clicksieve.engine.keyed.ShardInput;
 import dev.clicksieve.engine.operator.Operators;
+import dev.clicksieve.engine.page.LineHashes;
 import dev.clicksieve.engine.page.Page;
 import dev.clicksieve.engine.plan.Plan;
 import java.util.List;

@@ -8,6 +8,7 @@ import dev.clicksieve.domain.order.MergeOrder;
 import dev.clicksieve.domain.time.WindowZone;
 import dev.clicksieve.engine.operator.LocalDates;
 import dev.clicksieve.engine.operator.Operators;
+import dev.clicksieve.engine.page.LineHashes;
 import dev.clicksieve.engine.page.Page;
 import dev.clicksieve.engine.page.Selection;
 import dev.clicksieve.engine.plan.Plan;

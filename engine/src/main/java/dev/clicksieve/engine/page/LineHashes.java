@@ -1,7 +1,6 @@
-package dev.clicksieve.engine.keyed;
+package dev.clicksieve.engine.page;
 
 import dev.clicksieve.domain.limit.BlockMark;
-import dev.clicksieve.engine.page.Page;
 
 /**
  * Gives each line of a part a hash of its log and offset, which is the same whenever the line is read again. Stored
