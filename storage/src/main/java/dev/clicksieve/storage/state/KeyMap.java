@@ -16,7 +16,7 @@ final class KeyMap {
     private static final int LENGTH_SHIFT = Byte.SIZE * MOST_INLINE;
 
     /** In keys for every 256 slots. A shard's own is lower by its number, up to {@link #LOADS}. */
-    private static final int HIGHEST_LOAD = 204;
+    private static final long HIGHEST_LOAD = 204;
 
     private static final int LOADS = 32;
 
