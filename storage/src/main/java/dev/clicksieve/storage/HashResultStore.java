@@ -1,12 +1,12 @@
 package dev.clicksieve.storage;
 
 import dev.clicksieve.application.Job;
+import dev.clicksieve.application.limit.LimitStates;
 import dev.clicksieve.application.port.Changes;
 import dev.clicksieve.application.port.Store;
 import dev.clicksieve.application.query.Bans;
 import dev.clicksieve.application.query.CountReader;
 import dev.clicksieve.application.query.LedgerReader;
-import dev.clicksieve.application.query.LimitStates;
 import dev.clicksieve.application.query.ResultStore;
 import dev.clicksieve.application.query.StatementStore;
 import dev.clicksieve.application.query.StoredRules;

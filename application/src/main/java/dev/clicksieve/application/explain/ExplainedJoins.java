@@ -1,7 +1,7 @@
 package dev.clicksieve.application.explain;
 
 import dev.clicksieve.application.join.JoinsProgress;
-import dev.clicksieve.application.query.LimitStates;
+import dev.clicksieve.application.limit.LimitStates;
 import dev.clicksieve.application.query.ResultStore;
 import dev.clicksieve.domain.click.Fields;
 import dev.clicksieve.domain.join.Join;

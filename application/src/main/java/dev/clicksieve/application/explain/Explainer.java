@@ -2,8 +2,8 @@ package dev.clicksieve.application.explain;
 
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.evaluation.PlainLineSplitter;
+import dev.clicksieve.application.limit.LimitStates;
 import dev.clicksieve.application.port.Slice;
-import dev.clicksieve.application.query.LimitStates;
 import dev.clicksieve.application.query.ResultStore;
 import dev.clicksieve.application.query.StoredRules;
 import dev.clicksieve.application.refresh.CurrentReferences;

@@ -1,6 +1,6 @@
 /**
- * What the engine's keyed stage and the store say to each other about the state of limits. It uses only the domain and
- * the ports.
+ * The state of limits, as the store exchanges it with the engine's keyed stage and shows it to readers. It uses only the
+ * domain and the ports.
  */
 @NullMarked
 package dev.clicksieve.application.limit;

@@ -3,6 +3,7 @@ package dev.clicksieve.application.query;
 import dev.clicksieve.application.Job;
 import dev.clicksieve.application.Services;
 import dev.clicksieve.application.commit.StoreChecks;
+import dev.clicksieve.application.limit.LimitStates;
 import dev.clicksieve.application.refresh.ReferenceStore;
 import dev.clicksieve.domain.count.Cell;
 import dev.clicksieve.domain.count.Count;

@@ -2,8 +2,8 @@ package dev.clicksieve.storage.upgrade;
 
 import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.limit.KeyHasher;
+import dev.clicksieve.application.limit.LimitStates;
 import dev.clicksieve.application.port.Store;
-import dev.clicksieve.application.query.LimitStates;
 import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.join.PartnerPage;
 import dev.clicksieve.domain.limit.BanSpan;

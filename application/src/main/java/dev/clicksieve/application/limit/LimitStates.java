@@ -1,6 +1,5 @@
-package dev.clicksieve.application.query;
+package dev.clicksieve.application.limit;
 
-import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.join.PartnerPage;
 import dev.clicksieve.domain.limit.BanSpan;
