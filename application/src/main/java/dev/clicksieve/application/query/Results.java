@@ -1,12 +1,9 @@
 package dev.clicksieve.application.query;
 
 import dev.clicksieve.application.Job;
-import dev.clicksieve.application.heartbeat.Heartbeat;
 import dev.clicksieve.application.heartbeat.Ownership;
-import dev.clicksieve.application.join.JoinStatus;
 import dev.clicksieve.application.limit.BudgetUse;
 import dev.clicksieve.application.port.SourceIdentity;
-import dev.clicksieve.application.reference.LoadStatus;
 import dev.clicksieve.domain.Api;
 import dev.clicksieve.domain.count.Count;
 import dev.clicksieve.domain.ledger.Reject;
@@ -15,38 +12,25 @@ import dev.clicksieve.domain.limit.LimitEvent;
 import dev.clicksieve.domain.sieve.Pipeline;
 import dev.clicksieve.domain.time.TimeSpan;
 import dev.clicksieve.domain.time.TimeSpans;
-import io.vavr.control.Try;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** What a pipeline has in its store. It can be read during a run, from any process, and before the first run. */
 @Api
 public final class Results implements AutoCloseable {
-    /** A run that has been silent for this long may be unable to write its heartbeat. */
-    private static final Duration SUSPICIOUS_SILENCE = Duration.ofSeconds(2);
-
     private final Job job;
     private final Pipeline pipeline;
     private final ResultStore state;
     private final Runnable pace;
-
-    /** No run adds to a count that the pipeline lacks, so its rows are counted only once. */
-    private final Map<String, Long> rowsOfUnusedCounts = new ConcurrentHashMap<>();
+    private final StatusReader statusReader;
 
     public Results(Job job) {
         this(job, () -> {});
@@ -58,6 +42,7 @@ public final class Results implements AutoCloseable {
         this.job = job;
         this.pipeline = job.pipeline();
         this.state = ResultStore.open(job);
+        this.statusReader = new StatusReader(job, state);
     }
 
     /** The counts and limits as the store has them. All readings go by these, whatever the pipeline says now. */
@@ -146,50 +131,7 @@ public final class Results implements AutoCloseable {
     }
 
     public Status status() {
-        LedgerReader ledger = state.ledger();
-        History history = state.history();
-        Optional<Instant> lastCommit = ledger.lastBatchTime();
-        Optional<Heartbeat> heartbeat = state.heartbeats().last();
-        Map<String, LoadStatus> references = new LinkedHashMap<>();
-        heartbeat.ifPresent(run -> run.references().forEach(status -> references.put(status.key(), status)));
-        references.keySet().retainAll(pipeline.needs().referenceOrder());
-        state.references().statuses().forEach(status -> references.put(status.key(), status));
-        Set<String> notices = new LinkedHashSet<>(differences(heartbeat));
-        StoredRules rules = state.rules();
-        notices.addAll(rules.edits());
-        heartbeat.ifPresent(run -> notices.addAll(run.notices()));
-        notices.addAll(state.checks().notices());
-        List<JoinStatus> joins = ledger.joins();
-        joins.forEach(join -> join.notice().ifPresent(notices::add));
-        Instant now = job.clock().instant();
-        Optional<Heartbeat> latest = heartbeat
-                .filter(run -> run.isAliveAt(now))
-                .or(() -> Stream.concat(heartbeat.stream(), state.heartbeats().launch().stream())
-                        .max(Comparator.comparing(Heartbeat::at)));
-        if (latest.filter(run -> !run.hasStopped()).isEmpty()) {
-            // A run that is refused at its start cannot leave a trace. A reader need not be allowed to ask.
-            Try.of(state.heartbeats()::writeRefusal)
-                    .forEach(refusal -> refusal.ifPresent(
-                            cause -> notices.add("no run can start, because the store refuses writes: " + cause)));
-        }
-        Optional<String> refusal = latest.filter(run -> !run.hasStopped()
-                        && (!run.trouble().isEmpty() || run.at().isBefore(now.minus(SUSPICIOUS_SILENCE))))
-                .flatMap(unused -> state.heartbeats().writeRefusal());
-        // A run that cannot write is silent whether or not it lives, so only its process can tell.
-        Predicate<Heartbeat> wasKilled = run ->
-                refusal.isPresent() && run.identity().hasEndedOn(job.options().machine());
-        return new Status(
-                now,
-                ledger.totals(),
-                ledger.skippedByField(),
-                joins,
-                refusal,
-                lastCommit,
-                latest.map(run -> wasKilled.test(run) ? run.stopped() : run),
-                List.copyOf(references.values()),
-                history.recounts(),
-                unusedCounts(rules, history),
-                List.copyOf(notices));
+        return statusReader.read();
     }
 
     /** The latest rejected lines, oldest first. */
@@ -239,7 +181,12 @@ public final class Results implements AutoCloseable {
 
     /** If a running job has another version of any rule than this pipeline has, returns a sentence that names them. */
     public List<String> differencesFromRunningJob() {
-        return differences(state.heartbeats().last());
+        return statusReader.differencesFrom(state.heartbeats().last());
+    }
+
+    /** One sentence for each group of limits that a single task must judge, however many executors there are. */
+    public List<String> singleTaskWarnings() {
+        return state.checks().sharding().singleTaskWarnings(job.pipeline().limits());
     }
 
     /** Whether a run is alive. It may watch the run's heartbeat for up to five seconds to find out. */
@@ -276,34 +223,11 @@ public final class Results implements AutoCloseable {
         state.close();
     }
 
-    private Map<String, Long> unusedCounts(StoredRules rules, History history) {
-        Set<String> names = new TreeSet<>(history.storedCounts());
-        pipeline.counts().forEach(count -> names.remove(rules.nameOfCount(count.name())));
-        rowsOfUnusedCounts.keySet().retainAll(names);
-        names.forEach(name -> rowsOfUnusedCounts.computeIfAbsent(name, history::rowsOf));
-        return new TreeMap<>(rowsOfUnusedCounts);
-    }
-
-    private List<String> differences(Optional<Heartbeat> heartbeat) {
-        return heartbeat
-                .filter(run -> run.isAliveAt(job.clock().instant()))
-                .map(run -> run.identity().differencesFrom(pipeline))
-                .filter(parts -> !parts.isEmpty())
-                .map(parts -> List.of("the running job was started with another version of " + String.join(", ", parts)
-                        + "; restart it to apply the pipeline file as it is now"))
-                .orElse(List.of());
-    }
-
     private CountReader readerOf(String name) {
         StoredRules rules = state.rules();
         CountAsStored stored = rules.count(name)
                 .orElseThrow(
                         () -> new IllegalArgumentException("pipeline " + pipeline.name() + " has no count " + name));
         return state.readerOf(stored.count().named(rules.nameOfCount(name)), stored.zone(), pace);
-    }
-
-    /** One sentence for each group of limits that a single task must judge, however many executors there are. */
-    public List<String> singleTaskWarnings() {
-        return state.checks().sharding().singleTaskWarnings(job.pipeline().limits());
     }
 }
