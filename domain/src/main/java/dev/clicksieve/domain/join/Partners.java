@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clicksieve.domain.keyed.KeyedState;
 import java.io.Serializable;
-import java.util.stream.LongStream;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rule of a join, on the state of one key. Lines are given to it in the merged order. */
@@ -22,9 +23,10 @@ public final class Partners {
     /**
      * A partner that earlier lines have looked for.
      *
-     * @param isMissed whether one of them would have got it; that one may still be waiting
+     * @param missedAt the times of the earliest and the latest of them, each if that line would have got it; such a line
+     *     may still be waiting
      */
-    public record Awaited(Sought sought, boolean isMissed) implements Serializable {}
+    public record Awaited(Sought sought, List<Long> missedAt) implements Serializable {}
 
     /** Keeps a partner in the state of its own window. It returns null unless that may matter to an earlier line. */
     public static @Nullable Awaited add(Join join, Partner partner, KeyedState<PartnerPage> state) {
@@ -34,9 +36,10 @@ public final class Partners {
         if (sought == null || !sought.mayFit(join, partner)) {
             return null;
         }
-        boolean isMissed = LongStream.of(sought.earliest(), sought.latest())
-                .anyMatch(millis -> partner.equals(tree.bestFor(new Seeker(millis, ~partner.line(), 0))));
-        return isMissed || join.isById() ? new Awaited(sought, isMissed) : null;
+        List<Long> missedAt = Stream.of(sought.earliest(), sought.latest())
+                .filter(millis -> partner.equals(tree.bestFor(new Seeker(millis, ~partner.line(), 0))))
+                .toList();
+        return !missedAt.isEmpty() || join.isById() ? new Awaited(sought, missedAt) : null;
     }
 
     /** How many windows {@link #pair} may look into, from that of {@link Join#earliestFor} on. */

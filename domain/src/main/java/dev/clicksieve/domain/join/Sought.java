@@ -19,6 +19,11 @@ public record Sought(long earliest, long latest, long readAt) implements Seriali
                         seeker.millis() > before.latest ? seeker.readAt() : before.readAt);
     }
 
+    /** About when the one with this time was read, if their log kept its pace. */
+    public long readingOf(long millis) {
+        return readAt - (latest - millis);
+    }
+
     boolean mayFit(Join join, Partner partner) {
         return partner.millis() >= join.earliestFor(earliest) && partner.millis() <= join.latestFor(latest);
     }

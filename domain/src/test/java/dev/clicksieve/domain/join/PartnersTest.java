@@ -111,8 +111,8 @@ class PartnersTest {
 
         assertThat(state.add(join, new Partner(499, 2, Partner.NO_LINE, ""))).isNull();
         assertThat(state.add(join, new Partner(1001, 3, Partner.NO_LINE, ""))).isNull();
-        assertThat(state.add(join, new Partner(1000, 4, Partner.NO_LINE, "")).isMissed())
-                .isTrue();
+        assertThat(state.add(join, new Partner(1000, 4, Partner.NO_LINE, "")).missedAt())
+                .containsOnly(1000L);
     }
 
     @Property(seed = "30", tries = 200)

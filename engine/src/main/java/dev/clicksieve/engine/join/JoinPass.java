@@ -10,7 +10,6 @@ import dev.clicksieve.application.limit.LimitSnapshot;
 import dev.clicksieve.application.limit.TouchedShards;
 import dev.clicksieve.domain.join.Join;
 import dev.clicksieve.domain.join.Pairing;
-import dev.clicksieve.domain.join.Sought;
 import dev.clicksieve.domain.limit.LimitGroup;
 import dev.clicksieve.domain.order.MergeOrder;
 import dev.clicksieve.domain.time.TimeSpan;
@@ -131,7 +130,10 @@ final class JoinPass {
         }
         awaitedIn(results)
                 .forEach(partner -> sweep.addPartner(
-                        batch.parts.positionOf(partner), partner.key(), partner.partner(), () -> noteLate(partner)));
+                        batch.parts.positionOf(partner),
+                        partner.key(),
+                        partner.partner(),
+                        woken -> noteLate(partner, woken)));
         sweep.run();
         return arrivals;
     }
@@ -143,7 +145,8 @@ final class JoinPass {
         sweep.run();
         List<Stay> asking =
                 sweep.stays().stream().filter(stay -> stay.left != null).toList();
-        awaitedIn(ask(asking, asking.stream().map(Stay::left).toList())).forEach(this::noteLate);
+        awaitedIn(ask(asking, asking.stream().map(Stay::left).toList()))
+                .forEach(partner -> noteLate(partner, List.of()));
         return arrivals;
     }
 
@@ -188,19 +191,24 @@ final class JoinPass {
         return results.stream().flatMap(result -> result.arrivals.stream());
     }
 
+    /** Counts a partner if a line that would have got it is not among those that it has woken. */
+    private void noteLate(PartnerResult.Arrival partner, List<WaitingLine> woken) {
+        partner.awaited().missedAt().stream()
+                .filter(millis -> woken.stream().noneMatch(line -> line.millis() == millis))
+                .findFirst()
+                .ifPresent(millis -> ofLatePartners =
+                        ofLatePartners.plus(new JoinStatus.Outcomes(0, 0, 0, 1, neededWait(partner, millis))));
+    }
+
     /** A partner is late by the clock if its log was shipped late, and by the logs if its own is out of order. */
-    private void noteLate(PartnerResult.Arrival partner) {
-        if (partner.awaited().isMissed()) {
-            Sought sought = partner.awaited().sought();
-            Position at = batch.parts.positionOf(partner);
-            // How far the logs had got past the line's time when its partner came.
-            long byTheLogs = Math.min(
-                            MergeOrder.millisOf(at.order()),
-                            partner.partner().millis() + join.within().toMillis())
-                    - sought.latest();
-            ofLatePartners = ofLatePartners.plus(new JoinStatus.Outcomes(
-                    0, 0, 0, 1, Math.max(batch.clock.tickAt(at).now() - sought.readAt(), byTheLogs)));
-        }
+    private long neededWait(PartnerResult.Arrival partner, long lineMillis) {
+        Position at = batch.parts.positionOf(partner);
+        long byTheClock =
+                batch.clock.tickAt(at).now() - partner.awaited().sought().readingOf(lineMillis);
+        long reachedByTheLogs = Math.min(
+                MergeOrder.millisOf(at.order()),
+                partner.partner().millis() + join.within().toMillis());
+        return Math.max(byTheClock, reachedByTheLogs - lineMillis);
     }
 
     private static boolean isAnswered(Stay stay) {

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.function.Consumer;
 
 /** Goes through a batch in order, and says where each line that waits in one join goes on. */
 final class JoinSweep {
@@ -85,14 +86,12 @@ final class JoinSweep {
         }
     }
 
-    /** Takes a partner that ends the wait of the lines which it fits. */
-    void addPartner(Position at, HashedKey key, Partner partner, Runnable ifNoneWaits) {
+    /** Takes a partner that ends the wait of the lines which it fits. The listener is given those lines. */
+    void addPartner(Position at, HashedKey key, Partner partner, Consumer<List<WaitingLine>> listener) {
         plan(at, () -> {
             List<WaitingLine> woken = queue.fitting(key, partner);
             woken.forEach(line -> wake(stayOf(line), at, Pairing.of(line.millis(), partner)));
-            if (woken.isEmpty()) {
-                ifNoneWaits.run();
-            }
+            listener.accept(woken);
         });
     }
 

@@ -134,6 +134,22 @@ class JoinsTest extends ClickScenario {
     }
 
     @Test
+    void aLatePartnerIsNamedEvenIfAnotherOfItsLinesStillWaits() {
+        try (TestDriver driver = driver(with(SHOWN))) {
+            driver.send(line(0, "click,1,ann"));
+            driver.advance(Duration.ofMinutes(5));
+            driver.send(line(300, "click,1,ann"), line(300, "click,2,bob"));
+            driver.send(line(-1, "view,1,ann"), line(299, "view,2,bob"));
+
+            assertThat(driver.ledger().blocked()).containsEntry("shown", 1L);
+            assertThat(driver.results().status().notices())
+                    .singleElement()
+                    .asString()
+                    .contains("has had 1 of its partners", "up to 5m");
+        }
+    }
+
+    @Test
     void aJoinThatNeverMatchesShowsValuesFromBothSides() {
         try (TestDriver driver = driver(with(SHOWN))) {
             IntStream.range(0, 6)
