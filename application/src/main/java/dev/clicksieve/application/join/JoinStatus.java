@@ -17,17 +17,24 @@ public record JoinStatus(String name, Outcomes outcomes, Waits waits, Samples sa
      * What the join has decided.
      *
      * @param unchecked those of the unmatched lines that have passed because the join had not seen a whole {@code within}
+     * @param withoutId those of the unmatched lines that had nothing to look for, and so did not wait
      * @param latePartners those that came after a line which they fit had gone on
      * @param neededWaitMillis the wait with which all those lines would have had them
      */
-    public record Outcomes(long matched, long unmatched, long unchecked, long latePartners, long neededWaitMillis) {
-        public static final Outcomes NONE = new Outcomes(0, 0, 0, 0, 0);
+    public record Outcomes(
+            long matched, long unmatched, long unchecked, long withoutId, long latePartners, long neededWaitMillis) {
+        public static final Outcomes NONE = new Outcomes(0, 0, 0, 0, 0, 0);
+
+        public static Outcomes ofLatePartner(long neededWaitMillis) {
+            return new Outcomes(0, 0, 0, 0, 1, neededWaitMillis);
+        }
 
         public Outcomes plus(Outcomes other) {
             return new Outcomes(
                     matched + other.matched,
                     unmatched + other.unmatched,
                     unchecked + other.unchecked,
+                    withoutId + other.withoutId,
                     latePartners + other.latePartners,
                     Math.max(neededWaitMillis, other.neededWaitMillis));
         }
@@ -60,18 +67,20 @@ public record JoinStatus(String name, Outcomes outcomes, Waits waits, Samples sa
         return new JoinStatus(name, Outcomes.NONE, Waits.NONE, Samples.NONE);
     }
 
-    /** Says that the join has never matched, once that is unlikely to be chance. */
+    /** Says that the join has never matched, once that is unlikely to be chance. A late partner shows that it can. */
     public Optional<String> notice() {
-        if (outcomes.matched > 0 || outcomes.unmatched - outcomes.unchecked < Expectation.FEWEST_FAILURES) {
+        // Lines without an id fail at once, and say nothing of those that still wait.
+        long failures = outcomes.unmatched - outcomes.unchecked - (waits.lines > 0 ? outcomes.withoutId : 0);
+        if (outcomes.matched > 0 || outcomes.latePartners > 0 || failures < Expectation.FEWEST_FAILURES) {
             return Optional.empty();
         }
         return Optional.of(
                 "join " + name + " has found no partner for any of " + SafeText.number(outcomes.unmatched) + " lines; "
                         + (samples.mine.isEmpty()
                                 ? "none of them has an id in each field of by"
-                                : "one of them has " + samples.mine)
+                                : "one line has " + samples.mine)
                         + (samples.theirs.isEmpty()
-                                ? ", and no line with such ids has passed its to"
+                                ? ", and it has read no partner at all"
                                 : ", and one partner has " + samples.theirs)
                         + "; check its by, to and within");
     }

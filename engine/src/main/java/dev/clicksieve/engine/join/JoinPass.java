@@ -55,9 +55,7 @@ final class JoinPass {
         upstream.forEach(sweep::addUpstream);
         List<Stay> stored = sweep.addStored(batch.ticks.all());
         List<Stay> held = batch.parts.arrivalsAt(index);
-        held.stream()
-                .filter(stay -> stay.line.line().key().equals(HeldLine.NO_KEY))
-                .forEach(stay -> stay.left = stay.arrived);
+        held.stream().filter(JoinPass::lacksAnId).forEach(stay -> stay.left = stay.arrived);
         List<Stay> arrivals = join.isById() ? byId(held, stored) : byPick(held);
         return Stream.concat(
                         arrivals.stream(), sweep.stays().stream().filter(stay -> stay.arrived.equals(Position.START)))
@@ -74,6 +72,7 @@ final class JoinPass {
                 kinds.getOrDefault(Pairing.Kind.MATCHED, 0L) + matchedInPlace,
                 kinds.getOrDefault(Pairing.Kind.UNMATCHED, 0L) + unchecked,
                 unchecked,
+                ended.stream().filter(JoinPass::lacksAnId).count(),
                 0,
                 0);
         JoinStatus.Outcomes all = before.status().outcomes().plus(own).plus(ofLatePartners);
@@ -197,7 +196,7 @@ final class JoinPass {
                 .filter(millis -> woken.stream().noneMatch(line -> line.millis() == millis))
                 .findFirst()
                 .ifPresent(millis -> ofLatePartners =
-                        ofLatePartners.plus(new JoinStatus.Outcomes(0, 0, 0, 1, neededWait(partner, millis))));
+                        ofLatePartners.plus(JoinStatus.Outcomes.ofLatePartner(neededWait(partner, millis))));
     }
 
     /** A partner is late by the clock if its log was shipped late, and by the logs if its own is out of order. */
@@ -209,6 +208,10 @@ final class JoinPass {
                 MergeOrder.millisOf(at.order()),
                 partner.partner().millis() + join.within().toMillis());
         return Math.max(byTheClock, reachedByTheLogs - lineMillis);
+    }
+
+    private static boolean lacksAnId(Stay stay) {
+        return stay.line.line().key().equals(HeldLine.NO_KEY);
     }
 
     private static boolean isAnswered(Stay stay) {

@@ -35,7 +35,7 @@ import org.junit.jupiter.api.Test;
 class JoinsTest extends ClickScenario {
     private static final Duration MINUTE = Duration.ofMinutes(1);
 
-    private static final Join SHOWN = Join.of("shown", HOUR, "imp")
+    static final Join SHOWN = Join.of("shown", HOUR, "imp")
             .only("kind", Condition.oneOf("click"))
             .to("kind", Condition.oneOf("view"))
             .required();
@@ -45,14 +45,14 @@ class JoinsTest extends ClickScenario {
             .to("kind", Condition.oneOf("click"))
             .picking(Pick.LAST);
 
-    private static Pipeline.Builder with(Join... joins) {
+    static Pipeline.Builder with(Join... joins) {
         Pipeline.Builder pipeline = Pipeline.named("test", Formats.csv("time", "kind", "imp", "user"))
                 .time("time", ZoneOffset.UTC);
         Stream.of(joins).forEach(pipeline::join);
         return pipeline;
     }
 
-    private static String line(long second, String rest) {
+    static String line(long second, String rest) {
         return START.plusSeconds(second) + "," + rest;
     }
 
@@ -115,53 +115,6 @@ class JoinsTest extends ClickScenario {
             driver.send(line(-10, "view,1,ann"));
 
             assertThat(brief(driver.rows("sales"))).containsExactly("[ann, 1] 1", "[bob, unknown] 1");
-        }
-    }
-
-    @Test
-    void aPartnerThatComesTooLateChangesNothingAndIsNamed() {
-        try (TestDriver driver = driver(with(SHOWN))) {
-            driver.send(line(0, "click,1,ann"));
-            driver.advance(Duration.ofMinutes(5));
-            driver.send(line(-1, "view,1,ann"), line(-1, "view,1,ann"), line(-1, "view,2,ann"));
-
-            assertThat(driver.ledger().blocked()).containsEntry("shown", 1L);
-            assertThat(driver.results().status().notices())
-                    .singleElement()
-                    .asString()
-                    .contains("has had 1 of its partners", "up to 5m", "wait", "recount --reorder");
-        }
-    }
-
-    @Test
-    void aLatePartnerIsNamedEvenIfAnotherOfItsLinesStillWaits() {
-        try (TestDriver driver = driver(with(SHOWN))) {
-            driver.send(line(0, "click,1,ann"));
-            driver.advance(Duration.ofMinutes(5));
-            driver.send(line(300, "click,1,ann"), line(300, "click,2,bob"));
-            driver.send(line(-1, "view,1,ann"), line(299, "view,2,bob"));
-
-            assertThat(driver.ledger().blocked()).containsEntry("shown", 1L);
-            assertThat(driver.results().status().notices())
-                    .singleElement()
-                    .asString()
-                    .contains("has had 1 of its partners", "up to 5m");
-        }
-    }
-
-    @Test
-    void aJoinThatNeverMatchesShowsValuesFromBothSides() {
-        try (TestDriver driver = driver(with(SHOWN))) {
-            IntStream.range(0, 6)
-                    .forEach(i -> driver.send(line(0, "view,ID-" + i + ",ann"), line(0, "click,id-" + i + ",ann")));
-            driver.advance(MINUTE);
-            assertThat(driver.results().status().notices())
-                    .singleElement()
-                    .asString()
-                    .contains("any of 6 lines", "id-5", "ID-5");
-
-            driver.send(line(60, "click,ID-1,ann"));
-            assertThat(driver.results().status().notices()).isEmpty();
         }
     }
 
