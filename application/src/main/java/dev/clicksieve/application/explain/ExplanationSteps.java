@@ -196,7 +196,10 @@ final class ExplanationSteps {
                 .find(table.fieldOf(table.validFrom()))
                 .map(cell -> " (the row "
                         + Periods.since(Periods.read(cell, pipeline.zone()).get(), pipeline.zone()) + ")")
-                .orElse(" (no row of its key is in force at its time)");
+                .orElse(
+                        judgement.fields().get(table.field()).isEmpty()
+                                ? " (its " + table.field() + " is empty)"
+                                : " (no row of its key is in force at its time)");
     }
 
     private void showIncrement(Increment increment) {

@@ -122,8 +122,11 @@ public sealed interface Condition extends Serializable {
 
         @Override
         public String toString() {
-            return "a number of at " + (isMinimum ? "least " : "most ")
-                    + bound.stripTrailingZeros().toPlainString();
+            return "a number of at " + (isMinimum ? "least " : "most ") + number();
+        }
+
+        private String number() {
+            return bound.stripTrailingZeros().toPlainString();
         }
     }
 
@@ -136,11 +139,7 @@ public sealed interface Condition extends Serializable {
 
         @Override
         public List<String> errors() {
-            if (first instanceof Bound min
-                    && second instanceof Bound max
-                    && min.isMinimum()
-                    && !max.isMinimum()
-                    && min.bound().compareTo(max.bound()) > 0) {
+            if (isRange() && ((Bound) first).bound().compareTo(((Bound) second).bound()) > 0) {
                 return List.of("has a min above its max, so no value would pass");
             }
             return Stream.concat(first.errors().stream(), second.errors().stream())
@@ -149,7 +148,13 @@ public sealed interface Condition extends Serializable {
 
         @Override
         public String toString() {
-            return first + " and " + second;
+            return isRange()
+                    ? "a number from " + ((Bound) first).number() + " to " + ((Bound) second).number()
+                    : first + " and " + second;
+        }
+
+        private boolean isRange() {
+            return first instanceof Bound min && second instanceof Bound max && min.isMinimum() && !max.isMinimum();
         }
     }
 

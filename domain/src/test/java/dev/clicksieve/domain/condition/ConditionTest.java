@@ -36,6 +36,7 @@ class ConditionTest {
         assertThat(passing(range, "199", "200", "3e2", "399.0", "399.1", "2000", "-", "", "ok"))
                 .containsExactly("200", "3e2", "399.0");
         assertThat(passing(range.negated(), "200", "-")).containsExactly("-");
+        assertThat(range).hasToString("a number from 200 to 399");
     }
 
     @Test

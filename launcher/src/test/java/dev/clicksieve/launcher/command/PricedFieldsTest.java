@@ -41,6 +41,8 @@ class PricedFieldsTest {
                 .contains("cost=\"\"");
         assertThat(project.call("explain", "2024-02-02,view,7").succeeded().out())
                 .contains("no row of its key is in force");
+        assertThat(project.call("explain", "2024-03-02,view,").succeeded().out())
+                .contains("(its id is empty)");
     }
 
     @ParameterizedTest
