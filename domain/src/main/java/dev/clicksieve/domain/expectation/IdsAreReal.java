@@ -43,7 +43,7 @@ record IdsAreReal(String field, List<Use> uses, String effect) implements Strict
                                         .flatMap(field -> usesOf(join.title(), field, join.only(), pipeline)),
                                 join.theirs().stream()
                                         .flatMap(field -> usesOf(join.title(), field, join.to(), pipeline)))),
-                "such lines have no partner, and are none, in ");
+                "such lines neither find a partner nor serve as one in ");
     }
 
     static Stream<Expectation> ofCounts(Pipeline pipeline) {
