@@ -37,11 +37,12 @@ public final class StatusPrinter {
             status.namedSources()
                     .forEach(source ->
                             facts.add("  source " + source.name(), backlog(source.backlogBytes()), source.trouble()));
-            if (!throughput.batchLimitedBy().isEmpty()) {
+            if (!throughput.batchLimitedBy().isEmpty() && throughput.backlogBytes() > 0) {
                 facts.add(
                         "batches",
                         "are kept small by " + throughput.batchLimitedBy() + ", to stay within "
-                                + SafeText.number(CommitSize.MAX_CELLS) + " cells a commit");
+                                + SafeText.number(CommitSize.MAX_CELLS)
+                                + " cells a commit; this only slows catching up");
             }
         });
         facts.print(out);
