@@ -5,9 +5,9 @@ import dev.clicksieve.application.evaluation.BatchResult;
 import dev.clicksieve.application.evaluation.Part;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.domain.reference.Reference;
-import dev.clicksieve.engine.part.LocalExecutor;
 import dev.clicksieve.engine.part.LocalParts;
 import dev.clicksieve.engine.part.PartExecutor;
+import dev.clicksieve.engine.part.PartLines;
 import dev.clicksieve.engine.part.PartProcessor;
 import dev.clicksieve.engine.part.ScreenedPart;
 import java.util.HashMap;
@@ -19,7 +19,7 @@ import java.util.Map;
  * further job for a join or the limits would only add its delay.
  */
 record LocalModeExecutor(SparkExecutor spark, List<Part> parts) implements PartExecutor {
-    /** A list or table that is joined into the parts needs Spark for each part that a join releases, too. */
+    /** Only Spark can bring a list or table that is not broadcast to a part, and that holds for the parts of released lines too. */
     static PartExecutor ifPossible(SparkExecutor spark, List<Part> parts) {
         boolean areAllBroadcast = spark.references().values().stream().allMatch(Broadcasted.class::isInstance);
         return spark.inputs().context().isLocal() && areAllBroadcast ? new LocalModeExecutor(spark, parts) : spark;
@@ -37,6 +37,7 @@ record LocalModeExecutor(SparkExecutor spark, List<Part> parts) implements PartE
                 input -> processor.screen(input.number(), input.lines(), input.references(), sharding)));
         Map<String, Reference> references = new HashMap<>();
         spark.references().forEach((key, reference) -> references.put(key, ((Broadcasted) reference).content()));
-        return new LocalParts(processor, sharding, LocalExecutor.of(parts, references), screened, true);
+        return new LocalParts(
+                processor, sharding, PartLines.ofEach(parts), references, screened, /* usesAllCores= */ true);
     }
 }

@@ -2,7 +2,6 @@ package dev.clicksieve.engine.part;
 
 import dev.clicksieve.application.evaluation.Batch;
 import dev.clicksieve.application.evaluation.BatchResult;
-import dev.clicksieve.application.evaluation.Part;
 import dev.clicksieve.application.limit.Sharding;
 import dev.clicksieve.domain.reference.Reference;
 import java.util.List;
@@ -17,13 +16,8 @@ public record LocalExecutor(List<PartLines> parts, Map<String, Reference> refere
     public static final class Service implements Provider {
         @Override
         public LocalExecutor executorOf(Batch<Reference> batch) {
-            return of(batch.parts(), batch.references());
+            return new LocalExecutor(PartLines.ofEach(batch.parts()), batch.references());
         }
-    }
-
-    public static LocalExecutor of(List<Part> parts, Map<String, Reference> references) {
-        return new LocalExecutor(
-                parts.stream().map(part -> PartLines.of(part.slices())).toList(), references);
     }
 
     @Override
@@ -38,10 +32,11 @@ public record LocalExecutor(List<PartLines> parts, Map<String, Reference> refere
         return new LocalParts(
                 processor,
                 sharding,
-                this,
+                parts,
+                references,
                 eachPart(part -> processor.screen(part, parts.get(part), references, sharding))
                         .toList(),
-                false);
+                /* usesAllCores= */ false);
     }
 
     private <T> Stream<T> eachPart(IntFunction<T> work) {

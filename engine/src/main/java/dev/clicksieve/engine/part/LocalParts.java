@@ -27,7 +27,7 @@ public final class LocalParts implements PartExecutor.ScreenedBatch {
     private final boolean usesAllCores;
 
     /**
-     * Takes over from the first half.
+     * Takes a batch over once its parts have been screened, for the joins, the limits and the results.
      *
      * @param screened what {@link PartProcessor#screen} has made of each part that was read
      * @param usesAllCores is false if all work is to stay in the calling thread
@@ -35,13 +35,14 @@ public final class LocalParts implements PartExecutor.ScreenedBatch {
     public LocalParts(
             PartProcessor processor,
             Sharding sharding,
-            LocalExecutor read,
+            List<PartLines> lines,
+            Map<String, Reference> references,
             List<ScreenedPart> screened,
             boolean usesAllCores) {
         this.processor = processor;
         this.sharding = sharding;
-        this.references = read.references();
-        this.lines = new ArrayList<>(read.parts());
+        this.references = references;
+        this.lines = new ArrayList<>(lines);
         this.screened = new ArrayList<>(screened);
         this.usesAllCores = usesAllCores;
     }

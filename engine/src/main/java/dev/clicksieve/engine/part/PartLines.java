@@ -1,5 +1,6 @@
 package dev.clicksieve.engine.part;
 
+import dev.clicksieve.application.evaluation.Part;
 import dev.clicksieve.application.join.HeldLine;
 import dev.clicksieve.application.port.Slice;
 import dev.clicksieve.domain.click.Click;
@@ -28,6 +29,10 @@ public record PartLines(List<Feed> feeds, Seekers.Summary answered) implements S
 
     public static PartLines of(List<Slice> slices) {
         return new PartLines(slices.stream().<Feed>map(SliceFeed::new).toList());
+    }
+
+    public static List<PartLines> ofEach(List<Part> parts) {
+        return parts.stream().map(part -> of(part.slices())).toList();
     }
 
     /** Only the limits and counts apply to clicks, so they need no list or table. They can be read once. */
