@@ -34,6 +34,7 @@ final class BatchKeys<V> implements KeyStates<V> {
 
     /** @param expected the most keys that it is likely to get */
     BatchKeys(LimitSnapshot.Shard<V> committed, long window, V absent, int expected) {
+        // It is a power of two, of which the expected keys fill at most half.
         this.expectedSlots = 4 * Integer.highestOneBit(expected);
         this.committed = committed;
         this.window = window;
@@ -145,6 +146,7 @@ final class BatchKeys<V> implements KeyStates<V> {
         }
     }
 
+    /** It takes larger steps up to the expected size, but not that size at once, as most rows may be of a few keys. */
     private void grow() {
         long[] old = slots;
         slots = new long[Math.max(2 * old.length, Math.min(8 * old.length, expectedSlots))];

@@ -103,7 +103,7 @@ public final class StateOverlay<V> {
         }
     }
 
-    /** @param clicks how many the shard has */
+    /** @param clicks the most clicks that the batch has for this shard, by which its tables grow */
     public StateOverlay(Shards<V> shards, Set<Long> forgotten, V absent, int clicks) {
         this.clicks = clicks;
         this.shards = shards;
@@ -111,7 +111,7 @@ public final class StateOverlay<V> {
         this.absent = absent;
     }
 
-    /** It has room for so many clicks at first. */
+    /** The cursor has room for so many clicks at first, and grows beyond them. */
     public Cursor newCursor(int room) {
         return new Cursor(room);
     }

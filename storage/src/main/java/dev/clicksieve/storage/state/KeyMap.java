@@ -9,16 +9,18 @@ import dev.clicksieve.application.port.Store;
  */
 final class KeyMap {
     private static final int SLOT = 3;
+    private static final int WORD = 2;
     private static final int FEWEST_BITS = 8;
     private static final int ENTRIES_PER_PREFETCH = 512;
     private static final int BATCHES_AHEAD = 4;
     private static final int MOST_INLINE = 7;
     private static final int LENGTH_SHIFT = Byte.SIZE * MOST_INLINE;
 
-    /** In keys for every 256 slots. A shard's own is lower by its number, up to {@link #LOADS}. */
+    /** In keys for every 256 slots. */
     private static final long HIGHEST_LOAD = 204;
 
-    private static final int LOADS = 32;
+    /** The shards take turns among so many loads, from the highest down. */
+    private static final int DIFFERENT_LOADS = 32;
 
     private final PagePool pool;
     private final long highestLoad;
@@ -41,7 +43,7 @@ final class KeyMap {
     /** The shards of a window fill at one rate. Each grows at a load of its own, so that no one batch waits for them all. */
     KeyMap(PagePool pool, int shard) {
         this.pool = pool;
-        this.highestLoad = HIGHEST_LOAD - shard % LOADS;
+        this.highestLoad = HIGHEST_LOAD - shard % DIFFERENT_LOADS;
         slots = new PagedLongs(pool);
         longValues = new PagedLongs(pool);
     }
@@ -53,12 +55,12 @@ final class KeyMap {
 
     /** Returns no bytes for a key that is absent. */
     byte[] get(long high, long low) {
-        return bits == 0 ? Store.ABSENT : valueOf(slots.get(find(high, low) + 2));
+        return bits == 0 ? Store.ABSENT : valueOf(slots.get(find(high, low) + WORD));
     }
 
     /** Reads the slot where a key's search starts. A loop of these lets the processor wait for many slots at once. */
     void prefetch(long high) {
-        prefetched += bits == 0 ? 0 : slots.get((high >>> -bits) * SLOT + 2);
+        prefetched += bits == 0 ? 0 : slots.get((high >>> -bits) * SLOT + WORD);
     }
 
     /**
@@ -91,7 +93,7 @@ final class KeyMap {
             dropUnusedValues();
         }
         long slot = find(high, low);
-        long old = slots.get(slot + 2);
+        long old = slots.get(slot + WORD);
         if (old == 0) {
             slots.set(slot, high);
             slots.set(slot + 1, low);
@@ -101,7 +103,7 @@ final class KeyMap {
         entryBytes +=
                 (to > from ? Segment.entryBytes(to - from) : 0) - (oldLength > 0 ? Segment.entryBytes(oldLength) : 0);
         longValuesUnused += old < 0 ? longsFor(oldLength) : 0;
-        slots.set(slot + 2, wordOf(source, from, to));
+        slots.set(slot + WORD, wordOf(source, from, to));
     }
 
     private int bitsFor(long keys) {
@@ -132,7 +134,7 @@ final class KeyMap {
         long mask = (1L << bits) - 1;
         for (long slot = high >>> -bits; ; slot = (slot + 1) & mask) {
             long at = slot * SLOT;
-            if (slots.get(at + 2) == 0 || (slots.get(at) == high && slots.get(at + 1) == low)) {
+            if (slots.get(at + WORD) == 0 || (slots.get(at) == high && slots.get(at + 1) == low)) {
                 return at;
             }
         }
@@ -147,12 +149,12 @@ final class KeyMap {
         try {
             slots.growTo((long) SLOT << bits);
             for (long at = 0; at < oldEnd; at += SLOT) {
-                long word = old.get(at + 2);
+                long word = old.get(at + WORD);
                 if (word != 0) {
                     long slot = find(old.get(at), old.get(at + 1));
                     slots.set(slot, old.get(at));
                     slots.set(slot + 1, old.get(at + 1));
-                    slots.set(slot + 2, word);
+                    slots.set(slot + WORD, word);
                 }
             }
         } finally {
@@ -166,7 +168,7 @@ final class KeyMap {
         longValuesEnd = 0;
         longValuesUnused = 0;
         try {
-            for (long at = 2; at < (long) SLOT << bits; at += SLOT) {
+            for (long at = WORD; at < (long) SLOT << bits; at += SLOT) {
                 if (slots.get(at) < 0) {
                     slots.set(at, copyOf(old, ~slots.get(at)));
                 }

@@ -26,11 +26,17 @@ final class KeyMapCache {
     private static final Duration LONGEST_IDLE = Duration.ofMinutes(5);
     private static final long RECENT_BYTES = 48L << 20;
 
-    /** A map is left behind once the others have taken in this many times its bytes, so rebuilding it adds little. */
+    /**
+     * An idle map is left behind, and thrown away, once other maps have taken in this many times its bytes since its last
+     * use. Rebuilding it would add little to that work.
+     */
     private static final int LEFT_BEHIND_FACTOR = 256;
 
-    /** A small map is kept until they have taken in this much. */
+    /** However small a map is, it is kept until other maps have taken in this much. */
     private static final long LEFT_BEHIND_BYTES = 64L << 20;
+
+    /** A search for such maps visits all maps, so it is made only after this much intake. */
+    private static final long BYTES_BETWEEN_SWEEPS = LEFT_BEHIND_BYTES / 8;
 
     private final PagePool pool;
 
@@ -144,7 +150,7 @@ final class KeyMapCache {
         evict(List.copyOf(idle.keySet()).subList(0, (idle.size() + 1) / 2));
     }
 
-    /** A run through old logs passes many windows in a few minutes. The next ones get their pages, and need no new files. */
+    /** A run through old logs passes many windows in a few minutes. Their pages go back to the pool, so that later windows need no new files. */
     private void evictLeftBehind() {
         evict(idle.entrySet().stream()
                 .filter(entry -> entry.getValue().isLeftBehind())
@@ -164,7 +170,7 @@ final class KeyMapCache {
     private synchronized void giveBack(Name name, Replayed replayed) {
         replayed.usedAt = System.nanoTime();
         replayed.intakeAtLastUse = intake.get();
-        if (replayed.intakeAtLastUse - intakeAtLastSweep > LEFT_BEHIND_BYTES / 8) {
+        if (replayed.intakeAtLastUse - intakeAtLastSweep > BYTES_BETWEEN_SWEEPS) {
             intakeAtLastSweep = replayed.intakeAtLastUse;
             evictLeftBehind();
         }
