@@ -31,8 +31,8 @@ public final class JoinQueue {
 
         @Override
         public int compareTo(Entry other) {
-            int byKey = compare(high, other.high, low, other.low);
-            return byKey != 0 ? byKey : compare(millis, other.millis, number, other.number);
+            int ofKeys = compare(high, other.high, low, other.low);
+            return ofKeys != 0 ? ofKeys : compare(millis, other.millis, number, other.number);
         }
     }
 

@@ -19,7 +19,7 @@ final class PartnerTree {
     /** The number of the page at its top, which covers two to the power of {@code bits} milliseconds. */
     private final long top;
 
-    private final long from;
+    private final long fromMillis;
     private final int bits;
 
     PartnerTree(Join join, long window, KeyedState<PartnerPage> pages) {
@@ -31,23 +31,23 @@ final class PartnerTree {
                 Long.SIZE - Long.numberOfLeadingZeros(join.windowSeconds() * 1000));
     }
 
-    private PartnerTree(Join join, KeyedState<PartnerPage> pages, long top, long from, int bits) {
+    private PartnerTree(Join join, KeyedState<PartnerPage> pages, long top, long fromMillis, int bits) {
         this.join = join;
         this.pages = pages;
         this.top = top;
-        this.from = from;
+        this.fromMillis = fromMillis;
         this.bits = bits;
     }
 
     void add(Partner partner) {
         PartnerPage page = pages.get(top);
         if (page.isBranch()) {
-            int child = (int) ((partner.millis() - from) >> childBits());
-            Partner best = page.partners()[child];
+            int index = (int) ((partner.millis() - fromMillis) >> childBits());
+            Partner best = page.partners()[index];
             if (best == null || join.pick().prefers(partner, best)) {
-                pages.put(top, page.with(child, partner));
+                pages.put(top, page.with(index, partner));
             }
-            child(child).add(partner);
+            child(index).add(partner);
         } else if (page.partners().length < MOST_IN_A_LEAF) {
             pages.put(top, page.with(page.partners().length, partner));
         } else {
@@ -111,12 +111,13 @@ final class PartnerTree {
     }
 
     private boolean mayHoldOneFor(Seeker seeker) {
-        return from <= join.latestFor(seeker.millis()) && from + (1L << bits) > join.earliestFor(seeker.millis());
+        return fromMillis <= join.latestFor(seeker.millis())
+                && fromMillis + (1L << bits) > join.earliestFor(seeker.millis());
     }
 
     private PartnerTree child(int index) {
         return new PartnerTree(
-                join, pages, top * CHILDREN + 1 + index, from + ((long) index << childBits()), childBits());
+                join, pages, top * CHILDREN + 1 + index, fromMillis + ((long) index << childBits()), childBits());
     }
 
     private int childBits() {

@@ -15,7 +15,7 @@ public final class ChunkedBuffer {
     private ByteBuffer last = GrowingBuffer.wrap(new byte[0]);
     private long bytesBeforeLast;
 
-    /** Returns a buffer that stands at the end, and has room for so many more bytes. They stay in that buffer. */
+    /** Returns a buffer that stands at the end, and has room for so many more bytes. The caller writes one whole record into it. */
     public ByteBuffer withRoom(int more) {
         if (last.remaining() < more) {
             bytesBeforeLast += last.position();

@@ -139,6 +139,7 @@ final class BatchParts {
                             : placesOfRows(summaries.get(part).part().digest(), orders, ties, from, to));
             from = to;
         }
+        // The further rows are the driver's own questions. They are of no log, so they have no digest.
         places.add(placesOfRows(0, orders, ties, from, all.size()));
         return places;
     }

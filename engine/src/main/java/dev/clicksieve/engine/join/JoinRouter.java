@@ -50,7 +50,7 @@ final class JoinRouter {
     private final FlagVector hasKey;
     private final FlagVector isPartner;
     private final boolean asksItself;
-    private final List<Pairing> noneSought;
+    private final List<Pairing> pairingsOfANewLine;
     private final HeldLines<PackedLines> asking;
     private final HeldLines<List<HeldLine>> forTheDriver = new HeldLines<>(new ArrayList<>());
     private JoinStatus.Samples samples = JoinStatus.Samples.NONE;
@@ -73,7 +73,7 @@ final class JoinRouter {
         this.hasKey = new FlagVector(page);
         this.isPartner = new FlagVector(page);
         this.asksItself = join.isById() && origin != PartJoins.Origin.A_JOIN;
-        this.noneSought = pairingsAfter(List.of());
+        this.pairingsOfANewLine = pairingsAfter(List.of());
         this.asking = new HeldLines<>(new PackedLines(index));
         this.toShards = new PartnerRows(join, sharding, origin == PartJoins.Origin.MERGED_LOGS);
     }
@@ -156,7 +156,7 @@ final class JoinRouter {
                 all.ids[row],
                 earlier == null ? Arrays.copyOfRange(page.text, page.start(row), page.end(row)) : earlier.text(),
                 earlier == null ? null : earlier.parsed(),
-                earlier == null ? noneSought : pairingsAfter(earlier.pairings()),
+                earlier == null ? pairingsOfANewLine : pairingsAfter(earlier.pairings()),
                 hasKey.flags[row] == 1 ? mine.hashes.at(row) : HeldLine.NO_KEY,
                 LaterKeys.of(laterKeys, row));
         if (asksItself && hasKey.flags[row] == 1) {

@@ -34,7 +34,11 @@ public interface ShardWork<R extends Serializable> extends Serializable {
     /** Judges some shards on all of this machine's cores. */
     default List<R> decideInParallel(List<ShardInput> inputs) {
         List<List<ShardInput>> shards = byShard(inputs);
-        return AllCores.map(shards.size(), shard -> decide(shards.get(shard)).get(0));
+        return AllCores.map(shards.size(), shard -> {
+            try (LimitSnapshot.Session session = snapshot().open()) {
+                return decideShard(shards.get(shard), session);
+            }
+        });
     }
 
     private static List<List<ShardInput>> byShard(List<ShardInput> inputs) {
