@@ -4,7 +4,6 @@ import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The value of one {@link Measure} for some clicks. */
 public sealed interface Total extends Serializable permits Total.Clicks, Total.Amount, Sketch {
@@ -22,13 +21,17 @@ public sealed interface Total extends Serializable permits Total.Clicks, Total.A
     }
 
     /** Merges any number of totals of one measure into the first. It copies a sketch once, and not for each. */
-    static Total sum(Total first, Stream<Total> others) {
-        if (first instanceof Sketch sketch) {
+    static Total sum(Total first, List<Total> others) {
+        if (first instanceof Sketch sketch && others.size() > 1) {
             Sketch.Builder all = new Sketch.Builder().add(sketch);
             others.forEach(other -> all.add((Sketch) other));
             return all.build();
         }
-        return others.reduce(first, Total::plus);
+        Total sum = first;
+        for (Total other : others) {
+            sum = sum.plus(other);
+        }
+        return sum;
     }
 
     /** A number of clicks. */

@@ -18,7 +18,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Fetches the totals of chosen rows of one count, in few requests of bounded size.
@@ -85,7 +84,7 @@ public record TotalsReader(Count count, Store store, Runnable pace, TimeSpans un
 
     private static void addTo(List<List<Total>> rows, int measure, Aggregate aggregate, List<List<byte[]>> byWindow) {
         IntStream.range(0, rows.size()).forEach(row -> {
-            Stream<Total> stored = byWindow.stream().map(values -> Values.total(aggregate, values.get(row)));
+            List<Total> stored = Lists.transform(byWindow, values -> Values.total(aggregate, values.get(row)));
             rows.get(row).set(measure, Total.sum(rows.get(row).get(measure), stored));
         });
     }
@@ -102,7 +101,7 @@ public record TotalsReader(Count count, Store store, Runnable pace, TimeSpans un
     /** Adds some rows to a sum, measure by measure. */
     public static List<Total> add(List<Total> sum, List<List<Total>> rows) {
         return IntStream.range(0, sum.size())
-                .mapToObj(measure -> Total.sum(sum.get(measure), rows.stream().map(row -> row.get(measure))))
+                .mapToObj(measure -> Total.sum(sum.get(measure), Lists.transform(rows, row -> row.get(measure))))
                 .toList();
     }
 
