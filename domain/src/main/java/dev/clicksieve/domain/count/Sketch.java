@@ -45,13 +45,14 @@ public final class Sketch implements Total {
         return UltraLogLog.computeToken(HASH.hashBytesToLong(utf8, from, to - from));
     }
 
-    /** Reads what {@link #toBytes} wrote. */
+    /** Reads what {@link #toBytes} gave. The sketch keeps the array, so nobody may change it. */
     public static Sketch fromBytes(byte[] bytes) {
-        return new Sketch(bytes.clone());
+        return new Sketch(bytes);
     }
 
+    /** It is the sketch's own array, so nobody may change it. */
     public byte[] toBytes() {
-        return state.clone();
+        return state;
     }
 
     /** The length of {@link #toBytes}. */

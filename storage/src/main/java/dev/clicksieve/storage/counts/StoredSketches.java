@@ -100,9 +100,6 @@ public final class StoredSketches {
     }
 
     private static byte[] union(byte[] some, byte[] others) {
-        if (some.length == 0 || others.length == 0) {
-            return some.length == 0 ? others : some;
-        }
         return Sketch.fromBytes(some).plus(Sketch.fromBytes(others)).toBytes();
     }
 }
