@@ -22,9 +22,7 @@ public record LocalExecutor(List<PartLines> parts, Map<String, Reference> refere
 
     @Override
     public BatchResult results(PartProcessor processor) {
-        return eachPart(part -> processor.result(part, parts.get(part), references))
-                .reduce((some, others) -> some.merge(others, processor.task().maxCells()))
-                .orElseThrow();
+        return processor.merged(eachPart(part -> processor.result(part, parts.get(part), references)));
     }
 
     @Override

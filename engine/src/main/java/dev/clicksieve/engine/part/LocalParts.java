@@ -73,13 +73,10 @@ public final class LocalParts implements PartExecutor.ScreenedBatch {
 
     @Override
     public BatchResult results(List<LimitDecisions> decisions) {
-        return each(
-                        lines.size(),
-                        part -> processor.result(
-                                part, lines.get(part), references, screened.get(part), decisions.get(part)))
-                .stream()
-                .reduce((some, others) -> some.merge(others, processor.task().maxCells()))
-                .orElseThrow();
+        List<BatchResult> ofParts = each(
+                lines.size(),
+                part -> processor.result(part, lines.get(part), references, screened.get(part), decisions.get(part)));
+        return processor.merged(ofParts.stream());
     }
 
     private <T> List<T> each(int parts, IntFunction<T> work) {

@@ -16,6 +16,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * The work that an executor does on each part of one batch. It writes nothing that counts until the driver commits, so
@@ -63,6 +64,12 @@ public record PartProcessor(BatchTask task) implements Serializable {
             }
             return result;
         }
+    }
+
+    /** Merges the results of all parts of the batch, in their order. */
+    BatchResult merged(Stream<BatchResult> ofParts) {
+        return ofParts.reduce((some, others) -> some.merge(others, task.maxCells()))
+                .orElseThrow();
     }
 
     /**
